@@ -1,0 +1,148 @@
+# make                  build/tilejudge and its helper programs
+# make validator        only the front program (validate, show, play, ...): needs just a compiler and cJSON
+# make demo             validates a good and a bad log, and grades a solution
+# make test             unit and end-to-end tests
+# make test-sanitized   the unit tests under ASan and UBSan
+# make lint, bench, fuzz, clean
+#
+# These targets first install the Debian packages that they lack (.ci/need), and then run make again, so that
+# pkg-config is asked only once its answers are there.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PYTHON ?= /usr/bin/python3
+JOBS ?= $(shell nproc)
+AGAIN = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
+
+.PHONY: all validator demo test test-sanitized lint bench fuzz clean programs unit-tests print-cflags
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all:
+	@.ci/need validator build
+	@$(AGAIN) programs
+
+validator:
+	@.ci/need validator
+	@$(AGAIN) $(BUILD)/tilejudge
+
+demo: all
+	@docs/examples/demo.sh $(BUILD)/tilejudge
+
+test: all
+	@.ci/need test
+	@$(AGAIN) unit-tests
+	TILEJUDGE=$(BUILD)/tilejudge $(PYTHON) -m pytest -q -rs tests/e2e
+
+test-sanitized:
+	@.ci/need validator build test
+	@$(AGAIN) BUILD=$(BUILD)/sanitized \
+	    CFLAGS="-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all" unit-tests
+
+lint:
+	@.ci/lint
+
+# Every tests/bench/bench_NAME.py, or those in ONLY="NAME ...". docs/performance.md lists the options.
+bench: all
+	@.ci/need bench
+	@$(AGAIN) $(BENCH_PROGRAMS) programs
+	@TILEJUDGE=$(BUILD)/tilejudge $(PYTHON) tests/bench/main.py $(ONLY)
+
+# Every tests/fuzz/fuzz_NAME.c, or those in ONLY="NAME ...", for FUZZ_SECONDS each.
+FUZZ_SECONDS ?= 600
+fuzz:
+	@.ci/need validator build fuzz
+	@$(AGAIN) BUILD=$(BUILD)/fuzz CC=clang \
+	    CFLAGS="-O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all" \
+	    $(addprefix fuzz-,$(or $(ONLY),$(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))))
+
+clean:
+	rm -rf $(BUILD)
+
+# ---- Flags ----
+
+installed = $(foreach name,$1,$(shell pkg-config --exists $(name) 2>/dev/null && echo $(name)))
+libs = $(shell pkg-config --libs $(call installed,$1))
+
+WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wundef -Wvla \
+    -Wwrite-strings -Wpointer-arith $(if $(WERROR),-Werror)
+HEADERS := $(call installed,libcjson zlib libseccomp libarchive libsodium cmocka)
+# No fused multiply-add: a seed gives the same bits on every processor.
+PROJECT_CFLAGS := -std=gnu11 -D_GNU_SOURCE -I. -pthread -ffp-contract=off $(WARNINGS) \
+    $(if $(filter zlib,$(HEADERS)),-DHAVE_ZLIB) \
+    $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(HEADERS) 2>/dev/null))
+
+VALIDATOR_LIBS = $(call libs,libcjson zlib) -lm
+SANDBOX_LIBS = $(call libs,libseccomp)
+JUDGE_LIBS = $(call libs,libarchive libsodium) $(SANDBOX_LIBS) $(VALIDATOR_LIBS)
+
+print-cflags:
+	@echo $(PROJECT_CFLAGS)
+
+# ---- Programs ----
+
+sources = $(sort $(shell find $1 -name '*.c' -not -path '*/assets/*' 2>/dev/null))
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
+LINK = @mkdir -p $(@D) && echo "LD $@" && $(CC) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--as-needed -o $@ $^
+
+VALIDATOR := $(BUILD)/libvalidator.a
+SANDBOX := $(BUILD)/libsandbox.a
+AGENTS := $(BUILD)/libagents.a
+JUDGE := $(BUILD)/libjudge.a
+CLI := $(BUILD)/libcli.a
+LIBRARIES := $(CLI) $(JUDGE) $(AGENTS) $(SANDBOX) $(VALIDATOR)
+
+$(VALIDATOR): $(call objects,$(call sources,validator))
+$(SANDBOX): $(call objects,$(call sources,sandbox))
+$(AGENTS): $(call objects,$(call sources,judge/agents))
+$(JUDGE): $(call objects,$(filter-out judge/agents/% judge/cli/%,$(call sources,judge)))
+$(CLI): $(call objects,$(wildcard judge/cli/*.c))
+
+# One program for each folder of judge/cli. The front one runs the others, so that it loads none of their libraries.
+programs: $(BUILD)/tilejudge $(BUILD)/libexec/tilejudge-run $(BUILD)/libexec/tilejudge-grade
+
+$(BUILD)/tilejudge: $(call objects,$(call sources,judge/cli/front)) $(CLI) $(AGENTS) $(VALIDATOR)
+	$(LINK) $(VALIDATOR_LIBS)
+
+$(BUILD)/libexec/tilejudge-run: $(call objects,$(call sources,judge/cli/run)) $(CLI) $(SANDBOX) $(VALIDATOR)
+	$(LINK) $(SANDBOX_LIBS) $(VALIDATOR_LIBS)
+
+$(BUILD)/libexec/tilejudge-grade: $(call objects,$(call sources,judge/cli/grade)) $(LIBRARIES)
+	$(LINK) $(JUDGE_LIBS)
+
+$(BUILD)/%.a:
+	@mkdir -p $(@D) && rm -f $@ && $(AR) qcs $@ $^
+
+# An object is also rebuilt when a file that its source names in EMBED_FILE changes.
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D) && echo "CC $<"
+	@$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	@sed -n 's|^EMBED_FILE(.*"\(.*\)");$$|$@: \1\n\1:|p' $< >>$(@:.o=.d)
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+
+# ---- Tests ----
+
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(shell find tests -name 'test_*.c')))
+BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
+TEST_SUPPORT := $(BUILD)/libtestsupport.a
+
+$(TEST_SUPPORT): $(call objects,$(wildcard tests/support/*.c))
+
+$(BUILD)/tests/fuzz/%: $(BUILD)/obj/tests/fuzz/%.o $(LIBRARIES)
+	$(LINK) -fsanitize=fuzzer $(JUDGE_LIBS)
+
+$(BUILD)/tests/bench/%: $(BUILD)/obj/tests/bench/%.o $(LIBRARIES)
+	$(LINK) $(JUDGE_LIBS)
+
+$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(TEST_SUPPORT) $(LIBRARIES)
+	$(LINK) $(JUDGE_LIBS) $(call libs,cmocka)
+
+unit-tests: $(UNIT_TESTS)
+	@failed=; for test in $^; do $$test || failed="$$failed $$test"; done; \
+	    [ -z "$$failed" ] || { echo "Failed:$$failed"; exit 1; }
+
+fuzz-%: $(BUILD)/tests/fuzz/fuzz_%
+	@mkdir -p $(BUILD)/corpus/$*
+	$< -max_total_time=$(FUZZ_SECONDS) -timeout=10 -verbosity=0 -print_final_stats=1 \
+	    -artifact_prefix=$(BUILD)/$*- $(BUILD)/corpus/$* $(wildcard tests/fuzz/seeds/$*)

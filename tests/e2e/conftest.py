@@ -1,0 +1,44 @@
+"""Fixtures for the tests that run the built program as a user would."""
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = ROOT / os.environ.get("TILEJUDGE", "build/tilejudge")
+
+
+class Outcome:
+    def __init__(self, done):
+        self.status = done.returncode
+        self.out = done.stdout.decode()
+        self.err = done.stderr.decode()
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    def __repr__(self):
+        return f"exit {self.status}\n--- stdout\n{self.out[-3000:]}\n--- stderr\n{self.err[-3000:]}"
+
+
+def run_tilejudge(*arguments, stdin=b"", timeout=300, **options):
+    command = [PROGRAM, *map(str, arguments)]
+    data = stdin.encode() if isinstance(stdin, str) else stdin
+    return Outcome(subprocess.run(command, input=data, capture_output=True, timeout=timeout, **options))
+
+
+@pytest.fixture(scope="session")
+def tilejudge():
+    return run_tilejudge
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real students' logs and course samples, which is not part of the project."""
+    folder = Path(os.environ.get("TILEJUDGE_SHARED", ROOT.parent / "shared"))
+    if not (folder / "logs").is_dir():
+        pytest.skip("the course's sample data is not in ../shared or $TILEJUDGE_SHARED")
+    return folder

@@ -1,0 +1,44 @@
+#include "validator/support/error.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+__attribute__((format(printf, 3, 0))) static void compose(struct error *error, const char *cause,
+                                                          const char *format, va_list arguments)
+{
+    struct error composed; /* apart, because the arguments may point into *error */
+    const int length = vsnprintf(composed.message, sizeof composed.message, format, arguments);
+    if (cause && length >= 0 && (size_t)length + 3 < sizeof composed.message) {
+        const size_t room = sizeof composed.message - length;
+        snprintf(composed.message + length, room, ": %.*s", (int)room - 3, cause);
+    }
+    *error = composed;
+}
+
+void error_format(struct error *error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    compose(error, NULL, format, arguments);
+    va_end(arguments);
+}
+
+void error_format_errno(struct error *error, const char *format, ...)
+{
+    char buffer[128];
+    const char *cause = strerror_r(errno, buffer, sizeof buffer);
+    va_list arguments;
+    va_start(arguments, format);
+    compose(error, cause, format, arguments);
+    va_end(arguments);
+}
+
+void error_format_prefix(struct error *error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    compose(error, error->message, format, arguments);
+    va_end(arguments);
+}

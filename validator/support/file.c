@@ -1,0 +1,94 @@
+#include "validator/support/file.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+
+bool file_read(const char *path, size_t limit, struct strbuf *out, struct error *error)
+{
+    enum {
+        STEP = 1 << 16
+    };
+    AUTO_CLOSE const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return error_errno(error, "cannot open %s", path);
+    for (const size_t start = out->length; out->length - start <= limit;) {
+        if (!strbuf_reserve(out, STEP))
+            return error_no_memory(error);
+        const ssize_t got = TEMP_FAILURE_RETRY(read(fd, out->data + out->length, STEP));
+        if (got < 0)
+            return error_errno(error, "cannot read %s", path);
+        if (got == 0)
+            return true;
+        strbuf_set_length(out, out->length + got);
+    }
+    return error_set(error, "%s is larger than the limit of %zu bytes", path, limit);
+}
+
+bool file_write_all(int fd, const void *bytes, size_t length)
+{
+    for (size_t done = 0; done < length;) {
+        const ssize_t wrote = TEMP_FAILURE_RETRY(write(fd, (const char *)bytes + done, length - done));
+        if (wrote < 0)
+            return false;
+        done += wrote;
+    }
+    return true;
+}
+
+bool file_draft_open(struct file_draft *draft, const char *path, struct error *error)
+{
+    struct stat status;
+    const bool exists = stat(path, &status) == 0;
+    const bool direct = exists && !S_ISREG(status.st_mode);
+    /* A link is written through, as a shell's redirection would. */
+    *draft = (struct file_draft){.fd = -1, .path = exists && !direct ? realpath(path, NULL) : strdup(path)};
+    if (!draft->path)
+        return error_errno(error, "cannot write %s", path);
+    if (direct) {
+        draft->fd = open(path, O_WRONLY | O_CLOEXEC);
+        return draft->fd >= 0 || error_errno(error, "cannot write %s", path);
+    }
+    for (unsigned attempt = 0; draft->fd < 0; attempt++) {
+        AUTO_FREE char *name = NULL;
+        if (asprintf(&name, "%s.%d-%u.part", draft->path, getpid(), attempt) < 0)
+            return error_no_memory(error);
+        draft->fd =
+            open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? status.st_mode & 0777 : 0666);
+        if (draft->fd >= 0)
+            draft->temporary = TAKE(name);
+        else if (errno != EEXIST)
+            return error_errno(error, "cannot write %s", path);
+    }
+    return true;
+}
+
+bool file_draft_write(struct file_draft *draft, const void *bytes, size_t length, struct error *error)
+{
+    return file_write_all(draft->fd, bytes, length) || error_errno(error, "cannot write %s", draft->path);
+}
+
+bool file_draft_commit(struct file_draft *draft, struct error *error)
+{
+    if (draft->temporary && (fsync(draft->fd) != 0 || rename(draft->temporary, draft->path) != 0))
+        return error_errno(error, "cannot write %s", draft->path);
+    free(TAKE(draft->temporary));
+    return true;
+}
+
+void file_draft_close(struct file_draft *draft)
+{
+    cleanup_close(&draft->fd);
+    if (draft->temporary)
+        unlink(draft->temporary);
+    free(draft->temporary);
+    free(draft->path);
+    *draft = (struct file_draft)FILE_DRAFT_INIT;
+}
+
+bool file_replace(const char *path, const void *bytes, size_t length, struct error *error)
+{
+    AUTO(file_draft_close) struct file_draft draft = FILE_DRAFT_INIT;
+    return file_draft_open(&draft, path, error) && file_draft_write(&draft, bytes, length, error) &&
+           file_draft_commit(&draft, error);
+}

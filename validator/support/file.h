@@ -1,0 +1,34 @@
+/* Whole files, in and out. */
+#pragma once
+
+#include "validator/support/strbuf.h"
+
+/* Adds the file's bytes to `out`. A file of more than `limit` bytes is refused without reading the rest. */
+bool file_read(const char *path, size_t limit, struct strbuf *out, struct error *error);
+
+/* Writes all of it, through interruptions and short writes. On failure errno has the cause. */
+bool file_write_all(int fd, const void *bytes, size_t length);
+
+/*
+ * A file being replaced. What is written to `fd` takes the place of `path` only at file_draft_commit, whole
+ * and on disk, so a failure or a kill leaves the old file as it was. A device or a pipe is written directly.
+ */
+struct file_draft {
+    int fd;
+    char *path;
+    char *temporary;
+};
+
+#define FILE_DRAFT_INIT                                                                                      \
+    {                                                                                                        \
+        .fd = -1                                                                                             \
+    }
+
+bool file_draft_open(struct file_draft *draft, const char *path, struct error *error);
+bool file_draft_write(struct file_draft *draft, const void *bytes, size_t length, struct error *error);
+bool file_draft_commit(struct file_draft *draft, struct error *error);
+/* Frees it, and removes what was not committed. Use as AUTO(file_draft_close). */
+void file_draft_close(struct file_draft *draft);
+
+/* A draft, written and committed in one step. */
+bool file_replace(const char *path, const void *bytes, size_t length, struct error *error);

@@ -1,0 +1,31 @@
+/* Users' text: decoding it, and making it safe to show. */
+#pragma once
+
+#include <stdint.h>
+
+#include "validator/support/strbuf.h"
+
+enum {
+    TEXT_REPLACEMENT = 0xFFFD
+};
+
+/* Decodes one character and returns its size. A byte that starts no valid UTF-8 is TEXT_REPLACEMENT, size 1.
+ */
+size_t text_decode(const char *text, size_t length, uint32_t *character);
+/* Writes up to four bytes of UTF-8 and returns their number. */
+size_t text_encode(uint32_t character, char *out);
+
+/* Adds valid UTF-8: every invalid byte and NUL becomes U+FFFD. */
+void text_add_valid(struct strbuf *out, const char *text, size_t length);
+/* As text_add_valid, less escape sequences, control codes and direction overrides. Newlines and tabs stay. */
+void text_add_clean(struct strbuf *out, const char *text, size_t length);
+/* As text_add_clean, for one line: newlines and tabs become spaces. */
+void text_add_line(struct strbuf *out, const char *text);
+/* As text_add_clean, escaped for HTML text or a quoted attribute. */
+void text_add_html(struct strbuf *out, const char *text);
+
+/* The "s" of a plural. */
+static inline const char *text_plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
