@@ -1,0 +1,19 @@
+/* What the audit reports. */
+#pragma once
+
+#include <stddef.h>
+
+enum {
+    FINDING_LIMIT = 16
+};
+
+struct finding {
+    const char *test;
+    double p; /* an honest log gives evidence this strong at most this often, in all tests together */
+    char message[512];
+};
+
+struct findings {
+    struct finding item[FINDING_LIMIT];
+    size_t count;
+};
