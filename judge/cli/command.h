@@ -1,0 +1,17 @@
+/* Subcommands, and the main function of a program that is a list of them. */
+#pragma once
+
+enum exit_status {
+    EXIT_ACCEPTED = 0,
+    EXIT_WANTING = 1, /* judged and found wanting */
+    EXIT_TROUBLE = 2, /* could not judge */
+};
+
+struct command {
+    const char *name;
+    int (*run)(int argc, char **argv); /* argv[0] is the command's name; returns the exit status */
+};
+
+/* Runs the command that argv[1] names. `commands` ends with a zeroed entry. Output that was lost is a
+ * failure. */
+int command_main(const struct command *commands, int argc, char **argv);

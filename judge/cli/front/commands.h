@@ -1,0 +1,5 @@
+/* The commands that the front program runs itself. They need no library but cJSON. */
+#pragma once
+
+int command_validate(int argc, char **argv);
+int command_show(int argc, char **argv);

@@ -1,0 +1,83 @@
+/* The program that users run. It hands the commands that need more libraries to helper programs. */
+#include <string.h>
+
+#include "judge/cli/command.h"
+#include "judge/cli/front/commands.h"
+#include "judge/cli/locate.h"
+#include "judge/cli/print.h"
+#include "validator/support/suggest.h"
+
+#define VERSION "0.1.0"
+
+static const struct entry {
+    const char *name;
+    const char *summary;
+    int (*run)(int argc, char **argv);
+    const char *helper; /* where `run` is NULL */
+} entries[] = {
+    {"validate", "check a game log, move by move", .run = command_validate},
+    {"show", "show the boards of a game, in the terminal or as a page", .run = command_show},
+    {"grade", "build, run and grade a submission", .helper = "tilejudge-grade"},
+    {"doctor", "try the sandbox and each language on this machine", .helper = "tilejudge-grade"},
+    {"run", "run a command in the sandbox", .helper = "tilejudge-run"},
+};
+
+static void print_overview(FILE *stream)
+{
+    fputs("tilejudge: a judge and log validator for 2048, 2584 and Threes!\n\n"
+          "Usage: tilejudge COMMAND [OPTIONS]\n\nCommands:\n",
+          stream);
+    for (size_t i = 0; i < COUNT_OF(entries); i++)
+        fprintf(stream, "  %-12s%s\n", entries[i].name, entries[i].summary);
+    fputs(
+        "\nExample:\n  tilejudge validate --rules threes-basic stats.txt\n"
+        "  tilejudge grade threes-1-environment my-project/\n\n"
+        "\"tilejudge COMMAND --help\" tells more. Exit status: 0 valid or accepted, 1 found wanting, 2 could "
+        "not judge.\n",
+        stream);
+}
+
+static int run_helper(const char *helper, char **argv)
+{
+    struct error error;
+    AUTO_FREE char *path = locate_helper(helper, &error);
+    if (!path)
+        return print_error(&error);
+    execv(path, argv);
+    return print_trouble("cannot start %s: %s", path, strerror(errno));
+}
+
+static int dispatch(int argc, char **argv)
+{
+    const char *names[COUNT_OF(entries) + 1] = {0};
+    for (size_t i = 0; i < COUNT_OF(entries); i++)
+        names[i] = entries[i].name;
+    const int found = suggest_find(argv[1], names);
+    if (found < 0) {
+        struct error error;
+        suggest_error(&error, "command", argv[1], names);
+        return print_error(&error);
+    }
+    const struct entry *entry = &entries[found];
+    if (!entry->run)
+        return run_helper(entry->helper, argv);
+    return command_main((const struct command[]){{entry->name, entry->run}, {0}}, argc, argv);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        print_overview(stderr);
+        return EXIT_TROUBLE;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        puts("tilejudge " VERSION);
+        return EXIT_ACCEPTED;
+    }
+    if (suggest_find(argv[1], (const char *const[]){"--help", "-h", "help", NULL}) < 0)
+        return dispatch(argc, argv);
+    if (argc > 2)
+        return dispatch(3, (char *[]){argv[0], argv[2], (char[]){"--help"}, NULL});
+    print_overview(stdout);
+    return EXIT_ACCEPTED;
+}
