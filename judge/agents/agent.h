@@ -1,0 +1,60 @@
+/*
+ * Built-in players and adversaries, made from a spec such as "expectimax:depth=3". docs/agents.md lists them.
+ *
+ * An agent never changes once it is made, so any number of threads may share it, each through a thinker of
+ * its own. A choice depends only on the position and on the stream passed with it. So give each game its own
+ * stream, random_stream(seed, RANDOM_PLAYER or RANDOM_ADVERSARY, game), and a seed gives the same games
+ * however they are interleaved.
+ */
+#pragma once
+
+#include "validator/engine/environment.h"
+
+enum agent_role {
+    AGENT_PLAYER,
+    AGENT_ADVERSARY, /* an agent with no adversary of its own places at random */
+};
+
+struct agent;
+struct thinker;
+
+/* `rules` must outlive the agent. An "ntuple" spec names a file, which is read here. */
+struct agent *agent_new(const char *spec, const struct rules *rules, enum agent_role role,
+                        struct error *error);
+/* For AUTO(agent_free). Takes NULL. */
+void agent_free(struct agent **agent);
+
+/* The spec's first word. */
+const char *agent_name(const struct agent *agent);
+/* Whether it takes microseconds or more for a move, so that its games are best shared out one by one. */
+bool agent_searches(const struct agent *agent);
+
+/* One thread's working memory for an agent, which must outlive it. */
+struct thinker *thinker_new(const struct agent *agent, struct error *error);
+void thinker_free(struct thinker **thinker);
+
+/* One game in which the player is to slide. */
+struct turn {
+    const struct position *position;
+    const struct slides *slides; /* of its board; at least one is legal */
+    struct random *random;
+    enum direction choice; /* the answer */
+};
+
+/* Answers the turns of different games. A network is quicker given several at once. */
+void thinker_slide_all(struct thinker *thinker, struct turn *turns, size_t count);
+
+static inline enum direction thinker_slide(struct thinker *thinker, const struct position *position,
+                                           const struct slides *slides, struct random *random)
+{
+    struct turn turn = {position, slides, random, NO_SLIDE};
+    thinker_slide_all(thinker, &turn, 1);
+    return turn.choice;
+}
+
+/*
+ * Chooses the placement that is due. `drawn` is what environment_draw gave for it. The answer keeps its tile
+ * and hint, unless the rules let the adversary choose those too.
+ */
+struct placement thinker_place(struct thinker *thinker, const struct position *position,
+                               struct placement drawn, struct random *random);

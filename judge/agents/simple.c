@@ -1,0 +1,36 @@
+/* The agents that need no evaluation of boards. */
+#include "judge/agents/kind.h"
+
+void slide_at_random(struct thinker *thinker, struct turn *turns, size_t count)
+{
+    (void)thinker;
+    for (struct turn *turn = turns; turn < turns + count; turn++) {
+        const unsigned legal = turn->slides->legal;
+        turn->choice = cells_select(legal, random_below(turn->random, cells_count(legal)));
+    }
+}
+
+/* Left, up, right, down, passing over those that are illegal. */
+void slide_in_cycle(struct thinker *thinker, struct turn *turns, size_t count)
+{
+    (void)thinker;
+    for (struct turn *turn = turns; turn < turns + count; turn++) {
+        int direction = turn->position->last_slide == NO_SLIDE ? DOWN : turn->position->last_slide;
+        do
+            direction = (direction + 1) % DIRECTIONS;
+        while (!(turn->slides->legal >> direction & 1));
+        turn->choice = direction;
+    }
+}
+
+void slide_greedily(struct thinker *thinker, struct turn *turns, size_t count)
+{
+    (void)thinker;
+    for (struct turn *turn = turns; turn < turns + count; turn++) {
+        const struct slides *slides = turn->slides;
+        turn->choice = __builtin_ctz(slides->legal);
+        for (int direction = 0; direction < DIRECTIONS; direction++)
+            if (slides->legal >> direction & 1 && slides->reward[direction] > slides->reward[turn->choice])
+                turn->choice = direction;
+    }
+}

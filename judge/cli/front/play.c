@@ -1,0 +1,264 @@
+/* tilejudge play: built-in agents play, to a log, a summary or the terminal. */
+#include <inttypes.h>
+#include <math.h>
+#include <time.h>
+
+#include "judge/agents/series.h"
+#include "judge/cli/command.h"
+#include "judge/cli/front/commands.h"
+#include "judge/cli/options.h"
+#include "judge/cli/print.h"
+#include "validator/engine/board_text.h"
+#include "validator/engine/rules_json.h"
+#include "validator/support/file.h"
+
+enum {
+    WRITE_SIZE = 1 << 16
+};
+
+struct request {
+    const char *agent, *adversary, *out;
+    uint64_t games, threads, until;
+    struct optional_seed seed;
+    double delay;
+    bool live, json;
+};
+
+struct run {
+    const struct request *request;
+    const struct rules *rules;
+    struct summary summary;
+    double squared_deviations; /* of the scores from their mean */
+    struct file_draft log;
+    struct strbuf unwritten;
+    int frame_lines; /* of the live view, where the next frame replaces it */
+    double last_progress;
+};
+
+static void run_free(struct run *run)
+{
+    file_draft_close(&run->log);
+    strbuf_free(&run->unwritten);
+}
+
+static double seconds_on(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static bool write_log(struct run *run, struct error *error)
+{
+    if (run->unwritten.failed)
+        return error_no_memory(error);
+    if (!file_draft_write(&run->log, strbuf_text(&run->unwritten), run->unwritten.length, error))
+        return false;
+    strbuf_set_length(&run->unwritten, 0);
+    return true;
+}
+
+static bool take_game(void *context, const struct game_outcome *outcome, const struct strbuf *line,
+                      struct error *error)
+{
+    struct run *run = context;
+    const double score = (double)outcome->score, old_mean = summary_mean_score(&run->summary);
+    summary_add(&run->summary, outcome);
+    run->squared_deviations += (score - old_mean) * (score - summary_mean_score(&run->summary));
+    const double now = seconds_on(CLOCK_MONOTONIC);
+    if (!run->request->live && now - run->last_progress > 0.1) {
+        run->last_progress = now;
+        print_progress((double)run->summary.games / (double)run->request->games,
+                       "%" PRIu64 " games, mean %.0f", run->summary.games, summary_mean_score(&run->summary));
+    }
+    if (!run->request->out)
+        return true;
+    strbuf_add(&run->unwritten, line->data, line->length);
+    return run->unwritten.length < WRITE_SIZE || write_log(run, error);
+}
+
+static void show_position(void *context, uint64_t game, const struct position *position, int placed)
+{
+    struct run *run = context;
+    const struct rules *rules = run->rules;
+    const bool over = !board_legal_slides(rules, &position->board);
+    AUTO_STRBUF struct strbuf frame = {0};
+    if (run->frame_lines)
+        strbuf_printf(&frame, "\033[%dA\033[J", run->frame_lines);
+    strbuf_printf(&frame, "Game %" PRIu64 ", move %" PRIu32 ", score %" PRIu64, game, position->moves,
+                  position_score(rules, position));
+    if (position->last_slide != NO_SLIDE)
+        strbuf_printf(&frame, ", slid %s", direction_name(position->last_slide));
+    if (position->hint && !over)
+        strbuf_printf(&frame, ", next %c", " 123+"[position->hint]);
+    strbuf_add_text(&frame, over ? ", game over\n" : "\n");
+    board_draw(&frame, rules, &position->board,
+               (struct board_style){.marked = 1U << placed, .color = print_in_color(stdout)});
+    print_text(&frame);
+    fflush(stdout);
+    if (!isatty(STDOUT_FILENO))
+        return;
+    run->frame_lines = over ? 0 : rules->spec.rows + 3;
+    const double delay = run->request->delay;
+    nanosleep(&(struct timespec){(time_t)delay, (long)(fmod(delay, 1) * 1e9)}, NULL);
+}
+
+struct interval {
+    double low, high;
+};
+
+/* By the normal approximation. */
+static struct interval mean_interval(const struct run *run)
+{
+    const double games = (double)run->summary.games, mean = summary_mean_score(&run->summary);
+    const double margin = 1.96 * sqrt(run->squared_deviations / (games - 1) / games);
+    return (struct interval){mean - margin, mean + margin};
+}
+
+/* Wilson's score interval, in percent. */
+static struct interval win_interval(const struct run *run)
+{
+    const double games = (double)run->summary.games, z = 1.96;
+    const double share = summary_reach(&run->summary, run->rules->spec.winning_tile) / 100;
+    const double center = share + z * z / (2 * games), scale = 100 / (1 + z * z / games);
+    const double margin = z * sqrt(share * (1 - share) / games + z * z / (4 * games * games));
+    return (struct interval){fmax(0, (center - margin) * scale), (center + margin) * scale};
+}
+
+static void add_interval(cJSON *object, const char *key, struct interval interval)
+{
+    cJSON *member = cJSON_AddObjectToObject(object, key);
+    json_add_rounded(member, "low", interval.low, 2);
+    json_add_rounded(member, "high", interval.high, 2);
+}
+
+static bool print_as_json(const struct run *run, double cpu_seconds)
+{
+    const int winning_tile = run->rules->spec.winning_tile;
+    cJSON *json = cJSON_CreateObject();
+    cJSON_AddNumberToObject(json, "format", 1);
+    json_add_text(json, "rules", run->rules->spec.name);
+    json_add_text(json, "agent", run->request->agent);
+    json_add_text(json, "adversary", run->request->adversary);
+    json_add_seed(json, "seed", run->request->seed.value);
+    cJSON_AddNumberToObject(json, "games", (double)run->summary.games);
+    cJSON_AddNumberToObject(json, "slides", (double)run->summary.slides);
+    summary_add_json(json, run->rules, &run->summary);
+    add_interval(json, "mean_score_interval", mean_interval(run));
+    if (winning_tile) {
+        json_add_rounded(json, "win_rate", summary_reach(&run->summary, winning_tile), 2);
+        add_interval(json, "win_rate_interval", win_interval(run));
+    }
+    json_add_rounded(json, "cpu_seconds", cpu_seconds, 3);
+    json_add_rounded(json, "slides_per_second", (double)run->summary.slides / cpu_seconds, 0);
+    return print_json(json);
+}
+
+static bool print_as_text(const struct run *run, double cpu_seconds)
+{
+    const struct summary *summary = &run->summary;
+    const int winning_tile = run->rules->spec.winning_tile;
+    AUTO_STRBUF struct strbuf text = {0};
+    summary_write(&text, run->rules, summary, NULL);
+    strbuf_add_char(&text, '\n');
+    if (summary->games > 1) {
+        const struct interval mean = mean_interval(run), win = win_interval(run);
+        strbuf_printf(&text, "Mean score  %.1f (95%% interval %.1f to %.1f)\n", summary_mean_score(summary),
+                      mean.low, mean.high);
+        if (winning_tile)
+            strbuf_printf(&text, "Win rate    %.1f%% (95%% interval %.1f%% to %.1f%%)\n",
+                          summary_reach(summary, winning_tile), win.low, win.high);
+    }
+    strbuf_printf(&text, "Speed       %.0f slides a CPU second\nSeed        %" PRIu64 "\n",
+                  (double)summary->slides / cpu_seconds, run->request->seed.value);
+    return print_text(&text);
+}
+
+static bool check_request(const struct request *request, const struct rules *rules, struct error *error)
+{
+    if (request->adversary && rules->spec.chooser == CHOOSER_RANDOM)
+        return error_set(error, "--adversary: under %s tiles fall at random; use a duel, such as %s-duel",
+                         rules->spec.name, game_names[rules->spec.game]);
+    if (request->until && !game_tile_of_face(rules->spec.game, request->until))
+        return error_set(error, "--until: %s has no tile %" PRIu64, rules->spec.name, request->until);
+    return !(request->live && request->json) || error_set(error, "--live and --json cannot be used together");
+}
+
+static int play(const struct request *request, const struct rules *rules)
+{
+    struct error error;
+    AUTO(agent_free) struct agent *player = agent_new(request->agent, rules, AGENT_PLAYER, &error);
+    AUTO(agent_free) struct agent *adversary = NULL;
+    if (!player)
+        return print_error(&error);
+    if (request->adversary && !(adversary = agent_new(request->adversary, rules, AGENT_ADVERSARY, &error)))
+        return print_error(&error);
+    AUTO(run_free) struct run run = {request, rules, .log = FILE_DRAFT_INIT};
+    if (request->out && !file_draft_open(&run.log, request->out, &error))
+        return print_error(&error);
+    const struct series series = {
+        .rules = rules,
+        .player = player,
+        .adversary = adversary,
+        .seed = request->seed.value,
+        .games = request->games,
+        .threads = (int)request->threads,
+        .until = game_tile_of_face(rules->spec.game, request->until),
+        .logged = request->out,
+        .finished = take_game,
+        .watch = request->live ? show_position : NULL,
+        .context = &run,
+    };
+    const double start = seconds_on(CLOCK_PROCESS_CPUTIME_ID);
+    const bool played = series_play(&series, &error);
+    const double cpu_seconds = seconds_on(CLOCK_PROCESS_CPUTIME_ID) - start;
+    print_progress_end();
+    if (!played || (request->out && !(write_log(&run, &error) && file_draft_commit(&run.log, &error))))
+        return print_error(&error);
+    return (request->json ? print_as_json : print_as_text)(&run, cpu_seconds) ? EXIT_ACCEPTED : EXIT_TROUBLE;
+}
+
+int command_play(int argc, char **argv)
+{
+    struct request request = {.games = 1, .threads = 1, .delay = 0.1};
+    const struct option options[] = {
+        {"agent", "SPEC", "the player", .text = &request.agent, .required = true},
+        {"adversary", "SPEC", "who places the tiles in a duel (default: random)", .text = &request.adversary},
+        {"games", "N", "how many games (default 1)", .count = &request.games, .min = 1, .max = 1e12},
+        {"seed", "N", "the same seed gives the same games (default: a fresh one)", .seed = &request.seed},
+        {"out", "FILE", "write the games there, as a log", .text = &request.out},
+        {"until", "TILE", "leave each game once it has this tile", .count = &request.until, .min = 1,
+         .max = 1e9},
+        {"threads", "N", "does not change the games (default 1)", .count = &request.threads, .min = 1,
+         .max = 256},
+        {"live", NULL, "show each move in the terminal", .flag = &request.live},
+        {"delay", "SECONDS", "between the moves of --live (default 0.1)", .number = &request.delay,
+         .max = 60},
+        {"json", NULL, "print the summary as JSON", .flag = &request.json},
+        {0},
+    };
+    const struct usage usage = {
+        "play",
+        "RULES --agent SPEC [OPTIONS]",
+        "Lets a built-in agent play. SPEC is a name, or NAME:KEY=VALUE,KEY=VALUE.\n\n"
+        "  Players      random, cycle, greedy, heuristic, minimax, alphabeta, expectimax, ntuple\n"
+        "  Adversaries  random, greedy, minimax, alphabeta\n"
+        "  Keys         depth (slides to look ahead), cutoff (expectimax), weights and search (ntuple)",
+        "tilejudge play 2048 --agent expectimax --live\n"
+        "tilejudge play threes --agent greedy --games 1000 --seed 7 --out games.txt\n"
+        "tilejudge play 2584-duel --agent ntuple:weights=w.bin,depth=2 --adversary alphabeta --games 10",
+        options,
+        .min_operands = 1,
+        .max_operands = 1,
+    };
+    AUTO(word_list_free) struct word_list operands = {0};
+    int status;
+    if (!options_parse(&usage, argc, argv, &operands, &status))
+        return status;
+    struct error error;
+    AUTO_FREE struct rules *rules = rules_load(operands.words[0], &error);
+    if (!rules || !check_request(&request, rules, &error) ||
+        (!request.seed.given && !random_fresh_seed(&request.seed.value, &error)))
+        return print_error(&error);
+    return play(&request, rules);
+}
