@@ -1,0 +1,51 @@
+#include "judge/problem/limits.h"
+
+#include <stddef.h>
+
+const char *const language_class_names[] = {"native", "python", NULL};
+
+#define KEY(field) #field, offsetof(struct limits, field)
+
+static const struct key {
+    const char *name;
+    size_t offset;
+    double min, max, preset;
+} keys[] = {
+    {KEY(memory_mb), 8, 1 << 20, 1024},    {KEY(cpu_seconds), 0.01, 1e6, 60},
+    {KEY(wall_seconds), 0.01, 1e7, 0},     {KEY(output_mb), 1, 1 << 16, 256},
+    {KEY(processes), 1, 4096, 64},         {KEY(moves_per_second), 0, 1e15, 0},
+    {KEY(startup_seconds), 0.01, 1e6, 10}, {KEY(submission_mb), 0.001, 1 << 16, 2560},
+    {KEY(build_seconds), 0.1, 1e5, 60},    {KEY(build_memory_mb), 32, 1 << 20, 2048},
+};
+
+static bool read_limit(const cJSON *json, const struct key *key, enum language_class language, double *value,
+                       struct error *error)
+{
+    const cJSON *item = json_get(json, key->name);
+    *value = key->preset;
+    if (!cJSON_IsObject(item))
+        return json_get_number(json, key->name, key->min, key->max, value, error);
+    const char *name = language_class_names[language];
+    return (json_check_keys(item, language_class_names, error) && json_require(item, name, error) &&
+            json_get_number(item, name, key->min, key->max, value, error)) ||
+           error_prefix(error, "\"%s\"", key->name);
+}
+
+bool limits_from_json(const cJSON *json, struct limits limits[LANGUAGE_CLASSES], struct error *error)
+{
+    const char *names[COUNT_OF(keys) + 1] = {0};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        names[i] = keys[i].name;
+    if (json && !json_check_keys(json, names, error))
+        return false;
+    for (int language = 0; language < LANGUAGE_CLASSES; language++) {
+        struct limits *own = &limits[language];
+        for (const struct key *key = keys; key < keys + COUNT_OF(keys); key++)
+            if (!read_limit(json, key, language, (double *)((char *)own + key->offset), error))
+                return false;
+        /* Loose, so that a busy machine does not fail a sound program. */
+        if (!own->wall_seconds)
+            own->wall_seconds = 3 * own->cpu_seconds + 5;
+    }
+    return true;
+}

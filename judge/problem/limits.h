@@ -1,0 +1,26 @@
+/* What a problem allows a submission. docs/problems.md lists the keys and their defaults. */
+#pragma once
+
+#include "validator/support/json.h"
+
+enum language_class {
+    CLASS_NATIVE,
+    CLASS_PYTHON,
+    LANGUAGE_CLASSES,
+};
+
+extern const char *const language_class_names[]; /* ends with NULL */
+
+/* For one class of language. A megabyte is 2^20 bytes. */
+struct limits {
+    double memory_mb, cpu_seconds, wall_seconds;
+    double output_mb;        /* each stream, and the files that a run writes */
+    double processes;        /* and threads */
+    double moves_per_second; /* 0 for none */
+    double startup_seconds;  /* until "ready" */
+    double submission_mb;    /* unpacked */
+    double build_seconds, build_memory_mb;
+};
+
+/* Fills in every class from "limits", with defaults for what it leaves out. `json` may be NULL. */
+bool limits_from_json(const cJSON *json, struct limits limits[LANGUAGE_CLASSES], struct error *error);

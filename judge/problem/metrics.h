@@ -1,0 +1,59 @@
+/* What a run measured: everything that a rubric's formulas can name. */
+#pragma once
+
+#include "validator/summary.h"
+
+enum metric {
+    METRIC_GAMES,
+    METRIC_MEAN_SCORE,
+    METRIC_MEDIAN_SCORE,
+    METRIC_MIN_SCORE,
+    METRIC_MAX_SCORE,
+    METRIC_MAX_TILE,
+    METRIC_MAX_TILE_INDEX,
+    METRIC_WIN_RATE,
+    METRIC_MOVES_PER_SECOND,
+    METRIC_SPEED_LIMIT,
+    METRIC_CPU_SECONDS,
+    METRIC_PEAK_MEMORY_MB,
+    METRIC_SOLVED_PERCENT,
+    METRIC_DAYS_LATE,
+    METRIC_RANK,
+    METRIC_ENTRANTS,
+    METRIC_POINTS_PERCENT,
+    METRIC_REACH, /* a table, not one value */
+    METRICS,
+};
+
+#define METRIC_BIT(metric) (1U << (metric))
+
+extern const char *const metric_names[]; /* ends with NULL */
+
+/* Zeroed when nothing is measured. */
+struct metrics {
+    unsigned measured; /* METRIC_BITs */
+    double value[METRICS];
+    struct {
+        double face, percent;
+    } reach[TILE_INDICES]; /* ascending, from the smallest tile that a game ended on to the largest */
+    int reach_count;
+};
+
+void metrics_set(struct metrics *metrics, enum metric metric, double value);
+
+static inline bool metrics_have(const struct metrics *metrics, enum metric metric)
+{
+    return metrics->measured & METRIC_BIT(metric);
+}
+
+/* The percentage of games that reach a tile with this face. */
+double metrics_reach(const struct metrics *metrics, double face);
+
+/* Sets all that comes from games. `scores` has one for each game of the summary, and is left sorted. */
+void metrics_set_games(struct metrics *metrics, const struct rules *rules, const struct summary *summary,
+                       uint64_t *scores);
+
+/* An object of the measured ones, unrounded, which metrics_from_json reads back. */
+cJSON *metrics_to_json(const struct metrics *metrics);
+/* Keys that it does not know are passed over. */
+bool metrics_from_json(const cJSON *json, struct metrics *metrics, struct error *error);

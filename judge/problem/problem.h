@@ -1,0 +1,62 @@
+/* A problem: a folder with problem.json and rubric.json. docs/problems.md describes them. */
+#pragma once
+
+#include "judge/problem/limits.h"
+#include "judge/problem/rubric.h"
+#include "judge/problem/words.h"
+
+enum {
+    PROBLEM_FORMAT = 1,
+    PROBLEM_GAME_LIMIT = 10000000,
+};
+
+enum problem_kind {
+    PROBLEM_RECORD,
+    PROBLEM_PLAY,
+    PROBLEM_ADVERSARY,
+    PROBLEM_SOLVE,
+    PROBLEM_DUEL,
+    PROBLEM_KINDS,
+};
+
+extern const char *const problem_kind_names[]; /* ends with NULL */
+
+/* What becomes of a log whose moves are legal and whose randomness is wrong. */
+enum audit_policy {
+    AUDIT_REJECT,
+    AUDIT_WARN,
+    AUDIT_OFF,
+};
+
+/* Never changed once loaded, so threads can share it. */
+struct problem {
+    char *folder; /* absolute */
+    const char *name;
+    char *title;
+    enum problem_kind kind;
+    struct rules *rules;
+    int games; /* in `solve`, questions */
+    struct limits limits[LANGUAGE_CLASSES];
+    struct words arguments; /* for a submission that gives none of its own */
+    struct words opponents; /* `adversary` and `duel`: built-in agents; empty for the standard ones */
+    enum audit_policy audit;
+    bool check_rewards;
+    struct formula_scope scope; /* what its formulas may name */
+    struct rubric rubric;
+};
+
+#define AUTO_PROBLEM AUTO(problem_cleanup)
+
+/* An error names the file and the key. */
+struct problem *problem_load(const char *folder, struct error *error);
+/* From a folder, or else the name of a problem in `shelf`, which may be NULL. */
+struct problem *problem_open(const char *name_or_folder, const char *shelf, struct error *error);
+/* Adds the names of the problems in a folder, sorted. */
+bool problem_list(const char *shelf, struct words *names, struct error *error);
+
+/* Reads any rubric file for this problem. Call rubric_free whether or not it succeeds. */
+bool problem_read_rubric(const struct problem *problem, const char *path, struct rubric *rubric,
+                         struct error *error);
+
+void problem_free(struct problem *problem);
+void problem_cleanup(struct problem **problem);

@@ -1,0 +1,192 @@
+#include "judge/problem/rubric.h"
+
+#include <math.h>
+
+#define POINTS_LIMIT 1e9
+
+/* A formula is a string, or a plain number from 0 to `max`. */
+static bool read_formula(const cJSON *json, const char *key, double max, const struct formula_scope *scope,
+                         struct formula **formula, struct error *error)
+{
+    if (!json_require(json, key, error))
+        return false;
+    const char *text = cJSON_GetStringValue(json_get(json, key));
+    char digits[32];
+    if (!text) {
+        double number = 0;
+        if (!json_get_number(json, key, 0, max, &number, error))
+            return error_set(error, "\"%s\": must be a formula in double quotes, or a number from 0 to %.0f",
+                             key, max);
+        snprintf(digits, sizeof digits, "%.15g", number);
+        text = digits;
+    }
+    *formula = formula_parse(text, scope, error);
+    return *formula || error_prefix(error, "\"%s\"", key);
+}
+
+static bool read_name(const cJSON *json, char name[RUBRIC_NAME_SIZE], struct error *error)
+{
+    const char *text = "";
+    if (!json_require(json, "name", error) || !json_get_string(json, "name", &text, error))
+        return false;
+    if (!*text || strlen(text) >= RUBRIC_NAME_SIZE)
+        return error_set(error, "\"name\": must have 1 to %d bytes", RUBRIC_NAME_SIZE - 1);
+    memcpy(name, text, strlen(text) + 1);
+    return true;
+}
+
+static bool read_criterion(const cJSON *json, const struct formula_scope *scope, struct rubric *rubric,
+                           struct error *error)
+{
+    struct criterion *criterion = &rubric->criteria[rubric->criterion_count++];
+    criterion->max = INFINITY;
+    if (!json_check_keys(json, (const char *const[]){"name", "points", "max", "bonus", NULL}, error) ||
+        !read_name(json, criterion->name, error) || !json_get_bool(json, "bonus", &criterion->bonus, error) ||
+        !json_get_number(json, "max", 0, POINTS_LIMIT, &criterion->max, error) ||
+        !read_formula(json, "points", POINTS_LIMIT, scope, &criterion->points, error))
+        return false;
+    return criterion->bonus || isfinite(criterion->max) ||
+           error_set(error, "the key \"max\" is missing; only a criterion with \"bonus\": true needs none");
+}
+
+static bool read_penalty(const cJSON *json, const struct formula_scope *scope, struct rubric *rubric,
+                         struct error *error)
+{
+    struct penalty *penalty = &rubric->penalties[rubric->penalty_count++];
+    return json_check_keys(json, (const char *const[]){"name", "when", "percent", NULL}, error) &&
+           read_name(json, penalty->name, error) &&
+           read_formula(json, "when", 1, scope, &penalty->when, error) &&
+           read_formula(json, "percent", 100, scope, &penalty->percent, error);
+}
+
+typedef bool line_reader(const cJSON *, const struct formula_scope *, struct rubric *, struct error *);
+
+static bool read_lines(const cJSON *json, const char *key, line_reader *read_line,
+                       const struct formula_scope *scope, struct rubric *rubric, struct error *error)
+{
+    const cJSON *list = json_get(json, key);
+    if (!list)
+        return true;
+    if (!cJSON_IsArray(list) || cJSON_GetArraySize(list) > RUBRIC_LINE_LIMIT)
+        return error_set(error, "\"%s\": must be a list, in [ ], of at most %d", key, RUBRIC_LINE_LIMIT);
+    int number = 1;
+    for (const cJSON *line = list->child; line; line = line->next, number++) {
+        if (read_line(line, scope, rubric, error))
+            continue;
+        const char *name = cJSON_GetStringValue(json_get(line, "name"));
+        return name ? error_prefix(error, "\"%s\": item %d (%.80s)", key, number, name)
+                    : error_prefix(error, "\"%s\": item %d", key, number);
+    }
+    return true;
+}
+
+bool rubric_from_json(const cJSON *json, const struct formula_scope *scope, struct rubric *rubric,
+                      struct error *error)
+{
+    static const char *const keys[] = {"$schema", "format", "criteria", "penalties", "cap", NULL};
+    *rubric = (struct rubric){.cap = INFINITY};
+    return json_check_keys(json, keys, error) && json_check_format(json, RUBRIC_FORMAT, error) &&
+           json_require(json, "criteria", error) &&
+           read_lines(json, "criteria", read_criterion, scope, rubric, error) &&
+           (rubric->criterion_count || error_set(error, "\"criteria\": needs at least one")) &&
+           read_lines(json, "penalties", read_penalty, scope, rubric, error) &&
+           json_get_number(json, "cap", 0, POINTS_LIMIT, &rubric->cap, error);
+}
+
+void rubric_free(struct rubric *rubric)
+{
+    for (size_t i = 0; i < rubric->criterion_count; i++)
+        free(rubric->criteria[i].points);
+    for (size_t i = 0; i < rubric->penalty_count; i++) {
+        free(rubric->penalties[i].when);
+        free(rubric->penalties[i].percent);
+    }
+    rubric->criterion_count = rubric->penalty_count = 0;
+}
+
+void rubric_zero(const struct rubric *rubric, struct marks *marks)
+{
+    *marks = (struct marks){.criterion_count = rubric->criterion_count};
+    for (size_t i = 0; i < rubric->criterion_count; i++) {
+        const struct criterion *criterion = &rubric->criteria[i];
+        marks->criteria[i] = (struct mark){.max = criterion->max, .bonus = criterion->bonus};
+        memcpy(marks->criteria[i].name, criterion->name, RUBRIC_NAME_SIZE);
+        marks->full += criterion->bonus ? 0 : criterion->max;
+    }
+    marks->full = fmin(marks->full, rubric->cap);
+}
+
+/* Whether the run lacks one of the metrics in `uses`; the mark then names it. */
+static bool lacks(const struct metrics *metrics, unsigned uses, struct mark *mark)
+{
+    const unsigned lacking = uses & ~metrics->measured;
+    if (lacking)
+        snprintf(mark->unmeasured, sizeof mark->unmeasured, "%s", metric_names[__builtin_ctz(lacking)]);
+    return lacking;
+}
+
+static bool evaluate(const struct formula *formula, const struct metrics *metrics, const char *name,
+                     double *value, struct error *error)
+{
+    *value = formula_evaluate(formula, metrics);
+    return !isnan(*value) || error_set(error, "the rubric's \"%s\" gives no number for this run: %s", name,
+                                       formula_text(formula));
+}
+
+static double hold(double value, double max)
+{
+    return value > 0 ? fmin(value, max) : 0;
+}
+
+static bool apply_criterion(const struct criterion *criterion, const struct metrics *metrics,
+                            struct mark *mark, struct error *error)
+{
+    double points;
+    if (lacks(metrics, formula_uses(criterion->points), mark))
+        return true;
+    if (!evaluate(criterion->points, metrics, criterion->name, &points, error))
+        return false;
+    mark->points = hold(points, criterion->max);
+    return mark->points <= POINTS_LIMIT ||
+           error_set(error, "the rubric's \"%s\" gives endless points for this run; give it a \"max\"",
+                     criterion->name);
+}
+
+static bool apply_penalty(const struct penalty *penalty, const struct metrics *metrics, struct marks *marks,
+                          struct error *error)
+{
+    struct mark mark = {0};
+    memcpy(mark.name, penalty->name, RUBRIC_NAME_SIZE);
+    if (!lacks(metrics, formula_uses(penalty->when) | formula_uses(penalty->percent), &mark)) {
+        double applies, percent;
+        if (!evaluate(penalty->when, metrics, penalty->name, &applies, error))
+            return false;
+        if (applies == 0)
+            return true;
+        if (!evaluate(penalty->percent, metrics, penalty->name, &percent, error))
+            return false;
+        mark.percent = hold(percent, 100);
+        mark.points = marks->grade * mark.percent / 100;
+        marks->grade = hold(marks->grade - mark.points, INFINITY);
+    }
+    marks->penalties[marks->penalty_count++] = mark;
+    return true;
+}
+
+bool rubric_apply(const struct rubric *rubric, const struct metrics *metrics, struct marks *marks,
+                  struct error *error)
+{
+    rubric_zero(rubric, marks);
+    for (size_t i = 0; i < rubric->criterion_count; i++) {
+        if (!apply_criterion(&rubric->criteria[i], metrics, &marks->criteria[i], error))
+            return false;
+        marks->grade += marks->criteria[i].points;
+    }
+    marks->capped = hold(marks->grade - rubric->cap, INFINITY);
+    marks->grade = fmin(marks->grade, rubric->cap);
+    for (size_t i = 0; i < rubric->penalty_count; i++)
+        if (!apply_penalty(&rubric->penalties[i], metrics, marks, error))
+            return false;
+    marks->grade = formula_round(marks->grade, 2);
+    return true;
+}

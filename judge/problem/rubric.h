@@ -1,0 +1,60 @@
+/* A rubric, and the marks that it gives for a run's metrics. docs/problems.md describes rubric.json. */
+#pragma once
+
+#include "judge/problem/formula.h"
+
+enum {
+    RUBRIC_FORMAT = 1,
+    RUBRIC_LINE_LIMIT = 32, /* criteria, and again penalties */
+    RUBRIC_NAME_SIZE = 128,
+};
+
+struct criterion {
+    char name[RUBRIC_NAME_SIZE];
+    struct formula *points;
+    double max; /* INFINITY for a bonus with none */
+    bool bonus;
+};
+
+struct penalty {
+    char name[RUBRIC_NAME_SIZE];
+    struct formula *when, *percent;
+};
+
+struct rubric {
+    struct criterion criteria[RUBRIC_LINE_LIMIT];
+    struct penalty penalties[RUBRIC_LINE_LIMIT];
+    size_t criterion_count, penalty_count;
+    double cap; /* INFINITY for none */
+};
+
+/* Call rubric_free whether or not it succeeds. */
+bool rubric_from_json(const cJSON *json, const struct formula_scope *scope, struct rubric *rubric,
+                      struct error *error);
+void rubric_free(struct rubric *rubric);
+
+struct mark {
+    char name[RUBRIC_NAME_SIZE];
+    double points;  /* earned by a criterion, or taken by a penalty */
+    double max;     /* criteria only */
+    double percent; /* penalties only */
+    bool bonus;
+    char unmeasured[24]; /* a metric that it names and the run lacks; it then earns or takes nothing */
+};
+
+/* A rubric as applied. Plain data: it outlives the rubric, and is copied by assignment. */
+struct marks {
+    struct mark criteria[RUBRIC_LINE_LIMIT];
+    struct mark penalties[RUBRIC_LINE_LIMIT]; /* those that applied, and those that are unmeasured */
+    size_t criterion_count, penalty_count;
+    double full;   /* full marks: no bonus counts, and the cap does */
+    double capped; /* points lost to the cap */
+    double grade;  /* to two decimals; all else is unrounded */
+};
+
+/* The marks of a submission that was not accepted: every criterion at 0. */
+void rubric_zero(const struct rubric *rubric, struct marks *marks);
+
+/* False, naming the formula, if one gives no number. That is the judge's failure. */
+bool rubric_apply(const struct rubric *rubric, const struct metrics *metrics, struct marks *marks,
+                  struct error *error);
