@@ -1,0 +1,51 @@
+/*
+ * Grading is one road: submission, built program, games, metrics, rubric, result. Nothing here prints, and
+ * any number of threads may grade at once, with one struct grading or several.
+ */
+#pragma once
+
+#include "judge/grading/language.h"
+#include "judge/grading/result.h"
+
+/* What to grade against, and how. Only the first two must be set. */
+struct grading {
+    const struct problem *problem;
+    const struct languages *languages;
+    enum box_tier tier; /* BOX_TIER_NONE is --no-sandbox: never for a stranger's code */
+    uint64_t seed;
+    bool seeded; /* otherwise a kind that needs a seed gets a fresh one */
+    int games;   /* for a trial; 0 for the problem's own number */
+    double days_late;
+    int threads; /* for the judge's own work; 0 for one a core */
+    /* If set, called on the grading thread. `fraction` is of the whole road. */
+    void (*progress)(void *context, const char *step, double fraction);
+    void *context;
+};
+
+/*
+ * Grades a folder, a source file, an archive or "builtin:AGENT" into an empty result. False only if there is
+ * nothing to judge: no such submission, or one that this kind of problem does not take. Every other failure,
+ * the judge's too, is a verdict. Call result_free either way.
+ */
+bool grade_submission(const struct grading *grading, const char *submission, struct result *result,
+                      struct error *error);
+
+/* Grades the log in `fd` alone. False if it is no log or the problem has no games. `name` is for messages. */
+bool grade_log(const struct grading *grading, int fd, const char *name, struct result *result,
+               struct error *error);
+
+/* ---- For those who walk the road themselves, as a tournament does ---- */
+
+/* Starts an empty result: the names, the seed and days_late. End it with result_apply_rubric. */
+bool grading_begin(const struct grading *grading, const char *submission, struct result *result);
+
+static inline int grading_games(const struct grading *grading)
+{
+    return grading->games ? grading->games : grading->problem->games;
+}
+
+static inline void grading_progress(const struct grading *grading, const char *step, double fraction)
+{
+    if (grading->progress)
+        grading->progress(grading->context, step, fraction);
+}

@@ -1,0 +1,168 @@
+#include "judge/grading/result.h"
+
+#include <stdarg.h>
+
+#include "judge/grading/wording.h"
+#include "validator/support/text.h"
+
+enum {
+    TAIL_LINES = 20
+};
+
+const char *const verdict_names[] = {"AC", "WA", "CE", "RTE", "TLE", "MLE", "OLE", "SV", "JE", NULL};
+
+void result_free(struct result *result)
+{
+    struct strbuf *texts[] = {
+        &result->problem, &result->kind,    &result->rules,        &result->submission,     &result->message,
+        &result->details, &result->summary, &result->language,     &result->language_class, &result->command,
+        &result->tier,    &result->backend, &result->build_output, &result->error_output};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        strbuf_free(texts[i]);
+    words_free(&result->warnings);
+    words_free(&result->unofficial);
+    cJSON_Delete(result->findings);
+    cleanup_fclose(&result->games);
+    *result = (struct result){0};
+}
+
+static void replace_text(struct strbuf *text, const char *value)
+{
+    strbuf_free(text);
+    strbuf_add_text(text, value ? value : "");
+}
+
+static void set_message(struct result *result, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
+
+static void set_message(struct result *result, const char *format, va_list arguments)
+{
+    char message[4096];
+    vsnprintf(message, sizeof message, format, arguments);
+    strbuf_free(&result->message);
+    text_add_line(&result->message, message);
+}
+
+void result_set_verdict(struct result *result, enum verdict verdict, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    set_message(result, format, arguments);
+    va_end(arguments);
+    result->verdict = verdict;
+}
+
+void result_set_errno(struct result *result, const char *format, ...)
+{
+    const int cause = errno;
+    va_list arguments;
+    va_start(arguments, format);
+    set_message(result, format, arguments);
+    va_end(arguments);
+    char room[128];
+    strbuf_printf(&result->message, ": %s.", strerror_r(cause, room, sizeof room));
+    result->verdict = VERDICT_JE;
+}
+
+static void add_error_tail(struct result *result)
+{
+    const char *text = strbuf_text(&result->error_output), *end = text + result->error_output.length;
+    while (end > text && strchr(" \t\n", end[-1]))
+        end--;
+    const char *start = end;
+    for (int lines = 0; start > text && (start[-1] != '\n' || ++lines < TAIL_LINES);)
+        start--;
+    if (start < end)
+        strbuf_printf(&result->details, "Standard error ends with:\n%.*s\n", (int)(end - start), start);
+}
+
+bool result_take_report(struct result *result, const struct box_report *report)
+{
+    static const enum verdict verdicts[] = {
+        [BOX_OK] = VERDICT_AC,   [BOX_RTE] = VERDICT_RTE, [BOX_TLE] = VERDICT_TLE, [BOX_OLE] = VERDICT_OLE,
+        [BOX_MLE] = VERDICT_MLE, [BOX_SV] = VERDICT_SV,   [BOX_JE] = VERDICT_JE,
+    };
+    if (report->tier != BOX_TIER_BEST) {
+        replace_text(&result->tier, box_tier_name(report->tier));
+        replace_text(&result->backend, box_backend_name(report->backend));
+    }
+    if (report->verdict != BOX_JE) {
+        metrics_set(&result->metrics, METRIC_CPU_SECONDS, report->cpu_seconds);
+        metrics_set(&result->metrics, METRIC_PEAK_MEMORY_MB, (double)report->peak_memory_bytes / BOX_MB);
+    }
+    strbuf_free(&result->error_output);
+    text_add_clean(&result->error_output, report->error_tail, report->error_tail_length);
+    if (report->verdict == BOX_OK)
+        return true;
+    add_error_tail(result);
+    return result_fail(result, verdicts[report->verdict], "%s", report->message);
+}
+
+void tally_add(struct tally *tally, const struct game_outcome *game)
+{
+    summary_add(&tally->summary, game);
+    strbuf_add(&tally->scores, &game->score, sizeof game->score);
+}
+
+void tally_free(struct tally *tally)
+{
+    strbuf_free(&tally->scores);
+}
+
+bool result_take_games(struct result *result, const struct rules *rules, struct tally *tally)
+{
+    if (tally->scores.failed)
+        return result_no_memory(result);
+    metrics_set_games(&result->metrics, rules, &tally->summary, (void *)tally->scores.data);
+    char speed[32];
+    snprintf(speed, sizeof speed, "%.0f", result->metrics.value[METRIC_MOVES_PER_SECOND]);
+    summary_write(&result->summary, rules, &tally->summary,
+                  metrics_have(&result->metrics, METRIC_MOVES_PER_SECOND) ? speed : NULL);
+    return true;
+}
+
+cJSON *result_findings(struct result *result)
+{
+    if (!result->findings)
+        result->findings = cJSON_CreateObject();
+    return result->findings;
+}
+
+static void describe_acceptance(struct result *result)
+{
+    const struct metrics *metrics = &result->metrics;
+    const double *value = metrics->value;
+    struct strbuf *message = &result->message;
+    replace_text(message, "Accepted");
+    if (metrics_have(metrics, METRIC_SOLVED_PERCENT))
+        strbuf_printf(message, ": %.4g%% of the questions solved", value[METRIC_SOLVED_PERCENT]);
+    else if (metrics_have(metrics, METRIC_MEAN_SCORE))
+        strbuf_printf(message, ": %s game%s with a mean score of %s",
+                      wording_number(value[METRIC_GAMES]).text, text_plural((uint64_t)value[METRIC_GAMES]),
+                      wording_number(value[METRIC_MEAN_SCORE]).text);
+    if (!metrics_have(metrics, METRIC_MOVES_PER_SECOND)) {
+        strbuf_add_text(message,
+                        metrics_have(metrics, METRIC_CPU_SECONDS) ? "." : ". Speed was not measured.");
+        return;
+    }
+    strbuf_printf(message, ", at %s moves a CPU second.",
+                  wording_number(value[METRIC_MOVES_PER_SECOND]).text);
+    if (value[METRIC_MOVES_PER_SECOND] < value[METRIC_SPEED_LIMIT])
+        strbuf_printf(message, " That is under the speed limit of %s.",
+                      wording_number(value[METRIC_SPEED_LIMIT]).text);
+}
+
+void result_apply_rubric(struct result *result, const struct rubric *rubric)
+{
+    struct error error;
+    if (result->verdict == VERDICT_AC || result->rubric_failed) {
+        result->rubric_failed = !rubric_apply(rubric, &result->metrics, &result->marks, &error);
+        if (!result->rubric_failed) {
+            result->verdict = VERDICT_AC;
+            describe_acceptance(result);
+            return;
+        }
+        result_set_verdict(result, VERDICT_JE, "The run was correct, but %s", error.message);
+    }
+    rubric_zero(rubric, &result->marks);
+}
