@@ -1,0 +1,196 @@
+#include "sandbox/meter.h"
+
+#include <signal.h>
+#include <sys/statfs.h>
+#include <sys/wait.h>
+
+#include "sandbox/tree.h"
+
+#define LONGEST_PAUSE 0.010
+#define SHORTEST_PAUSE 0.001
+#define FASTEST_GROWTH 4e9 /* bytes of fresh memory a second */
+
+static void note(struct meter *meter, bool passed, enum box_limit limit)
+{
+    if (passed && limit > meter->passed)
+        meter->passed = limit;
+}
+
+static void raise_to(uint64_t *peak, uint64_t value)
+{
+    *peak = value > *peak ? value : *peak;
+}
+
+void meter_open(struct meter *meter, const struct plan *plan, pid_t keeper)
+{
+    struct cgroup_home home;
+    struct box_error ignored;
+    *meter = (struct meter){.plan = plan, .census.keeper = keeper, .lock = PTHREAD_MUTEX_INITIALIZER};
+    cgroup_home_find(&home);
+    if (!cgroup_make(&meter->cgroup, BOX_BACKEND_CGROUP_V2, &home, &plan->limits, &ignored))
+        cgroup_make(&meter->cgroup, BOX_BACKEND_CGROUP_V1, &home, &plan->limits, &ignored);
+    meter->backend = meter->cgroup.backend;
+}
+
+static bool add_up(const struct tree_entry *entry, void *context)
+{
+    struct disk_use *use = context;
+    use->files++;
+    use->bytes += S_ISREG(entry->status.st_mode) ? entry->status.st_size : 0;
+    return true;
+}
+
+static bool measure_disk(const struct meter *meter, struct disk_use *use)
+{
+    *use = (struct disk_use){0};
+    if (meter->plan->tier != BOX_TIER_NAMESPACES)
+        return tree_walk(meter->plan->scratch.fd, &(struct tree_walk){add_up, use, .force = true});
+    struct statfs status;
+    if (fstatfs(meter->work, &status) != 0)
+        return false;
+    use->bytes = (status.f_blocks - status.f_bfree) * status.f_bsize;
+    use->files = status.f_files - status.f_ffree;
+    return true;
+}
+
+bool meter_start(struct meter *meter, int work)
+{
+    meter->work = work;
+    return measure_disk(meter, &meter->disk_at_start);
+}
+
+static void read_disk(struct meter *meter)
+{
+    const struct box_limits *limits = &meter->plan->limits;
+    const struct disk_use *start = &meter->disk_at_start;
+    const double before = monotonic_seconds();
+    struct disk_use use;
+    /* A tree that cannot be walked is too deep, or is being locked against us as we go. */
+    if (!measure_disk(meter, &use)) {
+        if (errno == ENAMETOOLONG || errno == EACCES)
+            note(meter, true, BOX_LIMIT_FILES);
+        else
+            meter->trouble = "the box's files could not be measured";
+    }
+    note(meter, use.bytes > start->bytes + limits->disk_bytes, BOX_LIMIT_DISK);
+    note(meter, use.files > start->files + limits->files, BOX_LIMIT_FILES);
+    /* A cgroup counts files in a tmpfs as memory, but they have a limit of their own. */
+    if (meter->backend != BOX_BACKEND_POLLING && meter->plan->tier == BOX_TIER_NAMESPACES &&
+        use.bytes > start->bytes)
+        cgroup_raise_memory_limit(&meter->cgroup, limits->memory_bytes + use.bytes - start->bytes);
+    const double after = monotonic_seconds();
+    meter->next_disk_reading = after + 4 * (after - before);
+}
+
+static void read_cgroup(struct meter *meter)
+{
+    if (meter->backend == BOX_BACKEND_POLLING)
+        return;
+    const enum cgroup_memory memory = cgroup_memory_state(&meter->cgroup);
+    if (memory == CGROUP_MEMORY_STARVED)
+        meter->trouble = "the machine ran out of memory while the box was under its limit";
+    note(meter, memory == CGROUP_MEMORY_OVER_LIMIT, BOX_LIMIT_MEMORY);
+    note(meter, cgroup_refused_a_process(&meter->cgroup), BOX_LIMIT_PROCESSES);
+}
+
+/* Returns the memory in use. */
+static uint64_t read_census(struct meter *meter)
+{
+    const struct box_limits *limits = &meter->plan->limits;
+    struct census *census = &meter->census;
+    if (!census_take(census))
+        meter->trouble = "/proc could not be read";
+    uint64_t memory = census->memory_bytes;
+    const bool several = census->count > 1;
+    if (several && memory > meter->peak_memory_bytes)
+        memory = census_exact_memory(census);
+    /* The child of a vfork shows all its parent's memory as its own for a moment, so look twice. */
+    const bool over = memory > limits->memory_bytes;
+    if (!over || !several || meter->memory_was_over) {
+        raise_to(&meter->peak_memory_bytes, memory);
+        note(meter, over && meter->backend == BOX_BACKEND_POLLING, BOX_LIMIT_MEMORY);
+    }
+    meter->memory_was_over = over;
+    raise_to(&meter->peak_mapped_bytes, census->mapped_bytes);
+    note(meter, census->tasks > limits->processes, BOX_LIMIT_PROCESSES);
+    return memory;
+}
+
+double meter_cpu_seconds(struct meter *meter)
+{
+    pthread_mutex_lock(&meter->lock);
+    if (!meter->finished) {
+        if (meter->backend == BOX_BACKEND_POLLING && !meter->census.count)
+            census_take(&meter->census);
+        const double now = meter->backend == BOX_BACKEND_POLLING ? census_cpu_seconds(&meter->census)
+                                                                 : cgroup_cpu_seconds(&meter->cgroup);
+        meter->cpu_seconds = now > meter->cpu_seconds ? now : meter->cpu_seconds;
+    }
+    const double seconds = meter->cpu_seconds;
+    pthread_mutex_unlock(&meter->lock);
+    return seconds;
+}
+
+double meter_read(struct meter *meter)
+{
+    const struct box_limits *limits = &meter->plan->limits;
+    pthread_mutex_lock(&meter->lock);
+    if (meter->backend != BOX_BACKEND_POLLING)
+        census_cpu_seconds(&meter->census); /* which forgets the dead */
+    const uint64_t memory = read_census(meter);
+    pthread_mutex_unlock(&meter->lock);
+    note(meter, meter_cpu_seconds(meter) >= limits->cpu_seconds, BOX_LIMIT_CPU);
+    read_cgroup(meter);
+    if (monotonic_seconds() >= meter->next_disk_reading)
+        read_disk(meter);
+    const double pause = ((double)limits->memory_bytes - memory) / FASTEST_GROWTH;
+    if (meter->backend != BOX_BACKEND_POLLING || pause > LONGEST_PAUSE)
+        return LONGEST_PAUSE;
+    return pause > SHORTEST_PAUSE ? pause : SHORTEST_PAUSE;
+}
+
+/* The kernel's high-water mark sees what falls between readings, but counts mapped files and the judge too.
+ */
+static void read_high_water(struct meter *meter, const struct news *end)
+{
+    const uint64_t mark = end->usage.ru_maxrss * UINT64_C(1024), limit = meter->plan->limits.memory_bytes;
+    const uint64_t inherited = end->inherited_rss_kb * UINT64_C(1024);
+    const bool is_own = inherited < 4 * BOX_MB || mark > inherited + 4 * BOX_MB;
+    if (is_own && mark > meter->peak_mapped_bytes && !meter->plan->folder.share_count)
+        raise_to(&meter->peak_memory_bytes, mark - meter->peak_mapped_bytes);
+    if (meter->backend == BOX_BACKEND_POLLING)
+        note(meter, meter->peak_memory_bytes > limit, BOX_LIMIT_MEMORY);
+    else if (meter->passed == BOX_LIMIT_MEMORY || meter->peak_memory_bytes > limit)
+        meter->peak_memory_bytes = limit;
+}
+
+static double seconds_of(struct timeval time)
+{
+    return time.tv_sec + time.tv_usec / 1e6;
+}
+
+void meter_finish(struct meter *meter, const struct news *end)
+{
+    const double reaped = seconds_of(end->usage.ru_utime) + seconds_of(end->usage.ru_stime);
+    read_cgroup(meter);
+    read_disk(meter);
+    read_high_water(meter, end);
+    pthread_mutex_lock(&meter->lock);
+    const double total = meter->backend == BOX_BACKEND_POLLING ? reaped : cgroup_cpu_seconds(&meter->cgroup);
+    meter->cpu_seconds = total > meter->cpu_seconds ? total : meter->cpu_seconds;
+    meter->finished = true;
+    pthread_mutex_unlock(&meter->lock);
+    note(meter, meter->cpu_seconds >= meter->plan->limits.cpu_seconds, BOX_LIMIT_CPU);
+    note(meter, end->timed_out, BOX_LIMIT_WALL);
+    note(meter, WIFSIGNALED(end->status) && WTERMSIG(end->status) == SIGXFSZ, BOX_LIMIT_DISK);
+    meter_close(meter);
+}
+
+void meter_close(struct meter *meter)
+{
+    pthread_mutex_lock(&meter->lock);
+    meter->finished = true;
+    cgroup_remove(&meter->cgroup);
+    census_free(&meter->census);
+    pthread_mutex_unlock(&meter->lock);
+}

@@ -1,0 +1,48 @@
+/* Measures a running box against its limits. Only meter_cpu_seconds may be called from other threads. */
+#pragma once
+
+#include <pthread.h>
+
+#include "sandbox/census.h"
+#include "sandbox/cgroup.h"
+#include "sandbox/plan.h"
+
+struct disk_use {
+    uint64_t bytes, files;
+};
+
+struct meter {
+    const struct plan *plan;
+    int work;
+    struct disk_use disk_at_start;
+    double next_disk_reading;
+    bool memory_was_over;
+
+    pthread_mutex_t lock; /* for the next four */
+    struct cgroup cgroup;
+    struct census census;
+    double cpu_seconds;
+    bool finished;
+
+    enum box_backend backend;
+    uint64_t peak_memory_bytes, peak_mapped_bytes;
+    enum box_limit passed; /* the highest-ranking limit that was passed */
+    const char *trouble;   /* why the box could not be measured, or NULL */
+};
+
+/* Chooses the backend by trying. Call it once the keeper has started. */
+void meter_open(struct meter *meter, const struct plan *plan, pid_t keeper);
+
+/* Takes the working directory as it is now for the starting point. */
+bool meter_start(struct meter *meter, int work);
+
+/* Takes a reading, and returns the seconds until the next is due. */
+double meter_read(struct meter *meter);
+
+/* Takes the last reading, once all is dead, and removes the cgroup. */
+void meter_finish(struct meter *meter, const struct news *end);
+
+double meter_cpu_seconds(struct meter *meter);
+
+/* Frees what meter_open took, if meter_finish has not. */
+void meter_close(struct meter *meter);
