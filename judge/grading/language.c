@@ -2,6 +2,7 @@
 
 #include <limits.h>
 #include <stddef.h>
+#include <string.h>
 
 #include "judge/grading/wording.h"
 #include "validator/support/embed.h"
