@@ -110,7 +110,7 @@ static void build_supply_state(struct rules *rules, int index)
     }
 }
 
-static bool can_use_vectors(void)
+bool engine_can_use_vectors(void)
 {
 #ifdef __x86_64__
     const char *portable = getenv("TILEJUDGE_PORTABLE");
@@ -134,7 +134,7 @@ struct rules *rules_new(const struct rule_spec *spec, struct error *error)
     rules->spec = *spec;
     rules->cells = spec->rows * spec->columns;
     rules->all_cells = (1U << rules->cells) - 1;
-    rules->vector = can_use_vectors();
+    rules->vector = engine_can_use_vectors();
     rules->states = states;
     for (int direction = 0; direction < DIRECTIONS; direction++)
         build_lines(rules, direction);

@@ -82,7 +82,7 @@ struct rules {
 
     uint8_t reward_bytes[3][32];   /* [b][tile - 1]: byte b of game_merge_reward */
     uint32_t points[TILE_INDICES]; /* what a tile on the board adds to the score; all 0 in merge scoring */
-    bool vector;                   /* use AVX2. TILEJUDGE_PORTABLE=1 in the environment turns it off. */
+    bool vector;                   /* use AVX2 */
 
     int kinds;
     uint8_t kind_tile[KIND_LIMIT]; /* ascending */
@@ -94,6 +94,9 @@ struct rules {
 enum {
     OUTSIDE = 0x80
 }; /* also what makes a vector shuffle write 0 */
+
+/* Whether this processor has AVX2. TILEJUDGE_PORTABLE=1 in the environment makes it false. */
+bool engine_can_use_vectors(void);
 
 /* Checks the spec and builds its tables. The caller frees the result with free(). */
 struct rules *rules_new(const struct rule_spec *spec, struct error *error);

@@ -94,3 +94,17 @@ void text_add_html(struct strbuf *out, const char *text)
             strbuf_add_char(out, *at);
     }
 }
+
+void text_add_wrapped(struct strbuf *out, const char *indent, const char *text)
+{
+    const size_t room = 100 - strlen(indent);
+    while (*text) {
+        size_t length = strnlen(text, room + 1);
+        if (length > room) {
+            const char *space = memrchr(text, ' ', length);
+            length = space ? (size_t)(space - text) : strcspn(text, " ");
+        }
+        strbuf_printf(out, "%s%.*s\n", indent, (int)length, text);
+        text += length + (text[length] == ' ');
+    }
+}

@@ -24,6 +24,9 @@ void text_add_line(struct strbuf *out, const char *text);
 /* As text_add_clean, escaped for HTML text or a quoted attribute. */
 void text_add_html(struct strbuf *out, const char *text);
 
+/* Adds a paragraph of our own text, broken at spaces to fit 100 columns, with `indent` before each line. */
+void text_add_wrapped(struct strbuf *out, const char *indent, const char *text);
+
 /* The "s" of a plural. */
 static inline const char *text_plural(uint64_t count)
 {

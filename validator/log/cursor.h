@@ -1,0 +1,27 @@
+/* Steps through the games of one chunk. */
+#pragma once
+
+#include "validator/log/reader.h"
+
+struct log_cursor {
+    const struct log_format *format;
+    const struct log_chunk *chunk;
+    const char *at, *end;
+    uint32_t lines; /* passed so far */
+    uint32_t skipped_lines, first_skipped_line;
+    bool gave_ending;
+};
+
+struct log_cursor log_cursor_start(const struct log_format *format, const struct log_chunk *chunk);
+
+/* The turns that all games of the chunk together, or any one, can need room for. */
+static inline size_t log_chunk_turn_room(const struct log_chunk *chunk)
+{
+    return chunk->bytes.length / 2 + 4;
+}
+
+/* Reads the next game into `turns`; false after the last. The caller checks it against MOVE_LIMIT. */
+bool log_cursor_next(struct log_cursor *cursor, struct turn *turns, struct log_game *game);
+
+/* Where a move starts in game->bytes. */
+size_t log_move_offset(const struct log_format *format, const struct log_game *game, uint32_t move);

@@ -1,0 +1,47 @@
+/*
+ * Reads a log of any dialect as a stream of chunks. A chunk holds whole games, so threads can take one each
+ * and read its games at the same time.
+ */
+#pragma once
+
+#include "validator/log/dialect.h"
+#include "validator/log/game.h"
+#include "validator/log/source.h"
+
+enum {
+    CHUNK_SIZE = 384 << 10, /* bytes; a chunk is larger only if one game is */
+    LINE_LIMIT = 8 << 20,
+    BANNER_LIMIT = 1 << 20,
+};
+
+struct log_chunk {
+    struct strbuf bytes;
+    size_t start;       /* of the first game */
+    uint64_t offset;    /* of `bytes` in the log */
+    const char *ending; /* a syntax fault that follows its games, or NULL */
+};
+
+struct log_reader {
+    struct log_format format;
+    struct log_chunk first;                   /* may be looked at until log_reader_next takes it */
+    uint64_t lines_before;                    /* the first game */
+    uint64_t banner_lines, first_banner_line; /* those of them that are not blank */
+    bool failed, system;                      /* `system`: the failure is not the log's */
+
+    struct source *source;
+    struct strbuf rest; /* read, but in no chunk yet */
+    uint64_t offset, games_left;
+    bool ended, returns_end_lines;
+};
+
+/* Reads up to the first game and finds the dialect. Call log_reader_close even if it fails. */
+bool log_reader_open(struct log_reader *reader, int fd, struct error *error);
+void log_reader_close(struct log_reader *reader);
+
+/* Fills the chunk, whose memory is reused. False at the end, or with reader->failed and the error set. */
+bool log_reader_next(struct log_reader *reader, struct log_chunk *chunk, struct error *error);
+
+static inline void log_chunk_free(struct log_chunk *chunk)
+{
+    strbuf_free(&chunk->bytes);
+}

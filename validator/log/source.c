@@ -1,0 +1,187 @@
+#include "validator/log/source.h"
+
+#include <string.h>
+
+#include "validator/log/binary.h"
+#include "validator/support/encoding.h"
+
+#ifdef HAVE_ZLIB
+#include <zlib.h>
+#endif
+
+enum {
+    PEEK = 512,
+    STEP = 1 << 16,
+};
+
+/* Bytes that were read ahead. */
+struct backlog {
+    char bytes[PEEK];
+    size_t length, used;
+};
+
+struct source {
+    int fd;
+    uint64_t total;
+    struct backlog packed, unpacked;
+    bool binary, gzip;
+    enum encoding encoding;
+    struct strbuf utf16; /* not yet decoded */
+    bool failed, system;
+    struct error error;
+#ifdef HAVE_ZLIB
+    z_stream stream;
+    bool in_member;
+    unsigned char input[STEP];
+#endif
+};
+
+static size_t fail(struct source *source, bool system, const char *cause)
+{
+    if (!source->failed)
+        error_format(&source->error, "%s", cause);
+    source->system |= system;
+    source->failed = true;
+    return 0;
+}
+
+static size_t take_backlog(struct backlog *backlog, char *out, size_t room)
+{
+    const size_t left = backlog->length - backlog->used, size = left < room ? left : room;
+    memcpy(out, backlog->bytes + backlog->used, size);
+    backlog->used += size;
+    return size;
+}
+
+static size_t read_packed(struct source *source, char *out, size_t room)
+{
+    const size_t early = take_backlog(&source->packed, out, room);
+    if (early || source->failed)
+        return early;
+    const ssize_t got = TEMP_FAILURE_RETRY(read(source->fd, out, room));
+    char cause[128];
+    return got >= 0 ? (size_t)got : fail(source, true, strerror_r(errno, cause, sizeof cause));
+}
+
+#ifdef HAVE_ZLIB
+/* A gzip file may be several members, one after another. */
+static size_t read_gzip(struct source *source, char *out, size_t room)
+{
+    z_stream *stream = &source->stream;
+    if (!stream->state && inflateInit2(stream, MAX_WBITS + 16) != Z_OK)
+        return fail(source, true, "out of memory");
+    stream->next_out = (unsigned char *)out;
+    stream->avail_out = room;
+    while (stream->avail_out == room && !source->failed) {
+        if (!stream->avail_in) {
+            stream->next_in = source->input;
+            stream->avail_in = read_packed(source, (char *)source->input, sizeof source->input);
+        }
+        if (!stream->avail_in && !source->in_member)
+            break;
+        const int status = inflate(stream, Z_NO_FLUSH);
+        source->in_member = status != Z_STREAM_END;
+        if (status == Z_STREAM_END)
+            inflateReset(stream);
+        else if (status != Z_OK)
+            fail(source, status == Z_MEM_ERROR,
+                 status == Z_BUF_ERROR ? "the gzip data is cut off" : "the gzip data is damaged");
+    }
+    return room - stream->avail_out;
+}
+#else
+static size_t read_gzip(struct source *source, char *out __attribute__((unused)),
+                        size_t room __attribute__((unused)))
+{
+    return fail(source, true,
+                "this tilejudge was built without zlib; use \"gzip -dc FILE | tilejudge validate -\"");
+}
+#endif
+
+static size_t read_unpacked(struct source *source, char *out, size_t room)
+{
+    const size_t early = take_backlog(&source->unpacked, out, room);
+    if (early)
+        return early;
+    const size_t got = source->gzip ? read_gzip(source, out, room) : read_packed(source, out, room);
+    source->total += got;
+    return source->total <= SOURCE_LIMIT ? got
+                                         : fail(source, false, "the log is larger than the limit of 16 GiB");
+}
+
+static struct backlog peek(struct source *source, size_t (*read_some)(struct source *, char *, size_t))
+{
+    struct backlog backlog = {.length = 0};
+    for (size_t got = 1; got && backlog.length < PEEK; backlog.length += got)
+        got = read_some(source, backlog.bytes + backlog.length, PEEK - backlog.length);
+    return backlog;
+}
+
+struct source *source_open(int fd)
+{
+    struct source *source = calloc(1, sizeof *source);
+    if (!source)
+        return NULL;
+    source->fd = fd;
+    source->packed = peek(source, read_packed);
+    source->gzip = source->packed.length >= 4 && memcmp(source->packed.bytes, "\x1F\x8B\x08", 3) == 0;
+    source->unpacked = peek(source, read_unpacked);
+    struct backlog *start = &source->unpacked;
+    source->binary = binary_looks_like_log(start->bytes, start->length);
+    if (!source->binary)
+        source->encoding = encoding_detect(start->bytes, start->length, &start->used);
+    return source;
+}
+
+void source_close(struct source *source)
+{
+    if (!source)
+        return;
+#ifdef HAVE_ZLIB
+    if (source->stream.state)
+        inflateEnd(&source->stream);
+#endif
+    strbuf_free(&source->utf16);
+    free(source);
+}
+
+bool source_is_binary(const struct source *source)
+{
+    return source->binary;
+}
+
+static size_t append(struct source *source, struct strbuf *out, size_t room)
+{
+    if (!strbuf_reserve(out, room))
+        return fail(source, true, "out of memory");
+    const size_t got = read_unpacked(source, out->data + out->length, room);
+    strbuf_set_length(out, out->length + got);
+    return got;
+}
+
+static size_t append_utf16(struct source *source, struct strbuf *out)
+{
+    struct strbuf *waiting = &source->utf16;
+    const size_t got = append(source, waiting, STEP);
+    const size_t used = encoding_add_utf16(out, source->encoding, waiting->data, waiting->length, !got);
+    if (out->failed || waiting->failed)
+        return fail(source, true, "out of memory");
+    memmove(waiting->data, waiting->data + used, waiting->length - used);
+    strbuf_set_length(waiting, waiting->length - used);
+    return got;
+}
+
+bool source_fill(struct source *source, struct strbuf *out, size_t wanted)
+{
+    while (out->length < wanted)
+        if (!(source->encoding == ENCODING_UTF8 ? append(source, out, wanted - out->length)
+                                                : append_utf16(source, out)))
+            return false;
+    return true;
+}
+
+const char *source_failure(const struct source *source, bool *system)
+{
+    *system = source->system;
+    return source->failed ? source->error.message : NULL;
+}

@@ -1,0 +1,25 @@
+/* The bytes of a log, whatever it was saved as: gzip is undone, UTF-16 becomes UTF-8, and a BOM is dropped.
+ */
+#pragma once
+
+#include <stdint.h>
+
+#include "validator/support/strbuf.h"
+
+#define SOURCE_LIMIT                                                                                         \
+    (16ULL << 30) /* bytes, unpacked. It also keeps every count of placements within 32 bits. */
+
+struct source;
+
+/* Reads a little, to see what `fd` holds. Does not own it. NULL if memory ran out. */
+struct source *source_open(int fd);
+void source_close(struct source *source);
+
+/* Whether it starts as a binary log does. Then no text decoding is done. */
+bool source_is_binary(const struct source *source);
+
+/* Adds bytes until `out` holds `wanted`, or a few more. False at the end of the input, or on a failure. */
+bool source_fill(struct source *source, struct strbuf *out, size_t wanted);
+
+/* NULL unless the input ended in a failure. *system tells a failed read from bad data. */
+const char *source_failure(const struct source *source, bool *system);
