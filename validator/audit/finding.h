@@ -4,13 +4,14 @@
 #include <stddef.h>
 
 enum {
-    FINDING_LIMIT = 16
+    FINDING_LIMIT = 16,
+    FINDING_MESSAGE_SIZE = 512,
 };
 
 struct finding {
     const char *test;
     double p; /* an honest log gives evidence this strong at most this often, in all tests together */
-    char message[512];
+    char message[FINDING_MESSAGE_SIZE];
 };
 
 struct findings {

@@ -1,0 +1,170 @@
+#include "validator/diagnose/variant.h"
+
+/* A line being slid, and the tiles that its merges have made. */
+struct sliding {
+    const struct variant *variant;
+    uint8_t tile[BOARD_SIDE];
+    int length;
+    uint32_t reward;
+};
+
+static int merge(struct sliding *line, int a, int b)
+{
+    const enum game game = line->variant->spec.game;
+    const int made =
+        line->variant->line == LINE_ONES_DO_NOT_MERGE && a == 1 && b == 1 ? 0 : game_merge(game, a, b);
+    const enum reward_quirk quirk = line->variant->reward;
+    if (made)
+        line->reward += quirk == REWARD_INDEX          ? (uint32_t)made
+                        : quirk == REWARD_POWER_OF_TWO ? (uint32_t)(1ULL << made)
+                                                       : game_face(game, made - (quirk == REWARD_ONE_PARENT));
+    return made;
+}
+
+static void remove_cell(struct sliding *line, int at)
+{
+    memmove(line->tile + at, line->tile + at + 1, BOARD_SIDE - 1 - at);
+    line->tile[BOARD_SIDE - 1] = 0;
+}
+
+static bool merge_at(struct sliding *line, int at)
+{
+    const int made = merge(line, line->tile[at], line->tile[at + 1]);
+    if (made) {
+        line->tile[at] = made;
+        remove_cell(line, at + 1);
+    }
+    return made;
+}
+
+static void slide_one_cell(struct sliding *line)
+{
+    if (line->variant->line == LINE_FROM_FAR_END && !memchr(line->tile, 0, line->length)) {
+        for (int at = BOARD_SIDE - 2; at >= 0 && !merge_at(line, at);)
+            at--;
+        return;
+    }
+    for (int at = 0; at + 1 < BOARD_SIDE && !merge_at(line, at); at++) {
+        if (!line->tile[at]) {
+            remove_cell(line, at);
+            return;
+        }
+    }
+}
+
+static void slide_to_the_wall(struct sliding *line)
+{
+    const enum line_quirk quirk = line->variant->line;
+    for (int at = BOARD_SIDE - 2; at >= 0; at--)
+        if (!line->tile[at])
+            remove_cell(line, at);
+    if (quirk == LINE_FROM_FAR_END) {
+        for (int at = BOARD_SIDE - 2; at >= 0; at--)
+            at -= merge_at(line, at);
+        return;
+    }
+    for (int at = 0; at + 1 < BOARD_SIDE; at++) {
+        if (!merge_at(line, at))
+            continue;
+        if (quirk == LINE_ONE_MERGE)
+            return;
+        at = quirk == LINE_MERGES_BACK ? -1 : at - (quirk == LINE_MERGES_AGAIN);
+    }
+}
+
+static uint32_t slide_board(const struct variant *variant, const struct rules *rules, struct board *board,
+                            enum direction direction)
+{
+    uint32_t reward = 0;
+    for (int first = 0; first < BOARD_CELLS; first += BOARD_SIDE) {
+        const uint8_t *cells = &rules->to_lines[direction][first];
+        struct sliding line = {.variant = variant};
+        for (; line.length < BOARD_SIDE && cells[line.length] != OUTSIDE; line.length++)
+            line.tile[line.length] = board->cell[cells[line.length]];
+        if ((variant->spec.game == GAME_THREES) != (variant->line == LINE_OTHER_DISTANCE))
+            slide_one_cell(&line);
+        else
+            slide_to_the_wall(&line);
+        for (int i = 0; i < line.length; i++)
+            board->cell[cells[i]] = line.tile[i];
+        reward += line.reward;
+    }
+    return reward;
+}
+
+struct attempt {
+    const struct variant *variant;
+    struct replay_options options;
+    struct position position;
+    bool second_tile; /* is due, or has just been placed */
+};
+
+static bool try_slide(struct attempt *attempt, const struct move *move)
+{
+    const struct variant *variant = attempt->variant;
+    const struct rules *rules = attempt->options.rules;
+    struct position *position = &attempt->position;
+    const enum direction direction =
+        variant->slide_as[move->slide] ? variant->slide_as[move->slide] - 1 : move->slide;
+    struct board after = position->board;
+    const uint32_t reward = slide_board(variant, rules, &after, direction);
+    if (board_equal(&after, &position->board) && !variant->null_slides)
+        return variant->skips_null_slides;
+    if (attempt->options.check_rewards &&
+        move->reward != reward + (variant->reward == REWARD_RUNNING_TOTAL ? position->rewards : 0))
+        return false;
+    position_slide(rules, position, direction, &after, reward);
+    if (variant->edge_of[direction])
+        position->landing =
+            board_empty_cells(rules, &after) & rules->far_edge[variant->edge_of[direction] - 1];
+    attempt->second_tile = false;
+    return true;
+}
+
+static bool try_placement(struct attempt *attempt, const struct move *move)
+{
+    struct position *position = &attempt->position;
+    const unsigned landing = position->landing;
+    if (replay_move(&attempt->options, position, move))
+        return false;
+    if (attempt->variant->two_tiles && position->last_slide != NO_SLIDE && !attempt->second_tile) {
+        position->landing = landing & ~(1U << move->cell);
+        attempt->second_tile = true;
+    }
+    return true;
+}
+
+static bool allows_from(struct attempt attempt, const struct log_game *game)
+{
+    const struct position *position = &attempt.position;
+    for (struct move_cursor cursor = {0}; log_game_next_move(game, &cursor);) {
+        const bool placement = cursor.move.slide == NO_SLIDE;
+        if (placement != position_tile_is_due(position) ||
+            !(placement ? try_placement : try_slide)(&attempt, &cursor.move))
+            return false;
+    }
+    return !attempt.variant->must_be_unfinished || position_tile_is_due(position) ||
+           board_legal_slides(attempt.options.rules, &position->board);
+}
+
+bool variant_allows(const struct variant *variant, const struct rules *rules, const struct log_game *game,
+                    bool check_rewards)
+{
+    if (variant->opening_only) {
+        uint32_t opening = 0;
+        while (opening < game->turn_count && game->turns[opening].slide == NO_SLIDE)
+            opening++;
+        return opening == (uint32_t)variant->spec.opening && opening < game->turn_count;
+    }
+    struct attempt attempt = {
+        variant,
+        {.rules = rules, .check_rewards = check_rewards && rules->spec.game != GAME_THREES},
+        position_start(rules),
+        false};
+    for (int state = 0; state < (variant->bag_kept ? rules->states : 1); state++) {
+        attempt.position.supply.state = state;
+        if (allows_from(attempt, game))
+            return true;
+    }
+    return false;
+}

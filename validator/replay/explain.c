@@ -1,0 +1,243 @@
+#include "validator/replay/explain.h"
+
+#include <inttypes.h>
+
+#include "validator/log/cursor.h"
+#include "validator/support/text.h"
+
+/* What goes before an item of a list such as "1, 2 or 3". */
+static const char *separator(int index, int count, const char *last)
+{
+    return !index ? "" : index + 1 < count ? ", " : last;
+}
+
+static void add_cells(struct strbuf *out, unsigned cells)
+{
+    for (int i = 0, count = cells_count(cells); i < count; i++)
+        strbuf_printf(out, "%s%X", separator(i, count, " or "), cells_select(cells, i));
+}
+
+static void explain_turn(struct strbuf *out, const struct rules *rules, const struct position *position,
+                         const struct move *move)
+{
+    const bool opening = position->last_slide == NO_SLIDE;
+    if (move->slide != NO_SLIDE && opening)
+        strbuf_printf(out, "a slide comes after %u opening tile%s, but a game opens with %d",
+                      position->supply.placed, text_plural(position->supply.placed), rules->spec.opening);
+    else if (move->slide != NO_SLIDE)
+        strbuf_add_text(out, "two slides come in a row, but every slide is followed by a new tile");
+    else if (opening)
+        strbuf_printf(out,
+                      "one more tile is placed, but a game opens with just %d, and then the player slides",
+                      rules->spec.opening);
+    else
+        strbuf_add_text(out, "two tiles are placed in a row, but every slide is followed by just one");
+}
+
+static void add_legal_slides(struct strbuf *out, unsigned legal)
+{
+    for (int i = 0, count = cells_count(legal); i < count; i++)
+        strbuf_printf(out, "%s%s", separator(i, count, " or "), direction_name(cells_select(legal, i)));
+}
+
+static void explain_slide(struct strbuf *out, const struct rules *rules, const struct position *position,
+                          const struct move *move)
+{
+    const unsigned legal = board_legal_slides(rules, &position->board);
+    strbuf_printf(out, "sliding %s changes nothing, so it is illegal; %s", direction_name(move->slide),
+                  legal ? "the board can slide " : "no slide is left, so the game is over");
+    add_legal_slides(out, legal);
+}
+
+static void explain_reward(struct strbuf *out, const struct rules *rules, const struct position *position,
+                           const struct move *move)
+{
+    if (move->slide == NO_SLIDE) {
+        strbuf_add_text(out, "a placement has a reward, but only slides earn one");
+        return;
+    }
+    struct board after = position->board;
+    uint32_t reward;
+    board_slide(rules, &after, move->slide, &reward);
+    strbuf_printf(out, "sliding %s earns %u, the sum of the tiles that it makes, but the log ",
+                  direction_name(move->slide), reward);
+    if (move->reward == REWARD_NOT_WHOLE)
+        strbuf_add_text(out, "has a number that no slide earns");
+    else if (move->reward)
+        strbuf_printf(out, "says %u", move->reward);
+    else
+        strbuf_add_text(out, "has no reward here");
+}
+
+static void explain_edge(struct strbuf *out, const struct rules *rules, const struct position *position,
+                         const struct move *move)
+{
+    static const char *const far_edges[] = {"bottom row", "left column", "top row", "right column"};
+    strbuf_printf(out, "a tile lands on cell %X, but ", move->cell);
+    if (move->cell >= rules->cells) {
+        strbuf_printf(out, "a %dx%d board has only the cells 0 to %X", rules->spec.rows, rules->spec.columns,
+                      rules->cells - 1);
+        return;
+    }
+    strbuf_printf(out, "after a slide %s it must land in the %s%s: on cell ",
+                  direction_name(position->last_slide), far_edges[position->last_slide],
+                  rules->spec.landing == LANDS_MOVED_LINE ? ", in a line that moved" : "");
+    add_cells(out, position->landing);
+}
+
+static void explain_tile(struct strbuf *out, const struct rules *rules, int tile)
+{
+    if (tile && tile <= game_top_tile(rules->spec.game))
+        strbuf_printf(out, "a %" PRIu64 " (index %d) is placed", rules_face(rules, tile), tile);
+    else
+        strbuf_add_text(out, "the index placed is no tile of this game");
+    strbuf_printf(out, ", but under %s a new tile is ", rules->spec.name);
+    for (int kind = 0; kind < rules->kinds; kind++)
+        strbuf_printf(out, "%s%" PRIu64, separator(kind, rules->kinds, " or "),
+                      rules_face(rules, rules->kind_tile[kind]));
+    strbuf_add_text(out, rules->spec.bonus == BONUS_NONE ? "" : ", or a bonus tile from 6 to 768");
+}
+
+static void explain_bonus(struct strbuf *out, const struct rules *rules, const struct position *position,
+                          int tile)
+{
+    const int max_tile = board_max_tile(&position->board);
+    const struct supply *supply = &position->supply;
+    strbuf_printf(out, "a bonus tile, %" PRIu64 ", is placed, but ", rules_face(rules, tile));
+    if (supply_top_bonus(max_tile) < BONUS_FIRST_TILE)
+        strbuf_add_text(out, "there are none until the board holds a 48");
+    else if (tile > supply_top_bonus(max_tile))
+        strbuf_printf(out, "it may be at most an eighth of the largest tile, which is %" PRIu64,
+                      rules_face(rules, max_tile));
+    else
+        strbuf_printf(out, "at most 1 tile in %d may be one, and this makes %u of %u", BONUS_PERIOD,
+                      supply->bonuses + 1, supply->placed + 1);
+}
+
+static void explain_hint(struct strbuf *out, const struct rules *rules, const struct position *position,
+                         int tile)
+{
+    strbuf_printf(out, "a %" PRIu64 " is placed, but the placement before it ", rules_face(rules, tile));
+    if (position->hint > HINT_BONUS)
+        strbuf_add_text(out, "has a hint that names no tile; hints are 1, 2, 3, and 4 for a bonus tile");
+    else if (position->hint == HINT_BONUS)
+        strbuf_add_text(out, "announced a bonus tile");
+    else
+        strbuf_printf(out, "announced a %d", position->hint);
+}
+
+static void explain_bag(struct strbuf *out, const struct rules *rules, const struct position *position,
+                        int tile)
+{
+    const struct supply_state *state = &rules->supply[position->supply.state];
+    const bool cycle = rules->spec.draw == DRAW_CYCLE;
+    strbuf_printf(out, "a %" PRIu64 " is placed, but %s ", rules_face(rules, tile),
+                  cycle ? "the next tile of the cycle is" : "the bag holds only");
+    for (int kind = 0, shown = 0; kind < rules->kinds; kind++) {
+        if (state->weight[kind])
+            strbuf_printf(out, "%s%" PRIu64, shown++ ? " and " : "",
+                          rules_face(rules, rules->kind_tile[kind]));
+        if (state->weight[kind] > 1)
+            strbuf_printf(out, " (%u times)", state->weight[kind]);
+    }
+    strbuf_add_text(out, cycle ? "; it starts again with every game"
+                               : "; it is full at the start of every game, and refilled only when empty");
+}
+
+static void explain_unfinished(struct strbuf *out, const struct rules *rules, const struct position *position)
+{
+    if (!position->moves) {
+        strbuf_add_text(out, "the game has no moves");
+    } else if (position_tile_is_due(position)) {
+        strbuf_printf(out, "the game stops %s",
+                      position->last_slide == NO_SLIDE
+                          ? "in its opening"
+                          : "after a slide, with no new tile; a game ends after a placement");
+    } else {
+        strbuf_add_text(out, "the game stops although the board can still slide ");
+        add_legal_slides(out, board_legal_slides(rules, &position->board));
+    }
+}
+
+void explain_move(struct strbuf *out, const struct rules *rules, const struct position *position,
+                  const struct move *move, enum fault_kind kind)
+{
+    switch (kind) {
+    case FAULT_TURN:
+        explain_turn(out, rules, position, move);
+        break;
+    case FAULT_SLIDE:
+        explain_slide(out, rules, position, move);
+        break;
+    case FAULT_REWARD:
+        explain_reward(out, rules, position, move);
+        break;
+    case FAULT_OCCUPIED:
+        strbuf_printf(out, "a tile lands on cell %X, which already holds a %" PRIu64, move->cell,
+                      rules_face(rules, position->board.cell[move->cell]));
+        break;
+    case FAULT_EDGE:
+        explain_edge(out, rules, position, move);
+        break;
+    case FAULT_TILE:
+        explain_tile(out, rules, move->tile);
+        break;
+    case FAULT_BONUS:
+        explain_bonus(out, rules, position, move->tile);
+        break;
+    case FAULT_HINT:
+        explain_hint(out, rules, position, move->tile);
+        break;
+    case FAULT_BAG:
+        explain_bag(out, rules, position, move->tile);
+        break;
+    default:
+        explain_unfinished(out, rules, position);
+    }
+}
+
+static void quote_line(const struct log_game *game, size_t offset, struct fault *fault)
+{
+    enum {
+        BEFORE = 32
+    };
+    fault->column = 1;
+    for (size_t i = 0; i < offset; i++)
+        fault->column += (game->bytes[i] & 0xC0) != 0x80;
+    const size_t start = offset > BEFORE ? offset - BEFORE : 0;
+    for (size_t i = 0; start + i < game->length && i + 1 < sizeof fault->excerpt; i++) {
+        const unsigned char byte = game->bytes[start + i];
+        fault->excerpt[i] = (char)(byte >= ' ' && byte <= '~' ? byte : '?');
+    }
+    fault->excerpt_at = (int)(offset - start);
+}
+
+void explain_fault(const struct rules *rules, const struct log_format *format, const struct log_chunk *chunk,
+                   const struct log_game *game, const struct replay *replay, struct fault *fault)
+{
+    const bool syntax = replay->fault == FAULT_SYNTAX,
+               placement = !syntax && replay->fault != FAULT_UNFINISHED && replay->move.slide == NO_SLIDE;
+    *fault = (struct fault){
+        .kind = replay->fault,
+        .move = replay->move.number,
+        .line = game->line,
+        .board = replay->position.board,
+        .marked = placement ? 1U << replay->move.cell : 0,
+    };
+    AUTO_STRBUF struct strbuf message = {0};
+    if (syntax)
+        strbuf_add_text(&message, game->syntax);
+    else
+        explain_move(&message, rules, &replay->position, &replay->move, replay->fault);
+    snprintf(fault->message, sizeof fault->message, "%s", strbuf_text(&message));
+
+    const size_t offset =
+        syntax ? game->syntax_at : log_move_offset(format, game, fault->move ? fault->move : 1);
+    if (format->dialect == DIALECT_BINARY) {
+        fault->column = chunk->offset + (game->bytes - chunk->bytes.data) + offset;
+        return;
+    }
+    quote_line(game, offset, fault);
+    for (const char *at = game->bytes; at > chunk->bytes.data && (at[-1] == ' ' || at[-1] == '\t'); at--)
+        fault->column++;
+}

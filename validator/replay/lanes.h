@@ -1,0 +1,25 @@
+/*
+ * Replays four games at a time with AVX2. It can only vouch for a game: one that it does not pass, for a
+ * fault or for an unusual form, goes to replay_game. Tests hold the two equal, sights included.
+ */
+#pragma once
+
+#include "validator/replay/replay.h"
+
+struct lanes; /* tables for one rule set; threads may share them */
+
+/* NULL where there is no AVX2, or no memory: then every game takes the plain way. Free it with free(). */
+struct lanes *lanes_new(const struct replay_options *options);
+
+struct lane_game {
+    struct log_game game;
+    bool passed;
+    struct game_outcome outcome; /* if it passed */
+};
+
+/*
+ * Replays games whose turns all lie in `turns`, and sets `passed` for each. `sights` parallels `turns`; those
+ * of a passed game are complete only if `audited`.
+ */
+void lanes_replay(const struct lanes *lanes, struct lane_game *games, size_t count, const struct turn *turns,
+                  struct sight *sights, bool audited);
