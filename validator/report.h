@@ -3,6 +3,10 @@
 
 #include "validator/validate.h"
 
+enum {
+    VALIDATION_FORMAT = 1
+};
+
 extern const char *const log_verdict_names[];
 
 /* What `validate --json` prints. */

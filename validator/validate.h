@@ -23,7 +23,7 @@ struct validate_options {
     bool partial;              /* accept unfinished games */
     bool no_audit;
     bool no_reward_check;
-    int threads; /* 0: one for each core. The result does not depend on it. */
+    int threads; /* 0: one for each core, up to 4. The result does not depend on it. */
     /* If set, called for each valid game, in file order and never twice at once. */
     void (*on_game)(void *context, const struct game_outcome *game);
     void *context;

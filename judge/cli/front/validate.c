@@ -1,7 +1,73 @@
+#include "judge/cli/command.h"
 #include "judge/cli/front/commands.h"
+#include "judge/cli/log_input.h"
+#include "judge/cli/options.h"
 #include "judge/cli/print.h"
+#include "validator/engine/rules_json.h"
+#include "validator/report.h"
+
+static int validate_file(const char *path, const struct validate_options *options, bool json)
+{
+    struct error error;
+    AUTO(validation_free) struct validation validation = {0};
+    AUTO_CLOSE const int fd = log_input_open(path, &error);
+    if (fd < 0 || !validate_log(fd, options, &validation, &error))
+        return print_trouble("%s: %s", path, error.message);
+    AUTO_STRBUF struct strbuf text = {0};
+    if (!json)
+        validation_write(&text, &validation, path, print_in_color(stdout));
+    if (!(json ? print_json(validation_to_json(&validation, path)) : print_text(&text)))
+        return EXIT_TROUBLE;
+    return validation.verdict == LOG_VALID ? EXIT_ACCEPTED : EXIT_WANTING;
+}
 
 int command_validate(int argc, char **argv)
 {
-    return print_trouble("%s is not built yet", argc ? argv[0] : "");
+    struct validate_options options = {0};
+    const char *rules_name = NULL;
+    uint64_t threads = 0;
+    bool json = false;
+    AUTO(word_list_free) struct word_list files = {0};
+    const struct usage usage = {
+        .command = "validate",
+        .synopsis = "[OPTIONS] FILE...",
+        .about =
+            "Replays every game of each log, audits its randomness, and names the bug behind any fault.\n"
+            "\"-\" is standard input. Exit status: 0 valid, 1 invalid or suspect, 2 could not judge.",
+        .example = "tilejudge validate --rules threes-basic stats.txt\necho '11D1#L61#D[4]11' | tilejudge "
+                   "validate -",
+        .options =
+            (const struct option[]){
+                {"rules", "RULES", "a built-in rule set or a JSON file (default: detect it)",
+                 .text = &rules_name},
+                {"partial", NULL, "accept unfinished games", .flag = &options.partial},
+                {"no-audit", NULL, "check the moves only, not the randomness", .flag = &options.no_audit},
+                {"no-reward-check", NULL, "ignore the rewards written in the log",
+                 .flag = &options.no_reward_check},
+                {"threads", "N", "threads to use (default: one a core, up to 4)", .count = &threads, .min = 1,
+                 .max = THREAD_LIMIT},
+                {"load", "FILE", "the course's way to name a log", .list = &files},
+                {"json", NULL, "print one JSON object for each log", .flag = &json},
+                {0},
+            },
+        .max_operands = SIZE_MAX,
+    };
+    int status = EXIT_ACCEPTED;
+    if (!options_parse(&usage, argc, argv, &files, &status))
+        return status;
+    if (!files.count)
+        return options_misuse(&usage, "name a log to validate, or \"-\" for standard input");
+    struct error error;
+    AUTO_FREE struct rules *rules = rules_name ? rules_load(rules_name, &error) : NULL;
+    if (rules_name && !rules)
+        return print_error(&error);
+    options.rules = rules;
+    options.threads = (int)threads;
+    for (size_t i = 0; i < files.count; i++) {
+        if (i && !json)
+            putchar('\n');
+        const int outcome = validate_file(files.words[i], &options, json);
+        status = outcome > status ? outcome : status;
+    }
+    return status;
 }
