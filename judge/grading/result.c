@@ -76,16 +76,21 @@ static void add_error_tail(struct result *result)
         strbuf_printf(&result->details, "Standard error ends with:\n%.*s\n", (int)(end - start), start);
 }
 
+void result_take_tier(struct result *result, const struct box_report *report)
+{
+    if (report->tier != BOX_TIER_BEST) {
+        replace_text(&result->tier, box_tier_name(report->tier));
+        replace_text(&result->backend, box_backend_name(report->backend));
+    }
+}
+
 bool result_take_report(struct result *result, const struct box_report *report)
 {
     static const enum verdict verdicts[] = {
         [BOX_OK] = VERDICT_AC,   [BOX_RTE] = VERDICT_RTE, [BOX_TLE] = VERDICT_TLE, [BOX_OLE] = VERDICT_OLE,
         [BOX_MLE] = VERDICT_MLE, [BOX_SV] = VERDICT_SV,   [BOX_JE] = VERDICT_JE,
     };
-    if (report->tier != BOX_TIER_BEST) {
-        replace_text(&result->tier, box_tier_name(report->tier));
-        replace_text(&result->backend, box_backend_name(report->backend));
-    }
+    result_take_tier(result, report);
     if (report->verdict != BOX_JE) {
         metrics_set(&result->metrics, METRIC_CPU_SECONDS, report->cpu_seconds);
         metrics_set(&result->metrics, METRIC_PEAK_MEMORY_MB, (double)report->peak_memory_bytes / BOX_MB);

@@ -70,6 +70,8 @@ void result_set_errno(struct result *result, const char *format, ...) PRINTF_LIK
  * well. Otherwise sets the verdict and message, and puts the end of standard error in the details.
  */
 bool result_take_report(struct result *result, const struct box_report *report);
+/* Only the tier and backend, if a box stood. */
+void result_take_tier(struct result *result, const struct box_report *report);
 
 /* Finished games, as they come. Zeroed when empty. */
 struct tally {

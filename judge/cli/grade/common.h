@@ -1,0 +1,18 @@
+/* What the commands that grade have in common. */
+#pragma once
+
+#include "judge/grading/grading.h"
+
+#define LANGUAGES_OPTION(target)                                                                             \
+    {                                                                                                        \
+        "languages", "FILE", "add to or change the built-in languages", .text = (target)                     \
+    }
+
+/* A PROBLEM operand: a folder, or the name of a shipped problem. */
+struct problem *open_problem(const char *operand, struct error *error);
+
+/* For struct grading. End the line with print_progress_end. */
+void show_progress(void *context, const char *step, double fraction);
+
+/* Prints a result as `grade` does, and returns the exit status that its verdict calls for. */
+int print_result(const struct result *result, bool json);

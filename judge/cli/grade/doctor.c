@@ -1,0 +1,160 @@
+#include "judge/cli/command.h"
+#include "judge/cli/grade/commands.h"
+#include "judge/cli/grade/common.h"
+#include "judge/cli/options.h"
+#include "judge/cli/print.h"
+#include "judge/grading/trial.h"
+#include "validator/support/text.h"
+
+/* The findings are gathered as JSON, and the text is a view of that. */
+static void add_check(cJSON *list, const char *name, bool works, const char *detail, const char *fix)
+{
+    cJSON *check = json_append_object(list);
+    json_add_text(check, "name", name);
+    cJSON_AddBoolToObject(check, "works", works);
+    json_add_text(check, "detail", detail);
+    json_add_text(check, "fix", *fix ? fix : NULL);
+}
+
+static const char *language_fix(const struct language *language, const struct result *result)
+{
+    if (result->verdict == VERDICT_SV)
+        return "This toolchain makes a system call that the sandbox does not know. Report the call named "
+               "above.";
+    return language->fix ? language->fix
+                         : "Check its \"build\", \"mounts\" and \"path\" in the languages file.";
+}
+
+static bool check_language(cJSON *list, const struct languages *languages, const struct language *language,
+                           enum box_tier tier)
+{
+    if (!language->sample) {
+        add_check(list, language->name, false, "It cannot be tried.",
+                  "Give it a \"sample\" that prints \"ok\".");
+        return false;
+    }
+    AUTO_RESULT struct result result = {0};
+    trial_run(languages, language, tier, &result);
+    if (result.verdict == VERDICT_AC) {
+        add_check(list, language->name, true, "Its sample was built and run.", "");
+        return true;
+    }
+    if (result.details.length)
+        strbuf_printf(&result.message, "\n%.*s", (int)result.details.length - 1, result.details.data);
+    add_check(list, language->name, false, strbuf_text(&result.message), language_fix(language, &result));
+    return false;
+}
+
+static cJSON *examine(const struct languages *languages, bool no_sandbox)
+{
+    struct box_probe probe;
+    print_progress(0, "Trying the sandbox");
+    box_probe(&probe);
+    cJSON *json = cJSON_CreateObject();
+    cJSON_AddNumberToObject(json, "format", 1);
+    json_add_text(json, "tier", probe.usable ? box_tier_name(probe.tier) : NULL);
+    json_add_text(json, "backend", probe.usable ? box_backend_name(probe.backend) : NULL);
+    json_add_text(json, "languages_file", languages->file);
+    cJSON *layers = cJSON_AddArrayToObject(json, "sandbox"),
+          *trials = cJSON_AddArrayToObject(json, "languages");
+    for (const struct box_check *check = probe.checks; check < probe.checks + BOX_CHECK_COUNT; check++)
+        add_check(layers, check->name, check->works, check->detail, check->fix);
+    bool ready = probe.usable || no_sandbox;
+    for (size_t i = 0; (probe.usable || no_sandbox) && i < languages->count; i++) {
+        print_progress((double)(i + 1) / (double)(languages->count + 1), "Trying %s",
+                       languages->item[i].name);
+        ready &= check_language(trials, languages, &languages->item[i],
+                                no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST);
+    }
+    print_progress_end();
+    cJSON_AddBoolToObject(json, "ready", ready);
+    return json;
+}
+
+static const char *text_at(const cJSON *json, const char *key)
+{
+    const char *text = cJSON_GetStringValue(json_get(json, key));
+    return text ? text : "";
+}
+
+static void add_indented(struct strbuf *out, const char *text)
+{
+    for (size_t length; length = strcspn(text, "\n"), text_add_clean(out, text, length), text[length];
+         text += length + 1)
+        strbuf_printf(out, "\n%20s", "");
+    strbuf_add_char(out, '\n');
+}
+
+static void write_checks(struct strbuf *out, const char *title, const cJSON *list, const char *failed_color)
+{
+    const struct palette *color = print_palette(stdout);
+    if (!cJSON_GetArraySize(list))
+        return;
+    strbuf_printf(out, "%s%s%s\n", color->bold, title, color->reset);
+    for (const cJSON *check = list->child; check; check = check->next) {
+        const bool works = cJSON_IsTrue(json_get(check, "works"));
+        char name[96];
+        snprintf(name, sizeof name, "%-12.80s ", text_at(check, "name"));
+        strbuf_printf(out, "  %s%-5s%s", works ? color->good : failed_color, works ? "yes" : "no",
+                      color->reset);
+        text_add_line(out, name);
+        add_indented(out, text_at(check, "detail"));
+        if (*text_at(check, "fix")) {
+            strbuf_printf(out, "%20s", "Fix: ");
+            add_indented(out, text_at(check, "fix"));
+        }
+    }
+    strbuf_add_char(out, '\n');
+}
+
+static bool print_findings(const cJSON *json)
+{
+    const struct palette *color = print_palette(stdout);
+    AUTO_STRBUF struct strbuf out = {0};
+    write_checks(&out, "Sandbox", json_get(json, "sandbox"), color->warn);
+    write_checks(&out, "Languages", json_get(json, "languages"), color->bad);
+    if (*text_at(json, "tier"))
+        strbuf_printf(&out, "Submissions run in the %s tier, with limits held by %s.\n",
+                      text_at(json, "tier"), text_at(json, "backend"));
+    else
+        strbuf_add_text(&out,
+                        "No sandbox stands here, so no stranger's code can be graded. Mend namespaces or "
+                        "Landlock as above.\nYour own code can still be graded, with --no-sandbox.\n");
+    if (cJSON_GetArraySize(json_get(json, "languages")))
+        strbuf_add_text(&out, cJSON_IsTrue(json_get(json, "ready"))
+                                  ? "Every language works.\n"
+                                  : "The languages marked \"no\" need mending.\n");
+    return print_text(&out);
+}
+
+int command_doctor(int argc, char **argv)
+{
+    const char *file = NULL;
+    bool json = false, no_sandbox = false;
+    const struct option options[] = {
+        LANGUAGES_OPTION(&file),
+        {"no-sandbox", NULL, "try the languages as \"grade --no-sandbox\" runs them", .flag = &no_sandbox},
+        {"json", NULL, "print the findings as one line of JSON", .flag = &json},
+        {0},
+    };
+    const struct usage usage = {
+        .command = "doctor",
+        .synopsis = "[OPTIONS]",
+        .about = "Tries each layer of the sandbox, builds and runs a program in each language, and says how "
+                 "to mend\n"
+                 "what fails. The exit status is 0 if a sandbox stands and every language works.",
+        .example = "tilejudge doctor",
+        .options = options,
+    };
+    AUTO(word_list_free) struct word_list operands = {0};
+    int status;
+    if (!options_parse(&usage, argc, argv, &operands, &status))
+        return status;
+    struct error error;
+    AUTO_LANGUAGES struct languages *languages = languages_load(file, &error);
+    if (!languages)
+        return print_error(&error);
+    AUTO_JSON cJSON *findings = examine(languages, no_sandbox);
+    status = cJSON_IsTrue(json_get(findings, "ready")) ? EXIT_ACCEPTED : EXIT_WANTING;
+    return (json ? print_json(TAKE(findings)) : print_findings(findings)) ? status : EXIT_TROUBLE;
+}

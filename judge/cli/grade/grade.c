@@ -1,0 +1,94 @@
+#include <fcntl.h>
+
+#include "judge/cli/command.h"
+#include "judge/cli/grade/commands.h"
+#include "judge/cli/grade/common.h"
+#include "judge/cli/options.h"
+#include "judge/cli/print.h"
+
+struct request {
+    const char *problem, *submission, *log, *out, *languages;
+    struct optional_seed seed;
+    uint64_t games;
+    double days_late;
+    bool no_sandbox, json;
+};
+
+static bool grade_log_file(const struct grading *grading, const char *path, struct result *result,
+                           struct error *error)
+{
+    if (strcmp(path, "-") == 0)
+        return grade_log(grading, STDIN_FILENO, "standard input", result, error);
+    AUTO_CLOSE const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    return fd >= 0 ? grade_log(grading, fd, path, result, error) : error_errno(error, "%s", path);
+}
+
+static int grade(const struct request *request)
+{
+    struct error error;
+    AUTO_PROBLEM struct problem *problem = open_problem(request->problem, &error);
+    AUTO_LANGUAGES struct languages *languages = problem ? languages_load(request->languages, &error) : NULL;
+    if (!languages)
+        return print_error(&error);
+    const struct grading grading = {.problem = problem,
+                                    .languages = languages,
+                                    .tier = request->no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST,
+                                    .seed = request->seed.value,
+                                    .seeded = request->seed.given,
+                                    .games = (int)request->games,
+                                    .days_late = request->days_late,
+                                    .progress = show_progress};
+    AUTO_RESULT struct result result = {0};
+    const bool judged = request->log ? grade_log_file(&grading, request->log, &result, &error)
+                                     : grade_submission(&grading, request->submission, &result, &error);
+    print_progress_end();
+    if (!judged)
+        return print_error(&error);
+    const bool saved = !request->out || result_save(&result, request->out, &error);
+    const int status = print_result(&result, request->json);
+    return saved ? status : print_error(&error);
+}
+
+int command_grade(int argc, char **argv)
+{
+    struct request request = {0};
+    const struct option options[] = {
+        {"log", "FILE", "grade this log alone (\"-\" is standard input); speed is not measured",
+         .text = &request.log},
+        {"games", "N", "play N games for a quick, unofficial trial", .count = &request.games, .min = 1,
+         .max = PROBLEM_GAME_LIMIT},
+        {"seed", "N", "fix the judge's randomness (a record problem has none)", .seed = &request.seed},
+        {"days-late", "DAYS", "what the rubric sees as days_late; 0 by default", .number = &request.days_late,
+         .max = 10000},
+        {"out", "DIR", "keep the result, the games and the build and error output", .text = &request.out},
+        LANGUAGES_OPTION(&request.languages),
+        {"no-sandbox", NULL, "run with the limits but no walls: only for your own code",
+         .flag = &request.no_sandbox},
+        {"json", NULL, "print the result as one line of JSON", .flag = &request.json},
+        {0},
+    };
+    const struct usage usage = {
+        .command = "grade",
+        .synopsis = "PROBLEM (SUBMISSION | --log FILE) [OPTIONS]",
+        .about =
+            "Builds a submission, runs it in the sandbox, checks its games and applies the problem's "
+            "rubric.\n"
+            "PROBLEM is a folder or the name of a shipped problem. SUBMISSION is a folder, one source file,\n"
+            "or a zip, tar.gz, 7z or rar archive.",
+        .example = "tilejudge grade threes-1-environment my-project/\n"
+                   "tilejudge grade 2584-1-environment --log stats.txt",
+        .options = options,
+        .min_operands = 1,
+        .max_operands = 2,
+    };
+    AUTO(word_list_free) struct word_list operands = {0};
+    int status;
+    if (!options_parse(&usage, argc, argv, &operands, &status))
+        return status;
+    request.problem = operands.words[0];
+    request.submission = operands.words[1];
+    if (!request.submission == !request.log)
+        return options_misuse(&usage, request.log ? "give a SUBMISSION or --log, not both"
+                                                  : "give a SUBMISSION, or a log with --log FILE");
+    return grade(&request);
+}

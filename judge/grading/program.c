@@ -1,0 +1,215 @@
+#include "judge/grading/program.h"
+
+#include <sys/stat.h>
+
+#include "judge/grading/build.h"
+#include "judge/grading/tidy.h"
+#include "judge/grading/unpack.h"
+#include "judge/grading/wording.h"
+
+enum {
+    LARGE_FILE = 1 << 20,
+    LARGE_FILES_CHECKED = 16,
+};
+
+const char *program_builtin_name(const char *submission)
+{
+    static const char prefix[] = "builtin:";
+    return strncmp(submission, prefix, strlen(prefix)) == 0 ? submission + strlen(prefix) : NULL;
+}
+
+static bool judge_failed(struct result *result, const struct error *error)
+{
+    return result_fail(result, VERDICT_JE, "The judge could not prepare the submission: %s.", error->message);
+}
+
+/* The class is not known yet, so this allows the larger of the problem's sizes. */
+static bool unpack_files(const struct grading *grading, const char *submission, struct program *program,
+                         struct inventory *files, struct result *result)
+{
+    struct error error;
+    if (!scratch_open(&program->scratch, &error))
+        return judge_failed(result, &error);
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%s/source", program->scratch.path);
+    if (mkdir(folder, 0755) != 0)
+        return result_fail_errno(result, "The judge could not make %s", folder);
+    struct stage stage = {.folder = folder, .result = result};
+    for (const struct limits *limits = grading->problem->limits;
+         limits < grading->problem->limits + LANGUAGE_CLASSES; limits++)
+        stage.limit_mb = limits->submission_mb > stage.limit_mb ? limits->submission_mb : stage.limit_mb;
+    if (!unpack(&stage, submission, grading->languages))
+        return false;
+    return (inventory_scan(files, folder, grading->languages, &error) &&
+            tidy_text(files, grading->languages, &error) &&
+            tidy_find_top(files, grading->languages, &result->warnings, &error)) ||
+           judge_failed(result, &error);
+}
+
+static bool check_size(const struct inventory *files, const struct limits *limits, struct result *result)
+{
+    uint64_t bytes = 0;
+    FOREACH_ITEM (item, files)
+        if ((double)(bytes += item->size) > limits->submission_mb * BOX_MB)
+            return stage_refuse_size(result, item->path, bytes, limits->submission_mb);
+    return true;
+}
+
+static void warn_of_unnamed_files(const struct inventory *files, const char *command, struct result *result)
+{
+    int checked = 0;
+    FOREACH_ITEM (item, files) {
+        if (item->content != CONTENT_DATA || item->size < LARGE_FILE || item_is_document(item) ||
+            checked++ >= LARGE_FILES_CHECKED)
+            continue;
+        const char *name = path_name(item->path);
+        if (!strstr(command, name) && !inventory_mentions(files, name))
+            words_printf(
+                &result->warnings,
+                "%s (%s) is named by no source or argument, so it was probably not loaded. If it holds "
+                "weights, " SETTINGS_ADVICE " {\"arguments\": [\"--play=load=%s alpha=0\"]}.",
+                item->path, wording_size((double)item->size).text, item->path);
+    }
+}
+
+static void set_class(const struct problem *problem, enum language_class class, struct program *program,
+                      struct result *result)
+{
+    program->limits = &problem->limits[class];
+    strbuf_add_text(&result->language_class, language_class_names[class]);
+    if (!problem->scope.missing[METRIC_SPEED_LIMIT])
+        metrics_set(&result->metrics, METRIC_SPEED_LIMIT, program->limits->moves_per_second);
+}
+
+static bool finish(const struct problem *problem, struct recipe *recipe, const struct inventory *built,
+                   struct program *program, struct result *result)
+{
+    const char *native;
+    set_class(problem, recipe_class(recipe, built, &native), program, result);
+    if (native)
+        words_printf(&result->warnings, "%s is native code, so the limits for native programs apply.",
+                     native);
+    words_add_all(&program->command, &recipe->command);
+    words_add_all(&program->command, recipe->has_arguments ? &recipe->arguments : &problem->arguments);
+    words_write_command(&result->command, &program->command);
+    program->settings = TAKE(recipe->settings);
+    program->folder = strdup(built->folder);
+    return (program->folder && !program->command.failed) || result_no_memory(result);
+}
+
+static bool build_files(const struct grading *grading, struct inventory *files, struct program *program,
+                        struct result *result)
+{
+    const struct languages *languages = grading->languages;
+    AUTO(recipe_free) struct recipe recipe = {0};
+    AUTO_INVENTORY struct inventory made = {0};
+    struct error error;
+    if (!recipe_read_settings(&recipe, files, languages, result) ||
+        !recipe_build(&recipe, files, languages, result))
+        return false;
+    strbuf_add_text(&result->language, recipe.language ? recipe.language->name : "other");
+    if (recipe.compiles && !tidy_stale(files, languages, &error))
+        return judge_failed(result, &error);
+    const char *native;
+    program->limits = &grading->problem->limits[recipe_class(&recipe, files, &native)];
+    if (!check_size(files, program->limits, result) || !build_gather_tools(program, &recipe, files, result))
+        return false;
+    if (recipe.build) {
+        grading_progress(grading, "Building", 0.1);
+        char folder[PATH_MAX];
+        snprintf(folder, sizeof folder, "%s/built", program->scratch.path);
+        if (!build_run(program, &recipe, files->folder, folder, result))
+            return false;
+        scratch_remove(files->folder);
+        if (!inventory_scan(&made, folder, languages, &error))
+            return judge_failed(result, &error);
+    }
+    const struct inventory *built = recipe.build ? &made : files;
+    if (!recipe_command(&recipe, built, languages, result) ||
+        !finish(grading->problem, &recipe, built, program, result))
+        return false;
+    warn_of_unnamed_files(files, strbuf_text(&result->command), result);
+    return true;
+}
+
+static bool prepare(const struct grading *grading, const char *submission, struct program *program,
+                    struct result *result)
+{
+    program->tier = grading->tier;
+    const char *agent = program_builtin_name(submission);
+    if (agent) {
+        strbuf_add_text(&result->language, "builtin");
+        set_class(grading->problem, CLASS_NATIVE, program, result);
+        program->builtin = strdup(agent);
+        return program->builtin || result_no_memory(result);
+    }
+    grading_progress(grading, "Unpacking", 0);
+    AUTO_INVENTORY struct inventory files = {0};
+    return unpack_files(grading, submission, program, &files, result) &&
+           build_files(grading, &files, program, result);
+}
+
+struct program *program_build(const struct grading *grading, const char *submission, struct result *result)
+{
+    AUTO_PROGRAM struct program *program = calloc(1, sizeof *program);
+    const bool built = program ? prepare(grading, submission, program, result) : result_no_memory(result);
+    return built ? TAKE(program) : NULL;
+}
+
+void program_close(struct program **program)
+{
+    struct program *own = *program;
+    if (!own)
+        return;
+    scratch_close(&own->scratch);
+    words_free(&own->command);
+    words_free(&own->mounts);
+    words_free(&own->environment);
+    cJSON_Delete(own->settings);
+    free(own->builtin);
+    free(own->folder);
+    free(TAKE(*program));
+}
+
+/* The spec points into `command`. False, with a BOX_JE report, if memory ran out. */
+static bool make_spec(const struct program *program, const struct launch *launch, struct words *command,
+                      struct box_spec *spec, struct box_report *failure)
+{
+    const struct limits *limits = program->limits;
+    const struct launch own = launch ? *launch : (struct launch){0};
+    words_add_all(command, &program->command);
+    for (const char *const *argument = own.arguments; argument && *argument; argument++)
+        words_add(command, *argument);
+    *spec = (struct box_spec){
+        .argv = words_list(command),
+        .folder = program->folder,
+        .mounts = words_list(&program->mounts),
+        .environment = words_list(&program->environment),
+        .limits = {.cpu_seconds = own.cpu_seconds ? own.cpu_seconds : limits->cpu_seconds,
+                   .wall_seconds = own.wall_seconds ? own.wall_seconds : limits->wall_seconds,
+                   .memory_bytes = (uint64_t)(limits->memory_mb * BOX_MB),
+                   .output_bytes = (uint64_t)(limits->output_mb * BOX_MB),
+                   .processes = (unsigned)limits->processes},
+        .tier = program->tier,
+    };
+    if (command->failed)
+        *failure = (struct box_report){
+            .verdict = BOX_JE, .exit_code = -1, .message = "The judge ran out of memory."};
+    return !command->failed;
+}
+
+struct box *program_run(const struct program *program, const struct launch *launch,
+                        struct box_streams *streams, struct box_report *report)
+{
+    AUTO_WORDS struct words command = {0};
+    struct box_spec spec;
+    return make_spec(program, launch, &command, &spec, report) ? box_run(&spec, streams, report) : NULL;
+}
+
+struct box *program_start(const struct program *program, const struct launch *launch,
+                          struct box_report *failure)
+{
+    AUTO_WORDS struct words command = {0};
+    struct box_spec spec;
+    return make_spec(program, launch, &command, &spec, failure) ? box_start(&spec, failure) : NULL;
+}

@@ -1,0 +1,67 @@
+/* submission.json. */
+#include "judge/grading/recipe.h"
+
+#include <limits.h>
+
+#include "validator/support/encoding.h"
+#include "validator/support/file.h"
+
+/* A plain command is started directly, so that a crash is reported as the signal that it was. */
+static bool read_run(const cJSON *json, struct recipe *recipe, struct error *error)
+{
+    const char *line = cJSON_GetStringValue(json_get(json, "run"));
+    if (line && (strpbrk(line, "&|;<>$*\n") || memchr(line, '=', strcspn(line, " ")))) {
+        words_add(&recipe->command, "sh");
+        words_add(&recipe->command, "-c");
+        words_printf(&recipe->command, "%s \"$@\"", line);
+        words_add(&recipe->command, "sh");
+        return true;
+    }
+    return words_from_json(json, "run", &recipe->command, error) &&
+           (recipe->command.count || !json_get(json, "run") || error_set(error, "\"run\": is empty"));
+}
+
+static bool read_settings(struct recipe *recipe, const struct languages *languages, struct error *error)
+{
+    static const char *const keys[] = {"$schema", "format", "language", "build", "run", "arguments", NULL};
+    const cJSON *json = recipe->settings;
+    const char *name = NULL;
+    if (!json_check_keys(json, keys, error) ||
+        (json_get(json, "format") && !json_check_format(json, SUBMISSION_FORMAT, error)) ||
+        !json_get_string(json, "language", &name, error) ||
+        !json_get_string(json, "build", &recipe->build, error) || !read_run(json, recipe, error) ||
+        !words_from_json(json, "arguments", &recipe->arguments, error))
+        return false;
+    recipe->has_arguments = json_get(json, "arguments");
+    if (!name)
+        return true;
+    const struct language *language = languages_find(languages, name, error);
+    if (!language)
+        return error_prefix(error, "\"language\"");
+    *(language_is_build_system(language) ? &recipe->system : &recipe->language) = language;
+    return true;
+}
+
+bool recipe_read_settings(struct recipe *recipe, const struct inventory *files,
+                          const struct languages *languages, struct result *result)
+{
+    enum {
+        SIZE_LIMIT = 64 << 10
+    };
+    const struct item *item = inventory_find(files, "submission.json");
+    if (!item)
+        return true;
+    if (item->size > SIZE_LIMIT)
+        return result_fail(result, VERDICT_CE, "submission.json is over %d KB. It holds only commands.",
+                           SIZE_LIMIT >> 10);
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", files->folder, item->path);
+    AUTO_STRBUF struct strbuf text = {0};
+    struct error error;
+    if (!file_read(path, SIZE_LIMIT, &text, &error))
+        return result_fail(result, VERDICT_JE, "The judge could not read %s.", error.message);
+    encoding_normalize(&text);
+    recipe->settings = json_parse(strbuf_text(&text), text.length, &error);
+    return (recipe->settings && read_settings(recipe, languages, &error)) ||
+           result_fail(result, VERDICT_CE, "submission.json: %s", error.message);
+}

@@ -1,0 +1,20 @@
+/* Which of a language's sources make up the program. */
+#pragma once
+
+#include "judge/grading/inventory.h"
+#include "judge/grading/result.h"
+
+/*
+ * Adds the paths to give to the language's build. For a language with an entry they are the file to start,
+ * and then those that are imported. Where that is unclear it is false, with CE and what was found.
+ */
+bool sources_choose(const struct inventory *files, const struct language *language, struct words *sources,
+                    struct result *result);
+
+/* Whether a source has a line that starts a program. */
+bool source_has_main(const struct item *item);
+
+/* Adds a path so that no command takes it for an option. */
+void sources_add_path(struct words *words, const char *path);
+
+#define SETTINGS_ADVICE "add a submission.json such as"

@@ -1,0 +1,90 @@
+#include "judge/grading/unpack.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include "judge/grading/wording.h"
+#include "judge/problem/solution.h"
+
+static bool cannot_read(const struct stage *stage, const char *name)
+{
+    return result_fail_errno(stage->result, "The judge could not read \"%.300s\"", name);
+}
+
+static bool list_folder(int folder, struct words *names)
+{
+    const int own = openat(folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    DIR *stream = fdopendir(own);
+    if (!stream) {
+        cleanup_close(&own);
+        return false;
+    }
+    const struct dirent *entry;
+    while (errno = 0, names->count <= STAGE_ENTRY_LIMIT && (entry = readdir(stream)))
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0 &&
+            !stage_is_clutter(entry->d_name))
+            words_add(names, entry->d_name);
+    const int cause = names->failed ? ENOMEM : errno;
+    closedir(stream);
+    words_sort(names);
+    errno = cause;
+    return !cause;
+}
+
+/* `prefix` is "" or ends with a slash. The stage's limit on depth bounds the recursion. */
+static bool copy_folder(struct stage *stage, int folder, const char *prefix)
+{
+    AUTO_WORDS struct words names = {0};
+    if (!list_folder(folder, &names))
+        return cannot_read(stage, *prefix ? prefix : ".");
+    if (*prefix && words_have(&names, "pyvenv.cfg"))
+        return true;
+    for (size_t i = 0; i < names.count; i++) {
+        char name[STAGE_PATH_LIMIT + NAME_MAX + 4];
+        const int length = snprintf(name, sizeof name - 1, "%s%s", prefix, names.item[i]);
+        struct stat status;
+        if (fstatat(folder, names.item[i], &status, AT_SYMLINK_NOFOLLOW) != 0)
+            return cannot_read(stage, name);
+        if (!stage_enter(stage, name, status.st_mode))
+            return false;
+        AUTO_CLOSE const int fd =
+            openat(folder, names.item[i], O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+        if (fd < 0)
+            return cannot_read(stage, name);
+        memcpy(name + length, "/", 2);
+        if (!(S_ISDIR(status.st_mode) ? copy_folder(stage, fd, name) : stage_copy(stage, fd)))
+            return false;
+    }
+    return true;
+}
+
+static bool unpack_one(struct stage *stage, const char *path, const struct languages *languages)
+{
+    AUTO_CLOSE const int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    struct stat status;
+    if (fd < 0 || fstat(fd, &status) != 0)
+        return cannot_read(stage, path);
+    if (S_ISDIR(status.st_mode))
+        return copy_folder(stage, fd, "");
+    const enum archive_outcome outcome = S_ISREG(status.st_mode) && !languages_of_file(languages, path)
+                                             ? unpack_archive(stage, fd, path_name(path))
+                                             : ARCHIVE_NONE;
+    if (outcome != ARCHIVE_NONE)
+        return outcome == ARCHIVE_UNPACKED;
+    lseek(fd, 0, SEEK_SET);
+    return stage_enter(stage, path_name(path), status.st_mode) && stage_copy(stage, fd);
+}
+
+bool unpack(struct stage *stage, const char *submission, const struct languages *languages)
+{
+    AUTO(solution_free) struct solution solution = {0};
+    struct error error;
+    if (solution_is_at(submission) && !solution_load(submission, &solution, &error))
+        return result_fail(stage->result, VERDICT_JE, "The problem's own solution is faulty: %s",
+                           error.message);
+    for (size_t i = 0; i < solution.include.count; i++)
+        if (!unpack_one(stage, solution.include.item[i], languages))
+            return false;
+    return unpack_one(stage, submission, languages);
+}

@@ -1,0 +1,123 @@
+/* libarchive only reads here. Writing, with every check on paths, links and sizes, is the stage's. */
+#include "judge/grading/unpack.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <locale.h>
+#include <sys/stat.h>
+
+#include "judge/grading/wording.h"
+
+/* Clutter is not unpacked, but passing over it takes time, so it has limits too. */
+enum {
+    HEADER_LIMIT = 200000,
+    CLUTTER_LIMIT_MB = 2048,
+};
+
+struct reader {
+    struct archive *archive;
+    const char *name;
+    struct stage *stage;
+    double clutter_bytes;
+};
+
+static bool damaged(const struct reader *reader)
+{
+    const char *cause = archive_error_string(reader->archive);
+    if (archive_errno(reader->archive) == ENOMEM || archive_errno(reader->archive) == EIO)
+        return result_fail(reader->stage->result, VERDICT_JE, "The judge could not read %.200s: %s.",
+                           reader->name, cause ? cause : "no cause given");
+    if (archive_read_has_encrypted_entries(reader->archive) > 0)
+        return result_fail(reader->stage->result, VERDICT_CE,
+                           "%.200s has a password. Pack it again without one.", reader->name);
+    return result_fail(
+        reader->stage->result, VERDICT_CE,
+        "%.200s cannot be unpacked (%s). It may be damaged or cut short: pack it again, as a zip "
+        "or tar.gz.",
+        reader->name, cause ? cause : "no cause given");
+}
+
+static ssize_t read_entry(void *source, void *bytes, size_t length)
+{
+    const struct reader *reader = source;
+    const ssize_t got = archive_read_data(reader->archive, bytes, length);
+    if (got < 0)
+        damaged(reader);
+    return got < 0 ? -1 : got;
+}
+
+static bool take_entry(struct reader *reader, struct archive_entry *entry)
+{
+    const char *name = archive_entry_pathname(entry);
+    if (!name)
+        return damaged(reader);
+    const uint64_t size = archive_entry_size(entry) > 0 ? archive_entry_size(entry) : 0;
+    if (stage_is_clutter(name)) {
+        reader->clutter_bytes += (double)size;
+        return reader->clutter_bytes <= (double)CLUTTER_LIMIT_MB * BOX_MB ||
+               stage_refuse_size(reader->stage->result, name, (uint64_t)reader->clutter_bytes,
+                                 CLUTTER_LIMIT_MB);
+    }
+    const mode_t mode = archive_entry_hardlink(entry) ? S_IFLNK : archive_entry_mode(entry);
+    return stage_enter(reader->stage, name, mode) &&
+           (S_ISDIR(mode) || stage_write(reader->stage, mode, size, read_entry, reader));
+}
+
+/* Only what is built into the library: its "all" would start other programs, and read mtree's file lists. */
+static void enable_formats(struct archive *archive)
+{
+    archive_read_support_format_zip(archive);
+    archive_read_support_format_7zip(archive);
+    archive_read_support_format_rar(archive);
+    archive_read_support_format_rar5(archive);
+    archive_read_support_format_tar(archive);
+    archive_read_support_filter_gzip(archive);
+    archive_read_support_filter_bzip2(archive);
+    archive_read_support_filter_xz(archive);
+    archive_read_support_filter_zstd(archive);
+}
+
+static enum archive_outcome read_archive(struct reader *reader, int fd)
+{
+    static const char *const extensions[] = {".zip", ".7z",  ".rar", ".tar", ".gz",
+                                             ".tgz", ".bz2", ".xz",  ".zst", NULL};
+    enable_formats(reader->archive);
+    int status = archive_read_open_fd(reader->archive, fd, 1 << 16);
+    if (status < ARCHIVE_WARN && !path_has_extension(reader->name, extensions))
+        return ARCHIVE_NONE;
+    struct archive_entry *entry;
+    /* A warning is about a name in another encoding, whose bytes are then kept as they are. */
+    for (int headers = 0; status >= ARCHIVE_WARN &&
+                          (status = archive_read_next_header(reader->archive, &entry)) >= ARCHIVE_WARN;
+         headers++) {
+        if (status == ARCHIVE_EOF)
+            return ARCHIVE_UNPACKED;
+        if (headers == HEADER_LIMIT) {
+            result_set_verdict(reader->stage->result, VERDICT_CE,
+                               "%.200s has more than %s entries. Leave out what the program does not need.",
+                               reader->name, wording_number(HEADER_LIMIT).text);
+            return ARCHIVE_REFUSED;
+        }
+        if (!take_entry(reader, entry))
+            return ARCHIVE_REFUSED;
+    }
+    damaged(reader);
+    return ARCHIVE_REFUSED;
+}
+
+enum archive_outcome unpack_archive(struct stage *stage, int fd, const char *name)
+{
+    struct reader reader = {.archive = archive_read_new(), .name = name, .stage = stage};
+    if (!reader.archive) {
+        (void)result_no_memory(stage->result);
+        return ARCHIVE_REFUSED;
+    }
+    /* Names are converted to the thread's locale, and "C" has no room for Chinese. */
+    const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0), before = uselocale(utf8);
+    const enum archive_outcome outcome = read_archive(&reader, fd);
+    archive_read_free(reader.archive);
+    uselocale(before);
+    if (utf8)
+        freelocale(utf8);
+    return outcome;
+}

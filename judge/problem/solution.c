@@ -1,0 +1,71 @@
+#include "judge/problem/solution.h"
+
+#include <limits.h>
+#include <string.h>
+
+static bool holds(const char *folder, const char *name)
+{
+    char path[PATH_MAX + 32];
+    snprintf(path, sizeof path, "%s/%s", folder, name);
+    return access(path, F_OK) == 0;
+}
+
+bool solution_is_at(const char *folder)
+{
+    char parent[PATH_MAX];
+    if (!realpath(folder, parent) || !holds(parent, "solution.json"))
+        return false;
+    *strrchr(parent, '/') = '\0';
+    const char *name = strrchr(parent, '/');
+    return name && strcmp(name, "/solutions") == 0 && holds(parent, "../problem.json");
+}
+
+static bool read_expectation(const cJSON *json, struct solution *solution, struct error *error)
+{
+    static const char *const verdicts[] = {"AC", "WA", "CE", "RTE", "TLE", "MLE", "OLE", "SV", NULL};
+    int verdict = 0;
+    if (!json_require(json, "verdict", error) || !json_get_choice(json, "verdict", verdicts, &verdict, error))
+        return false;
+    snprintf(solution->verdict, sizeof solution->verdict, "%s", verdicts[verdict]);
+    const cJSON *range = json_get(json, "grade");
+    if (!range && verdict != 0)
+        return true;
+    solution->min_grade = cJSON_GetNumberValue(cJSON_GetArrayItem(range, 0));
+    solution->max_grade = cJSON_GetNumberValue(cJSON_GetArrayItem(range, 1));
+    return (cJSON_IsArray(range) && cJSON_GetArraySize(range) == 2 &&
+            solution->min_grade <= solution->max_grade) ||
+           error_set(error, "\"grade\": must be the lowest and the highest grade, as in [85, 100]");
+}
+
+static bool read_includes(const cJSON *json, const char *folder, struct solution *solution,
+                          struct error *error)
+{
+    AUTO_WORDS struct words paths = {0};
+    if (!words_from_json(json, "include", &paths, error))
+        return false;
+    for (size_t i = 0; i < paths.count; i++) {
+        char path[PATH_MAX], found[PATH_MAX];
+        snprintf(path, sizeof path, "%s/%s", folder, paths.item[i]);
+        if (!realpath(path, found))
+            return error_errno(error, "\"include\": %s", paths.item[i]);
+        words_add(&solution->include, found);
+    }
+    return !solution->include.failed || error_no_memory(error);
+}
+
+bool solution_load(const char *folder, struct solution *solution, struct error *error)
+{
+    static const char *const keys[] = {"$schema", "format", "verdict", "grade", "include", NULL};
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/solution.json", folder);
+    AUTO_JSON cJSON *json = json_read_file(path, JSON_FILE_LIMIT, error);
+    return json &&
+           ((json_check_keys(json, keys, error) && json_check_format(json, SOLUTION_FORMAT, error) &&
+             read_expectation(json, solution, error) && read_includes(json, folder, solution, error)) ||
+            error_prefix(error, "%s", path));
+}
+
+void solution_free(struct solution *solution)
+{
+    words_free(&solution->include);
+}

@@ -1,0 +1,19 @@
+#include "game.h"
+
+static int merge(int a, int b)
+{
+    return a == b ? a + 1 : 0;
+}
+
+static int reward(int tile)
+{
+    return 1 << tile;
+}
+
+static int draw(int placed)
+{
+    (void)placed;
+    return random_below(10) ? 1 : 2;
+}
+
+const struct game game = {.opening = 2, .merge = merge, .reward = reward, .draw = draw};

@@ -1,0 +1,21 @@
+#include "game.h"
+
+static int merge(int a, int b)
+{
+    const int larger = a > b ? a : b;
+    return a - b == 1 || b - a == 1 || larger == 1 ? larger + 1 : 0;
+}
+
+static int reward(int tile)
+{
+    static int faces[40] = {1, 1};
+    return faces[tile] ? faces[tile] : (faces[tile] = reward(tile - 1) + reward(tile - 2));
+}
+
+static int draw(int placed)
+{
+    (void)placed;
+    return random_below(10) ? 1 : 2;
+}
+
+const struct game game = {.opening = 2, .merge = merge, .reward = reward, .draw = draw};
