@@ -1,28 +1,182 @@
+/* From a spec to an agent. */
+#include "judge/agents/heuristic.h"
 #include "judge/agents/kind.h"
+#include "judge/agents/weights_file.h"
 #include "validator/support/cleanup.h"
 #include "validator/support/suggest.h"
 
-struct agent *agent_new(const char *spec, const struct rules *rules, enum agent_role role,
-                        struct error *error)
+#define DEFAULT_CUTOFF 0.0001
+
+static const struct kind {
+    const char *name;
+    slide_function *slide;
+    place_function *place;
+    int depth;
+    bool prunes;
+    enum {
+        JUDGES_NOTHING,
+        JUDGES_REWARDS,
+        JUDGES_HEURISTIC, /* unless given weights */
+        JUDGES_WEIGHTS,
+    } judges;
+    const char *keys[5];
+} kinds[] = {
+    {"random", slide_at_random, .depth = 1},
+    {"cycle", slide_in_cycle, .depth = 1},
+    {"greedy", slide_by_expectimax, place_by_minimax, 1, true, JUDGES_REWARDS, {"depth"}},
+    {"heuristic", slide_by_expectimax, NULL, 1, false, JUDGES_HEURISTIC, {"depth"}},
+    {"minimax", slide_by_minimax, place_by_minimax, 3, false, JUDGES_HEURISTIC, {"depth", "weights"}},
+    {"alphabeta", slide_by_minimax, place_by_minimax, 4, true, JUDGES_HEURISTIC, {"depth", "weights"}},
+    {"expectimax", slide_by_expectimax, NULL, 4, false, JUDGES_HEURISTIC, {"depth", "cutoff", "weights"}},
+    {"ntuple", slide_by_expectimax, NULL, 1, true, JUDGES_WEIGHTS, {"weights", "depth", "search", "cutoff"}},
+};
+
+static const struct kind *find_kind(const char *name, struct error *error)
 {
-    static const char *const names[] = {"random", "cycle", "greedy", NULL};
-    static slide_function *const slides[] = {slide_at_random, slide_in_cycle, slide_greedily};
-    (void)role;
-    const int found = suggest_find(spec, names);
-    if (found < 0) {
-        suggest_error(error, "agent", spec, names);
-        return NULL;
+    const char *names[COUNT_OF(kinds) + 1] = {0};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        names[i] = kinds[i].name;
+    const int found = suggest_find(name, names);
+    if (found >= 0)
+        return &kinds[found];
+    suggest_error(error, "agent", name, names);
+    return NULL;
+}
+
+static bool set_search(struct agent *agent, const char *value, struct error *error)
+{
+    static const char *const searches[] = {"expectimax", "minimax", NULL};
+    const int found = suggest_find(value, searches);
+    if (found < 0)
+        suggest_error(error, "search", value, searches);
+    agent->slide = found ? slide_by_minimax : slide_by_expectimax;
+    return found >= 0;
+}
+
+static bool set_option(struct agent *agent, const struct kind *kind, char *option, const char **weights,
+                       struct error *error)
+{
+    const char *key = strsep(&option, "="), *value = option;
+    if (!kind->keys[0])
+        return error_set(error, "it has no options");
+    if (suggest_find(key, kind->keys) < 0) {
+        suggest_error(error, "option", key, kind->keys);
+        return false;
     }
+    if (!value || !*value)
+        return error_set(error, "write %s=VALUE", key);
+    if (strcmp(key, "weights") == 0) {
+        *weights = value;
+        return true;
+    }
+    if (strcmp(key, "search") == 0)
+        return set_search(agent, value, error);
+    char *end;
+    if (strcmp(key, "cutoff") == 0) {
+        agent->cutoff = strtod(value, &end);
+        return (!*end && agent->cutoff >= 0 && agent->cutoff <= 1) ||
+               error_set(error, "cutoff is a probability from 0 to 1, not \"%s\"", value);
+    }
+    const long depth = strtol(value, &end, 10);
+    agent->depth = (int)depth;
+    return (!*end && depth >= 1 && depth <= DEPTH_LIMIT) ||
+           error_set(error, "depth is a whole number from 1 to %d, not \"%s\"", DEPTH_LIMIT, value);
+}
+
+static bool set_evaluation(struct agent *agent, const struct kind *kind, const char *weights,
+                           struct error *error)
+{
+    if (weights) {
+        agent->own_network = weights_file_load(weights, agent->rules, error);
+    } else if (kind->judges == JUDGES_WEIGHTS) {
+        return error_set(error,
+                         "it needs weights, as in ntuple:weights=FILE; \"tilejudge train\" makes them");
+    } else if (kind->judges == JUDGES_HEURISTIC) {
+        agent->own_network = heuristic_network(agent->rules, error);
+        agent->reward_weight = 0;
+        agent->lost = HEURISTIC_LOST;
+    } else {
+        agent->lost = -1; /* worse than a slide that earns nothing */
+        return true;
+    }
+    agent->network = agent->own_network;
+    return agent->network;
+}
+
+static struct agent *start_agent(const struct kind *kind, const struct rules *rules, struct error *error)
+{
     struct agent *agent = malloc(sizeof *agent);
     if (agent)
-        *agent = (struct agent){names[found], rules, slides[found], NULL};
+        *agent = (struct agent){kind->name,  rules,          kind->slide,  kind->place,
+                                kind->depth, DEFAULT_CUTOFF, kind->prunes, .reward_weight = 1};
     else
         error_format(error, "out of memory");
     return agent;
 }
 
+/* A search of one slide is a choice among four values, which has quicker ways. */
+static void shorten_search(struct agent *agent)
+{
+    if (agent->depth == 1 && agent->reward_weight == 0)
+        agent->slide = slide_by_expectimax;
+    else if (agent->depth == 1 && agent->network)
+        agent->slide = slide_by_network;
+    else if (agent->depth == 1 && agent->slide == slide_by_expectimax)
+        agent->slide = slide_greedily;
+}
+
+static bool configure(struct agent *agent, const struct kind *kind, char *options, enum agent_role role,
+                      struct error *error)
+{
+    const char *weights = NULL;
+    while (options)
+        if (!set_option(agent, kind, strsep(&options, ","), &weights, error))
+            return false;
+    if (role == AGENT_ADVERSARY && !kind->place) {
+        agent->slide = slide_at_random;
+        agent->depth = 1;
+        return true;
+    }
+    if (!set_evaluation(agent, kind, weights, error))
+        return false;
+    shorten_search(agent);
+    return true;
+}
+
+struct agent *agent_new(const char *spec, const struct rules *rules, enum agent_role role,
+                        struct error *error)
+{
+    AUTO_FREE char *copy = strdup(spec);
+    if (!copy) {
+        error_format(error, "out of memory");
+        return NULL;
+    }
+    char *options = copy;
+    const struct kind *kind = find_kind(strsep(&options, ":"), error);
+    AUTO(agent_free) struct agent *agent = kind ? start_agent(kind, rules, error) : NULL;
+    if (!agent || configure(agent, kind, options, role, error))
+        return TAKE(agent);
+    error_format_prefix(error, "agent %s", kind->name);
+    return NULL;
+}
+
+struct agent *agent_on_network(const struct network *network, const struct rules *rules, int depth, bool wary,
+                               struct error *error)
+{
+    struct agent *agent = start_agent(find_kind("ntuple", error), rules, error);
+    if (agent) {
+        agent->network = network;
+        agent->depth = depth;
+        agent->slide = wary ? slide_by_minimax : slide_by_expectimax;
+        shorten_search(agent);
+    }
+    return agent;
+}
+
 void agent_free(struct agent **agent)
 {
+    if (*agent)
+        network_free(&(*agent)->own_network);
     free(TAKE(*agent));
 }
 
@@ -33,21 +187,24 @@ const char *agent_name(const struct agent *agent)
 
 bool agent_searches(const struct agent *agent)
 {
-    return agent->place;
+    return agent->depth > 1;
 }
 
 struct thinker *thinker_new(const struct agent *agent, struct error *error)
 {
-    struct thinker *thinker = malloc(sizeof *thinker);
-    if (thinker)
-        thinker->agent = agent;
-    else
+    AUTO_FREE struct thinker *thinker = calloc(1, sizeof *thinker);
+    if (!thinker) {
         error_format(error, "out of memory");
-    return thinker;
+        return NULL;
+    }
+    thinker->agent = agent;
+    return agent->slide != slide_by_expectimax || expectimax_prepare(thinker, error) ? TAKE(thinker) : NULL;
 }
 
 void thinker_free(struct thinker **thinker)
 {
+    if (*thinker)
+        free((*thinker)->table);
     free(TAKE(*thinker));
 }
 

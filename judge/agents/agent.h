@@ -26,7 +26,8 @@ void agent_free(struct agent **agent);
 
 /* The spec's first word. */
 const char *agent_name(const struct agent *agent);
-/* Whether it takes microseconds or more for a move, so that its games are best shared out one by one. */
+/* Whether it looks past the next slide, and so is slow enough that its games are best shared out one by one.
+ */
 bool agent_searches(const struct agent *agent);
 
 /* One thread's working memory for an agent, which must outlive it. */

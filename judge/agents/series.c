@@ -9,7 +9,7 @@
 #include "validator/log/writer.h"
 
 enum {
-    LANES = 8,
+    LANES = 4,
     BLOCK = 128, /* games; one where an agent searches */
     THREAD_LIMIT = 256,
 };
@@ -66,13 +66,7 @@ static void begin_game(const struct series *series, struct lane *lane, uint64_t 
 
 static void end_game(const struct series *series, const struct lane *lane)
 {
-    const struct position *position = &lane->position;
-    lane->record->outcome = (struct game_outcome){
-        .score = position_score(series->rules, position),
-        .slides = position->moves - position->supply.placed,
-        .placements = position->supply.placed,
-        .max_tile = board_max_tile(&position->board),
-    };
+    lane->record->outcome = outcome_of(series->rules, &lane->position);
     if (series->logged)
         log_write_end(&lane->record->line, adversary_name(series), 0);
 }

@@ -1,4 +1,4 @@
-/* The agents that need no evaluation of boards. */
+/* The players that do not search. */
 #include "judge/agents/kind.h"
 
 void slide_at_random(struct thinker *thinker, struct turn *turns, size_t count)
@@ -33,4 +33,9 @@ void slide_greedily(struct thinker *thinker, struct turn *turns, size_t count)
             if (slides->legal >> direction & 1 && slides->reward[direction] > slides->reward[turn->choice])
                 turn->choice = direction;
     }
+}
+
+void slide_by_network(struct thinker *thinker, struct turn *turns, size_t count)
+{
+    network_choose(thinker->agent->network, turns, count, NULL);
 }

@@ -1,0 +1,241 @@
+#include "judge/agents/trainer.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "judge/agents/series.h"
+#include "validator/support/cleanup.h"
+
+enum {
+    LANES = 4,       /* games that a thread plays at once. Part of what a seed means. */
+    FETCH_AHEAD = 4, /* afterstates whose weights are on their way during a backward pass */
+    THREAD_LIMIT = 256,
+    OPENING_PERCENT = 10, /* of a round's games must reach a stage's tile to open the stage */
+};
+
+struct step {
+    struct board after;
+    float reward; /* of the slide that made it */
+    float value;  /* when last looked at */
+    int hint;
+};
+
+struct lane {
+    struct position position;
+    struct slides slides;
+    struct environment environment;
+    struct step *path;
+    size_t length, capacity;
+};
+
+struct worker {
+    const struct trainer *trainer;
+    const struct rules *rules;
+    _Atomic uint64_t *started;
+    uint64_t last;
+    struct summary summary;
+    bool out_of_memory;
+    pthread_t thread;
+};
+
+void trainer_free(struct trainer *trainer)
+{
+    if (trainer->network)
+        weights_free(TAKE(trainer->errors), 2 * trainer->network->size);
+    network_free(&trainer->network);
+}
+
+bool trainer_reserve_errors(struct trainer *trainer, struct error *error)
+{
+    if (!trainer->errors)
+        trainer->errors = weights_new(2 * trainer->network->size);
+    return trainer->errors || error_no_memory(error);
+}
+
+/* The return that follows step `at`. Past the path's end the game is over. */
+static float target_of(const struct method *method, const struct lane *lane, size_t at)
+{
+    size_t next = at + method->steps;
+    float rest = 0;
+    if (next < lane->length)
+        rest = lane->path[next].reward + lane->path[next].value;
+    else
+        next = lane->length;
+    while (--next > at)
+        rest =
+            lane->path[next].reward + (1 - method->lambda) * lane->path[next].value + method->lambda * rest;
+    return rest;
+}
+
+static void adjust(const struct trainer *trainer, const struct selection *selection, float target)
+{
+    const uint32_t features = trainer->network->layout.features;
+    const float miss = target - network_sum(trainer->network, selection);
+    const float change = miss * (trainer->method.rate / (float)features);
+    float *weights = trainer->network->weights;
+    if (!trainer->method.coherence) {
+#pragma GCC unroll 8
+        for (uint32_t i = 0; i < features; i++)
+            weights[selection->index[i]] += change;
+        return;
+    }
+    for (uint32_t i = 0; i < features; i++) {
+        float *sums = &trainer->errors[2 * (size_t)selection->index[i]];
+        weights[selection->index[i]] += sums[1] > 0 ? change * (fabsf(sums[0]) / sums[1]) : change;
+        sums[0] += miss;
+        sums[1] += fabsf(miss);
+    }
+}
+
+static void select_step(const struct network *network, const struct step *step, struct selection *selection)
+{
+    network_select(network, (struct afterstate){&step->after, step->hint}, selection);
+}
+
+static void learn_step(const struct trainer *trainer, const struct lane *lane, size_t at)
+{
+    struct selection selection;
+    select_step(trainer->network, &lane->path[at], &selection);
+    adjust(trainer, &selection, target_of(&trainer->method, lane, at));
+}
+
+static void learn_backward(const struct trainer *trainer, struct lane *lane)
+{
+    const struct network *network = trainer->network;
+    struct selection ring[FETCH_AHEAD];
+    size_t fetched = lane->length;
+    for (size_t at = lane->length; at--;) {
+        while (fetched && fetched + FETCH_AHEAD > at + 1) {
+            fetched--;
+            select_step(network, &lane->path[fetched], &ring[fetched % FETCH_AHEAD]);
+        }
+        adjust(trainer, &ring[at % FETCH_AHEAD], target_of(&trainer->method, lane, at));
+        lane->path[at].value = network_sum(network, &ring[at % FETCH_AHEAD]);
+    }
+}
+
+static void end_game(struct worker *worker, struct lane *lane)
+{
+    const struct method *method = &worker->trainer->method;
+    if (method->forward) {
+        for (size_t at = lane->length > method->steps ? lane->length - method->steps : 0; at < lane->length;
+             at++)
+            learn_step(worker->trainer, lane, at);
+    } else {
+        learn_backward(worker->trainer, lane);
+    }
+    const struct game_outcome outcome = outcome_of(worker->rules, &lane->position);
+    summary_add(&worker->summary, &outcome);
+}
+
+/* Places the tiles that are due, going on to a new game when one ends. False when none is left. */
+static bool reach_turn(struct worker *worker, struct lane *lane)
+{
+    const struct rules *rules = worker->rules;
+    for (;;) {
+        if (!position_tile_is_due(&lane->position)) {
+            const uint64_t game = atomic_fetch_add(worker->started, 1) + 1;
+            if (game > worker->last)
+                return false;
+            lane->position = position_start(rules);
+            lane->environment = environment_start(worker->trainer->method.seed, game);
+            lane->length = 0;
+        }
+        while (position_tile_is_due(&lane->position)) {
+            const struct placement drawn = environment_draw(&lane->environment, rules, &lane->position);
+            position_place(rules, &lane->position, drawn.cell, drawn.tile, drawn.hint);
+        }
+        board_slide_all(rules, &lane->position.board, &lane->slides);
+        if (lane->slides.legal)
+            return true;
+        end_game(worker, lane);
+    }
+}
+
+static bool make_slide(const struct worker *worker, struct lane *lane, enum direction choice, float value)
+{
+    if (lane->length == lane->capacity) {
+        struct step *path = reallocarray(lane->path, 2 * lane->capacity + 1024, sizeof *path);
+        if (!path)
+            return false;
+        lane->path = path;
+        lane->capacity = 2 * lane->capacity + 1024;
+    }
+    const struct board *after = &lane->slides.after[choice];
+    const uint32_t reward = lane->slides.reward[choice];
+    lane->path[lane->length++] = (struct step){*after, (float)reward, value, lane->position.hint};
+    position_slide(worker->rules, &lane->position, choice, after, reward);
+    const struct method *method = &worker->trainer->method;
+    if (method->forward && lane->length > method->steps)
+        learn_step(worker->trainer, lane, lane->length - 1 - method->steps);
+    return true;
+}
+
+static void *work(void *argument)
+{
+    struct worker *worker = argument;
+    struct lane lanes[LANES] = {0}, *busy[LANES];
+    struct turn turns[LANES];
+    float values[LANES];
+    for (size_t count = LANES; count && !worker->out_of_memory;) {
+        count = 0;
+        for (struct lane *lane = lanes; lane < lanes + LANES; lane++) {
+            if (reach_turn(worker, lane)) {
+                turns[count] = (struct turn){&lane->position, &lane->slides, NULL, NO_SLIDE};
+                busy[count++] = lane;
+            }
+        }
+        network_choose(worker->trainer->network, turns, count, values);
+        for (size_t i = 0; i < count; i++)
+            worker->out_of_memory |= !make_slide(worker, busy[i], turns[i].choice, values[i]);
+    }
+    for (int i = 0; i < LANES; i++)
+        free(lanes[i].path);
+    return NULL;
+}
+
+/*
+ * A stage that began at zero would be a cliff that the player learns to avoid. So it opens only once games
+ * reach it, as a copy of the stage that has served its boards so far.
+ */
+static void open_stage(struct network *network, const struct summary *round)
+{
+    const struct layout *layout = &network->layout;
+    if (network->open_stages == layout_stages(layout) ||
+        summary_reach(round, (int)layout->stage_tile[network->open_stages]) < OPENING_PERCENT)
+        return;
+    const size_t size = layout_stage_size(layout);
+    float *stage = network->weights + network->open_stages++ * size;
+    memcpy(stage, stage - size, size * sizeof *stage);
+}
+
+bool trainer_play_round(struct trainer *trainer, const struct rules *rules, uint64_t last, int threads,
+                        struct summary *round, struct error *error)
+{
+    if (trainer->method.coherence && !trainer_reserve_errors(trainer, error))
+        return false;
+    const uint64_t round_end = (trainer->games / TRAINING_ROUND + 1) * TRAINING_ROUND;
+    _Atomic uint64_t started = trainer->games;
+    struct worker workers[THREAD_LIMIT];
+    workers[0] = (struct worker){trainer, rules, &started, .last = last < round_end ? last : round_end};
+    int count = 1; /* the games of a thread that cannot start fall to the rest */
+    for (; count < threads && count < THREAD_LIMIT; count++) {
+        workers[count] = workers[0];
+        if (pthread_create(&workers[count].thread, NULL, work, &workers[count]) != 0)
+            break;
+    }
+    work(&workers[0]);
+    bool out_of_memory = false;
+    *round = (struct summary){0};
+    for (int i = 0; i < count; i++) {
+        if (i)
+            pthread_join(workers[i].thread, NULL);
+        summary_merge(round, &workers[i].summary);
+        out_of_memory |= workers[i].out_of_memory;
+    }
+    trainer->games += round->games;
+    if (trainer->games == round_end)
+        open_stage(trainer->network, round);
+    return !out_of_memory || error_no_memory(error);
+}

@@ -1,0 +1,14 @@
+/* Networks on disk. One file serves both to play and to resume training; docs/training.md has its format. */
+#pragma once
+
+#include "judge/agents/trainer.h"
+
+/* Replaces the file in one step, so a kill leaves the last checkpoint whole. */
+bool weights_file_save(const char *path, const struct trainer *trainer, struct error *error);
+
+/* Errors name the path. Free the trainer whether or not this succeeds. */
+bool weights_file_resume(const char *path, const struct rules *rules, struct trainer *trainer,
+                         struct error *error);
+
+/* Reads only what play needs. */
+struct network *weights_file_load(const char *path, const struct rules *rules, struct error *error);
