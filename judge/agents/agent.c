@@ -103,17 +103,6 @@ static bool set_evaluation(struct agent *agent, const struct kind *kind, const c
     return agent->network;
 }
 
-static struct agent *start_agent(const struct kind *kind, const struct rules *rules, struct error *error)
-{
-    struct agent *agent = malloc(sizeof *agent);
-    if (agent)
-        *agent = (struct agent){kind->name,  rules,          kind->slide,  kind->place,
-                                kind->depth, DEFAULT_CUTOFF, kind->prunes, .reward_weight = 1};
-    else
-        error_format(error, "out of memory");
-    return agent;
-}
-
 /* A search of one slide is a choice among four values, which has quicker ways. */
 static void shorten_search(struct agent *agent)
 {
@@ -125,20 +114,39 @@ static void shorten_search(struct agent *agent)
         agent->slide = slide_greedily;
 }
 
-static bool configure(struct agent *agent, const struct kind *kind, char *options, enum agent_role role,
+/* Cuts `spec` up, and leaves *weights pointing into it. */
+static const struct kind *parse_spec(char *spec, struct agent *agent, const char **weights,
+                                     struct error *error)
+{
+    const struct kind *kind = find_kind(strsep(&spec, ":"), error);
+    if (!kind)
+        return NULL;
+    *agent = (struct agent){kind->name,  NULL,           kind->slide,  kind->place,
+                            kind->depth, DEFAULT_CUTOFF, kind->prunes, .reward_weight = 1};
+    while (spec) {
+        if (!set_option(agent, kind, strsep(&spec, ","), weights, error)) {
+            error_format_prefix(error, "agent %s", kind->name);
+            return NULL;
+        }
+    }
+    return kind;
+}
+
+static bool configure(struct agent *agent, char *spec, const struct rules *rules, enum agent_role role,
                       struct error *error)
 {
     const char *weights = NULL;
-    while (options)
-        if (!set_option(agent, kind, strsep(&options, ","), &weights, error))
-            return false;
+    const struct kind *kind = parse_spec(spec, agent, &weights, error);
+    if (!kind)
+        return false;
+    agent->rules = rules;
     if (role == AGENT_ADVERSARY && !kind->place) {
         agent->slide = slide_at_random;
         agent->depth = 1;
         return true;
     }
     if (!set_evaluation(agent, kind, weights, error))
-        return false;
+        return error_prefix(error, "agent %s", kind->name);
     shorten_search(agent);
     return true;
 }
@@ -147,29 +155,47 @@ struct agent *agent_new(const char *spec, const struct rules *rules, enum agent_
                         struct error *error)
 {
     AUTO_FREE char *copy = strdup(spec);
-    if (!copy) {
-        error_format(error, "out of memory");
-        return NULL;
-    }
-    char *options = copy;
-    const struct kind *kind = find_kind(strsep(&options, ":"), error);
-    AUTO(agent_free) struct agent *agent = kind ? start_agent(kind, rules, error) : NULL;
-    if (!agent || configure(agent, kind, options, role, error))
-        return TAKE(agent);
-    error_format_prefix(error, "agent %s", kind->name);
-    return NULL;
+    AUTO(agent_free) struct agent *agent = calloc(1, sizeof *agent);
+    return (copy && agent ? configure(agent, copy, rules, role, error) : error_no_memory(error)) ? TAKE(agent)
+                                                                                                 : NULL;
+}
+
+bool agent_check_untrusted(const char *spec, struct error *error)
+{
+    AUTO_FREE char *copy = strdup(spec);
+    if (!copy)
+        return error_no_memory(error);
+    struct agent agent;
+    const char *weights = NULL;
+    const struct kind *kind = parse_spec(copy, &agent, &weights, error);
+    if (!kind)
+        return false;
+    if (weights || kind->judges == JUDGES_WEIGHTS)
+        return error_set(error, "agent %s: weights files cannot be used here", kind->name);
+    const int limit = kind->depth > 1 ? kind->depth : 2;
+    return agent.depth <= limit ||
+           error_set(error, "agent %s: the depth here is at most %d", kind->name, limit);
 }
 
 struct agent *agent_on_network(const struct network *network, const struct rules *rules, int depth, bool wary,
                                struct error *error)
 {
-    struct agent *agent = start_agent(find_kind("ntuple", error), rules, error);
-    if (agent) {
-        agent->network = network;
-        agent->depth = depth;
-        agent->slide = wary ? slide_by_minimax : slide_by_expectimax;
-        shorten_search(agent);
+    struct agent *agent = malloc(sizeof *agent);
+    if (!agent) {
+        error_format(error, "out of memory");
+        return NULL;
     }
+    *agent = (struct agent){
+        .name = "ntuple",
+        .rules = rules,
+        .slide = wary ? slide_by_minimax : slide_by_expectimax,
+        .depth = depth,
+        .cutoff = DEFAULT_CUTOFF,
+        .prunes = true,
+        .network = network,
+        .reward_weight = 1,
+    };
+    shorten_search(agent);
     return agent;
 }
 

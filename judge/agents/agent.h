@@ -21,6 +21,11 @@ struct thinker;
 /* `rules` must outlive the agent. An "ntuple" spec names a file, which is read here. */
 struct agent *agent_new(const char *spec, const struct rules *rules, enum agent_role role,
                         struct error *error);
+/*
+ * Checks a spec from someone who may not read this machine's files or tie it up, and opens nothing. It
+ * refuses weights, and a depth above the agent's default (or above 2, where that is 1).
+ */
+bool agent_check_untrusted(const char *spec, struct error *error);
 /* For AUTO(agent_free). Takes NULL. */
 void agent_free(struct agent **agent);
 

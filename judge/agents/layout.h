@@ -17,10 +17,9 @@ enum {
     HINT_KINDS = 4,
 };
 
-#define LAYOUT_STAGE_BUDGET                                                                                  \
-    (1ULL << 28)                         /* weights: 1 GiB. The default fold is the highest that fits it.    \
-                                          */
-#define LAYOUT_WEIGHT_LIMIT (1ULL << 31) /* what a vector gather can address */
+/* In weights. The default fold is the highest with which a stage fits the budget, 1 GiB. */
+#define LAYOUT_STAGE_BUDGET (1ULL << 28)
+#define LAYOUT_WEIGHT_LIMIT (1ULL << 31)
 
 struct feature {
     uint32_t table; /* where it starts in the set */
@@ -32,8 +31,8 @@ struct layout {
     uint32_t game, rows, columns;
     uint32_t fold;  /* larger tiles are read as this one */
     uint32_t hints; /* 1, or HINT_KINDS */
-    uint32_t
-        stage_tile[STAGE_LIMIT]; /* the largest tile from which a stage serves; 0 for the first, and unused */
+    /* A stage serves the boards that have this tile or a larger one. 0 for the first, and for unused ones. */
+    uint32_t stage_tile[STAGE_LIMIT];
     uint32_t set_size;
     uint32_t features;
     struct feature feature[FEATURE_LIMIT];

@@ -22,6 +22,7 @@ struct network {
     uint32_t open_stages; /* the last open stage also serves the boards of those after it */
     float *weights;       /* [stage][hint - 1][set_size] */
     size_t size;
+    uint64_t fingerprint; /* of the file that it was read from */
     bool vector, long_features;
     uint32_t groups;
     struct feature_group group[FEATURE_LIMIT / GROUP];

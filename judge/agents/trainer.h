@@ -24,6 +24,9 @@ struct method {
     uint16_t coherence; /* a rate for each weight (Beal and Smith, 1999) */
 };
 
+/* Backward TD(0). */
+#define METHOD_USUAL ((struct method){.rate = 0.1F, .lambda = 1, .steps = 1})
+
 /* A network and all that its training needs to go on. */
 struct trainer {
     struct network *network;

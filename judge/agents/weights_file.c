@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "judge/agents/fingerprint.h"
 #include "validator/support/file.h"
 
 #define MAGIC "TJWEIGHT"
@@ -35,32 +36,53 @@ static size_t open_size(const struct network *network)
     return network->open_stages * layout_stage_size(&network->layout);
 }
 
-static bool flush(struct file_draft *draft, struct strbuf *buffer, struct error *error)
+struct writer {
+    struct file_draft draft;
+    struct strbuf buffer;
+    uint64_t fingerprint; /* of all that was added */
+};
+
+static void writer_close(struct writer *writer)
 {
-    if (buffer->failed)
+    file_draft_close(&writer->draft);
+    strbuf_free(&writer->buffer);
+}
+
+static void add(struct writer *writer, const void *bytes, size_t length)
+{
+    strbuf_add(&writer->buffer, bytes, length);
+    writer->fingerprint = fingerprint_add(writer->fingerprint, bytes, length);
+}
+
+static bool flush(struct writer *writer, struct error *error)
+{
+    if (writer->buffer.failed)
         return error_no_memory(error);
-    const bool written = file_draft_write(draft, strbuf_text(buffer), buffer->length, error);
-    strbuf_set_length(buffer, 0);
+    const bool written = file_draft_write(&writer->draft, writer->buffer.data, writer->buffer.length, error);
+    strbuf_set_length(&writer->buffer, 0);
     return written;
 }
 
-static bool write_runs(struct file_draft *draft, struct strbuf *buffer, const float *values, size_t size,
-                       struct error *error)
+static bool write_runs(struct writer *writer, const float *values, size_t size, struct error *error)
 {
     for (size_t at = 0; at < size;) {
         size_t start = at;
         while (start < size && start - at < UINT32_MAX && values[start] == 0)
             start++;
         size_t end = start;
-        for (size_t i = start; i < size && i <= end + RUN_GAP && i - start < RUN_LIMIT; i++)
+        for (size_t i = start; i < size && i <= end + RUN_GAP && i - start < RUN_LIMIT; i++) {
+            if (!isfinite(values[i]))
+                return error_set(error, "the training has diverged, and is not saved; lower its rate");
             end = values[i] == 0 ? end : i + 1;
-        strbuf_add(buffer, &(struct run){start - at, end - start}, sizeof(struct run));
-        strbuf_add(buffer, values + start, (end - start) * sizeof *values);
+        }
+        add(writer, &(struct run){start - at, end - start}, sizeof(struct run));
+        add(writer, values + start, (end - start) * sizeof *values);
         at = end;
-        if (buffer->length >= WRITE_SIZE && !flush(draft, buffer, error))
+        if (writer->buffer.length >= WRITE_SIZE && !flush(writer, error))
             return false;
     }
-    return flush(draft, buffer, error);
+    add(writer, &(uint64_t){writer->fingerprint}, sizeof(uint64_t));
+    return flush(writer, error);
 }
 
 bool weights_file_save(const char *path, const struct trainer *trainer, struct error *error)
@@ -68,50 +90,62 @@ bool weights_file_save(const char *path, const struct trainer *trainer, struct e
     const struct network *network = trainer->network;
     struct header header = {MAGIC, FORMAT, network->open_stages, trainer->games, trainer->method};
     header.method.coherence &= trainer->errors != NULL;
-    AUTO(file_draft_close) struct file_draft draft = FILE_DRAFT_INIT;
-    AUTO_STRBUF struct strbuf buffer = {0};
-    strbuf_add(&buffer, &header, sizeof header);
-    strbuf_add(&buffer, &network->layout, LAYOUT_HEAD + network->layout.features * sizeof(struct feature));
-    return file_draft_open(&draft, path, error) &&
-           write_runs(&draft, &buffer, network->weights, open_size(network), error) &&
+    AUTO(writer_close) struct writer writer = {FILE_DRAFT_INIT, .fingerprint = FINGERPRINT_START};
+    add(&writer, &header, sizeof header);
+    add(&writer, &network->layout, LAYOUT_HEAD + network->layout.features * sizeof(struct feature));
+    return file_draft_open(&writer.draft, path, error) &&
+           write_runs(&writer, network->weights, open_size(network), error) &&
            (!header.method.coherence ||
-            write_runs(&draft, &buffer, trainer->errors, 2 * open_size(network), error)) &&
-           file_draft_commit(&draft, error);
+            write_runs(&writer, trainer->errors, 2 * open_size(network), error)) &&
+           file_draft_commit(&writer.draft, error);
 }
 
-static bool read_exactly(FILE *file, void *bytes, size_t length, struct error *error)
+struct reader {
+    FILE *file;
+    uint64_t fingerprint; /* of all that was read */
+    int cause;            /* an errno, where the file is not at fault */
+};
+
+static bool read_exactly(struct reader *reader, void *bytes, size_t length, struct error *error)
 {
-    if (fread_unlocked(bytes, 1, length, file) == length)
+    if (fread_unlocked(bytes, 1, length, reader->file) == length) {
+        reader->fingerprint = fingerprint_add(reader->fingerprint, bytes, length);
         return true;
-    return ferror(file) ? error_errno(error, "cannot read it") : error_set(error, "the file is cut short");
+    }
+    if (!ferror(reader->file))
+        return error_set(error, "the file is cut short");
+    reader->cause = errno;
+    return error_errno(error, "cannot read it");
 }
 
-static bool read_runs(FILE *file, float *values, size_t size, struct error *error)
+static bool read_runs(struct reader *reader, float *values, size_t size, struct error *error)
 {
     for (size_t at = 0; at < size;) {
         struct run run;
-        if (!read_exactly(file, &run, sizeof run, error))
+        if (!read_exactly(reader, &run, sizeof run, error))
             return false;
         const size_t start = at + run.skip, end = start + run.count;
         if (end == at || end > size)
             return error_set(error, "its weights are damaged");
-        if (!read_exactly(file, values + start, run.count * sizeof *values, error))
+        if (!read_exactly(reader, values + start, run.count * sizeof *values, error))
             return false;
         for (at = start; at < end; at++)
             if (!isfinite(values[at]))
-                return error_set(error,
-                                 "a weight is not a number: the file is damaged, or its training diverged");
+                return error_set(error, "its weights are damaged");
     }
-    return true;
+    const uint64_t found = reader->fingerprint;
+    uint64_t written;
+    return read_exactly(reader, &written, sizeof written, error) &&
+           (found == written || error_set(error, "its weights are damaged"));
 }
 
-static bool read_header(FILE *file, struct header *header, struct error *error)
+static bool read_header(struct reader *reader, struct header *header, struct error *error)
 {
-    if (!read_exactly(file, header, sizeof *header, error) && ferror(file))
+    if (!read_exactly(reader, header, sizeof *header, error) && reader->cause)
         return false;
     if (memcmp(header->magic, MAGIC, sizeof header->magic) != 0)
         return error_set(error, "not a weights file; \"tilejudge train\" makes one");
-    if (feof(file))
+    if (feof(reader->file))
         return false;
     if (header->format != FORMAT)
         return error_set(error, "its format is %" PRIu32 ", and this tilejudge reads format %d",
@@ -122,39 +156,53 @@ static bool read_header(FILE *file, struct header *header, struct error *error)
            error_set(error, "its header is damaged");
 }
 
-static bool read_network(FILE *file, const struct rules *rules, struct trainer *trainer, struct error *error)
+static bool read_network(struct reader *reader, const struct rules *rules, struct trainer *trainer,
+                         struct error *error)
 {
     struct header header = {0};
     struct layout layout = {0};
-    if (!read_header(file, &header, error) || !read_exactly(file, &layout, LAYOUT_HEAD, error))
+    if (!read_header(reader, &header, error) || !read_exactly(reader, &layout, LAYOUT_HEAD, error))
         return false;
     if (layout.features > FEATURE_LIMIT || !header.open_stages || header.open_stages > layout_stages(&layout))
         return error_set(error, "its header is damaged");
-    if (!read_exactly(file, layout.feature, layout.features * sizeof *layout.feature, error) ||
+    if (!read_exactly(reader, layout.feature, layout.features * sizeof *layout.feature, error) ||
         !layout_check(&layout, rules, error))
         return false;
     *trainer = (struct trainer){network_new(&layout, rules, error), header.method, header.games, NULL};
-    if (!trainer->network)
+    if (!trainer->network) {
+        reader->cause = ENOMEM;
         return false;
+    }
     trainer->network->open_stages = header.open_stages;
-    return read_runs(file, trainer->network->weights, open_size(trainer->network), error);
+    const bool sound = read_runs(reader, trainer->network->weights, open_size(trainer->network), error);
+    trainer->network->fingerprint = reader->fingerprint;
+    return sound;
 }
 
-static bool read_errors(FILE *file, struct trainer *trainer, struct error *error)
+static bool read_errors(struct reader *reader, struct trainer *trainer, struct error *error)
 {
-    return !trainer->method.coherence ||
-           (trainer_reserve_errors(trainer, error) &&
-            read_runs(file, trainer->errors, 2 * open_size(trainer->network), error));
+    if (!trainer->method.coherence)
+        return true;
+    if (trainer_reserve_errors(trainer, error))
+        return read_runs(reader, trainer->errors, 2 * open_size(trainer->network), error);
+    reader->cause = ENOMEM;
+    return false;
 }
 
 static bool read_file(const char *path, const struct rules *rules, struct trainer *trainer, bool whole,
                       struct error *error)
 {
-    AUTO_FCLOSE FILE *file = fopen(path, "rbe");
-    if (!file)
-        return error_errno(error, "cannot open %s", path);
-    return (read_network(file, rules, trainer, error) && (!whole || read_errors(file, trainer, error))) ||
-           error_prefix(error, "%s", path);
+    FILE *file = fopen(path, "rbe");
+    struct reader reader = {file, FINGERPRINT_START, file ? 0 : errno};
+    bool done = file || error_errno(error, "cannot open %s", path);
+    if (file) {
+        done = (read_network(&reader, rules, trainer, error) &&
+                (!whole || read_errors(&reader, trainer, error))) ||
+               error_prefix(error, "%s", path);
+        fclose(file);
+    }
+    errno = reader.cause;
+    return done;
 }
 
 bool weights_file_resume(const char *path, const struct rules *rules, struct trainer *trainer,

@@ -6,7 +6,10 @@
 /* Replaces the file in one step, so a kill leaves the last checkpoint whole. */
 bool weights_file_save(const char *path, const struct trainer *trainer, struct error *error);
 
-/* Errors name the path. Free the trainer whether or not this succeeds. */
+/*
+ * Errors name the path. errno is then the system's cause, or 0 if the fault is in the file. Free the trainer
+ * whether or not this succeeds.
+ */
 bool weights_file_resume(const char *path, const struct rules *rules, struct trainer *trainer,
                          struct error *error);
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <time.h>
 
+#include "judge/agents/pace.h"
 #include "judge/agents/series.h"
 #include "judge/cli/command.h"
 #include "judge/cli/front/commands.h"
@@ -41,13 +42,6 @@ static void run_free(struct run *run)
     strbuf_free(&run->unwritten);
 }
 
-static double seconds_on(clockid_t clock)
-{
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 static bool write_log(struct run *run, struct error *error)
 {
     if (run->unwritten.failed)
@@ -65,7 +59,7 @@ static bool take_game(void *context, const struct game_outcome *outcome, const s
     const double score = (double)outcome->score, old_mean = summary_mean_score(&run->summary);
     summary_add(&run->summary, outcome);
     run->squared_deviations += (score - old_mean) * (score - summary_mean_score(&run->summary));
-    const double now = seconds_on(CLOCK_MONOTONIC);
+    const double now = clock_seconds(CLOCK_MONOTONIC);
     if (!run->request->live && now - run->last_progress > 0.1) {
         run->last_progress = now;
         print_progress((double)run->summary.games / (double)run->request->games,
@@ -209,9 +203,9 @@ static int play(const struct request *request, const struct rules *rules)
         .watch = request->live ? show_position : NULL,
         .context = &run,
     };
-    const double start = seconds_on(CLOCK_PROCESS_CPUTIME_ID);
+    const double start = clock_seconds(CLOCK_PROCESS_CPUTIME_ID);
     const bool played = series_play(&series, &error);
-    const double cpu_seconds = seconds_on(CLOCK_PROCESS_CPUTIME_ID) - start;
+    const double cpu_seconds = clock_seconds(CLOCK_PROCESS_CPUTIME_ID) - start;
     print_progress_end();
     if (!played || (request->out && !(write_log(&run, &error) && file_draft_commit(&run.log, &error))))
         return print_error(&error);

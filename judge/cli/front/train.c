@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <math.h>
 #include <signal.h>
-#include <time.h>
 
+#include "judge/agents/pace.h"
 #include "judge/agents/weights_file.h"
 #include "judge/cli/command.h"
 #include "judge/cli/front/commands.h"
@@ -27,13 +27,6 @@ struct request {
     struct optional_seed seed;
     bool coherence, resume, json;
 };
-
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
 
 /* The index of `value` in `choices`, or -1 with the error set. */
 static int choose(const char *what, const char *value, const char *const *choices, struct error *error)
@@ -117,7 +110,7 @@ static bool start(const struct request *request, const struct rules *rules, stru
     if (request->resume && access(request->out, F_OK) == 0)
         return resume(request, rules, trainer, error);
     struct layout layout;
-    trainer->method = (struct method){.rate = 0.1F, .lambda = 1, .steps = 1};
+    trainer->method = METHOD_USUAL;
     return random_fresh_seed(&trainer->method.seed, error) && make_layout(request, rules, &layout, error) &&
            (trainer->network = network_new(&layout, rules, error));
 }
@@ -191,26 +184,24 @@ static bool train(const struct request *request, const struct rules *rules, stru
 {
     const uint64_t every = request->every ? request->every : request->games / CURVE_POINTS;
     struct summary recent = {0}, round;
-    double saved = seconds_now(), seconds_a_game = 0;
+    struct pace pace = pace_start(trainer->games);
+    double saved = pace.time;
     while (trainer->games < request->games && !is_interrupted()) {
-        const double began = seconds_now();
         if (!trainer_play_round(trainer, rules, request->games, (int)request->threads, &round, error))
             return false;
-        const double now = seconds_now(), pace = (now - began) / (double)round.games;
-        seconds_a_game = seconds_a_game > 0 ? 0.9 * seconds_a_game + 0.1 * pace : pace;
         summary_merge(&recent, &round);
         if (recent.games >= every || trainer->games == request->games) {
             print_point(request, rules, trainer->games, &recent);
             recent = (struct summary){0};
         }
-        const uint64_t left = (uint64_t)(seconds_a_game * (double)(request->games - trainer->games));
+        const uint64_t left = (uint64_t)pace_seconds_left(&pace, trainer->games, request->games);
         print_progress((double)trainer->games / (double)request->games,
-                       "%" PRIu64 " games, %" PRIu64 ":%02" PRIu64 " left at this pace", trainer->games,
-                       left / 60, left % 60);
-        if (now - saved >= request->checkpoint && trainer->games < request->games) {
+                       "%" PRIu64 " games, about %" PRIu64 ":%02" PRIu64 " left", trainer->games, left / 60,
+                       left % 60);
+        if (pace.time - saved >= request->checkpoint && trainer->games < request->games) {
             if (!weights_file_save(request->out, trainer, error))
                 return false;
-            saved = seconds_now();
+            saved = pace.time = clock_seconds(CLOCK_MONOTONIC);
         }
     }
     return weights_file_save(request->out, trainer, error);

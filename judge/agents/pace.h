@@ -1,0 +1,37 @@
+/* How long the rest of a training will take. */
+#pragma once
+
+#include <math.h>
+#include <stdint.h>
+#include <time.h>
+
+/* Games lengthen as a network learns: about as this power of the games so far, for six-tuples. */
+#define PACE_GROWTH 0.3
+
+struct pace {
+    uint64_t games;
+    double time;           /* when it had those games */
+    double seconds_a_game; /* of late; 0 until known */
+};
+
+static inline double clock_seconds(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static inline struct pace pace_start(uint64_t games)
+{
+    return (struct pace){games, clock_seconds(CLOCK_MONOTONIC), 0};
+}
+
+/* Notes that the training has now had `games`, which is more than at the last call. */
+static inline double pace_seconds_left(struct pace *pace, uint64_t games, uint64_t goal)
+{
+    const double now = clock_seconds(CLOCK_MONOTONIC), done = (double)games;
+    const double latest = (now - pace->time) / (double)(games - pace->games);
+    *pace = (struct pace){games, now,
+                          pace->seconds_a_game > 0 ? 0.8 * pace->seconds_a_game + 0.2 * latest : latest};
+    return pace->seconds_a_game * done * (pow((double)goal / done, 1 + PACE_GROWTH) - 1) / (1 + PACE_GROWTH);
+}

@@ -1,0 +1,285 @@
+/*
+ * A network is trained in NAME.checkpoint, which is renamed to NAME.weights once it has had all its games. So
+ * a reader needs no lock. Trainers take one, which the kernel drops if they are killed.
+ */
+#include "judge/agents/standard.h"
+
+#include <fcntl.h>
+#include <glob.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+
+#include "judge/agents/fingerprint.h"
+#include "judge/agents/kind.h"
+#include "judge/agents/pace.h"
+#include "judge/agents/weights_file.h"
+#include "validator/support/cleanup.h"
+
+enum {
+    NETWORKS = 2,
+    RECIPE = 1, /* in the files' names. Raise it with any change that gives other weights. */
+    SEED = 1,
+    CHECKPOINT_SECONDS = 120,
+    WAIT_MICROSECONDS = 200000,
+};
+
+static const char *const network_names[NETWORKS] = {"lines", "axes-rects"};
+
+static const struct {
+    const char *name;
+    int network, depth;
+    bool wary;
+} lineup[STANDARD_PLAYERS] = {
+    {"Lines", 0, 1, false},
+    {"Lines, one ply of expectimax", 0, 2, false},
+    {"Axes + Rects", 1, 1, false},
+    {"Axes + Rects, one ply of expectimax", 1, 2, false},
+    {"Axes + Rects, one ply of minimax", 1, 2, true},
+};
+
+struct paths {
+    char folder[PATH_MAX - 128], lock[PATH_MAX];
+    char weights[NETWORKS][PATH_MAX], checkpoint[NETWORKS][PATH_MAX];
+};
+
+const char *standard_name(int player)
+{
+    return lineup[player].name;
+}
+
+static uint64_t goal_of(const struct standard_request *request)
+{
+    return request->games ? request->games : STANDARD_GAMES;
+}
+
+/* Of all in the rules that training depends on. */
+static uint64_t rules_fingerprint(const struct rule_spec *spec)
+{
+    const uint32_t settings[] = {RECIPE,        spec->game, spec->rows,  spec->columns,
+                                 spec->opening, spec->draw, spec->bonus, spec->landing};
+    uint64_t hash = fingerprint_add(FINGERPRINT_START, settings, sizeof settings);
+    hash = fingerprint_add(hash, spec->amount, sizeof spec->amount);
+    return fingerprint_add(hash, spec->cycle, sizeof spec->cycle);
+}
+
+static bool find_folder(const char *given, struct paths *paths, struct error *error)
+{
+    const char *const choices[][2] = {{given, ""},
+                                      {getenv("TILEJUDGE_CACHE"), ""},
+                                      {getenv("XDG_CACHE_HOME"), "/tilejudge"},
+                                      {getenv("HOME"), "/.cache/tilejudge"}};
+    for (size_t i = 0; i < COUNT_OF(choices); i++)
+        if (choices[i][0] && *choices[i][0])
+            return snprintf(paths->folder, sizeof paths->folder, "%s%s", choices[i][0], choices[i][1]) <
+                       (int)sizeof paths->folder ||
+                   error_set(error, "the cache folder's path is too long");
+    return error_set(error, "there is no home folder to keep the standard players in; set TILEJUDGE_CACHE");
+}
+
+static bool find_paths(const struct standard_request *request, struct paths *paths, struct error *error)
+{
+    const struct rule_spec *spec = &request->rules->spec;
+    char stem[64];
+    snprintf(stem, sizeof stem, "%s-%016" PRIx64 "-%" PRIu64, game_names[spec->game], rules_fingerprint(spec),
+             goal_of(request));
+    if (!find_folder(request->cache, paths, error))
+        return false;
+    snprintf(paths->lock, PATH_MAX, "%s/%s.lock", paths->folder, stem);
+    for (int i = 0; i < NETWORKS; i++) {
+        snprintf(paths->weights[i], PATH_MAX, "%s/%s-%s.weights", paths->folder, stem, network_names[i]);
+        snprintf(paths->checkpoint[i], PATH_MAX, "%s/%s-%s.checkpoint", paths->folder, stem,
+                 network_names[i]);
+    }
+    return true;
+}
+
+static bool make_folders(char *path, struct error *error)
+{
+    for (char *end = path + 1;; end++) {
+        const char kept = *end;
+        if (kept && kept != '/')
+            continue;
+        *end = '\0';
+        if (mkdir(path, 0777) != 0 && errno != EEXIST)
+            return error_errno(error, "cannot make the cache folder %s", path);
+        *end = kept;
+        if (!kept)
+            return true;
+    }
+}
+
+struct training {
+    const struct rules *rules;
+    uint64_t goal;
+    standard_watcher *watch;
+    void *context;
+    struct paths paths;
+    struct trainer trainer[NETWORKS]; /* with no network where the cache has it already */
+};
+
+static void training_free(struct training *training)
+{
+    for (int i = 0; i < NETWORKS; i++)
+        trainer_free(&training->trainer[i]);
+}
+
+static bool may_go_on(const struct training *training, struct standard_progress progress)
+{
+    return !training->watch || training->watch(training->context, &progress);
+}
+
+static bool take_lock(const struct training *training, int fd, struct error *error)
+{
+    while (fd < 0 || flock(fd, LOCK_EX | LOCK_NB) != 0) {
+        if (fd < 0 || errno != EWOULDBLOCK)
+            return error_errno(error, "cannot lock %s", training->paths.lock);
+        if (!may_go_on(training, (struct standard_progress){.waiting = true}))
+            return error_set(error, "stopped while another process was training the standard players");
+        usleep(WAIT_MICROSECONDS);
+    }
+    return true;
+}
+
+/* Removes what a trainer was writing when it was killed: see file_draft_open. */
+static void remove_drafts(const char *path)
+{
+    AUTO_STRBUF struct strbuf pattern = {0};
+    for (; *path; path++)
+        strbuf_printf(&pattern, "%s%c", strchr("\\*?[", *path) ? "\\" : "", *path);
+    strbuf_add_text(&pattern, ".*.part");
+    glob_t found;
+    if (pattern.failed || glob(pattern.data, 0, NULL, &found) != 0)
+        return;
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        unlink(found.gl_pathv[i]);
+    globfree(&found);
+}
+
+/* Only damage is a reason to start again: a file that cannot be read just now may hold hours of work. */
+static bool start_network(struct training *training, int which, struct error *error)
+{
+    const struct paths *paths = &training->paths;
+    struct trainer *trainer = &training->trainer[which];
+    remove_drafts(paths->checkpoint[which]);
+    const char *const files[] = {paths->weights[which], paths->checkpoint[which]};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        const bool sound = weights_file_resume(files[i], training->rules, trainer, error);
+        if (!sound && errno && errno != ENOENT)
+            return false;
+        if (!sound || i == 0)
+            trainer_free(trainer);
+        if (sound)
+            return true;
+    }
+    struct layout layout;
+    *trainer = (struct trainer){.method = METHOD_USUAL};
+    trainer->method.seed = SEED;
+    return layout_make(&layout, training->rules, &(struct layout_request){.patterns = network_names[which]},
+                       error) &&
+           (trainer->network = network_new(&layout, training->rules, error));
+}
+
+static bool save(struct training *training, struct error *error)
+{
+    const struct paths *paths = &training->paths;
+    for (int i = 0; i < NETWORKS; i++) {
+        const struct trainer *trainer = &training->trainer[i];
+        if (!trainer->network)
+            continue;
+        if (!weights_file_save(paths->checkpoint[i], trainer, error))
+            return false;
+        if (trainer->games == training->goal && rename(paths->checkpoint[i], paths->weights[i]) != 0)
+            return error_errno(error, "cannot write %s", paths->weights[i]);
+    }
+    return true;
+}
+
+/* The games of the network that has had the fewest. */
+static uint64_t games_done(const struct training *training)
+{
+    uint64_t games = training->goal;
+    for (const struct trainer *trainer = training->trainer; trainer < training->trainer + NETWORKS; trainer++)
+        if (trainer->network && trainer->games < games)
+            games = trainer->games;
+    return games;
+}
+
+/* The networks take turns, so that the pace so far speaks for both. */
+static bool train(struct training *training, struct error *error)
+{
+    struct pace pace = pace_start(games_done(training));
+    double saved = pace.time;
+    for (uint64_t games = pace.games; games < training->goal;) {
+        struct summary round;
+        for (struct trainer *trainer = training->trainer; trainer < training->trainer + NETWORKS; trainer++)
+            if (trainer->network && trainer->games == games &&
+                !trainer_play_round(trainer, training->rules, training->goal, 1, &round, error))
+                return false;
+        games = games_done(training);
+        const double left = pace_seconds_left(&pace, games, training->goal);
+        const bool go_on =
+            may_go_on(training, (struct standard_progress){false, games, training->goal, left});
+        if (games == training->goal || (go_on && pace.time - saved < CHECKPOINT_SECONDS))
+            continue;
+        if (!save(training, error))
+            return false;
+        if (!go_on)
+            return error_set(error, "stopped after %" PRIu64 " games of training, which are kept", games);
+        saved = pace.time = clock_seconds(CLOCK_MONOTONIC);
+    }
+    return save(training, error);
+}
+
+bool standard_prepare(const struct standard_request *request, standard_watcher *watch, void *context,
+                      struct error *error)
+{
+    AUTO(training_free)
+    struct training training = {request->rules, goal_of(request), watch, .context = context};
+    if (!find_paths(request, &training.paths, error) || !make_folders(training.paths.folder, error))
+        return false;
+    AUTO_CLOSE const int lock = open(training.paths.lock, O_RDONLY | O_CREAT | O_CLOEXEC, 0666);
+    return take_lock(&training, lock, error) && start_network(&training, 0, error) &&
+           start_network(&training, 1, error) && train(&training, error);
+}
+
+bool standard_is_prepared(const struct standard_request *request)
+{
+    struct paths paths;
+    struct error error;
+    return find_paths(request, &paths, &error) && access(paths.weights[0], F_OK) == 0 &&
+           access(paths.weights[1], F_OK) == 0;
+}
+
+bool standard_open(const struct standard_request *request, struct standard_players *players,
+                   struct error *error)
+{
+    struct paths paths;
+    *players = (struct standard_players){0};
+    if (!find_paths(request, &paths, error))
+        return false;
+    if (!standard_is_prepared(request))
+        return error_set(error, "the standard players for %s are not in %s", request->rules->spec.name,
+                         paths.folder);
+    uint64_t hash = FINGERPRINT_START;
+    for (int i = 0; i < NETWORKS; i++) {
+        if (!(players->network[i] = weights_file_load(paths.weights[i], request->rules, error)))
+            return false;
+        hash = fingerprint_add(hash, &players->network[i]->fingerprint, sizeof hash);
+    }
+    snprintf(players->hash, sizeof players->hash, "%016" PRIx64, hash);
+    for (int i = 0; i < STANDARD_PLAYERS; i++)
+        if (!(players->player[i] = agent_on_network(players->network[lineup[i].network], request->rules,
+                                                    lineup[i].depth, lineup[i].wary, error)))
+            return false;
+    return true;
+}
+
+void standard_close(struct standard_players *players)
+{
+    for (int i = 0; i < STANDARD_PLAYERS; i++)
+        agent_free(&players->player[i]);
+    for (int i = 0; i < NETWORKS; i++)
+        network_free(&players->network[i]);
+}
