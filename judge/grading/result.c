@@ -1,12 +1,14 @@
 #include "judge/grading/result.h"
 
+#include <math.h>
 #include <stdarg.h>
 
 #include "judge/grading/wording.h"
 #include "validator/support/text.h"
 
 enum {
-    TAIL_LINES = 20
+    TAIL_LINES = 20,
+    SHELL_SIGNAL_BASE = 128,
 };
 
 const char *const verdict_names[] = {"AC", "WA", "CE", "RTE", "TLE", "MLE", "OLE", "SV", "JE", NULL};
@@ -76,6 +78,17 @@ static void add_error_tail(struct result *result)
         strbuf_printf(&result->details, "Standard error ends with:\n%.*s\n", (int)(end - start), start);
 }
 
+/* A script that starts the real program hides its crash behind an exit status. */
+static void name_hidden_signal(struct result *result, const struct box_report *report)
+{
+    const char *name = report->exit_code > SHELL_SIGNAL_BASE && report->limit == BOX_LIMIT_NONE
+                           ? sigabbrev_np(report->exit_code - SHELL_SIGNAL_BASE)
+                           : NULL;
+    if (name && report->verdict == BOX_RTE)
+        strbuf_printf(&result->message, " A shell gives that status when its command is ended by SIG%s (%s).",
+                      name, sigdescr_np(report->exit_code - SHELL_SIGNAL_BASE));
+}
+
 void result_take_tier(struct result *result, const struct box_report *report)
 {
     if (report->tier != BOX_TIER_BEST) {
@@ -100,7 +113,9 @@ bool result_take_report(struct result *result, const struct box_report *report)
     if (report->verdict == BOX_OK)
         return true;
     add_error_tail(result);
-    return result_fail(result, verdicts[report->verdict], "%s", report->message);
+    result_set_verdict(result, verdicts[report->verdict], "%s", report->message);
+    name_hidden_signal(result, report);
+    return false;
 }
 
 void tally_add(struct tally *tally, const struct game_outcome *game)
@@ -120,7 +135,7 @@ bool result_take_games(struct result *result, const struct rules *rules, struct 
         return result_no_memory(result);
     metrics_set_games(&result->metrics, rules, &tally->summary, (void *)tally->scores.data);
     char speed[32];
-    snprintf(speed, sizeof speed, "%.0f", result->metrics.value[METRIC_MOVES_PER_SECOND]);
+    snprintf(speed, sizeof speed, "%.0f", floor(result->metrics.value[METRIC_MOVES_PER_SECOND]));
     summary_write(&result->summary, rules, &tally->summary,
                   metrics_have(&result->metrics, METRIC_MOVES_PER_SECOND) ? speed : NULL);
     return true;
@@ -144,15 +159,17 @@ static void describe_acceptance(struct result *result)
     else if (metrics_have(metrics, METRIC_MEAN_SCORE))
         strbuf_printf(message, ": %s game%s with a mean score of %s",
                       wording_number(value[METRIC_GAMES]).text, text_plural((uint64_t)value[METRIC_GAMES]),
-                      wording_number(value[METRIC_MEAN_SCORE]).text);
+                      wording_tenths(value[METRIC_MEAN_SCORE]).text);
     if (!metrics_have(metrics, METRIC_MOVES_PER_SECOND)) {
         strbuf_add_text(message,
                         metrics_have(metrics, METRIC_CPU_SECONDS) ? "." : ". Speed was not measured.");
         return;
     }
+    /* Rounded down, so that a speed just under the limit does not read as the limit itself. */
+    const double speed = value[METRIC_MOVES_PER_SECOND];
     strbuf_printf(message, ", at %s moves a CPU second.",
-                  wording_number(value[METRIC_MOVES_PER_SECOND]).text);
-    if (value[METRIC_MOVES_PER_SECOND] < value[METRIC_SPEED_LIMIT])
+                  wording_number(speed >= 100 ? floor(speed) : speed).text);
+    if (speed < value[METRIC_SPEED_LIMIT])
         strbuf_printf(message, " That is under the speed limit of %s.",
                       wording_number(value[METRIC_SPEED_LIMIT]).text);
 }

@@ -1,5 +1,4 @@
-/* The one result of grading. Terminal text, JSON and pages are views of it. docs/grading.md has the format.
- */
+/* The one result of grading: text, JSON and pages are views of it. docs/grading.md has the format. */
 #pragma once
 
 #include "judge/problem/problem.h"
@@ -107,7 +106,7 @@ void result_write(struct strbuf *out, const struct result *result, bool color);
 
 /*
  * Writes games.txt, build.txt, errors.txt and, last, result.json into a folder, which is made if need be.
- * Each is replaced whole, and one with nothing to hold is removed.
+ * Each is replaced whole, and an earlier result's file is removed if this one has nothing for it.
  */
 bool result_save(const struct result *result, const char *folder, struct error *error);
 /* Reads a folder's result.json, as result_from_json does. */

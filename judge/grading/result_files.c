@@ -23,9 +23,13 @@ static bool make_folders(const char *folder, struct error *error)
     return *folder || error_set(error, "the folder for the result has no name");
 }
 
-static bool remove_file(const char *path, struct error *error)
+/* Only an earlier result's files are removed: in any other folder, a games.txt is its owner's. */
+static bool remove_file(const char *folder, const char *path, struct error *error)
 {
-    return unlink(path) == 0 || errno == ENOENT || error_errno(error, "cannot remove %s", path);
+    char earlier[PATH_SIZE];
+    snprintf(earlier, sizeof earlier, "%s/result.json", folder);
+    return access(earlier, F_OK) != 0 || unlink(path) == 0 || errno == ENOENT ||
+           error_errno(error, "cannot remove %s", path);
 }
 
 static bool save_text(const char *folder, const char *name, const struct strbuf *text, struct error *error)
@@ -34,7 +38,8 @@ static bool save_text(const char *folder, const char *name, const struct strbuf 
     snprintf(path, sizeof path, "%s/%s", folder, name);
     if (text->failed)
         return error_no_memory(error);
-    return text->length ? file_replace(path, text->data, text->length, error) : remove_file(path, error);
+    return text->length ? file_replace(path, text->data, text->length, error)
+                        : remove_file(folder, path, error);
 }
 
 static bool save_games(const char *folder, FILE *games, struct error *error)
@@ -42,7 +47,7 @@ static bool save_games(const char *folder, FILE *games, struct error *error)
     char path[PATH_SIZE];
     snprintf(path, sizeof path, "%s/games.txt", folder);
     if (!games)
-        return remove_file(path, error);
+        return remove_file(folder, path, error);
     AUTO(file_draft_close) struct file_draft draft = FILE_DRAFT_INIT;
     if (!file_draft_open(&draft, path, error))
         return false;

@@ -21,6 +21,16 @@ struct phrase wording_number(double value)
     return phrase;
 }
 
+struct phrase wording_tenths(double value)
+{
+    const double tenths = floor(value * 10 + 1e-6), last = fmod(tenths, 10);
+    struct phrase phrase = wording_number(floor(tenths / 10));
+    const size_t length = strlen(phrase.text);
+    if (last > 0)
+        snprintf(phrase.text + length, sizeof phrase.text - length, ".%.0f", last);
+    return phrase;
+}
+
 struct phrase wording_size(double bytes)
 {
     const int unit = bytes >= 1 << 20 ? 2 : bytes >= 1 << 10;

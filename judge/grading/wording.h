@@ -10,6 +10,8 @@ struct phrase {
 
 /* "1,350,000", "12.5" or "0.25": use as wording_number(x).text within one call. */
 struct phrase wording_number(double value);
+/* "1,109.6", or "85" for a whole number. Rounded down, as the summary's average is. */
+struct phrase wording_tenths(double value);
 /* "512 bytes", "3 KB" or "64.5 MB". */
 struct phrase wording_size(double bytes);
 

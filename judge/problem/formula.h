@@ -26,5 +26,8 @@ unsigned formula_uses(const struct formula *formula);
 /* True is 1 and false is 0. NaN, once it arises, is never lost, except in the branch that if() leaves. */
 double formula_evaluate(const struct formula *formula, const struct metrics *metrics);
 
+/* Whether a value counts as true: it is not 0, rounding errors aside. */
+bool formula_is_true(double value);
+
 /* round(value, digits) as formulas have it: halves go away from zero, and rounding errors do not count. */
 double formula_round(double value, double digits);

@@ -32,7 +32,7 @@ static double extreme(double (*pick)(double, double), const double *values, int 
     return result;
 }
 
-static bool truth(double value)
+bool formula_is_true(double value)
 {
     return !same(value, 0);
 }
@@ -50,7 +50,7 @@ static double apply(const struct step *step, const double *x, const struct metri
     case OP_NEGATE:
         return -x[0];
     case OP_NOT:
-        return !truth(x[0]);
+        return !formula_is_true(x[0]);
     case OP_CEIL:
         return ceil(snap(x[0], 1));
     case OP_FLOOR:
@@ -84,9 +84,9 @@ static double apply(const struct step *step, const double *x, const struct metri
     case OP_UNEQUAL:
         return !same(x[0], x[1]);
     case OP_AND:
-        return truth(x[0]) && truth(x[1]);
+        return formula_is_true(x[0]) && formula_is_true(x[1]);
     case OP_OR:
-        return truth(x[0]) || truth(x[1]);
+        return formula_is_true(x[0]) || formula_is_true(x[1]);
     case OP_MIN:
         return extreme(fmin, x, step->operands);
     case OP_MAX:
@@ -94,7 +94,7 @@ static double apply(const struct step *step, const double *x, const struct metri
     case OP_CLAMP:
         return fmin(fmax(x[0], x[1]), x[2]);
     case OP_IF:
-        return truth(x[0]) ? x[1] : x[2];
+        return formula_is_true(x[0]) ? x[1] : x[2];
     }
     return NAN;
 }
@@ -102,8 +102,8 @@ static double apply(const struct step *step, const double *x, const struct metri
 /* `if`, `and` and `or` guard their later operands: `games > 0 and 1 / games < 1`. */
 static bool spoiled(const struct step *step, const double *x)
 {
-    const bool guarded = step->operation == OP_IF || (step->operation == OP_AND && !truth(x[0])) ||
-                         (step->operation == OP_OR && truth(x[0]));
+    const bool guarded = step->operation == OP_IF || (step->operation == OP_AND && !formula_is_true(x[0])) ||
+                         (step->operation == OP_OR && formula_is_true(x[0]));
     for (int i = 0; i < (guarded ? 1 : step->operands); i++)
         if (isnan(x[i]))
             return true;

@@ -108,6 +108,8 @@ static bool read_problem(const cJSON *json, struct problem *problem, struct erro
         !json_get_choice(json, "kind", problem_kind_names, &kind, error) ||
         !json_require(json, "rules", error) || !check_kind_keys(json, kind, error))
         return false;
+    if (!title[strspn(title, " \t\r\n")])
+        return error_set(error, "\"title\": is empty");
     problem->kind = kind;
     problem->title = strdup(title);
     if (!problem->title)
@@ -130,11 +132,20 @@ bool problem_read_rubric(const struct problem *problem, const char *path, struct
            (rubric_from_json(json, &problem->scope, rubric, error) || error_prefix(error, "%s", path));
 }
 
+static bool holds_problem(const char *shelf, const char *name)
+{
+    char path[2 * PATH_MAX];
+    snprintf(path, sizeof path, "%s%s%s/problem.json", shelf, *shelf ? "/" : "", name);
+    return access(path, F_OK) == 0;
+}
+
 static bool read_folder(const char *folder, struct problem *problem, struct error *error)
 {
     problem->folder = realpath(folder, NULL);
     if (!problem->folder)
         return error_errno(error, "%s", folder);
+    if (!holds_problem("", folder) && errno != EACCES)
+        return error_set(error, "%s is not a problem: that is a folder with a problem.json", folder);
     problem->name = strrchr(problem->folder, '/') + 1;
     const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
     char path[PATH_MAX + 16];
@@ -153,13 +164,6 @@ struct problem *problem_load(const char *folder, struct error *error)
     AUTO_PROBLEM struct problem *problem = calloc(1, sizeof *problem);
     const bool loaded = problem ? read_folder(folder, problem, error) : error_no_memory(error);
     return loaded ? TAKE(problem) : NULL;
-}
-
-static bool holds_problem(const char *shelf, const char *name)
-{
-    char path[2 * PATH_MAX];
-    snprintf(path, sizeof path, "%s%s%s/problem.json", shelf, *shelf ? "/" : "", name);
-    return access(path, F_OK) == 0;
 }
 
 bool problem_list(const char *shelf, struct words *names, struct error *error)
@@ -188,9 +192,8 @@ struct problem *problem_open(const char *name_or_folder, const char *shelf, stru
         return problem_load(path, error);
     }
     if (access(name_or_folder, F_OK) == 0)
-        error_format(error, "%s is not a problem: that is a folder with a problem.json", name_or_folder);
-    else
-        suggest_error(error, "problem", name_or_folder, words_list(&names));
+        return problem_load(name_or_folder, error);
+    suggest_error(error, "problem", name_or_folder, words_list(&names));
     return NULL;
 }
 

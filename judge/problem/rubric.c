@@ -35,13 +35,25 @@ static bool read_name(const cJSON *json, char name[RUBRIC_NAME_SIZE], struct err
     return true;
 }
 
+/* Names become the columns of a class's table. */
+static bool check_unique(const struct rubric *rubric, const char *name, struct error *error)
+{
+    size_t uses = 0;
+    for (size_t i = 0; i < rubric->criterion_count; i++)
+        uses += strcmp(rubric->criteria[i].name, name) == 0;
+    for (size_t i = 0; i < rubric->penalty_count; i++)
+        uses += strcmp(rubric->penalties[i].name, name) == 0;
+    return uses == 1 || error_set(error, "\"name\": an earlier line has the same name; give each its own");
+}
+
 static bool read_criterion(const cJSON *json, const struct formula_scope *scope, struct rubric *rubric,
                            struct error *error)
 {
     struct criterion *criterion = &rubric->criteria[rubric->criterion_count++];
     criterion->max = INFINITY;
     if (!json_check_keys(json, (const char *const[]){"name", "points", "max", "bonus", NULL}, error) ||
-        !read_name(json, criterion->name, error) || !json_get_bool(json, "bonus", &criterion->bonus, error) ||
+        !read_name(json, criterion->name, error) || !check_unique(rubric, criterion->name, error) ||
+        !json_get_bool(json, "bonus", &criterion->bonus, error) ||
         !json_get_number(json, "max", 0, POINTS_LIMIT, &criterion->max, error) ||
         !read_formula(json, "points", POINTS_LIMIT, scope, &criterion->points, error))
         return false;
@@ -54,7 +66,7 @@ static bool read_penalty(const cJSON *json, const struct formula_scope *scope, s
 {
     struct penalty *penalty = &rubric->penalties[rubric->penalty_count++];
     return json_check_keys(json, (const char *const[]){"name", "when", "percent", NULL}, error) &&
-           read_name(json, penalty->name, error) &&
+           read_name(json, penalty->name, error) && check_unique(rubric, penalty->name, error) &&
            read_formula(json, "when", 1, scope, &penalty->when, error) &&
            read_formula(json, "percent", 100, scope, &penalty->percent, error);
 }
@@ -161,7 +173,7 @@ static bool apply_penalty(const struct penalty *penalty, const struct metrics *m
         double applies, percent;
         if (!evaluate(penalty->when, metrics, penalty->name, &applies, error))
             return false;
-        if (applies == 0)
+        if (!formula_is_true(applies))
             return true;
         if (!evaluate(penalty->percent, metrics, penalty->name, &percent, error))
             return false;
