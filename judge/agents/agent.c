@@ -28,7 +28,13 @@ static const struct kind {
     {"minimax", slide_by_minimax, place_by_minimax, 3, false, JUDGES_HEURISTIC, {"depth", "weights"}},
     {"alphabeta", slide_by_minimax, place_by_minimax, 4, true, JUDGES_HEURISTIC, {"depth", "weights"}},
     {"expectimax", slide_by_expectimax, NULL, 4, false, JUDGES_HEURISTIC, {"depth", "cutoff", "weights"}},
-    {"ntuple", slide_by_expectimax, NULL, 1, true, JUDGES_WEIGHTS, {"weights", "depth", "search", "cutoff"}},
+    {"ntuple",
+     slide_by_expectimax,
+     place_by_minimax,
+     1,
+     true,
+     JUDGES_WEIGHTS,
+     {"weights", "depth", "search", "cutoff"}},
 };
 
 static const struct kind *find_kind(const char *name, struct error *error)
@@ -209,6 +215,11 @@ void agent_free(struct agent **agent)
 const char *agent_name(const struct agent *agent)
 {
     return agent->name;
+}
+
+bool agent_can_place(const struct agent *agent)
+{
+    return agent->place || strcmp(agent->name, "random") == 0;
 }
 
 bool agent_searches(const struct agent *agent)

@@ -1,7 +1,6 @@
 #include "judge/agents/heuristic.h"
 
 #include <math.h>
-#include <stdio.h> // TUNE
 #include <stdlib.h>
 
 enum {
@@ -13,11 +12,14 @@ struct terms {
     float rank; /* of a tile, for each step of its index: 2584's tiles grow more slowly */
 };
 
-/* Free cells, merges, disorder and bulk follow Robert Xiao's 2048-ai, with its powers of the rank. */
+/*
+ * Free cells, merges, disorder and bulk are the terms of Robert Xiao's 2048-ai, with its powers of the rank.
+ * The weights come from a coarse search at depth 2.
+ */
 static const struct terms terms_of[] = {
-    [GAME_2048] = {270, 1400, 47, 10, 10, 11, 1},
-    [GAME_2584] = {270, 1400, 47, 10, 10, 11, 0.7F},
-    [GAME_THREES] = {270, 1400, 47, 10, 10, 11, 1},
+    [GAME_2048] = {1200, 1400, 20, 150, 20, 11, 1},
+    [GAME_2584] = {1200, 1400, 20, 150, 20, 11, 0.7F},
+    [GAME_THREES] = {3000, 1400, 10, 200, 10, 11, 1},
 };
 
 struct scorer {
@@ -99,11 +101,6 @@ struct network *heuristic_network(const struct rules *rules, struct error *error
         layout.set_size += first == line ? layout_table_size(&layout, line->length) : 0;
     }
     struct scorer scorer = {.game = game, .terms = terms_of[game]};
-    if (getenv("TUNE")) {
-        struct terms *t = &scorer.terms;
-        sscanf(getenv("TUNE"), "%f %f %f %f %f %f", &t->free_cell, &t->merge, &t->disorder, &t->roughness,
-               &t->corner, &t->bulk);
-    } // TUNE
     for (int tile = 0; tile < TILE_INDICES; tile++) {
         const float rank = scorer.terms.rank * (float)tile;
         scorer.height[tile] = rank * rank * rank * rank;

@@ -187,6 +187,9 @@ static int play(const struct request *request, const struct rules *rules)
         return print_error(&error);
     if (request->adversary && !(adversary = agent_new(request->adversary, rules, AGENT_ADVERSARY, &error)))
         return print_error(&error);
+    if (adversary && !agent_can_place(adversary))
+        return print_trouble("--adversary: %s only slides; use random, greedy, minimax, alphabeta or ntuple",
+                             agent_name(adversary));
     AUTO(run_free) struct run run = {request, rules, .log = FILE_DRAFT_INIT};
     if (request->out && !file_draft_open(&run.log, request->out, &error))
         return print_error(&error);
@@ -236,8 +239,8 @@ int command_play(int argc, char **argv)
         "RULES --agent SPEC [OPTIONS]",
         "Lets a built-in agent play. SPEC is a name, or NAME:KEY=VALUE,KEY=VALUE.\n\n"
         "  Players      random, cycle, greedy, heuristic, minimax, alphabeta, expectimax, ntuple\n"
-        "  Adversaries  random, greedy, minimax, alphabeta\n"
-        "  Keys         depth (slides to look ahead), cutoff (expectimax), weights and search (ntuple)",
+        "  Adversaries  random, greedy, minimax, alphabeta, ntuple\n"
+        "  Keys         depth (slides to look ahead), weights (a file from train), cutoff, search",
         "tilejudge play 2048 --agent expectimax --live\n"
         "tilejudge play threes --agent greedy --games 1000 --seed 7 --out games.txt\n"
         "tilejudge play 2584-duel --agent ntuple:weights=w.bin,depth=2 --adversary alphabeta --games 10",
