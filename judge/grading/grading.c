@@ -10,6 +10,8 @@
 
 static const struct kind *const kinds[PROBLEM_KINDS] = {
     [PROBLEM_RECORD] = &kind_record,
+    [PROBLEM_PLAY] = &kind_play,
+    [PROBLEM_ADVERSARY] = &kind_adversary,
 };
 
 static void name_result(const struct grading *grading, const char *submission, struct result *result)
@@ -56,12 +58,25 @@ static bool check_submission(const struct problem *problem, const char *submissi
            error_set(error, "%s is neither a folder nor a regular file", submission);
 }
 
+bool grading_check_prepared(const struct problem *problem, struct error *error)
+{
+    const struct kind *kind = kinds[problem->kind];
+    return !kind || !kind->check_prepared || kind->check_prepared(problem, error);
+}
+
+static bool check_prepared(const struct problem *problem, struct result *result)
+{
+    struct error error;
+    return grading_check_prepared(problem, &error) ||
+           result_fail(result, VERDICT_JE, "The judge is not ready for this problem: %s", error.message);
+}
+
 bool grade_submission(const struct grading *grading, const char *submission, struct result *result,
                       struct error *error)
 {
     if (!check_submission(grading->problem, submission, error))
         return false;
-    if (grading_begin(grading, submission, result)) {
+    if (grading_begin(grading, submission, result) && check_prepared(grading->problem, result)) {
         AUTO_PROGRAM struct program *program = program_build(grading, submission, result);
         if (program)
             kinds[grading->problem->kind]->run(grading, program, result);

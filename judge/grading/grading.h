@@ -34,6 +34,12 @@ bool grade_submission(const struct grading *grading, const char *submission, str
 bool grade_log(const struct grading *grading, int fd, const char *name, struct result *result,
                struct error *error);
 
+/*
+ * False, with the command to run in the error, if the problem needs `tilejudge prepare` first. Until then
+ * every submission gets JE, so ask before grading many.
+ */
+bool grading_check_prepared(const struct problem *problem, struct error *error);
+
 /* ---- For those who walk the road themselves, as a tournament does ---- */
 
 /* Starts an empty result: the names, the seed and days_late. End it with result_apply_rubric. */

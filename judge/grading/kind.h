@@ -11,7 +11,9 @@ struct kind {
     void (*run)(const struct grading *grading, const struct program *program, struct result *result);
     /* Whether "builtin:AGENT" can stand for a submission. NULL if none can. */
     bool (*check_builtin)(const struct problem *problem, const char *agent, struct error *error);
+    /* Whether this machine has what `tilejudge prepare` makes for the problem. NULL if it needs nothing. */
+    bool (*check_prepared)(const struct problem *problem, struct error *error);
     bool seeded; /* the judge draws something */
 };
 
-extern const struct kind kind_record;
+extern const struct kind kind_record, kind_play, kind_adversary;

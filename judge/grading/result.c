@@ -66,7 +66,7 @@ void result_set_errno(struct result *result, const char *format, ...)
     result->verdict = VERDICT_JE;
 }
 
-static void add_error_tail(struct result *result)
+void result_add_error_tail(struct result *result)
 {
     const char *text = strbuf_text(&result->error_output), *end = text + result->error_output.length;
     while (end > text && strchr(" \t\n", end[-1]))
@@ -112,7 +112,7 @@ bool result_take_report(struct result *result, const struct box_report *report)
     text_add_clean(&result->error_output, report->error_tail, report->error_tail_length);
     if (report->verdict == BOX_OK)
         return true;
-    add_error_tail(result);
+    result_add_error_tail(result);
     result_set_verdict(result, verdicts[report->verdict], "%s", report->message);
     name_hidden_signal(result, report);
     return false;

@@ -69,6 +69,8 @@ void result_set_errno(struct result *result, const char *format, ...) PRINTF_LIK
  * well. Otherwise sets the verdict and message, and puts the end of standard error in the details.
  */
 bool result_take_report(struct result *result, const struct box_report *report);
+/* Puts the end of standard error in the details, for a verdict that the report did not give. */
+void result_add_error_tail(struct result *result);
 /* Only the tier and backend, if a box stood. */
 void result_take_tier(struct result *result, const struct box_report *report);
 

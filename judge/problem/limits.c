@@ -16,6 +16,7 @@ static const struct key {
     {KEY(processes), 1, 4096, 64},         {KEY(moves_per_second), 0, 1e15, 0},
     {KEY(startup_seconds), 0.01, 1e6, 10}, {KEY(submission_mb), 0.001, 1 << 16, 2560},
     {KEY(build_seconds), 0.1, 1e5, 60},    {KEY(build_memory_mb), 32, 1 << 20, 2048},
+    {KEY(idle_seconds), 0.1, 1e6, 5},
 };
 
 static bool read_limit(const cJSON *json, const struct key *key, enum language_class language, double *value,

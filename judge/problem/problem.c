@@ -25,10 +25,12 @@ static const struct {
     {NULL, "games", WITH_GAMES},
     {NULL, "questions", SOLVE},
     {NULL, "opponents", ADVERSARY | DUEL},
+    {NULL, "training_games", ADVERSARY},
     {NULL, "audit", RECORD | ADVERSARY | DUEL},
     {NULL, "check_rewards", RECORD},
     {"limits", "moves_per_second", WITH_GAMES},
-    {"limits", "startup_seconds", PLAY | ADVERSARY | SOLVE | DUEL},
+    {"limits", "startup_seconds", PLAY | ADVERSARY | DUEL},
+    {"limits", "idle_seconds", PLAY | ADVERSARY | DUEL},
 };
 
 static bool check_kind_keys(const cJSON *json, enum problem_kind kind, struct error *error)
@@ -69,12 +71,26 @@ static void set_scope(struct problem *problem)
         missing[METRIC_RANK] = missing[METRIC_ENTRANTS] = missing[METRIC_POINTS_PERCENT] =
             "only a problem of kind \"duel\" has tournaments";
     if (problem->kind != PROBLEM_SOLVE) {
-        missing[METRIC_SOLVED_PERCENT] = "only a problem of kind \"solve\" has questions";
+        missing[METRIC_SOLVED_PERCENT] = missing[METRIC_TREE_SECONDS] = missing[METRIC_MS_PER_QUESTION] =
+            "only a problem of kind \"solve\" has questions";
         return;
     }
     missing[METRIC_REACH] = "a problem of kind \"solve\" plays no games";
     for (int metric = METRIC_GAMES; metric <= METRIC_SPEED_LIMIT; metric++)
         missing[metric] = missing[METRIC_REACH];
+}
+
+static bool read_opponents(const cJSON *json, struct problem *problem, struct error *error)
+{
+    if (!words_from_json(json, "opponents", &problem->opponents, error) ||
+        !json_get_int(json, "training_games", 1, PROBLEM_TRAINING_LIMIT, &problem->training_games, error))
+        return false;
+    if (problem->opponents.count > PROBLEM_OPPONENT_LIMIT)
+        return error_set(error, "\"opponents\": there may be at most %d", PROBLEM_OPPONENT_LIMIT);
+    return !problem->opponents.count || !problem->training_games ||
+           error_set(error,
+                     "\"training_games\" is for the standard players, and \"opponents\" replaces them; "
+                     "remove one of the two");
 }
 
 static bool read_settings(const cJSON *json, struct problem *problem, struct error *error)
@@ -88,7 +104,7 @@ static bool read_settings(const cJSON *json, struct problem *problem, struct err
         !json_get_choice(json, "audit", policies, &audit, error) ||
         !json_get_bool(json, "check_rewards", &problem->check_rewards, error) ||
         !words_from_json(json, "arguments", &problem->arguments, error) ||
-        !words_from_json(json, "opponents", &problem->opponents, error))
+        !read_opponents(json, problem, error))
         return false;
     problem->audit = audit;
     return limits_from_json(json_get(json, "limits"), problem->limits, error) ||
@@ -97,9 +113,9 @@ static bool read_settings(const cJSON *json, struct problem *problem, struct err
 
 static bool read_problem(const cJSON *json, struct problem *problem, struct error *error)
 {
-    static const char *const keys[] = {"$schema", "format",        "title",  "kind",      "rules",
-                                       "games",   "questions",     "limits", "arguments", "opponents",
-                                       "audit",   "check_rewards", NULL};
+    static const char *const keys[] = {"$schema", "format",        "title",          "kind",      "rules",
+                                       "games",   "questions",     "limits",         "arguments", "opponents",
+                                       "audit",   "check_rewards", "training_games", NULL};
     const char *title = "";
     int kind = 0;
     if (!json_check_keys(json, keys, error) || !json_check_format(json, PROBLEM_FORMAT, error) ||

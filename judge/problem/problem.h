@@ -8,6 +8,8 @@
 enum {
     PROBLEM_FORMAT = 1,
     PROBLEM_GAME_LIMIT = 10000000,
+    PROBLEM_OPPONENT_LIMIT = 64,
+    PROBLEM_TRAINING_LIMIT = 100000000,
 };
 
 enum problem_kind {
@@ -39,6 +41,7 @@ struct problem {
     struct limits limits[LANGUAGE_CLASSES];
     struct words arguments; /* for a submission that gives none of its own */
     struct words opponents; /* `adversary` and `duel`: built-in agents; empty for the standard ones */
+    int training_games;     /* of the standard ones; 0 for the course's million */
     enum audit_policy audit;
     bool check_rewards;
     struct formula_scope scope; /* what its formulas may name */

@@ -2,4 +2,5 @@
 #pragma once
 
 int command_grade(int argc, char **argv);
+int command_prepare(int argc, char **argv);
 int command_doctor(int argc, char **argv);

@@ -1,0 +1,79 @@
+#include "judge/grading/opponents.h"
+
+#include "judge/grading/program.h"
+
+bool opponents_are_standard(const struct problem *problem, struct standard_request *request)
+{
+    *request = (struct standard_request){.rules = problem->rules, .games = problem->training_games};
+    return problem->kind == PROBLEM_ADVERSARY && !problem->opponents.count;
+}
+
+static bool name_the_command(const struct problem *problem, const char *cause, struct error *error)
+{
+    AUTO_WORDS struct words command = {0};
+    AUTO_STRBUF struct strbuf line = {0};
+    words_add(&command, problem->folder);
+    words_write_command(&line, &command);
+    return error_set(error, "%s. Train them once with: tilejudge prepare %s", cause, strbuf_text(&line));
+}
+
+bool opponents_check_prepared(const struct problem *problem, struct error *error)
+{
+    struct standard_request request;
+    return !opponents_are_standard(problem, &request) || standard_is_prepared(&request) ||
+           name_the_command(problem, "the standard players are not trained yet", error);
+}
+
+static bool open_standard(const struct problem *problem, const struct standard_request *request,
+                          struct opponents *opponents, struct error *error)
+{
+    struct error cause;
+    if (!standard_open(request, &opponents->standard, &cause))
+        return name_the_command(problem, cause.message, error);
+    for (int i = 0; i < STANDARD_PLAYERS; i++) {
+        opponents->agent[opponents->count++] = TAKE(opponents->standard.player[i]);
+        words_add(&opponents->names, standard_name(i));
+        words_printf(&opponents->log_names, "standard-%d", i + 1);
+    }
+    return true;
+}
+
+/* A relative path to weights starts at the problem's folder. */
+static bool open_listed(const struct problem *problem, const char *entry, struct opponents *opponents,
+                        struct error *error)
+{
+    static const char key[] = "weights=";
+    const char *name = program_builtin_name(entry) ?: entry, *weights = strstr(name, key);
+    AUTO_STRBUF struct strbuf spec = {0};
+    if (weights && *(weights += strlen(key)) != '/')
+        strbuf_printf(&spec, "%.*s%s/%s", (int)(weights - name), name, problem->folder, weights);
+    else
+        strbuf_add_text(&spec, name);
+    struct agent *agent = agent_new(strbuf_text(&spec), problem->rules, AGENT_PLAYER, error);
+    if (!agent)
+        return error_prefix(error, "%s/problem.json: \"opponents\"", problem->folder);
+    opponents->agent[opponents->count++] = agent;
+    words_add(&opponents->names, name);
+    words_add(&opponents->log_names, agent_name(agent));
+    return true;
+}
+
+bool opponents_open(const struct problem *problem, struct opponents *opponents, struct error *error)
+{
+    struct standard_request request;
+    if (opponents_are_standard(problem, &request) && !open_standard(problem, &request, opponents, error))
+        return false;
+    for (size_t i = 0; i < problem->opponents.count; i++)
+        if (!open_listed(problem, problem->opponents.item[i], opponents, error))
+            return false;
+    return !(opponents->names.failed || opponents->log_names.failed) || error_no_memory(error);
+}
+
+void opponents_close(struct opponents *opponents)
+{
+    for (size_t i = 0; i < opponents->count; i++)
+        agent_free(&opponents->agent[i]);
+    standard_close(&opponents->standard);
+    words_free(&opponents->names);
+    words_free(&opponents->log_names);
+}

@@ -1,0 +1,184 @@
+/* A built-in agent in a seat. A batch that takes long is shared among threads, whose CPU time is added up. */
+#include "judge/grading/referee/seat.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <time.h>
+
+#include "judge/grading/wording.h"
+
+#define SECONDS_WORTH_A_THREAD 200e-6
+
+struct worker {
+    struct agent_seat *owner;
+    struct thinker *thinker;
+    pthread_t thread;
+};
+
+struct agent_seat {
+    struct seat seat;
+    const struct agent *agent;
+    struct agent *own_agent;
+    size_t threads;
+    struct worker workers[BATCH_LIMIT]; /* each gets its thinker when first needed */
+    double seconds_per_move;            /* in the last batch */
+
+    struct live_game *const *games;
+    size_t count, step;
+    atomic_size_t next;
+    atomic_uint_fast64_t nanoseconds;
+};
+
+static uint64_t thread_nanoseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return now.tv_sec * UINT64_C(1000000000) + now.tv_nsec;
+}
+
+static void think(struct thinker *thinker, enum agent_role role, struct live_game *const *games, size_t count)
+{
+    struct turn turns[BATCH_LIMIT];
+    for (size_t i = 0; i < count; i++) {
+        struct live_game *game = games[i];
+        if (role == AGENT_PLAYER)
+            turns[i] = (struct turn){&game->position, &game->slides, &game->player_random, NO_SLIDE};
+        else
+            game->answer.placement =
+                thinker_place(thinker, &game->position, game->drawn, &game->adversary_random);
+    }
+    if (role != AGENT_PLAYER)
+        return;
+    thinker_slide_all(thinker, turns, count);
+    for (size_t i = 0; i < count; i++)
+        games[i]->answer.slide = turns[i].choice;
+}
+
+static bool out_of_time(const struct agent_seat *own)
+{
+    return own->seat.limits.cpu_seconds && (double)own->nanoseconds / 1e9 >= own->seat.limits.cpu_seconds;
+}
+
+static void *work(void *argument)
+{
+    const struct worker *worker = argument;
+    struct agent_seat *own = worker->owner;
+    uint64_t before = thread_nanoseconds();
+    for (size_t first; !out_of_time(own) && (first = atomic_fetch_add(&own->next, own->step)) < own->count;) {
+        think(worker->thinker, own->seat.role, own->games + first, own->step);
+        const uint64_t after = thread_nanoseconds();
+        own->nanoseconds += after - before;
+        before = after;
+    }
+    return NULL;
+}
+
+static bool equip(struct agent_seat *own, struct worker *worker, struct error *error)
+{
+    worker->owner = own;
+    return worker->thinker || (worker->thinker = thinker_new(own->agent, error));
+}
+
+/* The share of a thread that cannot start falls to the rest. */
+static void think_together(struct agent_seat *own, struct live_game *const *games, size_t count)
+{
+    const double worth = own->seconds_per_move * (double)count / SECONDS_WORTH_A_THREAD;
+    own->games = games;
+    own->count = count;
+    own->step = agent_searches(own->agent) ? 1 : count;
+    own->next = 0;
+    size_t started = 1;
+    for (struct error ignored;
+         started < own->threads && started * own->step < count && (double)started < worth; started++) {
+        struct worker *worker = &own->workers[started];
+        if (!equip(own, worker, &ignored) || pthread_create(&worker->thread, NULL, work, worker) != 0)
+            break;
+    }
+    work(&own->workers[0]);
+    while (--started)
+        pthread_join(own->workers[started].thread, NULL);
+}
+
+static bool check_answers(struct seat *seat, struct live_game *const *games, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!live_game_allows(games[i]))
+            return result_fail(seat->result, VERDICT_JE, "The built-in agent %s made an illegal move.",
+                               seat->name);
+    return true;
+}
+
+static size_t ask_agent(struct seat *seat, struct live_game *const *games, size_t count)
+{
+    struct agent_seat *own = (struct agent_seat *)seat;
+    think_together(own, games, count);
+    const double seconds = (double)own->nanoseconds / 1e9;
+    own->seconds_per_move = (seconds - seat->cpu_seconds) / (double)count;
+    seat->cpu_seconds = seconds;
+    if (out_of_time(own)) {
+        seat->spent = true;
+        result_set_verdict(seat->result, VERDICT_TLE, "The agent used up its %s s of CPU time.",
+                           wording_number(seat->limits.cpu_seconds).text);
+        return 0;
+    }
+    if (seat_is_too_slow(seat, count)) {
+        seat_fail_too_slow(seat);
+        return 0;
+    }
+    seat->moves += count;
+    return check_answers(seat, games, count) ? count : 0;
+}
+
+static void finish_agent(struct seat *seat)
+{
+    if (((struct agent_seat *)seat)->own_agent)
+        metrics_set(&seat->result->metrics, METRIC_CPU_SECONDS, seat->cpu_seconds);
+}
+
+static void release_agent(struct seat *seat)
+{
+    struct agent_seat *own = (struct agent_seat *)seat;
+    for (size_t i = 0; i < COUNT_OF(own->workers); i++)
+        thinker_free(&own->workers[i].thinker);
+    agent_free(&own->own_agent);
+}
+
+static size_t usable_cores(void)
+{
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+struct seat *seat_for_agent(const struct agent *agent, const struct rules *rules, enum agent_role role,
+                            int threads, struct result *result)
+{
+    static const struct seat_kind kind = {.ask = ask_agent, .finish = finish_agent, .release = release_agent};
+    struct error error = {"out of memory"};
+    AUTO_FREE struct agent_seat *own = calloc(1, sizeof *own);
+    if (own) {
+        own->seat = (struct seat){&kind, rules, role, result, .name = agent_name(agent)};
+        own->agent = agent;
+        own->threads = threads > 0 ? (size_t)threads : usable_cores();
+        if (equip(own, &own->workers[0], &error))
+            return &TAKE(own)->seat;
+    }
+    result_set_verdict(result, VERDICT_JE, "The judge could not start %s: %s.", agent_name(agent),
+                       error.message);
+    return NULL;
+}
+
+struct seat *seat_for_builtin(const char *spec, const struct rules *rules, enum agent_role role, int threads,
+                              struct result *result)
+{
+    struct error error;
+    AUTO(agent_free) struct agent *agent = agent_new(spec, rules, role, &error);
+    if (!agent) {
+        result_set_verdict(result, VERDICT_JE, "The judge could not make the agent: %s.", error.message);
+        return NULL;
+    }
+    struct seat *seat = seat_for_agent(agent, rules, role, threads, result);
+    if (seat)
+        ((struct agent_seat *)seat)->own_agent = TAKE(agent);
+    return seat;
+}
