@@ -10,6 +10,7 @@
 
 static const struct kind *const kinds[PROBLEM_KINDS] = {
     [PROBLEM_RECORD] = &kind_record,
+    [PROBLEM_SOLVE] = &kind_solve,
     [PROBLEM_PLAY] = &kind_play,
     [PROBLEM_ADVERSARY] = &kind_adversary,
 };

@@ -17,3 +17,4 @@ struct kind {
 };
 
 extern const struct kind kind_record, kind_play, kind_adversary;
+extern const struct kind kind_solve;
