@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <signal.h>
+#include <sys/stat.h>
 
 #include "judge/agents/pace.h"
 #include "judge/agents/weights_file.h"
@@ -115,6 +116,19 @@ static bool start(const struct request *request, const struct rules *rules, stru
            (trainer->network = network_new(&layout, rules, error));
 }
 
+/* Leaving out --resume by mistake must not cost the hours that are in the file. */
+static bool keep_old_file(const char *path, struct error *error)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !status.st_size)
+        return true;
+    AUTO_FREE char *old = NULL;
+    if (asprintf(&old, "%s.old", path) < 0 || rename(path, old) != 0)
+        return error_errno(error, "cannot set the old %s aside", path);
+    fputs("Starting afresh, as there is no --resume. The old file is kept, with .old after its name.\n", stderr);
+    return true;
+}
+
 static void print_heading(const struct rules *rules, const struct trainer *trainer)
 {
     const struct layout *layout = &trainer->network->layout;
@@ -219,6 +233,8 @@ static int run(const struct request *request, const char *rules_name)
                 trainer.games);
         return EXIT_ACCEPTED;
     }
+    if (!request->resume && !keep_old_file(request->out, &error))
+        return print_error(&error);
     if (!request->json)
         print_heading(rules, &trainer);
     hold_interruptions();

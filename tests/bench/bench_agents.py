@@ -1,0 +1,90 @@
+"""The speed of `ntuple` on Axes + Rects in 2048, beside TDL2048+ (-n 4x6patt) with the same training.
+
+TDL2048            the path of TDL2048+'s program; without it only our own paths are compared
+BENCH_TRAIN_GAMES  how many games each side trains for, in thousands (default 20)
+"""
+import json
+import os
+import re
+import resource
+import statistics
+import subprocess
+
+from measure import PROGRAM, report
+
+GAMES = 2000
+ROUNDS = 5
+
+
+def timed(command, **environment):
+    """Its output and its CPU seconds."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    out = subprocess.run([str(word) for word in command], check=True, capture_output=True, text=True,
+                         env={**os.environ, **environment}).stdout
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return out, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+class Ours:
+    def __init__(self, weights, **environment):
+        self.weights, self.environment = weights, environment
+
+    def train(self, thousands):
+        return timed([PROGRAM, "train", "2048", "--network", "axes-rects", "--games", 1000 * thousands,
+                      "--seed", 1, "--out", self.weights])[1]
+
+    def play(self, games):
+        out, cpu = timed([PROGRAM, "play", "2048", "--agent", f"ntuple:weights={self.weights}",
+                          "--games", games, "--seed", 2, "--json"], **self.environment)
+        result = json.loads(out)
+        return result["slides"], cpu, result["mean_score"]
+
+
+class Peer:
+    def __init__(self, program, weights, **environment):
+        self.command = [program, "-n", "4x6patt", "-%", "none"]
+        self.weights, self.environment = weights, environment
+
+    def train(self, thousands):
+        return timed([*self.command, "-t", f"{thousands}x1000", "-s", 1, "-o", self.weights])[1]
+
+    def play(self, games):
+        """It prints its wall time and its slides a second, whose product is its slides."""
+        out, cpu = timed([*self.command, "-i", self.weights, "-e", f"1x{games}", "-s", 2], **self.environment)
+        milliseconds, rate = re.search(r"^\d+/\d+ (\d+)ms (\S+)ops", out, re.M).groups()
+        slides = int(milliseconds) * float(rate) / 1000 if int(milliseconds) else 0
+        return slides, cpu, float(re.search(r"avg=(\d+)", out)[1])
+
+
+def speed(player, games):
+    """Slides a CPU second, less what a run of one game takes: that is the loading of the weights."""
+    few, loading, _ = player.play(1)
+    slides, cpu, mean_score = player.play(games)
+    return (slides - few) / (cpu - loading), mean_score
+
+
+def run(scratch):
+    thousands = int(os.environ.get("BENCH_TRAIN_GAMES", 20))
+    peer = os.environ.get("TDL2048")
+    ours, theirs = scratch / "ours.bin", scratch / "theirs.w"
+    players = {"ntuple": Ours(ours), "ntuple without AVX2": Ours(ours, TILEJUDGE_PORTABLE="1")}
+    if peer:
+        players["TDL2048+"] = Peer(peer, theirs)
+        # We ask the kernel for huge pages and it does not. From glibc 2.35, this asks on its behalf.
+        players["TDL2048+ on huge pages"] = Peer(peer, theirs, GLIBC_TUNABLES="glibc.malloc.hugetlb=1")
+    for name in ["ntuple", "TDL2048+"] if peer else ["ntuple"]:
+        report(f"{name}: training for {thousands},000 games", f"{players[name].train(thousands):.1f} CPU s")
+
+    speeds, scores = {name: [] for name in players}, {}
+    for _ in range(ROUNDS):
+        for name, player in players.items():
+            rate, scores[name] = speed(player, GAMES // 4 if "without" in name else GAMES)
+            speeds[name].append(rate)
+    for name, rates in speeds.items():
+        report(f"{name}: play (mean score {scores[name]:.0f})",
+               f"{statistics.median(rates) / 1e6:.2f} million slides a CPU second")
+    for name in list(players)[1:]:
+        ratio = statistics.median(a / b for a, b in zip(speeds["ntuple"], speeds[name]))
+        report(f"ntuple / {name}", f"{ratio:.2f}", "at least 1" if name == "TDL2048+" else None, ratio >= 1)
+    if not peer:
+        report("ntuple / TDL2048+", "skipped: set TDL2048 to the path of its program")
