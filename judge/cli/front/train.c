@@ -125,7 +125,8 @@ static bool keep_old_file(const char *path, struct error *error)
     AUTO_FREE char *old = NULL;
     if (asprintf(&old, "%s.old", path) < 0 || rename(path, old) != 0)
         return error_errno(error, "cannot set the old %s aside", path);
-    fputs("Starting afresh, as there is no --resume. The old file is kept, with .old after its name.\n", stderr);
+    fputs("Starting afresh, as there is no --resume. The old file is kept, with .old after its name.\n",
+          stderr);
     return true;
 }
 

@@ -5,7 +5,8 @@
 #include "tests/judge/agents/fixtures.h"
 #include "validator/support/file.h"
 
-static struct trainer trainer_of(const struct rules *rules, struct layout_request request, struct method method)
+static struct trainer trainer_of(const struct rules *rules, struct layout_request request,
+                                 struct method method)
 {
     struct error error;
     struct layout layout;
@@ -36,9 +37,12 @@ TEST(vectors_select_the_same_weights_as_plain_code)
         const char *rules;
         struct layout_request layout;
     } cases[] = {
-        {"2048", {"axes-rects", .stages = "512,4096"}}, {"2584", {.patterns = "axes-rects"}},
-        {"2584", {.patterns = "lines"}},                {"threes", {"axes-rects", .hinted = true}},
-        {"threes", {.patterns = "0,0123456"}},          {"2048", {"01234567,9ab", SYMMETRY_OFF, .fold = 7}},
+        {"2048", {"axes-rects", .stages = "512,4096"}},
+        {"2584", {.patterns = "axes-rects"}},
+        {"2584", {.patterns = "lines"}},
+        {"threes", {"axes-rects", .hinted = true}},
+        {"threes", {.patterns = "0,0123456"}},
+        {"2048", {"01234567,9ab", SYMMETRY_OFF, .fold = 7}},
         {"2584-2x3", {.patterns = "axes-rects"}},
     };
     struct random random = random_stream(1, RANDOM_OTHER, 0);
@@ -58,7 +62,8 @@ TEST(vectors_select_the_same_weights_as_plain_code)
             struct selection selections[2];
             for (int vector = 0; vector < 2; vector++) {
                 network->vector = vector;
-                network_select(network, (struct afterstate){&board, 1 + trial % HINT_KINDS}, &selections[vector]);
+                network_select(network, (struct afterstate){&board, 1 + trial % HINT_KINDS},
+                               &selections[vector]);
             }
             for (uint32_t feature = 0; feature < network->layout.features; feature++) {
                 assert_int_equal(selections[0].index[feature], selections[1].index[feature]);
@@ -71,7 +76,9 @@ TEST(vectors_select_the_same_weights_as_plain_code)
 TEST(contents_share_a_weight_only_by_folding)
 {
     AUTO_FREE struct rules *rules = builtin_rules("2584");
-    AUTO(trainer_free) struct trainer trainer = trainer_of(rules, (struct layout_request){"012", SYMMETRY_OFF, .fold = 21}, METHOD_USUAL);
+    AUTO(trainer_free)
+    struct trainer trainer =
+        trainer_of(rules, (struct layout_request){"012", SYMMETRY_OFF, .fold = 21}, METHOD_USUAL);
     const struct layout *layout = &trainer.network->layout;
     for (int content = 0; content < 22 * 22 * 22; content++) {
         const struct board board = {{content % 22, content / 22 % 22, content / (22 * 22)}};
@@ -84,7 +91,9 @@ TEST(contents_share_a_weight_only_by_folding)
 TEST(six_tuples_for_2584_fit_a_gigabyte)
 {
     AUTO_FREE struct rules *rules = builtin_rules("2584");
-    AUTO(trainer_free) struct trainer trainer = trainer_of(rules, (struct layout_request){.patterns = "axes-rects"}, METHOD_USUAL);
+    AUTO(trainer_free)
+    struct trainer trainer =
+        trainer_of(rules, (struct layout_request){.patterns = "axes-rects"}, METHOD_USUAL);
     assert_int_equal(trainer.network->layout.features, 32);
     assert_int_equal(rules_face(rules, trainer.network->layout.fold), 6765);
     assert_int_equal(trainer.network->size * sizeof(float), 1024000000);
@@ -93,7 +102,8 @@ TEST(six_tuples_for_2584_fit_a_gigabyte)
 TEST(a_symmetric_network_values_all_reflections_alike)
 {
     AUTO_FREE struct rules *rules = builtin_rules("2048");
-    AUTO(trainer_free) struct trainer trainer = trainer_of(rules, (struct layout_request){.patterns = "0124,569"}, METHOD_USUAL);
+    AUTO(trainer_free)
+    struct trainer trainer = trainer_of(rules, (struct layout_request){.patterns = "0124,569"}, METHOD_USUAL);
     train_to(&trainer, rules, 50);
     struct board board = sample_position(rules, 1).board;
     const float value = value_of(trainer.network, &board, 0);
@@ -128,7 +138,8 @@ static void textbook_learn(struct textbook *book, size_t at)
     struct network *network = book->trainer.network;
     double target = 0;
     for (uint32_t n = 1; n <= method->steps; n++)
-        target += (n < method->steps ? 1 - method->lambda : 1) * pow(method->lambda, n - 1) * n_step_return(book, at, n);
+        target += (n < method->steps ? 1 - method->lambda : 1) * pow(method->lambda, n - 1) *
+                  n_step_return(book, at, n);
     const double miss = target - value_of(network, &book->board[at], 0);
     for (uint32_t i = 0; i < network->layout.features; i++) {
         const size_t index = layout_index(&network->layout, &network->layout.feature[i], &book->board[at]);
@@ -156,7 +167,8 @@ static void textbook_play(struct textbook *book, const struct rules *rules, uint
         int best = -1;
         float worth[DIRECTIONS];
         for (int direction = 0; direction < DIRECTIONS; direction++) {
-            worth[direction] = value_of(book->trainer.network, &slides.after[direction], 0) + slides.reward[direction];
+            worth[direction] =
+                value_of(book->trainer.network, &slides.after[direction], 0) + slides.reward[direction];
             if (slides.legal >> direction & 1 && (best < 0 || worth[direction] > worth[best]))
                 best = direction;
         }
@@ -178,7 +190,8 @@ TEST(each_method_learns_what_its_formula_says)
     AUTO_FREE struct rules *rules = builtin_rules("2048");
     const struct layout_request layout = {"012,45,9AE", .symmetry = SYMMETRY_OFF};
     for (int variant = 0; variant < 12; variant++) {
-        const struct method method = {7, 0.1F, variant % 3 == 2 ? 0.5F : 1, variant % 3 ? 4 : 1, variant / 3 % 2, variant / 6};
+        const struct method method = {
+            7, 0.1F, variant % 3 == 2 ? 0.5F : 1, variant % 3 ? 4 : 1, variant / 3 % 2, variant / 6};
         AUTO(trainer_free) struct trainer trainer = trainer_of(rules, layout, method);
         AUTO_FREE struct textbook *book = calloc(1, sizeof *book);
         assert_non_null(book);
@@ -189,7 +202,8 @@ TEST(each_method_learns_what_its_formula_says)
             textbook_play(book, rules, game);
             for (size_t i = 0; i < trainer.network->size; i++)
                 assert_float_equal(trainer.network->weights[i], book->trainer.network->weights[i], 1e-2);
-            memcpy(book->trainer.network->weights, trainer.network->weights, trainer.network->size * sizeof(float));
+            memcpy(book->trainer.network->weights, trainer.network->weights,
+                   trainer.network->size * sizeof(float));
         }
         assert_true(value_of(trainer.network, &book->board[0], 0) > 0);
         trainer_free(&book->trainer);
@@ -199,7 +213,9 @@ TEST(each_method_learns_what_its_formula_says)
 TEST(a_stage_opens_as_a_copy_once_games_reach_it)
 {
     AUTO_FREE struct rules *rules = builtin_rules("threes-basic");
-    AUTO(trainer_free) struct trainer trainer = trainer_of(rules, (struct layout_request){"lines", .stages = "48,1536"}, METHOD_USUAL);
+    AUTO(trainer_free)
+    struct trainer trainer =
+        trainer_of(rules, (struct layout_request){"lines", .stages = "48,1536"}, METHOD_USUAL);
     const struct network *network = trainer.network;
     const size_t size = layout_stage_size(&network->layout);
     train_to(&trainer, rules, TRAINING_ROUND);
@@ -228,7 +244,8 @@ TEST(a_file_that_is_cut_or_changed_anywhere_is_refused)
 {
     struct error error;
     AUTO_FREE struct rules *rules = builtin_rules("2048-2x3");
-    AUTO(trainer_free) struct trainer trainer = trainer_of(rules, (struct layout_request){.patterns = "0,1"}, METHOD_USUAL);
+    AUTO(trainer_free)
+    struct trainer trainer = trainer_of(rules, (struct layout_request){.patterns = "0,1"}, METHOD_USUAL);
     trainer.method.coherence = true;
     train_to(&trainer, rules, 5);
     AUTO(folder_remove) const struct folder folder = folder_new();

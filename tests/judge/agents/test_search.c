@@ -141,7 +141,9 @@ static double plain_slide(const struct agent *agent, bool wary, const struct pos
         mean_of_worst += chances[i].probability * worst_cell;
         worst = fmin(worst, worst_cell);
     }
-    return reward + (!wary ? mean : agent->rules->spec.chooser == CHOOSER_ADVERSARY_CELL ? mean_of_worst : worst);
+    return reward + (!wary                                                  ? mean
+                     : agent->rules->spec.chooser == CHOOSER_ADVERSARY_CELL ? mean_of_worst
+                                                                            : worst);
 }
 
 static void assert_close(double found, double expected)
@@ -189,7 +191,8 @@ static void check_placement(const struct player *adversary, const struct positio
     const uint64_t tiles = free_hand ? position_tile_choices(rules, after) : 1ULL << drawn.tile;
     for (uint64_t left = tiles; left; left &= left - 1) {
         const int tile = __builtin_ctzll(left);
-        for (unsigned hints = free_hand ? position_hint_choices(rules, after, tile) : 1; hints; hints &= hints - 1) {
+        for (unsigned hints = free_hand ? position_hint_choices(rules, after, tile) : 1; hints;
+             hints &= hints - 1) {
             for (unsigned cells = after->landing; cells; cells &= cells - 1) {
                 const struct placement other = {__builtin_ctz(cells), tile, __builtin_ctz(hints)};
                 legal |= memcmp(&other, &choice, sizeof choice) == 0;
@@ -217,7 +220,8 @@ TEST(adversaries_take_the_worst_legal_placement_and_pruning_changes_nothing)
         AUTO(player_free) struct player whole = player_new("minimax:depth=3", rules, AGENT_ADVERSARY);
         AUTO(player_free) struct player pruned = player_new("alphabeta:depth=3", rules, AGENT_ADVERSARY);
         for (int number = 0; number < 20; number++) {
-            const struct position before = rich_position(rules, number), after = sample_afterstate(rules, number);
+            const struct position before = rich_position(rules, number),
+                                  after = sample_afterstate(rules, number);
             struct environment environment = environment_start(3, number);
             const struct placement drawn = environment_draw(&environment, rules, &after);
             check_placement(&greedy, &after, drawn, placement_of(&greedy, &after, drawn, number));
@@ -233,7 +237,8 @@ TEST(adversaries_take_the_worst_legal_placement_and_pruning_changes_nothing)
 TEST(untrusted_specs_read_no_file_and_search_no_deeper)
 {
     struct error error;
-    const char *const allowed[] = {"random", "greedy:depth=2", "expectimax", "expectimax:depth=2,cutoff=0", "alphabeta"};
+    const char *const allowed[] = {"random", "greedy:depth=2", "expectimax", "expectimax:depth=2,cutoff=0",
+                                   "alphabeta"};
     for (size_t i = 0; i < COUNT_OF(allowed); i++)
         MUST(agent_check_untrusted(allowed[i], &error));
     const char *const refused[][2] = {
