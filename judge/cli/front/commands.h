@@ -5,3 +5,4 @@ int command_validate(int argc, char **argv);
 int command_show(int argc, char **argv);
 int command_play(int argc, char **argv);
 int command_train(int argc, char **argv);
+int command_solve(int argc, char **argv);

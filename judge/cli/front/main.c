@@ -19,6 +19,7 @@ static const struct entry {
     {"show", "show the boards of a game, in the terminal or as a page", .run = command_show},
     {"play", "let a built-in agent play, to a log or live in the terminal", .run = command_play},
     {"train", "train an n-tuple network", .run = command_train},
+    {"solve", "answer questions about a 2x3 game, exactly", .run = command_solve},
     {"grade", "build, run and grade a submission", .helper = "tilejudge-grade"},
     {"prepare", "train the opponents that a problem needs", .helper = "tilejudge-grade"},
     {"doctor", "try the sandbox and each language on this machine", .helper = "tilejudge-grade"},

@@ -11,6 +11,7 @@
 #include "judge/cli/print.h"
 #include "validator/engine/board_text.h"
 #include "validator/engine/rules_json.h"
+#include "validator/interval.h"
 #include "validator/support/file.h"
 
 enum {
@@ -29,7 +30,7 @@ struct run {
     const struct request *request;
     const struct rules *rules;
     struct summary summary;
-    double squared_deviations; /* of the scores from their mean */
+    struct moments scores;
     struct file_draft log;
     struct strbuf unwritten;
     int frame_lines; /* of the live view, where the next frame replaces it */
@@ -56,9 +57,8 @@ static bool take_game(void *context, const struct game_outcome *outcome, const s
                       struct error *error)
 {
     struct run *run = context;
-    const double score = (double)outcome->score, old_mean = summary_mean_score(&run->summary);
     summary_add(&run->summary, outcome);
-    run->squared_deviations += (score - old_mean) * (score - summary_mean_score(&run->summary));
+    moments_add(&run->scores, (double)outcome->score);
     const double now = clock_seconds(CLOCK_MONOTONIC);
     if (!run->request->live && now - run->last_progress > 0.1) {
         run->last_progress = now;
@@ -97,33 +97,10 @@ static void show_position(void *context, uint64_t game, const struct position *p
     nanosleep(&(struct timespec){(time_t)delay, (long)(fmod(delay, 1) * 1e9)}, NULL);
 }
 
-struct interval {
-    double low, high;
-};
-
-/* By the normal approximation. */
-static struct interval mean_interval(const struct run *run)
-{
-    const double games = (double)run->summary.games, mean = summary_mean_score(&run->summary);
-    const double margin = 1.96 * sqrt(run->squared_deviations / (games - 1) / games);
-    return (struct interval){mean - margin, mean + margin};
-}
-
-/* Wilson's score interval, in percent. */
 static struct interval win_interval(const struct run *run)
 {
-    const double games = (double)run->summary.games, z = 1.96;
-    const double share = summary_reach(&run->summary, run->rules->spec.winning_tile) / 100;
-    const double center = share + z * z / (2 * games), scale = 100 / (1 + z * z / games);
-    const double margin = z * sqrt(share * (1 - share) / games + z * z / (4 * games * games));
-    return (struct interval){fmax(0, (center - margin) * scale), (center + margin) * scale};
-}
-
-static void add_interval(cJSON *object, const char *key, struct interval interval)
-{
-    cJSON *member = cJSON_AddObjectToObject(object, key);
-    json_add_rounded(member, "low", interval.low, 2);
-    json_add_rounded(member, "high", interval.high, 2);
+    return interval_of_percent(summary_reach(&run->summary, run->rules->spec.winning_tile),
+                               run->summary.games);
 }
 
 static bool print_as_json(const struct run *run, double cpu_seconds)
@@ -138,10 +115,10 @@ static bool print_as_json(const struct run *run, double cpu_seconds)
     cJSON_AddNumberToObject(json, "games", (double)run->summary.games);
     cJSON_AddNumberToObject(json, "slides", (double)run->summary.slides);
     summary_add_json(json, run->rules, &run->summary);
-    add_interval(json, "mean_score_interval", mean_interval(run));
+    interval_add_json(json, "mean_score_interval", interval_of_mean(&run->scores));
     if (winning_tile) {
         json_add_rounded(json, "win_rate", summary_reach(&run->summary, winning_tile), 2);
-        add_interval(json, "win_rate_interval", win_interval(run));
+        interval_add_json(json, "win_rate_interval", win_interval(run));
     }
     json_add_rounded(json, "cpu_seconds", cpu_seconds, 3);
     json_add_rounded(json, "slides_per_second", (double)run->summary.slides / cpu_seconds, 0);
@@ -156,7 +133,7 @@ static bool print_as_text(const struct run *run, double cpu_seconds)
     summary_write(&text, run->rules, summary, NULL);
     strbuf_add_char(&text, '\n');
     if (summary->games > 1) {
-        const struct interval mean = mean_interval(run), win = win_interval(run);
+        const struct interval mean = interval_of_mean(&run->scores), win = win_interval(run);
         strbuf_printf(&text, "Mean score  %.1f (95%% interval %.1f to %.1f)\n", summary_mean_score(summary),
                       mean.low, mean.high);
         if (winning_tile)
