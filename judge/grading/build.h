@@ -4,8 +4,7 @@
 #include "judge/grading/program.h"
 #include "judge/grading/recipe.h"
 
-/* Gives the program the mounts and environment of every language that it uses. False, with JE, if one is
- * gone. */
+/* Gives the program the mounts and environment of each language it uses. False, with JE, if one is gone. */
 bool build_gather_tools(struct program *program, const struct recipe *recipe, const struct inventory *files,
                         struct result *result);
 

@@ -56,7 +56,11 @@ static bool examine(struct item *item, const char *path, const struct languages 
     if (fd < 0 || read(fd, start, sizeof start) < 0)
         return error_errno(error, "%s", item->path);
     item->content = content_by_bytes(item->path, start);
-    if (item->content >= CONTENT_EXECUTABLE)
+    /* CMake's probes are neither the program nor its sources, but native code counts wherever it lies. */
+    const bool generated = strstr(item->path, "CMakeFiles/");
+    if (generated && item->content == CONTENT_EXECUTABLE)
+        item->content = CONTENT_OBJECT;
+    if (generated || item->content >= CONTENT_EXECUTABLE)
         return true;
     item->language = languages_of_file(languages, item->path);
     const enum content named = content_by_name(item, languages);
@@ -93,8 +97,6 @@ static bool walk(struct inventory *inventory, FTS *tree, const struct languages 
 {
     size_t text_left = TEXT_TOTAL_LIMIT;
     for (FTSENT *entry; errno = 0, (entry = fts_read(tree));) {
-        if (entry->fts_info == FTS_D && strcmp(entry->fts_name, "CMakeFiles") == 0)
-            fts_set(tree, entry, FTS_SKIP);
         if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS) {
             errno = entry->fts_errno;
             break;

@@ -3,6 +3,8 @@
 
 #include "judge/grading/language.h"
 
+#define SETTINGS_FILE "submission.json"
+
 enum content {
     CONTENT_DATA,
     CONTENT_SOURCE,

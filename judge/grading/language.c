@@ -144,6 +144,10 @@ static bool read_document(cJSON *json, struct languages *languages, struct error
     for (const cJSON *entry = list->child; entry; entry = entry->next, number++)
         if (!read_entry(entry, languages, error))
             return error_prefix(error, "\"languages\": item %d", number);
+    for (size_t i = 0; i < languages->count; i++)
+        for (const char *const *name = words_list(&languages->item[i].with); *name; name++)
+            if (!languages_find(languages, *name, error))
+                return error_prefix(error, "\"%.80s\": \"with\"", languages->item[i].name);
     return true;
 }
 

@@ -40,7 +40,12 @@ static bool unpack_files(const struct grading *grading, const char *submission, 
         stage.limit_mb = limits->submission_mb > stage.limit_mb ? limits->submission_mb : stage.limit_mb;
     if (!unpack(&stage, submission, grading->languages))
         return false;
-    return (inventory_scan(files, folder, grading->languages, &error) &&
+    if (!inventory_scan(files, folder, grading->languages, &error))
+        return judge_failed(result, &error);
+    const struct item *inner = unpack_find_inner(files);
+    if (inner && !unpack_inner(&stage, inner))
+        return false;
+    return ((!inner || inventory_scan(files, folder, grading->languages, &error)) &&
             tidy_text(files, grading->languages, &error) &&
             tidy_find_top(files, grading->languages, &result->warnings, &error)) ||
            judge_failed(result, &error);

@@ -126,6 +126,11 @@ static bool explain_nothing(const struct inventory *built, const struct language
 {
     if (!built->count)
         return result_fail(result, VERDICT_CE, "The submission is empty. Hand in the program's sources.");
+    if (built->count == 1 &&
+        path_has_extension(built->item->path, (const char *const[]){".txt", ".log", NULL}))
+        return result_fail(result, VERDICT_CE,
+                           "%s is no program. Hand in the program's sources; to grade a log, use --log.",
+                           built->item->path);
     AUTO_WORDS struct words paths = {0}, wanted = {0};
     AUTO_STRBUF struct strbuf found = {0}, known = {0};
     FOREACH_ITEM (item, built)
@@ -138,8 +143,8 @@ static bool explain_nothing(const struct inventory *built, const struct language
     words_write_series(&found, &paths, 8);
     words_write_series(&known, &wanted, LANGUAGE_LIMIT);
     return result_fail(result, VERDICT_CE,
-                       "No program was found among %s. The judge looks for %s, and opens no archive inside a "
-                       "submission. For anything else, " SETTINGS_ADVICE
+                       "No program was found among %s. The judge looks for %s, or for one archive that holds "
+                       "them. For anything else, " SETTINGS_ADVICE
                        " {\"build\": \"COMMAND\", \"run\": \"COMMAND\"}.",
                        strbuf_text(&found), strbuf_text(&known));
 }
@@ -169,7 +174,7 @@ static bool start_executable(struct recipe *recipe, const struct inventory *buil
         "the program, or " SETTINGS_ADVICE " {\"build\": \"make program\", \"run\": \"./program\"}.");
 }
 
-/* "run" may name one of the submission's files as a shell would not take it: "player", or "main.py". */
+/* "run" may start as a shell would not take it: "player", "main.py", or "python" where there is python3. */
 static bool complete_command(struct recipe *recipe, const struct inventory *built, struct result *result)
 {
     const char *first = recipe->command.item[0];
@@ -180,14 +185,16 @@ static bool complete_command(struct recipe *recipe, const struct inventory *buil
             "submission.json runs %s, but there is no such file after the build. Check the name. "
             "(Executables that came with sources are removed; \"build\": \"\" keeps them.)",
             first);
-    if (!item)
+    const struct language *named = recipe->language;
+    if (!item && !(named && named->run.count && strcmp(first, named->name) == 0))
         return true;
     struct words command = {0};
-    if (item->content == CONTENT_SOURCE)
-        words_add_all(&command, &item->language->run);
+    if (!item || item->content == CONTENT_SOURCE)
+        words_add_all(&command, item ? &item->language->run : &named->run);
     else if (item->content == CONTENT_SCRIPT && strncmp(strbuf_text(&item->text), "#!", 2) != 0)
         words_add(&command, "sh");
-    words_printf(&command, "./%s", item->path);
+    if (item)
+        words_printf(&command, "./%s", item->path);
     for (size_t i = 1; i < recipe->command.count; i++)
         words_add(&command, recipe->command.item[i]);
     words_free(&recipe->command);

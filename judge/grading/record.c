@@ -1,6 +1,7 @@
 /* The `record` kind: the program plays alone, and its log is validated. */
 #include "judge/grading/kind.h"
 
+#include <limits.h>
 #include <math.h>
 
 #include "judge/grading/log_check.h"
@@ -44,6 +45,13 @@ static void explain_missing_log(const struct limits *limits, const struct box_er
         result_set_verdict(result, VERDICT_JE, "The judge could not read the log: %s", error->message);
 }
 
+/* The validator reads gzip, but a few megabytes of it can hold more games than any limit allows. */
+static bool is_compressed(FILE *games)
+{
+    char start[2];
+    return pread(fileno(games), start, sizeof start, 0) == sizeof start && memcmp(start, "\x1F\x8B", 2) == 0;
+}
+
 /* The mean length of the games that a stopped program had saved, or 0 if it saved none. */
 static double moves_per_saved_game(const struct grading *grading, FILE *games)
 {
@@ -51,7 +59,8 @@ static double moves_per_saved_game(const struct grading *grading, FILE *games)
         .rules = grading->problem->rules, .no_audit = true, .threads = 1};
     AUTO(validation_free) struct validation validation = {0};
     struct error error;
-    if (!games || !validate_log(fileno(games), &options, &validation, &error) || !validation.summary.games)
+    if (!games || is_compressed(games) || !validate_log(fileno(games), &options, &validation, &error) ||
+        !validation.summary.games)
         return 0;
     const struct summary *saved = &validation.summary;
     return saved->games >= (uint64_t)grading_games(grading)
@@ -80,6 +89,14 @@ static void advise_speed(const struct grading *grading, const struct limits *lim
     strbuf_add_char(&result->message, '.');
 }
 
+/* Whoever tries the judge's command at home has a log of this name, and hands it in too. */
+static void remove_old_log(const struct program *program)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/" LOG_NAME, program->folder);
+    scratch_remove(path);
+}
+
 static void run_record(const struct grading *grading, const struct program *program, struct result *result)
 {
     char total[32];
@@ -87,6 +104,7 @@ static void run_record(const struct grading *grading, const struct program *prog
     const struct launch launch = {.arguments = (const char *const[]){total, "--save=" LOG_NAME, NULL}};
     strbuf_printf(&result->command, " %s %s", launch.arguments[0], launch.arguments[1]);
 
+    remove_old_log(program);
     grading_progress(grading, "Running", 0.3);
     struct box_report report;
     struct box_error box_error;
@@ -101,6 +119,9 @@ static void run_record(const struct grading *grading, const struct program *prog
     struct error error;
     if (!take_log(box, program->limits, result, &box_error))
         explain_missing_log(program->limits, &box_error, result);
+    else if (is_compressed(result->games))
+        result_set_verdict(result, VERDICT_WA,
+                           "The program compressed its log. Save the games as plain text.");
     else if (!log_check(grading, "games.txt", fmax(report.cpu_seconds, 1e-6), result, &error))
         result_set_verdict(result, VERDICT_WA, "The file that the program saved cannot be judged: %s.",
                            error.message);

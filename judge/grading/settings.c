@@ -3,6 +3,7 @@
 
 #include <limits.h>
 
+#include "judge/grading/wording.h"
 #include "validator/support/encoding.h"
 #include "validator/support/file.h"
 
@@ -42,15 +43,30 @@ static bool read_settings(struct recipe *recipe, const struct languages *languag
     return true;
 }
 
+/* Notepad adds ".txt", and Windows and macOS do not tell upper case from lower. */
+static void warn_of_misnamed(const struct inventory *files, struct result *result)
+{
+    FOREACH_ITEM (item, files) {
+        if (strncasecmp(path_name(item->path), SETTINGS_FILE, strlen(SETTINGS_FILE)) != 0)
+            continue;
+        words_printf(&result->warnings,
+                     "%s was not read: it must be named " SETTINGS_FILE " and lie at the top of the project.",
+                     item->path);
+        return;
+    }
+}
+
 bool recipe_read_settings(struct recipe *recipe, const struct inventory *files,
                           const struct languages *languages, struct result *result)
 {
     enum {
         SIZE_LIMIT = 64 << 10
     };
-    const struct item *item = inventory_find(files, "submission.json");
-    if (!item)
+    const struct item *item = inventory_find(files, SETTINGS_FILE);
+    if (!item) {
+        warn_of_misnamed(files, result);
         return true;
+    }
     if (item->size > SIZE_LIMIT)
         return result_fail(result, VERDICT_CE, "submission.json is over %d KB. It holds only commands.",
                            SIZE_LIMIT >> 10);

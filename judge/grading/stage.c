@@ -13,28 +13,14 @@ enum {
 };
 
 static const char *const clutter[] = {
-    "__MACOSX",
-    ".DS_Store",
-    "._*",
-    "*.dSYM",
-    "Thumbs.db",
-    ".git",
-    ".hg",
-    ".svn",
-    ".idea",
-    ".vs",
-    ".vscode",
-    ".venv",
-    "venv",
-    "__pycache__",
-    ".mypy_cache",
-    ".pytest_cache",
-    ".ipynb_checkpoints",
-    "node_modules",
-    "CMakeFiles",
-    "CMakeCache.txt",
-    "cmake-build-*",
-    "cmake-output",
+    "__MACOSX",      ".DS_Store",     "._*",
+    "*.dSYM",        "Thumbs.db",     ".git",
+    ".hg",           ".svn",          ".idea",
+    ".vs",           ".vscode",       ".venv",
+    "venv",          "site-packages", "__pycache__",
+    ".mypy_cache",   ".pytest_cache", ".ipynb_checkpoints",
+    "node_modules",  "CMakeFiles",    "CMakeCache.txt",
+    "cmake-build-*", "cmake-output",
 };
 
 bool stage_is_clutter(const char *name)

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "judge/grading/sources.h"
 #include "judge/grading/wording.h"
 #include "validator/support/encoding.h"
 #include "validator/support/file.h"
@@ -12,7 +13,7 @@
 static bool is_project_file(const struct item *item)
 {
     return (item->language && language_is_build_system(item->language)) ||
-           strcmp(path_name(item->path), "submission.json") == 0;
+           strcmp(path_name(item->path), SETTINGS_FILE) == 0;
 }
 
 static bool is_code(const struct item *item)
@@ -46,17 +47,43 @@ static bool is_needed(const struct item *item)
     return is_code(item) || (item->content != CONTENT_FOREIGN && !item_is_document(item));
 }
 
+/* All code but helper scripts, such as one that draws a report's charts. */
+static bool is_core(const struct item *item)
+{
+    const struct language *language = item->language;
+    return is_code(item) && (item->content != CONTENT_SOURCE || language_is_compiled(language) ||
+                             strcmp(path_name(item->path), language->entry) == 0);
+}
+
+/* Whether a makefile or submission.json lies in the deepest folder that has all the wanted files. */
+static bool is_marked(const struct inventory *files, bool (*wanted)(const struct item *))
+{
+    const char *example;
+    const size_t length = common_folder(files, wanted, &example);
+    FOREACH_ITEM (item, files)
+        if (is_project_file(item) && !strchr(item->path + length, '/'))
+            return true;
+    return false;
+}
+
+static bool has_main(const struct inventory *files)
+{
+    FOREACH_ITEM (item, files)
+        if (source_has_main(item))
+            return true;
+    return false;
+}
+
 bool tidy_find_top(struct inventory *files, const struct languages *languages, struct words *warnings,
                    struct error *error)
 {
     /* A makefile or submission.json over all the code marks the top. With none, data counts as code does. */
     const char *example;
-    size_t length = common_folder(files, is_code, &example);
-    bool marked = false;
-    FOREACH_ITEM (item, files)
-        marked |= is_project_file(item) && !strchr(item->path + length, '/');
-    if (!marked)
-        length = common_folder(files, is_needed, &example);
+    const size_t length = common_folder(files,
+                                        is_marked(files, is_code)                      ? is_code
+                                        : is_marked(files, is_core) && has_main(files) ? is_core
+                                                                                       : is_needed,
+                                        &example);
     if (!length)
         return true;
     size_t outside = 0;
@@ -77,6 +104,11 @@ static bool remove_item(const struct inventory *files, const struct item *item, 
     return unlink(path) == 0 || error_errno(error, "cannot remove %s", item->path);
 }
 
+static bool starts_with(const struct strbuf *text, const char *start)
+{
+    return strncmp(strbuf_text(text), start, strlen(start)) == 0;
+}
+
 /* The stage links no file as small as one whose text is kept, so this never writes to the owner's. */
 static bool rewrite_item(const struct inventory *files, const struct item *item, const struct strbuf *text,
                          struct error *error)
@@ -86,6 +118,7 @@ static bool rewrite_item(const struct inventory *files, const struct item *item,
     struct stat status;
     AUTO_CLOSE const int fd = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC);
     return (fd >= 0 && fstat(fd, &status) == 0 && file_write_all(fd, strbuf_text(text), text->length) &&
+            (!starts_with(text, "#!") || fchmod(fd, 0755) == 0) &&
             futimens(fd, (struct timespec[]){status.st_atim, status.st_atim}) == 0) ||
            error_errno(error, "cannot rewrite %s", item->path);
 }
@@ -98,11 +131,6 @@ static void drop_carriage_returns(struct strbuf *text)
             text->data[kept++] = text->data[i];
     if (kept < text->length)
         strbuf_set_length(text, kept);
-}
-
-static bool starts_with(const struct strbuf *text, const char *start)
-{
-    return strncmp(strbuf_text(text), start, strlen(start)) == 0;
 }
 
 bool tidy_text(struct inventory *files, const struct languages *languages, struct error *error)

@@ -6,6 +6,10 @@
 
 #include "judge/grading/wording.h"
 #include "judge/problem/solution.h"
+#include "validator/support/suggest.h"
+
+const char *const environment_parts[] = {
+    ENVIRONMENT_MARKER, "bin", "etc", "include", "lib", "lib64", "share", "Include", "Lib", "Scripts", NULL};
 
 static bool cannot_read(const struct stage *stage, const char *name)
 {
@@ -38,9 +42,10 @@ static bool copy_folder(struct stage *stage, int folder, const char *prefix)
     AUTO_WORDS struct words names = {0};
     if (!list_folder(folder, &names))
         return cannot_read(stage, *prefix ? prefix : ".");
-    if (*prefix && words_have(&names, "pyvenv.cfg"))
-        return true;
+    const bool environment = words_have(&names, ENVIRONMENT_MARKER);
     for (size_t i = 0; i < names.count; i++) {
+        if (environment && suggest_find(names.item[i], environment_parts) >= 0)
+            continue;
         char name[STAGE_PATH_LIMIT + NAME_MAX + 4];
         const int length = snprintf(name, sizeof name - 1, "%s%s", prefix, names.item[i]);
         struct stat status;
@@ -87,4 +92,28 @@ bool unpack(struct stage *stage, const char *submission, const struct languages 
         if (!unpack_one(stage, solution.include.item[i], languages))
             return false;
     return unpack_one(stage, submission, languages);
+}
+
+const struct item *unpack_find_inner(const struct inventory *files)
+{
+    const struct item *found = NULL;
+    FOREACH_ITEM (item, files) {
+        const bool archive = path_has_extension(item->path, archive_extensions);
+        if (item->content != CONTENT_DATA || strcmp(path_name(item->path), SETTINGS_FILE) == 0 ||
+            (archive && found))
+            return NULL;
+        found = archive ? item : found;
+    }
+    return found;
+}
+
+bool unpack_inner(struct stage *stage, const struct item *archive)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", stage->folder, archive->path);
+    AUTO_CLOSE const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0 || unlink(path) != 0)
+        return cannot_read(stage, archive->path);
+    stage->bytes -= archive->size;
+    return unpack_archive(stage, fd, path_name(archive->path)) == ARCHIVE_UNPACKED;
 }

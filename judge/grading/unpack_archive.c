@@ -6,12 +6,18 @@
 #include <locale.h>
 #include <sys/stat.h>
 
+#include "judge/grading/scratch.h"
 #include "judge/grading/wording.h"
+#include "validator/support/suggest.h"
+
+const char *const archive_extensions[] = {".zip", ".7z",  ".rar", ".tar", ".gz",
+                                          ".tgz", ".bz2", ".xz",  ".zst", NULL};
 
 /* Clutter is not unpacked, but passing over it takes time, so it has limits too. */
 enum {
     HEADER_LIMIT = 200000,
     CLUTTER_LIMIT_MB = 2048,
+    PENDING_LINK_LIMIT = 32,
 };
 
 struct reader {
@@ -19,6 +25,8 @@ struct reader {
     const char *name;
     struct stage *stage;
     double clutter_bytes;
+    /* Entries come in any order, so only the end shows which links belong to a virtual environment. */
+    struct words links, environments;
 };
 
 static bool damaged(const struct reader *reader)
@@ -30,11 +38,11 @@ static bool damaged(const struct reader *reader)
     if (archive_read_has_encrypted_entries(reader->archive) > 0)
         return result_fail(reader->stage->result, VERDICT_CE,
                            "%.200s has a password. Pack it again without one.", reader->name);
-    return result_fail(
-        reader->stage->result, VERDICT_CE,
-        "%.200s cannot be unpacked (%s). It may be damaged or cut short: pack it again, as a zip "
-        "or tar.gz.",
-        reader->name, cause ? cause : "no cause given");
+    return result_fail(reader->stage->result, VERDICT_CE,
+                       "%.200s cannot be unpacked (%s). It may be damaged, cut short, split in parts or have "
+                       "a password: pack "
+                       "it again, as one zip or tar.gz.",
+                       reader->name, cause ? cause : "no cause given");
 }
 
 static ssize_t read_entry(void *source, void *bytes, size_t length)
@@ -44,6 +52,11 @@ static ssize_t read_entry(void *source, void *bytes, size_t length)
     if (got < 0)
         damaged(reader);
     return got < 0 ? -1 : got;
+}
+
+static const char *without_dot(const char *name)
+{
+    return strncmp(name, "./", 2) == 0 ? name + 2 : name;
 }
 
 static bool take_entry(struct reader *reader, struct archive_entry *entry)
@@ -59,8 +72,48 @@ static bool take_entry(struct reader *reader, struct archive_entry *entry)
                                  CLUTTER_LIMIT_MB);
     }
     const mode_t mode = archive_entry_hardlink(entry) ? S_IFLNK : archive_entry_mode(entry);
-    return stage_enter(reader->stage, name, mode) &&
-           (S_ISDIR(mode) || stage_write(reader->stage, mode, size, read_entry, reader));
+    if (S_ISLNK(mode) && reader->links.count < PENDING_LINK_LIMIT) {
+        words_add(&reader->links, without_dot(name));
+        return true;
+    }
+    if (!stage_enter(reader->stage, name, mode))
+        return false;
+    const char *own = reader->stage->name, *last = path_name(own);
+    if (strcmp(last, ENVIRONMENT_MARKER) == 0)
+        words_printf(&reader->environments, "%.*s", (int)(last - own), own);
+    return S_ISDIR(mode) || stage_write(reader->stage, mode, size, read_entry, reader);
+}
+
+static bool in_environment(const struct reader *reader, const char *name)
+{
+    for (const char *const *folder = words_list(&reader->environments); *folder; folder++) {
+        if (strncmp(name, *folder, strlen(*folder)) != 0)
+            continue;
+        char part[16];
+        const char *rest = name + strlen(*folder);
+        snprintf(part, sizeof part, "%.*s", (int)strcspn(rest, "/"), rest);
+        if (suggest_find(part, environment_parts) >= 0)
+            return true;
+    }
+    return false;
+}
+
+/* Removes the virtual environments, and refuses any link outside them. No link was ever made. */
+static bool finish(const struct reader *reader)
+{
+    if (reader->links.failed || reader->environments.failed)
+        return result_no_memory(reader->stage->result);
+    for (const char *const *link = words_list(&reader->links); *link; link++)
+        if (!in_environment(reader, *link))
+            return stage_enter(reader->stage, *link, S_IFLNK);
+    for (const char *const *folder = words_list(&reader->environments); *folder; folder++) {
+        for (const char *const *part = environment_parts; *part; part++) {
+            char path[PATH_MAX];
+            if (snprintf(path, sizeof path, "%s/%s%s", reader->stage->folder, *folder, *part) < PATH_MAX)
+                scratch_remove(path);
+        }
+    }
+    return true;
 }
 
 /* Only what is built into the library: its "all" would start other programs, and read mtree's file lists. */
@@ -79,11 +132,9 @@ static void enable_formats(struct archive *archive)
 
 static enum archive_outcome read_archive(struct reader *reader, int fd)
 {
-    static const char *const extensions[] = {".zip", ".7z",  ".rar", ".tar", ".gz",
-                                             ".tgz", ".bz2", ".xz",  ".zst", NULL};
     enable_formats(reader->archive);
     int status = archive_read_open_fd(reader->archive, fd, 1 << 16);
-    if (status < ARCHIVE_WARN && !path_has_extension(reader->name, extensions))
+    if (status < ARCHIVE_WARN && !path_has_extension(reader->name, archive_extensions))
         return ARCHIVE_NONE;
     struct archive_entry *entry;
     /* A warning is about a name in another encoding, whose bytes are then kept as they are. */
@@ -91,7 +142,7 @@ static enum archive_outcome read_archive(struct reader *reader, int fd)
                           (status = archive_read_next_header(reader->archive, &entry)) >= ARCHIVE_WARN;
          headers++) {
         if (status == ARCHIVE_EOF)
-            return ARCHIVE_UNPACKED;
+            return finish(reader) ? ARCHIVE_UNPACKED : ARCHIVE_REFUSED;
         if (headers == HEADER_LIMIT) {
             result_set_verdict(reader->stage->result, VERDICT_CE,
                                "%.200s has more than %s entries. Leave out what the program does not need.",
@@ -116,6 +167,8 @@ enum archive_outcome unpack_archive(struct stage *stage, int fd, const char *nam
     const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0), before = uselocale(utf8);
     const enum archive_outcome outcome = read_archive(&reader, fd);
     archive_read_free(reader.archive);
+    words_free(&reader.links);
+    words_free(&reader.environments);
     uselocale(before);
     if (utf8)
         freelocale(utf8);

@@ -113,6 +113,11 @@ static bool print_findings(const cJSON *json)
     AUTO_STRBUF struct strbuf out = {0};
     write_checks(&out, "Sandbox", json_get(json, "sandbox"), color->warn);
     write_checks(&out, "Languages", json_get(json, "languages"), color->bad);
+    if (*text_at(json, "languages_file")) {
+        strbuf_add_text(&out, "This machine's own languages come from ");
+        text_add_line(&out, text_at(json, "languages_file"));
+        strbuf_add_text(&out, ".\n");
+    }
     if (*text_at(json, "tier"))
         strbuf_printf(&out, "Submissions run in the %s tier, with limits held by %s.\n",
                       text_at(json, "tier"), text_at(json, "backend"));

@@ -16,4 +16,4 @@ static int draw(int placed)
     return random_below(10) ? 1 : 2;
 }
 
-const struct game game = {.opening = 2, .merge = merge, .reward = reward, .draw = draw};
+const struct game game = {.opening = 2, .depth = 2, .merge = merge, .reward = reward, .draw = draw};

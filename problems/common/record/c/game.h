@@ -5,6 +5,7 @@
 
 struct game {
     int opening;                /* tiles placed before the first slide */
+    int depth;                  /* slides to look ahead */
     bool one_step;              /* Threes!: a line moves one cell, and the new tile enters from behind */
     int (*merge)(int a, int b); /* the index that two neighbours make, or 0 */
     int (*reward)(int tile);    /* for making this index */

@@ -1,4 +1,4 @@
-/* Plays whole games in its own environment, looking three slides ahead, and saves them as a log. */
+/* Plays whole games in its own environment, looking a few slides ahead, and saves them as a log. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,8 +7,8 @@
 #include "game.h"
 
 enum {
-    DEPTH = 3,
     ILLEGAL = -1,
+    TILES = 33, /* indices, with 0 for an empty cell */
 };
 
 struct board {
@@ -61,6 +61,24 @@ static int pack_line(uint8_t line[4])
     return reward;
 }
 
+/* Works out each line once, and then looks it up. Returns the reward. */
+static int slide_line(uint8_t line[4])
+{
+    static struct {
+        bool known;
+        uint8_t line[4];
+        int reward;
+    } table[TILES * TILES * TILES * TILES];
+    const int key = ((line[0] * TILES + line[1]) * TILES + line[2]) * TILES + line[3];
+    if (!table[key].known) {
+        table[key].known = true;
+        memcpy(table[key].line, line, 4);
+        table[key].reward = game.one_step ? step_line(table[key].line) : pack_line(table[key].line);
+    }
+    memcpy(line, table[key].line, 4);
+    return table[key].reward;
+}
+
 /* Returns the reward, or ILLEGAL if nothing moves. */
 static int slide(struct board *board, int way)
 {
@@ -70,7 +88,7 @@ static int slide(struct board *board, int way)
         uint8_t line[4];
         for (int i = 0; i < 4; i++)
             line[i] = board->cell[cell_of(way, l, i)];
-        reward += game.one_step ? step_line(line) : pack_line(line);
+        reward += slide_line(line);
         for (int i = 0; i < 4; i++)
             board->cell[cell_of(way, l, i)] = line[i];
     }
@@ -129,7 +147,7 @@ static void play_game(FILE *log)
         place(&board, ILLEGAL, placed++, log);
     for (;;) {
         int way = ILLEGAL;
-        search(&board, DEPTH, &way);
+        search(&board, game.depth, &way);
         if (way == ILLEGAL)
             break;
         const int reward = slide(&board, way);

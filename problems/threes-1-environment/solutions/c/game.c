@@ -23,4 +23,5 @@ static int draw(int placed)
     return tile;
 }
 
-const struct game game = {.opening = 9, .one_step = true, .merge = merge, .reward = reward, .draw = draw};
+const struct game game = {
+    .opening = 9, .depth = 2, .one_step = true, .merge = merge, .reward = reward, .draw = draw};

@@ -1,0 +1,88 @@
+"""`doctor`, and languages that an instructor adds."""
+import json
+import os
+import re
+import subprocess
+
+import pytest
+from conftest import ROOT
+from submissions import Course, write
+
+
+@pytest.fixture
+def course(tmp_path):
+    return Course(tmp_path)
+
+
+def languages_file(folder, *languages):
+    return write(folder, {"languages.json": {"format": 1, "languages": languages}}) / "languages.json"
+
+
+def documented(name):
+    """The example in docs/languages.md that sets up this language."""
+    blocks = re.findall(r"```json\n(.*?)```", (ROOT / "docs/languages.md").read_text(), re.S)
+    return next(entry for block in blocks for entry in json.loads(block)["languages"] if entry["name"] == name)
+
+
+def test_doctor_tries_every_layer_and_language(tilejudge):
+    done = tilejudge("doctor", "--json", env={**os.environ, "TILEJUDGE_LANGUAGES": ""})
+    assert done.status == 0 and done.json["ready"], done
+    assert [check["name"] for check in done.json["languages"] if check["works"]] == [
+        "make", "cmake", "c++", "c", "python"]
+    assert {done.json["tier"], done.json["backend"], "seccomp"} <= {
+        check["name"] for check in done.json["sandbox"] if check["works"]}
+
+
+def test_doctor_prints_the_fix_for_what_fails(tilejudge, tmp_path):
+    file = languages_file(tmp_path, {"name": "cmake", "build": "no-such-cmake", "fix": "install it so"},
+                          {"name": "c++", "build": "false"},
+                          {"name": "python", "sample": {"main.py": "print('wrong')"}})
+    done = tilejudge("doctor", "--languages", file)
+    assert done.status == 1 and str(file) in done.out, done
+    assert re.search(r"no +cmake .*lacks the tools.*Fix: install it so\n", done.out, re.S), done
+    assert re.search(r'no +python .*printed "wrong', done.out) and re.search(r"yes +c +", done.out), done
+
+
+@pytest.mark.skipif(not os.path.exists("/usr/bin/rustc"), reason="Debian's rustc is not installed")
+def test_rust_as_documented(course):
+    files = {"src/main.rs": "mod games;\nfn main() { let save = std::env::args().last().unwrap();\n"
+                            "std::fs::write(&save[7..], games::ALL).unwrap(); }",
+             "src/games.rs": f"pub const ALL: &str = {json.dumps(course.games)};"}
+    assert "No program was found" in course.grade(files, "CE")["message"]
+    file = languages_file(course.folder, documented("rust"))
+    result = course.grade(files, "AC", "--languages", file)
+    assert (result["language"], result["language_class"]) == ("rust", "native")
+    assert "error[E0425]" in course.grade({"src/games.rs": ""}, "CE", "--languages", file)["message"]
+
+
+def test_a_virtual_environment_as_documented_is_mounted_read_only(course):
+    venv = course.folder / "venv"
+    subprocess.run(["/usr/bin/python3", "-m", "venv", "--without-pip", venv], check=True)
+    packages = write(next(venv.glob("lib/*/site-packages")), {"course_tools.py": ""})
+    packages.chmod(0o777)
+    files = {"main.py": course.python("import course_tools")}
+    assert "ModuleNotFoundError" in course.grade(files, "RTE")["details"]
+    entry = json.loads(json.dumps(documented("python")).replace("/opt/course-venv", str(venv)))
+    environment = {**os.environ, "TILEJUDGE_LANGUAGES": str(languages_file(course.folder, entry))}
+    course.grade(files, env=environment)
+    course.grade({"main.py": course.python(f"open('{packages}/new.py', 'w')")}, "RTE", env=environment)
+    assert not (packages / "new.py").exists()
+
+
+def test_a_toolchain_that_is_gone_is_the_judges_failure(course):
+    files = {"main.c": course.c()}
+    for entry in {"mounts": [str(course.folder / "gone")]}, {"build": "no-such-compiler"}:
+        file = languages_file(course.folder, {"name": "c", **entry})
+        assert course.grade(files, "JE", "--languages", file)["grade"] is None
+
+
+@pytest.mark.parametrize("entry, cause", [
+    ({"name": "go", "extension": [".go"]}, 'did you mean "extensions"'),
+    ({"name": "go", "extensions": [".go"]}, 'needs "build" or "run"'),
+    ({"name": "c", "mounts": ["opt"]}, "an absolute path"),
+    ({"name": "c", "main": "("}, "not a regular expression"),
+    ({"name": "c", "with": ["asm"]}, 'unknown language "asm"'),
+])
+def test_a_mistake_in_the_languages_is_named(tilejudge, tmp_path, entry, cause):
+    done = tilejudge("doctor", "--languages", languages_file(tmp_path, entry))
+    assert done.status == 2 and "languages.json: " in done.err and cause in done.err, done
