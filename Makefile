@@ -2,6 +2,7 @@
 # make validator        only the front program (validate, show, play, ...): needs just a compiler and cJSON
 # make demo             validates a good and a bad log, and grades a solution
 # make test             unit and end-to-end tests
+# make test-sandbox     the sandbox's tests under each user, tier and backend: needs root, and uses QEMU
 # make test-sanitized   the unit tests under ASan and UBSan
 # make lint, bench, fuzz, clean
 #
@@ -14,7 +15,7 @@ PYTHON ?= /usr/bin/python3
 JOBS ?= $(shell nproc)
 AGAIN = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
-.PHONY: all validator demo test test-sanitized lint bench fuzz clean programs unit-tests print-cflags
+.PHONY: all validator demo test test-sandbox test-sanitized lint bench fuzz clean programs unit-tests print-cflags
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -34,6 +35,12 @@ test: all
 	@$(AGAIN) unit-tests
 	TILEJUDGE=$(BUILD)/tilejudge $(PYTHON) -m pytest -q -rs tests/e2e
 
+# Every setting of tests/sandbox/matrix.sh, or those in ONLY="NAME ...".
+test-sandbox: all
+	@.ci/need test sandbox
+	@$(AGAIN) $(SANDBOX_TESTS)
+	@PYTHON=$(PYTHON) tests/sandbox/matrix.sh $(BUILD) $(ONLY)
+
 test-sanitized:
 	@.ci/need validator build test
 	@$(AGAIN) BUILD=$(BUILD)/sanitized \
@@ -45,7 +52,7 @@ lint:
 # Every tests/bench/bench_NAME.py, or those in ONLY="NAME ...". docs/performance.md lists the options.
 bench: all
 	@.ci/need bench
-	@$(AGAIN) $(BENCH_PROGRAMS) programs
+	@$(AGAIN) $(BENCH_PROGRAMS) $(SANDBOX_TOOLS) programs
 	@TILEJUDGE=$(BUILD)/tilejudge $(PYTHON) tests/bench/main.py $(ONLY)
 
 # Every tests/fuzz/fuzz_NAME.c, or those in ONLY="NAME ...", for FUZZ_SECONDS each.
@@ -73,8 +80,7 @@ PROJECT_CFLAGS := -std=gnu11 -D_GNU_SOURCE -I. -pthread -ffp-contract=off $(WARN
     $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(HEADERS) 2>/dev/null))
 
 VALIDATOR_LIBS = $(call libs,libcjson zlib) -lm
-SANDBOX_LIBS = $(call libs,libseccomp)
-JUDGE_LIBS = $(call libs,libarchive libsodium) $(SANDBOX_LIBS) $(VALIDATOR_LIBS)
+JUDGE_LIBS = $(call libs,libarchive libsodium) $(VALIDATOR_LIBS)
 
 print-cflags:
 	@echo $(PROJECT_CFLAGS)
@@ -93,7 +99,7 @@ CLI := $(BUILD)/libcli.a
 LIBRARIES := $(CLI) $(JUDGE) $(AGENTS) $(SANDBOX) $(VALIDATOR)
 
 $(VALIDATOR): $(call objects,$(call sources,validator))
-$(SANDBOX): $(call objects,$(call sources,sandbox))
+$(SANDBOX): $(call objects,$(wildcard sandbox/*.c) $(BUILD)/generated/filters.c)
 $(AGENTS): $(call objects,$(call sources,judge/agents))
 $(JUDGE): $(call objects,$(filter-out judge/agents/% judge/cli/%,$(call sources,judge)))
 $(CLI): $(call objects,$(wildcard judge/cli/*.c))
@@ -105,10 +111,19 @@ $(BUILD)/tilejudge: $(call objects,$(call sources,judge/cli/front)) $(CLI) $(AGE
 	$(LINK) $(VALIDATOR_LIBS)
 
 $(BUILD)/libexec/tilejudge-run: $(call objects,$(call sources,judge/cli/run)) $(CLI) $(SANDBOX) $(VALIDATOR)
-	$(LINK) $(SANDBOX_LIBS) $(VALIDATOR_LIBS)
+	$(LINK) $(VALIDATOR_LIBS)
 
 $(BUILD)/libexec/tilejudge-grade: $(call objects,$(call sources,judge/cli/grade)) $(LIBRARIES)
 	$(LINK) $(JUDGE_LIBS)
+
+# For tools of the build and of the tests: from source in one step, and never with a sanitizer.
+PLAIN = @mkdir -p $(@D) && echo "CC $<" && $(CC) $(PROJECT_CFLAGS) -O2 -Wl,--as-needed -o $@ $(filter %.c,$^)
+
+$(BUILD)/generated/make-filters: sandbox/generator/filters.c sandbox/filter.h
+	$(PLAIN) $(call libs,libseccomp)
+
+$(BUILD)/generated/filters.c: $(BUILD)/generated/make-filters
+	@$< >$@
 
 $(BUILD)/%.a:
 	@mkdir -p $(@D) && rm -f $@ && $(AR) qcs $@ $^
@@ -126,6 +141,8 @@ $(BUILD)/obj/%.o: %.c
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(shell find tests -name 'test_*.c')))
 BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
 TEST_SUPPORT := $(BUILD)/libtestsupport.a
+SANDBOX_TESTS := $(filter $(BUILD)/tests/sandbox/%,$(UNIT_TESTS))
+SANDBOX_TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/sandbox/tools/*.c))
 
 $(TEST_SUPPORT): $(call objects,$(wildcard tests/support/*.c))
 
@@ -135,8 +152,15 @@ $(BUILD)/tests/fuzz/%: $(BUILD)/obj/tests/fuzz/%.o $(LIBRARIES)
 $(BUILD)/tests/bench/%: $(BUILD)/obj/tests/bench/%.o $(LIBRARIES)
 	$(LINK) $(JUDGE_LIBS)
 
-$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(TEST_SUPPORT) $(LIBRARIES)
+# Without the commands' library, whose print_error would take the place of cmocka's.
+$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(TEST_SUPPORT) $(filter-out $(CLI),$(LIBRARIES))
 	$(LINK) $(JUDGE_LIBS) $(call libs,cmocka)
+
+$(SANDBOX_TOOLS): $(BUILD)/%: %.c
+	$(PLAIN) $(call libs,libseccomp)
+
+$(SANDBOX_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o $(call objects,tests/sandbox/harness.c) $(SANDBOX) | $(SANDBOX_TOOLS)
+	$(LINK) $(call libs,cmocka)
 
 unit-tests: $(UNIT_TESTS)
 	@failed=; for test in $^; do $$test || failed="$$failed $$test"; done; \

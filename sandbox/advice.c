@@ -20,9 +20,8 @@ const char *advice_for_namespaces(void)
     const bool root = geteuid() == 0;
     if (is_filtered())
         return "A seccomp profile around the judge refuses namespaces. Under Docker, add \"--cap-add "
-               "SYS_ADMIN "
-               "--security-opt seccomp=unconfined --security-opt apparmor=unconfined\"; under systemd, set "
-               "RestrictNamespaces=no.";
+               "SYS_ADMIN --security-opt seccomp=unconfined --security-opt apparmor=unconfined\"; under "
+               "systemd, set RestrictNamespaces=no.";
     if (!root && setting_is("/proc/sys/kernel/apparmor_restrict_unprivileged_userns", 1))
         return "AppArmor restricts user namespaces. Run \"sudo sysctl "
                "kernel.apparmor_restrict_unprivileged_userns=0\".";
@@ -34,8 +33,7 @@ const char *advice_for_namespaces(void)
                ? "Namespaces need Linux 5.14 or later, the capabilities SYS_ADMIN, SETUID and SETGID, a user "
                  "other than root to run the command as, and no chroot."
                : "Namespaces need Linux 5.14 or later, with user namespaces allowed, and no chroot. Or run "
-                 "the "
-                 "judge as root.";
+                 "the judge as root.";
 }
 
 const char *advice_for_landlock(void)
@@ -53,9 +51,9 @@ const char *advice_for_landlock(void)
 
 const char *advice_for_seccomp(void)
 {
-    return "The filter needs Linux 5.14 or later, built with CONFIG_SECCOMP_FILTER, and libseccomp 2.5. It "
-           "cannot stand inside another sandbox that takes seccomp notifications, nor under Valgrind or an "
-           "emulator of user programs.";
+    return "The filter needs Linux 5.14 or later, built with CONFIG_SECCOMP_FILTER. It cannot stand inside "
+           "another sandbox that takes seccomp notifications, nor under Valgrind or an emulator of user "
+           "programs.";
 }
 
 const char *advice_for_cgroups(void)
@@ -64,8 +62,6 @@ const char *advice_for_cgroups(void)
                ? "Give the judge a cgroup of its own: start it with \"systemd-run --scope -p Delegate=yes "
                  "tilejudge ...\", or set Delegate=yes in its service."
                : "Give the judge a cgroup of its own: start it with \"systemd-run --user --scope -p "
-                 "Delegate=yes "
-                 "tilejudge ...\", or set Delegate=yes in its service. That needs cgroup v2; with cgroup v1, "
-                 "run "
-                 "it as root.";
+                 "Delegate=yes tilejudge ...\", or set Delegate=yes in its service. That needs cgroup v2; "
+                 "with cgroup v1, run it as root.";
 }

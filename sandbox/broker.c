@@ -12,9 +12,10 @@
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 
+#include "sandbox/filter.h"
+
 enum {
     LAST_KNOWN_CALL = 450, /* in Linux 6.1; numbers from 424 on are the same on every processor */
-    X32_BIT = 0x40000000,
     /* Answers, besides a result and a negative errno: */
     ANSWER_CONTINUE = INT_MIN,
     ANSWER_REFUSE,
@@ -142,7 +143,7 @@ static int answer(const struct call *call)
 {
     const struct seccomp_data *data = &call->notice->data;
     const __u64 *argument = data->args;
-    if (data->arch != seccomp_arch_native() || data->nr < 0 || data->nr & X32_BIT)
+    if (data->arch != filter_native_arch || data->nr < 0 || data->nr & FILTER_X32_BIT)
         return ANSWER_REFUSE;
     switch (data->nr) {
     case SCMP_SYS(open):
@@ -191,15 +192,15 @@ static int answer_as_owner(const struct call *call)
 
 static void name_call(char *text, size_t size, const struct seccomp_data *data)
 {
-    const bool x32 = data->arch == SCMP_ARCH_X86_64 && data->nr > 0 && data->nr & X32_BIT;
-    const char *abi = x32 ? " (x32)" : data->arch != seccomp_arch_native() ? " (32-bit)" : "";
-    char *name =
-        data->nr < 0 ? NULL : seccomp_syscall_resolve_num_arch(x32 ? SCMP_ARCH_X32 : data->arch, data->nr);
-    if (name)
-        snprintf(text, size, "%s%s", name, abi);
+    static const char *const notes[FILTER_ABI_COUNT] = {"", " (32-bit)", " (x32)"};
+    const bool x32 = data->arch == SCMP_ARCH_X86_64 && data->nr > 0 && data->nr & FILTER_X32_BIT;
+    const enum filter_abi other = data->arch == filter_native_arch ? FILTER_ABI_NATIVE : FILTER_ABI_32_BIT;
+    const enum filter_abi abi = x32 ? FILTER_ABI_X32 : other;
+    const int number = x32 ? data->nr - FILTER_X32_BIT : data->nr;
+    if (number >= 0 && number < FILTER_NUMBER_LIMIT && filter_call_names[abi][number][0])
+        snprintf(text, size, "%s%s", filter_call_names[abi][number], notes[abi]);
     else
-        snprintf(text, size, "number %d%s", data->nr, abi);
-    free(name);
+        snprintf(text, size, "number %d%s", number, notes[abi]);
 }
 
 bool broker_serve(struct broker *broker)

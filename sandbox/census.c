@@ -57,8 +57,7 @@ static void enrol(pid_t pid, void *context)
         census->members[census->count++] = member;
 }
 
-/* Searching is dear on a busy machine, and needless while no process is born. Containers can fake that sign.
- */
+/* Searching is dear on a busy machine, and needless while no process is born. Containers can fake that. */
 static bool search(struct census *census)
 {
     const int64_t newest = load_field(' ');

@@ -1,5 +1,4 @@
-/* Counts a box's processes, memory and CPU time through /proc. Its processes are those of the keeper's
- * session. */
+/* Counts the processes, memory and CPU time of the keeper's session, through /proc. */
 #pragma once
 
 #include "sandbox/system.h"
@@ -21,8 +20,7 @@ struct census {
 
     /* As of the last census_take: */
     uint64_t tasks;
-    uint64_t
-        memory_bytes; /* resident or swapped, without mapped files; what processes share counts in each */
+    uint64_t memory_bytes; /* resident or swapped, less mapped files; shared pages count in each process */
     uint64_t mapped_bytes; /* the most that one process has resident of files */
 };
 

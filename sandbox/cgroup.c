@@ -91,7 +91,7 @@ bool cgroup_make(struct cgroup *cgroup, enum box_backend backend, const struct c
                  const struct box_limits *limits, struct box_error *error)
 {
     *cgroup = (struct cgroup){.backend = backend, .cpu_counter = -1};
-    cgroup->first_memory_limit = cgroup->memory_limit = limits->memory_bytes;
+    cgroup->memory_limit = limits->memory_bytes;
     if (set_up(cgroup, home, limits, error))
         return true;
     cgroup_remove(cgroup);
@@ -113,18 +113,12 @@ bool cgroup_open_entrance(const struct cgroup *cgroup, struct fd_list *entrance)
     return true;
 }
 
-void cgroup_raise_memory_limit(struct cgroup *cgroup, uint64_t bytes)
+uint64_t cgroup_peak_memory(const struct cgroup *cgroup)
 {
-    const int memory = cgroup->folders[CGROUP_MEMORY];
-    if (bytes <= cgroup->memory_limit)
-        return;
-    cgroup->memory_limit = bytes;
-    if (cgroup->backend == BOX_BACKEND_CGROUP_V2) {
-        write_number(memory, "memory.max", bytes);
-    } else {
-        write_number(memory, "memory.memsw.limit_in_bytes", bytes); /* which may never be the lower one */
-        write_number(memory, "memory.limit_in_bytes", bytes);
-    }
+    const char *file = cgroup->backend == BOX_BACKEND_CGROUP_V2 ? "memory.peak" : "memory.max_usage_in_bytes";
+    const int64_t peak =
+        cgroup->backend == BOX_BACKEND_POLLING ? -1 : read_number(cgroup->folders[CGROUP_MEMORY], file, "");
+    return peak < 0 ? UINT64_MAX : (uint64_t)peak;
 }
 
 double cgroup_cpu_seconds(const struct cgroup *cgroup)
@@ -148,8 +142,7 @@ enum cgroup_memory cgroup_memory_state(const struct cgroup *cgroup)
     if (read_number(memory, v2 ? "memory.events" : "memory.oom_control", "oom_kill ") <= 0)
         return CGROUP_MEMORY_FINE;
     const bool at_limit = v2 ? read_number(memory, "memory.events", "oom ") > 0
-                             : read_number(memory, "memory.max_usage_in_bytes", "") >=
-                                   (int64_t)cgroup->first_memory_limit / 10 * 9;
+                             : cgroup_peak_memory(cgroup) >= cgroup->memory_limit / 10 * 9;
     return at_limit ? CGROUP_MEMORY_OVER_LIMIT : CGROUP_MEMORY_STARVED;
 }
 

@@ -11,7 +11,7 @@ struct cgroup {
     struct claim claims[CGROUP_CONTROLLER_COUNT];
     int folders[CGROUP_CONTROLLER_COUNT]; /* the claims' descriptors; controllers may share one */
     int cpu_counter;
-    uint64_t first_memory_limit, memory_limit;
+    uint64_t memory_limit;
 };
 
 /* Makes it with its limits, or leaves nothing behind. `backend` is one of the two versions. */
@@ -21,8 +21,8 @@ bool cgroup_make(struct cgroup *cgroup, enum box_backend backend, const struct c
 /* Opens what the command needs to join it: see struct launch. */
 bool cgroup_open_entrance(const struct cgroup *cgroup, struct fd_list *entrance);
 
-/* Does nothing if the limit is that high already. */
-void cgroup_raise_memory_limit(struct cgroup *cgroup, uint64_t bytes);
+/* With the page cache. UINT64_MAX where it is not known. */
+uint64_t cgroup_peak_memory(const struct cgroup *cgroup);
 
 double cgroup_cpu_seconds(const struct cgroup *cgroup);
 bool cgroup_refused_a_process(const struct cgroup *cgroup);

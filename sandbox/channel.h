@@ -11,23 +11,15 @@
  */
 #pragma once
 
-#include <linux/filter.h>
 #include <sys/resource.h>
 
 #include "sandbox/system.h"
 
 enum {
-    CHANNEL_FD_LIMIT = 3,
-    FILTER_LENGTH_LIMIT = 1024,
-};
-
-struct filter {
-    unsigned short length;
-    struct sock_filter code[FILTER_LENGTH_LIMIT];
+    CHANNEL_FD_LIMIT = 3
 };
 
 struct orders {
-    struct filter filter; /* empty for none */
     enum box_backend backend;
     rlim_t process_limit;
 };

@@ -30,8 +30,7 @@ struct folder {
     uint64_t copied_bytes; /* in whole pages */
 };
 
-/* Lists `root`. With `owner` other than 0, only what any user can read is shared. With BOX_TIER_NONE,
- * nothing. */
+/* With `owner` other than 0, only what any user can read is shared; with BOX_TIER_NONE, nothing. */
 bool folder_list(struct folder *folder, const char *root, enum box_tier tier, uid_t owner,
                  struct box_error *error);
 

@@ -138,8 +138,7 @@ static void kill_if_child(pid_t pid, __attribute__((unused)) void *context)
         kill(pid, SIGKILL);
 }
 
-/* The filter keeps every process in the command's group. With no filter, those that left come to us in turn.
- */
+/* The filter keeps every process in the command's group. Without it, those that left come to us in turn. */
 static void kill_and_reap(struct keeper *keeper)
 {
     kill(keeper->plan->tier == BOX_TIER_NAMESPACES ? -1 : -keeper->command, SIGKILL);

@@ -9,11 +9,13 @@
 #include <linux/capability.h>
 #include <linux/sched.h>
 #include <linux/seccomp.h>
+#include <sched.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 
+#include "sandbox/filter.h"
 #include "sandbox/landlock.h"
 
 enum {
@@ -62,8 +64,7 @@ static bool set_limits(const struct plan *plan, const struct orders *orders)
            (orders->backend != BOX_BACKEND_POLLING || lower_limit(RLIMIT_DATA, data));
 }
 
-/* Raw calls: the C library's would try to signal the judge's other threads, which this clone does not have.
- */
+/* Raw calls: the C library's would try to signal the judge's other threads, which this clone lacks. */
 static bool drop_privileges(uid_t owner)
 {
     struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
@@ -83,12 +84,13 @@ static void reset_signals(void)
     sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
-static bool load_filter(const struct filter *filter, int *listener)
+static bool load_filter(const struct plan *plan, int *listener)
 {
-    const struct sock_fprog program = {filter->length, (struct sock_filter *)filter->code};
+    const bool building = plan->purpose == BOX_FOR_BUILDING, namespaces = plan->tier == BOX_TIER_NAMESPACES;
+    const struct sock_fprog *program = &filter_variants[building][namespaces][plan->folder.share_count > 0];
     /* Without SPEC_ALLOW, kernels before 5.16 slow a filtered process down with a Spectre mitigation. */
     *listener = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER,
-                        SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_SPEC_ALLOW, &program);
+                        SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_SPEC_ALLOW, program);
     return *listener >= 0;
 }
 
@@ -106,7 +108,7 @@ static bool confine(const struct launch *launch, bool joined, struct outcome *ou
     reset_signals();
     if (launch->landlock >= 0 && !landlock_enter(launch->landlock))
         return setback_note(setback, "apply the Landlock rules", NULL);
-    if (launch->orders->filter.length && !load_filter(&launch->orders->filter, &outcome->listener))
+    if (plan->tier != BOX_TIER_NONE && !load_filter(plan, &outcome->listener))
         return setback_note(setback, "load the seccomp filter", NULL);
     return true;
 }
@@ -133,7 +135,26 @@ static int execute(const struct plan *plan)
     return cause;
 }
 
-static pid_t clone_child(const struct launch *launch, bool *joined)
+struct birth {
+    const struct launch *launch;
+    struct outcome *outcome;
+    bool joined; /* it is born in its cgroup */
+};
+
+/* AddressSanitizer is kept out because it would clear the wrong stack before the _exit. */
+__attribute__((no_sanitize_address)) static int become_command(void *argument)
+{
+    const struct birth *birth = argument;
+    struct outcome *outcome = birth->outcome;
+    struct rusage usage;
+    if (getrusage(RUSAGE_SELF, &usage) == 0)
+        outcome->inherited_rss_kb = usage.ru_maxrss;
+    if (confine(birth->launch, birth->joined, outcome))
+        outcome->exec_errno = execute(birth->launch->plan);
+    _exit(outcome->exec_errno == ENOENT ? 127 : 126);
+}
+
+static pid_t clone_child(const struct launch *launch, struct outcome *outcome)
 {
     enum {
         FLAGS = CLONE_FILES | CLONE_VFORK
@@ -143,33 +164,24 @@ static pid_t clone_child(const struct launch *launch, bool *joined)
         struct clone_args arguments = {
             .flags = FLAGS | CLONE_INTO_CGROUP, .exit_signal = SIGCHLD, .cgroup = launch->cgroup->fds[0]};
         const pid_t pid = syscall(SYS_clone3, &arguments, sizeof arguments);
-        *joined = pid >= 0;
-        if (*joined)
+        if (pid == 0)
+            become_command(&(struct birth){launch, outcome, true});
+        if (pid > 0)
             return pid;
     }
-    return syscall(SYS_clone, FLAGS | SIGCHLD, 0, 0, 0, 0);
-}
-
-static _Noreturn void become_command(const struct launch *launch, bool joined, struct outcome *outcome)
-{
-    struct rusage usage;
-    if (getrusage(RUSAGE_SELF, &usage) == 0)
-        outcome->inherited_rss_kb = usage.ru_maxrss;
-    if (confine(launch, joined, outcome))
-        outcome->exec_errno = execute(launch->plan);
-    _exit(outcome->exec_errno == ENOENT ? 127 : 126);
+    /* Borrowing our memory saves copying it. The C library has no such wrapper for clone3. */
+    _Alignas(16) char stack[64 << 10];
+    return clone(become_command, stack + sizeof stack, FLAGS | CLONE_VM | SIGCHLD,
+                 &(struct birth){launch, outcome, false});
 }
 
 pid_t launch_command(const struct launch *launch, struct news *news, struct fd_list *listener)
 {
     struct outcome *outcome =
         mmap(NULL, sizeof *outcome, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    bool joined = false;
     if (outcome != MAP_FAILED)
         *outcome = (struct outcome){.listener = -1};
-    const pid_t pid = outcome == MAP_FAILED ? -1 : clone_child(launch, &joined);
-    if (pid == 0)
-        become_command(launch, joined, outcome);
+    const pid_t pid = outcome == MAP_FAILED ? -1 : clone_child(launch, outcome);
     if (pid < 0) {
         setback_note(&news->setback, "start a process", NULL);
         return -1;

@@ -21,14 +21,16 @@ static void raise_to(uint64_t *peak, uint64_t value)
     *peak = value > *peak ? value : *peak;
 }
 
-void meter_open(struct meter *meter, const struct plan *plan, pid_t keeper)
+void meter_open(struct meter *meter, const struct plan *plan, const struct cgroup_home *home, pid_t keeper)
 {
-    struct cgroup_home home;
     struct box_error ignored;
+    struct box_limits limits = plan->limits;
+    /* A cgroup counts files in a tmpfs as memory, but they have a limit of their own. */
+    if (plan->tier == BOX_TIER_NAMESPACES)
+        limits.memory_bytes += limits.disk_bytes + plan->folder.copied_bytes + PLAN_DISK_SLACK;
     *meter = (struct meter){.plan = plan, .census.keeper = keeper, .lock = PTHREAD_MUTEX_INITIALIZER};
-    cgroup_home_find(&home);
-    if (!cgroup_make(&meter->cgroup, BOX_BACKEND_CGROUP_V2, &home, &plan->limits, &ignored))
-        cgroup_make(&meter->cgroup, BOX_BACKEND_CGROUP_V1, &home, &plan->limits, &ignored);
+    if (!cgroup_make(&meter->cgroup, BOX_BACKEND_CGROUP_V2, home, &limits, &ignored))
+        cgroup_make(&meter->cgroup, BOX_BACKEND_CGROUP_V1, home, &limits, &ignored);
     meter->backend = meter->cgroup.backend;
 }
 
@@ -74,10 +76,6 @@ static void read_disk(struct meter *meter)
     }
     note(meter, use.bytes > start->bytes + limits->disk_bytes, BOX_LIMIT_DISK);
     note(meter, use.files > start->files + limits->files, BOX_LIMIT_FILES);
-    /* A cgroup counts files in a tmpfs as memory, but they have a limit of their own. */
-    if (meter->backend != BOX_BACKEND_POLLING && meter->plan->tier == BOX_TIER_NAMESPACES &&
-        use.bytes > start->bytes)
-        cgroup_raise_memory_limit(&meter->cgroup, limits->memory_bytes + use.bytes - start->bytes);
     const double after = monotonic_seconds();
     meter->next_disk_reading = after + 4 * (after - before);
 }
@@ -93,6 +91,18 @@ static void read_cgroup(struct meter *meter)
     note(meter, cgroup_refused_a_process(&meter->cgroup), BOX_LIMIT_PROCESSES);
 }
 
+/* Counting shared pages once means walking page tables, so it gets at most a fifth of our time. */
+static bool count_exactly(struct meter *meter, uint64_t *memory)
+{
+    const double before = monotonic_seconds();
+    if (before < meter->next_exact_reading)
+        return false;
+    *memory = census_exact_memory(&meter->census);
+    const double after = monotonic_seconds();
+    meter->next_exact_reading = after + 4 * (after - before);
+    return true;
+}
+
 /* Returns the memory in use. */
 static uint64_t read_census(struct meter *meter)
 {
@@ -100,19 +110,19 @@ static uint64_t read_census(struct meter *meter)
     struct census *census = &meter->census;
     if (!census_take(census))
         meter->trouble = "/proc could not be read";
+    raise_to(&meter->peak_mapped_bytes, census->mapped_bytes);
+    note(meter, census->tasks > limits->processes, BOX_LIMIT_PROCESSES);
     uint64_t memory = census->memory_bytes;
     const bool several = census->count > 1;
-    if (several && memory > meter->peak_memory_bytes)
-        memory = census_exact_memory(census);
+    if (several && memory > meter->peak_memory_bytes && !count_exactly(meter, &memory))
+        return meter->peak_memory_bytes;
     /* The child of a vfork shows all its parent's memory as its own for a moment, so look twice. */
     const bool over = memory > limits->memory_bytes;
     if (!over || !several || meter->memory_was_over) {
         raise_to(&meter->peak_memory_bytes, memory);
-        note(meter, over && meter->backend == BOX_BACKEND_POLLING, BOX_LIMIT_MEMORY);
+        note(meter, over, BOX_LIMIT_MEMORY);
     }
     meter->memory_was_over = over;
-    raise_to(&meter->peak_mapped_bytes, census->mapped_bytes);
-    note(meter, census->tasks > limits->processes, BOX_LIMIT_PROCESSES);
     return memory;
 }
 
@@ -149,19 +159,22 @@ double meter_read(struct meter *meter)
     return pause > SHORTEST_PAUSE ? pause : SHORTEST_PAUSE;
 }
 
-/* The kernel's high-water mark sees what falls between readings, but counts mapped files and the judge too.
+/*
+ * The kernel's high-water mark sees what falls between readings, but counts mapped files and the judge too.
+ * A cgroup's peak counts neither the judge nor files that were cached already, so it bounds the mark.
  */
 static void read_high_water(struct meter *meter, const struct news *end)
 {
     const uint64_t mark = end->usage.ru_maxrss * UINT64_C(1024), limit = meter->plan->limits.memory_bytes;
     const uint64_t inherited = end->inherited_rss_kb * UINT64_C(1024);
     const bool is_own = inherited < 4 * BOX_MB || mark > inherited + 4 * BOX_MB;
-    if (is_own && mark > meter->peak_mapped_bytes && !meter->plan->folder.share_count)
-        raise_to(&meter->peak_memory_bytes, mark - meter->peak_mapped_bytes);
-    if (meter->backend == BOX_BACKEND_POLLING)
-        note(meter, meter->peak_memory_bytes > limit, BOX_LIMIT_MEMORY);
-    else if (meter->passed == BOX_LIMIT_MEMORY || meter->peak_memory_bytes > limit)
-        meter->peak_memory_bytes = limit;
+    if (is_own && mark > meter->peak_mapped_bytes && !meter->plan->folder.share_count) {
+        const uint64_t own = mark - meter->peak_mapped_bytes, bound = cgroup_peak_memory(&meter->cgroup);
+        raise_to(&meter->peak_memory_bytes, own < bound ? own : bound);
+    }
+    note(meter, meter->peak_memory_bytes > limit, BOX_LIMIT_MEMORY);
+    if (meter->passed == BOX_LIMIT_MEMORY)
+        raise_to(&meter->peak_memory_bytes, limit);
 }
 
 static double seconds_of(struct timeval time)

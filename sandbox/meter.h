@@ -15,7 +15,7 @@ struct meter {
     const struct plan *plan;
     int work;
     struct disk_use disk_at_start;
-    double next_disk_reading;
+    double next_disk_reading, next_exact_reading;
     bool memory_was_over;
 
     pthread_mutex_t lock; /* for the next four */
@@ -31,7 +31,7 @@ struct meter {
 };
 
 /* Chooses the backend by trying. Call it once the keeper has started. */
-void meter_open(struct meter *meter, const struct plan *plan, pid_t keeper);
+void meter_open(struct meter *meter, const struct plan *plan, const struct cgroup_home *home, pid_t keeper);
 
 /* Takes the working directory as it is now for the starting point. */
 bool meter_start(struct meter *meter, int work);

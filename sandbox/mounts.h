@@ -4,6 +4,5 @@
 #include "sandbox/channel.h"
 #include "sandbox/plan.h"
 
-/* Call it in new pid and mount namespaces. Enters the other namespaces, builds the box's root and moves in.
- */
+/* Call it in new pid and mount namespaces. Enters the others, builds the box's root and moves in. */
 bool mounts_enter(const struct plan *plan, struct setback *setback);

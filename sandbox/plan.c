@@ -6,8 +6,7 @@
 
 #include "sandbox/tree.h"
 
-/* cc and numpy's BLAS are reached through /etc/alternatives, and /usr/local/lib through the loader's cache.
- */
+/* cc and numpy's BLAS are reached through /etc/alternatives, and /usr/local/lib through ld.so.cache. */
 const char *const plan_system_paths[] = {
     "/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache", NULL};
 const char *const plan_devices[] = {"/dev/null", "/dev/zero", "/dev/random", "/dev/urandom", NULL};
@@ -85,8 +84,7 @@ static bool check_mounts(const char *const *mounts, struct box_error *error)
 static bool plan_tmpfs(struct plan *plan, struct box_error *error)
 {
     const struct folder *folder = &plan->folder;
-    /* A little over the limits, so that a full file system always means that one of them was passed. */
-    const uint64_t bytes = plan->limits.disk_bytes + folder->copied_bytes + BOX_MB;
+    const uint64_t bytes = plan->limits.disk_bytes + folder->copied_bytes + PLAN_DISK_SLACK;
     const uint64_t inodes = plan->limits.files + folder->entry_count + 2 * folder->share_count + 256;
     snprintf(plan->tmpfs_options, sizeof plan->tmpfs_options, "mode=755,size=%" PRIu64 ",nr_inodes=%" PRIu64,
              bytes, inodes);

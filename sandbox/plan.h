@@ -13,6 +13,8 @@ extern const char *const plan_system_paths[];
 extern const char *const plan_devices[];
 
 #define PLAN_WORK_INSIDE "/box"
+/* The tmpfs is a little over the limits, so that a full one always means that one of them was passed. */
+#define PLAN_DISK_SLACK BOX_MB
 
 struct plan {
     enum box_tier tier;

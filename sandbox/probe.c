@@ -3,6 +3,7 @@
 
 #include "sandbox/advice.h"
 #include "sandbox/cgroup.h"
+#include "sandbox/tree.h"
 
 enum {
     SECCOMP,
@@ -26,22 +27,32 @@ static void describe(struct box_check *check, bool works, const char *detail, co
 {
     static const char lead[] = "The sandbox failed: ";
     check->works = works;
-    snprintf(check->detail, sizeof check->detail, "%s",
+    snprintf(check->detail, sizeof check->detail, "%.1023s",
              detail + (strncmp(detail, lead, strlen(lead)) == 0 ? strlen(lead) : 0));
     snprintf(check->fix, sizeof check->fix, "%s", works ? "" : fix);
 }
 
+/* The secret is readable by all, so that only the walls can keep it from the command. */
 static void try_tier(struct box_check *check, enum box_tier tier, const char *fix)
 {
+    __attribute__((cleanup(claim_release))) struct claim outside = {0};
+    SCOPED_FD int secret = claim_make(&outside, "/tmp", 0755, tree_remove)
+                               ? openat(outside.fd, "secret", O_WRONLY | O_CREAT | O_CLOEXEC, 0644)
+                               : -1;
+    if (secret < 0 || fchmod(secret, 0644) != 0) {
+        describe(check, false, "no file could be made in /tmp", "Make /tmp writable.");
+        return;
+    }
+    char script[128];
+    snprintf(script, sizeof script, "echo x >file || exit 1; (: </tmp/%s/secret) && exit 2; exit 0",
+             outside.name);
     struct box_report report;
-    run_script(tier, (struct box_limits){0}, "echo x >file || exit 1; (: </etc/passwd) && exit 2; exit 0",
-               &report);
-    describe(check, report.verdict == BOX_OK,
-             report.verdict == BOX_OK
-                 ? "a command ran, wrote in its own folder and could not read /etc/passwd"
-             : report.exit_code == 2 ? "a command in the box could read /etc/passwd"
-                                     : report.message,
-             fix);
+    run_script(tier, (struct box_limits){0}, script, &report);
+    if (report.verdict == BOX_OK)
+        describe(check, true, "a command ran, wrote in its own folder and could not read a file outside", "");
+    else
+        describe(check, false,
+                 report.exit_code == 2 ? "a command could read a file outside its box" : report.message, fix);
 }
 
 static void try_filter(struct box_check *check, const struct box_probe *probe)

@@ -70,8 +70,7 @@ static void explain_limit(const struct plan *plan, struct box_report *report)
             report->cpu_seconds,
             report->cpu_seconds < report->wall_seconds / 10
                 ? "It was mostly asleep or waiting: look for a sleep, a deadlock, a wait for input, or "
-                  "output "
-                  "that was never flushed."
+                  "output that was never flushed."
                 : "Look for an endless loop, or make it faster.");
         break;
     case BOX_LIMIT_CPU:
@@ -148,6 +147,14 @@ static const char *start_advice(int cause)
     }
 }
 
+/* The kernel refuses a request for far more than the machine has, so no limit is ever reached. */
+static bool was_refused_memory(const struct box_report *report)
+{
+    return memmem(report->error_tail, report->error_tail_length, "std::bad_alloc",
+                  strlen("std::bad_alloc")) ||
+           memmem(report->error_tail, report->error_tail_length, "MemoryError", strlen("MemoryError"));
+}
+
 static void explain_exit(const struct box *box, struct box_report *report)
 {
     const int cause = box->end.exec_errno;
@@ -193,6 +200,9 @@ static void judge(const struct box *box, struct box_report *report)
     } else {
         report->verdict = report->killed || report->exit_code == 0 ? BOX_OK : BOX_RTE;
         explain_exit(box, report);
+        if (report->verdict == BOX_RTE && was_refused_memory(report))
+            say(report, " It seems to have asked for far more than its %g MB of memory at once.",
+                (double)box->plan.limits.memory_bytes / BOX_MB);
     }
 }
 

@@ -1,10 +1,9 @@
-/* The watcher's side of setting a box up. It makes the cgroup and the filter while the keeper mounts. */
+/* The watcher's side of setting a box up. It makes the cgroup while the keeper mounts. */
 #include <signal.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 
 #include "sandbox/advice.h"
-#include "sandbox/filter.h"
 #include "sandbox/keeper.h"
 #include "sandbox/state.h"
 
@@ -100,13 +99,15 @@ static enum attempt start_in_tier(struct box *box, enum box_tier tier)
 {
     if (!plan_make(&box->plan, box->spec, tier, &box->error))
         return ATTEMPT_FAILED;
+    /* First, since the keeper would be a second process in a cgroup that we must have to ourselves. */
+    struct cgroup_home home;
+    cgroup_home_find(&home);
+    cgroup_home_prepare_v2(&home, &box->error);
     enum attempt attempt = start_keeper(box);
     if (attempt != ATTEMPT_STARTED)
         return attempt;
-    meter_open(&box->meter, &box->plan, box->keeper);
+    meter_open(&box->meter, &box->plan, &home, box->keeper);
     struct orders orders = {.backend = box->meter.backend, .process_limit = process_backstop(&box->plan)};
-    if (tier != BOX_TIER_NONE && !filter_build(&orders.filter, &box->plan, &box->error))
-        return ATTEMPT_REFUSED;
     if ((attempt = await(box, &box->work)) != ATTEMPT_STARTED)
         return attempt;
     if (!give_orders(box, &orders))

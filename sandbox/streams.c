@@ -42,8 +42,7 @@ static void fetch_input(struct pump *pump)
         box_close_input(pump->box);
 }
 
-/* If nobody reads `to` any more, `from` is closed, and the command finds that out as it would in a pipeline.
- */
+/* If nobody reads `to` any more, `from` is closed, which the command finds out as in a pipeline. */
 static void relay(struct box *box, int *from, int to, const char *bytes, size_t length)
 {
     while (length) {

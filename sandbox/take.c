@@ -1,5 +1,4 @@
-/* Taking files out of a box in which all is dead. Every path is resolved by the kernel, beneath a descriptor.
- */
+/* Taking files out of a box in which all is dead. The kernel resolves every path, beneath a descriptor. */
 #include <linux/openat2.h>
 
 #include "sandbox/state.h"

@@ -30,8 +30,7 @@ bool tree_walk(int root, struct tree_walk *walk);
 /* Opens what an O_PATH descriptor stands for, first adding the owner's rights if they were taken away. */
 int tree_reopen(int handle, int flags);
 
-/* Makes `path`, which must not exist, a copy of `source` with mode 644 or 755. An owner of 0 means ourselves.
- */
+/* Makes `path`, which must not exist, a copy of `source` with mode 644 or 755. Owner 0 means ourselves. */
 bool tree_copy_file(int source, int folder, const char *path, uid_t owner);
 
 /* Removes a folder and all in it, however deep. Nothing may be writing there. */

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "judge/cli/command.h"
 #include "judge/cli/options.h"
@@ -116,6 +117,36 @@ static bool save_report(struct file_draft *draft, const struct box_report *repor
     return file_draft_write(draft, line.data, line.length, error) && file_draft_commit(draft, error);
 }
 
+static bool is_stream(const char *path, int fd)
+{
+    struct stat named, stream;
+    return stat(path, &named) == 0 && fstat(fd, &stream) == 0 && named.st_dev == stream.st_dev &&
+           named.st_ino == stream.st_ino;
+}
+
+/* A report to /dev/stdout follows the command's output, even where that is a file. */
+static bool open_report(struct file_draft *draft, const char *path, struct error *error)
+{
+    for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++) {
+        if (!is_stream(path, fd))
+            continue;
+        *draft = (struct file_draft){.fd = fcntl(fd, F_DUPFD_CLOEXEC, 0), .path = strdup(path)};
+        return (draft->fd >= 0 && draft->path) || error_errno(error, "cannot write %s", path);
+    }
+    return file_draft_open(draft, path, error);
+}
+
+static void print_verdict(const struct request *request, const struct box_report *report)
+{
+    const char *command = request->command.words[0];
+    const bool unseen = strstr(report->message, "could not be started") && access(command, X_OK) == 0 &&
+                        strchr(command, '/') && !request->folder;
+    if (report->error_tail_length && report->error_tail[report->error_tail_length - 1] != '\n')
+        fputc('\n', stderr);
+    print_trouble("%s: %s%s", box_verdict_name(report->verdict), report->message,
+                  unseen ? " The box sees your files only through --dir or --mount." : "");
+}
+
 /* Were one closed, a file of ours would take its number and be relayed. */
 static bool open_standard_streams(void)
 {
@@ -134,12 +165,10 @@ static int command_run(int argc, char **argv)
     if (!open_standard_streams() || !parse(&request, argc, argv, &status))
         return status;
     /* Find out now whether the report can be written, but keep no draft that a kill would leave behind. */
-    if (request.report && !file_draft_open(&draft, request.report, &error))
+    if (request.report && !open_report(&draft, request.report, &error))
         return print_error(&error);
-    if (draft.temporary) {
+    if (draft.temporary)
         file_draft_close(&draft);
-        draft = (struct file_draft)FILE_DRAFT_INIT;
-    }
 
     signal(SIGPIPE, SIG_IGN);
     const struct box_spec spec = spec_for(&request);
@@ -147,11 +176,8 @@ static int command_run(int argc, char **argv)
     struct box *box = box_run(&spec, &(struct box_streams){.relay = true}, &report);
     box_close(&box);
 
-    if (report.verdict != BOX_OK) {
-        if (report.error_tail_length && report.error_tail[report.error_tail_length - 1] != '\n')
-            fputc('\n', stderr);
-        print_trouble("%s: %s", box_verdict_name(report.verdict), report.message);
-    }
+    if (report.verdict != BOX_OK)
+        print_verdict(&request, &report);
     if (request.report && !((draft.fd >= 0 || file_draft_open(&draft, request.report, &error)) &&
                             save_report(&draft, &report, &error)))
         return print_error(&error);

@@ -1,42 +1,38 @@
-#include "sandbox/filter.h"
-
-#include <pthread.h>
+/* Compiles the rules of the seccomp filter, and prints the C source of the tables in filter.h. */
 #include <sched.h>
 #include <seccomp.h>
+#include <stdio.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 
-/* Calls are named in lists, parted by spaces. A name that this processor or libseccomp lacks is passed over.
- */
+#include "sandbox/filter.h"
+#include "sandbox/system.h"
+
+/* Calls are named in lists. A name that this processor or libseccomp lacks is passed over. */
 
 static const char always[] =
     /* descriptors */
     "read write readv writev pread64 pwrite64 preadv pwritev preadv2 pwritev2 lseek close close_range dup "
-    "dup2 "
-    "dup3 pipe pipe2 fsync fdatasync ftruncate fadvise64 readahead sendfile copy_file_range poll ppoll "
-    "select "
-    "pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd eventfd2 sendto recvfrom "
-    "getsockname shutdown "
+    "dup2 dup3 pipe pipe2 fsync fdatasync ftruncate fadvise64 readahead sendfile copy_file_range poll "
+    "ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd eventfd2 "
+    "sendto recvfrom getsockname shutdown "
     /* paths */
     "stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat "
-    "getdents "
-    "getdents64 getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 link "
-    "linkat "
-    "symlink symlinkat umask "
+    "getdents getdents64 getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat "
+    "renameat2 link linkat symlink symlinkat umask "
     /* memory */
     "brk mmap munmap mremap mprotect madvise msync mincore membarrier "
     /* processes and threads */
     "fork vfork execve exit exit_group wait4 waitid futex set_tid_address set_robust_list rseq arch_prctl "
     "sched_yield sched_getaffinity sched_getparam sched_getscheduler sched_get_priority_max "
-    "sched_get_priority_min getpriority getrlimit setrlimit getrusage getcpu getpid getppid gettid getpgrp "
-    "getpgid getsid getuid geteuid getgid getegid getresuid getresgid getgroups "
+    "sched_get_priority_min getpriority getrlimit setrlimit getrusage getcpu getpid getppid gettid "
+    "getpgrp getpgid getsid getuid geteuid getgid getegid getresuid getresgid getgroups "
     /* signals and time */
-    "rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend rt_sigpending rt_sigtimedwait sigaltstack pause "
-    "restart_syscall alarm getitimer setitimer timer_create timer_settime timer_gettime timer_delete "
-    "nanosleep "
-    "clock_nanosleep clock_gettime clock_getres gettimeofday time times "
+    "rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend rt_sigpending rt_sigtimedwait sigaltstack "
+    "pause restart_syscall alarm getitimer setitimer timer_create timer_settime timer_gettime "
+    "timer_delete nanosleep clock_nanosleep clock_gettime clock_getres gettimeofday time times "
     /* the machine */
     "uname sysinfo getrandom";
 
@@ -106,8 +102,8 @@ static void add_when(struct rules *rules, uint32_t action, int call, unsigned ar
             add_when(rules, action, SCMP_SYS(call), argument, UINT32_MAX, values_[i_]);                      \
     } while (0)
 
-/* An overwrite goes to the broker if it may be of a shared file. Old Landlock lets O_RDONLY | O_TRUNC
- * through. */
+/* The broker sees an overwrite that may be of a shared file, and O_RDONLY | O_TRUNC: old Landlock allows it.
+ */
 static void add_opening(struct rules *rules, int call, unsigned flags, bool has_shares)
 {
     add_when(rules, SCMP_ACT_ALLOW, call, flags, O_TRUNC, 0);
@@ -152,43 +148,62 @@ static void add_all(struct rules *rules, bool building, bool namespaces, bool ha
     add_by_argument(rules);
 }
 
-static int export_code(scmp_filter_ctx context, struct filter *filter)
+static int print_code(scmp_filter_ctx context)
 {
-    SCOPED_FD int file = memfd_create("filter", MFD_CLOEXEC);
+    struct sock_filter code[BPF_MAXINSNS];
+    const int file = memfd_create("filter", 0);
     const int trouble = file < 0 ? -errno : seccomp_export_bpf(context, file);
-    if (trouble)
-        return trouble;
-    const ssize_t size = pread(file, filter->code, sizeof filter->code, 0);
-    if (size <= 0 || size == sizeof filter->code)
-        return -E2BIG;
-    filter->length = size / sizeof *filter->code;
+    const ssize_t size = trouble ? 0 : pread(file, code, sizeof code, 0);
+    close(file);
+    if (size <= 0)
+        return trouble ?: -EIO;
+    printf("    {%zu, (struct sock_filter[]){\n", size / sizeof *code);
+    for (size_t i = 0; i < size / sizeof *code; i++)
+        printf("        {%u, %u, %u, %u},\n", code[i].code, code[i].jt, code[i].jf, code[i].k);
+    printf("    }},\n");
     return 0;
 }
 
-static int compile(struct filter *filter, bool building, bool namespaces, bool has_shares)
+static int print_filter(bool building, bool namespaces, bool has_shares)
 {
     struct rules rules = {.context = seccomp_init(SCMP_ACT_NOTIFY)};
     if (!rules.context)
         return -ENOSYS;
     rules.trouble = seccomp_attr_set(rules.context, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_NOTIFY);
     add_all(&rules, building, namespaces, has_shares);
-    const int trouble = rules.trouble ?: export_code(rules.context, filter);
+    printf("    [%d][%d][%d] =\n", building, namespaces, has_shares);
+    const int trouble = rules.trouble ?: print_code(rules.context);
     seccomp_release(rules.context);
     return trouble;
 }
 
-bool filter_build(struct filter *filter, const struct plan *plan, struct box_error *error)
+static void print_names(enum filter_abi abi, uint32_t arch, int first_number)
 {
-    /* Each variant is compiled once. The lock also covers libseccomp's own globals. */
-    static struct filter variants[2][2][2];
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    const bool building = plan->purpose == BOX_FOR_BUILDING, namespaces = plan->tier == BOX_TIER_NAMESPACES,
-               has_shares = plan->folder.share_count;
-    struct filter *variant = &variants[building][namespaces][has_shares];
-    pthread_mutex_lock(&lock);
-    const int trouble = variant->length ? 0 : compile(variant, building, namespaces, has_shares);
-    *filter = *variant;
-    pthread_mutex_unlock(&lock);
-    errno = -trouble;
-    return !trouble || failure_errno(error, "cannot make a seccomp filter with notifications");
+    for (int i = 0; i < FILTER_NUMBER_LIMIT; i++) {
+        char *name = seccomp_syscall_resolve_num_arch(arch, first_number + i);
+        if (name)
+            printf("    [%d][%d] = \"%.*s\",\n", abi, i, FILTER_NAME_SIZE - 1, name);
+        free(name);
+    }
+}
+
+int main(void)
+{
+    const uint32_t native = seccomp_arch_native();
+    /* The machine that builds need not be able to load the filters. Level 5 has notifications. */
+    int trouble = seccomp_api_set(5);
+    printf("#include \"sandbox/filter.h\"\n\nconst uint32_t filter_native_arch = %#x;\n\n", native);
+    printf("const struct sock_fprog filter_variants[2][2][2] = {\n");
+    for (unsigned variant = 0; variant < 8 && !trouble; variant++)
+        trouble = print_filter(variant & 4, variant & 2, variant & 1);
+    printf(
+        "};\n\nconst char filter_call_names[FILTER_ABI_COUNT][FILTER_NUMBER_LIMIT][FILTER_NAME_SIZE] = {\n");
+    print_names(FILTER_ABI_NATIVE, native, 0);
+    print_names(FILTER_ABI_32_BIT, native == SCMP_ARCH_AARCH64 ? SCMP_ARCH_ARM : SCMP_ARCH_X86, 0);
+    print_names(FILTER_ABI_X32, SCMP_ARCH_X32, FILTER_X32_BIT);
+    printf("};\n");
+    if (trouble)
+        fprintf(stderr, "cannot compile the seccomp filter, which needs libseccomp 2.5: %s\n",
+                strerror(-trouble));
+    return trouble || fflush(stdout) != 0;
 }

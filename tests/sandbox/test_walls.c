@@ -1,0 +1,208 @@
+/* What a command can reach: files, the network, other processes, the terminal and the kernel. */
+#include <arpa/inet.h>
+#include <poll.h>
+#include <sched.h>
+#include <sys/file.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/un.h>
+#include <sys/wait.h>
+
+#include "tests/sandbox/harness.h"
+
+static void assert_refused(const char *acts, const char *call)
+{
+    for (int purpose = BOX_FOR_RUNNING; purpose <= BOX_FOR_BUILDING; purpose++) {
+        const struct outcome *outcome = RUN(acts, .purpose = purpose);
+        assert_verdict(outcome, BOX_SV);
+        assert_string_equal(outcome->report.syscall, call);
+        assert_contains(outcome->report.message, call);
+        assert_string_equal(outcome->output, "");
+    }
+}
+
+static bool is_readable(int fd)
+{
+    return poll(&(struct pollfd){fd, POLLIN, 0}, 1, 0) != 0;
+}
+
+TEST(files_outside_cannot_be_read_or_changed)
+{
+    const char *secret = host_file("secret", 10), *folder = host_folder("outside");
+    assert_string_equal(RUN(format("read=%s", secret), .tier = BOX_TIER_NONE)->output, "read: ok\n");
+    for (int purpose = BOX_FOR_RUNNING; purpose <= BOX_FOR_BUILDING; purpose++)
+        assert_denied(RUN(format("read=%s truncate=%s chmod=%s remove=%s write=%s/new", secret, secret,
+                                 secret, secret, folder),
+                          .purpose = purpose));
+    assert_int_equal(size_of(secret), 10);
+    assert_int_equal(size_of(host_path("outside/new")), -1);
+}
+
+TEST(a_mount_is_read_only)
+{
+    const char *const mounts[] = {host_folder("tools"), NULL}, *file = host_file("tools/file", 10);
+    assert_string_equal(RUN(format("read=%s", file), .mounts = mounts)->output, "read: ok\n");
+    assert_denied(
+        RUN(format("write=%s truncate=%s chmod=%s remove=%s write=%s.new", file, file, file, file, file),
+            .mounts = mounts));
+    assert_int_equal(size_of(file), 10);
+}
+
+TEST(a_tcp_listener_cannot_be_reached)
+{
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    SCOPED_FD int listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    assert_true(bind(listener, &address, sizeof address) == 0 && listen(listener, 4) == 0 &&
+                getsockname(listener, &address, &(socklen_t){sizeof address}) == 0);
+    const char *acts = format("tcp=%d", ntohs(address.sin_port));
+    assert_refused(acts, "socket");
+    assert_false(is_readable(listener));
+    assert_string_equal(RUN(acts, .tier = BOX_TIER_NONE)->output, "tcp: ok\n");
+    assert_true(is_readable(listener));
+}
+
+TEST(a_local_socket_cannot_be_reached_even_in_a_mount)
+{
+    const char *const mounts[] = {host_folder("run"), NULL}, *path = host_path("run/database");
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    memcpy(address.sun_path, path, strlen(path));
+    SCOPED_FD int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    assert_true(bind(listener, &address, sizeof address) == 0 && listen(listener, 4) == 0);
+    assert_int_equal(chmod(path, 0777), 0);
+    assert_denied(RUN(format("local=%s", path), .mounts = mounts));
+    assert_false(is_readable(listener));
+    assert_string_equal(RUN(format("local=%s", path), .tier = BOX_TIER_NONE)->output, "local: ok\n");
+}
+
+TEST(only_the_standard_descriptors_survive)
+{
+    SCOPED_FD int low = open(host_file("result", 0), O_WRONLY), high = fcntl(low, F_DUPFD, 200);
+    assert_true(high >= 200);
+    assert_string_equal(RUN("descriptors")->output, "0 1 2 ");
+    assert_string_equal(RUN("descriptors", .tier = BOX_TIER_NONE)->output, "0 1 2 ");
+}
+
+TEST(the_environment_is_fixed)
+{
+    setenv("TILEJUDGE_TOKEN", "secret", 1);
+    const char *seen = RUN("environment", .environment = (const char *[]){"LANG=C", "A=b", NULL})->output;
+    assert_null(strstr(seen, "secret"));
+    assert_null(strstr(seen, "LANG=C.UTF-8"));
+    assert_contains(seen, "\nLANG=C\n");
+    assert_contains(seen, "\nA=b\n");
+    assert_contains(seen, "\nHOME=/");
+    assert_contains(seen, "\nOPENBLAS_NUM_THREADS=1\n");
+}
+
+TEST(the_command_is_not_root_and_cannot_reach_the_judge)
+{
+    assert_denied(RUN(format("root reach=%d read=/proc/%d/cmdline", getpid(), getpid())));
+}
+
+TEST(other_interfaces_to_the_kernel_are_refused)
+{
+#ifdef __x86_64__
+    /* 39 is getpid here, and 20 is getpid on i386 but writev, which is allowed, here. */
+    assert_refused("call=0x40000027", "getpid (x32)");
+    if (RUN("i386=20", .tier = BOX_TIER_NONE)->report.verdict == BOX_OK)
+        assert_refused("i386=20", "getpid (32-bit)");
+    else
+        print_message("This kernel has no i386 interface, so that was not tried.\n");
+#else
+    print_message("Skipped: only x86-64 has the x32 and i386 interfaces.\n");
+    skip();
+#endif
+}
+
+TEST(calls_off_the_list_are_refused_by_name)
+{
+    assert_refused(format("call=%d", SYS_io_uring_setup), "io_uring_setup");
+    assert_refused(format("call=%d", SYS_add_key), "add_key");
+    assert_refused(format("call=%d", SYS_keyctl), "keyctl");
+    assert_refused(format("call=%d,%d", SYS_socket, AF_VSOCK), "socket");
+    assert_refused(format("call=%d,-1", SYS_ptrace), "ptrace");
+    assert_refused(format("call=%d,-1", SYS_setns), "setns");
+    assert_refused(format("call=%d", SYS_chroot), "chroot");
+    assert_refused(format("children=1 call=%d,-1", SYS_bpf), "bpf");
+}
+
+TEST(no_namespace_can_be_made)
+{
+    /* The kernel refuses this pair of flags with EINVAL, so it is harmless where it is let through. */
+    const struct outcome *outcome = RUN(format("call=%d,%d", SYS_clone, CLONE_NEWUSER | CLONE_FS));
+    assert_true(outcome->report.verdict == BOX_SV || strcmp(outcome->output, "call: EPERM\n") == 0);
+}
+
+TEST(a_newer_library_falls_back)
+{
+    const struct outcome *outcome = RUN(format("call=%d call=1000 thread", SYS_clone3));
+    assert_verdict(outcome, BOX_OK);
+    assert_string_equal(outcome->output, "call: ENOSYS\ncall: ENOSYS\nthread: ok\n");
+}
+
+TEST(a_lock_is_not_felt_outside)
+{
+    const char *const mounts[] = {host_file("weights", 10), NULL};
+    struct box_report report;
+    struct box *box = box_start(SPEC(format("lock=%s sleep", mounts[0]), .mounts = mounts), &report);
+    assert_true(box && await_output(box, "lock: ok"));
+    SCOPED_FD int fd = open(mounts[0], O_RDWR | O_CLOEXEC);
+    const bool whole = flock(fd, LOCK_EX | LOCK_NB) == 0;
+    const bool record = fcntl(fd, F_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0;
+    box_close(&box);
+    assert_true(whole);
+    assert_true(record);
+}
+
+/* Becomes a judge on the terminal, and exits with 0 if the command could not tell. */
+static _Noreturn void judge_on_terminal(int terminal, const struct box_spec *spec)
+{
+    struct box_streams streams = {0};
+    struct box_report report;
+    if (setsid() < 0 || ioctl(terminal, TIOCSCTTY, 0) != 0)
+        _exit(2);
+    for (int fd = 0; fd <= STDERR_FILENO; fd++)
+        dup2(terminal, fd);
+    struct box *box = box_run(spec, &streams, &report);
+    box_close(&box);
+    _exit(report.verdict != BOX_OK || !strstr(streams.output, "inject: E") || strstr(streams.output, ": ok"));
+}
+
+TEST(nothing_can_be_typed_into_the_terminal)
+{
+    /* With no sandbox there is no filter, so the new session and the pipes must hold alone. */
+    static const enum box_tier tiers[] = {BOX_TIER_BEST, BOX_TIER_NONE};
+    for (size_t i = 0; i < LENGTH_OF(tiers); i++) {
+        SCOPED_FD int master = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
+        assert_int_equal(unlockpt(master), 0);
+        SCOPED_FD int terminal = open(ptsname(master), O_RDWR | O_NOCTTY | O_CLOEXEC);
+        const pid_t judge = fork();
+        if (judge == 0)
+            judge_on_terminal(terminal, SPEC("terminal inject", .tier = tiers[i]));
+        int status;
+        assert_int_equal(waitpid(judge, &status, 0), judge);
+        assert_false(is_readable(terminal));
+        assert_int_equal(status, 0);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        BOX_TEST(files_outside_cannot_be_read_or_changed),
+        BOX_TEST(a_mount_is_read_only),
+        BOX_TEST(a_tcp_listener_cannot_be_reached),
+        BOX_TEST(a_local_socket_cannot_be_reached_even_in_a_mount),
+        BOX_TEST(only_the_standard_descriptors_survive),
+        BOX_TEST(the_environment_is_fixed),
+        BOX_TEST(the_command_is_not_root_and_cannot_reach_the_judge),
+        BOX_TEST(other_interfaces_to_the_kernel_are_refused),
+        BOX_TEST(calls_off_the_list_are_refused_by_name),
+        BOX_TEST(no_namespace_can_be_made),
+        BOX_TEST(a_newer_library_falls_back),
+        BOX_TEST(a_lock_is_not_felt_outside),
+        BOX_TEST(nothing_can_be_typed_into_the_terminal),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
