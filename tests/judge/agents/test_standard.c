@@ -106,6 +106,14 @@ TEST(a_duel_has_the_players_of_the_rules_that_deal_its_tiles)
         assert_int_equal(agent_searches(players.player[i]), strstr(standard_name(i), "one ply") != NULL);
 }
 
+/* If a change is meant to alter the weights, raise RECIPE in standard.c, or caches will keep the old ones. */
+TEST(every_machine_trains_the_same_bits)
+{
+    AUTO_FREE struct rules *rules = builtin_rules("threes-duel");
+    const struct hash hash = hash_of_one_go(rules, 1200);
+    assert_string_equal(hash.text, "2ef4a185f1a9da92");
+}
+
 TEST(training_goes_on_after_a_stop_and_a_kill)
 {
     struct error error;
@@ -207,6 +215,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(opening_never_trains),
         cmocka_unit_test(a_duel_has_the_players_of_the_rules_that_deal_its_tiles),
+        cmocka_unit_test(every_machine_trains_the_same_bits),
         cmocka_unit_test(training_goes_on_after_a_stop_and_a_kill),
         cmocka_unit_test(a_damaged_file_is_named_and_trained_again),
         cmocka_unit_test(one_trains_and_the_other_waits),
