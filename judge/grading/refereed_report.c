@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "judge/grading/wording.h"
+
 void showing_add(struct showing *showing, const struct game_outcome *game)
 {
     summary_add(&showing->summary, game);
@@ -38,8 +40,9 @@ void refereed_report_luck(struct result *result, const struct rules *rules, cons
     if (showing->summary.games < 2)
         return;
     const struct interval score = score_interval(showing), win = win_interval(rules, showing);
-    strbuf_printf(&result->summary, "\nMean score  %.1f (95%% interval %.1f to %.1f)\n",
-                  summary_mean_score(&showing->summary), score.low, score.high);
+    strbuf_printf(&result->summary, "\nMean score  %s (95%% interval %s to %s)\n",
+                  wording_tenths(summary_mean_score(&showing->summary)).text, wording_tenths(score.low).text,
+                  wording_tenths(score.high).text);
     if (rules->spec.winning_tile)
         strbuf_printf(&result->summary, "Win rate    %.1f%% (95%% interval %.1f%% to %.1f%%)\n",
                       win_rate(rules, showing), win.low, win.high);
@@ -64,6 +67,15 @@ static void report_opponent(struct strbuf *out, cJSON *json, const struct rules 
                   summary_mean_score(summary), wins, max_tile, name);
 }
 
+/* Where the adversary chooses everything, nothing is left to chance. */
+static bool games_repeat(const struct rules *rules, const struct showing *showings, size_t count)
+{
+    for (const struct showing *showing = showings; showing < showings + count; showing++)
+        if (showing->summary.games < 2 || showing->summary.min_score != showing->summary.max_score)
+            return false;
+    return rules->spec.chooser == CHOOSER_ADVERSARY;
+}
+
 void refereed_report_opponents(struct result *result, const struct rules *rules,
                                const struct opponents *opponents, const struct showing *showings)
 {
@@ -72,6 +84,10 @@ void refereed_report_opponents(struct result *result, const struct rules *rules,
     strbuf_add_text(out, "\n  Games  Mean score  Win rate  Max tile  Player\n");
     for (size_t i = 0; i < opponents->count && showings[i].summary.games; i++)
         report_opponent(out, json_append_object(list), rules, opponents->names.item[i], &showings[i]);
+    if (games_repeat(rules, showings, opponents->count))
+        strbuf_add_text(
+            out,
+            "Each player's games all ended alike, so luck played no part, whatever the intervals say.\n");
     if (*opponents->standard.hash)
         strbuf_printf(out, "The players' weights have the hash %s.\n", opponents->standard.hash);
 }

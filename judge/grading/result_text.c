@@ -44,8 +44,10 @@ static void add_heading(struct strbuf *out, const struct result *result)
     snprintf(line, sizeof line, "%.40s, limits by %.40s", strbuf_text(&result->tier),
              strbuf_text(&result->backend));
     add_field(out, "Sandbox", result->tier.length ? line : "");
-    snprintf(line, sizeof line, "%.2f s of CPU, %.1f MB", value[METRIC_CPU_SECONDS],
-             value[METRIC_PEAK_MEMORY_MB]);
+    snprintf(line, sizeof line,
+             metrics_have(&result->metrics, METRIC_PEAK_MEMORY_MB) ? "%.2f s of CPU, %.1f MB"
+                                                                   : "%.2f s of CPU",
+             value[METRIC_CPU_SECONDS], value[METRIC_PEAK_MEMORY_MB]);
     add_field(out, "Used", metrics_have(&result->metrics, METRIC_CPU_SECONDS) ? line : "");
     snprintf(line, sizeof line, "%llu", (unsigned long long)result->seed);
     add_field(out, "Seed", result->seeded ? line : "");

@@ -3,21 +3,17 @@
 
 #include <math.h>
 #include <poll.h>
-#include <time.h>
+
+#include "judge/agents/pace.h"
 
 #define TICK_SECONDS 0.05     /* between readings of the program's clock */
 #define BUSY_CPU_SECONDS 0.01 /* using this much ends a spell of idleness */
 #define LONGEST_WAIT 1.0      /* one wait counts for no more: past it, the judge itself was held up */
 #define STARVED_FACTOR                                                                                       \
     3 /* start-up may take this much longer while the program is busy but short of a core */
-#define NO_WALL_LIMIT 1e7
-
-static double wall_clock(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
+#define NO_WALL_LIMIT 1e7 /* for the box: the link holds the real one */
+#define SPIN_SECONDS 30e-6
+#define LONGEST_SPIN_PAUSE 255
 
 bool link_start(struct link *link)
 {
@@ -69,6 +65,7 @@ bool link_send(struct link *link, size_t answers)
     link->pending = answers;
     link->heard = 0;
     link->idle = 0;
+    link->may_spin = link->ready;
     if (link->outgoing.failed)
         errno = ENOMEM;
     else if (write_some(link))
@@ -93,12 +90,40 @@ static enum link_event read_some(struct link *link)
     return LINK_WAITING;
 }
 
+/*
+ * Being woken takes longer than a quick program takes to answer, so the first wait for a batch is a short
+ * spin. That is wasted on a slow program, or on one that shares the core, so after each miss it is tried half
+ * as often.
+ */
+static enum link_event spin(struct link *link)
+{
+    const double start = clock_seconds(CLOCK_MONOTONIC);
+    const double patience = link->spin_countdown ? 0 : SPIN_SECONDS;
+    enum link_event event;
+    double spent;
+    do {
+        event = read_some(link);
+        spent = clock_seconds(CLOCK_MONOTONIC) - start;
+    } while (!event && !link->heard && spent < patience);
+    link->waited += fmin(spent, LONGEST_WAIT);
+    if (link->spin_countdown)
+        link->spin_countdown--;
+    else
+        link->spin_countdown = link->spin_pause =
+            link->heard ? 0 : (2 * link->spin_pause + 1) & LONGEST_SPIN_PAUSE;
+    return event;
+}
+
 enum link_event link_pump(struct link *link)
 {
+    if (link->may_spin) {
+        link->may_spin = false;
+        return spin(link);
+    }
     struct pollfd pipes[] = {{box_output(link->box), POLLIN, 0}, {box_input(link->box), POLLOUT, 0}};
-    const double before = wall_clock();
+    const double before = clock_seconds(CLOCK_MONOTONIC);
     const int ready = poll(pipes, link->outgoing.length ? 2 : 1, (int)(TICK_SECONDS * 1000));
-    link->waited += fmin(wall_clock() - before, LONGEST_WAIT);
+    link->waited += fmin(clock_seconds(CLOCK_MONOTONIC) - before, LONGEST_WAIT);
     if (!ready)
         link->idle += TICK_SECONDS;
     else if (ready > 0 && link->ready)

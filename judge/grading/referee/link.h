@@ -29,7 +29,9 @@ struct link {
     double clock_reading; /* this box's CPU time when the seat was last charged */
     double waited, waited_at_start, next_check;
     double idle, cpu_when_busy;
-    size_t start, end; /* of what is not yet read in `incoming` */
+    bool may_spin;
+    unsigned spin_pause, spin_countdown; /* in batches */
+    size_t start, end;                   /* of what is not yet read in `incoming` */
     char incoming[LINK_LINE_LIMIT];
 };
 

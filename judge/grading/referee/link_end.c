@@ -174,6 +174,12 @@ void link_fail(struct link *link, enum link_event event)
                                       : BOX_OLE);
 }
 
+static int first_sentence(const char *text)
+{
+    const char *stop = strstr(text, ". ") ?: strrchr(text, '.');
+    return stop ? (int)(stop - text) : (int)strlen(text);
+}
+
 /* Every answer is in, so a clumsy exit costs nothing: reading past the end of the input is a common one. */
 void link_finish(struct link *link)
 {
@@ -188,7 +194,9 @@ void link_finish(struct link *link)
     if (!ended)
         words_add(&seat->result->warnings, "The program did not end when its input did, so it was stopped.");
     else if (in_time && report.verdict != BOX_OK && report.verdict < BOX_MLE)
-        words_printf(&seat->result->warnings, "After its last answer, which costs nothing: %s",
-                     report.message);
+        words_printf(&seat->result->warnings,
+                     "%.*s. That came after its last answer, so it costs nothing. Did it read past the end "
+                     "of its input?",
+                     first_sentence(report.message), report.message);
     take_report(link, &report, in_time ? BOX_MLE : BOX_TLE);
 }

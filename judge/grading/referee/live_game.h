@@ -28,6 +28,7 @@ struct live_game {
     struct placement drawn; /* when one is: what the random environment would do */
     struct answer answer;   /* the seat's */
     bool over;
+    bool closed;       /* the referee's: its seats have been told that it is over */
     struct strbuf log; /* the moves so far; a whole line of a log once it is over */
 
     /* A forfeited game is over but unfinished. */

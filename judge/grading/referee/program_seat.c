@@ -1,4 +1,7 @@
-/* A boxed program in a seat, speaking the play protocol. */
+/*
+ * A boxed program in a seat, speaking the play protocol. It gets a batch only once it has answered the one
+ * before, but the next is drafted meanwhile, and goes out the moment that the last answer is in.
+ */
 #include "judge/grading/referee/link.h"
 
 #include <inttypes.h>
@@ -13,6 +16,8 @@ struct program_seat {
     struct seat seat;
     bool wants_results;
     struct strbuf results; /* lines not yet sent */
+    struct strbuf draft;
+    size_t drafted; /* questions in it */
     struct link link;
 };
 
@@ -52,10 +57,10 @@ static void add_result_batches(struct program_seat *own)
         size_t lines = 0;
         for (; *at && lines < BATCH_LIMIT; lines++)
             at = strchr(at, '\n') + 1;
-        protocol_write_count(&own->link.outgoing, lines);
-        strbuf_add(&own->link.outgoing, first, at - first);
+        protocol_write_count(&own->draft, lines);
+        strbuf_add(&own->draft, first, at - first);
     }
-    own->link.outgoing.failed |= own->results.failed;
+    own->draft.failed |= own->results.failed;
     strbuf_free(&own->results);
 }
 
@@ -110,17 +115,39 @@ static bool check_nothing_ahead(struct program_seat *own)
     return false;
 }
 
+static void hand_over_draft(struct program_seat *own)
+{
+    strbuf_add(&own->link.outgoing, own->draft.data, own->draft.length);
+    own->link.outgoing.failed |= own->draft.failed;
+    strbuf_set_length(&own->draft, 0);
+    own->drafted = 0;
+}
+
+static bool send_draft(struct program_seat *own)
+{
+    const size_t count = own->drafted;
+    hand_over_draft(own);
+    return check_nothing_ahead(own) && link_send(&own->link, count);
+}
+
+static bool post_batch(struct seat *seat, struct live_game *const *games, size_t count)
+{
+    struct program_seat *own = (struct program_seat *)seat;
+    if (!own->link.box && !start(own))
+        return false;
+    add_result_batches(own);
+    protocol_write_count(&own->draft, count);
+    for (size_t i = 0; i < count; i++)
+        protocol_write_question(&own->draft, games[i]);
+    own->drafted = count;
+    return own->link.pending || send_draft(own);
+}
+
 static size_t ask_program(struct seat *seat, struct live_game *const *games, size_t count)
 {
     struct program_seat *own = (struct program_seat *)seat;
     struct link *link = &own->link;
-    if ((!link->box && !start(own)) || !check_nothing_ahead(own))
-        return 0;
-    add_result_batches(own);
-    protocol_write_count(&link->outgoing, count);
-    for (size_t i = 0; i < count; i++)
-        protocol_write_question(&link->outgoing, games[i]);
-    if (!link_send(link, count))
+    if (!(link->box && link->pending) && !post_batch(seat, games, count))
         return 0;
     size_t done = 0;
     for (struct line line; done < count && link_read(link, &line); done++) {
@@ -132,7 +159,7 @@ static size_t ask_program(struct seat *seat, struct live_game *const *games, siz
         link->pending--;
         seat->moves++;
     }
-    return done;
+    return done < count || !own->drafted || send_draft(own) ? done : 0;
 }
 
 static void note_result(struct seat *seat, const struct live_game *game)
@@ -148,6 +175,7 @@ static void finish_program(struct seat *seat)
     if (!own->link.box)
         return;
     add_result_batches(own);
+    hand_over_draft(own);
     link_finish(&own->link);
 }
 
@@ -156,12 +184,14 @@ static void release_program(struct seat *seat)
     struct program_seat *own = (struct program_seat *)seat;
     link_free(&own->link);
     strbuf_free(&own->results);
+    strbuf_free(&own->draft);
 }
 
 struct seat *seat_for_program(const struct program *program, const struct rules *rules, enum agent_role role,
                               struct result *result)
 {
-    static const struct seat_kind kind = {ask_program, note_result, finish_program, release_program};
+    static const struct seat_kind kind = {ask_program, post_batch, note_result, finish_program,
+                                          release_program};
     struct program_seat *own = calloc(1, sizeof *own);
     if (!own) {
         (void)result_no_memory(result);

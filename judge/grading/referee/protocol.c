@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <strings.h>
 
-#include "validator/engine/board_text.h"
-
 enum {
     QUESTION_SIZE = 128 /* all but the bag */
 };
@@ -27,10 +25,10 @@ static char *put_number(char *out, uint64_t number)
     return end;
 }
 
-static char *put_set(char *out, uint64_t set, const char *symbols)
+static char *put_set(char *out, uint64_t set)
 {
     for (; set; set &= set - 1)
-        *out++ = symbols[__builtin_ctzll(set)];
+        *out++ = BASE36_DIGITS[__builtin_ctzll(set)];
     return out;
 }
 
@@ -69,11 +67,30 @@ static void add_hints(struct strbuf *out, const struct live_game *game)
         strbuf_add_char(out, hint_symbol(HINT_BONUS));
 }
 
+/* board_write_digits, all cells at once. It needs room for a full board. */
+static char *put_board(char *out, const struct live_game *game)
+{
+    signed char __attribute__((vector_size(BOARD_CELLS))) cells;
+    memcpy(&cells, &game->position.board, sizeof cells);
+    cells += '0' + ((cells > 9) & ('A' - '9' - 1));
+    memcpy(out, &cells, sizeof cells);
+    return out + game->rules->cells;
+}
+
+static char *put_slides(char *out, unsigned legal)
+{
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        *out = DIRECTION_LETTERS[direction];
+        out += legal >> direction & 1;
+    }
+    return out;
+}
+
 static char *put_game(char *out, const struct live_game *game)
 {
     out = put_number(out, game->fixture.number);
     *out++ = ' ';
-    out = board_write_digits(out, game->rules, &game->position.board);
+    out = put_board(out, game);
     *out++ = ' ';
     return out;
 }
@@ -87,16 +104,16 @@ void protocol_write_question(struct strbuf *out, const struct live_game *game)
     if (!position_tile_is_due(position)) {
         *at++ = hint_symbol(position->hint);
         *at++ = ' ';
-        at = put_set(at, game->slides.legal, DIRECTION_LETTERS);
+        at = put_slides(at, game->slides.legal);
         *at++ = '\n';
         strbuf_set_length(out, at - out->data);
         return;
     }
     *at++ = (DIRECTION_LETTERS "-")[position->last_slide];
     *at++ = ' ';
-    at = put_set(at, position->landing, BASE36_DIGITS);
+    at = put_set(at, position->landing);
     *at++ = ' ';
-    at = put_set(at, live_game_tiles(game), BASE36_DIGITS);
+    at = put_set(at, live_game_tiles(game));
     *at++ = ' ';
     strbuf_set_length(out, at - out->data);
     add_hints(out, game);

@@ -9,7 +9,7 @@
 struct referee {
     const struct rules *rules;
     uint64_t games;
-    size_t width; /* games open at once; 0 for BATCH_LIMIT */
+    size_t width; /* the most games asked about at once, of all seats together; 0 for BATCH_LIMIT */
     /*
      * Whether a seat that fails loses just that game and is started again; its result is then left clean,
      * unless the seat is spent. Otherwise the first failure ends play. A JE always does.
@@ -24,5 +24,5 @@ struct referee {
     void *context;
 };
 
-/* False if play ended early: a seat's result, or the referee's, has the verdict. */
+/* False if play ended early: a result has the verdict, and the seats can only be finished or freed. */
 bool referee_play(const struct referee *referee);

@@ -19,7 +19,12 @@ struct seat_kind {
      * A failure sets the result's verdict and `blamed`. The next call starts the program, or starts it again.
      */
     size_t (*ask)(struct seat *seat, struct live_game *const *games, size_t count);
-    /* The next two may be NULL. */
+    /*
+     * Advance notice of an ask, so that a program can work while the referee does. At most two are
+     * outstanding, and they are asked in the same order. False is a failure, as above, and ends play. This
+     * and the next two may be NULL.
+     */
+    bool (*post)(struct seat *seat, struct live_game *const *games, size_t count);
     void (*game_over)(struct seat *seat, const struct live_game *game);
     void (*finish)(struct seat *seat);
     void (*release)(struct seat *seat);
