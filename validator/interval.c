@@ -18,7 +18,8 @@ static double student_t(uint64_t freedom)
     if (freedom < COUNT_OF(table))
         return table[freedom];
     const double n = (double)freedom;
-    return Z + (pow(Z, 3) + Z) / (4 * n) + (5 * pow(Z, 5) + 16 * pow(Z, 3) + 3 * Z) / (96 * n * n);
+    return Z + (pow(Z, 3) + Z) / (4 * n) + (5 * pow(Z, 5) + 16 * pow(Z, 3) + 3 * Z) / (96 * n * n) +
+           (3 * pow(Z, 7) + 19 * pow(Z, 5) + 17 * pow(Z, 3) - 15 * Z) / (384 * n * n * n);
 }
 
 struct interval interval_of_mean(const struct moments *moments)
