@@ -190,7 +190,7 @@ static void check_all_chunks(struct job *job, struct checker *own)
     }
 }
 
-static bool conclude(struct job *job, const struct tally *tally)
+static bool conclude(struct job *job, struct tally *tally)
 {
     struct validation *result = job->result;
     if (result->fault_count) {

@@ -55,10 +55,11 @@ static bool is_echo(enum test test, const double *evidence, double needed)
     return false;
 }
 
-bool audit_run(const struct tally *tally, fingerprint *prints, size_t count, double threshold,
+bool audit_run(struct tally *tally, fingerprint *prints, size_t count, double threshold,
                struct findings *findings, struct error *error)
 {
     const struct rule_spec *spec = &tally->rules->spec;
+    tally_settle(tally);
     const bool random_cells = spec->chooser == CHOOSER_RANDOM;
     struct weighing weighings[TEST_END] = {0};
     /* The two games of a duel are dealt the same tiles on purpose. */

@@ -6,18 +6,10 @@
 static void weigh_each_cell(const struct rules *rules, const struct cell_tally *cells, const char *what,
                             struct weighing *weighing)
 {
-    uint64_t was_free[BOARD_CELLS][BOARD_CELLS] = {{0}}; /* [free][cell] */
-    for (unsigned landing = 1; landing <= rules->all_cells; landing++) {
-        if (!cells->landing[landing])
-            continue;
-        uint64_t *row = was_free[cells_count(landing) - 1];
-        for (unsigned left = landing; left; left &= left - 1)
-            row[__builtin_ctz(left)] += cells->landing[landing];
-    }
     for (int cell = 0; cell < rules->cells; cell++) {
         AUTO_BET struct bet bet = {0};
         for (int free = 1; free < rules->cells; free++)
-            bet_add(&bet, 1.0 / (free + 1), cells->cell[free][cell], was_free[free][cell]);
+            bet_add(&bet, 1.0 / (free + 1), cells->cell[free][cell], cells->was_free[free][cell]);
         if (weighing_add_bet(weighing, &bet))
             weighing_say(weighing, "cell %X (row %d, column %d) got %s %s. " UNIFORM_ADVICE, cell,
                          cell / rules->spec.columns + 1, cell % rules->spec.columns + 1, what,
@@ -48,7 +40,7 @@ static struct group ranks_where(const struct cell_tally *cells, int free, int (*
         group.chance[rank] = 1.0 / (free + 1);
     for (int situation = 0; situation < SITUATIONS; situation++)
         for (int rank = 0; rank <= free && aspect(situation) == label; rank++)
-            group.count[rank] += cells->rank[situation][free][rank];
+            group.count[rank] += cells->rank[free][rank][situation];
     return group;
 }
 

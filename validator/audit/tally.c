@@ -9,6 +9,47 @@ enum {
     HISTORY_BITS = 11
 };
 
+/* An edge's cases need the pext instruction, which is too slow to use before AMD's Zen 3. */
+static bool can_count_by_edge(const struct rules *rules)
+{
+#ifdef __x86_64__
+    return rules->vector && rules->spec.landing != LANDS_ANYWHERE && !__builtin_cpu_is("amdfam17h");
+#else
+    return (void)rules, false;
+#endif
+}
+
+static struct edge_case {
+    int slide, cell;
+    unsigned landing, helpful;
+} edge_case(const struct rules *rules, int number)
+{
+    struct edge_case it = {.slide = number % EDGE_MOVES / BOARD_SIDE, .cell = NO_CELL};
+    const unsigned edge = rules->far_edge[it.slide];
+    const int length = cells_count(edge), masks = number / EDGE_MOVES;
+    for (int i = 0; i < length; i++) {
+        const int cell = cells_select(edge, i);
+        it.landing |= (masks >> i & 1U) << cell;
+        it.helpful |= (masks >> (length + i) & 1U) << cell;
+        it.cell = number % BOARD_SIDE == i ? cell : it.cell;
+    }
+    return it;
+}
+
+static void number_edge_cases(struct tally *tally)
+{
+    for (int number = 0; number < EDGE_CASES; number++) {
+        const struct edge_case it = edge_case(tally->rules, number);
+        if (it.cell == NO_CELL)
+            continue;
+        tally->edge_bits[it.slide] = tally->rules->far_edge[it.slide] * 0x10001U;
+        tally->edge_move[it.slide][it.cell] = number % EDGE_MOVES;
+        if (it.landing >> it.cell & 1)
+            tally->edge_quarter[number] =
+                tally->quarter[cells_count(it.landing) - 1][cells_count(it.landing & ((1U << it.cell) - 1))];
+    }
+}
+
 struct tally *tally_new(const struct rules *rules)
 {
     const int kind_bits = tally_kind_bits(rules);
@@ -17,9 +58,10 @@ struct tally *tally_new(const struct rules *rules)
         history_bits += kind_bits;
     const size_t size =
         offsetof(struct tally, tiles) + ((size_t)rules->states << history_bits) * sizeof(uint32_t);
-    struct tally *tally = calloc(1, size + sizeof(uint64_t));
+    struct tally *tally = aligned_alloc(CACHE_LINE, (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE);
     if (!tally)
         return NULL;
+    memset(tally, 0, size);
     tally->rules = rules;
     tally->kind_bits = kind_bits;
     tally->history_bits = history_bits;
@@ -27,6 +69,11 @@ struct tally *tally_new(const struct rules *rules)
     for (int free = 0; free < BOARD_CELLS; free++)
         for (int rank = 0; rank <= free; rank++)
             tally->quarter[free][rank] = QUARTERS * (2 * rank + 1) / (2 * free + 2);
+    for (int tile = 0; tile < TILE_INDICES; tile++)
+        tally->larger[tile] = rules->tile_kind[tile] ? QUARTERS : 0;
+    tally->by_edge = can_count_by_edge(rules);
+    if (tally->by_edge)
+        number_edge_cases(tally);
     return tally;
 }
 
@@ -35,34 +82,85 @@ struct memory {
     size_t history, quarter;
 };
 
-__attribute__((always_inline)) static inline void count_turns(struct tally *tally, bool opening,
-                                                              const struct turn *turn, const struct turn *end,
-                                                              const struct sight *sight,
-                                                              struct memory *memory)
+#define INLINE __attribute__((always_inline)) static inline
+
+typedef uint32_t eight_counters __attribute__((vector_size(32), aligned(4), may_alias));
+
+INLINE size_t count_rank(const struct tally *tally, struct cell_tally *cells, size_t situation,
+                         size_t landing, size_t cell, uint32_t times)
 {
-    struct cell_tally *cells = opening ? &tally->opening : &tally->later;
+    const size_t free = __builtin_popcountl(landing) - 1UL,
+                 rank = __builtin_popcountl(landing & ((1UL << cell) - 1));
+    const eight_counters bits = {1, 2, 4, 8, 16, 32, 64, 128};
+    cells->rank[free][rank][situation] += times;
+    for (int half = 0; half < 2; half++)
+        *(eight_counters *)&cells->was_free[free][8 * half] +=
+            (eight_counters)(((uint32_t)landing & bits << 8 * half) == bits << 8 * half) & times;
+    return tally->quarter[free][rank];
+}
+
+INLINE void count_help(struct tally *tally, size_t landing, size_t helpful, size_t cell, uint32_t times)
+{
+    tally->joint.helped[2UL * __builtin_popcountl(helpful) + (helpful >> cell & 1)]
+                       [__builtin_popcountl(landing) - 1UL][cell] += times;
+}
+
+INLINE size_t count_at_edge(struct tally *tally, const struct turn *turn, const struct sight *sight,
+                            size_t situation)
+{
+    uint32_t masks;
+    memcpy(&masks, sight, sizeof masks);
+#ifdef __x86_64__ /* by_edge is set nowhere else */
+    __asm__("pext %1, %0, %0" : "+r"(masks) : "rm"(tally->edge_bits[turn->slide]));
+#endif
+    const size_t number = (size_t)masks * EDGE_MOVES + tally->edge_move[turn->slide][turn->cell];
+    tally->joint.edge[number][situation]++;
+    return tally->edge_quarter[number];
+}
+
+enum stretch {
+    OPENING,
+    LATER,
+    LATER_AT_EDGE
+};
+
+INLINE void count_turns(struct tally *tally, enum stretch stretch, const struct turn *turn,
+                        const struct turn *end, const struct sight *sight, struct memory *memory)
+{
     const int8_t *tile_kind = tally->rules->tile_kind;
     const size_t kind_unit = 1U << tally->kind_bits, histories = 1U << tally->history_bits;
     size_t history = memory->history, quarter = memory->quarter;
     for (; turn < end; turn++, sight++) {
-        const size_t landing = sight->landing, cell = turn->cell;
-        const size_t free = __builtin_popcountl(landing) - 1UL,
-                     rank = __builtin_popcountl(landing & ((1UL << cell) - 1));
         const long kind = (long)tile_kind[turn->tile];
-        cells->rank[(turn->slide * 2UL + (kind != 0)) * QUARTERS + quarter][free][rank]++;
-        cells->cell[free][cell]++;
-        cells->landing[landing]++;
-        quarter = tally->quarter[free][rank];
-        if (!opening)
-            tally->helped[free][__builtin_popcountl(sight->helpful)][(size_t)sight->helpful >> cell & 1]++;
+        const size_t state = sight->supply_state, situation = tally->larger[turn->tile] + quarter;
+        const size_t landing = sight->landing, helpful = sight->helpful, cell = turn->cell;
+        if (stretch == LATER_AT_EDGE) {
+            quarter = count_at_edge(tally, turn, sight, situation);
+        } else if (stretch == LATER) {
+            quarter =
+                count_rank(tally, &tally->later, turn->slide * 2UL * QUARTERS + situation, landing, cell, 1);
+            count_help(tally, landing, helpful, cell, 1);
+        } else {
+            quarter =
+                count_rank(tally, &tally->opening, NO_SLIDE * 2UL * QUARTERS + situation, landing, cell, 1);
+            tally->opening.cell[__builtin_popcountl(landing) - 1UL][cell]++;
+        }
         if (kind < 0)
             continue;
         history = (history * kind_unit + kind) & (histories - 1);
-        tally->tiles[sight->supply_state * histories + history]++;
-        if (opening)
-            tally->opening_tiles[sight->supply_state][kind]++;
+        tally->tiles[state * histories + history]++;
+        if (stretch == OPENING)
+            tally->opening_tiles[state][kind]++;
     }
     *memory = (struct memory){history, quarter};
+}
+
+/* How many placements came before the board allowed a bonus tile. The largest tile never shrinks. */
+static uint32_t placements_before_bonus(const struct sight *sights, uint32_t count)
+{
+    while (count > 1 && supply_top_bonus(sights[count - 1].max_tile) >= BONUS_FIRST_TILE)
+        count--;
+    return count;
 }
 
 /*
@@ -74,7 +172,8 @@ static void count_bonuses(struct tally *tally, const struct log_game *game, cons
     const struct rules *rules = tally->rules;
     uint32_t allowed = 0, came = 0;
     const uint32_t placements = tally_placements(game);
-    for (struct supply supply = {.placed = 1}; supply.placed < placements; supply.placed++) {
+    for (struct supply supply = {.placed = placements_before_bonus(sights, placements)};
+         supply.placed < placements; supply.placed++) {
         const int before = sights[supply.placed - 1].max_tile, tile = game->turns[supply.placed].tile;
         const bool chance = supply_bonus_allowed(rules, &supply, before);
         allowed += chance;
@@ -89,15 +188,17 @@ static void count_bonuses(struct tally *tally, const struct log_game *game, cons
     tally->bonus[1] += came;
 }
 
-__attribute__((always_inline)) static inline void count_game(struct tally *tally, const struct log_game *game,
-                                                             const struct sight *sights)
+INLINE void count_game(struct tally *tally, const struct log_game *game, const struct sight *sights)
 {
     const uint32_t full_opening = tally->rules->spec.opening;
     const uint32_t opening = game->turn_count < full_opening ? game->turn_count : full_opening;
     struct memory memory = {0};
-    count_turns(tally, true, game->turns, game->turns + opening, sights, &memory);
-    count_turns(tally, false, game->turns + opening, game->turns + tally_placements(game), sights + opening,
-                &memory);
+    const struct turn *later = game->turns + opening, *end = game->turns + tally_placements(game);
+    count_turns(tally, OPENING, game->turns, later, sights, &memory);
+    if (tally->by_edge)
+        count_turns(tally, LATER_AT_EDGE, later, end, sights + opening, &memory);
+    else
+        count_turns(tally, LATER, later, end, sights + opening, &memory);
     if (tally->rules->spec.bonus != BONUS_NONE)
         count_bonuses(tally, game, sights);
 }
@@ -127,6 +228,30 @@ void tally_merge(struct tally *tally, const struct tally *other)
     uint32_t *sums = (uint32_t *)((char *)tally + offsetof(struct tally, opening));
     const uint32_t *parts = (const uint32_t *)((const char *)other + offsetof(struct tally, opening));
     for (size_t i = 0; i < tally->counters; i++)
-        if (parts[i]) /* most are 0, and their pages need never be written */
-            sums[i] += parts[i];
+        sums[i] += parts[i];
+}
+
+void tally_settle(struct tally *tally)
+{
+    for (int number = 0; tally->by_edge && number < EDGE_CASES; number++) {
+        for (int situation = 0; situation < 2 * QUARTERS; situation++) {
+            const uint32_t times = tally->joint.edge[number][situation];
+            if (!times)
+                continue;
+            const struct edge_case it = edge_case(tally->rules, number);
+            count_rank(tally, &tally->later, it.slide * 2 * QUARTERS + situation, it.landing, it.cell, times);
+            count_help(tally, it.landing, it.helpful, it.cell, times);
+            tally->joint.edge[number][situation] = 0;
+        }
+    }
+    for (int free = 0; free < BOARD_CELLS; free++) {
+        for (int help = 0; help < 2 * BOARD_CELLS; help++) {
+            for (int cell = 0; cell < BOARD_CELLS; cell++) {
+                uint32_t *times = &tally->joint.helped[help][free][cell];
+                tally->later.cell[free][cell] += *times;
+                tally->helped[free][help / 2][help % 2] += *times;
+                *times = 0;
+            }
+        }
+    }
 }

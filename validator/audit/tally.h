@@ -5,6 +5,7 @@
 #include "validator/replay/replay.h"
 
 enum {
+    CACHE_LINE = 64,
     QUARTERS = 4,
     /* A placement's situation: the slide before it, whether its tile is above the least, and the quarter of
      * the free cells that the placement before it fell in. */
@@ -28,18 +29,39 @@ static inline int situation_last_quarter(int situation)
 
 /* `free` is the number of landing cells, less one. A rank is a cell's place among them. */
 struct cell_tally {
-    uint32_t rank[SITUATIONS][BOARD_CELLS][BOARD_CELLS]; /* [situation][free][rank] */
+    uint32_t rank[BOARD_CELLS][BOARD_CELLS][SITUATIONS]; /* [free][rank][situation] */
     uint32_t cell[BOARD_CELLS][BOARD_CELLS];             /* [free][cell] */
-    uint32_t landing[1 << BOARD_CELLS];                  /* by the set of landing cells */
+    uint32_t was_free[BOARD_CELLS][BOARD_CELLS];         /* [free][cell] */
+};
+
+enum {
+    EDGE_MOVES = DIRECTIONS * BOARD_SIDE,
+    EDGE_CASES = EDGE_MOVES << 2 * BOARD_SIDE,
+};
+
+/* Raising a counter is the dearest step of an audit, so these stand for several each until tally_settle. The
+ * order of the indices keeps the busy ones from crowding into a few sets of the cache. */
+struct joint_tally {
+    uint32_t helped[2 * BOARD_CELLS][BOARD_CELLS]
+                   [BOARD_CELLS]; /* [2 x helpful cells + took one][free][cell] */
+    /* Where tiles land on an edge, one number holds which of its cells were helpful and free, the slide and
+     * the cell taken. [that][the rest of the situation] */
+    uint32_t edge[EDGE_CASES][2 * QUARTERS];
 };
 
 struct tally {
     const struct rules *rules;
     int kind_bits, history_bits;
     uint8_t quarter[BOARD_CELLS][BOARD_CELLS]; /* [free][rank] */
-    size_t counters;                           /* from `opening` to the end of `tiles` */
+    uint8_t larger[TILE_INDICES];              /* a tile's part of the situation */
+    bool by_edge;
+    uint32_t edge_bits[DIRECTIONS]; /* the far edge, in the landing and the helpful cells of a sight */
+    uint8_t edge_move[DIRECTIONS][BOARD_CELLS]; /* [slide][cell]: its part of that number */
+    uint8_t edge_quarter[EDGE_CASES];
+    size_t counters; /* from `opening` to the end of `tiles` */
 
-    struct cell_tally opening, later;
+    _Alignas(CACHE_LINE) struct cell_tally opening, later;
+    struct joint_tally joint;
     uint32_t helped[BOARD_CELLS][2 * BOARD_CELLS][2]; /* [free][helpful cells][whether it took one] */
     uint32_t bonus[2];                                /* where one was allowed: [whether it came] */
     uint32_t bonus_tile[BOARD_CELLS][BOARD_CELLS];    /* [the largest allowed][the tile] */
@@ -62,7 +84,9 @@ static inline uint32_t tally_placements(const struct log_game *game)
 /* Free it with free(). NULL if memory ran out. */
 struct tally *tally_new(const struct rules *rules);
 
-/* Counts a valid game. */
+/* Counts a valid game. The counts of cells are complete only after tally_settle. */
 void tally_game(struct tally *tally, const struct log_game *game, const struct sight *sights);
 
 void tally_merge(struct tally *tally, const struct tally *other);
+
+void tally_settle(struct tally *tally);

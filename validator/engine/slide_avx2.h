@@ -21,6 +21,18 @@ AVX2_INLINE __m256i avx2_load_twice(const void *sixteen_bytes)
     return _mm256_broadcastsi128_si256(_mm_loadu_si128(sixteen_bytes));
 }
 
+/* GCC 12 builds a constant that it can see through anew in every round of a loop, with three instructions. */
+AVX2_INLINE __m256i avx2_constant(__m256i value)
+{
+    __asm__("" : "+x"(value));
+    return value;
+}
+
+AVX2_INLINE __m256i avx2_bytes(int value)
+{
+    return avx2_constant(_mm256_set1_epi8((char)value));
+}
+
 AVX2_INLINE __m256i avx2_is_zero(__m256i bytes)
 {
     return _mm256_cmpeq_epi8(bytes, _mm256_setzero_si256());

@@ -129,8 +129,28 @@ static inline bool read_move(struct scanner *scanner, struct move *move)
     return read_bracket(scanner, '[', ']', &move->reward) && read_bracket(scanner, '(', ')', &time);
 }
 
+/* A short cut for the placements that a game starts with, as most programs write them. */
+static void read_opening(struct scanner *scanner, struct log_game *game)
+{
+    const char *at = scanner->at;
+    const size_t size = 2 + scanner->hints;
+    /* 1 more than the value of each hex digit. */
+    static const uint8_t digits[256] = {['0'] = 1, 2,  3,          4,  5,  6,  7,  8,
+                                        9,         10, ['A'] = 11, 12, 13, 14, 15, 16};
+    for (; game->turn_count < BOARD_CELLS && at + size < scanner->end; at += size) {
+        const int cell = digits[(uint8_t)at[0]];
+        if (!cell || !is_digit(at[1]) || !is_digit(at[size - 1]) || at[size] == '[' || at[size] == '(')
+            break;
+        game->turns[game->turn_count++] =
+            (struct turn){0, NO_SLIDE, cell - 1, at[1] - '0', scanner->hints ? at[2] - '0' : NO_HINT};
+    }
+    game->lone_turns = game->turn_count;
+    scanner->at = at;
+}
+
 static void read_moves(const struct log_format *format, struct scanner *scanner, struct log_game *game)
 {
+    read_opening(scanner, game);
     while (at_move(scanner) && game->turn_count <= MOVE_LIMIT) {
         if (format->vector && *scanner->at == '#') {
             game->turn_count += text_scan_turns(&scanner->at, format->hints, game->turns + game->turn_count);

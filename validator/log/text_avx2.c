@@ -103,36 +103,50 @@ AVX2_INLINE __m256i load_pair(const void *first, const void *second)
     return _mm256_loadu2_m128i(second, first);
 }
 
-AVX2_INLINE __m256i is_byte(__m256i bytes, char value)
-{
-    return _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(value));
-}
+/* Made once, outside the loop. */
+struct constants {
+    __m256i hash, bar, close, z, zero, nine, gap, slide, no_hint, letters, to_slide;
+};
 
-/* Converts the turn in each half. Returns a register whose half is all 0 where that turn was as its shape
- * says. */
-AVX2_INLINE __m256i convert_pair(__m256i text, const struct shape *first, const struct shape *second,
-                                 __m256i no_hint, struct turn *turns)
+AVX2_INLINE struct constants make_constants(bool hints)
 {
-    __m256i wrong = _mm256_subs_epu8(_mm256_sub_epi8(text, load_pair(first->low, second->low)),
-                                     load_pair(first->span, second->span));
-    __m256i value = _mm256_shuffle_epi8(_mm256_sub_epi8(text, _mm256_set1_epi8('0')),
-                                        load_pair(first->shuffle, second->shuffle));
-    /* Base 36. The characters between "9" and "A" come out as letters below 10. */
-    const __m256i letter = _mm256_cmpgt_epi8(value, _mm256_set1_epi8(9));
-    value = _mm256_sub_epi8(value, _mm256_and_si256(letter, _mm256_set1_epi8('A' - '9' - 1)));
-    wrong =
-        _mm256_or_si256(wrong, _mm256_andnot_si256(_mm256_cmpgt_epi8(value, _mm256_set1_epi8(9)), letter));
-
     /* U, R, D and L are 30, 27, 13 and 21, which differ in their low four bits. */
     static const uint8_t letters[16] = {[30 % 16] = 30, [27 % 16] = 27, [13 % 16] = 13, [21 % 16] = 21};
     static const uint8_t to_slide[16] = {
         [30 % 16] = 30 ^ UP, [27 % 16] = 27 ^ RIGHT, [13 % 16] = 13 ^ DOWN, [21 % 16] = 21 ^ LEFT};
-    const __m256i slide =
-        _mm256_and_si256(value, _mm256_set1_epi64x(0xFFLL << 8 * offsetof(struct turn, slide)));
-    wrong =
-        _mm256_or_si256(wrong, _mm256_xor_si256(slide, _mm256_shuffle_epi8(avx2_load_twice(letters), slide)));
-    const __m256i fields = _mm256_xor_si256(_mm256_or_si256(value, no_hint),
-                                            _mm256_shuffle_epi8(avx2_load_twice(to_slide), slide));
+    return (struct constants){
+        .hash = avx2_bytes('#'),
+        .bar = avx2_bytes('|'),
+        .close = avx2_bytes(')'),
+        .z = avx2_bytes('Z'),
+        .zero = avx2_bytes('0'),
+        .nine = avx2_bytes(9),
+        .gap = avx2_bytes('A' - '9' - 1),
+        .slide = avx2_constant(_mm256_set1_epi64x(0xFFLL << 8 * offsetof(struct turn, slide))),
+        .no_hint =
+            _mm256_set1_epi64x(hints ? 0 : (long long)((uint64_t)NO_HINT << 8 * offsetof(struct turn, hint))),
+        .letters = avx2_constant(avx2_load_twice(letters)),
+        .to_slide = avx2_constant(avx2_load_twice(to_slide)),
+    };
+}
+
+/* Converts the turn in each half. A half of the result is all 0 where that turn was as its shape says. */
+AVX2_INLINE __m256i convert_pair(const struct constants *the, __m256i text, const struct shape *first,
+                                 const struct shape *second, struct turn *turns)
+{
+    __m256i wrong = _mm256_subs_epu8(_mm256_sub_epi8(text, load_pair(first->low, second->low)),
+                                     load_pair(first->span, second->span));
+    __m256i value =
+        _mm256_shuffle_epi8(_mm256_sub_epi8(text, the->zero), load_pair(first->shuffle, second->shuffle));
+    /* Base 36. The characters between "9" and "A" come out as letters below 10. */
+    const __m256i letter = _mm256_cmpgt_epi8(value, the->nine);
+    value = _mm256_sub_epi8(value, _mm256_and_si256(letter, the->gap));
+    wrong = _mm256_or_si256(wrong, _mm256_andnot_si256(_mm256_cmpgt_epi8(value, the->nine), letter));
+
+    const __m256i slide = _mm256_and_si256(value, the->slide);
+    wrong = _mm256_or_si256(wrong, _mm256_xor_si256(slide, _mm256_shuffle_epi8(the->letters, slide)));
+    const __m256i fields =
+        _mm256_xor_si256(_mm256_or_si256(value, the->no_hint), _mm256_shuffle_epi8(the->to_slide, slide));
 
     const __m256i reward = _mm256_madd_epi16(_mm256_maddubs_epi16(value, _mm256_set1_epi16(1 << 8 | 10)),
                                              _mm256_set1_epi32(1 << 16 | 100));
@@ -146,17 +160,17 @@ AVX2 uint32_t text_scan_turns(const char **start, bool hints, struct turn *turns
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, build_tables);
     const struct shapes *shapes = &tables[hints];
-    const __m256i no_hint =
-        _mm256_set1_epi64x(hints ? 0 : (long long)((uint64_t)NO_HINT << 8 * offsetof(struct turn, hint)));
+    const struct constants the = make_constants(hints);
     const char *at = *start;
     struct turn *out = turns;
     for (;;) {
         /* These masks start at the turn's second byte. */
         const __m256i ahead = _mm256_loadu_si256((const void *)(at + 1));
-        const uint32_t ends = _mm256_movemask_epi8(_mm256_or_si256(is_byte(ahead, '#'), is_byte(ahead, '|')));
+        const uint32_t ends = _mm256_movemask_epi8(
+            _mm256_or_si256(_mm256_cmpeq_epi8(ahead, the.hash), _mm256_cmpeq_epi8(ahead, the.bar)));
         const uint32_t marks =
             ends | _mm256_movemask_epi8(
-                       _mm256_or_si256(_mm256_cmpgt_epi8(ahead, _mm256_set1_epi8('Z')), is_byte(ahead, ')')));
+                       _mm256_or_si256(_mm256_cmpgt_epi8(ahead, the.z), _mm256_cmpeq_epi8(ahead, the.close)));
         const size_t length = _tzcnt_u32(ends) + 1, both = _tzcnt_u32(_blsr_u32(ends)) + 1;
         if (length > LONGEST_TURN)
             break;
@@ -164,7 +178,7 @@ AVX2 uint32_t text_scan_turns(const char **start, bool hints, struct turn *turns
         const struct shape *first =
             &shapes->shape[shapes->by_key[_bzhi_u32(marks, length) >> (KEY_SHIFT - 1)]];
         const struct shape *second = &shapes->shape[shapes->by_key[second_key >> (KEY_SHIFT - 1)]];
-        const __m256i wrong = convert_pair(load_pair(at, at + length), first, second, no_hint, out);
+        const __m256i wrong = convert_pair(&the, load_pair(at, at + length), first, second, out);
         if (__builtin_expect(!_mm256_testz_si256(wrong, wrong), 0)) {
             const __m128i first_wrong = _mm256_castsi256_si128(wrong);
             const bool first_right = _mm_testz_si128(first_wrong, first_wrong);

@@ -20,6 +20,7 @@ struct lanes {
     struct replay_options options;
     uint8_t landing[DIRECTIONS][BOARD_CELLS]; /* 0xFF for the cells where a tile may land if they are empty */
     uint64_t has_neighbor[DIRECTIONS];        /* the cells with a neighbour that way, once for each lane */
+    uint64_t never;                           /* the tiles that cannot come in supply state 0 */
     uint32_t dead;                            /* the supply state after a tile that could not come */
     uint16_t walk[][WALK_ROW];                /* [state][tile]: the next supply state */
 };
@@ -30,7 +31,7 @@ struct lane {
     struct board board;
     uint64_t rewards;
     uint32_t supply_state;
-    bool wrong;
+    bool wrong, had_bonus;
 };
 
 struct batch {
@@ -65,6 +66,7 @@ struct lanes *lanes_new(const struct replay_options *options)
             if (may_come)
                 supply_take(rules, &supply, tile);
             lanes->walk[state][tile] = may_come ? supply.state : lanes->dead;
+            lanes->never |= (uint64_t)(!state && !may_come) << tile;
         }
     }
     return lanes;
@@ -169,7 +171,7 @@ AVX2_INLINE __m256i load_turns(const struct turn *turns, const size_t at[LANES])
 
 /* Lanes 0 and 2 share one register and lanes 1 and 3 the other, which puts every 64-bit result in lane order.
  */
-AVX2_INLINE void advance_as(enum game game, bool audited, struct batch *batch, size_t steps)
+AVX2_INLINE void advance_as(enum game game, bool audited, bool walked, struct batch *batch, size_t steps)
 {
     const struct lanes *lanes = batch->lanes;
     const struct rules *rules = lanes->options.rules;
@@ -178,12 +180,13 @@ AVX2_INLINE void advance_as(enum game game, bool audited, struct batch *batch, s
     const bool rewarded = game != GAME_THREES || rules->spec.scoring == SCORING_MERGE;
     const __m256i zero = _mm256_setzero_si256(),
                   checked = _mm256_set1_epi64x(lanes->options.check_rewards ? UINT32_MAX : 0);
+    const __m256i never = _mm256_set1_epi64x((long long)lanes->never);
     const size_t at[LANES] = {lane[0].at, lane[1].at, lane[2].at, lane[3].at};
     size_t state[LANES] = {lane[0].supply_state, lane[1].supply_state, lane[2].supply_state,
                            lane[3].supply_state};
     __m256i even = _mm256_loadu2_m128i((const void *)&lane[2].board, (const void *)&lane[0].board);
     __m256i odd = _mm256_loadu2_m128i((const void *)&lane[3].board, (const void *)&lane[1].board);
-    __m256i wrong = zero, rewards = zero;
+    __m256i wrong = zero, rewards = zero, fields = zero;
     struct sight *sights = batch->sights;
 
     for (const struct turn *turns = batch->turns, *end = turns + steps; turns < end; turns++, sights++) {
@@ -205,19 +208,26 @@ AVX2_INLINE void advance_as(enum game game, bool audited, struct batch *batch, s
         if (audited) {
             const uint64_t landing = a.landing | (uint64_t)b.landing << 32;
             seen = make_sights(landing, landing & beside(lanes, a.partners | (uint64_t)b.partners << 32),
-                               state[0] | state[1] << 16 | state[2] << 32 | state[3] << 48);
+                               walked ? state[0] | state[1] << 16 | state[2] << 32 | state[3] << 48 : 0);
         }
         if (bonuses)
             seen = _mm256_or_si256(seen, _mm256_srli_epi64(_mm256_slli_epi64(max_tiles(a.after, b.after), 56),
                                                            56 - 8 * offsetof(struct sight, max_tile)));
+        fields = _mm256_or_si256(fields, four);
         if (audited || bonuses)
             store_sights(seen, sights, at);
 #pragma GCC unroll 4
-        for (int i = 0; i < LANES; i++)
+        for (int i = 0; walked && i < LANES; i++)
             state[i] = lanes->walk[state[i]][turns[at[i]].tile];
+        if (!walked) {
+            const __m256i tile = _mm256_srli_epi64(_mm256_slli_epi64(four, 8), 56);
+            wrong = _mm256_or_si256(wrong, _mm256_slli_epi64(_mm256_srlv_epi64(never, tile), 63));
+        }
     }
 
     uint64_t wrongs[LANES], earned[LANES];
+    struct turn any[LANES];
+    _mm256_storeu_si256((void *)any, fields);
     _mm256_storeu_si256((void *)wrongs, wrong);
     _mm256_storeu_si256((void *)earned, rewards);
     _mm256_storeu2_m128i((void *)&lane[2].board, (void *)&lane[0].board, even);
@@ -228,18 +238,28 @@ AVX2_INLINE void advance_as(enum game game, bool audited, struct batch *batch, s
         lane[i].supply_state = state[i];
         lane[i].rewards += earned[i];
         lane[i].wrong |= wrongs[i] != 0;
+        lane[i].had_bonus |= bonuses && any[i].tile >= BONUS_FIRST_TILE;
     }
+}
+
+/* Threes! nearly always has a bag. The other games nearly always have odds, whose one state needs no walk. */
+AVX2_INLINE void advance_game(enum game game, struct batch *batch, size_t steps, bool audited)
+{
+    if (game == GAME_THREES || batch->lanes->dead > 1)
+        audited ? advance_as(game, true, true, batch, steps) : advance_as(game, false, true, batch, steps);
+    else
+        audited ? advance_as(game, true, false, batch, steps) : advance_as(game, false, false, batch, steps);
 }
 
 AVX2 static void advance(struct batch *batch, size_t steps, bool audited)
 {
     const enum game game = batch->lanes->options.rules->spec.game;
     if (game == GAME_2048)
-        audited ? advance_as(GAME_2048, true, batch, steps) : advance_as(GAME_2048, false, batch, steps);
+        advance_game(GAME_2048, batch, steps, audited);
     else if (game == GAME_2584)
-        audited ? advance_as(GAME_2584, true, batch, steps) : advance_as(GAME_2584, false, batch, steps);
+        advance_game(GAME_2584, batch, steps, audited);
     else
-        audited ? advance_as(GAME_THREES, true, batch, steps) : advance_as(GAME_THREES, false, batch, steps);
+        advance_game(GAME_THREES, batch, steps, audited);
 }
 
 /* Plays the opening. False unless the game is that, and then only whole turns. */
@@ -260,6 +280,7 @@ AVX2 static bool start_game(struct batch *batch, struct lane *lane, struct lane_
             return false;
         batch->sights[first + i] = (struct sight){.landing = empty, .supply_state = state};
         lane->board.cell[turn.cell] = turn.tile;
+        lane->had_bonus |= supply_is_bonus(lanes->options.rules, turn.tile);
         empty ^= 1U << turn.cell;
         state = lanes->walk[state][turn.tile];
     }
@@ -297,11 +318,11 @@ AVX2 static void finish_game(const struct batch *batch, struct lane *lane)
     struct lane_game *entry = lane->game;
     const struct log_game *game = &entry->game;
     lane->game = NULL;
-    entry->passed = !lane->wrong && lane->supply_state != batch->lanes->dead &&
-                    (rules->spec.bonus == BONUS_NONE ||
-                     bonuses_are_legal(rules, game, batch->sights + (game->turns - batch->turns))) &&
-                    (game->turns[0].hint == NO_HINT || hints_are_kept(game)) &&
-                    (options->partial || !board_legal_slides(rules, &lane->board));
+    entry->passed =
+        !lane->wrong && lane->supply_state != batch->lanes->dead &&
+        (!lane->had_bonus || bonuses_are_legal(rules, game, batch->sights + (game->turns - batch->turns))) &&
+        (game->turns[0].hint == NO_HINT || hints_are_kept(game)) &&
+        (options->partial || !board_legal_slides(rules, &lane->board));
     if (entry->passed) {
         const struct position end = {.board = lane->board,
                                      .rewards = lane->rewards,
