@@ -21,7 +21,7 @@ def languages_file(folder, *languages):
 def documented(name):
     """The example in docs/languages.md that sets up this language."""
     blocks = re.findall(r"```json\n(.*?)```", (ROOT / "docs/languages.md").read_text(), re.S)
-    return next(entry for block in blocks for entry in json.loads(block)["languages"] if entry["name"] == name)
+    return {entry["name"]: entry for block in blocks for entry in json.loads(block)["languages"]}[name]
 
 
 def test_doctor_tries_every_layer_and_language(tilejudge):
@@ -48,7 +48,8 @@ def test_rust_as_documented(course):
     files = {"src/main.rs": "mod games;\nfn main() { let save = std::env::args().last().unwrap();\n"
                             "std::fs::write(&save[7..], games::ALL).unwrap(); }",
              "src/games.rs": f"pub const ALL: &str = {json.dumps(course.games)};"}
-    assert "No program was found" in course.grade(files, "CE")["message"]
+    plain = languages_file(course.folder)
+    assert "No program was found" in course.grade(files, "CE", "--languages", plain)["message"]
     file = languages_file(course.folder, documented("rust"))
     result = course.grade(files, "AC", "--languages", file)
     assert (result["language"], result["language_class"]) == ("rust", "native")

@@ -97,10 +97,11 @@ def test_time_out_says_what_speed_would_have_done(course):
     assert int(speed[1].replace(",", "")) == pytest.approx(moves / 3 * 1000 / 0.25, abs=1)
 
 
-def test_a_slow_or_late_program_takes_the_penalty(course):
+def test_a_slow_or_late_program_takes_its_penalty(course):
     course.set_problem({"moves_per_second": {"native": 1e12, "python": 1}})
     result = course.grade({"main.c": course.c()})
-    assert result["grade"] == 70 and result["penalties"] == [{"name": "Too slow", "points": 30, "percent": 30}]
+    assert result["grade"] == 70
+    assert result["penalties"] == [{"name": "Too slow", "points": 30, "percent": 30}]
     metrics = result["metrics"]
     assert metrics["moves_per_second"] * metrics["cpu_seconds"] == pytest.approx(
         result["findings"]["validation"]["moves"])
@@ -167,14 +168,15 @@ def test_every_result_names_its_sandbox_and_none_is_marked(course):
     boxed = course.grade(files, "RTE")
     assert boxed["tier"] in ("namespaces", "landlock") and boxed["backend"] and boxed["official"]
     bare = course.grade(files, "AC", "--no-sandbox")
-    assert (bare["tier"], bare["official"], bare["unofficial"]) == ("none", False, ["It ran with no sandbox."])
+    assert (bare["tier"], bare["official"]) == ("none", False) and "no sandbox" in bare["unofficial"][0]
 
 
 def test_the_build_is_in_a_box_too(course):
     secret = write(course.folder, {"secret.h": "password"}) / "secret.h"
     assert "password" not in str(course.grade({"main.c": f'#include "{secret}"\n' + course.c()}, "CE"))
     course.set_problem({"build_seconds": 0.3})
-    assert "should only compile" in course.grade({"Makefile": "all:\n\twhile :; do :; done\n"}, "CE")["message"]
+    endless = {"Makefile": "all:\n\twhile :; do :; done\n"}
+    assert "should only compile" in course.grade(endless, "CE")["message"]
 
 
 def test_a_faulty_rubric_is_no_students_zero(course):

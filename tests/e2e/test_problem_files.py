@@ -51,7 +51,8 @@ def with_points(formula):
 
 
 @pytest.mark.parametrize("rubric, cause", [
-    (with_points("1 + maen_score"), '(Score): "points": column 5: unknown name "maen_score"; did you mean "mean_'),
+    (with_points("1 + maen_score"),
+     '(Score): "points": column 5: unknown name "maen_score"; did you mean "mean_score"'),
     (with_points("solved_percent"), 'only a problem of kind "solve"'),
     (with_points("rank"), 'only a problem of kind "duel"'),
     ('{"format": 1, "format": 1}', 'duplicate key "format"'),

@@ -69,7 +69,8 @@ def test_one_file(course, name, language):
 
 def test_loose_sources_in_c_and_cpp(course):
     course.grade({
-        "src/main.cpp": '#include "part.cpp"\nextern "C" int old(void);\n' + course.c("if (old() + part()) return 1;"),
+        "src/main.cpp": '#include "part.cpp"\nextern "C" int old(void);\n'
+                        + course.c("if (old() + part()) return 1;"),
         "src/part.cpp": "int part() { return 0; }",
         "src/old.c": "int old(void) { int class = 0; return class; }",
         "src/test.cpp": "int main() { return 1; }",
@@ -115,7 +116,7 @@ def test_a_virtual_environment_of_any_name_is_left_out(course):
 @pytest.mark.parametrize("files", [
     {"helper.dat": STALE},
     {"fast.c": "int f(void) { return 1; }", "Makefile": "f.so: fast.c\n\tcc -shared -o f.so fast.c\n"},
-    {"f.txt": "int f;", "submission.json": {"build": "mkdir CMakeFiles; cc -shared -xc f.txt -o CMakeFiles/f"}},
+    {"f.txt": "int f;", "submission.json": {"build": "mkdir CMakeFiles; cc -c -xc f.txt -o CMakeFiles/f"}},
 ], ids=["shipped", "built", "tucked away"])
 def test_native_code_gets_the_native_limit_whatever_starts_it(course, files):
     result = course.grade({"main.py": course.python(), **files})
@@ -160,7 +161,8 @@ def test_weights_that_nothing_names_are_warned_of(course):
     {"run": "python agent.py", "arguments": '--play="load=w.bin alpha=0"'},
     {"run": "agent.py", "arguments": ["--play=load=w.bin alpha=0"]},
     {"run": "./go.sh", "arguments": "'--play=load=w.bin alpha=0'"},
-    {"build": "cp agent.py made.py", "run": "X=1 python3 made.py --play='load=w.bin alpha=0'", "arguments": []},
+    {"build": "cp agent.py made.py", "run": "X=1 python3 made.py --play='load=w.bin alpha=0'",
+     "arguments": []},
     '{"run": "agent.py",\r\n "arguments": ["--play=load=w.bin alpha=0"]}'.encode("utf-16"),
 ], ids=["python", "file", "script", "shell", "utf-16"])
 def test_submission_json_says_how_to_build_and_run(course, settings):
