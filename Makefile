@@ -31,7 +31,7 @@ demo: all
 	@docs/examples/demo.sh $(BUILD)/tilejudge
 
 test: all
-	@.ci/need test
+	@.ci/need test browser
 	@$(AGAIN) unit-tests
 	TILEJUDGE=$(BUILD)/tilejudge $(PYTHON) -m pytest -q -rs tests/e2e
 
@@ -94,20 +94,22 @@ LINK = @mkdir -p $(@D) && echo "LD $@" && $(CC) $(CFLAGS) $(LDFLAGS) -pthread -W
 VALIDATOR := $(BUILD)/libvalidator.a
 SANDBOX := $(BUILD)/libsandbox.a
 AGENTS := $(BUILD)/libagents.a
+PAGES := $(BUILD)/libpages.a
 JUDGE := $(BUILD)/libjudge.a
 CLI := $(BUILD)/libcli.a
-LIBRARIES := $(CLI) $(JUDGE) $(AGENTS) $(SANDBOX) $(VALIDATOR)
+LIBRARIES := $(CLI) $(JUDGE) $(PAGES) $(AGENTS) $(SANDBOX) $(VALIDATOR)
 
 $(VALIDATOR): $(call objects,$(call sources,validator))
 $(SANDBOX): $(call objects,$(wildcard sandbox/*.c) $(BUILD)/generated/filters.c)
 $(AGENTS): $(call objects,$(call sources,judge/agents))
-$(JUDGE): $(call objects,$(filter-out judge/agents/% judge/cli/%,$(call sources,judge)))
+$(PAGES): $(call objects,$(call sources,judge/pages))
+$(JUDGE): $(call objects,$(filter-out judge/agents/% judge/pages/% judge/cli/%,$(call sources,judge)))
 $(CLI): $(call objects,$(wildcard judge/cli/*.c))
 
 # One program for each folder of judge/cli. The front one runs the others, so that it loads none of their libraries.
 programs: $(BUILD)/tilejudge $(BUILD)/libexec/tilejudge-run $(BUILD)/libexec/tilejudge-grade
 
-$(BUILD)/tilejudge: $(call objects,$(call sources,judge/cli/front)) $(CLI) $(AGENTS) $(VALIDATOR)
+$(BUILD)/tilejudge: $(call objects,$(call sources,judge/cli/front)) $(CLI) $(PAGES) $(AGENTS) $(VALIDATOR)
 	$(LINK) $(VALIDATOR_LIBS)
 
 $(BUILD)/libexec/tilejudge-run: $(call objects,$(call sources,judge/cli/run)) $(CLI) $(SANDBOX) $(VALIDATOR)
