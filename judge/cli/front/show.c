@@ -1,7 +1,105 @@
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+
+#include "judge/cli/command.h"
 #include "judge/cli/front/commands.h"
+#include "judge/cli/front/show_text.h"
+#include "judge/cli/log_input.h"
+#include "judge/cli/options.h"
 #include "judge/cli/print.h"
+#include "judge/pages/viewer.h"
+#include "validator/engine/rules_json.h"
+#include "validator/support/file.h"
+#include "validator/support/text.h"
+
+static int terminal_width(void)
+{
+    struct winsize size;
+    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 100;
+}
+
+static bool is_same_file(int fd, const char *path)
+{
+    struct stat a, b;
+    return fstat(fd, &a) == 0 && stat(path, &b) == 0 && S_ISREG(a.st_mode) && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
+static int write_page(const struct log_view *view, const char *path, const char *html)
+{
+    struct error error;
+    AUTO_STRBUF struct strbuf page = {0};
+    viewer_write_page(&page, view, strcmp(path, "-") == 0 ? "Standard input" : basename(path));
+    if (page.failed || strcmp(html, "-") == 0)
+        return print_text(&page) ? EXIT_ACCEPTED : EXIT_TROUBLE;
+    if (!file_replace(html, page.data, page.length, &error))
+        return print_error(&error);
+    AUTO_STRBUF struct strbuf text = {0};
+    strbuf_add_text(&text, "Wrote ");
+    text_add_line(&text, html);
+    strbuf_printf(&text, " with %zu of %lu game%s. It opens at game %lu, move %u.\n", view->reel_count,
+                  (unsigned long)view->validation.games, text_plural(view->validation.games),
+                  (unsigned long)view->opening->number, view->move);
+    return print_text(&text) ? EXIT_ACCEPTED : EXIT_TROUBLE;
+}
+
+static int show_file(const char *path, const struct view_request *request, const char *html)
+{
+    struct error error;
+    AUTO(log_view_free) struct log_view view = {0};
+    AUTO_CLOSE const int fd = log_input_open(path, &error);
+    if (fd >= 0 && html && is_same_file(fd, html))
+        return print_trouble("%s: the page would replace the log; give --html another name", html);
+    if (fd < 0 || !log_view_read(fd, request, &view, &error))
+        return print_trouble("%s: %s", path, error.message);
+    if (html)
+        return write_page(&view, path, html);
+    AUTO_STRBUF struct strbuf text = {0};
+    show_text_write(&text, &view, terminal_width(), print_palette(stdout));
+    return print_text(&text) ? EXIT_ACCEPTED : EXIT_TROUBLE;
+}
 
 int command_show(int argc, char **argv)
 {
-    return print_trouble("%s is not built yet", argc ? argv[0] : "");
+    struct view_request request = {.move = UINT64_MAX};
+    const char *rules_name = NULL, *html = NULL;
+    AUTO(word_list_free) struct word_list files = {0};
+    const struct usage usage = {
+        .command = "show",
+        .synopsis = "[OPTIONS] FILE",
+        .about =
+            "Shows the boards around a move: by default the log's first fault, else its first game's end.\n"
+            "\"-\" is standard input. Exit status: 0 shown, even if the log is invalid; 2 could not show.",
+        .example = "tilejudge show stats.txt --game 3 --move 81\ntilejudge show stats.txt --html stats.html",
+        .options =
+            (const struct option[]){
+                {"game", "N", "the game, counted from 1", .count = &request.game, .min = 1,
+                 .max = UINT32_MAX},
+                {"move", "M", "the slide or placement, counted from 1 (default: the game's fault or end)",
+                 .count = &request.move, .max = MOVE_LIMIT + 1},
+                {"html", "OUT", "write one page to step and play through the games (\"-\": standard output)",
+                 .text = &html},
+                {"rules", "RULES", "a built-in rule set or a JSON file (default: detect it)",
+                 .text = &rules_name},
+                {"partial", NULL, "accept unfinished games", .flag = &request.validate.partial},
+                {"no-reward-check", NULL, "ignore the rewards written in the log",
+                 .flag = &request.validate.no_reward_check},
+                {"load", "FILE", "the course's way to name a log", .list = &files},
+                {0},
+            },
+        .max_operands = SIZE_MAX,
+    };
+    int status = EXIT_ACCEPTED;
+    if (!options_parse(&usage, argc, argv, &files, &status))
+        return status;
+    if (files.count != 1)
+        return options_misuse(&usage, "name one log to show, or \"-\" for standard input");
+    struct error error;
+    AUTO_FREE struct rules *rules = rules_name ? rules_load(rules_name, &error) : NULL;
+    if (rules_name && !rules)
+        return print_error(&error);
+    request.validate.rules = rules;
+    request.move_given = request.move != UINT64_MAX;
+    request.only_that_game = request.validate.no_audit = !html;
+    return show_file(files.words[0], &request, html);
 }
