@@ -21,6 +21,7 @@ enum {
     NETWORKS = 2,
     RECIPE = 1, /* in the files' names. Raise it with any change that gives other weights. */
     SEED = 1,
+    FOLDER_SIZE = PATH_MAX - 128, /* leaves room for the files' names */
     CHECKPOINT_SECONDS = 120,
     WAIT_MICROSECONDS = 200000,
 };
@@ -40,7 +41,7 @@ static const struct {
 };
 
 struct paths {
-    char folder[PATH_MAX - 128], lock[PATH_MAX];
+    char folder[FOLDER_SIZE], lock[PATH_MAX];
     char weights[NETWORKS][PATH_MAX], checkpoint[NETWORKS][PATH_MAX];
 };
 
@@ -64,7 +65,7 @@ static uint64_t rules_fingerprint(const struct rule_spec *spec)
     return fingerprint_add(hash, spec->cycle, sizeof spec->cycle);
 }
 
-static bool find_folder(const char *given, struct paths *paths, struct error *error)
+static bool find_folder(const char *given, char folder[FOLDER_SIZE], struct error *error)
 {
     const char *const choices[][2] = {{given, ""},
                                       {getenv("TILEJUDGE_CACHE"), ""},
@@ -72,8 +73,7 @@ static bool find_folder(const char *given, struct paths *paths, struct error *er
                                       {getenv("HOME"), "/.cache/tilejudge"}};
     for (size_t i = 0; i < COUNT_OF(choices); i++)
         if (choices[i][0] && *choices[i][0])
-            return snprintf(paths->folder, sizeof paths->folder, "%s%s", choices[i][0], choices[i][1]) <
-                       (int)sizeof paths->folder ||
+            return snprintf(folder, FOLDER_SIZE, "%s%s", choices[i][0], choices[i][1]) < FOLDER_SIZE ||
                    error_set(error, "the cache folder's path is too long");
     return error_set(error, "there is no home folder to keep the standard players in; set TILEJUDGE_CACHE");
 }
@@ -81,16 +81,16 @@ static bool find_folder(const char *given, struct paths *paths, struct error *er
 static bool find_paths(const struct standard_request *request, struct paths *paths, struct error *error)
 {
     const struct rule_spec *spec = &request->rules->spec;
-    char stem[64];
+    char folder[FOLDER_SIZE], stem[64];
     snprintf(stem, sizeof stem, "%s-%016" PRIx64 "-%" PRIu64, game_names[spec->game], rules_fingerprint(spec),
              goal_of(request));
-    if (!find_folder(request->cache, paths, error))
+    if (!find_folder(request->cache, folder, error))
         return false;
-    snprintf(paths->lock, PATH_MAX, "%s/%s.lock", paths->folder, stem);
+    memcpy(paths->folder, folder, sizeof folder);
+    snprintf(paths->lock, PATH_MAX, "%s/%s.lock", folder, stem);
     for (int i = 0; i < NETWORKS; i++) {
-        snprintf(paths->weights[i], PATH_MAX, "%s/%s-%s.weights", paths->folder, stem, network_names[i]);
-        snprintf(paths->checkpoint[i], PATH_MAX, "%s/%s-%s.checkpoint", paths->folder, stem,
-                 network_names[i]);
+        snprintf(paths->weights[i], PATH_MAX, "%s/%s-%s.weights", folder, stem, network_names[i]);
+        snprintf(paths->checkpoint[i], PATH_MAX, "%s/%s-%s.checkpoint", folder, stem, network_names[i]);
     }
     return true;
 }
