@@ -15,6 +15,8 @@ struct symptoms {
     double faulty_share; /* of all games */
 };
 
-/* Adds the diagnosis. It adds nothing if no known mistake fits, if several do, or if the fit could be luck.
+/*
+ * Adds the diagnosis: one mistake, or failing that a pair of which one is about the bag or the cap. It adds
+ * nothing if none fits, if several do, or if the fit could be luck.
  */
 void diagnose(const struct symptoms *symptoms, struct strbuf *out);

@@ -8,6 +8,9 @@ enum {
     IN_THREES = 1 << GAME_THREES,
 };
 
+/* The other parameters of a shape that has just one form. */
+#define NO_FORMS int form __attribute__((unused)), struct strbuf *advice __attribute__((unused))
+
 static bool other_rules(struct variant *variant, int form, struct strbuf *advice)
 {
     for (int i = 0; i <= form; i++)
@@ -87,32 +90,57 @@ static bool wrong_edge(struct variant *variant, int form, struct strbuf *advice)
     return variant->spec.landing != LANDS_ANYWHERE;
 }
 
-static bool whole_edge(struct variant *variant, int form __attribute__((unused)),
-                       struct strbuf *advice __attribute__((unused)))
+static bool whole_edge(struct variant *variant, NO_FORMS)
 {
     const bool applies = variant->spec.landing == LANDS_MOVED_LINE;
     variant->spec.landing = LANDS_OPPOSITE_EDGE;
     return applies;
 }
 
-static bool any_cell(struct variant *variant, int form __attribute__((unused)),
-                     struct strbuf *advice __attribute__((unused)))
+static bool any_cell(struct variant *variant, NO_FORMS)
 {
     const bool applies = variant->spec.landing != LANDS_ANYWHERE;
     variant->spec.landing = LANDS_ANYWHERE;
     return applies;
 }
 
-static bool no_bag(struct variant *variant, int form __attribute__((unused)),
-                   struct strbuf *advice __attribute__((unused)))
+static bool bag_kept(struct variant *variant, NO_FORMS)
+{
+    variant->bag_kept = true;
+    return variant->spec.draw == DRAW_BAG;
+}
+
+static bool cycle_kept(struct variant *variant, NO_FORMS)
+{
+    variant->bag_kept = true;
+    return variant->spec.draw == DRAW_CYCLE;
+}
+
+static bool bag_refilled(struct variant *variant, NO_FORMS)
+{
+    variant->bag_refilled = true;
+    return variant->spec.draw == DRAW_BAG;
+}
+
+static bool bag_size(struct variant *variant, int form, struct strbuf *advice)
+{
+    bool differs = false;
+    for (uint32_t *amount = variant->spec.amount; amount < variant->spec.amount + TILE_INDICES; amount++) {
+        differs |= *amount && *amount != form + 1U;
+        *amount = *amount ? form + 1 : 0;
+    }
+    strbuf_printf(advice, "The bag is the wrong size: it holds %d of each tile. ", form + 1);
+    return differs && variant->spec.draw == DRAW_BAG;
+}
+
+static bool no_bag(struct variant *variant, NO_FORMS)
 {
     const bool applies = variant->spec.draw == DRAW_BAG;
     variant->spec.draw = DRAW_ODDS;
     return applies;
 }
 
-static bool no_cap(struct variant *variant, int form __attribute__((unused)),
-                   struct strbuf *advice __attribute__((unused)))
+static bool no_cap(struct variant *variant, NO_FORMS)
 {
     const bool applies = variant->spec.bonus == BONUS_CAPPED;
     variant->spec.bonus = BONUS_UNCAPPED;
@@ -124,12 +152,23 @@ static bool no_cap(struct variant *variant, int form __attribute__((unused)),
     "next slide."
 #define REWARD_RULE " A slide's reward is the sum of the faces of the tiles that its merges make."
 
+#define LOOSE_HABIT .lenient = true, .habit = true, .loose = true
+
 const struct mistake mistakes[] = {
+    {"The bag is refilled after the opening. It supplies the opening tiles too, and is refilled only when it "
+     "is empty.",
+     .shape = bag_refilled, .habit = true, .loose = true, .of_supply = true},
+    {"The bag is kept from one game into the next. Refill it at the start of every game.", .shape = bag_kept,
+     LOOSE_HABIT, .of_supply = true},
+    {"The cycle of tiles runs on from one game into the next. Start it again with every game.",
+     .shape = cycle_kept, LOOSE_HABIT, .of_supply = true},
+    {"Check what a full bag holds under these rules.", .shape = bag_size, .forms = 6, LOOSE_HABIT,
+     .of_supply = true},
     {"Check the rule set that you asked for, or the program's rules.", .shape = other_rules, .forms = 32,
-     .lenient = true, .habit = true},
+     LOOSE_HABIT, .alone = true},
     {"Check the code that slides a line.", .shape = other_merges, .forms = 3, .lenient = true},
     {"Place and write every opening tile before the first slide.", .quirks.opening_only = true,
-     .shape = opening_count, .forms = BOARD_CELLS + 1, .habit = true},
+     .shape = opening_count, .forms = BOARD_CELLS + 1, .lenient = true, .habit = true, .alone = true},
     {MERGES_TWICE, IN_2048 | IN_2584, .quirks.line = LINE_MERGES_AGAIN},
     {MERGES_TWICE, IN_2048 | IN_2584, .quirks.line = LINE_MERGES_BACK},
     {"Tiles merge from the far end of a line. Pairs must form from the wall that the tiles slide toward.",
@@ -157,23 +196,21 @@ const struct mistake mistakes[] = {
      .quirks.reward = REWARD_RUNNING_TOTAL},
     {"Games stop early, while a move is still possible. Play on until no slide is legal, or pass --partial "
      "if that is meant.",
-     .quirks.must_be_unfinished = true, .lenient = true},
+     .quirks.stops_early = true, .lenient = true},
+    {"Slides that changed nothing are written to the log. Write only the slide that is played.",
+     .quirks.skips_null_slides = true, .lenient = true},
     {"A new tile is placed after a slide that changed nothing. Such a slide is illegal: choose another, and "
      "write only that one.",
      .quirks.null_slides = true, .lenient = true},
-    {"Slides that changed nothing are written to the log. Write only the slide that is played.",
-     .quirks.skips_null_slides = true, .lenient = true},
     {"There is no cap on bonus tiles. At most 1 in 21 of the tiles placed so far, the opening included, may "
      "be a bonus tile: draw none when it would break that.",
-     .shape = no_cap, .lenient = true},
-    {"The bag is kept from one game into the next. Refill it at the start of every game.",
-     .quirks.bag_kept = true, .lenient = true, .habit = true},
+     .shape = no_cap, .lenient = true, .of_supply = true},
     {"Tiles are drawn with no bag. Take them from a shuffled bag, and refill it only when it is empty.",
-     .shape = no_bag, .lenient = true, .habit = true},
+     .shape = no_bag, LOOSE_HABIT, .of_supply = true},
     {"New tiles land anywhere on the far edge. Under these rules they land only in a line that moved.",
-     .shape = whole_edge, .lenient = true, .habit = true},
+     .shape = whole_edge, LOOSE_HABIT},
     {"New tiles land on any cell that is empty. They must land on the edge opposite the slide: after #L, in "
      "the right column.",
-     .shape = any_cell, .lenient = true, .habit = true},
+     .shape = any_cell, LOOSE_HABIT},
     {0},
 };

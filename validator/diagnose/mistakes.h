@@ -16,7 +16,16 @@ struct mistake {
     int forms;    /* 0 means 1 */
     bool lenient; /* it only allows more, so it is named only if no exact mistake fits */
     bool habit;   /* it would show in most games, so a few faulty ones do not prove it */
+    bool loose;   /* it would excuse stray damage too, so the proof takes several games and many moves */
+    bool alone;   /* it is never half of a pair */
+    /* It is about which tiles come, so it can be the second of a pair. It has a `shape` and no `quirks`. */
+    bool of_supply;
 };
+
+static inline int mistake_forms(const struct mistake *mistake)
+{
+    return mistake->forms ? mistake->forms : 1;
+}
 
 /* Of two lenient mistakes that fit, the earlier is named. Ends with one that has no advice. */
 extern const struct mistake mistakes[];

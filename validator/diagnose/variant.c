@@ -97,6 +97,7 @@ struct attempt {
     struct replay_options options;
     struct position position;
     bool second_tile; /* is due, or has just been placed */
+    bool stuck;       /* the last slide left no room on the wrong edge, which ends most programs' games */
 };
 
 static bool try_slide(struct attempt *attempt, const struct move *move)
@@ -118,6 +119,7 @@ static bool try_slide(struct attempt *attempt, const struct move *move)
         position->landing =
             board_empty_cells(rules, &after) & rules->far_edge[variant->edge_of[direction] - 1];
     attempt->second_tile = false;
+    attempt->stuck = variant->edge_of[direction] && !position->landing;
     return true;
 }
 
@@ -127,6 +129,8 @@ static bool try_placement(struct attempt *attempt, const struct move *move)
     const unsigned landing = position->landing;
     if (replay_move(&attempt->options, position, move))
         return false;
+    if (attempt->variant->bag_refilled && position->last_slide == NO_SLIDE && !position_tile_is_due(position))
+        position->supply.state = 0;
     if (attempt->variant->two_tiles && position->last_slide != NO_SLIDE && !attempt->second_tile) {
         position->landing = landing & ~(1U << move->cell);
         attempt->second_tile = true;
@@ -134,37 +138,63 @@ static bool try_placement(struct attempt *attempt, const struct move *move)
     return true;
 }
 
-static bool allows_from(struct attempt attempt, const struct log_game *game)
+static bool is_over(const struct attempt *attempt)
 {
-    const struct position *position = &attempt.position;
-    for (struct move_cursor cursor = {0}; log_game_next_move(game, &cursor);) {
-        const bool placement = cursor.move.slide == NO_SLIDE;
-        if (placement != position_tile_is_due(position) ||
-            !(placement ? try_placement : try_slide)(&attempt, &cursor.move))
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        struct board after = attempt->position.board;
+        slide_board(attempt->variant, attempt->options.rules, &after, direction);
+        if (!board_equal(&after, &attempt->position.board))
             return false;
     }
-    return !attempt.variant->must_be_unfinished || position_tile_is_due(position) ||
-           board_legal_slides(attempt.options.rules, &position->board);
+    return !position_tile_is_due(&attempt->position);
 }
 
-bool variant_allows(const struct variant *variant, const struct rules *rules, const struct log_game *game,
-                    bool check_rewards)
+static bool supply_gives(const struct rules *rules, struct supply supply, const struct log_game *game)
 {
-    if (variant->opening_only) {
-        uint32_t opening = 0;
-        while (opening < game->turn_count && game->turns[opening].slide == NO_SLIDE)
-            opening++;
-        return opening == (uint32_t)variant->spec.opening && opening < game->turn_count;
+    for (const struct turn *turn = game->turns; turn < game->turns + game->turn_count; turn++) {
+        if (turn->cell == NO_CELL || supply_is_bonus(rules, turn->tile))
+            continue;
+        if (!supply_weight(rules, &supply, turn->tile))
+            return false;
+        supply_take(rules, &supply, turn->tile);
     }
+    return true;
+}
+
+/* A content of the bag that the game's tiles can have come from, or else the full one. */
+static uint32_t find_first_bag(const struct rules *rules, const struct log_game *game)
+{
+    for (int state = 0; state < rules->states; state++)
+        if (supply_gives(rules, (struct supply){.state = state}, game))
+            return state;
+    return 0;
+}
+
+static bool opens_with(const struct log_game *game, uint32_t count)
+{
+    uint32_t opening = 0;
+    while (opening < game->turn_count && game->turns[opening].slide == NO_SLIDE)
+        opening++;
+    return opening == count && opening < game->turn_count;
+}
+
+enum variant_end variant_replay(const struct variant *variant, const struct rules *rules,
+                                const struct log_game *game, bool check_rewards)
+{
+    if (variant->opening_only)
+        return opens_with(game, variant->spec.opening) ? VARIANT_UNFINISHED : VARIANT_REFUSED;
     struct attempt attempt = {
-        variant,
-        {.rules = rules, .check_rewards = check_rewards && rules->spec.game != GAME_THREES},
-        position_start(rules),
-        false};
-    for (int state = 0; state < (variant->bag_kept ? rules->states : 1); state++) {
-        attempt.position.supply.state = state;
-        if (allows_from(attempt, game))
-            return true;
+        .variant = variant,
+        .options = {.rules = rules, .check_rewards = check_rewards && rules->spec.game != GAME_THREES},
+        .position = position_start(rules),
+    };
+    if (variant->bag_kept)
+        attempt.position.supply.state = find_first_bag(rules, game);
+    for (struct move_cursor cursor = {0}; log_game_next_move(game, &cursor);) {
+        const bool placement = cursor.move.slide == NO_SLIDE;
+        if (placement != position_tile_is_due(&attempt.position) ||
+            !(placement ? try_placement : try_slide)(&attempt, &cursor.move))
+            return VARIANT_REFUSED;
     }
-    return false;
+    return attempt.stuck || is_over(&attempt) ? VARIANT_FINISHED : VARIANT_UNFINISHED;
 }

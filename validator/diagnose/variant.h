@@ -32,10 +32,17 @@ struct variant {
     bool skips_null_slides;       /* or it is written, and followed by none */
     bool two_tiles;
     bool bag_kept;     /* a game may start with any content of the bag */
+    bool bag_refilled; /* once the opening is placed */
     bool opening_only; /* only the number of opening tiles is looked at */
-    bool must_be_unfinished;
+    bool stops_early;
 };
 
-/* Whether a program with these quirks could have written the game. `rules` are made from variant->spec. */
-bool variant_allows(const struct variant *variant, const struct rules *rules, const struct log_game *game,
-                    bool check_rewards);
+enum variant_end {
+    VARIANT_REFUSED, /* a program with these quirks could not have written the game */
+    VARIANT_UNFINISHED,
+    VARIANT_FINISHED,
+};
+
+/* `rules` are made from variant->spec. */
+enum variant_end variant_replay(const struct variant *variant, const struct rules *rules,
+                                const struct log_game *game, bool check_rewards);
