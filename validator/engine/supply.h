@@ -49,7 +49,7 @@ static inline int supply_hint(int tile)
 /* The weight of an ordinary tile, out of rules->supply[state].total; 0 if it cannot come next. */
 static inline uint32_t supply_weight(const struct rules *rules, const struct supply *supply, int tile)
 {
-    const int kind = rules->tile_kind[tile];
+    const int kind = (int)rules->tile_kind[tile];
     return kind < 0 ? 0 : rules->supply[supply->state].weight[kind];
 }
 
