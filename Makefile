@@ -71,16 +71,17 @@ clean:
 installed = $(foreach name,$1,$(shell pkg-config --exists $(name) 2>/dev/null && echo $(name)))
 libs = $(shell pkg-config --libs $(call installed,$1))
 
+JUDGE_PACKAGES := libarchive libsodium libcmark-gfm gnutls sqlite3 libmicrohttpd libcurl
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wundef -Wvla \
     -Wwrite-strings -Wpointer-arith $(if $(WERROR),-Werror)
-HEADERS := $(call installed,libcjson zlib libseccomp libarchive libsodium cmocka)
+HEADERS := $(call installed,libcjson zlib libseccomp $(JUDGE_PACKAGES) cmocka)
 # No fused multiply-add: a seed gives the same bits on every processor.
 PROJECT_CFLAGS := -std=gnu11 -D_GNU_SOURCE -I. -pthread -ffp-contract=off $(WARNINGS) \
     $(if $(filter zlib,$(HEADERS)),-DHAVE_ZLIB) \
     $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(HEADERS) 2>/dev/null))
 
 VALIDATOR_LIBS = $(call libs,libcjson zlib) -lm
-JUDGE_LIBS = $(call libs,libarchive libsodium) $(VALIDATOR_LIBS)
+JUDGE_LIBS = $(call libs,$(JUDGE_PACKAGES)) $(VALIDATOR_LIBS)
 
 print-cflags:
 	@echo $(PROJECT_CFLAGS)
@@ -107,15 +108,14 @@ $(JUDGE): $(call objects,$(filter-out judge/agents/% judge/pages/% judge/cli/%,$
 $(CLI): $(call objects,$(wildcard judge/cli/*.c))
 
 # One program for each folder of judge/cli. The front one runs the others, so that it loads none of their libraries.
-programs: $(BUILD)/tilejudge $(BUILD)/libexec/tilejudge-run $(BUILD)/libexec/tilejudge-grade
+HELPERS := $(filter-out front,$(patsubst judge/cli/%/main.c,%,$(wildcard judge/cli/*/main.c)))
+programs: $(BUILD)/tilejudge $(HELPERS:%=$(BUILD)/libexec/tilejudge-%)
 
 $(BUILD)/tilejudge: $(call objects,$(call sources,judge/cli/front)) $(CLI) $(PAGES) $(AGENTS) $(VALIDATOR)
 	$(LINK) $(VALIDATOR_LIBS)
 
-$(BUILD)/libexec/tilejudge-run: $(call objects,$(call sources,judge/cli/run)) $(CLI) $(SANDBOX) $(VALIDATOR)
-	$(LINK) $(VALIDATOR_LIBS)
-
-$(BUILD)/libexec/tilejudge-grade: $(call objects,$(call sources,judge/cli/grade)) $(LIBRARIES)
+.SECONDEXPANSION:
+$(BUILD)/libexec/tilejudge-%: $$(call objects,$$(call sources,judge/cli/$$*)) $(LIBRARIES)
 	$(LINK) $(JUDGE_LIBS)
 
 # For tools of the build and of the tests: from source in one step, and never with a sanitizer.
@@ -172,3 +172,6 @@ fuzz-%: $(BUILD)/tests/fuzz/fuzz_%
 	@mkdir -p $(BUILD)/corpus/$*
 	$< -max_total_time=$(FUZZ_SECONDS) -timeout=10 -verbosity=0 -print_final_stats=1 \
 	    -artifact_prefix=$(BUILD)/$*- $(BUILD)/corpus/$* $(wildcard tests/fuzz/seeds/$*)
+
+# Checks that take too long for `make test`, each beside what it checks.
+include $(wildcard tests/*/*.mk)

@@ -2,7 +2,7 @@
 
 #include "judge/cli/command.h"
 #include "judge/cli/grade/commands.h"
-#include "judge/cli/grade/common.h"
+#include "judge/cli/judging.h"
 #include "judge/cli/options.h"
 #include "judge/cli/print.h"
 

@@ -1,4 +1,4 @@
-#include "judge/cli/grade/common.h"
+#include "judge/cli/judging.h"
 
 #include "judge/cli/command.h"
 #include "judge/cli/locate.h"
