@@ -1,6 +1,6 @@
 #!/bin/sh
 # The first process of matrix.sh's virtual machine, which has only cgroup v2, BusyBox and the tests.
-export PATH=/usr/bin
+export PATH=/usr/bin TILEJUDGE_TEST_EMULATED=1
 
 # pivot_root does not work on the initial root file system, so move to another.
 if [ "${1:-}" != moved ]; then
@@ -18,6 +18,7 @@ mount -t devtmpfs dev /dev
 mkdir /dev/pts
 mount -t devpts pts /dev/pts
 mount -t cgroup2 -o nsdelegate cgroup /cgroup
+ip link set lo up
 echo '+memory +pids' >/cgroup/cgroup.subtree_control
 
 as_nobody='/usr/bin/setpriv --reuid 65534 --regid 65534 --clear-groups'
@@ -32,24 +33,25 @@ delegated() {
     sh -c 'echo 0 >"$0/cgroup.procs" && exec "$@"' "$scope" "$@"
 }
 
-# run_tests "TIER BACKEND" [WRAPPER...]
+# run_tests "TIER BACKEND" "TEST..." [WRAPPER...]
 run_tests() {
     export TILEJUDGE_TEST_EXPECT="$1"
-    shift
+    tests=$2
+    shift 2
     echo "guest: $TILEJUDGE_TEST_EXPECT: ${*:-root}"
-    for test in /build/tests/sandbox/test_*; do
-        "$@" "$test" || result=failed
+    for test in $tests; do
+        "$@" "/build/tests/sandbox/test_$test" || result=failed
     done
-    "$@" /build/tilejudge run --report /dev/stdout -- true </dev/null |
+    "$@" /build/tilejudge run --report /proc/self/fd/1 -- true </dev/null |
         grep "\"OK\".*\"${TILEJUDGE_TEST_EXPECT% *}\".*\"${TILEJUDGE_TEST_EXPECT#* }\"" || result=failed
 }
 
 echo "guest: start, Linux $(uname -r)"
-run_tests 'namespaces cgroup-v2'
+run_tests 'namespaces cgroup-v2' 'life limits'
 # shellcheck disable=SC2086 # the wrappers are lists of words
 {
-    run_tests 'namespaces cgroup-v2' delegated $as_nobody
-    run_tests 'landlock cgroup-v2' delegated $as_nobody $refused
+    run_tests 'namespaces cgroup-v2' 'life limits files walls' delegated $as_nobody
+    run_tests 'landlock cgroup-v2' 'files walls' delegated $as_nobody $refused
 }
 find /cgroup /tmp -name 'tilejudge-box-*' | grep . && result=failed
 echo "guest: $result"

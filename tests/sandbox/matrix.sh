@@ -73,9 +73,10 @@ in_qemu() {
     local kernel=${TILEJUDGE_TEST_KERNEL:-$build/vmlinuz}
     [ -f "$kernel" ] || fetch_kernel "$kernel" || return 1
     make_guest "$stage/initrd"
-    timeout 900 qemu-system-x86_64 -accel tcg -nic none -smp 2 -m 1536 -nographic -no-reboot -kernel "$kernel" \
+    timeout 900 qemu-system-x86_64 -accel tcg -nic none -m 1024 -nographic -no-reboot -kernel "$kernel" \
         -initrd "$stage/initrd" -append 'console=ttyS0 cgroup_no_v1=all mitigations=off loglevel=1 panic=-1' \
-        </dev/null | tr -d '\r' | sed -n '/guest: start/,$p' | tee "$stage/console"
+        </dev/null | tr -d '\r' | sed -n 's/.*guest: start/guest: start/; /guest: start/,$p' |
+        tee "$stage/console"
     grep -qx 'guest: passed' "$stage/console"
 }
 

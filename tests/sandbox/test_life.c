@@ -77,9 +77,9 @@ TEST(the_cpu_clock_runs_and_survives_a_kill)
 {
     struct box *box = start(SPEC("spin=0.2 thread sleep"));
     assert_true(await_output(box, "thread: ok"));
-    assert_in_range(box_cpu_seconds(box) * 1000, 185, 500);
+    assert_cpu(box_cpu_seconds(box), 0.185);
     box_kill(box);
-    assert_in_range(finish(box).cpu_seconds * 1000, 195, 500);
+    assert_cpu(finish(box).cpu_seconds, 0.195);
 }
 
 static int count_descriptors(void)
@@ -195,10 +195,11 @@ TEST(no_run_gets_anothers_limits_or_counts)
                    BOX_MLE);
     const struct outcome *outcome = RUN("eat=24 children=4 sleep=0.05");
     assert_verdict(outcome, BOX_OK);
-    assert_true(outcome->report.cpu_seconds < 0.4);
+    assert_cpu(outcome->report.cpu_seconds, 0);
     box_close_input(small);
     const struct box_report report = finish(small);
-    assert_true(report.verdict == BOX_OK && report.cpu_seconds < 0.4);
+    assert_int_equal(report.verdict, BOX_OK);
+    assert_cpu(report.cpu_seconds, 0);
 }
 
 int main(void)
