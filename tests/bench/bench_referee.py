@@ -13,8 +13,10 @@ ROUNDS = 5
 
 def make_problem(folder):
     folder.mkdir()
-    (folder / "problem.json").write_text(json.dumps({"format": 1, "title": "Bench", "kind": "play", "rules": "2048"}))
-    (folder / "rubric.json").write_text(json.dumps({"format": 1, "criteria": [{"name": "Runs", "points": "1", "max": 1}]}))
+    files = {"problem.json": {"title": "Bench", "kind": "play", "rules": "2048"},
+             "rubric.json": {"criteria": [{"name": "Runs", "points": "1", "max": 1}]}}
+    for name, content in files.items():
+        (folder / name).write_text(json.dumps({"format": 1, **content}))
     return folder
 
 
@@ -37,7 +39,7 @@ def overhead(problem):
                 charges.append(1e6 / result["metrics"]["moves_per_second"])
     rate, baseline, charge = map(statistics.median, (rates, alone, charges))
     report("first legal slide, in C: slides a wall second", f"{rate:.2f} million", "2 million", rate >= 2)
-    report("  against a built-in agent, which needs no pipes", f"{rate / baseline:.2f} of {baseline:.2f} million")
+    report("  against a built-in, with no pipes", f"{rate / baseline:.2f} of {baseline:.2f} million")
     report("  CPU time charged for a slide", f"{charge:.3f} us", "under 0.3", charge < 0.3)
 
 
@@ -50,7 +52,8 @@ def accuracy(problem, scratch, work, games):
         true = result["findings"]["moves"] / float((out / "errors.txt").read_text())
         runs.append((result["metrics"]["moves_per_second"] / true - 1, true))
     error, true = sorted(runs)[1]
-    report(f"a program of {true:,.0f} slides a second is measured", f"{error:+.1%}", "within 5%", abs(error) <= 0.05)
+    label = f"a program of {true:,.0f} slides a second is measured"
+    report(label, f"{error:+.1%}", "within 5%", abs(error) <= 0.05)
 
 
 def run(scratch):

@@ -8,7 +8,8 @@ from conftest import PROGRAM
 from test_referee import Bench, check, from_manual, write_problem
 
 SMALL = {"kind": "adversary", "rules": "threes-duel", "games": 10, "training_games": 1000}
-LISTED = {"kind": "adversary", "rules": "threes-duel", "games": 6, "opponents": ["random", "builtin:heuristic"]}
+LISTED = {"kind": "adversary", "rules": "threes-duel", "games": 6,
+          "opponents": ["random", "builtin:heuristic"]}
 
 
 def adversary(answer):

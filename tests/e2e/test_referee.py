@@ -60,8 +60,8 @@ class Bench:
         if not source.startswith("builtin:"):
             (self.folder / name).write_text(source)
             source = self.folder / name
-        seeding = [] if seed is None else ["--seed", seed]
-        outcome = self.tilejudge("grade", self.problem, source, "--json", "--out", self.out, *seeding, *options)
+        options += () if seed is None else ("--seed", seed)
+        outcome = self.tilejudge("grade", self.problem, source, "--json", "--out", self.out, *options)
         assert outcome.status == {"AC": 0, "JE": 2}.get(outcome.json["verdict"], 1), outcome
         return outcome.json
 

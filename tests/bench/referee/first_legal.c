@@ -11,10 +11,11 @@
 #define WORK 0
 #endif
 
+/* The thread's clock: under a CPU limit, the process's moves only at scheduler ticks. */
 static double cpu_seconds(void)
 {
     struct timespec now;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
