@@ -1,11 +1,11 @@
 """The `play` kind: honest programs, their accidents, and those that seek an edge."""
-import json
 import re
 import statistics
 import textwrap
 from pathlib import Path
 
 import pytest
+from submissions import write
 
 RULE_SETS = ["2048", "2048-duel", "2584", "2584-hard", "2584-duel", "threes-basic", "threes-hard",
              "threes-duel", "threes", "2048-2x3", "2584-2x3", "threes-2x3"]
@@ -36,11 +36,8 @@ def client(start="", each="", end="", send=SEND, ready="ready", flush_ready=True
 
 
 def write_problem(folder, **settings):
-    folder.mkdir(exist_ok=True)
-    (folder / "problem.json").write_text(json.dumps({"format": 1, "title": "Test", **settings}))
-    criteria = [{"name": "Games", "points": "games", "max": 100}]
-    (folder / "rubric.json").write_text(json.dumps({"format": 1, "criteria": criteria}))
-    return folder
+    rubric = {"format": 1, "criteria": [{"name": "Games", "points": "games", "max": 100}]}
+    return write(folder, {"problem.json": {"format": 1, "title": "Test", **settings}, "rubric.json": rubric})
 
 
 def from_manual(language, holding):
@@ -217,6 +214,7 @@ def test_ready_must_come_in_time(grade, source, verdict, phrase):
 def test_limits_hold_while_it_plays(grade):
     check(grade(client(each="burn(0.05)"), limits={"cpu_seconds": 0.4}), "TLE", "CPU", "of 5 games")
     check(grade(client(each="time.sleep(0.1)"), limits={"wall_seconds": 1.5}), "TLE", "waited")
+    check(grade(client(send="print(*answers)"), limits={"wall_seconds": 2}), "TLE", "waited", "Flush")
     check(grade(client(each="held = b'x' * (200 << 20)"), limits={"memory_mb": 64}), "MLE")
     check(grade("builtin:expectimax", limits={"cpu_seconds": 0.2}), "TLE", "CPU")
 
@@ -243,6 +241,12 @@ def test_work_on_the_side_is_charged(grade, work):
     result = grade(client(each=f"if batch == 2: {work}"))
     check(result, "AC")
     assert result["findings"]["charged_seconds"] >= 0.28
+
+
+def test_it_plays_without_a_sandbox_too(grade):
+    result = grade(client(), "--no-sandbox")
+    check(result, "AC")
+    assert not result["official"] and result["metrics"]["moves_per_second"] > 0
 
 
 def test_a_builtin_plays_as_under_the_play_command(grade, tilejudge, tmp_path):

@@ -12,6 +12,8 @@
 #define STARVED_FACTOR                                                                                       \
     3 /* start-up may take this much longer while the program is busy but short of a core */
 #define NO_WALL_LIMIT 1e7 /* for the box: the link holds the real one */
+#define WAKING_SECONDS                                                                                       \
+    0.01 /* of each wait for a batch do not count: a busy machine is slow to wake a program */
 #define SPIN_SECONDS 30e-6
 #define LONGEST_SPIN_PAUSE 255
 
@@ -62,6 +64,8 @@ static bool write_some(struct link *link)
 
 bool link_send(struct link *link, size_t answers)
 {
+    link->excused += fmin(link->waited - link->waited_at_send, WAKING_SECONDS);
+    link->waited_at_send = link->waited;
     link->pending = answers;
     link->heard = 0;
     link->idle = 0;
@@ -148,7 +152,7 @@ static enum link_event check_clocks(struct link *link)
         return LINK_LATE;
     if (link->ready && link->idle >= limits->idle_seconds)
         return LINK_IDLE;
-    if (link->waited >= limits->wall_seconds)
+    if (link->waited - link->excused >= limits->wall_seconds)
         return LINK_WALL;
     return link->ready && seat_is_too_slow(link->seat, link->pending) ? LINK_SLOW : LINK_WAITING;
 }

@@ -27,7 +27,7 @@ struct link {
     size_t sent, heard;
     double earlier_cpu;   /* of the boxes before this one */
     double clock_reading; /* this box's CPU time when the seat was last charged */
-    double waited, waited_at_start, next_check;
+    double waited, excused, waited_at_start, waited_at_send, next_check;
     double idle, cpu_when_busy;
     bool may_spin;
     unsigned spin_pause, spin_countdown; /* in batches */

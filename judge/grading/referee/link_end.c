@@ -108,16 +108,32 @@ static void explain_late(struct link *link)
         explain_silence(link);
 }
 
+static void explain_wall(struct link *link)
+{
+    struct seat *seat = link->seat;
+    seat->spent = true;
+    result_set_verdict(
+        seat->result, VERDICT_TLE,
+        "The judge waited for the program for %s s in all, which is the limit. It used %.2f s of CPU time",
+        wording_number(seat->limits.wall_seconds).text, link->earlier_cpu + link->clock_reading);
+    if (link->idle < LINK_LATELY) {
+        strbuf_add_text(&seat->result->message,
+                        ", so it slept or was blocked, or else the machine is overloaded.");
+        return;
+    }
+    strbuf_add_char(&seat->result->message, '.');
+    explain_silence(link);
+}
+
 static void explain_closing(struct link *link)
 {
     struct result *result = link->seat->result;
     const char *deed = box_ended(link->box, link->seat->limits.idle_seconds) ? "ended" : "closed its output";
     if (link->ready)
-        result_set_verdict(
-            result, VERDICT_WA,
-            "The program %s with %zu answer%s of a batch unsent. It must answer batch after batch "
-            "until its input ends.",
-            deed, link->pending, text_plural(link->pending));
+        result_set_verdict(result, VERDICT_WA,
+                           "The program %s with %zu answer%s of a batch unsent. It must answer batch after "
+                           "batch until its input ends.",
+                           deed, link->pending, text_plural(link->pending));
     else
         result_set_verdict(
             result, VERDICT_WA,
@@ -150,12 +166,7 @@ static void explain(struct link *link, enum link_event event)
         explain_silence(link);
         break;
     case LINK_WALL:
-        seat->spent = true;
-        result_set_verdict(
-            result, VERDICT_TLE,
-            "The judge waited for the program for %s s in all, which is the limit. It used %.2f s of "
-            "CPU time, so it slept or was blocked, or else the machine is overloaded.",
-            wording_number(seat->limits.wall_seconds).text, link->earlier_cpu + link->clock_reading);
+        explain_wall(link);
         break;
     case LINK_SLOW:
         seat_fail_too_slow(seat);
