@@ -8,6 +8,7 @@
 enum {
     SNIFFED_LINES = 32,
     SNIFFED_BYTES = 4096, /* of each */
+    TAR_MAGIC_AT = 257,
 };
 
 /* The size of the space that `at` starts with: ASCII, a control code, a byte order mark, or a no-break or
@@ -148,6 +149,9 @@ const char *lines_describe_other(const char *start, size_t length)
     for (size_t i = 0; i < COUNT_OF(signatures); i++)
         if (starts_with(whole, signatures[i][0]))
             return signatures[i][1];
+    if (length > TAR_MAGIC_AT &&
+        starts_with((struct line){start + TAR_MAGIC_AT, length - TAR_MAGIC_AT}, "ustar"))
+        return "it is a tar archive; take the log out of it";
     if (memchr(start, '\0', length))
         return "it is binary data of another kind";
     if (contains(whole, "avg = "))
