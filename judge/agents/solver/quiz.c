@@ -30,14 +30,32 @@ static const struct node *draw_node(const struct tree *tree, struct random *rand
     return node;
 }
 
+/* How often each expected value has been asked for, by a hash of it. */
+struct quota {
+    uint32_t used[4093];
+    uint32_t most;
+};
+
+/* Late in a game many boards share a value: a tenth of those of Threes! have exactly 3 to gain. */
+static bool take_quota(struct quota *quota, const struct node *node)
+{
+    uint32_t *used = &quota->used[(uint64_t)(100 * node->expected + 0.5) % COUNT_OF(quota->used)];
+    if (*used >= quota->most)
+        return false;
+    ++*used;
+    return true;
+}
+
 /* Of the two ends in a round, one is a finished game and one an afterstate. */
-static struct question draw_reachable(const struct tree *tree, struct random *random, enum topic topic,
-                                      bool after)
+static struct question draw_reachable(const struct tree *tree, struct random *random, struct quota *quota,
+                                      enum topic topic, bool after)
 {
     const struct node *node = NULL;
     for (int tries = 0; tries < TRIES; tries++) {
         node = draw_node(tree, random);
-        if (node_topic(node) == topic && (topic != TOPIC_END || (after ? node->spot.landing : node->over)))
+        if (node_topic(node) != topic)
+            continue;
+        if (topic == TOPIC_END ? (after ? node->spot.landing : node->over) : take_quota(quota, node))
             break;
     }
     return question_about(tree->rules, &node->spot);
@@ -74,7 +92,8 @@ static struct question draw_opening(const struct tree *tree, struct random *rand
     return question_about(tree->rules, &(*layer)->nodes[random_below(random, (*layer)->count)].spot);
 }
 
-static struct question draw(const struct tree *tree, struct random *random, size_t number)
+static struct question draw(const struct tree *tree, struct random *random, struct quota *quota,
+                            size_t number)
 {
     /* An odd distance between a topic's two places gives it one state and one afterstate. */
     const size_t place = number % (ROUND / 2);
@@ -83,22 +102,20 @@ static struct question draw(const struct tree *tree, struct random *random, size
         return draw_opening(tree, random);
     if (place == 8)
         return draw_unreachable(tree, random, after);
-    return draw_reachable(tree, random,
-                          place == 9 ? TOPIC_END
-                          : after    ? TOPIC_AFTERSTATE
-                                     : TOPIC_STATE,
-                          after);
+    const enum topic live = after ? TOPIC_AFTERSTATE : TOPIC_STATE;
+    return draw_reachable(tree, random, quota, place == 9 ? TOPIC_END : live, after);
 }
 
 struct question *quiz_draw(const struct tree *tree, uint64_t seed, size_t count)
 {
     struct question *questions = calloc(count, sizeof *questions);
     struct random random = random_stream(seed, RANDOM_OTHER, 0);
+    struct quota quota = {.most = 1 + count / ROUND};
     for (size_t i = 0; questions && i < count; i++) {
         /* Shuffles all but the first, so that a question's place tells nothing of its topic. */
         const size_t place = i ? 1 + random_below(&random, i) : 0;
         questions[i] = questions[place];
-        questions[place] = draw(tree, &random, i);
+        questions[place] = draw(tree, &random, &quota, i);
     }
     return questions;
 }

@@ -47,12 +47,12 @@ const struct node *tree_node(const struct tree *tree, size_t index)
 /* Finds the layer or adds it. NULL if memory ran out. */
 static struct layer *open_layer(struct tree *tree, uint64_t rank)
 {
-    const size_t at = search_layers(tree, rank), size = sizeof(struct layer *);
+    const size_t at = search_layers(tree, rank);
     if (at < tree->layer_count && tree->layers[at]->rank == rank)
         return tree->layers[at];
     if (tree->layer_count == tree->layer_capacity) {
         const size_t capacity = 2 * tree->layer_capacity + 64;
-        struct layer **layers = realloc(tree->layers, capacity * size);
+        struct layer **layers = realloc(tree->layers, capacity * sizeof(struct layer *));
         if (!layers)
             return NULL;
         tree->layers = layers;
@@ -62,19 +62,23 @@ static struct layer *open_layer(struct tree *tree, uint64_t rank)
     if (!layer)
         return NULL;
     layer->rank = rank;
-    memmove(tree->layers + at + 1, tree->layers + at, (tree->layer_count++ - at) * size);
+    memmove(tree->layers + at + 1, tree->layers + at, (tree->layer_count++ - at) * sizeof(struct layer *));
     return tree->layers[at] = layer;
 }
+
+enum {
+    NEIGHBORS = 61
+};
 
 /* The few layers that one layer's moves lead to, remembered so that each is searched for about once. */
 struct neighbors {
     uint64_t rank;
-    struct layer *layer[61];
+    struct layer *layer[NEIGHBORS];
 };
 
 static inline struct layer *neighbor(struct tree *tree, struct neighbors *neighbors, uint32_t rise)
 {
-    struct layer **known = &neighbors->layer[rise % COUNT_OF(neighbors->layer)];
+    struct layer **known = &neighbors->layer[rise % NEIGHBORS];
     if (!*known || (*known)->rank != neighbors->rank + rise)
         *known = open_layer(tree, neighbors->rank + rise);
     return *known;
@@ -118,7 +122,7 @@ static bool expand(struct tree *tree, struct error *error)
             if (tree->nodes > TREE_NODE_LIMIT)
                 return error_set(error,
                                  "the game has more than the %d million positions that the solver takes; use "
-                                 "fewer kinds of tile, a smaller bag or fewer cells",
+                                 "fewer cells or kinds of tile, a smaller bag, or no bonus tiles",
                                  TREE_NODE_LIMIT / 1000000);
         }
     }

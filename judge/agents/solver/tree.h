@@ -10,7 +10,7 @@
 #include "validator/support/strbuf.h"
 
 enum {
-    TREE_NODE_LIMIT = 8000000,
+    TREE_NODE_LIMIT = 5000000,
     TREE_SPAN_LIMIT = 4 * TREE_NODE_LIMIT,
 };
 

@@ -168,8 +168,6 @@ static int print_questions(const struct tree *tree, size_t count, struct optiona
     return EXIT_ACCEPTED;
 }
 
-int command_solve(int argc, char **argv);
-
 int command_solve(int argc, char **argv)
 {
     struct session session = {0};
