@@ -1,0 +1,3 @@
+#include "solve.h"
+
+const struct game game = {.threes = true, .digits = 10};

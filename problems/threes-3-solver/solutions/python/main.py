@@ -1,0 +1,4 @@
+import threes
+
+threes.solve_tree()
+threes.answer_questions(threes.look_up)
