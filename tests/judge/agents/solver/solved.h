@@ -1,0 +1,43 @@
+/* A rule set with its tree, and questions and answers as text. */
+#pragma once
+
+#include "judge/agents/solver/quiz.h"
+#include "tests/support/unit.h"
+#include "validator/engine/rules_json.h"
+
+struct solved {
+    struct rules *rules;
+    struct tree *tree;
+};
+
+#define AUTO_SOLVED AUTO(solved_free)
+
+static inline struct solved solved_from(const char *rules_json)
+{
+    struct error error;
+    AUTO_JSON cJSON *json = json_parse(rules_json, strlen(rules_json), &error);
+    struct solved solved = {.rules = json ? rules_from_json(json, &error) : NULL};
+    solved.tree = solved.rules ? tree_solve(solved.rules, &error) : NULL;
+    if (!solved.tree) {
+        fail_msg("%s", error.message);
+        abort();
+    }
+    return solved;
+}
+
+static inline void solved_free(struct solved *solved)
+{
+    tree_close(&solved->tree);
+    free(solved->rules);
+}
+
+static inline enum flaw solved_check(const struct solved *solved, const char *question_text,
+                                     const char *answer_text, enum reckoning reckoning)
+{
+    struct question question;
+    struct answer answer;
+    struct error error;
+    assert_true(question_parse(solved->rules, question_text, &question, &error));
+    assert_true(answer_parse(solved->rules, answer_text, &answer));
+    return truth_check(solved->tree, &question, &answer, reckoning);
+}
