@@ -12,9 +12,12 @@ static bool read_run(const cJSON *json, struct recipe *recipe, struct error *err
 {
     const char *line = cJSON_GetStringValue(json_get(json, "run"));
     if (line && (strpbrk(line, "&|;<>$*\n") || memchr(line, '=', strcspn(line, " ")))) {
+        int length = (int)strlen(line);
+        while (length && strchr(" \t\r\n;", line[length - 1]))
+            length--;
         words_add(&recipe->command, "sh");
         words_add(&recipe->command, "-c");
-        words_printf(&recipe->command, "%s \"$@\"", line);
+        words_printf(&recipe->command, "%.*s \"$@\"", length, line);
         words_add(&recipe->command, "sh");
         return true;
     }

@@ -75,11 +75,27 @@ bool words_have(const struct words *words, const char *word)
     return suggest_find(word, words_list(words)) >= 0;
 }
 
-/* Returns what follows the word, or NULL if it ends inside quotes. */
-static const char *read_word(const char *at, struct strbuf *word)
+/* A command that was pasted from a handout looks right and splits wrongly. */
+static bool check_pasted(const char *at, struct error *error)
+{
+    static const char *const lookalikes[][2] = {
+        {"\u00A0", "a no-break space"}, {"\u3000", "a wide space"},  {"\u201C", "a curly quote"},
+        {"\u201D", "a curly quote"},    {"\u2018", "a curly quote"},
+    };
+    for (size_t i = 0; i < COUNT_OF(lookalikes); i++)
+        if (strncmp(at, lookalikes[i][0], strlen(lookalikes[i][0])) == 0)
+            return error_set(error, "\"%.20s\" starts with %s; type a plain one in its place", at,
+                             lookalikes[i][1]);
+    return true;
+}
+
+/* Returns what follows the word, or NULL. */
+static const char *read_word(const char *at, struct strbuf *word, struct error *error)
 {
     char quote = 0;
     for (; *at && (quote || !isspace((unsigned char)*at)); at++) {
+        if (!quote && !check_pasted(at, error))
+            return NULL;
         if (*at == '\\' && at[1] && (!quote || (quote == '"' && strchr("\"\\$`", at[1]))))
             strbuf_add_char(word, *++at);
         else if (quote ? *at == quote : *at == '"' || *at == '\'')
@@ -87,6 +103,8 @@ static const char *read_word(const char *at, struct strbuf *word)
         else
             strbuf_add_char(word, *at);
     }
+    if (quote)
+        error_format(error, "a quote is never closed");
     return quote ? NULL : at;
 }
 
@@ -94,9 +112,9 @@ bool words_split(struct words *words, const char *line, struct error *error)
 {
     while (*(line += strspn(line, " \t\n\v\f\r"))) {
         AUTO_STRBUF struct strbuf word = {0};
-        line = read_word(line, &word);
+        line = read_word(line, &word, error);
         if (!line)
-            return error_set(error, "a quote is never closed");
+            return false;
         words->failed |= word.failed;
         words_add(words, strbuf_text(&word));
     }

@@ -22,7 +22,10 @@ void words_free(struct words *words);
 const char *const *words_list(const struct words *words);
 bool words_have(const struct words *words, const char *word);
 
-/* Adds the words of a command line, with a shell's quotes and backslashes and none of its expansions. */
+/*
+ * Adds the words of a command line, with a shell's quotes and backslashes and none of its expansions. Curly
+ * quotes and no-break spaces are refused unless they are quoted.
+ */
 bool words_split(struct words *words, const char *line, struct error *error);
 /* Adds a list of strings, or one string as words_split reads it. An absent key adds nothing. */
 bool words_from_json(const cJSON *object, const char *key, struct words *words, struct error *error);

@@ -161,7 +161,7 @@ def test_weights_that_nothing_names_are_warned_of(course):
     {"run": "python agent.py", "arguments": '--play="load=w.bin alpha=0"'},
     {"run": "agent.py", "arguments": ["--play=load=w.bin alpha=0"]},
     {"run": "./go.sh", "arguments": "'--play=load=w.bin alpha=0'"},
-    {"build": "cp agent.py made.py", "run": "X=1 python3 made.py --play='load=w.bin alpha=0'",
+    {"build": "cp agent.py made.py", "run": "X=1 python3 made.py --play='load=w.bin alpha=0';\n",
      "arguments": []},
     '{"run": "agent.py",\r\n "arguments": ["--play=load=w.bin alpha=0"]}'.encode("utf-16"),
 ], ids=["python", "file", "script", "shell", "utf-16"])
@@ -195,6 +195,8 @@ MAIN = "int main(void) { return 0; }"
     ({".git/HEAD": ""}, ["empty"]),
     ({"main.py": "", "submission.json": {"argument": []}}, ['did you mean "arguments"']),
     ({"main.py": "", "submission.json": '{"run": "main.py",}'}, ["submission.json: line 1", "comma"]),
+    ({"main.py": "", "submission.json": {"run": "python3\u00a0main.py"}}, ['"run"', "no-break space"]),
+    ({"main.py": "", "submission.json": {"arguments": "--play=\u201ca b\u201d"}}, ["curly quote"]),
     ({"main.py": "", "submission.json": {"run": "./agent"}}, ["./agent", "no such file"]),
 ])
 def test_where_it_is_unclear_what_to_run_the_message_says_what_to_add(course, files, phrases):
