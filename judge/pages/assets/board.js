@@ -82,8 +82,11 @@ class Board {
         });
         if (motion && !matchMedia("(prefers-reduced-motion: reduce)").matches)
             this.animate(frame, tiles, motion.before, motion.ms);
-        if (fault && fault.cell !== undefined && fault.cell < board.length)
-            this.addTile(fault.cell, fault.tile || 0).className += board[fault.cell] ? " refused over" : " refused";
+        if (fault && fault.cell !== undefined && fault.cell < board.length) {
+            const piece = this.addTile(fault.cell, fault.tile || 0);
+            piece.classList.add("refused");
+            piece.classList.toggle("over", board[fault.cell] > 0);
+        }
         const slide = SLIDES[fault && fault.slide || frame.kind];
         if (slide)
             this.add(`arrow ${slide.name}${fault && fault.slide ? " refused" : ""}`, slide.arrow);
@@ -92,9 +95,9 @@ class Board {
 
     /** @param {Uint8Array} board */
     describe(board) {
-        const {rows, columns} = this.shape, faces = Array.from(board, tile => tile ? this.face(tile) : "empty");
-        return Array.from({length: rows}, (_, row) => faces.slice(row * columns, (row + 1) * columns).join(" "))
-            .join("; ");
+        const {rows, columns} = this.shape;
+        const faces = Array.from(board, tile => tile ? this.face(tile) : "empty");
+        return Array.from({length: rows}, () => faces.splice(0, columns).join(" ")).join("; ");
     }
 
     /**

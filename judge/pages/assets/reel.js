@@ -55,11 +55,11 @@ const SLIDES = {
 class Reel {
     /** @param {Game} game */
     constructor(game) {
-        const {move, board, score, hint} = game.start;
+        const {move, score, hint} = game.start, board = Uint8Array.from(Reel.digits(game.start.board));
         this.game = game;
         this.first = move;
         /** @type {Frame[]} */
-        this.frames = [{kind: "", changes: [], board: Uint8Array.from(Reel.digits(board)), score, gain: 0, hint}];
+        this.frames = [{kind: "", changes: [], board, score, gain: 0, hint}];
         for (const word of game.moves.match(/\S+/g) || [])
             this.frames.push(Reel.follow(this.frames[this.frames.length - 1], word));
         this.last = this.first + this.frames.length - 1;

@@ -5,7 +5,10 @@
 /* global Board, Reel, SLIDES */
 "use strict";
 
-/** @typedef {BoardShape & {format: 1, hints: boolean, game: number, move: number, games: Game[]}} ViewerData */
+/**
+ * What viewer.c writes. `game` and `move` are where it opens.
+ * @typedef {BoardShape & {format: 1, hints: boolean, game: number, move: number, games: Game[]}} ViewerData
+ */
 
 /**
  * @param {string} action
@@ -54,12 +57,12 @@ const VIEWER_MARKUP = `
     <p class="note viewer-names"></p>
   </div>
   <div class="callout bad viewer-fault">
-    <h2></h2><p></p><pre><span></span><mark></mark></pre><p class="note"></p>
+    <h2></h2><p></p><pre><span></span><mark></mark><span></span></pre><p class="note"></p>
   </div>
   <button type="button" class="callout viewer-to-fault" data-action="fault"></button>
   <p class="callout note viewer-part"></p>
   <div class="viewer-curve">
-    <span class="note">Score through the game</span>
+    <span class="note viewer-length"></span>
     <svg viewBox="0 0 1000 100" preserveAspectRatio="none" aria-hidden="true"><path/><line y2="100"/></svg>
   </div>
 </div>
@@ -109,8 +112,9 @@ class Viewer {
 
     /** @param {Game} game */
     static label({number, fault, length, score, note}) {
-        const outcome = fault ? `${fault.kind} fault at move ${Viewer.count(length)}` : `score ${Viewer.count(score)}`;
-        return `Game ${Viewer.count(number)} · ${outcome}${note ? ` · ${note}` : ""}`;
+        const {count} = Viewer;
+        const outcome = fault ? `${fault.kind} fault at move ${count(length)}` : `score ${count(score)}`;
+        return `Game ${count(number)} · ${outcome}${note ? ` · ${note}` : ""}`;
     }
 
     /** @param {string} selector */
@@ -195,9 +199,10 @@ class Viewer {
         this.scrubber.min = String(first);
         this.scrubber.max = String(last);
         this.say(".viewer-names", game.names);
+        this.say(".viewer-length", `Score from move ${Viewer.count(first)} to ${Viewer.count(last)}`);
         this.say(".viewer-part", last - first === game.length ? "" :
             `This page holds moves ${Viewer.count(first)} to ${Viewer.count(last)} of this game's ` +
-            `${Viewer.count(game.length)}. For the others, run tilejudge show with --game ${number} --move M.`);
+            `${Viewer.count(game.length)}. For others, run tilejudge show with --game ${number} --move M.`);
         this.drawCurve();
         this.move = NaN;
         this.seek(move);
@@ -259,15 +264,15 @@ class Viewer {
         this.move = move;
         this.board.draw(frame, fault, motion);
         this.scrubber.value = String(move);
-        this.say(".viewer-number", `${count(move)} / ${count(game.length)}`);
+        this.say(".viewer-number", count(move));
         this.say(".viewer-score", count(frame.score));
         this.say(".viewer-largest", String(this.data.faces[Math.max(...frame.board)] || "–"));
         this.say(".viewer-hint span", "–123+"[frame.hint]);
         this.part(".viewer-hint span").className = frame.hint ? `tile t${frame.hint}` : "";
         this.say(".viewer-move", this.describe(frame, fault));
         this.showFault(fault);
-        for (const end of ["x1", "x2"])
-            this.part(".viewer-curve line").setAttribute(end, String(1000 * (move - first) / (last - first || 1)));
+        const across = 1000 * (move - first) / (last - first || 1);
+        this.part(".viewer-curve line").setAttribute("transform", `translate(${across})`);
     }
 
     /**
@@ -300,11 +305,12 @@ class Viewer {
             return;
         const place = fault.line ? `Line ${fault.line}, column ${fault.column}.` : `Byte ${fault.column}.`;
         this.say(".viewer-fault h2", `Fault: ${fault.kind}`);
-        this.say(".viewer-fault p", `${fault.message[0].toUpperCase()}${fault.message.slice(1)}.`);
+        this.say(".viewer-fault p", `${fault.message.charAt(0).toUpperCase()}${fault.message.slice(1)}.`);
         this.part(".viewer-fault pre").hidden = !fault.line;
         this.say(".viewer-fault pre span", fault.excerpt.slice(0, fault.at));
-        this.say(".viewer-fault mark", `▸${fault.excerpt.slice(fault.at)}`);
-        this.say(".viewer-fault .note", place + (fault.landing ? " A tile may land on the dashed cells." : ""));
+        this.say(".viewer-fault mark", `▸${fault.excerpt.substr(fault.at, 2)}`);
+        this.say(".viewer-fault mark + span", fault.excerpt.slice(fault.at + 2));
+        this.say(".viewer-fault .note", place + (fault.landing ? " It may land on the dashed cells." : ""));
     }
 
     drawCurve() {
