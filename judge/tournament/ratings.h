@@ -1,0 +1,22 @@
+/*
+ * Elo ratings by maximum likelihood: the model of Bradley and Terry (1952), in which a lead of 400 is odds of
+ * ten to one and a draw is half a win. A normal prior keeps the unbeaten finite.
+ */
+#pragma once
+
+#include "judge/tournament/match.h"
+#include "validator/interval.h"
+
+#define RATING_MEAN 1500.0
+#define RATING_PRIOR_DEVIATION 600.0
+
+struct rating {
+    double elo;               /* the field's mean is RATING_MEAN */
+    struct interval interval; /* 95%, from the curvature of the posterior */
+};
+
+/*
+ * Fills one rating for each entrant, by number. The order of the matches changes no bit. Time grows as the
+ * cube of the entrants. False if memory ran out.
+ */
+bool ratings_compute(size_t entrants, const struct match *matches, size_t count, struct rating *ratings);
