@@ -1,4 +1,4 @@
-"""Headless Chromium for the tests of pages. Import the fixtures: `from browser import browser, chromium  # noqa`."""
+"""Headless Chromium for the tests of pages. `pytest_plugins = ["browser"]` gives a module the fixture."""
 import os
 import shutil
 from pathlib import Path
@@ -17,7 +17,8 @@ class Browser:
 
     def open(self, target, fragment="", width=1100, height=800, dark=False, motion=False):
         """Loads a file, or a URL of a server that the test started."""
-        self.driver.get("about:blank")
+        if "#" in fragment + self.driver.current_url:
+            self.driver.get("about:blank")  # or only the fragment would change
         self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
             "width": width, "height": height, "deviceScaleFactor": 1, "mobile": False})
         self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": [
@@ -33,7 +34,8 @@ class Browser:
 
     def text(self, selector):
         """What is visible of it."""
-        return self.find(selector).text
+        return self.run("const part = document.querySelector(arguments[0]);"
+                        "return part.checkVisibility() ? part.innerText : ''", selector)
 
     def run(self, script, *arguments):
         return self.driver.execute_script(script, *arguments)
