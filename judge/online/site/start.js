@@ -1,0 +1,2 @@
+/* Starts the site, once every other script has loaded. */
+"use strict";
