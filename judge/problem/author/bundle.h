@@ -1,0 +1,38 @@
+/* A small tree of files in memory, such as a starter, which can be written as a folder or as a zip. */
+#pragma once
+
+#include "validator/support/json.h"
+
+enum {
+    BUNDLE_FILE_LIMIT = 1000,
+    BUNDLE_BYTE_LIMIT = 64 << 20,
+    BUNDLE_DEPTH_LIMIT = 16,
+};
+
+struct bundle_file {
+    char *path; /* from the top, with slashes */
+    struct strbuf content;
+    bool executable;
+};
+
+/* A zeroed one is empty. */
+struct bundle {
+    struct bundle_file *file;
+    size_t count;
+};
+
+#define AUTO_BUNDLE AUTO(bundle_free)
+void bundle_free(struct bundle *bundle);
+
+/* Adds an empty file, which is good until the next is added. NULL if there is no room. */
+struct bundle_file *bundle_add(struct bundle *bundle, const char *path, struct error *error);
+/* Adds a folder's files, less the clutter that grading leaves out too. Links are refused. */
+bool bundle_read(struct bundle *bundle, const char *folder, struct error *error);
+
+/* Into a folder that is empty or is made here. Nothing is ever overwritten. */
+bool bundle_write(const struct bundle *bundle, const char *folder, struct error *error);
+/* Adds a zip archive to `out`, with every file inside a folder named `top`. */
+bool bundle_zip(const struct bundle *bundle, const char *top, struct strbuf *out, struct error *error);
+
+/* A list of the paths. */
+cJSON *bundle_to_json(const struct bundle *bundle);

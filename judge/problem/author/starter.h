@@ -1,0 +1,27 @@
+/*
+ * The program that a student starts from. It is written for the problem's kind and rules from one set of
+ * templates, unless the problem has a `starter` folder of its own. Any number of threads may call these.
+ */
+#pragma once
+
+#include "judge/problem/author/bundle.h"
+#include "judge/problem/problem.h"
+
+extern const char *const starter_language_names[]; /* "c", "c++", "python", NULL */
+
+/* The language of a `starter` folder that has no folder for any of the above. */
+#define STARTER_OWN "own"
+
+/* Adds the languages in which this problem has a starter: at least one. */
+void starter_languages(const struct problem *problem, struct words *languages);
+
+/*
+ * Into an empty bundle, with the statement as statement.md. `language` may be a stranger's text: one that the
+ * problem does not offer is an error. Call bundle_free either way.
+ */
+bool starter_make(const struct problem *problem, const char *language, struct bundle *bundle,
+                  struct error *error);
+
+/* The same as the base of an author's solution: it has the environment even where students must write it. */
+bool starter_make_whole(const struct problem *problem, const char *language, struct bundle *bundle,
+                        struct error *error);
