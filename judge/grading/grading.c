@@ -9,10 +9,8 @@
 #include "validator/engine/random.h"
 
 static const struct kind *const kinds[PROBLEM_KINDS] = {
-    [PROBLEM_RECORD] = &kind_record,
-    [PROBLEM_SOLVE] = &kind_solve,
-    [PROBLEM_PLAY] = &kind_play,
-    [PROBLEM_ADVERSARY] = &kind_adversary,
+    [PROBLEM_RECORD] = &kind_record,       [PROBLEM_SOLVE] = &kind_solve, [PROBLEM_PLAY] = &kind_play,
+    [PROBLEM_ADVERSARY] = &kind_adversary, [PROBLEM_DUEL] = &kind_duel,
 };
 
 static void name_result(const struct grading *grading, const char *submission, struct result *result)
@@ -34,20 +32,17 @@ bool grading_begin(const struct grading *grading, const char *submission, struct
     if (grading->tier == BOX_TIER_NONE)
         words_add(&result->unofficial, "It ran with no sandbox.");
     const struct kind *kind = kinds[grading->problem->kind];
-    result->seeded = !kind || kind->seeded;
+    result->seeded = kind->seeded;
     result->seed = result->seeded ? grading->seed : 0;
     struct error error;
     return !result->seeded || grading->seeded || random_fresh_seed(&result->seed, &error) ||
            result_fail(result, VERDICT_JE, "The judge has no seed: %s.", error.message);
 }
 
-static bool check_submission(const struct problem *problem, const char *submission, struct error *error)
+bool grading_check_submission(const struct problem *problem, const char *submission, struct error *error)
 {
     const struct kind *kind = kinds[problem->kind];
     const char *kind_name = problem_kind_names[problem->kind], *agent = program_builtin_name(submission);
-    if (!kind)
-        return error_set(error, "%s is of kind \"%s\", which this tilejudge cannot grade", problem->name,
-                         kind_name);
     if (agent && !kind->check_builtin)
         return error_set(error, "a problem of kind \"%s\" takes a program, not a built-in agent", kind_name);
     if (agent)
@@ -62,7 +57,7 @@ static bool check_submission(const struct problem *problem, const char *submissi
 bool grading_check_prepared(const struct problem *problem, struct error *error)
 {
     const struct kind *kind = kinds[problem->kind];
-    return !kind || !kind->check_prepared || kind->check_prepared(problem, error);
+    return !kind->check_prepared || kind->check_prepared(problem, error);
 }
 
 static bool check_prepared(const struct problem *problem, struct result *result)
@@ -75,7 +70,7 @@ static bool check_prepared(const struct problem *problem, struct result *result)
 bool grade_submission(const struct grading *grading, const char *submission, struct result *result,
                       struct error *error)
 {
-    if (!check_submission(grading->problem, submission, error))
+    if (!grading_check_submission(grading->problem, submission, error))
         return false;
     if (grading_begin(grading, submission, result) && check_prepared(grading->problem, result)) {
         AUTO_PROGRAM struct program *program = program_build(grading, submission, result);

@@ -42,6 +42,9 @@ bool grading_check_prepared(const struct problem *problem, struct error *error);
 
 /* ---- For those who walk the road themselves, as a tournament does ---- */
 
+/* False if there is nothing to judge, as in grade_submission. */
+bool grading_check_submission(const struct problem *problem, const char *submission, struct error *error);
+
 /* Starts an empty result: the names, the seed and days_late. End it with result_apply_rubric. */
 bool grading_begin(const struct grading *grading, const char *submission, struct result *result);
 

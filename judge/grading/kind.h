@@ -16,5 +16,4 @@ struct kind {
     bool seeded; /* the judge draws something */
 };
 
-extern const struct kind kind_record, kind_play, kind_adversary;
-extern const struct kind kind_solve;
+extern const struct kind kind_record, kind_play, kind_adversary, kind_solve, kind_duel;

@@ -38,22 +38,26 @@ static bool open_standard(const struct problem *problem, const struct standard_r
     return true;
 }
 
-/* A relative path to weights starts at the problem's folder. */
-static bool open_listed(const struct problem *problem, const char *entry, struct opponents *opponents,
-                        struct error *error)
+void opponents_write_spec(struct strbuf *spec, const struct problem *problem, const char *entry)
 {
     static const char key[] = "weights=";
     const char *name = program_builtin_name(entry) ?: entry, *weights = strstr(name, key);
-    AUTO_STRBUF struct strbuf spec = {0};
     if (weights && *(weights += strlen(key)) != '/')
-        strbuf_printf(&spec, "%.*s%s/%s", (int)(weights - name), name, problem->folder, weights);
+        strbuf_printf(spec, "%.*s%s/%s", (int)(weights - name), name, problem->folder, weights);
     else
-        strbuf_add_text(&spec, name);
+        strbuf_add_text(spec, name);
+}
+
+static bool open_listed(const struct problem *problem, const char *entry, struct opponents *opponents,
+                        struct error *error)
+{
+    AUTO_STRBUF struct strbuf spec = {0};
+    opponents_write_spec(&spec, problem, entry);
     struct agent *agent = agent_new(strbuf_text(&spec), problem->rules, AGENT_PLAYER, error);
     if (!agent)
         return error_prefix(error, "%s/problem.json: \"opponents\"", problem->folder);
     opponents->agent[opponents->count++] = agent;
-    words_add(&opponents->names, name);
+    words_add(&opponents->names, program_builtin_name(entry) ?: entry);
     words_add(&opponents->log_names, agent_name(agent));
     return true;
 }

@@ -17,6 +17,9 @@ bool opponents_are_standard(const struct problem *problem, struct standard_reque
 /* False, with the command to run in the error, if they need training. It reads no weights. */
 bool opponents_check_prepared(const struct problem *problem, struct error *error);
 
+/* The agent's spec for an entry of "opponents". A relative path to weights starts at the problem's folder. */
+void opponents_write_spec(struct strbuf *spec, const struct problem *problem, const char *entry);
+
 /* Into a zeroed one. It never trains. Close them whether or not this succeeds. */
 bool opponents_open(const struct problem *problem, struct opponents *opponents, struct error *error);
 void opponents_close(struct opponents *opponents);

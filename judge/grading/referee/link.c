@@ -14,6 +14,7 @@
 #define NO_WALL_LIMIT 1e7 /* for the box: the link holds the real one */
 #define WAKING_SECONDS                                                                                       \
     0.01 /* of each wait for a batch do not count: a busy machine is slow to wake a program */
+#define BATCH_WALL_FACTOR 10 /* a batch may take this much longer than its CPU time allows */
 #define SPIN_SECONDS 30e-6
 #define LONGEST_SPIN_PAUSE 255
 
@@ -66,6 +67,7 @@ bool link_send(struct link *link, size_t answers)
 {
     link->excused += fmin(link->waited - link->waited_at_send, WAKING_SECONDS);
     link->waited_at_send = link->waited;
+    link->cpu_at_batch = -1;
     link->pending = answers;
     link->heard = 0;
     link->idle = 0;
@@ -137,6 +139,16 @@ enum link_event link_pump(struct link *link)
     return pipes[0].revents ? read_some(link) : LINK_WAITING;
 }
 
+static bool is_stuck(struct link *link, double cpu)
+{
+    const double limit = link->seat->batch_seconds;
+    if (link->cpu_at_batch < 0)
+        link->cpu_at_batch = cpu;
+    return link->ready && limit &&
+           (cpu - link->cpu_at_batch >= limit ||
+            link->waited - link->waited_at_send >= BATCH_WALL_FACTOR * limit);
+}
+
 static enum link_event check_clocks(struct link *link)
 {
     const struct limits *limits = &link->seat->limits;
@@ -154,6 +166,8 @@ static enum link_event check_clocks(struct link *link)
         return LINK_IDLE;
     if (link->waited - link->excused >= limits->wall_seconds)
         return LINK_WALL;
+    if (is_stuck(link, cpu))
+        return LINK_STUCK;
     return link->ready && seat_is_too_slow(link->seat, link->pending) ? LINK_SLOW : LINK_WAITING;
 }
 

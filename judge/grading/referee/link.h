@@ -29,6 +29,7 @@ struct link {
     double clock_reading; /* this box's CPU time when the seat was last charged */
     double waited, excused, waited_at_start, waited_at_send, next_check;
     double idle, cpu_when_busy;
+    double cpu_at_batch; /* the first reading since the last link_send; negative until there is one */
     bool may_spin;
     unsigned spin_pause, spin_countdown; /* in batches */
     size_t start, end;                   /* of what is not yet read in `incoming` */
@@ -65,6 +66,7 @@ enum link_event {
     LINK_IDLE,
     LINK_WALL,
     LINK_SLOW,
+    LINK_STUCK,  /* on one batch */
     LINK_BROKEN, /* the judge's own trouble, in errno */
 };
 

@@ -168,6 +168,14 @@ static void explain(struct link *link, enum link_event event)
     case LINK_WALL:
         explain_wall(link);
         break;
+    case LINK_STUCK:
+        result_set_verdict(
+            result, VERDICT_TLE,
+            "The program still owed %zu answer%s after %.1f s, with %.1f s of CPU time spent on that batch. "
+            "Is it in an endless loop?",
+            link->pending, text_plural(link->pending), link->waited - link->waited_at_send,
+            link->clock_reading - link->cpu_at_batch);
+        break;
     case LINK_SLOW:
         seat_fail_too_slow(seat);
         break;
