@@ -1,0 +1,107 @@
+/*
+ * A tournament, kept in a folder. docs/tournaments.md lists the files. On one machine:
+ *
+ *     AUTO_TOURNAMENT struct tournament *tournament = tournament_open(&spec, &error);
+ *     tournament && tournament_play(tournament, &error) && tournament_finish(tournament, &error) &&
+ *         tournament_write_pages(tournament, &error);
+ *
+ * To share it among machines, replace tournament_play: tournament_admit each entry, then until
+ * tournament_list gives no tables, table_play each of them anywhere and tournament_merge what that returns.
+ *
+ * Every step is on disk when it returns, so after a kill the same calls go on from there, and end with the
+ * same result. A tournament serves one thread at a time, and a folder one tournament.
+ */
+#pragma once
+
+#include "judge/tournament/pairing.h"
+#include "judge/tournament/ratings.h"
+#include "judge/tournament/standings.h"
+#include "judge/tournament/table.h"
+
+enum {
+    TOURNAMENT_MATCH_LIMIT = 100, /* of a pair in one round */
+    TOURNAMENT_ROUND_LIMIT = 100, /* of a Swiss */
+    TOURNAMENT_GROUP_LIMIT = 8,
+    TOURNAMENT_GAME_LIMIT = 500000,
+    TOURNAMENT_NAME_LIMIT = 200, /* bytes */
+};
+
+struct tournament_entry {
+    const char *name;       /* unique; it is shown to all, and is in the logs */
+    const char *submission; /* a path or "builtin:AGENT"; only tournament_play opens it */
+    const char *digest;     /* any text that changes when the submission does; NULL to hash its files */
+    double days_late;
+};
+
+/* Zeroed for a round robin with the defaults. */
+struct tournament_plan {
+    enum pairing_system system;
+    int matches; /* for each pair that meets; 3 */
+    int rounds;  /* of a Swiss; pairing_swiss_rounds */
+    int group; /* a round robin's table sets this many entrants against as many others; up to 4, by the field
+                */
+};
+
+/* All that it points to must outlive the tournament. */
+struct tournament_spec {
+    /*
+     * A problem of kind `duel`. `threads` is the tables played at once. With no seed, the folder's is taken,
+     * or else a fresh one. `games` and `days_late` are not read.
+     */
+    const struct grading *grading;
+    struct tournament_plan plan;
+    const struct tournament_entry *entries; /* 2 to ENTRANT_LIMIT */
+    size_t count;
+    const char *folder;      /* new, empty, or this same tournament's */
+    const atomic_bool *stop; /* may be NULL; once it is true, tournament_play soon fails */
+};
+
+struct tournament;
+
+#define AUTO_TOURNAMENT AUTO(tournament_close)
+
+/* Runs nothing. A folder with another problem, plan, seed or entries is refused, with what differs. */
+struct tournament *tournament_open(const struct tournament_spec *spec, struct error *error);
+/* Takes NULL. */
+void tournament_close(struct tournament **tournament);
+
+/* Builds the entries and plays all that is left. Progress is told on the calling thread. */
+bool tournament_play(struct tournament *tournament, struct error *error);
+
+/* ---- In place of tournament_play ---- */
+
+/*
+ * `built` is what program_build or an earlier grading left. An entry whose verdict there is not AC keeps it,
+ * and plays no game; JE is refused. Only the first call for an entry counts, in this run or an earlier one.
+ */
+bool tournament_admit(struct tournament *tournament, size_t entry, const struct result *built,
+                      struct error *error);
+
+/*
+ * The tables of the current round that are not merged yet, in an array to free; none once the tournament is
+ * over. A round robin is one round.
+ */
+bool tournament_list(struct tournament *tournament, struct table **tables, size_t *count,
+                     struct error *error);
+
+/* In any order. A table that is in already is passed over, and one that was never listed is refused. */
+bool tournament_merge(struct tournament *tournament, const cJSON *played, struct error *error);
+
+/* In games. The total is 0 until the first tournament_list. */
+void tournament_count_games(const struct tournament *tournament, size_t *played, size_t *total);
+
+/* ---- Once it is over ---- */
+
+/* Ranks the entrants and applies the rubric. Writes the standings, the games and each entry's result. */
+bool tournament_finish(struct tournament *tournament, struct error *error);
+
+/* The rest are for after tournament_finish. */
+
+/* index.html, pairs/ and assets/. Their links are relative, they work under PAGE_POLICY, and hold no seed. */
+bool tournament_write_pages(const struct tournament *tournament, struct error *error);
+/* With the grade. Its `findings` have the rating. */
+const struct result *tournament_result(const struct tournament *tournament, size_t entry);
+/* What standings.json holds. NULL if memory ran out. */
+cJSON *tournament_to_json(const struct tournament *tournament);
+/* The standings, for a terminal. */
+void tournament_write_text(struct strbuf *out, const struct tournament *tournament);
