@@ -62,7 +62,12 @@ struct box_spec {
      * shared file must be readable by all (mode 644), or else it is copied.
      */
     const char *folder;
-    const char *const *mounts;      /* absolute paths, visible read-only at the same place; ends with NULL */
+    const char *const *mounts; /* absolute paths, visible read-only at the same place; ends with NULL */
+    /*
+     * Files and folders that the command must not read though they lie under /usr or in a mount; ends with
+     * NULL. Those that do not exist are passed over. A mount inside one is still shown.
+     */
+    const char *const *hidden;
     const char *const *environment; /* "NAME=value", adding to or replacing the fixed ones; ends with NULL */
     struct box_limits limits;
     enum box_purpose purpose;

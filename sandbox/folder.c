@@ -14,16 +14,10 @@ struct listing {
     const char *excess; /* the limit that was passed */
 };
 
-/* Makes room for one more item, doubling whenever the count is a power of two. */
-static void *grown(void *items, size_t count, size_t size)
-{
-    return count & (count - 1) ? items : reallocarray(items, count ? 2 * count : 1, size);
-}
-
 static bool add_share(struct listing *listing, const char *path)
 {
     struct folder *folder = listing->folder;
-    struct share *shares = grown(folder->shares, folder->share_count, sizeof *shares);
+    struct share *shares = array_grown(folder->shares, folder->share_count, sizeof *shares);
     if (!shares)
         return false;
     folder->shares = shares;
@@ -39,7 +33,7 @@ static bool add_share(struct listing *listing, const char *path)
 static bool add_copy(struct listing *listing, const struct tree_entry *entry)
 {
     struct folder *folder = listing->folder;
-    struct folder_entry *entries = grown(folder->entries, folder->entry_count, sizeof *entries);
+    struct folder_entry *entries = array_grown(folder->entries, folder->entry_count, sizeof *entries);
     if (!entries)
         return false;
     folder->entries = entries;

@@ -56,10 +56,10 @@ int landlock_prepare(const struct plan *plan, struct setback *setback)
     SCOPED_FD int rules = syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0);
     const char *const own[] = {plan->work, plan->temporary, NULL};
     bool ok = (rules >= 0 || setback_note(setback, "use Landlock", NULL)) &&
-              allow_each(rules, plan_system_paths, READ, setback) &&
-              allow_each(rules, plan->mounts, READ, setback) &&
               allow_each(rules, plan_devices, USE_DEVICE, setback) &&
               allow_each(rules, own, handled.files & ~MAKE_DEVICE, setback);
+    for (size_t i = 0; ok && i < plan->view.allowed.count; i++)
+        ok = allow_each(rules, (const char *const[]){plan->view.allowed.paths[i], NULL}, READ, setback);
     for (size_t i = 0; ok && i < plan->folder.share_count; i++)
         ok = allow_each(rules, (const char *const[]){plan->folder.shares[i].link, NULL}, READ, setback);
     return ok ? fd_take(&rules) : -1;

@@ -46,8 +46,29 @@ static bool show(const char *source, const char *place, struct setback *setback)
     return true;
 }
 
+/* An empty folder over a folder, and /dev/null over a file. One under an earlier cover is gone already. */
+static bool cover(const char *place, struct setback *setback)
+{
+    struct stat status;
+    if (stat(inside(place), &status) != 0)
+        return errno == ENOENT || setback_note(setback, "hide", place);
+    const int result = S_ISDIR(status.st_mode)
+                           ? mount("hidden", inside(place), "tmpfs", MS_NOSUID | MS_NODEV, "mode=755")
+                           : mount("/dev/null", inside(place), NULL, MS_BIND, NULL);
+    return result == 0 || setback_note(setback, "hide", place);
+}
+
+/* What is hidden in one shown path is covered before the next is shown, which may lie inside it. */
+static bool cover_within(const char *shown, const struct view *view, struct setback *setback)
+{
+    for (size_t i = 0; i < view->covered.count; i++)
+        if (path_within(view->covered.paths[i], shown) && !cover(view->covered.paths[i], setback))
+            return false;
+    return true;
+}
+
 /* /bin and its like are links into /usr on most systems, and a link is cheaper than a mount. */
-static bool show_system_path(const char *path, struct setback *setback)
+static bool show_system_path(const char *path, const struct view *view, struct setback *setback)
 {
     char link[PATH_MAX];
     const ssize_t length = readlink(path, link, sizeof link - 1);
@@ -55,7 +76,7 @@ static bool show_system_path(const char *path, struct setback *setback)
         return true;
     link[length > 0 ? length : 0] = '\0';
     if (!path_within(inside(link), "usr"))
-        return show(path, path, setback);
+        return show(path, path, setback) && cover_within(path, view, setback);
     return (make_parents(inside(path)) && symlink(link, inside(path)) == 0) ||
            setback_note(setback, "link", path);
 }
@@ -88,10 +109,10 @@ static bool make_writable_folders(uid_t owner, struct setback *setback)
 static bool show_everything(const struct plan *plan, struct setback *setback)
 {
     bool ok = make_devices(setback) && make_writable_folders(plan->owner, setback);
-    for (const char *const *path = plan_system_paths; ok && *path; path++)
-        ok = show_system_path(*path, setback);
+    for (const char *const *path = view_system_paths; ok && *path; path++)
+        ok = show_system_path(*path, &plan->view, setback);
     for (const char *const *path = plan->mounts; ok && *path; path++)
-        ok = show(*path, *path, setback);
+        ok = show(*path, *path, setback) && cover_within(*path, &plan->view, setback);
     for (size_t i = 0; ok && i < plan->folder.share_count; i++)
         ok = show(plan->folder.shares[i].source, plan->folder.shares[i].link, setback);
     /*

@@ -6,9 +6,6 @@
 
 #include "sandbox/tree.h"
 
-/* cc and numpy's BLAS are reached through /etc/alternatives, and /usr/local/lib through ld.so.cache. */
-const char *const plan_system_paths[] = {
-    "/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache", NULL};
 const char *const plan_devices[] = {"/dev/null", "/dev/zero", "/dev/random", "/dev/urandom", NULL};
 
 enum {
@@ -57,12 +54,6 @@ static void choose_user(struct plan *plan)
         snprintf(plan->uid_map, sizeof plan->uid_map, "%d %u 1", NOBODY, geteuid());
         snprintf(plan->gid_map, sizeof plan->gid_map, "%d %u 1", NOBODY, getegid());
     }
-}
-
-static char *joined(const char *first, const char *second)
-{
-    char *text;
-    return asprintf(&text, "%s%s", first, second) < 0 ? NULL : text;
 }
 
 static bool check_mounts(const char *const *mounts, struct box_error *error)
@@ -120,7 +111,7 @@ static char *link_on_host(const struct plan *plan, const char *scratch, size_t i
         return strdup(source);
     char name[32];
     snprintf(name, sizeof name, "/shared-%zu", index);
-    return linkat(AT_FDCWD, source, plan->scratch.fd, name + 1, 0) == 0 ? joined(scratch, name) : NULL;
+    return linkat(AT_FDCWD, source, plan->scratch.fd, name + 1, 0) == 0 ? text_joined(scratch, name) : NULL;
 }
 
 static bool make_private_folder(const char *path, uid_t owner)
@@ -138,8 +129,8 @@ static bool plan_scratch(struct plan *plan, struct box_error *error)
     if (!claim_make(&plan->scratch, parent, plan->owner ? 0711 : 0700, tree_remove))
         return failure_errno(error, "cannot make a folder in %s (TMPDIR chooses another place)", parent);
     snprintf(scratch, sizeof scratch, "%s/%s", parent, plan->scratch.name);
-    plan->work = joined(scratch, "/box");
-    plan->temporary = joined(scratch, "/tmp");
+    plan->work = text_joined(scratch, "/box");
+    plan->temporary = text_joined(scratch, "/tmp");
     if (!make_private_folder(plan->work, plan->owner) || !make_private_folder(plan->temporary, plan->owner))
         return failure_errno(error, "cannot make the box's folders in %s", scratch);
     for (size_t i = 0; i < plan->folder.share_count; i++)
@@ -153,7 +144,7 @@ static bool set_variable(char **environment, const char *start, const char *rest
     const size_t length = strcspn(start, "=") + 1;
     while (*environment && strncmp(*environment, start, length) != 0)
         environment++;
-    char *entry = joined(start, rest);
+    char *entry = text_joined(start, rest);
     if (entry) {
         free(*environment);
         *environment = entry;
@@ -197,7 +188,7 @@ bool plan_make(struct plan *plan, const struct box_spec *spec, enum box_tier tie
         return failure(error, "there is no command to run");
     snprintf(plan->command, sizeof plan->command, "%s", spec->argv[0]);
     choose_user(plan);
-    return check_mounts(plan->mounts, error) &&
+    return check_mounts(plan->mounts, error) && view_make(&plan->view, spec, tier, error) &&
            (!spec->folder || folder_list(&plan->folder, spec->folder, tier, plan->owner, error)) &&
            (tier == BOX_TIER_NAMESPACES ? plan_tmpfs(plan, error) : plan_scratch(plan, error)) &&
            (plan_environment(plan, spec->environment) || failure(error, "out of memory"));
@@ -207,6 +198,7 @@ void plan_free(struct plan *plan)
 {
     claim_release(&plan->scratch);
     folder_free(&plan->folder);
+    view_free(&plan->view);
     for (char **entry = plan->environment; entry && *entry; entry++)
         free(*entry);
     free(plan->environment);

@@ -6,10 +6,9 @@
 
 #include "sandbox/claim.h"
 #include "sandbox/folder.h"
+#include "sandbox/view.h"
 
-/* What every box may read, besides its spec's mounts. Those that a machine lacks are passed over. */
-extern const char *const plan_system_paths[];
-/* The devices that it may read and write. */
+/* The devices that a box may read and write. */
 extern const char *const plan_devices[];
 
 #define PLAN_WORK_INSIDE "/box"
@@ -26,6 +25,7 @@ struct plan {
     char **environment;
     const char *search_path; /* within `environment` */
     struct folder folder;
+    struct view view;
 
     uid_t owner;         /* the user and group that the command becomes, or 0 to stay as we are */
     bool counted_alone;  /* RLIMIT_NPROC counts only this box's processes */

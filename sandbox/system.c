@@ -133,3 +133,14 @@ bool path_within(const char *path, const char *folder)
     const size_t length = strlen(folder);
     return strncmp(path, folder, length) == 0 && (path[length] == '/' || !path[length]);
 }
+
+void *array_grown(void *items, size_t count, size_t size)
+{
+    return count & (count - 1) ? items : reallocarray(items, count ? 2 * count : 1, size);
+}
+
+char *text_joined(const char *first, const char *second)
+{
+    char *text;
+    return asprintf(&text, "%s%s", first, second) < 0 ? NULL : text;
+}

@@ -1,4 +1,5 @@
-/* Thin wrappers around the kernel's interfaces. All but the failure_ ones are safe between clone and exec. */
+/* Thin wrappers around the kernel's interfaces. Those that format or allocate are unsafe between clone and
+ * exec. */
 #pragma once
 
 #include <errno.h>
@@ -19,6 +20,11 @@
 
 void failure_format(struct box_error *error, bool with_errno, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+
+/* Makes room for one more item, doubling whenever the count is a power of two. */
+void *array_grown(void *items, size_t count, size_t size);
+/* The caller frees it. */
+char *text_joined(const char *first, const char *second);
 
 /* Closes it if it is open, sets it to -1 and keeps errno. */
 void fd_close(int *fd);

@@ -132,6 +132,7 @@ bool build_run(const struct program *program, const struct recipe *recipe, const
         .argv = words_list(&command),
         .folder = source,
         .mounts = words_list(&program->mounts),
+        .hidden = words_list(&program->hidden),
         .environment = words_list(&program->environment),
         .limits = {.cpu_seconds = program->limits->build_seconds,
                    .memory_bytes = (uint64_t)(program->limits->build_memory_mb * BOX_MB),

@@ -12,6 +12,11 @@ struct grading {
     const struct problem *problem;
     const struct languages *languages;
     enum box_tier tier; /* BOX_TIER_NONE is --no-sandbox: never for a stranger's code */
+    /*
+     * What no box may read besides the problem, the submission and their neighbours (secrets.h): a server's
+     * data folder, a class's folder, a tournament's entries. NULL, or ends with NULL.
+     */
+    const char *const *hidden;
     uint64_t seed;
     bool seeded; /* otherwise a kind that needs a seed gets a fresh one */
     int games;   /* for a trial; 0 for the problem's own number */

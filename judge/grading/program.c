@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "judge/grading/build.h"
+#include "judge/grading/secrets.h"
 #include "judge/grading/tidy.h"
 #include "judge/grading/unpack.h"
 #include "judge/grading/wording.h"
@@ -148,6 +149,9 @@ static bool prepare(const struct grading *grading, const char *submission, struc
         program->builtin = strdup(agent);
         return program->builtin || result_no_memory(result);
     }
+    secrets_of_grading(&program->hidden, grading, submission);
+    if (program->hidden.failed)
+        return result_no_memory(result);
     grading_progress(grading, "Unpacking", 0);
     AUTO_INVENTORY struct inventory files = {0};
     return unpack_files(grading, submission, program, &files, result) &&
@@ -169,6 +173,7 @@ void program_close(struct program **program)
     scratch_close(&own->scratch);
     words_free(&own->command);
     words_free(&own->mounts);
+    words_free(&own->hidden);
     words_free(&own->environment);
     cJSON_Delete(own->settings);
     free(own->builtin);
@@ -189,6 +194,7 @@ static bool make_spec(const struct program *program, const struct launch *launch
         .argv = words_list(command),
         .folder = program->folder,
         .mounts = words_list(&program->mounts),
+        .hidden = words_list(&program->hidden),
         .environment = words_list(&program->environment),
         .limits = {.cpu_seconds = own.cpu_seconds ? own.cpu_seconds : limits->cpu_seconds,
                    .wall_seconds = own.wall_seconds ? own.wall_seconds : limits->wall_seconds,

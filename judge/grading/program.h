@@ -10,7 +10,7 @@ struct program {
     struct words command;        /* with the submission's arguments, or else the problem's */
     cJSON *settings;             /* its submission.json, or NULL */
     char *folder;                /* what every run starts with */
-    struct words mounts, environment;
+    struct words mounts, hidden, environment;
     enum box_tier tier;
     struct scratch scratch;
 };

@@ -17,7 +17,7 @@ enum {
     GRACE_SECONDS = 5 /* a folder is made first and locked second */
 };
 
-static const char *temporary_folder(void)
+const char *scratch_parent(void)
 {
     const char *folder = getenv("TMPDIR");
     return folder && *folder == '/' ? folder : "/tmp";
@@ -65,7 +65,7 @@ static void sweep(const char *parent)
 
 bool scratch_open(struct scratch *scratch, struct error *error)
 {
-    const char *parent = temporary_folder();
+    const char *parent = scratch_parent();
     sweep(parent);
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/" PREFIX "XXXXXX", parent);
@@ -93,7 +93,7 @@ void scratch_close(struct scratch *scratch)
 FILE *scratch_file(void)
 {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/tilejudge-games-XXXXXX", temporary_folder());
+    snprintf(path, sizeof path, "%s/tilejudge-games-XXXXXX", scratch_parent());
     const int fd = mkostemp(path, O_CLOEXEC);
     if (fd < 0)
         return NULL;

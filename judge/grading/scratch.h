@@ -24,3 +24,6 @@ void scratch_remove(const char *folder);
 
 /* Copies the rest of `from`. On failure errno has the cause, which is EFBIG past `limit` bytes. */
 bool scratch_copy(int from, int to, uint64_t limit);
+
+/* Where all of these are made: $TMPDIR, or else /tmp. */
+const char *scratch_parent(void);

@@ -18,7 +18,7 @@ stage=$(mktemp -d /tmp/tilejudge-matrix-XXXXXX)
 trap 'rm -rf "$stage"' EXIT
 mkdir -p "$stage"/{build/libexec,build/tests,tests}
 cp "$build/tilejudge" "$stage/build"
-cp "$build/libexec/tilejudge-run" "$stage/build/libexec"
+cp "$build"/libexec/tilejudge-{run,grade} "$stage/build/libexec"
 cp -r "$build/tests/sandbox" "$stage/build/tests"
 cp -r tests/e2e "$stage/tests"
 chmod -R a+rX "$stage"
@@ -40,18 +40,32 @@ on_host() {
         "${start[@]}" "$test" || status=1
     done
     "${start[@]}" TILEJUDGE_TEST_RUNS=1000 "${PYTHON:-/usr/bin/python3}" -B -m pytest -q -rs -p no:cacheprovider \
-        "$stage"/tests/e2e/test_run*.py "$stage"/tests/e2e/test_sandbox*.py || status=1
+        "$stage"/tests/e2e/test_run*.py "$stage"/tests/e2e/test_sandbox*.py \
+        "$stage"/tests/e2e/test_doctor.py::test_doctor_tries_every_layer_and_language || status=1
     return $status
 }
 
-# Unpacked into the build folder and never installed, so that the machine's own boot is left alone.
-fetch_kernel() {
+download_kernel() {
+    local options=(-qq -o "Dir::State::Lists=$stage/kernel/lists" -o "Dir::Cache=$stage/kernel/cache"
+        -o "APT::Sandbox::User=$(id -un)" -o Acquire::Languages=none -o Acquire::Retries=3)
     local package
-    package=$(apt-cache depends linux-image-cloud-amd64 | sed -n 's/^ *Depends: \(linux-image-.*\)/\1/p')
-    echo "Downloading ${package:?apt knows no linux-image-cloud-amd64} for QEMU"
-    mkdir -p "$stage/kernel"
-    (cd "$stage/kernel" && apt-get -qq -o APT::Sandbox::User="$(id -un)" download "$package") &&
-        dpkg-deb --fsys-tarfile "$stage"/kernel/*.deb | tar -x -C "$stage/kernel" --wildcards './boot/vmlinuz-*' &&
+    mkdir -p "$stage"/kernel/{lists,cache/archives}/partial
+    apt-get "${options[@]}" update || return 1
+    package=$(apt-cache "${options[@]:1}" depends linux-image-cloud-amd64 |
+        sed -n 's/^ *Depends: \(linux-image-.*\)/\1/p')
+    [ -n "$package" ] && echo "Downloading $package for QEMU" &&
+        (cd "$stage/kernel" && apt-get "${options[@]}" download "$package")
+}
+
+# Unpacked into the build folder and never installed, so that the machine's own boot is left alone. apt gets lists of
+# its own, since a fresh machine has none, and old ones name a kernel that is gone.
+fetch_kernel() {
+    if ! download_kernel; then
+        echo "Debian's linux-image-cloud-amd64 could not be downloaded. Set TILEJUDGE_TEST_KERNEL to an x86-64"
+        echo "kernel image, 5.14 or later, with cgroup v2 and Landlock."
+        return 1
+    fi
+    dpkg-deb --fsys-tarfile "$stage"/kernel/*.deb | tar -x -C "$stage/kernel" --wildcards './boot/vmlinuz-*' &&
         mv "$stage"/kernel/boot/vmlinuz-* "$1"
 }
 
@@ -60,6 +74,7 @@ make_guest() {
     mkdir -p "$root"/usr/{bin,lib,lib64}
     ln -s usr/bin usr/lib usr/lib64 "$root"
     cp -r "$stage/build" "$root"
+    rm "$root/build/libexec/tilejudge-grade"
     cp "$(command -v busybox)" "$(command -v setpriv)" "$root/usr/bin"
     cp tests/sandbox/guest.sh "$root/init"
     ln -s busybox "$root/usr/bin/sh"

@@ -49,6 +49,32 @@ TEST(a_mount_is_read_only)
     assert_int_equal(size_of(file), 10);
 }
 
+TEST(what_is_hidden_in_a_mount_cannot_be_read_under_any_name)
+{
+    const char *const mounts[] = {host_path("alias"), NULL}, *opt = mounts[0];
+    host_folder("opt"), host_folder("opt/share"), host_folder("opt/share/judge");
+    host_file("opt/tool", 1), host_file("opt/share/tool", 1), host_file("opt/share/judge/answer", 1);
+    assert_true(symlink(host_path("opt"), opt) == 0 && symlink("share/judge", host_path("opt/link")) == 0);
+    const char *const hidden[] = {host_path("opt/link"), host_path("opt/share/judge/answer"),
+                                  host_file("opt/share/key", 1), host_path("absent"), NULL};
+    const char *secrets =
+        format("byte=%s/share/judge/answer byte=%s/link/answer byte=%s/share/key", opt, opt, opt);
+    assert_string_equal(RUN(secrets, .mounts = mounts)->output, "byte: ok\nbyte: ok\nbyte: ok\n");
+    assert_denied(RUN(format("%s write=%s/link/new", secrets, opt), .mounts = mounts, .hidden = hidden));
+    const char *tools = format("byte=%s/tool byte=%s/share/tool", opt, opt);
+    assert_string_equal(RUN(tools, .mounts = mounts, .hidden = hidden)->output, "byte: ok\nbyte: ok\n");
+    const struct outcome *outcome = RUN("exit=0", .mounts = mounts, .hidden = mounts);
+    assert_verdict(outcome, BOX_JE);
+    assert_contains(outcome->report.message, "no submission may read");
+}
+
+TEST(the_systems_folders_can_have_hidden_parts)
+{
+    const char *const hidden[] = {"/bin/sh", NULL};
+    assert_string_equal(RUN("byte=/bin/sh")->output, "byte: ok\n");
+    assert_denied(RUN("byte=/bin/sh byte=/usr/bin/sh", .hidden = hidden));
+}
+
 TEST(a_tcp_listener_cannot_be_reached)
 {
     struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
@@ -192,6 +218,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         BOX_TEST(files_outside_cannot_be_read_or_changed),
         BOX_TEST(a_mount_is_read_only),
+        BOX_TEST(what_is_hidden_in_a_mount_cannot_be_read_under_any_name),
+        BOX_TEST(the_systems_folders_can_have_hidden_parts),
         BOX_TEST(a_tcp_listener_cannot_be_reached),
         BOX_TEST(a_local_socket_cannot_be_reached_even_in_a_mount),
         BOX_TEST(only_the_standard_descriptors_survive),

@@ -8,6 +8,7 @@
 #include "judge/cli/command.h"
 #include "judge/cli/options.h"
 #include "judge/cli/print.h"
+#include "judge/grading/secrets.h"
 #include "sandbox/box.h"
 #include "validator/support/file.h"
 
@@ -76,12 +77,13 @@ static bool parse(struct request *request, int argc, char **argv, int *status)
     return true;
 }
 
-static struct box_spec spec_for(const struct request *request)
+static struct box_spec spec_for(const struct request *request, const struct words *hidden)
 {
     return (struct box_spec){
         .argv = request->command.words,
         .folder = request->folder,
         .mounts = request->mounts.words,
+        .hidden = words_list(hidden),
         .environment = request->environment.words,
         .limits = {.cpu_seconds = request->cpu,
                    .wall_seconds = request->wall,
@@ -170,8 +172,12 @@ static int command_run(int argc, char **argv)
     if (draft.temporary)
         file_draft_close(&draft);
 
+    AUTO_WORDS struct words hidden = {0};
+    secrets_of_installation(&hidden);
+    if (hidden.failed)
+        return print_trouble("out of memory");
     signal(SIGPIPE, SIG_IGN);
-    const struct box_spec spec = spec_for(&request);
+    const struct box_spec spec = spec_for(&request, &hidden);
     struct box_report report;
     struct box *box = box_run(&spec, &(struct box_streams){.relay = true}, &report);
     box_close(&box);

@@ -222,6 +222,14 @@ ACT(read)
     return length;
 }
 
+/* Fails on an empty file too. */
+ACT(byte)
+{
+    const int fd = open(value, O_RDONLY);
+    errno = fd < 0 ? errno : ENODATA;
+    return fd >= 0 && read(fd, block, 1) == 1 ? 0 : -1;
+}
+
 ACT(map)
 {
     const int fd = open(value, O_RDONLY);
@@ -355,7 +363,7 @@ static const struct {
     ENTRY(terminal), ENTRY(inject),   ENTRY(read),   ENTRY(map),   ENTRY(write),       ENTRY(truncate),
     ENTRY(fill),     ENTRY(grow),     ENTRY(litter), ENTRY(nest),  ENTRY(link),        ENTRY(fifo),
     ENTRY(chmod),    ENTRY(remove),   ENTRY(lock),   ENTRY(tcp),   ENTRY(local),       ENTRY(call),
-    ENTRY(i386),     ENTRY(mark),
+    ENTRY(i386),     ENTRY(mark),     ENTRY(byte),
 };
 
 static bool perform(const char *word)
