@@ -17,13 +17,6 @@ static const struct text_key {
     TEXT(command), TEXT(tier),       TEXT(backend), TEXT(summary), TEXT(details),
 };
 
-static void add_words(cJSON *json, const char *key, const struct words *words)
-{
-    cJSON *list = cJSON_AddArrayToObject(json, key);
-    for (size_t i = 0; i < words->count; i++)
-        json_add_text(list, "", words->item[i]);
-}
-
 static cJSON *add_mark(cJSON *list, const struct mark *mark, bool graded)
 {
     cJSON *json = json_append_object(list);
@@ -69,8 +62,8 @@ cJSON *result_to_json(const struct result *result)
     else
         cJSON_AddNullToObject(json, "seed");
     cJSON_AddBoolToObject(json, "official", !result->unofficial.count);
-    add_words(json, "unofficial", &result->unofficial);
-    add_words(json, "warnings", &result->warnings);
+    words_add_json(json, "unofficial", &result->unofficial);
+    words_add_json(json, "warnings", &result->warnings);
     add_marks(json, &result->marks, graded);
     if (result->rubric_failed)
         cJSON_AddTrueToObject(json, "rubric_failed");

@@ -139,6 +139,13 @@ bool words_from_json(const cJSON *object, const char *key, struct words *words, 
     return !words->failed || error_no_memory(error);
 }
 
+void words_add_json(cJSON *object, const char *key, const struct words *words)
+{
+    cJSON *list = cJSON_AddArrayToObject(object, key);
+    for (size_t i = 0; i < words->count; i++)
+        json_add_text(list, "", words->item[i]);
+}
+
 void words_write_series(struct strbuf *out, const struct words *words, size_t most)
 {
     for (size_t i = 0; i < words->count && i < most; i++)

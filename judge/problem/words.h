@@ -29,6 +29,8 @@ bool words_have(const struct words *words, const char *word);
 bool words_split(struct words *words, const char *line, struct error *error);
 /* Adds a list of strings, or one string as words_split reads it. An absent key adds nothing. */
 bool words_from_json(const cJSON *object, const char *key, struct words *words, struct error *error);
+/* Adds them to an object, as a list. */
+void words_add_json(cJSON *object, const char *key, const struct words *words);
 
 /* Writes "a, b and c", or with more than `most` of them, "a, b and 7 more". */
 void words_write_series(struct strbuf *out, const struct words *words, size_t most);

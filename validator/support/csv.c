@@ -357,6 +357,12 @@ bool csv_number(const char *cell, double *value)
 
 /* ---- Writing ---- */
 
+static void start_cell(struct csv_writer *writer)
+{
+    if (writer->column++)
+        strbuf_add_char(writer->out, writer->semicolons ? ';' : ',');
+}
+
 void csv_add_text(struct csv_writer *writer, const char *text)
 {
     AUTO_STRBUF struct strbuf clean = {0};
@@ -366,7 +372,8 @@ void csv_add_text(struct csv_writer *writer, const char *text)
     out->failed |= clean.failed;
     const bool harmless = whole_part_end(text) || strcmp(text, "-") == 0;
     const char *quote = strpbrk(text, ",;|\t\n\"") ? "\"" : "";
-    strbuf_printf(out, "%s%s", writer->column++ ? "," : "", quote);
+    start_cell(writer);
+    strbuf_add_text(out, quote);
     /* A cell could start here, were the line split at another separator and trimmed. */
     bool at_start = true;
     for (const char *at = text; *at;) {
@@ -384,7 +391,7 @@ void csv_add_text(struct csv_writer *writer, const char *text)
 
 void csv_add_number(struct csv_writer *writer, double value, int digits)
 {
-    strbuf_add_text(writer->out, writer->column++ ? "," : "");
+    start_cell(writer);
     if (isfinite(value))
         strbuf_printf(writer->out, "%.*f", digits, fabs(value) * pow(10, digits) < 0.5 ? 0 : value);
 }

@@ -42,6 +42,8 @@ void csv_free(struct csv *csv);
 /* "" if the row has no such column, so -1 can stand for a column that the file lacks. */
 const char *csv_cell(const struct csv_row *row, int column);
 
+#define CSV_NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 /*
  * The column with the earliest of `names`, which ends with NULL, or -1. Case, spaces and ASCII punctuation do
  * not count: "student id" finds "Student_ID".
@@ -58,6 +60,7 @@ bool csv_number(const char *cell, double *value);
 /* Set `out`; commas and CRLF are written. Start a file that Excel will open with CSV_MARK. */
 struct csv_writer {
     struct strbuf *out;
+    bool semicolons; /* in place of commas */
     int column;
 };
 

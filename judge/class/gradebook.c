@@ -1,0 +1,305 @@
+#include "judge/class/gradebook.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+#include "judge/problem/formula.h"
+#include "validator/support/text.h"
+
+/* Marks a comment as the judge's, which a later export may replace. An instructor's own is kept. */
+#define COMMENT_MARK "[tilejudge] "
+
+struct filling {
+    const struct gradebook_request *request;
+    struct gradebook_report *report;
+    struct roll_columns who;
+    const struct csv_row *end, *points_row;
+    int width, grade, maximum, comment, changeable; /* columns */
+    char mark;                                      /* the decimal one */
+    struct sighting *sightings;                     /* for each row from the header on */
+};
+
+/* ---- The column ---- */
+
+/* Canvas heads an assignment "Title (id)"; Moodle's gradebook, "Assignment: Title (Real)". */
+static bool takes_grades(const struct filling *filling, int column)
+{
+    const char *heading = csv_cell(filling->who.header, column), *open = strrchr(heading, '(');
+    if (filling->who.site == SITE_MOODLE)
+        return column == csv_column(filling->who.header, CSV_NAMES("Grade"));
+    if (filling->who.site == SITE_NONE)
+        return open && strcmp(open, "(Real)") == 0 && !strcasestr(heading, " total");
+    return open && isdigit((unsigned char)open[1]) &&
+           strcmp(open + 1 + strspn(open + 1, "0123456789"), ")") == 0 &&
+           !(filling->points_row && *csv_cell(filling->points_row, column) == '('); /* "(read only)" */
+}
+
+/* 2 if the heading is `title` with the site's additions, 1 if it only holds it. */
+static int fit(const char *heading, const char *title)
+{
+    const char *at = strcasestr(heading, title);
+    if (!at || !*title)
+        return at != NULL;
+    const bool starts = at == heading || (at >= heading + 2 && at[-2] == ':');
+    return 1 + (starts && strncmp(at + strlen(title), " (", 2) == 0);
+}
+
+static bool choose_column(struct filling *filling, struct error *error)
+{
+    const struct csv_row *header = filling->who.header;
+    const char *wanted = filling->request->column;
+    for (int column = 0; wanted && column < header->count; column++)
+        if (strcasecmp(header->cell[column], wanted) == 0)
+            return (filling->grade = column), true;
+    AUTO_WORDS struct words all = {0};
+    int best = 0, ties = 0;
+    for (int column = 0; column < header->count; column++) {
+        if (!takes_grades(filling, column))
+            continue;
+        words_printf(&all, "\"%s\"", header->cell[column]);
+        const int score = fit(header->cell[column], wanted ?: "");
+        ties = score > best ? 1 : ties + (score && score == best);
+        filling->grade = score > best ? column : filling->grade;
+        best = score > best ? score : best;
+    }
+    if (filling->request->add_column && best < 2) {
+        filling->grade = filling->width++;
+        return (wanted && filling->who.site != SITE_MOODLE) ||
+               error_set(error, "%s",
+                         wanted ? "a grading worksheet cannot take a new column"
+                                : "a new column needs a name");
+    }
+    if (ties == 1)
+        return true;
+    AUTO_STRBUF struct strbuf list = {0};
+    words_write_series(&list, &all, 20);
+    return error_set(error, "%s for the grades%s%s: name one, or add one. It has %s",
+                     ties ? "more than one column would do" : "there is no column", wanted ? " under " : "",
+                     wanted ?: "", all.count ? strbuf_text(&list) : "no assignments");
+}
+
+static bool study_sheet(const struct csv *sheet, struct filling *filling, struct error *error)
+{
+    struct roll_columns *who = &filling->who;
+    if (!roll_find_columns(sheet, filling->request->id_column, who, error))
+        return false;
+    if ((who->site == SITE_CANVAS) != (filling->request->site == SITE_CANVAS))
+        return error_set(error,
+                         who->site == SITE_CANVAS
+                             ? "it is Canvas's export, not Moodle's"
+                             : "it is not Canvas's export, which has the columns Student, ID and Section");
+    filling->end = sheet->row + sheet->count;
+    filling->maximum = csv_column(who->header, CSV_NAMES("Maximum grade"));
+    filling->comment = csv_column(who->header, CSV_NAMES("Feedback comments"));
+    filling->changeable = csv_column(who->header, CSV_NAMES("Grade can be changed"));
+    filling->width = who->header->count;
+    for (const struct csv_row *row = who->header + 1; row < filling->end; row++) {
+        if (row->count > filling->width)
+            return error_set(error, "line %d has %d cells, and the header has only %d", row->line, row->count,
+                             filling->width);
+        if (who->site == SITE_CANVAS && !filling->points_row &&
+            strcasecmp(row->cell[0], "Points Possible") == 0)
+            filling->points_row = row;
+    }
+    /* The site reads numbers in the instructor's language, so new ones are written as the old ones are. */
+    filling->mark = '.';
+    for (const struct csv_row *row = who->header + 1; row < filling->end; row++) {
+        double number;
+        for (int column = 0; column < row->count; column++)
+            if (strchr(row->cell[column], ',') && csv_number(row->cell[column], &number))
+                filling->mark = ',';
+    }
+    return choose_column(filling, error);
+}
+
+/* ---- The students ---- */
+
+struct claims {
+    int sure, unsure; /* rows that seem to be one student's */
+};
+
+static void list_person(struct words *list, const struct gradebook_line *line, const char *remark)
+{
+    AUTO_STRBUF struct strbuf name = {0};
+    person_write(&name, &line->person);
+    if (isfinite(line->grade))
+        words_printf(list, "%s: %.2f%s", strbuf_text(&name), line->grade, remark);
+    else
+        words_printf(list, "%s: no grade%s", strbuf_text(&name), remark);
+}
+
+static bool match_rows(struct filling *filling, struct error *error)
+{
+    const struct gradebook_request *request = filling->request;
+    const size_t rows = (size_t)(filling->end - filling->who.header);
+    AUTO(roll_free) struct roll roll = {0};
+    for (size_t i = 0; i < request->count; i++)
+        roll_add(&roll, &request->lines[i].person);
+    AUTO_FREE struct claims *claims = calloc(request->count + 1, sizeof *claims);
+    if (!claims || !roll_sort(&roll))
+        return error_no_memory(error);
+    for (size_t i = 1; i < rows; i++) {
+        struct sighting *found = &filling->sightings[i];
+        *found = roll_find_row(&roll, &filling->who, filling->who.header + i);
+        if (found->person >= 0)
+            ++*(found->sure ? &claims[found->person].sure : &claims[found->person].unsure);
+    }
+    for (struct sighting *found = filling->sightings + 1; found < filling->sightings + rows; found++)
+        if (found->person >= 0 && !found->sure &&
+            claims[found->person].sure + claims[found->person].unsure > 1)
+            found->person = -1;
+    for (size_t i = 0; i < request->count; i++)
+        if (!claims[i].sure && claims[i].unsure != 1)
+            list_person(&filling->report->unmatched, &request->lines[i],
+                        claims[i].unsure ? " (several rows would fit)" : "");
+    return filling->report->unmatched.count < request->count ||
+           error_set(error, "none of the %zu graded students is in it. Is it the right course's%s?",
+                     request->count, filling->who.site == SITE_MOODLE ? ", and this assignment's" : "");
+}
+
+/* ---- Writing ---- */
+
+struct number {
+    char text[32];
+};
+
+static struct number write_number(const struct filling *filling, double value)
+{
+    struct number number;
+    snprintf(number.text, sizeof number.text, "%.2f", formula_round(value, 2));
+    char *mark = strchr(number.text, '.');
+    if (mark)
+        *mark = filling->mark;
+    return number;
+}
+
+static bool fit_to_column(const struct filling *filling, const struct csv_row *row, const char *name,
+                          double *grade, struct error *error)
+{
+    const struct gradebook_request *request = filling->request;
+    const char *cell =
+        filling->points_row ? csv_cell(filling->points_row, filling->grade) : csv_cell(row, filling->maximum);
+    double most;
+    if (!csv_number(cell, &most) || most <= 0)
+        return request->scale != SCALE_TO_COLUMN || filling->grade >= filling->who.header->count ||
+               error_set(error,
+                         "it does not say what the column is out of, so grades cannot be scaled to it");
+    if (request->scale == SCALE_REFUSE && fabs(most - request->full_marks) >= 0.005)
+        return error_set(error,
+                         "the column is out of %g and the rubric out of %g: say whether to scale the grades",
+                         most, request->full_marks);
+    if (request->scale == SCALE_TO_COLUMN && request->full_marks > 0)
+        *grade *= most / request->full_marks;
+    if (filling->who.site == SITE_MOODLE && *grade > most) {
+        words_printf(&filling->report->notes, "%s: %.2f is written as %g, the most that Moodle takes", name,
+                     *grade, most);
+        *grade = most;
+    }
+    return true;
+}
+
+/* Leaves `grade` empty where the row is to stay as it is. */
+static bool decide_row(const struct filling *filling, const struct csv_row *row, struct number *grade,
+                       struct strbuf *comment, struct error *error)
+{
+    struct gradebook_report *report = filling->report;
+    const struct sighting found = filling->sightings[row - filling->who.header];
+    AUTO_STRBUF struct strbuf who = {0}, own = {0};
+    if (!roll_write_row(&who, &filling->who, row) && found.person < 0)
+        return true;
+    const char *name = strbuf_text(&who), *old = csv_cell(row, filling->grade);
+    const struct gradebook_line *line = found.person >= 0 ? &filling->request->lines[found.person] : NULL;
+    const char *reason = !line                         ? found.several ? ": several students would fit" : ""
+                         : !isfinite(line->grade)      ? ": has no grade yet"
+                         : strcasecmp(old, "EX") == 0  ? ": excused"
+                         : strcasecmp(old, "N/A") == 0 ? ": not assigned"
+                         : strcasecmp(csv_cell(row, filling->changeable), "No") == 0 ? ": the grade is locked"
+                                                                                     : NULL;
+    if (reason) {
+        words_printf(&report->ungraded, "%s%s", name, reason);
+        return true;
+    }
+    double value = line->grade, before;
+    if (!fit_to_column(filling, row, name, &value, error))
+        return false;
+    *grade = write_number(filling, value);
+    report->filled++;
+    person_write(&own, &line->person);
+    if (!found.sure)
+        words_printf(&report->notes, "%s: taken to be %s, though no id says so", name, strbuf_text(&own));
+    if (csv_number(old, &before) && fabs(before - formula_round(value, 2)) >= 0.005)
+        words_printf(&report->notes, "%s: %s replaces %s", name, grade->text, old);
+    const char *said = csv_cell(row, filling->comment);
+    if (line->comment && (!*said || strncmp(said, COMMENT_MARK, strlen(COMMENT_MARK)) == 0)) {
+        strbuf_add_text(comment, COMMENT_MARK);
+        text_add_html(comment, line->comment); /* Moodle shows a comment as HTML */
+    }
+    return true;
+}
+
+static bool write_rows(const struct filling *filling, struct csv_writer *writer, struct error *error)
+{
+    const struct csv_row *header = filling->who.header;
+    const bool added = filling->grade >= header->count;
+    const char *heading = added ? filling->request->column : header->cell[filling->grade];
+    text_add_line(&filling->report->column, heading);
+    for (const struct csv_row *row = header; row < filling->end; row++) {
+        struct number grade = {""};
+        AUTO_STRBUF struct strbuf comment = {0};
+        if (row == filling->points_row && added)
+            grade = write_number(filling, filling->request->full_marks);
+        else if (row > header && !decide_row(filling, row, &grade, &comment, error))
+            return false;
+        for (int column = 0; column < filling->width; column++) {
+            const char *cell =
+                column == filling->comment && comment.length ? comment.data : csv_cell(row, column);
+            if (column == filling->grade)
+                cell = row == header ? heading : *grade.text ? grade.text : cell;
+            csv_add_text(writer, cell);
+        }
+        csv_end_row(writer);
+    }
+    return true;
+}
+
+bool gradebook_fill(const struct csv *sheet, const struct gradebook_request *request, struct strbuf *out,
+                    struct gradebook_report *report, struct error *error)
+{
+    AUTO_FREE struct sighting *sightings = calloc(sheet->count + 1, sizeof *sightings);
+    struct filling filling = {.request = request, .report = report, .sightings = sightings};
+    if (!sightings)
+        return error_no_memory(error);
+    if (!study_sheet(sheet, &filling, error) || !match_rows(&filling, error))
+        return false;
+    if (sheet->guessed)
+        words_add(&report->notes,
+                  "The file is not Unicode and was read as Windows-1252. If names look wrong, "
+                  "save it as \"CSV UTF-8\".");
+    /* Canvas reads decimal commas only between semicolons. Moodle's form expects commas. */
+    struct csv_writer writer = {.out = out,
+                                .semicolons = request->site == SITE_CANVAS && filling.mark == ','};
+    strbuf_add_text(out, CSV_MARK);
+    return write_rows(&filling, &writer, error) &&
+           (!(out->failed || report->unmatched.failed || report->ungraded.failed || report->notes.failed) ||
+            error_no_memory(error));
+}
+
+void gradebook_report_free(struct gradebook_report *report)
+{
+    strbuf_free(&report->column);
+    words_free(&report->unmatched);
+    words_free(&report->ungraded);
+    words_free(&report->notes);
+}
+
+cJSON *gradebook_report_to_json(const struct gradebook_report *report)
+{
+    cJSON *json = cJSON_CreateObject();
+    json_add_text(json, "column", strbuf_text(&report->column));
+    cJSON_AddNumberToObject(json, "filled", (double)report->filled);
+    words_add_json(json, "unmatched", &report->unmatched);
+    words_add_json(json, "ungraded", &report->ungraded);
+    words_add_json(json, "notes", &report->notes);
+    return json;
+}

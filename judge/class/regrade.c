@@ -1,0 +1,23 @@
+#include "judge/class/regrade.h"
+
+#include <math.h>
+
+double regrade_grade_of(const struct result *result)
+{
+    return result->verdict == VERDICT_JE ? NAN : result->marks.grade;
+}
+
+struct regrading regrade_result(struct result *result, const struct rubric *rubric, double days_late)
+{
+    struct regrading change = {.before = regrade_grade_of(result)};
+    AUTO_JSON cJSON *before = result_to_json(result);
+    if (!isnan(days_late))
+        metrics_set(&result->metrics, METRIC_DAYS_LATE, days_late);
+    result_apply_rubric(result, rubric);
+    AUTO_JSON cJSON *after = result_to_json(result);
+    change.after = regrade_grade_of(result);
+    change.grade_changed =
+        isnan(change.before) != isnan(change.after) || fabs(change.after - change.before) > 0.004;
+    change.changed = !cJSON_Compare(before, after, true);
+    return change;
+}
