@@ -1,7 +1,5 @@
 #include "judge/grading/program.h"
 
-#include <sys/stat.h>
-
 #include "judge/grading/build.h"
 #include "judge/grading/secrets.h"
 #include "judge/grading/tidy.h"
@@ -24,7 +22,6 @@ static bool judge_failed(struct result *result, const struct error *error)
     return result_fail(result, VERDICT_JE, "The judge could not prepare the submission: %s.", error->message);
 }
 
-/* The class is not known yet, so this allows the larger of the problem's sizes. */
 static bool unpack_files(const struct grading *grading, const char *submission, struct program *program,
                          struct inventory *files, struct result *result)
 {
@@ -33,23 +30,9 @@ static bool unpack_files(const struct grading *grading, const char *submission, 
         return judge_failed(result, &error);
     char folder[PATH_MAX];
     snprintf(folder, sizeof folder, "%s/source", program->scratch.path);
-    if (mkdir(folder, 0755) != 0)
-        return result_fail_errno(result, "The judge could not make %s", folder);
-    struct stage stage = {.folder = folder, .result = result};
-    for (const struct limits *limits = grading->problem->limits;
-         limits < grading->problem->limits + LANGUAGE_CLASSES; limits++)
-        stage.limit_mb = limits->submission_mb > stage.limit_mb ? limits->submission_mb : stage.limit_mb;
-    if (!unpack(&stage, submission, grading->languages))
-        return false;
-    if (!inventory_scan(files, folder, grading->languages, &error))
-        return judge_failed(result, &error);
-    const struct item *inner = unpack_find_inner(files);
-    if (inner && !unpack_inner(&stage, inner))
-        return false;
-    return ((!inner || inventory_scan(files, folder, grading->languages, &error)) &&
-            tidy_text(files, grading->languages, &error) &&
-            tidy_find_top(files, grading->languages, &result->warnings, &error)) ||
-           judge_failed(result, &error);
+    struct stage stage;
+    return unpack_begin(&stage, folder, grading->problem, result) &&
+           unpack(&stage, submission, grading->languages) && unpack_settle(&stage, grading->languages, files);
 }
 
 static bool check_size(const struct inventory *files, const struct limits *limits, struct result *result)

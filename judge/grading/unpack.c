@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include "judge/grading/tidy.h"
 #include "judge/grading/wording.h"
 #include "judge/problem/solution.h"
 #include "validator/support/suggest.h"
@@ -81,6 +82,15 @@ static bool unpack_one(struct stage *stage, const char *path, const struct langu
     return stage_enter(stage, path_name(path), status.st_mode) && stage_copy(stage, fd);
 }
 
+bool unpack_begin(struct stage *stage, const char *folder, const struct problem *problem,
+                  struct result *result)
+{
+    *stage = (struct stage){.folder = folder, .result = result};
+    for (const struct limits *limits = problem->limits; limits < problem->limits + LANGUAGE_CLASSES; limits++)
+        stage->limit_mb = limits->submission_mb > stage->limit_mb ? limits->submission_mb : stage->limit_mb;
+    return mkdir(folder, 0755) == 0 || result_fail_errno(result, "The judge could not make %s", folder);
+}
+
 bool unpack(struct stage *stage, const char *submission, const struct languages *languages)
 {
     AUTO(solution_free) struct solution solution = {0};
@@ -94,7 +104,7 @@ bool unpack(struct stage *stage, const char *submission, const struct languages 
     return unpack_one(stage, submission, languages);
 }
 
-const struct item *unpack_find_inner(const struct inventory *files)
+static const struct item *find_inner(const struct inventory *files)
 {
     const struct item *found = NULL;
     FOREACH_ITEM (item, files) {
@@ -107,7 +117,7 @@ const struct item *unpack_find_inner(const struct inventory *files)
     return found;
 }
 
-bool unpack_inner(struct stage *stage, const struct item *archive)
+static bool unpack_inner(struct stage *stage, const struct item *archive)
 {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%s", stage->folder, archive->path);
@@ -116,4 +126,18 @@ bool unpack_inner(struct stage *stage, const struct item *archive)
         return cannot_read(stage, archive->path);
     stage->bytes -= archive->size;
     return unpack_archive(stage, fd, path_name(archive->path)) == ARCHIVE_UNPACKED;
+}
+
+bool unpack_settle(struct stage *stage, const struct languages *languages, struct inventory *files)
+{
+    struct error error;
+    const bool scanned = inventory_scan(files, stage->folder, languages, &error);
+    const struct item *inner = scanned ? find_inner(files) : NULL;
+    if (inner && !unpack_inner(stage, inner))
+        return false;
+    return (scanned && (!inner || inventory_scan(files, stage->folder, languages, &error)) &&
+            tidy_text(files, languages, &error) &&
+            tidy_find_top(files, languages, &stage->result->warnings, &error)) ||
+           result_fail(stage->result, VERDICT_JE, "The judge could not prepare the submission: %s.",
+                       error.message);
 }

@@ -4,13 +4,18 @@
 #include "judge/grading/inventory.h"
 #include "judge/grading/stage.h"
 
+/* Makes the folder and a stage in it. The class is not known yet, so it allows the problem's larger size. */
+bool unpack_begin(struct stage *stage, const char *folder, const struct problem *problem,
+                  struct result *result);
+
 /* Adds a folder's contents, an archive's contents or one file to the stage. */
 bool unpack(struct stage *stage, const char *submission, const struct languages *languages);
 
-/* Where the staged `files` hold no program but one archive, as a course site's download does: that one. */
-const struct item *unpack_find_inner(const struct inventory *files);
-/* Puts its contents in its place. */
-bool unpack_inner(struct stage *stage, const struct item *archive);
+/*
+ * Lists and tidies what was staged: `files->folder` is then the project's top. Where that is no program but
+ * one archive, as in a course site's download, the archive's contents take its place.
+ */
+bool unpack_settle(struct stage *stage, const struct languages *languages, struct inventory *files);
 
 /* ---- Shared by the readers of folders and of archives ---- */
 
