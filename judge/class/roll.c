@@ -8,7 +8,8 @@
 const char *const course_site_names[] = {"plain", "canvas", "moodle", NULL};
 
 enum {
-    KEY_SIZE = 512
+    KEY_SIZE = 512,
+    FIRST_PLAIN_COLUMN = 2, /* of `ids`: "ID" and "Student" may hold a site's own numbers */
 };
 
 /* A key starts with its kind. That of an id is '0' plus its site. */
@@ -173,7 +174,7 @@ bool roll_find_columns(const struct csv *table, const char *id_column, struct ro
     const struct csv_row *header = id_column ? csv_header(table, CSV_NAMES(id_column)) : NULL;
     if (header) {
         find_usual_columns(header, columns);
-        columns->ids[0] = csv_column(header, CSV_NAMES(id_column));
+        columns->ids[0] = columns->ids[FIRST_PLAIN_COLUMN] = csv_column(header, CSV_NAMES(id_column));
         return true;
     }
     for (size_t i = 0; !id_column && i < table->count && i <= CSV_TITLE_ROWS; i++)
@@ -225,7 +226,7 @@ struct sighting roll_find_row(const struct roll *roll, const struct roll_columns
         const char *id = i < COUNT_OF(columns->ids) ? csv_cell(row, columns->ids[i]) : email;
         snprintf(text, sizeof text, "%.*s", (int)strcspn(id, "@"), id);
         look_up(roll, id_key(SITE_NONE, text), false, &found);
-        if (!columns->site) {
+        if (i >= FIRST_PLAIN_COLUMN && i < COUNT_OF(columns->ids)) {
             const char *tail = last_number(id);
             look_up(roll, id_key(SITE_CANVAS, id), false, &found);
             look_up(roll, id_key(SITE_MOODLE, tail == id || !isalpha((unsigned char)tail[-1]) ? tail : ""),
