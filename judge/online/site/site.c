@@ -4,10 +4,66 @@
 
 #include "validator/support/embed.h"
 
+EMBED_FILE(controls_css, "judge/online/site/controls.css");
+EMBED_FILE(site_css, "judge/online/site/site.css");
+EMBED_FILE(dom_js, "judge/online/site/dom.js");
+EMBED_FILE(account_js, "judge/online/site/account.js");
+EMBED_FILE(admin_js, "judge/online/site/admin.js");
+EMBED_FILE(api_js, "judge/online/site/api.js");
+EMBED_FILE(audit_js, "judge/online/site/audit.js");
+EMBED_FILE(authoring_js, "judge/online/site/authoring.js");
+EMBED_FILE(courses_js, "judge/online/site/courses.js");
+EMBED_FILE(extensions_js, "judge/online/site/extensions.js");
+EMBED_FILE(format_js, "judge/online/site/format.js");
+EMBED_FILE(forms_js, "judge/online/site/forms.js");
+EMBED_FILE(grades_js, "judge/online/site/grades.js");
+EMBED_FILE(leaderboard_js, "judge/online/site/leaderboard.js");
+EMBED_FILE(picker_js, "judge/online/site/picker.js");
+EMBED_FILE(problems_js, "judge/online/site/problems.js");
+EMBED_FILE(queue_js, "judge/online/site/queue.js");
+EMBED_FILE(rejudges_js, "judge/online/site/rejudges.js");
+EMBED_FILE(replays_js, "judge/online/site/replays.js");
+EMBED_FILE(results_js, "judge/online/site/results.js");
+EMBED_FILE(roster_js, "judge/online/site/roster.js");
+EMBED_FILE(router_js, "judge/online/site/router.js");
+EMBED_FILE(session_js, "judge/online/site/session.js");
+EMBED_FILE(submission_js, "judge/online/site/submission.js");
+EMBED_FILE(submissions_js, "judge/online/site/submissions.js");
+EMBED_FILE(table_js, "judge/online/site/table.js");
+EMBED_FILE(tournaments_js, "judge/online/site/tournaments.js");
+EMBED_FILE(ui_js, "judge/online/site/ui.js");
 EMBED_FILE(start_js, "judge/online/site/start.js");
 
-/* A script only defines things as it loads, so any order will do, with start.js last. */
+/* In the order of loading, which matters only for dom.js, the first script, and start.js, the last. */
 static const struct page_asset assets[] = {
+    {"controls.css", controls_css},
+    {"site.css", site_css},
+    {"dom.js", dom_js},
+    {"account.js", account_js},
+    {"admin.js", admin_js},
+    {"api.js", api_js},
+    {"audit.js", audit_js},
+    {"authoring.js", authoring_js},
+    {"courses.js", courses_js},
+    {"extensions.js", extensions_js},
+    {"format.js", format_js},
+    {"forms.js", forms_js},
+    {"grades.js", grades_js},
+    {"leaderboard.js", leaderboard_js},
+    {"picker.js", picker_js},
+    {"problems.js", problems_js},
+    {"queue.js", queue_js},
+    {"rejudges.js", rejudges_js},
+    {"replays.js", replays_js},
+    {"results.js", results_js},
+    {"roster.js", roster_js},
+    {"router.js", router_js},
+    {"session.js", session_js},
+    {"submission.js", submission_js},
+    {"submissions.js", submissions_js},
+    {"table.js", table_js},
+    {"tournaments.js", tournaments_js},
+    {"ui.js", ui_js},
     {"start.js", start_js},
     {0},
 };

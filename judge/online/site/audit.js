@@ -1,0 +1,38 @@
+/* Who changed what: in one course, or for an admin everywhere. */
+/* global h, ui, api, format, link, Table, courses, admin */
+/* exported audit */
+"use strict";
+
+const audit = {
+    /** @param {Visit} visit */
+    async coursePage(visit) {
+        const course = courses.staffed(visit);
+        return [courses.top(visit, course),
+            await audit.list(visit, link`/courses/${course.name}/audit`, false)];
+    },
+
+    /** @param {Visit} visit */
+    async wholePage(visit) {
+        return [admin.top(), await audit.list(visit, "/audit", true)];
+    },
+
+    /**
+     * @param {Visit} visit
+     * @param {string} route
+     * @param {boolean} whole
+     */
+    async list(visit, route, whole) {
+        /** @type {{events: ApiEvent[], next: ?number}} */
+        const {events, next} = await api.get(route, {before: visit.query.get("before"), limit: 200});
+        const subject = (/** @type {ApiEvent} */ row) =>
+            [whole && row.course, row.problem, row.user].filter(Boolean).join(" · ");
+        return ui.card("Audit log", Table.of("Changes", events, [
+            {title: "When", cell: row => format.time(row.created_at)},
+            {title: "Who", cell: row => row.actor || h("span", "plain", "The server")},
+            {title: "What", cell: row =>
+                [format.name(row.action.replace(/\./g, " ")), h("span", "note", subject(row))]},
+            {title: "Detail", cell: row => row.detail},
+        ], {empty: "Nothing has been changed.", search: row => Object.values(row).join(" ")}),
+        ui.pager(visit, next));
+    },
+};

@@ -1,0 +1,154 @@
+/* For instructors: adding a problem, its versions and their checks, and its settings. */
+/* global h, ui, forms, api, format, link, ApiError, Picker, courses, problems, rejudges */
+/* exported authoring */
+"use strict";
+
+const authoring = {
+    /**
+     * The fields that say where a problem comes from.
+     * @param {string} name to choose, if it is shipped
+     */
+    async source(name = "") {
+        /** @type {string[]} */
+        const shipped = (await api.get("/shipped")).problems;
+        const from = forms.select("From", [["", "My own files"],
+            ...shipped.map(one => /** @type {[string, string]} */ ([one, `Shipped: ${one}`]))], name);
+        const picker = new Picker("Drop the problem's folder here, or an archive of it.", {many: true});
+        const show = () => picker.element.hidden = Boolean(from.control.value);
+        from.control.addEventListener("change", show);
+        show();
+        const read = async () =>
+            from.control.value ? {shipped: from.control.value} : {files: await picker.upload()};
+        return {from, picker, read};
+    },
+
+    /** @param {MyCourse} course */
+    async add(course) {
+        const {from, picker, read} = await authoring.source();
+        const name = forms.input("Name", courses.nameTraits, "What students give to tilejudge submit.");
+        const hidden = forms.checkbox("Hide it from students until I have set its times", true);
+        let offered = "";
+        const offer = (/** @type {string} */ text) => {
+            if (name.control.value === offered)
+                name.control.value = offered = text.replace(/\.(zip|tar|tgz|tar\.\w+)$/i, "");
+        };
+        from.control.addEventListener("change", () => offer(from.control.value));
+        picker.chosen = () => offer(picker.name.includes(" ") ? "" : picker.name);
+        forms.dialog("Add a problem", [from, picker.element, name, hidden], "Check and add",
+            async () => api.send("POST", link`/courses/${course.name}/problems`,
+                {name: name.control.value, hidden: hidden.control.checked, ...await read()}),
+            problem => location.assign(link`/courses/${course.name}/problems/${problem.name}/versions`));
+    },
+
+    /**
+     * @param {Visit} visit
+     * @param {ProblemPlace} place
+     */
+    async update(visit, {problem, route}) {
+        const {from, picker, read} = await authoring.source();
+        const patch = forms.checkbox("Keep the live version's other files", false);
+        from.control.addEventListener("change", () => patch.element.hidden = Boolean(from.control.value));
+        forms.dialog("Update the problem", [from, picker.element, problem.version !== null && patch],
+            "Check and update", async () => api.send("POST", `${route}/versions`,
+                {...await read(), patch: patch.control.checked && !patch.element.hidden}), () =>
+                visit.reload());
+    },
+
+    /**
+     * @param {Visit} visit
+     * @param {ProblemPlace} place
+     */
+    editRubric(visit, {problem, route}) {
+        const text = forms.field("rubric.json", h("textarea", {class: "code", rows: 16, spellcheck: "false"},
+            JSON.stringify(problem.rubric, null, 2)), "Grades stay as they are until you regrade.");
+        forms.dialog("Edit the rubric", [text], "Check and update", async () => {
+            try {
+                JSON.parse(text.control.value);
+            } catch (error) {
+                throw new ApiError(400, `That is not JSON. ${/** @type {Error} */ (error).message}.`);
+            }
+            const {hash} = await api.send("POST", "/files", new File([text.control.value], "rubric.json"));
+            await api.send("POST", `${route}/versions`, {files: [{path: "rubric.json", hash}], patch: true});
+        }, () => visit.reload());
+    },
+
+    /** @param {Visit} visit */
+    async versionsPage(visit) {
+        const course = courses.staffed(visit);
+        /** @type {() => Promise<ApiVersion[]>} */
+        const load = async () =>
+            (await api.get(link`/courses/${course.name}/problems/${visit.names.problem}/versions`)).versions;
+        /* In this order, a check that ends between the two requests is noticed by the poll. */
+        const versions = await load(), place = await problems.open(visit), {problem, route} = place;
+        const checking = (/** @type {ApiVersion[]} */ all) => {
+            const version = all.filter(one => one.state === "checking").pop();
+            return !!version && {text: format.name(version.step || "waiting"), fraction: version.fraction};
+        };
+        const settings = h("a", {href: `${route}/settings`}, "Settings");
+        return [
+            place.top,
+            course.teaches && h("div", "actions",
+                ui.button("Update the problem", () => authoring.update(visit, place), {class: "primary"}),
+                problem.rubric && [ui.button("Edit the rubric", () => authoring.editRubric(visit, place)),
+                    ui.button("Rejudge or regrade", () => rejudges.start(course, [problem]))]),
+            checking(versions) && ui.progress(visit, versions, load, checking,
+                "Its solutions are graded and its opponents prepared. It goes live only if all is well.",
+                ([newest]) => `Version ${newest.id} ${newest.live ? "is live" : "failed its check"}.`),
+            problem.hidden && problem.version !== null && ui.callout("warn", "Hidden from students",
+                course.teaches && ["Set its times and show it in ", settings, "."]),
+            versions.map((version, i) => authoring.version(visit, place, version, i === 0)),
+        ];
+    },
+
+    /**
+     * @param {Visit} visit
+     * @param {ProblemPlace} place
+     * @param {ApiVersion} version
+     * @param {boolean} newest
+     */
+    version(visit, {course, route}, version, newest) {
+        const title = `Version ${version.id}`, spare = version.state === "ready" && !version.live;
+        const restore = () => forms.confirm(`Make version ${version.id} live?`,
+            "New submissions will be judged by it. Results stay as they are until you rejudge.",
+            "Make it live",
+            () => api.send("PATCH", route, {version: version.id}), () => visit.reload());
+        return ui.panel(title, [course.teaches && spare && ui.rowButton("Make live", title, restore),
+            format.state(version.live ? "live" : spare ? "replaced" : version.state)],
+        ui.note(format.time(version.created_at), version.created_by && ` by ${version.created_by}`),
+        version.report && h("details", {open: newest}, h("summary", "", "What the check found"),
+            ui.output(version.report)));
+    },
+
+    /** @param {Visit} visit */
+    async settingsPage(visit) {
+        if (!courses.staffed(visit).teaches)
+            throw new ApiError(403, "This page is for the course's instructors.");
+        const {problem, route, top} = await problems.open(visit);
+        const count = (/** @type {string} */ label, /** @type {?number} */ value) =>
+            forms.input(label, {type: "number", min: 1, value, placeholder: "No limit"});
+        const opens = forms.time("Opens", problem.opens_at, "If empty, it is open now.");
+        const due = forms.time("Due", problem.due_at, "After this, the rubric's late penalty applies.");
+        const closes = forms.time("Closes", problem.closes_at, "After this, nothing is taken.");
+        const quota = count("Submissions in all", problem.quota);
+        const daily = count("Submissions in 24 hours", problem.daily_quota);
+        const counting = forms.select("What counts", [["best", "The best submission"],
+            ["last", "The last submission"]], problem.counting);
+        const weight = forms.input("Weight in the total",
+            {type: "number", min: 0, step: "any", required: true, value: problem.weight});
+        const hidden = forms.checkbox("Hidden from students", problem.hidden);
+        const leaderboard = forms.checkbox("Students see the leaderboard", problem.leaderboard);
+        const parts = [forms.row(opens, due, closes), ui.note(`Times are in your time zone, ${format.zone}. `,
+            "A changed due time reaches existing results when you regrade."),
+        forms.row(quota, daily, counting, weight), hidden, leaderboard];
+        return [top, ui.card("Settings", forms.form(parts, "Save", async () => {
+            await api.send("PATCH", route, {
+                opens_at: opens.read(), due_at: due.read(), closes_at: closes.read(),
+                quota: Number(quota.control.value) || null, daily_quota: Number(daily.control.value) || null,
+                counting: counting.control.value, weight: Number(weight.control.value),
+                hidden: hidden.control.checked, leaderboard: leaderboard.control.checked,
+            });
+            await visit.reload();
+            ui.notify("The settings are saved.");
+        }))];
+    },
+};

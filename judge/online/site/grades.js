@@ -1,0 +1,129 @@
+/* The gradebook: a student's own row, or for staff every row, grades set by hand, and the exports. */
+/* global h, dom, ui, forms, api, format, link, session, Picker, Table, courses */
+/* exported grades */
+"use strict";
+
+const grades = {
+    total: "The total is the weighted mean of each grade over its full marks. A missing grade is 0.",
+
+    /** @param {Visit} visit */
+    async page(visit) {
+        const course = session.course(visit.names.course), route = link`/courses/${course.name}/gradebook`;
+        /** @type {ApiGradebook} */
+        const book = await api.get(route);
+        return [courses.top(visit, course), course.staff ? grades.all(course, book, route) :
+            grades.own(course, book)];
+    },
+
+    /**
+     * @param {MyCourse} course
+     * @param {ApiGradebook} book
+     */
+    own(course, {problems, students: [me]}) {
+        const rows = problems.map((problem, i) => ({...problem, ...me.grades[i]}));
+        const source = (/** @type {ApiCell} */ {by_hand: byHand, comment, submission, pending}) => [
+            byHand ? ["Set by hand", comment && h("span", "note", comment)] :
+                submission ? h("a", {href: link`/submissions/${submission}`}, `Submission ${submission}`) :
+                    "–",
+            " ", pending && ui.badge("busy", "Pending")];
+        return ui.card("Your grades", ui.facts([["Total", `${format.grade(me.total)}%`]], "figures"),
+            Table.of("Grades by problem", rows, [
+                {title: "Problem",
+                    cell: row => h("a", {href: link`/courses/${course.name}/problems/${row.name}`},
+                        row.title)},
+                {title: "From", cell: source},
+                {title: "Weight", cell: row => row.weight, number: true},
+                {title: "Grade", cell: row =>
+                    h("b", "", format.outOf(row.grade, row.full_marks)), number: true},
+            ], {empty: "No problem is open yet."}), ui.note(grades.total));
+    },
+
+    /**
+     * @param {MyCourse} course
+     * @param {ApiGradebook} book
+     * @param {string} route
+     */
+    all(course, book, route) {
+        const refresh = async () => table.update((await api.get(route)).students);
+        /** @type {Column<ApiGradeRow>[]} */
+        const columns = book.problems.map((problem, i) => ({
+            title: problem.name, number: true, order: row => row.grades[i].grade,
+            cell: row => {
+                const {grade, by_hand: byHand, pending} = row.grades[i], key = `${row.name}, ${problem.name}`;
+                const said = `${grade === null ? "no grade" : grade}${byHand ? ", by hand" : ""}`;
+                return ui.button(`${pending ? "… " : ""}${byHand ? "✎ " : ""}${format.grade(grade)}`,
+                    () => grades.edit(course, problem, row, row.grades[i], refresh),
+                    {class: "value", "data-key": key,
+                        "aria-label": `${key}: ${said}${pending ? ", pending" : ""}`});
+            },
+        }));
+        const table = new Table("Grades by student", book.students, [
+            {title: "Student", cell: row => [row.name, h("span", "note", row.full_name)], order: row =>
+                row.name},
+            {title: "Total", cell: row => h("b", "", `${format.grade(row.total)}%`), order: row => row.total,
+                number: true},
+            ...columns,
+        ], {empty: "There are no students yet.", grid: true, search: row => `${row.name} ${row.full_name}`});
+        table.element.classList.add("gradebook");
+        return ui.panel("Gradebook", [
+            ui.download("Download CSV", api.url(link`/courses/${course.name}/grades.csv`)),
+            ui.button("Canvas or Moodle", () => grades.fill(course, book.problems)),
+        ], table.element,
+        ui.note("Choose a grade to set it by hand. ✎ marks one that is, and … one that waits " +
+            `for the judge. ${grades.total}`));
+    },
+
+    /**
+     * @param {MyCourse} course
+     * @param {ApiGradeColumn} problem
+     * @param {ApiGradeRow} student
+     * @param {ApiCell} cell
+     * @param {() => Promise<void>} refresh
+     */
+    edit(course, problem, student, cell, refresh) {
+        const route = link`/courses/${course.name}/problems/${problem.name}/grades/${student.name}`;
+        const grade =
+            forms.input("Grade", {type: "number", min: 0, step: 0.01, required: true, autofocus: true,
+                value: cell.grade}, `Full marks are ${format.grade(problem.full_marks)}.`);
+        const comment = forms.field("Comment", h("textarea", {rows: 3, required: true}, cell.comment),
+            "The student sees it, and the audit log keeps it.");
+        const judged = h("p", "", !cell.submission ? "No submission counts." : ["The judge gave ",
+            format.grade(cell.judged), " for ",
+            h("a", {href: link`/submissions/${cell.submission}`}, `submission ${cell.submission}`), "."]);
+        forms.modal(`${student.name}: ${problem.title}`, close => {
+            const change = async (/** @type {string} */ method, /** @type {?object} */ body) => {
+                await api.send(method, route, body);
+                close();
+                await refresh();
+                ui.notify(`The grade of ${student.name} is ${body ? "set" : "the judge's again"}.`);
+            };
+            return forms.form([judged, grade, comment], "Set the grade",
+                () => change("PUT", {grade: Number(grade.control.value), comment: comment.control.value}),
+                [cell.by_hand && ui.button("Use the judge's grade", () => change("DELETE", null)),
+                    ui.button("Cancel", close)]);
+        });
+    },
+
+    /**
+     * @param {MyCourse} course
+     * @param {ApiGradeColumn[]} problems
+     */
+    fill(course, problems) {
+        const system = forms.select("System", [["canvas", "Canvas"], ["moodle", "Moodle"]]);
+        const problem = forms.select("Grades of", [["", "The total"], ...courses.problemChoices(problems)]);
+        const picker = new Picker("Drop the CSV file that it exported here.", {accept: ".csv,text/csv"});
+        const column = forms.input("Column to fill", {}, "Its heading in that file.");
+        const send = () => api.send("POST", link`/courses/${course.name}/export`, picker.csv(),
+            {query: {format: system.control.value, problem: problem.control.value,
+                column: column.control.value}});
+        forms.dialog("Fill in an exported gradebook", [forms.row(system, problem), picker.element, column],
+            "Fill it in", send, ({csv, filled, unmatched, notes}) => {
+                const name = picker.name.replace(/(\.csv)?$/i, "-filled.csv");
+                forms.tell(`${format.count(filled, "grade")} filled in`,
+                    unmatched.length > 0 &&
+                        ui.callout("warn", "Students with a grade and no row", unmatched.join(", ")),
+                    notes.map((/** @type {string} */ note) => h("p", "", format.sentence(note))),
+                    ui.button(`Download ${name}`, () => dom.save(name, new Blob([csv], {type: "text/csv"}))));
+            });
+    },
+};

@@ -1,0 +1,226 @@
+/* A course's problems, and one problem: its statement, limits, rubric, starters and the form to submit. */
+/* global h, dom, ui, forms, api, format, link, session, ApiError, Picker, Table, courses, authoring */
+/* exported problems */
+"use strict";
+
+/** @typedef {{course: MyCourse, problem: ApiProblem, route: string, top: Content}} ProblemPlace */
+
+/** @type {Record<string, string>} */
+const PROBLEM_KINDS = {
+    record: "Record your own games", play: "Play", adversary: "Place the tiles", solve: "Solve", duel: "Duel",
+};
+
+/**
+ * The limits that students are shown, with their units.
+ * @type {[string, string, string][]}
+ */
+const PROBLEM_LIMITS = [
+    ["moves_per_second", "Least speed", " moves/s"], ["cpu_seconds", "CPU time", " s"],
+    ["memory_mb", "Memory", " MB"], ["build_seconds", "Build time", " s"], ["submission_mb", "Upload", " MB"],
+];
+
+/** @type {Record<string, string>} */
+const LANGUAGE_WORDS = {c: "C", cpp: "C++", "c++": "C++"};
+
+const problems = {
+    /** @param {Visit} visit */
+    async page(visit) {
+        const course = session.course(visit.names.course), list = await courses.problems(course);
+        const none = course.teaches ? "Add a problem: a shipped one, or a folder of your own." :
+            "No problem is open yet.";
+        return [
+            courses.top(visit, course),
+            course.teaches &&
+                h("div", "actions",
+                    ui.button("Add a problem", () => authoring.add(course), {class: "primary"})),
+            list.length ? h("div", "cards", list.map(one => problems.card(course, one))) : ui.empty(none),
+        ];
+    },
+
+    /**
+     * @param {MyCourse} course
+     * @param {ApiProblemSummary} problem
+     */
+    card(course, problem) {
+        const href = link`/courses/${course.name}/problems/${problem.name}`,
+            {grade, full_marks: full} = problem;
+        const mine = grade !== null ? h("b", "", format.outOf(grade, full)) :
+            h("span", "note", problem.used ? "No grade yet" : "Not submitted");
+        return h("article", "card tile-link",
+            h("p", "spread", format.state(problem.state), h("span", "note", problems.deadline(problem))),
+            h("h2", "", h("a", {href}, problem.title || problem.name)), ui.note(problems.about(problem)),
+            course.staff ? ui.note(`Weight ${problem.weight} · the ${problem.counting} submission counts`) :
+                h("div", "standing", mine, ui.meter((grade || 0) / (full || 1))));
+    },
+
+    /** @param {ApiProblemSummary} problem */
+    about({kind, rules}) {
+        return kind ? `${PROBLEM_KINDS[kind]} · ${rules}` : "Not checked yet";
+    },
+
+    /**
+     * The next time that matters.
+     * @param {ApiProblemSummary} problem
+     */
+    deadline(problem) {
+        const due = problem.extended_to || problem.due_at,
+            {state, opens_at: opens, closes_at: closes} = problem;
+        if (state === "upcoming" && opens)
+            return `Opens ${format.relative(opens)}`;
+        if (state === "open" && (due || closes))
+            return `${due ? "Due" : "Closes"} ${format.relative(due || closes || "")}`;
+        return state === "late" && due ? `Was due ${format.relative(due)}` : "";
+    },
+
+    /**
+     * What each page of a problem starts from.
+     * @param {Visit} visit
+     * @returns {Promise<ProblemPlace>}
+     */
+    async open(visit) {
+        const course = session.course(visit.names.course);
+        const route = link`/courses/${course.name}/problems/${visit.names.problem}`;
+        /** @type {ApiProblem} */
+        const problem = await api.get(route);
+        const pages = ["Submissions", ...problem.leaderboard || course.staff ? ["Leaderboard"] : [],
+            ...course.staff ? ["Extensions", "Versions"] : [], ...course.teaches ? ["Settings"] : []];
+        /** @type {[string, string][]} */
+        const tabs = pages.map(page => [page, `${route}/${page.toLowerCase()}`]);
+        const top = [
+            ui.heading(problem.title || problem.name, {
+                up: [course.title, link`/courses/${course.name}`],
+                badge: format.state(problem.state),
+                about: [problems.about(problem), problems.deadline(problem)].filter(Boolean).join(" · "),
+            }),
+            ui.tabs("Problem", [["Statement", route], ...tabs]),
+        ];
+        return {course, problem, route, top};
+    },
+
+    /** @param {Visit} visit */
+    async statementPage(visit) {
+        const place = await problems.open(visit), {course, problem, route, top} = place;
+        if (problem.version === null)
+            return [top, ui.empty("No version of this problem has passed its check yet. ",
+                h("a", {href: `${route}/versions`}, "See the check"))];
+        const starters = problem.starters.map(language => ui.download(
+            LANGUAGE_WORDS[language] || format.name(language), api.url(`${route}/starter`, {language})));
+        return [top, h("div", "sided",
+            h("aside", {class: "stack wide-gaps", "aria-label": "Submitting"},
+                ui.card("Submit", problems.submitForm(place), problems.terms(course, problem)),
+                starters.length > 0 && ui.card("Starter programs", h("div", "actions", starters)),
+                problem.limits && ui.card("Limits", problems.limits(problem.limits))),
+            h("div", "stack wide-gaps", problems.statement(problem.statement_html),
+                problem.rubric && ui.card("Rubric", problems.rubric(problem.rubric))))];
+    },
+
+    /** @param {string} markup */
+    statement(markup) {
+        const article =
+            h("article", {class: "card statement", "aria-label": "Statement"}, dom.fromServer(markup));
+        /* The page already has the title. */
+        if (article.firstElementChild && article.firstElementChild.tagName === "H1")
+            article.firstElementChild.remove();
+        for (const table of article.querySelectorAll("table")) {
+            const frame = h("div", "scroll");
+            table.replaceWith(frame);
+            frame.append(table);
+        }
+        return article;
+    },
+
+    /**
+     * Why a student cannot submit now, or "".
+     * @param {ProblemPlace} place
+     */
+    hindrance({course, problem}) {
+        if (course.archived)
+            return "This course is archived.";
+        if (course.staff)
+            return "";
+        if (problem.state === "closed")
+            return "This problem is closed.";
+        if (problem.quota && problem.used >= problem.quota)
+            return "You have used all your submissions.";
+        return problem.daily_quota && problem.used_today >= problem.daily_quota ?
+            "You have used your submissions for these 24 hours." : "";
+    },
+
+    /** @param {ProblemPlace} place */
+    submitForm(place) {
+        const {course, problem, route} = place, hindrance = problems.hindrance(place);
+        if (hindrance)
+            return ui.empty(hindrance);
+        /* One key for one choice of files, so a second try after a lost answer submits nothing twice. */
+        let key = "";
+        const picker = new Picker("Drop a source file, an archive or a folder here.",
+            {many: true, chosen: () => key = crypto.getRandomValues(new Uint32Array(4)).join("-")});
+        const most = 2 ** 20 * Math.max(...Object.values(problem.limits || {}).map(one => one.submission_mb));
+        const late = problem.state === "late" && !course.staff && h("p", "note warn",
+            "The due time has passed: this will be late.",
+            problem.counting === "last" && problem.used > 0 &&
+                " It will count in place of your earlier ones.");
+        return forms.form([picker.element, late], "Submit", async () => {
+            if (picker.size() > most)
+                throw new ApiError(400,
+                    `That is ${format.size(picker.size())}; the limit is ${format.size(most)}.`);
+            const files = await picker.upload();
+            const {id} = await api.send("POST", `${route}/submissions`, {files, name: picker.name, key});
+            ui.notify(`Submission ${id} is saved.`);
+            if (picker.element.isConnected)
+                location.assign(link`/submissions/${id}`);
+        });
+    },
+
+    /**
+     * @param {MyCourse} course
+     * @param {ApiProblem} problem
+     */
+    terms(course, problem) {
+        const left = (/** @type {?number} */ quota, /** @type {number} */ used) =>
+            quota && `${course.staff ? quota : Math.max(0, quota - used)} of ${quota}`;
+        const grade = problem.grade !== null && h("b", "", format.outOf(problem.grade, problem.full_marks));
+        return ui.facts([
+            ["Your grade", grade && problem.submission ?
+                h("a", {href: link`/submissions/${problem.submission}`}, grade) : grade],
+            ["Comment", problem.comment],
+            ["Opens", problem.state === "upcoming" && format.time(problem.opens_at)],
+            [problem.extended_to ? "Extended to" : "Due", format.time(problem.extended_to || problem.due_at)],
+            ["Closes", format.time(problem.closes_at)],
+            ["Submissions left", left(problem.quota, problem.used)],
+            ["Left for 24 hours", left(problem.daily_quota, problem.used_today)],
+            ["What counts", `Your ${problem.counting} submission`],
+        ]);
+    },
+
+    /** @param {Record<string, Record<string, number>>} limits */
+    limits({native, python}) {
+        return ui.facts(PROBLEM_LIMITS.map(([key, title, unit]) => {
+            const [one, other] =
+                [native, python].map(own => own[key] ? format.number(own[key], 3) + unit : "");
+            return [title, one === other ? one :
+                [h("div", "", one || "None"), ui.note(`Python: ${other || "none"}`)]];
+        }));
+    },
+
+    /** @param {ApiRubric} rubric */
+    rubric({criteria, penalties = [], cap}) {
+        const code = (/** @type {string | number} */ formula) => h("code", "", formula);
+        const rows = [
+            ...criteria.map(({name, points, max, bonus}) => ({name, rule: [code(points)],
+                worth: [max !== undefined && format.grade(max), bonus && " bonus"]})),
+            ...penalties.map(({name, when, percent}) => ({name, rule: ["if ", code(when)],
+                worth: [h("span", "bad wraps", "−", isNaN(Number(percent)) ? code(`(${percent})`) : percent,
+                    "%")]})),
+        ];
+        return [
+            Table.of("Lines of the rubric", rows, [
+                {title: "Part", cell: row => row.name},
+                {title: "Formula", cell: row => row.rule},
+                {title: "Points", cell: row => row.worth, number: true},
+            ], {empty: "The rubric has no lines."}),
+            ui.note(cap !== undefined && `The sum is held to ${cap}. `,
+                penalties.length > 0 && "Each penalty takes its share of what is left."),
+        ];
+    },
+};

@@ -1,0 +1,131 @@
+/* For staff: judging or grading again, with the changes shown before they apply. */
+/* global h, ui, forms, api, format, link, session, Table, courses */
+/* exported rejudges */
+"use strict";
+
+const rejudges = {
+    /** @param {Visit} visit */
+    async listPage(visit) {
+        const course = courses.staffed(visit);
+        /** @type {ApiRejudgeSummary[]} */
+        const rows = (await api.get(link`/courses/${course.name}/rejudges`)).rejudges;
+        const start = async () => rejudges.start(course, await courses.problems(course));
+        return [courses.top(visit, course), ui.panel("Rejudges",
+            course.teaches && ui.button("Rejudge or regrade", start, {class: "primary"}),
+            Table.of("Rejudges and regrades", rows, [
+                {title: "What", cell: row => h("a", {href: link`/rejudges/${row.id}`}, rejudges.title(row))},
+                {title: "State", cell: row => format.state(row.state)},
+                {title: "Problem", cell: row => row.problem},
+                {title: "Started", cell: row => [format.time(row.created_at), ` by ${row.created_by}`]},
+                {title: "Submissions", cell: row => format.number(row.total), number: true},
+            ], {empty: "Nothing has been rejudged."}))];
+    },
+
+    /** @param {ApiRejudgeSummary} rejudge */
+    title({kind, id}) {
+        return `${format.name(kind)} ${id}`;
+    },
+
+    /**
+     * @param {MyCourse} course
+     * @param {ApiProblemSummary[]} list
+     */
+    start(course, list) {
+        const problem = forms.select("Problem", courses.problemChoices(list.filter(one => one.kind)));
+        const kind = forms.select("What to do", [["regrade", "Regrade: apply the rubric again"],
+            ["rejudge", "Rejudge: build and run again"]], null,
+        "A regrade runs nothing, and takes a moment.");
+        const scope = forms.select("Submissions", [["all", "All"], ["counted", "Those that count"],
+            ["failed", "Those with a judge error"]]);
+        problem.control.required = true;
+        forms.dialog("Rejudge or regrade",
+            [problem, kind, scope, ui.note("No grade changes until you apply it.")],
+            "Show the changes", () =>
+                rejudges.begin(link`/courses/${course.name}/problems/${problem.control.value}`,
+                    {kind: kind.control.value, scope: scope.control.value}), () => {});
+    },
+
+    /**
+     * @param {string} problem its route
+     * @param {object} request
+     */
+    async begin(problem, request) {
+        const {id} = await api.send("POST", `${problem}/rejudges`, request);
+        location.assign(link`/rejudges/${id}`);
+    },
+
+    /** @param {Visit} visit */
+    async page(visit) {
+        const route = link`/rejudges/${visit.names.rejudge}`;
+        /** @type {ApiRejudge} */
+        const rejudge = await api.get(route);
+        const course = session.course(rejudge.course), {state, students, changes} = rejudge;
+        const undecided = state === "running" || state === "ready";
+        const apply = () => forms.confirm("Apply these changes?", `The grades of ${format.count(
+            students.filter(one => !one.by_hand).length,
+            "student")} will change. The old results are kept.`, "Apply",
+        () => api.send("POST", `${route}/apply`), () => visit.reload());
+        const discard = () => forms.confirm("Discard these results?", "No grade will change.", "Discard",
+            () => api.send("DELETE", route), () => visit.reload());
+        return [
+            ui.heading(rejudges.title(rejudge), {
+                up: [course.title, link`/courses/${course.name}/rejudges`],
+                badge: format.state(state),
+                about: [`${rejudge.problem} · started by ${rejudge.created_by}, `,
+                    format.time(rejudge.created_at)],
+                actions: course.teaches && undecided && [ui.button("Discard", discard),
+                    state === "ready" && ui.button("Apply the changes", apply, {class: "primary"})],
+            }),
+            state === "running" ? rejudges.progress(visit, rejudge, route) : [
+                h("div", "card stack", ui.facts([["Submissions", format.number(rejudge.total)],
+                    ["With a new result", format.number(rejudge.changed)],
+                    ["Students affected", undecided && format.number(students.length)]], "figures"),
+                undecided && ui.note("Nothing has changed yet. A new judge error replaces no result.")),
+                undecided && ui.card("Grades that would change", Table.of("Students", students, [
+                    {title: "Student", order: row => row.user,
+                        cell: row => [row.user,
+                            row.by_hand && h("span", "note", "Their grade set by hand stays")]},
+                    ...rejudges.columns(),
+                ], {empty: "No student's grade would change.", grid: true, search: row => row.user})),
+                ui.card("Submissions that differ", Table.of("Submissions", changes, [
+                    {title: "Submission", order: row => row.user, cell: row =>
+                        [h("a", {href: link`/submissions/${row.submission}`}, `#${row.submission}`),
+                            ` ${row.user}`]},
+                    {title: "Verdict", cell: row => [row.old_verdict !== row.new_verdict &&
+                        [format.verdict(row.old_verdict), " → "], format.verdict(row.new_verdict)]},
+                    ...rejudges.columns(),
+                ], {empty: "Every verdict and grade is the same.", search: row => row.user}),
+                rejudge.changed > changes.length &&
+                    ui.note(`These are the first ${format.number(changes.length)}.`)),
+            ],
+        ];
+    },
+
+    /**
+     * @param {Visit} visit
+     * @param {ApiRejudge} first
+     * @param {string} route
+     */
+    progress(visit, first, route) {
+        return ui.progress(visit, first, () => api.get(route), ({state, done, total}) =>
+            state === "running" &&
+            {text: `${format.number(done)} of ${format.count(total, "submission")} judged`,
+                fraction: done / total},
+        "Students' new submissions do not wait for it. You can close this page.");
+    },
+
+    /** @returns {Column<ApiChange>[]} */
+    columns() {
+        const gain = (/** @type {ApiChange} */ row) => (row.new_grade || 0) - (row.old_grade || 0);
+        const signed = (/** @type {number} */ change) =>
+            h("b", change < 0 ? "bad" : "good", change < 0 ? "−" : "+", format.grade(Math.abs(change)));
+        return [
+            {title: "Before", cell: row => format.grade(row.old_grade), order: row =>
+                row.old_grade, number: true},
+            {title: "After", cell: row => format.grade(row.new_grade), order: row =>
+                row.new_grade, number: true},
+            {title: "Change", cell: row =>
+                row.new_grade !== null && signed(gain(row)), order: gain, number: true},
+        ];
+    },
+};

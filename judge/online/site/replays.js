@@ -1,0 +1,106 @@
+/* A log's findings, viewer and charts: of a submission, a match, or a file that the user drops. */
+/* global h, dom, ui, forms, api, format, Picker, Viewer */
+/* exported replays */
+"use strict";
+
+/** @type {Record<string, Tone>} */
+const LOG_TONES = {valid: "good", invalid: "bad", suspect: "warn"};
+
+const replays = {
+    /**
+     * The one in the page.
+     * @type {?Viewer}
+     */
+    viewer: null,
+
+    /**
+     * @param {ApiLogView} log
+     * @param {(game: number) => unknown} fetchGame for a game that the viewer does not hold
+     */
+    view(log, fetchGame) {
+        const root = h("div"), viewer = replays.viewer = new Viewer(root, log.viewer);
+        const held = log.viewer.games.length, {games} = log.validation;
+        const turn = (/** @type {number} */ game) => viewer.open(game) ? root.focus() : fetchGame(game);
+        const number = forms.input("Go to game", {type: "number", min: 1, max: games, required: true},
+            `The list above has ${format.number(held)} of the ${format.count(games, "game")}.`);
+        const other = forms.form([number], "Open", () => turn(Number(number.control.value)));
+        other.classList.add("inline");
+        /* The faults link to "#game=N", which here would leave the page. */
+        const totals = dom.fromServer(log.totals_html);
+        for (const anchor of totals.querySelectorAll("a")) {
+            const game = Number(String(anchor.getAttribute("href")).replace("#game=", ""));
+            anchor.replaceWith(ui.button(anchor.text, () => turn(game), {class: "link"}));
+        }
+        return [dom.fromServer(log.findings_html),
+            h("section", {class: "card stack", "aria-label": "Game viewer"}, root, held < games && other),
+            totals];
+    },
+
+    /**
+     * The viewer's keys also work while nothing that takes keys has the focus.
+     * @param {KeyboardEvent} event
+     */
+    press(event) {
+        const {viewer} = replays, {target} = event;
+        if (viewer && viewer.root.isConnected && target instanceof Element &&
+            target.matches("body, main, h1"))
+            viewer.press(event);
+    },
+
+    /**
+     * Games that the server keeps. The address's "game" and "move" say where to open.
+     * @param {Visit} visit
+     * @param {string} route
+     */
+    async stored(visit, route) {
+        const log = await api.get(route, {game: visit.query.get("game"), move: visit.query.get("move")});
+        return replays.view(log, game => {
+            const address = visit.varied({game, move: ""});
+            return address === location.hash ? visit.reload() : location.assign(address);
+        });
+    },
+
+    async validatePage() {
+        /** @type {string[]} */
+        const names = (await api.get("/shipped")).rules;
+        const picker = new Picker("Drop a game log here.", {chosen: () => form.requestSubmit()});
+        const rules = forms.select("Rules", [["", "Detect them"],
+            ...names.map(name => /** @type {[string, string]} */ ([name, name]))]);
+        const partial = forms.checkbox("Accept unfinished games", false);
+        const status = h("div", {class: "quiet", role: "status"}), outcome = h("div", "stack wide-gaps");
+        const check = async (game = 0) => {
+            const query = {rules: rules.control.value, partial: partial.control.checked, game};
+            /** @type {ApiLogView} */
+            const log = await picker.sending(sending =>
+                api.send("POST", "/validate", picker.need(), {...sending, query}));
+            dom.fill(status, replays.verdict(picker.name, log.validation));
+            dom.fill(outcome, log.viewer && replays.view(log, check));
+        };
+        const form = forms.form([picker.element, h("div", "fields aligned", rules.element, partial.element)],
+            "Check",
+            () => {
+                dom.fill(status);
+                dom.fill(outcome);
+                return check();
+            });
+        return [
+            ui.heading("Check a log",
+                {about: "Every move is replayed. The log is not kept, and no grade changes."}),
+            h("div", "card", form), status, outcome,
+        ];
+    },
+
+    /**
+     * @param {string} name
+     * @param {ApiValidation} validation
+     */
+    verdict(name, {verdict, rules, rules_detected: detected, games, valid_games: valid, moves}) {
+        const faulty = games - valid;
+        return ui.callout(LOG_TONES[verdict], `${name} is ${verdict}`, [
+            faulty ? `A rule is broken in ${format.number(faulty)} of ${format.count(games, "game")}. ` :
+                `${format.count(games, "game")}, ${format.count(moves, "move")}. `,
+            verdict === "suspect" &&
+                "Every move is legal, but the new tiles are not drawn as the rules say. ",
+            `Rules: ${rules}${detected ? " (detected)" : ""}.`]);
+    },
+};

@@ -1,0 +1,120 @@
+/* Who is in a course: enrolling from CSV or one by one, roles, and password resets. */
+/* global h, dom, ui, forms, api, format, link, Picker, Table, courses */
+/* exported roster */
+"use strict";
+
+/** @type {[string, string][]} */
+const ROSTER_ROLES = [["student", "Student"], ["assistant", "Assistant"], ["instructor", "Instructor"]];
+
+const roster = {
+    /** @param {Visit} visit */
+    async page(visit) {
+        const course = courses.staffed(visit), members = await courses.members(course);
+        const route = (/** @type {ApiMember} */ row) => link`/courses/${course.name}/members/${row.name}`;
+        const remove = (/** @type {ApiMember} */ row) => forms.confirm(`Remove ${row.name} from the course?`,
+            "Their submissions are kept, and come back if you enrol them again.", "Remove",
+            () => api.send("DELETE", route(row)), () => visit.reload());
+        const counts = ROSTER_ROLES.map(([role]) =>
+            format.count(members.filter(one => one.role === role).length, role));
+        return [courses.top(visit, course), ui.panel("Roster", course.teaches && [
+            ui.button("Add a person", () => roster.enrol(visit, course)),
+            ui.button("Import CSV", () => roster.import(visit, course), {class: "primary"}),
+        ], ui.note(counts.join(", ")), Table.of("Members", members, [
+            ...roster.columns(),
+            {title: "Role", cell: row => format.name(row.role), order: row => row.role},
+            course.teaches && {title: "", cell: row => [
+                ui.rowButton("Role", row.name, () => roster.enrol(visit, course, row)),
+                ui.rowButton("Reset password", row.name, () => roster.reset(row.name, route(row))),
+                ui.rowButton("Remove", row.name, () => remove(row))]},
+        ], {empty: "Nobody is enrolled yet.", search: roster.words}))];
+    },
+
+    /** @returns {Column<ApiPerson>[]} */
+    columns() {
+        return [
+            {title: "Login", cell: row => h("b", "", row.name), order: row => row.name},
+            {title: "Name", order: row => row.full_name,
+                cell: row => [row.full_name, row.email && h("span", "note", row.email)]},
+            {title: "Nickname", cell: row => row.nickname, order: row => row.nickname},
+        ];
+    },
+
+    /** @param {ApiPerson} person */
+    words({name, full_name: full, email, nickname}) {
+        return [name, full, email, nickname].join(" ");
+    },
+
+    /** @param {Partial<ApiPerson>} person */
+    fields(person = {}) {
+        const full = forms.input("Name", {value: person.full_name});
+        const email = forms.input("Email", {type: "email", value: person.email});
+        return {
+            row: forms.row(full, email),
+            read: () => ({full_name: full.control.value, email: email.control.value}),
+        };
+    },
+
+    /**
+     * @param {Visit} visit
+     * @param {MyCourse} course
+     * @param {ApiMember} [member] whose role to change
+     */
+    enrol(visit, course, member) {
+        const name = forms.input("Login", {...courses.nameTraits, value: member && member.name},
+            "If it has no account, one is made.");
+        const role = forms.select("Role", ROSTER_ROLES, member && member.role,
+            "Assistants see all work, set grades and give extensions. Instructors also change the course.");
+        const {row, read} = roster.fields();
+        forms.dialog(member ? `The role of ${member.name}` : "Add a person", member ? [role] :
+            [name, row, role],
+        "Save", () => api.send("PUT", link`/courses/${course.name}/members/${name.control.value}`,
+            {role: role.control.value, ...!member && read()}),
+        async (/** @type {ApiEnrolment} */ outcome) => {
+            await visit.reload();
+            if (outcome.passwords.length)
+                roster.showPassword(outcome.passwords[0]);
+        });
+    },
+
+    /**
+     * @param {Visit} visit
+     * @param {MyCourse} course
+     */
+    import(visit, course) {
+        const picker = new Picker("Drop the class list here.", {accept: ".csv,.tsv,.txt,text/csv"});
+        const about =
+            h("p", "", "The first row names the columns: a login, and any of name, email and role. " +
+            "Exports from Canvas and Moodle work as they are. Nobody is removed.");
+        forms.dialog("Import a roster", [about, ui.output("login,email,role\ns001,s001@example.edu,student"),
+            picker.element], "Import", () =>
+            api.send("POST", link`/courses/${course.name}/roster`, picker.csv()),
+        async (/** @type {ApiEnrolment} */ {added, updated, passwords}) => {
+            await visit.reload();
+            /* Names start with a letter or a digit and hold no comma, and so do passwords. */
+            const lines =
+                ["login,password", ...passwords.map(one => `${one.name},${one.password}`)].join("\r\n");
+            const save = () =>
+                dom.save(`${course.name}-passwords.csv`, new Blob([lines, "\r\n"], {type: "text/csv"}));
+            forms.tell(`${format.number(added)} added, ${format.number(updated)} updated`,
+                passwords.length > 0 && [
+                    ui.callout("warn", "Save these passwords now", "They are not shown again."),
+                    ui.output(lines), ui.button("Download the passwords", save)]);
+        });
+    },
+
+    /**
+     * @param {string} name
+     * @param {string} route of the member or the user
+     */
+    reset(name, route) {
+        forms.confirm(`Reset the password of ${name}?`,
+            "They will be logged out everywhere, and their tokens end.",
+            "Reset", () => api.send("POST", `${route}/password`), roster.showPassword);
+    },
+
+    /** @param {ApiPassword} login */
+    showPassword({name, password}) {
+        forms.tell(`The password of ${name}`, ui.copyable("the password", password),
+            ui.note("Pass it on now: it is not shown again."));
+    },
+};

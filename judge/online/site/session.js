@@ -1,0 +1,116 @@
+/* Who is logged in, the login form, and the bar at the top of every page. */
+/* global h, dom, ui, forms, api, ApiError */
+/* exported session */
+"use strict";
+
+const session = {
+    /** @type {?ApiMe} */
+    me: null,
+    /** The server's clock less the browser's, in milliseconds. */
+    skew: 0,
+    bar: h("nav", {"aria-label": "Site"}),
+
+    now() {
+        return Date.now() + session.skew;
+    },
+
+    /** For a page, which runs only once someone is logged in. */
+    user() {
+        return /** @type {ApiMe} */ (session.me);
+    },
+
+    /** @param {string} name */
+    course(name) {
+        const course = session.user().courses.find(one => one.name === name);
+        if (!course)
+            throw new ApiError(404, `You are not in a course named "${name}".`);
+        return {...course, staff: course.role !== "student", teaches: /instructor|admin/.test(course.role)};
+    },
+
+    async refresh() {
+        const {me, now} = await api.get("/session");
+        session.me = me;
+        session.skew = Date.parse(now) - Date.now();
+    },
+
+    /**
+     * Runs a page. The login form takes its place at the same address, so a link survives logging in.
+     * @param {Visit} visit
+     * @param {PageMaker} page
+     */
+    async frame(visit, page) {
+        try {
+            await session.refresh();
+        } finally {
+            if (visit.current)
+                session.drawBar(visit);
+        }
+        return session.me ? page(visit) : h("div", "card stack narrow", h("h1", {tabindex: -1}, "Log in"),
+            session.loginForm("", () => visit.router.show()),
+            ui.note("Your instructor gives you a login, and can reset a lost password."));
+    },
+
+    /**
+     * @param {string} known the login, if it may not be changed
+     * @param {() => unknown} then
+     */
+    loginForm(known, then) {
+        const name = forms.input("Login", {value: known, readonly: Boolean(known), autofocus: !known,
+            required: true, autocomplete: "username", autocapitalize: "none", spellcheck: "false"});
+        const password = forms.input("Password",
+            {type: "password", autofocus: Boolean(known), required: true, autocomplete: "current-password"});
+        return forms.form([name, password], "Log in", async () => {
+            const login = {name: name.control.value.trim(), password: password.control.value};
+            session.me = await api.once("POST", "/login", login, {});
+            await then();
+        });
+    },
+
+    /**
+     * After a request was refused for a stale session: true once the same user has a good one.
+     * @returns {Promise<boolean>}
+     */
+    async renew() {
+        const known = session.user(), {name} = known, {me} = await api.get("/session");
+        if (me && me.name === name) {
+            Object.assign(known, me);
+            return true;
+        }
+        return new Promise(resolve => {
+            const form = (/** @type {() => void} */ close) => session.loginForm(name, () => {
+                resolve(true);
+                close();
+            });
+            forms.modal("Your session has ended. Log in to go on.", form)
+                .addEventListener("close", () => resolve(false));
+        });
+    },
+
+    logo() {
+        const tiles = ["#f2d163", "#f59b5c", "#e66a4b", "#2f6fdb"].map((fill, i) =>
+            dom.svg("rect", {x: i % 2 * 13, y: i < 2 ? 0 : 13, width: 11, height: 11, rx: 3, fill}));
+        return dom.svg("svg", {class: "logo", viewBox: "0 0 24 24", "aria-hidden": "true"}, tiles);
+    },
+
+    /** @param {Visit} visit */
+    drawBar(visit) {
+        const {me} = session;
+        const item = (/** @type {string} */ text, /** @type {string} */ path, look = "") =>
+            h("a", {href: `#${path}`, class: look, "aria-current": visit.path.startsWith(path) && "true"},
+                text);
+        const leave = async () => {
+            await api.once("POST", "/logout", null, {}).catch(error => {
+                if (error.status !== 401)
+                    throw error;
+            });
+            history.pushState(null, "", "#/");
+            await visit.router.show();
+        };
+        dom.fill(session.bar, h("a", {class: "brand", href: "#/"}, session.logo(), "tilejudge"),
+            h("div", "links", me && [item("Courses", "/courses"), item("Check a log", "/validate"),
+                me.admin && item("Admin", "/admin")]),
+            me && [item(me.name, "/account", "account"), ui.button("Log out", leave, {class: "small"})]);
+    },
+};
+
+/** @typedef {ReturnType<typeof session.course>} MyCourse */

@@ -1,0 +1,108 @@
+/* One submission: its place in the queue and its progress, then its result, games, files and past results. */
+/* global h, ui, api, format, link, session, Table, results, replays, rejudges */
+/* exported submission */
+"use strict";
+
+/** @type {Record<string, string>} */
+const OUTPUT_WORDS = {"games.txt": "The games", "build.txt": "Build output", "errors.txt": "Standard error"};
+
+const submission = {
+    /** @param {Visit} visit */
+    async open(visit) {
+        const route = link`/submissions/${visit.names.submission}`;
+        /** @type {ApiSubmission} */
+        const entry = await api.get(route);
+        const course = session.course(entry.course);
+        const above = link`/courses/${entry.course}/problems/${entry.problem}`;
+        /** @type {[string, string][]} */
+        const tabs = [["Result", route], ["Replay", `${route}/replay`], ["Files", `${route}/files`]];
+        const top = [
+            ui.heading(`Submission ${entry.id}`, {
+                up: [entry.problem, above],
+                badge: [entry.state === "done" && format.verdict(entry.verdict),
+                    entry.counted && ui.badge("plain", "Counts"),
+                    entry.days_late > 0 && ui.badge("warn", "Late")],
+                about: [course.staff &&
+                    [h("a", {href: `${above}/submissions?user=${encodeURIComponent(entry.user)}`},
+                        entry.user), " · "], entry.name, " · ", format.time(entry.submitted_at)],
+                actions: course.teaches && entry.state === "done" &&
+                    ui.button("Rejudge", () =>
+                        rejudges.begin(above, {kind: "rejudge", submission: entry.id})),
+            }),
+            ui.tabs("Submission",
+                tabs.filter(([text]) => text !== "Replay" || entry.outputs.includes("games.txt"))),
+        ];
+        return {entry, course, route, top};
+    },
+
+    /** @param {Visit} visit */
+    async page(visit) {
+        const {entry, route, top} = await submission.open(visit);
+        if (entry.state !== "done" || !entry.result)
+            return [top, submission.waiting(visit, entry, route)];
+        /** @type {ApiPastResult[]} */
+        const all = (await api.get(`${route}/results`)).results;
+        const past = all.find(one => String(one.id) === visit.query.get("result") && !one.current);
+        const replay = !past && entry.outputs.includes("games.txt") ? `${route}/replay` : "";
+        return [
+            top,
+            past && ui.callout("warn", "This result does not count",
+                ["It is from ", format.time(past.created_at),
+                    ". ", h("a", {href: route}, "See the current one")]),
+            results.view(past ? past.result : entry.result, replay),
+            all.length > 1 && ui.card("Every result", Table.of("Results of this submission", all, [
+                {title: "From", cell: row =>
+                    [h("a", {href: visit.varied({result: row.id}), onclick: () => scrollTo(0, 0)},
+                        format.name(row.cause)), " ", row.current && ui.badge("plain", "Current")]},
+                {title: "Verdict", cell: row => format.verdict(row.result.verdict)},
+                {title: "When", cell: row => format.time(row.created_at)},
+                {title: "Version", cell: row => row.version, number: true},
+                {title: "Grade", cell: row => format.grade(row.result.grade), number: true},
+            ], {empty: "", marked: row => past ? row === past : row.current})),
+        ];
+    },
+
+    /**
+     * @param {Visit} visit
+     * @param {ApiSubmission} first
+     * @param {string} route
+     */
+    waiting(visit, first, route) {
+        const read = (/** @type {ApiSubmission} */ {state, place, step, fraction}) => {
+            const queued = place && place > 1 ? `Number ${place} in the queue` : "Next in the queue";
+            const text = state === "running" ? format.name(step || "starting") : queued;
+            return state !== "done" && {text, fraction};
+        };
+        const ending = (/** @type {ApiSubmission} */ {id, verdict, grade}) =>
+            `Submission ${id}: ${format.verdicts[verdict || "JE"]}${grade === null ? "" : `,
+                grade ${grade}`}.`;
+        return ui.progress(visit, first, () => api.get(route), read,
+            "Your work is saved, and its time is the one above. You can close this page.", ending);
+    },
+
+    /** @param {Visit} visit */
+    async replayPage(visit) {
+        const {top, route} = await submission.open(visit);
+        return [top, await replays.stored(visit, `${route}/replay`)];
+    },
+
+    /** @param {Visit} visit */
+    async filesPage(visit) {
+        const {entry, course, route, top} = await submission.open(visit);
+        const outputs = [
+            ...entry.outputs.map(name =>
+                ui.download(OUTPUT_WORDS[name], api.url(`${route}/outputs/${name}`))),
+            ...course.staff && entry.result ?
+                [ui.download("For Gradescope", api.url(`${route}/gradescope`), "results.json")] : [],
+        ];
+        return [
+            top,
+            ui.card("Handed in", Table.of("Files handed in", entry.files, [
+                {title: "File", order: row => row.path, cell: ({path}) =>
+                    h("a", {href: api.url(`${route}/file`, {path}), download: path.split("/").pop()}, path)},
+                {title: "Size", cell: row => format.size(row.size), order: row => row.size, number: true},
+            ], {empty: "There are no files.", search: row => row.path})),
+            outputs.length > 0 && ui.card("From the judge", h("div", "actions", outputs)),
+        ];
+    },
+};

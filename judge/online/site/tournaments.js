@@ -1,0 +1,135 @@
+/* Tournaments: starting one, its standings and matches, and publishing it. */
+/* global h, ui, forms, api, format, link, session, Table, courses, leaderboard, replays */
+/* exported tournaments */
+"use strict";
+
+const tournaments = {
+    /** @param {Visit} visit */
+    async listPage(visit) {
+        const course = session.course(visit.names.course);
+        /** @type {ApiTournamentSummary[]} */
+        const rows = (await api.get(link`/courses/${course.name}/tournaments`)).tournaments;
+        return [courses.top(visit, course), ui.panel("Tournaments",
+            course.teaches &&
+                ui.button("Start a tournament", () => tournaments.start(course), {class: "primary"}),
+            Table.of("List of tournaments", rows, [
+                {title: "Name", cell: row =>
+                    h("a", {href: link`/tournaments/${row.id}`}, `Tournament ${row.id}`)},
+                course.staff && {title: "State", cell: row => format.state(row.state)},
+                {title: "Problem", cell: row => row.problem},
+                {title: "System", cell: row => format.name(row.system)},
+                {title: "Started", cell: row => format.time(row.created_at)},
+                {title: "Entrants", cell: row => row.entrants, number: true},
+            ], {empty: "There has been no tournament yet."}))];
+    },
+
+    /** @param {MyCourse} course */
+    async start(course) {
+        const duels = (await courses.problems(course)).filter(problem => problem.kind === "duel");
+        if (!duels.length) {
+            forms.tell("Start a tournament", h("p", "", "This course has no duel problem. Add one first."));
+            return;
+        }
+        const problem = forms.select("Problem", courses.problemChoices(duels), null,
+            "Each student enters with their latest accepted submission.");
+        const system = forms.select("System", [["round-robin", "Round robin: everyone meets everyone"],
+            ["swiss", "Swiss: fewer matches, for a large class"]]);
+        forms.dialog("Start a tournament",
+            [problem, system, ui.note("Students see it only once you publish it.")],
+            "Start", () =>
+                api.send("POST", link`/courses/${course.name}/problems/${problem.control.value}/tournaments`,
+                    {system: system.control.value}), ({id}) => location.assign(link`/tournaments/${id}`));
+    },
+
+    /** @param {Visit} visit */
+    async open(visit) {
+        const route = link`/tournaments/${visit.names.tournament}`;
+        /** @type {ApiTournament} */
+        const tournament = await api.get(route);
+        const entrants = new Map(tournament.standings.map(row => [row.entrant, row]));
+        const name = (/** @type {?number} */ entrant) =>
+            (entrants.get(/** @type {number} */ (entrant)) || {nickname: "a bye"}).nickname;
+        return {route, tournament, name};
+    },
+
+    /** @param {Visit} visit */
+    async page(visit) {
+        const {route, tournament, name} = await tournaments.open(visit), {state} = tournament;
+        const course = session.course(tournament.course), going = ["queued", "running"];
+        const top = ui.heading(`Tournament ${tournament.id}`, {
+            up: [course.title, link`/courses/${course.name}/tournaments`],
+            badge: course.staff && format.state(state),
+            about: `${tournament.problem} · ${format.name(tournament.system)} · ` +
+                format.count(tournament.entrants, "entrant"),
+            actions: course.teaches && state === "ready" &&
+                ui.button("Publish", () => tournaments.publish(visit, route), {class: "primary"}),
+        });
+        if (state === "failed")
+            return [top, ui.callout("bad", "The tournament failed", tournament.message)];
+        if (going.includes(state))
+            return [top, ui.progress(visit, tournament, () => api.get(route), now =>
+                going.includes(now.state) &&
+                {text: format.name(now.step || "waiting for a worker"), fraction: now.fraction},
+            "You can close this page.")];
+        const me = tournament.standings.find(row => row.you);
+        const mine = (/** @type {ApiMatch} */ match) =>
+            !!me && [match.first, match.second].includes(me.entrant);
+        const matches = [...tournament.matches].sort((a, b) => +mine(b) - +mine(a));
+        return [top, ui.card("Standings", tournaments.standings(tournament.standings)),
+            ui.card("Matches", Table.of("List of matches", matches, [
+                {title: "Match", cell: row => row.second === null ? row.number :
+                    h("a", {href: `${route}/matches/${row.number}`}, `Watch ${row.number}`)},
+                {title: "First", cell: row => h(row.points > 0.5 ? "b" : "span", "", name(row.first))},
+                {title: "Result", cell: tournaments.score},
+                {title: "Second", cell: row => h(row.points < 0.5 ? "b" : "span", "", name(row.second))},
+            ], {empty: "No match was played.", grid: true, marked: mine,
+                search: row => `${name(row.first)} ${name(row.second)}`}))];
+    },
+
+    /** @param {ApiMatch} match */
+    score({points}) {
+        return points === 0.5 ? "½–½" : `${points}–${1 - points}`;
+    },
+
+    /** @param {ApiStanding[]} rows */
+    standings(rows) {
+        return Table.of("Entrants", rows, [
+            {title: "Rank", cell: row => leaderboard.rank(row.rank)},
+            {title: "Nickname", cell: row => [...leaderboard.entrant(row),
+                row.verdict !== "AC" && format.verdict(row.verdict)]},
+            {title: "Points", cell: row => h("b", "", row.points), number: true},
+            {title: "Won–drawn–lost", cell: row =>
+                `${row.wins}–${row.draws}–${row.losses}`, number: true, minor: true},
+            {title: "Forfeits", cell: row => row.forfeits, number: true, minor: true},
+            {title: "Elo", number: true, cell: row => [format.number(row.elo), row.elo_low !== null &&
+                h("span", "note", `${format.number(row.elo_low)} to ${format.number(row.elo_high)}`)]},
+            rows.some(row => row.grade !== null) &&
+                {title: "Grade", cell: row => format.grade(row.grade), number: true},
+        ], {empty: "Nobody entered.", grid: true, marked: row => row.you,
+            search: row => `${row.nickname} ${row.user || ""}`});
+    },
+
+    /**
+     * @param {Visit} visit
+     * @param {string} route
+     */
+    publish(visit, route) {
+        const grades =
+            forms.checkbox("Also make its grades the results of the submissions that played", false);
+        forms.dialog("Publish the tournament",
+            [h("p", "", "Students will see the standings and the matches, by nickname."), grades], "Publish",
+            () => api.send("POST", `${route}/publish`, {grades: grades.control.checked}), () =>
+                visit.reload());
+    },
+
+    /** @param {Visit} visit */
+    async matchPage(visit) {
+        const {route, tournament, name} = await tournaments.open(visit);
+        const games =
+            await replays.stored(visit, `${route}/matches/${encodeURIComponent(visit.names.match)}`);
+        const match = tournament.matches.find(one => one.number === Number(visit.names.match));
+        return [match && ui.heading(`${name(match.first)} against ${name(match.second)}`,
+            {up: [`Tournament ${tournament.id}`, route], badge: ui.badge("plain", tournaments.score(match))}),
+        games];
+    },
+};

@@ -1,0 +1,80 @@
+/* For tsc alone: what the pages read of the API's answers. ../assets/openapi.json explains each field. */
+"use strict";
+
+/**
+ * @typedef {{name: string, title: string, term: string, archived: boolean, role: string}} ApiCourse
+ * @typedef {{name: string, full_name: string, email: string, nickname: string}} ApiPerson
+ * @typedef {ApiPerson & {admin: boolean, disabled: boolean}} ApiUser
+ * @typedef {ApiPerson & {role: string}} ApiMember
+ * @typedef {{name: string, full_name: string, nickname: string, admin: boolean, courses: ApiCourse[],
+ *     csrf: string}} ApiMe
+ * @typedef {{name: string, password: string}} ApiPassword
+ * @typedef {{added: number, updated: number, passwords: ApiPassword[]}} ApiEnrolment
+ * @typedef {{id: number, label: string, created_at: string}} ApiToken
+ * @typedef {{id: number, created_at: string, actor: ?string, action: string, course: ?string,
+ *     problem: ?string, user: ?string, detail: string}} ApiEvent
+ * @typedef {{step: ?string, fraction: ?number}} ApiProgress
+ */
+
+/**
+ * @typedef {{hidden: boolean, opens_at: ?string, due_at: ?string, closes_at: ?string, quota: ?number,
+ *     daily_quota: ?number, counting: string, weight: number, leaderboard: boolean}} ApiSettings
+ * @typedef {ApiSettings & {name: string, title: string, kind: ?string, rules: ?string, full_marks: ?number,
+ *     state: string, extended_to: ?string, used: number, used_today: number, grade: ?number,
+ *     comment: ?string, submission: ?number}} ApiProblemSummary
+ * @typedef {{criteria: {name: string, points: string | number, max?: number, bonus?: boolean}[],
+ *     penalties?: {name: string, when: string, percent: string | number}[], cap?: number}} ApiRubric
+ * @typedef {ApiProblemSummary & {version: ?number, statement_html: string, games: ?number,
+ *     limits: ?Record<string, Record<string, number>>, rubric: ?ApiRubric, starters: string[]}} ApiProblem
+ * @typedef {ApiProgress & {id: number, state: string, live: boolean, report: string, created_by: ?string,
+ *     created_at: string}} ApiVersion
+ * @typedef {{user: string, due_at: string, reason: string}} ApiExtension
+ * @typedef {{rank: number, nickname: string, grade: number, score: ?number, submitted_at: string,
+ *     you: boolean, user?: string, submission?: number}} ApiPlace
+ */
+
+/**
+ * @typedef {{name: string, points: ?number, max?: ?number, percent?: number, bonus?: boolean,
+ *     unmeasured?: string}} ApiMark
+ * @typedef {{verdict: string, rules: string, rules_detected: boolean, games: number, valid_games: number,
+ *     moves: number, mean_score: ?number, max_tile: ?number, diagnosis: ?string}} ApiValidation
+ * @typedef {{verdict: string, grade: ?number, full_marks: number, over_cap: number, message: ?string,
+ *     details: ?string, summary: ?string, language: ?string, command: ?string, seed: ?string,
+ *     warnings: string[], unofficial: string[], criteria: ApiMark[], penalties: ApiMark[],
+ *     unmeasured_penalties: ApiMark[], metrics: Record<string, number>,
+ *     findings?: {validation?: ApiValidation}}} ApiResult
+ * @typedef {{id: number, current: boolean, cause: string, version: number, created_at: string,
+ *     result: ApiResult}} ApiPastResult
+ * @typedef {{id: number, course: string, problem: string, user: string, name: string, size: number,
+ *     submitted_at: string, state: string, verdict: ?string, grade: ?number, score: ?number,
+ *     counted: boolean}} ApiSubmissionSummary
+ * @typedef {ApiSubmissionSummary & ApiProgress & {place: ?number, days_late: number,
+ *     files: {path: string, size: number}[], outputs: string[], result: ?ApiResult}} ApiSubmission
+ * @typedef {{validation: ApiValidation, viewer: ViewerData, findings_html: string,
+ *     totals_html: string}} ApiLogView
+ */
+
+/**
+ * @typedef {{grade: ?number, judged: ?number, submission: ?number, by_hand: boolean, comment: ?string,
+ *     pending: boolean}} ApiCell
+ * @typedef {{name: string, title: string, weight: number, full_marks: number}} ApiGradeColumn
+ * @typedef {{name: string, full_name: string, total: number, grades: ApiCell[]}} ApiGradeRow
+ * @typedef {{problems: ApiGradeColumn[], students: ApiGradeRow[]}} ApiGradebook
+ * @typedef {ApiProgress & {id: number, kind: string, state: string, problem: string, user: ?string,
+ *     submission: ?number, attempts: number, worker: ?string, created_at: string}} ApiJob
+ * @typedef {{id: number, course: string, problem: string, kind: string, state: string, total: number,
+ *     done: number, created_by: string, created_at: string}} ApiRejudgeSummary
+ * @typedef {{user: string, old_grade: ?number, new_grade: ?number}} ApiChange
+ * @typedef {ApiRejudgeSummary & {changed: number, students: (ApiChange & {by_hand: boolean})[],
+ *     changes: (ApiChange & {submission: number, old_verdict: ?string, new_verdict: string})[]}} ApiRejudge
+ */
+
+/**
+ * @typedef {ApiProgress & {id: number, course: string, problem: string, system: string, state: string,
+ *     entrants: number, created_at: string, message: ?string}} ApiTournamentSummary
+ * @typedef {{entrant: number, rank: number, nickname: string, you: boolean, points: number, wins: number,
+ *     draws: number, losses: number, forfeits: number, elo: ?number, elo_low: ?number, elo_high: ?number,
+ *     verdict: string, grade: ?number, user?: string, submission?: number}} ApiStanding
+ * @typedef {{number: number, first: number, second: ?number, points: number}} ApiMatch
+ * @typedef {ApiTournamentSummary & {standings: ApiStanding[], matches: ApiMatch[]}} ApiTournament
+ */
