@@ -1,0 +1,181 @@
+#include "judge/online/files/blobs.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+
+#include "judge/grading/scratch.h"
+#include "validator/support/file.h"
+
+enum {
+    LINKED_SIZE = 1 << 20,
+    STORED_MODE = 0444, /* a box can share only what all may read; the data folder is what is private */
+};
+
+struct path path_join(const char *folder, const char *name)
+{
+    struct path path;
+    if (snprintf(path.text, sizeof path.text, "%s/%s", folder, name) >= (int)sizeof path.text)
+        *path.text = '\0';
+    return path;
+}
+
+struct path blobs_path(const struct blobs *blobs, const char *hash)
+{
+    if (!hash_is_valid(hash))
+        return (struct path){""};
+    char name[HASH_LENGTH + 4];
+    snprintf(name, sizeof name, "%.2s/%.64s", hash, hash);
+    return path_join(blobs->folder, name);
+}
+
+bool blobs_have(const struct blobs *blobs, const char *hash)
+{
+    return access(blobs_path(blobs, hash).text, F_OK) == 0;
+}
+
+bool blobs_have_room(const struct blobs *blobs, int64_t bytes)
+{
+    struct statvfs disk;
+    return statvfs(blobs->folder, &disk) != 0 ||
+           (double)disk.f_bavail * (double)disk.f_frsize >= (double)blobs->reserve + (double)bytes;
+}
+
+static bool sync_folder(const char *path, struct error *error)
+{
+    AUTO_CLOSE const int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    return (fd >= 0 && fsync(fd) == 0) || error_errno(error, "cannot sync the folder %s", path);
+}
+
+bool folder_make(const char *path, struct error *error)
+{
+    if (mkdir(path, 0700) == 0)
+        return sync_folder(path_join(path, "..").text, error);
+    return errno == EEXIST || error_errno(error, "cannot make the folder %s", path);
+}
+
+static struct path folder_of(const struct blobs *blobs, const struct hash *hash)
+{
+    return path_join(blobs->folder, (char[]){hash->text[0], hash->text[1], 0});
+}
+
+bool blob_draft_open(const struct blobs *blobs, struct blob_draft *draft, struct error *error)
+{
+    AUTO_FREE char *path = strdup(path_join(blobs->work, "draft-XXXXXX").text);
+    const int fd = path ? mkostemp(path, O_CLOEXEC) : -1;
+    if (fd < 0)
+        return error_errno(error, "cannot make a file in %s", blobs->work);
+    *draft = (struct blob_draft){.path = TAKE(path), .fd = fd};
+    hasher_start(&draft->hasher);
+    return true;
+}
+
+bool blob_draft_write(struct blob_draft *draft, const void *bytes, size_t length, struct error *error)
+{
+    hasher_add(&draft->hasher, bytes, length);
+    draft->size += length;
+    return file_write_all(draft->fd, bytes, length) || error_errno(error, "cannot write %s", draft->path);
+}
+
+bool blob_draft_seal(const struct blobs *blobs, struct blob_draft *draft, struct error *error)
+{
+    draft->hash = hasher_end(&draft->hasher);
+    return (fchmod(draft->fd, STORED_MODE) == 0 &&
+            (blobs_have(blobs, draft->hash.text) || fsync(draft->fd) == 0)) ||
+           error_errno(error, "cannot write %s", draft->path);
+}
+
+bool blob_draft_store(const struct blobs *blobs, struct blob_draft *draft, struct error *error)
+{
+    const struct path path = blobs_path(blobs, draft->hash.text);
+    const struct path folder = folder_of(blobs, &draft->hash);
+    /* It may have been there when the draft was sealed, and have been swept since: hence the second sync. */
+    if (!blobs_have(blobs, draft->hash.text)) {
+        if (!folder_make(folder.text, error))
+            return false;
+        if (fsync(draft->fd) != 0 || (link(draft->path, path.text) != 0 && errno != EEXIST))
+            return error_errno(error, "cannot store %s", path.text);
+    }
+    return sync_folder(folder.text, error);
+}
+
+void blob_draft_close(struct blob_draft *draft)
+{
+    if (!draft->path)
+        return;
+    const int cause = errno;
+    close(draft->fd);
+    unlink(draft->path);
+    free(TAKE(draft->path));
+    errno = cause;
+}
+
+bool blobs_add_bytes(const struct blobs *blobs, const void *bytes, size_t length, struct hash *hash,
+                     struct error *error)
+{
+    *hash = hash_of(bytes, length);
+    if (blobs_have(blobs, hash->text))
+        return sync_folder(folder_of(blobs, hash).text, error);
+    AUTO(blob_draft_close) struct blob_draft draft = {0};
+    return blob_draft_open(blobs, &draft, error) && blob_draft_write(&draft, bytes, length, error) &&
+           blob_draft_seal(blobs, &draft, error) && blob_draft_store(blobs, &draft, error);
+}
+
+bool blobs_add_file(const struct blobs *blobs, const char *path, struct hash *hash, uint64_t *size,
+                    struct error *error)
+{
+    AUTO_CLOSE const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0 || !hash_of_file(fd, hash))
+        return error_errno(error, "cannot read %s", path);
+    *size = lseek(fd, 0, SEEK_CUR);
+    if (blobs_have(blobs, hash->text))
+        return true;
+    AUTO(blob_draft_close) struct blob_draft draft = {0};
+    if (!blob_draft_open(blobs, &draft, error))
+        return false;
+    lseek(fd, 0, SEEK_SET);
+    char block[1 << 16];
+    for (ssize_t length; (length = TEMP_FAILURE_RETRY(read(fd, block, sizeof block))) != 0;)
+        if (!(length < 0 ? error_errno(error, "cannot read %s", path)
+                         : blob_draft_write(&draft, block, length, error)))
+            return false;
+    if (!blob_draft_seal(blobs, &draft, error))
+        return false;
+    *hash = draft.hash;
+    *size = draft.size;
+    return blob_draft_store(blobs, &draft, error);
+}
+
+bool blobs_place(const struct blobs *blobs, const char *hash, const char *path, bool executable,
+                 struct error *error)
+{
+    const struct path stored = blobs_path(blobs, hash);
+    AUTO_CLOSE const int from = open(stored.text, O_RDONLY | O_CLOEXEC);
+    struct stat status;
+    if (from < 0 || fstat(from, &status) != 0)
+        return error_errno(error, "cannot read the stored file %.64s", hash);
+    if (!executable && status.st_size >= LINKED_SIZE && link(stored.text, path) == 0)
+        return true;
+    AUTO_CLOSE const int to = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    return (to >= 0 && scratch_copy(from, to, UINT64_MAX) && fchmod(to, executable ? 0755 : 0644) == 0) ||
+           error_errno(error, "cannot write %s", path);
+}
+
+char *work_folder_make(const struct blobs *blobs, struct error *error)
+{
+    AUTO_FREE char *path = strdup(path_join(blobs->work, "job-XXXXXX").text);
+    if (path && mkdtemp(path))
+        return TAKE(path);
+    error_format_errno(error, "cannot make a folder in %s", blobs->work);
+    return NULL;
+}
+
+void work_folder_remove(char **folder)
+{
+    const int cause = errno;
+    if (*folder)
+        scratch_remove(*folder);
+    free(TAKE(*folder));
+    errno = cause;
+}

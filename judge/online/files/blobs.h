@@ -1,0 +1,61 @@
+/*
+ * Files stored once, by hash, as FOLDER/ab/abcd... A stored file is whole, on disk and never changed, so
+ * several servers can share the folder. Where a function fails, errno has the cause as well.
+ */
+#pragma once
+
+#include <limits.h>
+#include <stdint.h>
+
+#include "judge/online/files/hash.h"
+#include "validator/support/strbuf.h"
+
+struct blobs {
+    char *folder;
+    char *work;       /* this process's own, on the same file system, for drafts and temporary folders */
+    uint64_t reserve; /* bytes of the disk that are left for the database and for results */
+};
+
+struct path {
+    char text[PATH_MAX];
+};
+
+/* Too long a path comes out empty, and so names nothing. */
+struct path path_join(const char *folder, const char *name);
+
+struct path blobs_path(const struct blobs *blobs, const char *hash);
+bool blobs_have(const struct blobs *blobs, const char *hash);
+/* Whether the reserve would still be free after this many more bytes. */
+bool blobs_have_room(const struct blobs *blobs, int64_t bytes);
+
+/* A file on its way in. Zeroed, it needs no closing. */
+struct blob_draft {
+    struct hasher hasher;
+    char *path;
+    int fd;
+    uint64_t size;
+    struct hash hash; /* once it is sealed */
+};
+
+bool blob_draft_open(const struct blobs *blobs, struct blob_draft *draft, struct error *error);
+bool blob_draft_write(struct blob_draft *draft, const void *bytes, size_t length, struct error *error);
+/* The slow half of storing it: it sets the hash, and syncs content that is new. */
+bool blob_draft_seal(const struct blobs *blobs, struct blob_draft *draft, struct error *error);
+bool blob_draft_store(const struct blobs *blobs, struct blob_draft *draft, struct error *error);
+void blob_draft_close(struct blob_draft *draft);
+
+bool blobs_add_bytes(const struct blobs *blobs, const void *bytes, size_t length, struct hash *hash,
+                     struct error *error);
+bool blobs_add_file(const struct blobs *blobs, const char *path, struct hash *hash, uint64_t *size,
+                    struct error *error);
+
+/* Makes a new file with this content: a hard link if it is large and need not run, or else a copy. */
+bool blobs_place(const struct blobs *blobs, const char *hash, const char *path, bool executable,
+                 struct error *error);
+
+/* A new, empty folder in `work`. Declare it as AUTO(work_folder_remove). */
+char *work_folder_make(const struct blobs *blobs, struct error *error);
+void work_folder_remove(char **folder);
+
+/* Makes it unless it is there, and syncs the folder that holds it. */
+bool folder_make(const char *path, struct error *error);

@@ -1,0 +1,96 @@
+#include "judge/online/store/courses.h"
+
+#include "validator/support/suggest.h"
+
+const char *const member_role_names[] = {"student", "assistant", "instructor", NULL};
+
+int64_t course_add(struct db *db, const char *name, const char *title, const char *term)
+{
+    return db_int(
+        db, "INSERT INTO courses (name, title, term) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING RETURNING id",
+        name, title, term);
+}
+
+int64_t course_find(struct db *db, const char *name)
+{
+    return db_int(db, "SELECT id FROM courses WHERE name = $1", name);
+}
+
+void course_change(struct db *db, int64_t course, const char *title, const char *term, int archived)
+{
+    db_run(db,
+           "UPDATE courses SET title = COALESCE($2, title), term = COALESCE($3, term), "
+           "archived = COALESCE(NULLIF($4, -1), archived) WHERE id = $1",
+           course, title, term, archived);
+}
+
+cJSON *courses_list(struct db *db, int64_t user, int64_t course)
+{
+    return db_rows(
+        db,
+        "SELECT c.name, c.title, c.term, c.archived AS \"archived?\", "
+        "CASE WHEN u.admin = 1 THEN 'admin' ELSE m.role END AS role "
+        "FROM courses c JOIN users u ON u.id = $1 "
+        "LEFT JOIN members m ON m.course_id = c.id AND m.user_id = u.id "
+        "WHERE (u.admin = 1 OR m.role IS NOT NULL) AND $2 IN (0, c.id) ORDER BY c.archived, c.id DESC",
+        user, course);
+}
+
+enum role member_role(struct db *db, int64_t course, int64_t user)
+{
+    AUTO_JSON cJSON *row =
+        db_row(db, "SELECT role FROM members WHERE course_id = $1 AND user_id = $2", course, user);
+    return row ? ROLE_STUDENT + suggest_find(row_text(row, "role"), member_role_names) : ROLE_NONE;
+}
+
+void member_set(struct db *db, int64_t course, int64_t user, enum role role)
+{
+    if (role == ROLE_NONE)
+        db_run(db, "DELETE FROM members WHERE course_id = $1 AND user_id = $2", course, user);
+    else
+        db_run(db,
+               "INSERT INTO members VALUES ($1, $2, $3) ON CONFLICT (course_id, user_id) DO UPDATE SET role "
+               "= $3",
+               course, user, member_role_names[role - ROLE_STUDENT]);
+}
+
+cJSON *members_list(struct db *db, int64_t course)
+{
+    return db_rows(db,
+                   "SELECT u.name, u.full_name, u.email, u.nickname, m.role FROM members m "
+                   "JOIN users u ON u.id = m.user_id WHERE m.course_id = $1 ORDER BY lower(u.name)",
+                   course);
+}
+
+bool member_answers_to(struct db *db, int64_t user, int64_t teacher)
+{
+    return db_int(db,
+                  "SELECT id FROM users WHERE id = $1 AND admin = 0 AND NOT EXISTS ("
+                  "SELECT 1 FROM members WHERE user_id = $1 AND (role = 'instructor' OR course_id NOT IN ("
+                  "SELECT course_id FROM members WHERE user_id = $2 AND role = 'instructor')))",
+                  user, teacher);
+}
+
+cJSON *scope_of_submission(struct db *db, int64_t submission)
+{
+    return db_row(
+        db,
+        "SELECT course_id AS course, problem_id AS problem, user_id AS owner FROM submissions WHERE id = $1",
+        submission);
+}
+
+cJSON *scope_of_rejudge(struct db *db, int64_t rejudge)
+{
+    return db_row(db,
+                  "SELECT p.course_id AS course, p.id AS problem FROM rejudges j "
+                  "JOIN problems p ON p.id = j.problem_id WHERE j.id = $1",
+                  rejudge);
+}
+
+cJSON *scope_of_tournament(struct db *db, int64_t tournament)
+{
+    return db_row(db,
+                  "SELECT p.course_id AS course, p.id AS problem, t.state = 'published' AS \"published?\" "
+                  "FROM tournaments t JOIN problems p ON p.id = t.problem_id WHERE t.id = $1",
+                  tournament);
+}

@@ -1,0 +1,18 @@
+/* The audit log. An event is written in the transaction of the change that it tells of, and never removed. */
+#pragma once
+
+#include "judge/online/store/db.h"
+
+/* 0 where one does not apply. */
+struct event {
+    int64_t actor, course, problem, user;
+};
+
+void event_add(struct db *db, const struct event *event, const char *action, const char *format, ...)
+    PRINTF_LIKE(4);
+/* The detail is "61.5 to 80: WHY". NaN is no grade. */
+void event_add_grade(struct db *db, const struct event *event, const char *action, double from, double to,
+                     const char *why);
+
+/* The API's Events with ids below `before`, newest first: a course's, or with 0 all. */
+cJSON *events_list(struct db *db, int64_t course, int64_t before, int limit);

@@ -1,0 +1,29 @@
+/* What counts: each student's standing in a problem, grades set by hand, the leaderboard and the gradebook.
+ */
+#pragma once
+
+#include "judge/online/store/db.h"
+
+/*
+ * Of one student's submissions `s` to the problem `p`, less those with JE, the first in this order counts:
+ * the latest that played in a tournament, or else the best or the last.
+ */
+#define COUNTING_ORDER(grade)                                                                                \
+    "ORDER BY s.ranked DESC, CASE WHEN s.ranked = 0 AND p.counting = 'best' THEN " grade                     \
+    " ELSE 0 END DESC, "                                                                                     \
+    "s.id DESC"
+
+/* After any change to a student's submissions or results; and after one to how the problem counts. */
+void standing_refresh(struct db *db, int64_t problem, int64_t user);
+void standings_refresh(struct db *db, int64_t problem);
+
+/* The grade as it counts, or NaN. */
+double grade_get(struct db *db, int64_t problem, int64_t user);
+/* NaN goes back to the judge's. */
+void grade_set_by_hand(struct db *db, int64_t problem, int64_t user, double grade, const char *comment);
+
+/* The API's answer, as `user` sees it. Only `staff` get logins and submissions. */
+cJSON *leaderboard_view(struct db *db, int64_t problem, int64_t user, bool staff, int limit);
+
+/* The API's answer, for all the course's students or for `only` one. It has the problems that have opened. */
+cJSON *gradebook_view(struct db *db, int64_t course, int64_t only);

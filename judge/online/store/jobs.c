@@ -1,0 +1,142 @@
+#include "judge/online/store/jobs.h"
+
+#include <math.h>
+
+#include "judge/grading/result.h"
+#include "judge/online/store/problems.h"
+#include "judge/online/store/submissions.h"
+#include "judge/online/store/tournaments.h"
+#include "validator/support/suggest.h"
+
+const char *const job_kind_names[] = {"grade", "rejudge", "check", "tournament", NULL};
+
+static enum job_kind kind_of(const cJSON *job)
+{
+    return suggest_find(row_text(job, "kind"), job_kind_names);
+}
+
+static void add_input(cJSON *inputs, const char *tree, const char *folder, const char *name)
+{
+    char path[128];
+    snprintf(path, sizeof path, "%s%s", folder, name);
+    cJSON *input = json_append_object(inputs);
+    json_add_text(input, "folder", path);
+    json_add_text(input, "tree", tree);
+}
+
+static void copy_keys(cJSON *to, const cJSON *from, const char *const *keys)
+{
+    for (; *keys; keys++)
+        cJSON_AddItemToObject(to, *keys, cJSON_Duplicate(json_get(from, *keys), true));
+}
+
+static void describe_tournament(struct db *db, int64_t id, cJSON *order, cJSON *inputs)
+{
+    AUTO_JSON cJSON *tournament = tournament_get(db, id);
+    AUTO_JSON cJSON *entrants = tournament_entrants(db, id);
+    copy_keys(order, tournament, (const char *const[]){"system", "seed", NULL});
+    cJSON *entries = cJSON_AddArrayToObject(order, "entries");
+    FOREACH_ROW (entrant, entrants) {
+        AUTO_JSON cJSON *submission = submission_get(db, row_int(entrant, "submission"));
+        char number[16];
+        snprintf(number, sizeof number, "%d", (int)row_int(entrant, "number"));
+        add_input(inputs, row_text(submission, "tree"), "entries/", number);
+        cJSON *entry = json_append_object(entries);
+        copy_keys(entry, submission, (const char *const[]){"name", "tree", "days_late", NULL});
+        copy_keys(entry, entrant, (const char *const[]){"nickname", NULL});
+    }
+}
+
+void job_describe(struct db *db, const cJSON *job, cJSON *order)
+{
+    const enum job_kind kind = kind_of(job);
+    const int64_t subject = row_int(job, "subject");
+    AUTO_JSON cJSON *version = version_get(db, kind == JOB_CHECK ? subject : row_int(job, "version_id"));
+    const char *name = row_text(version, "name") ?: "",
+               *tree = row_text(version, kind == JOB_CHECK ? "base" : "tree");
+    json_add_text(order, "problem", name);
+    cJSON *inputs = cJSON_AddArrayToObject(order, "inputs");
+    if (tree)
+        add_input(inputs, tree, "problem/", name);
+    if (kind == JOB_TOURNAMENT) {
+        describe_tournament(db, subject, order, inputs);
+    } else if (kind == JOB_CHECK) {
+        add_input(inputs, row_text(version, "source"), "source", "");
+        copy_keys(order, version, (const char *const[]){"shipped", NULL});
+    } else {
+        AUTO_JSON cJSON *submission = submission_get(db, subject);
+        add_input(inputs, row_text(submission, "tree"), "submission", "");
+        copy_keys(order, submission, (const char *const[]){"name", "seed", "days_late", NULL});
+    }
+}
+
+static void add_result(struct db *db, const cJSON *job, const cJSON *body, const char *outputs)
+{
+    result_add(db, &(struct new_result){.submission = row_int(job, "subject"),
+                                        .version = row_int(job, "version_id"),
+                                        .rejudge = row_int(job, "rejudge_id"),
+                                        .cause = kind_of(job) == JOB_GRADE ? "submission" : "rejudge",
+                                        .body = body,
+                                        .outputs = outputs,
+                                        .worker = row_text(job, "worker")});
+}
+
+/* An extension may have been given while it ran. */
+static bool settle_grade(struct db *db, const cJSON *job, const cJSON *body, const char *outputs)
+{
+    AUTO_JSON cJSON *owner = submission_get(db, row_int(job, "subject"));
+    db_lock(db, "user", row_int(owner, "user"));
+    AUTO_JSON cJSON *submission = submission_get(db, row_int(job, "subject"));
+    if (fabs(row_number(json_get(body, "metrics"), "days_late") - row_number(submission, "days_late")) > 1e-7)
+        return false;
+    add_result(db, job, body, outputs);
+    return true;
+}
+
+bool job_settle(struct db *db, const cJSON *job, const cJSON *outcome, const char *outputs)
+{
+    const int64_t subject = row_int(job, "subject");
+    const cJSON *description = json_get(outcome, "description");
+    switch (kind_of(job)) {
+    case JOB_CHECK:
+        if (description && outputs)
+            version_pass(db, subject, outputs, description, row_text(outcome, "report") ?: "");
+        else
+            version_fail(db, subject, row_text(outcome, "report") ?: "");
+        return true;
+    case JOB_TOURNAMENT:
+        tournament_set_outcome(db, subject, outcome, outputs);
+        return true;
+    default:
+        return settle_grade(db, job, json_get(outcome, "result"), outputs);
+    }
+}
+
+static void give_up_grade(struct db *db, const cJSON *job, const char *message)
+{
+    AUTO_JSON cJSON *version = version_get(db, row_int(job, "version_id"));
+    AUTO_JSON cJSON *submission = submission_get(db, row_int(job, "subject"));
+    AUTO_RESULT struct result result = {0};
+    strbuf_add_text(&result.problem, row_text(version, "name") ?: "");
+    strbuf_add_text(&result.kind, row_text(version, "kind") ?: "");
+    strbuf_add_text(&result.submission, row_text(submission, "name") ?: "");
+    result_set_verdict(
+        &result, VERDICT_JE,
+        "%s This is no fault of yours and does not count against you; the course's staff can judge "
+        "it again.",
+        message);
+    AUTO_JSON cJSON *body = result_to_json(&result);
+    add_result(db, job, body, NULL);
+}
+
+void job_give_up(struct db *db, const cJSON *job, const char *cause)
+{
+    AUTO_STRBUF struct strbuf message = {0};
+    strbuf_printf(&message, "The judge tried %d times and failed. %s", JOB_ATTEMPTS, cause);
+    if (kind_of(job) == JOB_CHECK)
+        version_fail(db, row_int(job, "subject"), strbuf_text(&message));
+    else if (kind_of(job) == JOB_TOURNAMENT)
+        tournament_set_failed(db, row_int(job, "subject"), strbuf_text(&message));
+    else
+        give_up_grade(db, job, strbuf_text(&message));
+}

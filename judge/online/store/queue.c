@@ -1,0 +1,171 @@
+#include "judge/online/store/queue.h"
+
+#include <inttypes.h>
+#include <sodium.h>
+
+#include "judge/online/clock.h"
+#include "judge/online/store/driver.h"
+#include "judge/online/store/jobs.h"
+#include "judge/online/store/uploads.h"
+
+#define JOB_COLUMNS "id, kind, subject, rejudge_id, version_id, attempts, worker"
+
+int64_t queue_next_turn(struct db *db)
+{
+    return 1 + db_int(db, "SELECT COALESCE((SELECT MIN(turn) FROM jobs WHERE running = 0), "
+                          "(SELECT MAX(turn) FROM jobs WHERE running = 1), 0)");
+}
+
+void queue_add(struct db *db, enum job_kind kind, int64_t subject, int64_t problem, int64_t user)
+{
+    char lane[32];
+    snprintf(lane, sizeof lane, "user %" PRId64, user);
+    const int64_t next = queue_next_turn(db);
+    const int64_t own = 1 + db_int(db, "SELECT MAX(turn) FROM jobs WHERE lane = $1", lane);
+    db_run(db,
+           "INSERT INTO jobs (kind, subject, problem_id, lane, turn, created_at) VALUES ($1, $2, $3, $4, $5, "
+           "$6)",
+           job_kind_names[kind], subject, problem, lane, own > next ? own : next, clock_now());
+    db_announce(db);
+}
+
+cJSON *queue_counts(struct db *db)
+{
+    return db_row(db, "SELECT (SELECT COUNT(*) FROM jobs WHERE running = 0) AS waiting, "
+                      "(SELECT COUNT(*) FROM jobs WHERE running = 1) AS running, "
+                      "(SELECT created_at FROM jobs WHERE running = 0 ORDER BY id LIMIT 1) AS oldest");
+}
+
+#define JOB_VIEW                                                                                             \
+    "SELECT j.id, j.kind, CASE WHEN j.running = 1 THEN 'running' ELSE 'queued' END AS state, p.name AS "     \
+    "problem, "                                                                                              \
+    "u.name AS \"user\", s.id AS submission, j.attempts, j.worker, j.step, j.fraction, j.created_at FROM "   \
+    "jobs j "                                                                                                \
+    "JOIN problems p ON p.id = j.problem_id "                                                                \
+    "LEFT JOIN submissions s ON s.id = j.subject AND j.kind IN ('grade', 'rejudge') "                        \
+    "LEFT JOIN users u ON u.id = s.user_id WHERE p.course_id = $1 AND j.running = $2 ORDER BY j.turn, j.id " \
+    "LIMIT $3"
+
+cJSON *queue_view(struct db *db, int64_t course)
+{
+    enum {
+        SHOWN = 500
+    };
+    cJSON *view = queue_counts(db);
+    cJSON_DeleteItemFromObject(view, "oldest");
+    cJSON *jobs = cJSON_AddArrayToObject(view, "jobs");
+    for (int running = 1; running >= 0; running--) {
+        AUTO_JSON cJSON *rows = db_rows(db, JOB_VIEW, course, running, SHOWN - cJSON_GetArraySize(jobs));
+        while (jobs && rows && rows->child)
+            cJSON_AddItemToArray(jobs, cJSON_DetachItemFromArray(rows, 0));
+    }
+    return view;
+}
+
+static int64_t lease_end(double seconds)
+{
+    return clock_now() + (int64_t)(seconds * 1000);
+}
+
+cJSON *queue_claim(struct db *db, const char *worker, double lease_seconds)
+{
+    if (!db_int(db, "SELECT 1 FROM jobs WHERE running = 0 LIMIT 1"))
+        return NULL;
+    const int64_t lease = (int64_t)randombytes_random() << 16 | randombytes_uniform(1 << 16);
+    db_begin(db);
+    const int64_t id = db->state ? 0 : db->driver->pick_job(db);
+    /* A submission meets the version that is live when its turn comes; the rest keep the one they were given.
+     */
+    AUTO_JSON cJSON *job = db_row(
+        db,
+        "UPDATE jobs SET running = 1, attempts = attempts + 1, lease = $2, lease_ends = $3, worker = $4, "
+        "version_id = CASE kind WHEN 'grade' THEN (SELECT version_id FROM problems WHERE id = problem_id) "
+        "WHEN 'tournament' THEN (SELECT t.version_id FROM tournaments t WHERE t.id = subject) "
+        "ELSE version_id END WHERE id = $1 RETURNING " JOB_COLUMNS,
+        id, lease, lease_end(lease_seconds), worker);
+    AUTO_JSON cJSON *order = job ? cJSON_CreateObject() : NULL;
+    if (order) {
+        cJSON_AddNumberToObject(order, "format", ORDER_FORMAT);
+        cJSON_AddNumberToObject(order, "id", (double)id);
+        cJSON_AddNumberToObject(order, "lease", (double)lease);
+        cJSON_AddNumberToObject(order, "lease_seconds", lease_seconds);
+        json_add_text(order, "kind", row_text(job, "kind"));
+        job_describe(db, job, order);
+    }
+    return db_commit(db) ? TAKE(order) : NULL;
+}
+
+bool queue_renew(struct db *db, struct ticket ticket, double lease_seconds, const char *step, double fraction)
+{
+    db_begin(db);
+    const bool held =
+        db_run(db, "UPDATE jobs SET lease_ends = $3, step = $4, fraction = $5 WHERE id = $1 AND lease = $2",
+               ticket.job, ticket.lease, lease_end(lease_seconds), step, fraction);
+    return db_commit(db) && held;
+}
+
+/* Begins the transaction, and takes the job's row for it. */
+static cJSON *take(struct db *db, struct ticket ticket)
+{
+    db_begin(db);
+    return db_row(db, "UPDATE jobs SET lease = NULL WHERE id = $1 AND lease = $2 RETURNING " JOB_COLUMNS,
+                  ticket.job, ticket.lease);
+}
+
+static void put_back(struct db *db, const cJSON *job, bool tried)
+{
+    db_run(db,
+           "UPDATE jobs SET running = 0, attempts = attempts - $2, lease_ends = NULL, worker = NULL, step = "
+           "NULL, "
+           "fraction = NULL WHERE id = $1",
+           row_int(job, "id"), !tried);
+    db_announce(db);
+}
+
+static void remove_job(struct db *db, const cJSON *job)
+{
+    db_run(db, "DELETE FROM jobs WHERE id = $1", row_int(job, "id"));
+}
+
+bool queue_finish(struct db *db, struct ticket ticket, const cJSON *outcome, const char *outputs)
+{
+    AUTO_JSON cJSON *job = take(db, ticket);
+    if (job && outputs)
+        files_keep(db, 0, outputs, json_get(outcome, "files"));
+    if (job && job_settle(db, job, outcome, outputs))
+        remove_job(db, job);
+    else if (job)
+        put_back(db, job, false);
+    return db_commit(db) && job;
+}
+
+bool queue_fail(struct db *db, struct ticket ticket, const char *cause)
+{
+    AUTO_JSON cJSON *job = take(db, ticket);
+    if (job && row_int(job, "attempts") < JOB_ATTEMPTS) {
+        put_back(db, job, true);
+    } else if (job) {
+        job_give_up(db, job, cause);
+        remove_job(db, job);
+    }
+    return db_commit(db) && job;
+}
+
+bool queue_release(struct db *db, struct ticket ticket)
+{
+    AUTO_JSON cJSON *job = take(db, ticket);
+    if (job)
+        put_back(db, job, false);
+    return db_commit(db) && job;
+}
+
+void queue_expire(struct db *db, const char *dead)
+{
+    AUTO_JSON cJSON *lost = db_rows(db,
+                                    "SELECT id, lease FROM jobs WHERE running = 1 AND "
+                                    "(lease_ends < $1 OR substr(worker, 1, length($2)) = $2)",
+                                    clock_now(), dead);
+    FOREACH_ROW (job, lost)
+        queue_fail(db, (struct ticket){row_int(job, "id"), row_int(job, "lease")},
+                   "Its worker stopped answering.");
+}

@@ -1,0 +1,46 @@
+/*
+ * The queue. A job is added in the transaction that makes its subject, and removed in the one that stores its
+ * outcome, so none is lost and none ends twice.
+ *
+ * Each student, and each rejudge, has a lane. A job's turn is one past its lane's last, and at least one past
+ * the turn now being served. Jobs run by turn, so lanes take turns however many jobs each holds.
+ *
+ * A claim gives a lease, which the worker renews. Once a lease has run out the job waits again, and whatever
+ * is sent under the old lease is refused. A job that fails or loses its lease JOB_ATTEMPTS times ends as JE.
+ */
+#pragma once
+
+#include "judge/online/store/db.h"
+#include "judge/online/worker/order.h"
+
+enum {
+    JOB_ATTEMPTS = 3
+};
+
+/* ---- In the caller's transaction ---- */
+
+void queue_add(struct db *db, enum job_kind kind, int64_t subject, int64_t problem, int64_t user);
+/* The turn that the first job of a new lane gets. */
+int64_t queue_next_turn(struct db *db);
+
+/* The API's answer; and for metrics, {"waiting", "running", "oldest"}, the last a time or null. */
+cJSON *queue_view(struct db *db, int64_t course);
+cJSON *queue_counts(struct db *db);
+
+/* ---- Each a transaction of its own. Where the store fails, db_state says so and nothing has changed. ----
+ */
+
+/* The next job's order (see order.h), or NULL. */
+cJSON *queue_claim(struct db *db, const char *worker, double lease_seconds);
+
+/* These are false if the lease is not, or no longer, held. */
+bool queue_renew(struct db *db, struct ticket ticket, double lease_seconds, const char *step,
+                 double fraction);
+/* `outputs` is the stored tree of the outcome's files, or NULL if it has none. */
+bool queue_finish(struct db *db, struct ticket ticket, const cJSON *outcome, const char *outputs);
+bool queue_fail(struct db *db, struct ticket ticket, const char *cause);
+/* Gives it back untried, as at a clean stop. */
+bool queue_release(struct db *db, struct ticket ticket);
+
+/* Fails the jobs whose leases have run out, and those of any worker whose name starts with `dead`, if set. */
+void queue_expire(struct db *db, const char *dead);

@@ -1,0 +1,157 @@
+#include "judge/online/store/rejudges.h"
+
+#include <inttypes.h>
+
+#include "judge/online/clock.h"
+#include "judge/online/store/grades.h"
+#include "judge/online/store/queue.h"
+
+const char *const rejudge_scope_names[] = {"all", "counted", "failed", NULL};
+
+/* Of the problem $1, by the scope $2 and the one submission $3. */
+#define CHOSEN                                                                                               \
+    "FROM submissions s WHERE s.problem_id = $1 AND s.result_id IS NOT NULL AND $3 IN (0, s.id) AND "        \
+    "($2 = 'all' OR ($2 = 'failed' AND s.verdict = 'JE') OR "                                                \
+    "($2 = 'counted' AND s.id IN (SELECT counted_id FROM standings WHERE problem_id = $1))) "
+
+#define SUMMARY                                                                                              \
+    "SELECT id, course, problem, kind, CASE WHEN state <> 'open' THEN state WHEN done < total THEN "         \
+    "'running' "                                                                                             \
+    "ELSE 'ready' END AS state, total, done, created_by, created_at FROM (SELECT j.id, c.name AS course, "   \
+    "p.name AS problem, j.kind, j.state, j.total, (SELECT COUNT(*) FROM results WHERE rejudge_id = j.id) "   \
+    "AS done, "                                                                                              \
+    "u.name AS created_by, j.created_at, p.course_id FROM rejudges j JOIN problems p ON p.id = "             \
+    "j.problem_id "                                                                                          \
+    "JOIN courses c ON c.id = p.course_id JOIN users u ON u.id = j.created_by) x "
+
+/* The result `r` of the rejudge $1 would become current for the submission `s`. */
+#define APPLIES                                                                                              \
+    "r.rejudge_id = $1 AND r.submission_id = s.id AND r.replaces = s.result_id AND r.verdict <> 'JE' "
+
+#define CHANGES                                                                                              \
+    "FROM results r JOIN results old ON old.id = r.replaces JOIN submissions s ON s.id = r.submission_id "   \
+    "JOIN users u ON u.id = s.user_id WHERE r.rejudge_id = $1 AND (r.verdict <> old.verdict OR r.grade <> "  \
+    "old.grade) "
+
+static int64_t add(struct db *db, const struct new_rejudge *rejudge, const char *kind, int64_t total)
+{
+    if (!total)
+        return 0;
+    return db_int(db,
+                  "INSERT INTO rejudges (problem_id, version_id, kind, state, total, created_by, created_at) "
+                  "VALUES ($1, $2, $3, 'open', $4, $5, $6) RETURNING id",
+                  rejudge->problem, rejudge->version, kind, total, rejudge->author, clock_now());
+}
+
+int64_t rejudge_add(struct db *db, const struct new_rejudge *rejudge)
+{
+    const char *scope = rejudge_scope_names[rejudge->scope];
+    const int64_t id = add(
+        db, rejudge, "rejudge",
+        db_int(db, "SELECT 1 " CHOSEN "AND s.ranked = 0 LIMIT 1", rejudge->problem, scope, rejudge->only));
+    if (!id)
+        return 0;
+    char lane[32];
+    snprintf(lane, sizeof lane, "rejudge %" PRId64, id);
+    const int64_t total = db_run(
+        db,
+        "INSERT INTO jobs (kind, subject, rejudge_id, problem_id, version_id, lane, turn, created_at) "
+        "SELECT 'rejudge', s.id, $4, $1, $5, $6, $7 + ROW_NUMBER() OVER (ORDER BY s.id DESC), $8 " CHOSEN
+        "AND s.ranked = 0",
+        rejudge->problem, scope, rejudge->only, id, rejudge->version, lane, queue_next_turn(db) - 1,
+        clock_now());
+    db_run(db, "UPDATE rejudges SET total = $2 WHERE id = $1", id, total);
+    db_announce(db);
+    return id;
+}
+
+int64_t regrade_add(struct db *db, const struct new_rejudge *regrade, cJSON **submissions)
+{
+    *submissions = db_rows(db, "SELECT s.id " CHOSEN "ORDER BY s.id", regrade->problem,
+                           rejudge_scope_names[regrade->scope], regrade->only);
+    return add(db, regrade, "regrade", cJSON_GetArraySize(*submissions));
+}
+
+cJSON *rejudge_summary(struct db *db, int64_t rejudge)
+{
+    return db_row(db, SUMMARY "WHERE id = $1", rejudge);
+}
+
+cJSON *rejudges_list(struct db *db, int64_t course)
+{
+    return db_rows(db, SUMMARY "WHERE course_id = $1 ORDER BY id DESC LIMIT 200", course);
+}
+
+static cJSON *changed_students(struct db *db, int64_t rejudge)
+{
+    return db_rows(
+        db,
+        "SELECT u.id, u.name AS \"user\", t.grade AS old_grade, n.grade AS new_grade, h.grade IS NOT NULL AS "
+        "\"by_hand?\" "
+        "FROM (SELECT s.problem_id, s.user_id, COALESCE(r.grade, s.grade) AS grade, ROW_NUMBER() OVER ("
+        "PARTITION BY s.user_id " COUNTING_ORDER(
+            "COALESCE(r.grade, s.grade)") ") AS place FROM rejudges j "
+                                          "JOIN problems p ON p.id = j.problem_id JOIN submissions s ON "
+                                          "s.problem_id = p.id LEFT JOIN results r ON " APPLIES
+                                          "WHERE j.id = $1 AND j.state = 'open' AND COALESCE(r.verdict, "
+                                          "s.verdict) <> 'JE') n "
+                                          "JOIN users u ON u.id = n.user_id JOIN standings t ON t.problem_id "
+                                          "= n.problem_id AND t.user_id = n.user_id "
+                                          "LEFT JOIN hand_grades h ON h.problem_id = n.problem_id AND "
+                                          "h.user_id = n.user_id "
+                                          "WHERE n.place = 1 AND (t.grade IS NULL OR t.grade <> n.grade) "
+                                          "ORDER BY lower(u.name)",
+        rejudge);
+}
+
+cJSON *rejudge_view(struct db *db, int64_t rejudge)
+{
+    cJSON *view = rejudge_summary(db, rejudge);
+    if (!view)
+        return NULL;
+    cJSON_AddNumberToObject(view, "changed", (double)db_int(db, "SELECT COUNT(*) " CHANGES, rejudge));
+    cJSON_AddItemToObject(
+        view, "changes",
+        db_rows(db,
+                "SELECT s.id AS submission, u.name AS \"user\", old.verdict AS old_verdict, "
+                "old.grade AS old_grade, r.verdict AS new_verdict, r.grade AS new_grade " CHANGES
+                "ORDER BY r.submission_id LIMIT 5000",
+                rejudge));
+    cJSON *students = changed_students(db, rejudge);
+    FOREACH_ROW (student, students)
+        cJSON_DeleteItemFromObject(student, "id");
+    cJSON_AddItemToObject(view, "students", students);
+    return view;
+}
+
+bool rejudge_apply(struct db *db, int64_t rejudge, const struct event *event)
+{
+    db_lock(db, "problem", event->problem);
+    AUTO_JSON cJSON *summary = rejudge_summary(db, rejudge);
+    if (!row_is(summary, "state", "ready"))
+        return false;
+    AUTO_JSON cJSON *students = changed_students(db, rejudge);
+    const char *kind = row_text(summary, "kind");
+    const int64_t count =
+        db_run(db,
+               "UPDATE submissions AS s SET result_id = r.id, verdict = r.verdict, grade = r.grade, "
+               "score = r.score, ranked = r.ranked FROM results r WHERE " APPLIES,
+               rejudge);
+    db_run(db, "UPDATE rejudges SET state = 'applied' WHERE id = $1", rejudge);
+    standings_refresh(db, event->problem);
+    event_add(db, event, "rejudge.apply", "%s %" PRId64 ": %" PRId64 " results", kind, rejudge, count);
+    FOREACH_ROW (student, students) {
+        struct event own = *event;
+        own.user = row_int(student, "id");
+        event_add_grade(db, &own, "grade.rejudge", row_number(student, "old_grade"),
+                        row_number(student, "new_grade"),
+                        row_flag(student, "by_hand") ? "the grade set by hand still counts" : kind);
+    }
+    return true;
+}
+
+bool rejudge_discard(struct db *db, int64_t rejudge)
+{
+    db_run(db, "DELETE FROM jobs WHERE rejudge_id = $1", rejudge);
+    return db_run(db, "UPDATE rejudges SET state = 'discarded' WHERE id = $1 AND state = 'open'", rejudge);
+}

@@ -1,0 +1,158 @@
+#include "judge/online/store/submissions.h"
+
+#include <string.h>
+
+#include "judge/class/moment.h"
+#include "judge/online/clock.h"
+#include "judge/online/secrets.h"
+#include "judge/online/store/grades.h"
+#include "judge/online/store/queue.h"
+
+#define SUMMARY                                                                                              \
+    "SELECT s.id, c.name AS course, p.name AS problem, u.name AS \"user\", s.name, s.size, s.submitted_at, " \
+    "CASE WHEN s.result_id IS NOT NULL THEN 'done' WHEN j.running = 1 THEN 'running' ELSE 'queued' END AS "  \
+    "state, "                                                                                                \
+    "s.verdict, s.grade, s.score, t.counted_id = s.id AS \"counted?\" "
+#define SUMMARY_TABLES                                                                                       \
+    "FROM submissions s JOIN courses c ON c.id = s.course_id JOIN problems p ON p.id = s.problem_id "        \
+    "JOIN users u ON u.id = s.user_id LEFT JOIN jobs j ON j.subject = s.id AND j.kind = 'grade' "            \
+    "LEFT JOIN standings t ON t.problem_id = s.problem_id AND t.user_id = s.user_id "
+
+#define LATENESS                                                                                             \
+    "s.submitted_at AS handed_in, CASE WHEN e.due_at > p.due_at THEN e.due_at ELSE p.due_at END AS due "
+#define LATENESS_TABLES                                                                                      \
+    "LEFT JOIN extensions e ON e.problem_id = s.problem_id AND e.user_id = s.user_id "                       \
+    "LEFT JOIN results r ON r.id = s.result_id "
+
+int64_t submission_add(struct db *db, const struct new_submission *submission)
+{
+    const struct secret seed = seed_new();
+    const int64_t id =
+        db_int(db,
+               "INSERT INTO submissions (course_id, problem_id, user_id, name, tree, size, seed, "
+               "client_key, submitted_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) RETURNING id",
+               submission->course, submission->problem, submission->user, submission->name, submission->tree,
+               submission->size, seed.text, submission->key, clock_now());
+    queue_add(db, JOB_GRADE, id, submission->problem, submission->user);
+    standing_refresh(db, submission->problem, submission->user);
+    return id;
+}
+
+int64_t submission_find_key(struct db *db, int64_t problem, int64_t user, const char *key)
+{
+    return db_int(db, "SELECT id FROM submissions WHERE user_id = $1 AND problem_id = $2 AND client_key = $3",
+                  user, problem, key);
+}
+
+int64_t submissions_waiting(struct db *db, int64_t user)
+{
+    return db_int(db, "SELECT COUNT(*) FROM submissions WHERE user_id = $1 AND result_id IS NULL", user);
+}
+
+/* Turns the columns of LATENESS into "days_late". */
+static cJSON *add_days_late(cJSON *row)
+{
+    const int64_t due = row_int(row, "due") / 1000, handed_in = row_int(row, "handed_in") / 1000;
+    cJSON_AddNumberToObject(row, "days_late", due ? moment_days_late(handed_in, due) : 0);
+    cJSON_DeleteItemFromObject(row, "due");
+    cJSON_DeleteItemFromObject(row, "handed_in");
+    return row;
+}
+
+cJSON *submission_view(struct db *db, int64_t submission)
+{
+    return add_days_late(db_row(
+        db,
+        SUMMARY ", CASE WHEN j.running = 0 THEN (SELECT COUNT(*) FROM jobs a WHERE a.running = 0 AND "
+                "(a.turn, a.id) <= (j.turn, j.id)) END AS place, j.step, j.fraction, s.tree, "
+                "r.outputs AS output_tree, r.body AS \"result{}\", " LATENESS SUMMARY_TABLES LATENESS_TABLES
+                "WHERE s.id = $1",
+        submission));
+}
+
+cJSON *submission_get(struct db *db, int64_t submission)
+{
+    return add_days_late(
+        db_row(db,
+               "SELECT s.id, s.problem_id AS problem, s.user_id AS \"user\", s.name, s.tree, s.seed, "
+               "r.version_id AS version, r.outputs, r.body AS \"result{}\", " LATENESS
+               "FROM submissions s JOIN problems p ON p.id = s.problem_id " LATENESS_TABLES "WHERE s.id = $1",
+               submission));
+}
+
+cJSON *submissions_judged(struct db *db, int64_t problem, int64_t user)
+{
+    return db_rows(
+        db, "SELECT id FROM submissions WHERE user_id = $1 AND problem_id = $2 AND result_id IS NOT NULL",
+        user, problem);
+}
+
+cJSON *submissions_counts(struct db *db)
+{
+    return db_row(db, "SELECT (SELECT MAX(id) FROM submissions) AS total, (SELECT COUNT(*) FROM submissions "
+                      "WHERE course_id IN (SELECT id FROM courses) AND verdict = 'JE') AS failed");
+}
+
+/* The page is chosen first, by the narrowest index that the filter allows, and only then joined. */
+#define LIST(narrowest)                                                                                      \
+    db_rows(                                                                                                 \
+        db,                                                                                                  \
+        SUMMARY SUMMARY_TABLES                                                                               \
+        "WHERE s.id IN (SELECT id FROM submissions WHERE " narrowest                                         \
+        " AND course_id + 0 = $1 AND $2 IN (0, problem_id) AND $3 IN (0, user_id) AND $4 IN ('', verdict) "  \
+        "AND id < $5 ORDER BY id DESC LIMIT $6) ORDER BY s.id DESC",                                         \
+        filter->course, filter->problem, filter->user, filter->verdict ?: "", filter->before, filter->limit)
+
+cJSON *submissions_list(struct db *db, const struct submission_filter *filter)
+{
+    if (filter->user)
+        return LIST("user_id = $3");
+    if (filter->verdict)
+        return LIST("course_id = $1 AND verdict = $4");
+    return filter->problem ? LIST("problem_id = $2") : LIST("course_id = $1");
+}
+
+const char *score_metric(const char *kind)
+{
+    if (kind && strcmp(kind, "solve") == 0)
+        return "solved_percent";
+    return "mean_score";
+}
+
+void result_add(struct db *db, const struct new_result *result)
+{
+    const cJSON *body = result->body, *metrics = json_get(body, "metrics");
+    AUTO_JSON cJSON *owner =
+        db_row(db, "SELECT problem_id, user_id FROM submissions WHERE id = $1", result->submission);
+    db_lock(db, "user", row_int(owner, "user_id"));
+    const bool ranked = json_get(metrics, "rank");
+    const double score =
+        row_number(metrics, ranked ? "points_percent" : score_metric(row_text(body, "kind")));
+    const int64_t id = db_int(db,
+                              "INSERT INTO results (submission_id, version_id, rejudge_id, replaces, cause, "
+                              "verdict, grade, score, ranked, "
+                              "outputs, worker, created_at, body) VALUES ($1, $2, $3, (SELECT result_id FROM "
+                              "submissions WHERE id = $1), "
+                              "$4, $5, $6, $7, $8, $9, $10, $11, $12) RETURNING id",
+                              result->submission, result->version, db_optional(result->rejudge),
+                              result->cause, row_text(body, "verdict"), row_number(body, "grade"), score,
+                              ranked, result->outputs, result->worker, clock_now(), body);
+    if (result->rejudge)
+        return;
+    db_run(db,
+           "UPDATE submissions SET result_id = $2, verdict = $3, grade = $4, score = $5, ranked = $6 WHERE "
+           "id = $1",
+           result->submission, id, row_text(body, "verdict"), row_number(body, "grade"), score, ranked);
+    standing_refresh(db, row_int(owner, "problem_id"), row_int(owner, "user_id"));
+}
+
+cJSON *results_list(struct db *db, int64_t submission)
+{
+    return db_rows(
+        db,
+        "SELECT r.id, r.id = s.result_id AS \"current?\", r.cause, r.version_id AS version, r.worker, "
+        "r.created_at, r.body AS \"result{}\" FROM results r JOIN submissions s ON s.id = r.submission_id "
+        "LEFT JOIN rejudges j ON j.id = r.rejudge_id "
+        "WHERE s.id = $1 AND (j.id IS NULL OR j.state = 'applied') ORDER BY r.id DESC",
+        submission);
+}

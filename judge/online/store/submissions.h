@@ -1,0 +1,54 @@
+/* Submissions and their results. A submission has one current result, and keeps all that it has had. */
+#pragma once
+
+#include "judge/online/store/db.h"
+
+struct new_submission {
+    int64_t course, problem, user;
+    const char *name, *tree;
+    const char *key; /* the client's, or NULL */
+    int64_t size;
+};
+
+/* Adds it with a fresh seed, and its job. */
+int64_t submission_add(struct db *db, const struct new_submission *submission);
+int64_t submission_find_key(struct db *db, int64_t problem, int64_t user, const char *key);
+/* That have no result yet, in all courses. */
+int64_t submissions_waiting(struct db *db, int64_t user);
+
+/* The API's Submission, with "tree" and "output_tree" in place of its files and outputs. */
+cJSON *submission_view(struct db *db, int64_t submission);
+/* {"id", "problem", "user", "name", "tree", "seed", "days_late"}, and of its current result, "version",
+ * "outputs" and "result". */
+cJSON *submission_get(struct db *db, int64_t submission);
+/* An {"id"} for each that this user has had judged for the problem. */
+cJSON *submissions_judged(struct db *db, int64_t problem, int64_t user);
+
+/* For metrics: {"total", "failed"}, the second those that now have JE. */
+cJSON *submissions_counts(struct db *db);
+
+struct submission_filter {
+    int64_t course;
+    int64_t problem, user; /* 0 for any */
+    const char *verdict;   /* NULL for any */
+    int64_t before;
+    int limit;
+};
+
+/* The API's SubmissionSummaries, newest first. */
+cJSON *submissions_list(struct db *db, const struct submission_filter *filter);
+
+struct new_result {
+    int64_t submission, version;
+    int64_t rejudge; /* if set, the result waits for that to be applied; otherwise it is current at once */
+    const char *cause;
+    const cJSON *body;            /* as result_to_json gives */
+    const char *outputs, *worker; /* may be NULL */
+};
+
+void result_add(struct db *db, const struct new_result *result);
+/* For the API, newest first. Those of a rejudge appear once it is applied. */
+cJSON *results_list(struct db *db, int64_t submission);
+
+/* The metric that the leaderboard shows for this kind of problem. */
+const char *score_metric(const char *kind);

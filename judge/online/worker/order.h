@@ -1,0 +1,35 @@
+/*
+ * What passes between the queue and a worker. Both are JSON, and name files only by hash.
+ *
+ * An order has "format", "id", "lease", "lease_seconds", "kind", "problem" (a name) and "inputs": a list of
+ * {"folder", "tree"} to lay out in the job's folder. The problem's own is problem/NAME.
+ *
+ *     kind            inputs beside the problem    other keys                    outcome
+ *     grade, rejudge  submission                   name, seed, days_late         result
+ *     check           source                       shipped                       report; description if it
+ * passed tournament      entries/N                    system, seed, entries         standings, matches,
+ * results
+ *
+ * An outcome also has "files": the tree of what the job wrote. For a check that is the problem's folder.
+ */
+#pragma once
+
+#include <stdint.h>
+
+enum {
+    ORDER_FORMAT = 1
+};
+
+enum job_kind {
+    JOB_GRADE,
+    JOB_REJUDGE,
+    JOB_CHECK,
+    JOB_TOURNAMENT,
+};
+
+extern const char *const job_kind_names[]; /* ends with NULL */
+
+/* An order's "id" and "lease": the right to speak for that job. */
+struct ticket {
+    int64_t job, lease;
+};
