@@ -129,7 +129,7 @@ static const struct kind *parse_spec(char *spec, struct agent *agent, const char
         return NULL;
     *agent = (struct agent){kind->name,  NULL,           kind->slide,  kind->place,
                             kind->depth, DEFAULT_CUTOFF, kind->prunes, .reward_weight = 1};
-    while (spec) {
+    while (spec && *spec) {
         if (!set_option(agent, kind, strsep(&spec, ","), weights, error)) {
             error_format_prefix(error, "agent %s", kind->name);
             return NULL;
@@ -217,9 +217,13 @@ const char *agent_name(const struct agent *agent)
     return agent->name;
 }
 
-bool agent_can_place(const struct agent *agent)
+bool agent_check_adversary(const struct agent *agent, struct error *error)
 {
-    return agent->place || strcmp(agent->name, "random") == 0;
+    return agent->place || strcmp(agent->name, "random") == 0 ||
+           error_set(
+               error,
+               "agent %s only slides; the adversaries are random, greedy, minimax, alphabeta and ntuple",
+               agent->name);
 }
 
 bool agent_searches(const struct agent *agent)

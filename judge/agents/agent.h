@@ -31,8 +31,8 @@ void agent_free(struct agent **agent);
 
 /* The spec's first word. */
 const char *agent_name(const struct agent *agent);
-/* Whether it has an adversary of its own. */
-bool agent_can_place(const struct agent *agent);
+/* Refuses one that has no adversary of its own. */
+bool agent_check_adversary(const struct agent *agent, struct error *error);
 /* Whether it looks past the next slide, and so is slow enough that its games are best shared out one by one.
  */
 bool agent_searches(const struct agent *agent);

@@ -9,7 +9,7 @@
 #define PACE_GROWTH 0.3
 
 struct pace {
-    uint64_t games;
+    uint64_t first, games;
     double time;           /* when it had those games */
     double seconds_a_game; /* of late; 0 until known */
 };
@@ -23,15 +23,18 @@ static inline double clock_seconds(clockid_t clock)
 
 static inline struct pace pace_start(uint64_t games)
 {
-    return (struct pace){games, clock_seconds(CLOCK_MONOTONIC), 0};
+    return (struct pace){games, games, clock_seconds(CLOCK_MONOTONIC), 0};
 }
 
-/* Notes that the training has now had `games`, which is more than at the last call. */
+/*
+ * Notes that the training has now had `games`, which is more than at the last call. The pace is that of about
+ * the latest fifth of this run, so that a busy moment on the machine does not move the estimate much.
+ */
 static inline double pace_seconds_left(struct pace *pace, uint64_t games, uint64_t goal)
 {
     const double now = clock_seconds(CLOCK_MONOTONIC), done = (double)games;
     const double latest = (now - pace->time) / (double)(games - pace->games);
-    *pace = (struct pace){games, now,
-                          pace->seconds_a_game > 0 ? 0.8 * pace->seconds_a_game + 0.2 * latest : latest};
+    const double weight = fmin(5 * (double)(games - pace->games) / (double)(games - pace->first), 1);
+    *pace = (struct pace){pace->first, games, now, (1 - weight) * pace->seconds_a_game + weight * latest};
     return pace->seconds_a_game * done * (pow((double)goal / done, 1 + PACE_GROWTH) - 1) / (1 + PACE_GROWTH);
 }

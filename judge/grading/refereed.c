@@ -141,5 +141,5 @@ bool refereed_check_builtin(const struct problem *problem, const char *spec, enu
                             struct error *error)
 {
     AUTO(agent_free) struct agent *agent = agent_new(spec, problem->rules, role, error);
-    return agent;
+    return agent && (role == AGENT_PLAYER || agent_check_adversary(agent, error));
 }

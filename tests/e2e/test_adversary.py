@@ -108,6 +108,11 @@ def test_a_builtin_adversary_lowers_the_score(grade):
     assert scores[1] < 0.8 * scores[0]
 
 
+def test_a_builtin_that_only_slides_is_no_adversary(tilejudge, tmp_path):
+    outcome = tilejudge("grade", write_problem(tmp_path / "problem", **LISTED), "builtin:expectimax")
+    assert outcome.status == 2 and "expectimax only slides" in outcome.err
+
+
 def test_weights_are_found_from_the_problems_folder(grade, tilejudge):
     result = grade("builtin:random", opponents=["ntuple:weights=w.bin"])
     assert result["verdict"] == "JE" and "opponents" in result["message"] and "w.bin" in result["message"]

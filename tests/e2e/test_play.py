@@ -92,6 +92,13 @@ def test_rules_from_a_file_on_an_odd_board(tilejudge, play, tmp_path):
     assert_valid(tilejudge, rules, log, play(rules, "expectimax:depth=2", "--games", 2, "--out", log))
 
 
+def test_a_log_can_go_to_standard_output(tilejudge, play, tmp_path):
+    play("2048", "greedy", "--games", 100, "--out", tmp_path / "log")
+    outcome = tilejudge(*"play 2048 --agent builtin:greedy --games 100 --seed 1 --out -".split(), cwd=tmp_path)
+    assert (outcome.status, outcome.out, outcome.err) == (0, (tmp_path / "log").read_text(), "Seed 1\n")
+    assert os.listdir(tmp_path) == ["log"]
+
+
 def test_live_shows_each_board(tilejudge):
     outcome = tilejudge("play", "threes-basic", "--agent", "greedy", "--seed", 1, "--live")
     assert outcome.out.startswith("Game 1, move 9, score ")
@@ -113,6 +120,7 @@ def test_live_shows_each_board(tilejudge):
     ("2048 --agent random --until 100", "no tile 100"),
     ("2048 --agent random --out no/folder", "cannot write no/folder"),
     ("2048 --agent random --live --json", "together"),
+    ("2048 --agent random --out - --json", "together"),
 ])
 def test_mistakes_are_explained(tilejudge, tmp_path, arguments, message):
     outcome = tilejudge("play", *arguments.split(), cwd=tmp_path)

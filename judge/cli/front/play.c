@@ -37,6 +37,11 @@ struct run {
     double last_progress;
 };
 
+static bool logs_to_stdout(const struct request *request)
+{
+    return request->out && strcmp(request->out, "-") == 0;
+}
+
 static void run_free(struct run *run)
 {
     file_draft_close(&run->log);
@@ -47,10 +52,13 @@ static bool write_log(struct run *run, struct error *error)
 {
     if (run->unwritten.failed)
         return error_no_memory(error);
-    if (!file_draft_write(&run->log, strbuf_text(&run->unwritten), run->unwritten.length, error))
-        return false;
+    const char *text = strbuf_text(&run->unwritten);
+    const bool written = logs_to_stdout(run->request)
+                             ? (fputs(text, stdout) >= 0 && fflush(stdout) == 0) ||
+                                   error_errno(error, "cannot write standard output")
+                             : file_draft_write(&run->log, text, run->unwritten.length, error);
     strbuf_set_length(&run->unwritten, 0);
-    return true;
+    return written;
 }
 
 static bool take_game(void *context, const struct game_outcome *outcome, const struct strbuf *line,
@@ -152,23 +160,33 @@ static bool check_request(const struct request *request, const struct rules *rul
                          rules->spec.name, game_names[rules->spec.game]);
     if (request->until && !game_tile_of_face(rules->spec.game, request->until))
         return error_set(error, "--until: %s has no tile %" PRIu64, rules->spec.name, request->until);
-    return !(request->live && request->json) || error_set(error, "--live and --json cannot be used together");
+    return request->live + request->json + logs_to_stdout(request) < 2 ||
+           error_set(error,
+                     "--live, --json and \"--out -\" each take standard output, and cannot be used together");
+}
+
+/* Also takes a spec as `grade` does. */
+static struct agent *open_agent(const char *spec, const struct rules *rules, enum agent_role role,
+                                struct error *error)
+{
+    static const char prefix[] = "builtin:";
+    return agent_new(strncmp(spec, prefix, strlen(prefix)) ? spec : spec + strlen(prefix), rules, role,
+                     error);
 }
 
 static int play(const struct request *request, const struct rules *rules)
 {
     struct error error;
-    AUTO(agent_free) struct agent *player = agent_new(request->agent, rules, AGENT_PLAYER, &error);
+    AUTO(agent_free) struct agent *player = open_agent(request->agent, rules, AGENT_PLAYER, &error);
     AUTO(agent_free) struct agent *adversary = NULL;
     if (!player)
         return print_error(&error);
-    if (request->adversary && !(adversary = agent_new(request->adversary, rules, AGENT_ADVERSARY, &error)))
-        return print_error(&error);
-    if (adversary && !agent_can_place(adversary))
-        return print_trouble("--adversary: %s only slides; use random, greedy, minimax, alphabeta or ntuple",
-                             agent_name(adversary));
+    if (request->adversary &&
+        (!(adversary = open_agent(request->adversary, rules, AGENT_ADVERSARY, &error)) ||
+         !agent_check_adversary(adversary, &error)))
+        return print_trouble("--adversary: %s", error.message);
     AUTO(run_free) struct run run = {request, rules, .log = FILE_DRAFT_INIT};
-    if (request->out && !file_draft_open(&run.log, request->out, &error))
+    if (request->out && !logs_to_stdout(request) && !file_draft_open(&run.log, request->out, &error))
         return print_error(&error);
     const struct series series = {
         .rules = rules,
@@ -187,7 +205,13 @@ static int play(const struct request *request, const struct rules *rules)
     const bool played = series_play(&series, &error);
     const double cpu_seconds = clock_seconds(CLOCK_PROCESS_CPUTIME_ID) - start;
     print_progress_end();
-    if (!played || (request->out && !(write_log(&run, &error) && file_draft_commit(&run.log, &error))))
+    if (!played || (request->out && !write_log(&run, &error)))
+        return print_error(&error);
+    if (logs_to_stdout(request)) {
+        fprintf(stderr, "Seed %" PRIu64 "\n", request->seed.value);
+        return EXIT_ACCEPTED;
+    }
+    if (request->out && !file_draft_commit(&run.log, &error))
         return print_error(&error);
     return (request->json ? print_as_json : print_as_text)(&run, cpu_seconds) ? EXIT_ACCEPTED : EXIT_TROUBLE;
 }
@@ -200,7 +224,7 @@ int command_play(int argc, char **argv)
         {"adversary", "SPEC", "who places the tiles in a duel (default: random)", .text = &request.adversary},
         {"games", "N", "how many games (default 1)", .count = &request.games, .min = 1, .max = 1e12},
         {"seed", "N", "the same seed gives the same games (default: a fresh one)", .seed = &request.seed},
-        {"out", "FILE", "write the games there, as a log", .text = &request.out},
+        {"out", "FILE", "write the games there, as a log; \"-\" is standard output", .text = &request.out},
         {"until", "TILE", "leave each game once it has this tile", .count = &request.until, .min = 1,
          .max = 1e9},
         {"threads", "N", "does not change the games (default 1)", .count = &request.threads, .min = 1,
