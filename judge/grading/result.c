@@ -8,6 +8,7 @@
 
 enum {
     TAIL_LINES = 20,
+    EXCEPTION_LENGTH = 300,
     SHELL_SIGNAL_BASE = 128,
 };
 
@@ -89,6 +90,32 @@ static void name_hidden_signal(struct result *result, const struct box_report *r
                       name, sigdescr_np(report->exit_code - SHELL_SIGNAL_BASE));
 }
 
+/* Python ends every uncaught exception with status 1, and says which on its last line. */
+static void name_exception(struct result *result, const struct box_report *report)
+{
+    static const char *const advice[][2] = {
+        {"ModuleNotFoundError:", "Hand that module in too, or do without it: nothing can be installed."},
+        {"FileNotFoundError:", "Hand that file in too, and name it by its path from the project's folder."},
+        {"EOFError: EOF when reading a line",
+         "Nobody types to the program: take settings from its arguments."},
+        {"", "Mend it, or catch it."},
+    };
+    const char *text = strbuf_text(&result->error_output), *end = text + result->error_output.length;
+    if (report->verdict != BOX_RTE || report->limit != BOX_LIMIT_NONE || report->exit_code != 1 ||
+        !strstr(text, "Traceback (most recent call last):") || strstr(text, "MemoryError") || end[-1] != '\n')
+        return;
+    const char *line = --end;
+    while (line > text && line[-1] != '\n')
+        line--;
+    if (!memmem(line, strcspn(line, " \n"), "Error", strlen("Error")) || end - line > EXCEPTION_LENGTH)
+        return;
+    size_t i = 0;
+    while (strncmp(line, advice[i][0], strlen(advice[i][0])) != 0)
+        i++;
+    result_set_verdict(result, VERDICT_RTE, "The program stopped on an exception (%.*s). %s",
+                       (int)(end - line), line, advice[i][1]);
+}
+
 void result_take_tier(struct result *result, const struct box_report *report)
 {
     if (report->tier != BOX_TIER_BEST) {
@@ -115,6 +142,7 @@ bool result_take_report(struct result *result, const struct box_report *report)
     result_add_error_tail(result);
     result_set_verdict(result, verdicts[report->verdict], "%s", report->message);
     name_hidden_signal(result, report);
+    name_exception(result, report);
     return false;
 }
 

@@ -135,6 +135,13 @@ static bool starts_as_program(const char *bytes, ssize_t length)
     return length >= 4 && (memcmp(bytes, "#!", 2) == 0 || memcmp(bytes, "\177ELF", 4) == 0);
 }
 
+/* Weight tables are mostly zeros, and a hole takes neither time nor room. */
+static bool write_or_skip(int fd, const char *bytes, size_t length)
+{
+    const bool zeros = !bytes[0] && memcmp(bytes, bytes + 1, length - 1) == 0;
+    return zeros ? lseek(fd, (off_t)length, SEEK_CUR) >= 0 : file_write_all(fd, bytes, length);
+}
+
 bool stage_write(struct stage *stage, mode_t mode, uint64_t size,
                  ssize_t (*read)(void *source, void *bytes, size_t length), void *source)
 {
@@ -151,12 +158,13 @@ bool stage_write(struct stage *stage, mode_t mode, uint64_t size,
         if (!has_room(stage, length))
             return false;
         stage->bytes += length;
-        if (!file_write_all(fd, block, length))
+        if (!write_or_skip(fd, block, length))
             return cannot_make(stage);
     }
     const struct timespec times[2] = {{.tv_sec = FILE_TIME}, {.tv_sec = FILE_TIME}};
-    return length == 0 &&
-           ((fchmod(fd, runs ? 0755 : 0644) == 0 && futimens(fd, times) == 0) || cannot_make(stage));
+    return length == 0 && ((ftruncate(fd, lseek(fd, 0, SEEK_CUR)) == 0 &&
+                            fchmod(fd, runs ? 0755 : 0644) == 0 && futimens(fd, times) == 0) ||
+                           cannot_make(stage));
 }
 
 struct open_file {

@@ -25,6 +25,8 @@ struct reader {
     const char *name;
     struct stage *stage;
     double clutter_bytes;
+    uint64_t sparse_left; /* what is still to come of the current entry, if it can have holes */
+    bool in_last_hole;
     /* Entries come in any order, so only the end shows which links belong to a virtual environment. */
     struct words links, environments;
 };
@@ -38,20 +40,34 @@ static bool damaged(const struct reader *reader)
     if (archive_read_has_encrypted_entries(reader->archive) > 0)
         return result_fail(reader->stage->result, VERDICT_CE,
                            "%.200s has a password. Pack it again without one.", reader->name);
+    if (cause && (strstr(cause, "Unsupported ZIP compression") || strstr(cause, "solid archive")))
+        return result_fail(
+            reader->stage->result, VERDICT_CE,
+            "%.200s is compressed in a way that the judge cannot read (%s). Pack it again with "
+            "\"tar -czf work.tar.gz FOLDER\", which Windows has too.",
+            reader->name, cause);
     return result_fail(reader->stage->result, VERDICT_CE,
                        "%.200s cannot be unpacked (%s). It may be damaged, cut short, split in parts or have "
-                       "a password: pack "
-                       "it again, as one zip or tar.gz.",
+                       "a password: pack it again, as one zip or tar.gz.",
                        reader->name, cause ? cause : "no cause given");
 }
 
+/* libarchive fills in the holes of a sparse file, but not one at its end. */
 static ssize_t read_entry(void *source, void *bytes, size_t length)
 {
-    const struct reader *reader = source;
-    const ssize_t got = archive_read_data(reader->archive, bytes, length);
-    if (got < 0)
+    struct reader *reader = source;
+    ssize_t got = reader->in_last_hole ? 0 : archive_read_data(reader->archive, bytes, length);
+    if (got < 0) {
         damaged(reader);
-    return got < 0 ? -1 : got;
+        return -1;
+    }
+    if (!got) {
+        reader->in_last_hole = true;
+        got = (ssize_t)(reader->sparse_left < length ? reader->sparse_left : length);
+        memset(bytes, 0, got);
+    }
+    reader->sparse_left -= (uint64_t)got < reader->sparse_left ? (uint64_t)got : reader->sparse_left;
+    return got;
 }
 
 static const char *without_dot(const char *name)
@@ -81,6 +97,10 @@ static bool take_entry(struct reader *reader, struct archive_entry *entry)
     const char *own = reader->stage->name, *last = path_name(own);
     if (strcmp(last, ENVIRONMENT_MARKER) == 0)
         words_printf(&reader->environments, "%.*s", (int)(last - own), own);
+    /* A file that is all one hole has no list of parts, but only tar has holes, and its sizes are exact. */
+    const bool is_tar = (archive_format(reader->archive) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR;
+    reader->sparse_left = is_tar ? size : 0;
+    reader->in_last_hole = false;
     return S_ISDIR(mode) || stage_write(reader->stage, mode, size, read_entry, reader);
 }
 

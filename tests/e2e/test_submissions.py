@@ -150,6 +150,21 @@ def test_two_gigabytes_of_weights_are_shared_not_copied(course):
     assert course.grade(files, env={**os.environ, "TMPDIR": str(course.folder)})["warnings"] == []
 
 
+@pytest.mark.parametrize("packer", [["tar", "-cSf"], ["tar", "--format=posix", "-cSf"], ["bsdtar", "-cf"]],
+                         ids=["gnu", "posix", "bsd"])
+def test_holes_in_a_sparse_file_are_kept_even_at_its_end(course, packer):
+    check = f"""assert open("some", "rb").read() == bytes({MB}) + b"!" + bytes({MB - 1})
+assert open("none", "rb").read() == bytes({MB})"""
+    work = write(course.folder / "work", {"main.py": course.python(check), "none": ""})
+    with open(work / "some", "wb") as weights:
+        weights.seek(MB)
+        weights.write(b"!")
+        weights.truncate(2 * MB)
+    os.truncate(work / "none", MB)
+    subprocess.run([*packer, "../a.tar", "some", "none", "main.py"], cwd=work, check=True)
+    course.grade(course.folder / "a.tar")
+
+
 def test_weights_that_nothing_names_are_warned_of(course):
     files = {"main.py": course.python(), "weights.bin": bytes(2 * MB), "report.pdf": bytes(2 * MB)}
     [warning] = course.grade(files)["warnings"]
@@ -253,6 +268,14 @@ def test_an_archive_that_is_cut_short_says_so(course, extension):
     path = PACKERS[extension](course.folder / f"cut{extension}", files)
     path.write_bytes(path.read_bytes()[:path.stat().st_size // 2])
     assert "cut short" in course.grade(path, "CE")["message"]
+
+
+def test_a_zip_in_deflate64_says_how_to_pack_instead(course):
+    path = pack_zip(course.folder / "a.zip", {"main.py": course.python()})
+    data = bytearray(path.read_bytes())
+    data[8] = data[data.rindex(b"PK\1\2") + 10] = 9  # the method, in the entry and in the directory
+    path.write_bytes(data)
+    assert "tar -czf" in course.grade(path, "CE")["message"]
 
 
 def test_an_archive_with_a_password_says_so(course):
