@@ -1,6 +1,7 @@
 """The speed of `ntuple` on Axes + Rects in 2048, beside TDL2048+ (-n 4x6patt) with the same training.
 
-TDL2048            the path of TDL2048+'s program; without it only our own paths are compared
+TDL2048            the path of TDL2048+'s program; without it only our own paths are compared. Several
+                   builds go between colons: on AMD before Zen 3, `make BMI2=no` gives it a faster one.
 BENCH_TRAIN_GAMES  how many games each side trains for, in thousands (default 20)
 """
 import json
@@ -46,7 +47,8 @@ class Peer:
         self.weights, self.environment = weights, environment
 
     def train(self, thousands):
-        return timed([*self.command, "-t", f"{thousands}x1000", "-s", 1, "-o", self.weights])[1]
+        return timed([*self.command, "-t", f"{thousands}x1000", "-tt", "backward", "-s", 1,
+                      "-o", self.weights])[1]
 
     def play(self, games):
         """It prints its wall time and its slides a second, whose product is its slides."""
@@ -65,14 +67,16 @@ def speed(player, games):
 
 def run(scratch):
     thousands = int(os.environ.get("BENCH_TRAIN_GAMES", 20))
-    peer = os.environ.get("TDL2048")
+    builds = list(filter(None, os.environ.get("TDL2048", "").split(":")))
     ours, theirs = scratch / "ours.bin", scratch / "theirs.w"
-    players = {"ntuple": Ours(ours), "ntuple without AVX2": Ours(ours, TILEJUDGE_PORTABLE="1")}
-    if peer:
-        players["TDL2048+"] = Peer(peer, theirs)
+    peers = {}
+    for number, build in enumerate(builds, 1):
+        name = f"TDL2048+ #{number}" if len(builds) > 1 else "TDL2048+"
+        peers[name] = Peer(build, theirs)
         # We ask the kernel for huge pages and it does not. From glibc 2.35, this asks on its behalf.
-        players["TDL2048+ on huge pages"] = Peer(peer, theirs, GLIBC_TUNABLES="glibc.malloc.hugetlb=1")
-    for name in ["ntuple", "TDL2048+"] if peer else ["ntuple"]:
+        peers[f"{name} on huge pages"] = Peer(build, theirs, GLIBC_TUNABLES="glibc.malloc.hugetlb=1")
+    players = {"ntuple": Ours(ours), "ntuple without AVX2": Ours(ours, TILEJUDGE_PORTABLE="1"), **peers}
+    for name in ["ntuple", *list(peers)[:1]]:
         report(f"{name}: training for {thousands},000 games", f"{players[name].train(thousands):.1f} CPU s")
 
     speeds, scores = {name: [] for name in players}, {}
@@ -85,6 +89,6 @@ def run(scratch):
                f"{statistics.median(rates) / 1e6:.2f} million slides a CPU second")
     for name in list(players)[1:]:
         ratio = statistics.median(a / b for a, b in zip(speeds["ntuple"], speeds[name]))
-        report(f"ntuple / {name}", f"{ratio:.2f}", "at least 1" if name == "TDL2048+" else None, ratio >= 1)
-    if not peer:
+        report(f"ntuple / {name}", f"{ratio:.2f}", "at least 1" if name in peers else None, ratio >= 1)
+    if not peers:
         report("ntuple / TDL2048+", "skipped: set TDL2048 to the path of its program")
