@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 
 #include "sandbox/advice.h"
+#include "sandbox/births.h"
 #include "sandbox/keeper.h"
 #include "sandbox/state.h"
 
@@ -90,9 +91,24 @@ static bool give_orders(struct box *box, const struct orders *orders)
     __attribute__((cleanup(fd_list_close))) struct fd_list entrance = {0};
     if (!folder_lay_out(&box->plan.folder, box->work, box->plan.owner, &box->error))
         return false;
+    births_await_earlier();
     return (meter_start(&box->meter, box->work) && cgroup_open_entrance(&box->meter.cgroup, &entrance) &&
             channel_send(box->channel, orders, sizeof *orders, &entrance)) ||
            failure_errno(&box->error, "cannot hand the box its limits");
+}
+
+/* Up to the keeper's word that the walls stand. */
+static enum attempt raise_walls(struct box *box, const struct cgroup_home *home)
+{
+    struct birth_record record;
+    births_enter(&record);
+    enum attempt attempt = start_keeper(box);
+    if (attempt == ATTEMPT_STARTED) {
+        meter_open(&box->meter, &box->plan, home, box->keeper);
+        attempt = await(box, &box->work);
+    }
+    births_leave(&record);
+    return attempt;
 }
 
 static enum attempt start_in_tier(struct box *box, enum box_tier tier)
@@ -103,13 +119,10 @@ static enum attempt start_in_tier(struct box *box, enum box_tier tier)
     struct cgroup_home home;
     cgroup_home_find(&home);
     cgroup_home_prepare_v2(&home, &box->error);
-    enum attempt attempt = start_keeper(box);
+    const enum attempt attempt = raise_walls(box, &home);
     if (attempt != ATTEMPT_STARTED)
         return attempt;
-    meter_open(&box->meter, &box->plan, &home, box->keeper);
     struct orders orders = {.backend = box->meter.backend, .process_limit = process_backstop(&box->plan)};
-    if ((attempt = await(box, &box->work)) != ATTEMPT_STARTED)
-        return attempt;
     if (!give_orders(box, &orders))
         return ATTEMPT_FAILED;
     box->broker =

@@ -89,6 +89,8 @@ void watch_box(struct box *box)
         census_kill_all(box->keeper);
     }
     meter_finish(&box->meter, &box->end);
+    if (box->end.exec_errno == ETXTBSY)
+        give_up(box, "the command's file was open for writing outside the box");
     if (box->meter.trouble)
         give_up(box, box->meter.trouble);
     if (box->end.stopped && !(box->kill_asked || box->flooded || box->meter.passed || box->broker.refused[0]))

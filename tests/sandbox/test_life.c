@@ -115,6 +115,44 @@ TEST(boxes_outlive_their_threads_and_hold_none_of_each_others_pipes)
     assert_true(waitpid(-1, NULL, WNOHANG | __WALL) == -1 && errno == ECHILD);
 }
 
+/* Returns the first failure's message, for the caller to free, or NULL. */
+static void *run_repeatedly(void *spec)
+{
+    for (int i = 0; i < (overhead() > 1 ? 2 : 25); i++) {
+        struct box_report report;
+        struct box *box = box_run(spec, NULL, &report);
+        box_close(&box);
+        if (report.verdict != BOX_OK)
+            return strdup(report.message);
+    }
+    return NULL;
+}
+
+/* A keeper is born with every descriptor of the judge, and a file that is open for writing cannot be run. */
+TEST(a_program_just_copied_in_starts_while_other_threads_make_boxes)
+{
+    struct box_spec spec = {.argv = (const char *[]){"./subject", NULL}, .folder = host_path(".")};
+    pthread_t threads[8];
+    for (size_t i = 0; i < LENGTH_OF(threads); i++)
+        assert_int_equal(pthread_create(&threads[i], NULL, run_repeatedly, &spec), 0);
+    const char *failure = "";
+    for (size_t i = 0; i < LENGTH_OF(threads); i++) {
+        void *message;
+        assert_int_equal(pthread_join(threads[i], &message), 0);
+        failure = message ? format("%s", (char *)message) : failure;
+        free(message);
+    }
+    assert_string_equal(failure, "");
+}
+
+TEST(a_program_held_open_by_the_judge_is_the_judges_failure)
+{
+    SCOPED_FD int writer = open(host_path("subject"), O_WRONLY | O_CLOEXEC);
+    const struct outcome *outcome = RUN("exit=0");
+    if (outcome->report.verdict != BOX_OK) /* some kernels run such a file */
+        assert_verdict(outcome, BOX_JE);
+}
+
 TEST(a_daemon_ends_with_the_run)
 {
     static const enum box_tier tiers[] = {BOX_TIER_BEST, BOX_TIER_NONE};
@@ -210,6 +248,8 @@ int main(void)
         BOX_TEST(a_command_that_never_reads_cannot_block_the_caller),
         BOX_TEST(the_cpu_clock_runs_and_survives_a_kill),
         BOX_TEST(boxes_outlive_their_threads_and_hold_none_of_each_others_pipes),
+        BOX_TEST(a_program_just_copied_in_starts_while_other_threads_make_boxes),
+        BOX_TEST(a_program_held_open_by_the_judge_is_the_judges_failure),
         BOX_TEST(a_daemon_ends_with_the_run),
         BOX_TEST(a_keeper_killed_from_outside_is_the_judges_failure),
         BOX_TEST(a_box_dies_with_its_judge_and_the_next_run_sweeps_up),
