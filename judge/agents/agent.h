@@ -8,12 +8,8 @@
  */
 #pragma once
 
+#include "judge/agents/role.h"
 #include "validator/engine/environment.h"
-
-enum agent_role {
-    AGENT_PLAYER,
-    AGENT_ADVERSARY, /* an agent with no adversary of its own places at random */
-};
 
 struct agent;
 struct thinker;

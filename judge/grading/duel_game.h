@@ -1,7 +1,7 @@
 /* A game between two entrants, and how the two games of a match are scored. */
 #pragma once
 
-#include "judge/agents/agent.h"
+#include "judge/agents/role.h"
 #include "judge/grading/result.h"
 
 enum {

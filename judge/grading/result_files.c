@@ -2,7 +2,6 @@
 #include "judge/grading/result.h"
 
 #include <limits.h>
-#include <sys/stat.h>
 
 #include "judge/grading/scratch.h"
 #include "validator/support/file.h"
@@ -10,18 +9,6 @@
 enum {
     PATH_SIZE = PATH_MAX + 16
 };
-
-static bool make_folders(const char *folder, struct error *error)
-{
-    char path[PATH_SIZE];
-    snprintf(path, sizeof path, "%s/", folder);
-    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
-        *slash = '\0';
-        if (mkdir(path, 0777) != 0 && errno != EEXIST)
-            return error_errno(error, "cannot make the folder %s", path);
-    }
-    return *folder || error_set(error, "the folder for the result has no name");
-}
 
 /* Only an earlier result's files are removed: in any other folder, a games.txt is its owner's. */
 static bool remove_file(const char *folder, const char *path, struct error *error)
@@ -63,7 +50,7 @@ bool result_save(const struct result *result, const char *folder, struct error *
     AUTO_STRBUF struct strbuf line = {0};
     json_print(&line, json);
     strbuf_add_char(&line, '\n');
-    return make_folders(folder, error) && save_games(folder, result->games, error) &&
+    return file_make_folders(folder, error) && save_games(folder, result->games, error) &&
            save_text(folder, "build.txt", &result->build_output, error) &&
            save_text(folder, "errors.txt", &result->error_output, error) &&
            save_text(folder, "result.json", &line, error);

@@ -122,14 +122,8 @@ static bool read_grade(const cJSON *json, struct marks *marks, struct error *err
 
 static bool read_seed(const cJSON *json, struct result *result, struct error *error)
 {
-    const char *digits;
-    if (!read_text(json, "seed", &digits, error))
-        return false;
-    errno = 0;
-    result->seed = strtoull(digits, NULL, 10);
-    result->seeded = *digits;
-    return (!errno && !digits[strspn(digits, "0123456789")]) ||
-           error_set(error, "\"seed\": must be a whole number below 2^64, in double quotes");
+    result->seeded = json_get(json, "seed") && !cJSON_IsNull(json_get(json, "seed"));
+    return !result->seeded || json_get_seed(json, "seed", &result->seed, error);
 }
 
 static bool read_text_key(const cJSON *json, const struct text_key *key, struct result *result,

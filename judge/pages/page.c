@@ -34,13 +34,22 @@ static void add_asset(struct strbuf *out, const char *url, const struct page_ass
                       asset->text);
 }
 
-static void add_assets(struct strbuf *out, const struct page *page, bool scripts)
+const struct page_asset *page_asset_at(const struct page *page, size_t index)
 {
     const struct page_asset *groups[] = {common_assets, page->viewer ? viewer_assets : NULL, page->extra};
     for (size_t i = 0; i < COUNT_OF(groups); i++)
         for (const struct page_asset *asset = groups[i]; asset && asset->name; asset++)
-            if (is_script(asset) == scripts)
-                add_asset(out, page->assets_url, asset);
+            if (!index--)
+                return asset;
+    return NULL;
+}
+
+static void add_assets(struct strbuf *out, const struct page *page, bool scripts)
+{
+    const struct page_asset *asset;
+    for (size_t i = 0; (asset = page_asset_at(page, i)); i++)
+        if (is_script(asset) == scripts)
+            add_asset(out, page->assets_url, asset);
 }
 
 void page_begin(struct strbuf *out, const struct page *page)

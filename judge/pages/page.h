@@ -30,6 +30,9 @@ struct page {
 void page_begin(struct strbuf *out, const struct page *page);
 void page_end(struct strbuf *out, const struct page *page);
 
+/* The assets that a page uses, one by one, and then NULL. */
+const struct page_asset *page_asset_at(const struct page *page, size_t index);
+
 /* For a server: the built-in asset of that name, or NULL, and its Content-Type. */
 const struct page_asset *page_find_asset(const char *name);
 const char *page_asset_type(const struct page_asset *asset);

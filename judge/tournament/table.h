@@ -24,6 +24,14 @@ struct table {
     uint16_t entrant[TABLE_MATCH_LIMIT][2]; /* by their place among the tournament's entries */
 };
 
+static inline size_t table_games(const struct table *table)
+{
+    return 2 * (size_t)table->count;
+}
+
+/* Its game `index`, from 0, not yet played. */
+struct duel_game table_game(const struct table *table, size_t index);
+
 /* NULL if memory ran out. */
 cJSON *table_to_json(const struct table *table);
 bool table_from_json(const cJSON *json, struct table *table, struct error *error);

@@ -92,3 +92,16 @@ bool file_replace(const char *path, const void *bytes, size_t length, struct err
     return file_draft_open(&draft, path, error) && file_draft_write(&draft, bytes, length, error) &&
            file_draft_commit(&draft, error);
 }
+
+bool file_make_folders(const char *folder, struct error *error)
+{
+    AUTO_FREE char *path = NULL;
+    if (asprintf(&path, "%s/", folder) < 0)
+        return error_no_memory(error);
+    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        if (mkdir(path, 0777) != 0 && errno != EEXIST)
+            return error_errno(error, "cannot make the folder %s", path);
+    }
+    return *folder || error_set(error, "the folder has no name");
+}

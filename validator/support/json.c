@@ -196,6 +196,18 @@ bool json_get_int(const cJSON *object, const char *key, int min, int max, int *v
     return true;
 }
 
+bool json_get_seed(const cJSON *object, const char *key, uint64_t *seed, struct error *error)
+{
+    const cJSON *item = json_get(object, key);
+    if (!item)
+        return true;
+    const char *digits = cJSON_GetStringValue(item) ?: "";
+    errno = 0;
+    *seed = strtoull(digits, NULL, 10);
+    return (*digits && !errno && !digits[strspn(digits, "0123456789")]) ||
+           error_set(error, "\"%s\": must be a whole number below 2^64, in double quotes", key);
+}
+
 bool json_get_choice(const cJSON *object, const char *key, const char *const *names, int *value,
                      struct error *error)
 {

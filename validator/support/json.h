@@ -36,6 +36,8 @@ bool json_get_string(const cJSON *object, const char *key, const char **value, s
 bool json_get_number(const cJSON *object, const char *key, double min, double max, double *value,
                      struct error *error);
 bool json_get_int(const cJSON *object, const char *key, int min, int max, int *value, struct error *error);
+/* As json_add_seed writes it. */
+bool json_get_seed(const cJSON *object, const char *key, uint64_t *seed, struct error *error);
 /* A string that is one of `names`, which ends with NULL; gives its index. */
 bool json_get_choice(const cJSON *object, const char *key, const char *const *names, int *value,
                      struct error *error);

@@ -1,0 +1,18 @@
+/* The commands of this helper program, and what they share. */
+#pragma once
+
+#include "judge/problem/words.h"
+
+int command_tournament(int argc, char **argv);
+int command_compare(int argc, char **argv);
+
+#define NO_SANDBOX_OPTION(target)                                                                            \
+    {                                                                                                        \
+        "no-sandbox", NULL, "run with the limits but no walls: only for your own code", .flag = (target)     \
+    }
+
+/*
+ * Splits each ENTRY into a name and a submission. "NAME=SUBMISSION" gives the name; otherwise it is the
+ * file's, less its extension, or the whole path where that is not enough to tell two apart.
+ */
+void name_entries(const char *const *operands, size_t count, struct words *names, struct words *submissions);

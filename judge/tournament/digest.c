@@ -1,0 +1,58 @@
+#include "judge/tournament/digest.h"
+
+#include <fcntl.h>
+#include <fts.h>
+#include <sodium.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum {
+    NAME_COST = 4096 /* against the limit, so that it also bounds the number of files */
+};
+
+static int compare_names(const FTSENT **a, const FTSENT **b)
+{
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+/* A file that cannot be read is left for the build to explain. */
+static void add_contents(crypto_generichash_state *hash, const FTSENT *file, double *left)
+{
+    AUTO_CLOSE const int fd = open(file->fts_accpath, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    unsigned char block[1 << 16];
+    for (ssize_t got; *left > 0 && (got = TEMP_FAILURE_RETRY(read(fd, block, sizeof block))) > 0;
+         *left -= (double)got)
+        crypto_generichash_update(hash, block, got);
+}
+
+bool digest_submission(struct strbuf *out, const char *path, double limit, struct error *error)
+{
+    AUTO_FREE char *root = strdup(path);
+    FTS *walk =
+        root && sodium_init() >= 0
+            ? fts_open((char *[]){root, NULL}, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, compare_names)
+            : NULL;
+    if (!walk)
+        return error_errno(error, "cannot read %s", path);
+    crypto_generichash_state hash;
+    unsigned char sum[crypto_generichash_BYTES];
+    crypto_generichash_init(&hash, NULL, 0, sizeof sum);
+    for (FTSENT *item; limit > 0 && (item = fts_read(walk)); limit -= NAME_COST) {
+        if (item->fts_level && (!strcmp(item->fts_name, ".git") || !strcmp(item->fts_name, "__pycache__"))) {
+            fts_set(walk, item, FTS_SKIP);
+            continue;
+        }
+        char head[512];
+        const int length = snprintf(head, sizeof head, "%d %lld %.255s/", item->fts_level,
+                                    item->fts_info == FTS_F ? (long long)item->fts_statp->st_size : -1,
+                                    item->fts_level ? item->fts_name : "");
+        crypto_generichash_update(&hash, (const unsigned char *)head, length);
+        if (item->fts_info == FTS_F)
+            add_contents(&hash, item, &limit);
+    }
+    fts_close(walk);
+    char hex[2 * sizeof sum + 1];
+    crypto_generichash_final(&hash, sum, sizeof sum);
+    strbuf_add_text(out, sodium_bin2hex(hex, sizeof hex, sum, sizeof sum));
+    return !out->failed || error_no_memory(error);
+}

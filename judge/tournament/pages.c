@@ -1,0 +1,90 @@
+/* Writes a tournament's pages into its folder. One page cannot hold every game, so each pair has its own. */
+#include "judge/tournament/pages.h"
+
+#include <fcntl.h>
+#include <math.h>
+
+#include "judge/tournament/crew.h"
+#include "validator/support/embed.h"
+#include "validator/support/file.h"
+
+EMBED_FILE(tournament_css, "judge/tournament/assets/tournament.css");
+
+const struct page_asset pages_assets[] = {{"tournament.css", tournament_css}, {0}};
+
+struct press {
+    const struct tournament *tournament;
+    struct strbuf firsts; /* a size_t for each pair: where it starts in `by_pair` */
+    int games;
+};
+
+struct phrase pages_points(double points)
+{
+    struct phrase phrase = {"½"};
+    if (points != 0.5)
+        snprintf(phrase.text, sizeof phrase.text, "%.0f%s", floor(points), points > floor(points) ? "½" : "");
+    return phrase;
+}
+
+/* With no wait for the disk: there are many, and the tables can make them again. */
+static bool save(const char *path, const char *text, struct error *error)
+{
+    AUTO_CLOSE const int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    return (fd >= 0 && file_write_all(fd, text, strlen(text))) || error_errno(error, "cannot write %s", path);
+}
+
+static bool save_pair(void *context, size_t pair, struct error *error)
+{
+    const struct press *press = context;
+    const struct tournament *tournament = press->tournament;
+    const size_t first = ((const size_t *)press->firsts.data)[pair];
+    const uint32_t *matches = tournament->by_pair + first,
+                   *entrant = tournament_games(tournament, *matches)->entrant;
+    AUTO_STRBUF struct strbuf page = {0};
+    return pages_write_pair(&page, tournament, matches, tournament_pair_length(tournament, first),
+                            press->games, error) &&
+           (!page.failed || error_no_memory(error)) &&
+           save(tournament_path(tournament, "pairs/%u-%u.html", entrant[AGENT_PLAYER] + 1,
+                                entrant[AGENT_ADVERSARY] + 1)
+                    .text,
+                page.data, error);
+}
+
+static bool save_pairs(const struct tournament *tournament, struct error *error)
+{
+    const struct tournament_path path = tournament_path(tournament, "games.txt");
+    AUTO_CLOSE const int games = open(path.text, O_RDONLY | O_CLOEXEC);
+    if (games < 0)
+        return error_errno(error, "cannot open %s", path.text);
+    AUTO_STRBUF struct strbuf firsts = {0};
+    for (size_t first = 0; first < tournament->match_count;
+         first += tournament_pair_length(tournament, first))
+        strbuf_add(&firsts, &first, sizeof first);
+    struct press press = {tournament, firsts, games};
+    atomic_bool halt = false;
+    return (!firsts.failed || error_no_memory(error)) &&
+           file_make_folders(tournament_path(tournament, "pairs").text, error) &&
+           crew_run(&(struct crew){firsts.length / sizeof(size_t), tournament->grading.threads, save_pair,
+                                   .context = &press, .halt = &halt},
+                    error);
+}
+
+static bool save_assets(const struct tournament *tournament, struct error *error)
+{
+    const struct page page = {.viewer = true, .extra = pages_assets};
+    bool saved = file_make_folders(tournament_path(tournament, "assets").text, error);
+    const struct page_asset *asset;
+    for (size_t i = 0; saved && (asset = page_asset_at(&page, i)); i++)
+        saved = save(tournament_path(tournament, "assets/%s", asset->name).text, asset->text, error);
+    return saved;
+}
+
+bool tournament_write_pages(const struct tournament *tournament, struct error *error)
+{
+    grading_progress(tournament->spec.grading, "Writing pages", 1);
+    AUTO_STRBUF struct strbuf index = {0};
+    pages_write_index(&index, tournament);
+    return save_assets(tournament, error) && save_pairs(tournament, error) &&
+           (!index.failed || error_no_memory(error)) &&
+           file_replace(tournament_path(tournament, "index.html").text, index.data, index.length, error);
+}

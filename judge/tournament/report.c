@@ -1,0 +1,255 @@
+/* The standings as text, JSON and CSV. */
+#include <inttypes.h>
+#include <math.h>
+
+#include "judge/grading/wording.h"
+#include "judge/tournament/state.h"
+#include "validator/support/csv.h"
+#include "validator/support/file.h"
+#include "validator/support/text.h"
+
+enum {
+    FIGURES = 17
+};
+
+/* One line of the standings, as JSON and CSV have it. */
+struct figures {
+    struct {
+        const char *key;
+        double value; /* not a number where there is none */
+        int digits;
+    } item[FIGURES];
+};
+
+static double metric(const struct result *result, enum metric which)
+{
+    return metrics_have(&result->metrics, which) ? result->metrics.value[which] : NAN;
+}
+
+static double mean_conceded(const struct entrant *entrant)
+{
+    return entrant->form.conceded.games ? summary_mean_score(&entrant->form.conceded) : NAN;
+}
+
+static double grade_of(const struct result *result)
+{
+    return result->verdict == VERDICT_JE ? NAN : result->marks.grade;
+}
+
+static struct figures figures_of(const struct tournament *tournament, size_t row)
+{
+    const struct entrant *entrant = tournament_ranked(tournament, row);
+    const struct standing *standing = &tournament->standings[row];
+    const struct rating *rating = &tournament->ratings[entrant->place];
+    return (struct figures){{
+        {"rank", standing->rank, 0},
+        {"points", standing->points, 1},
+        {"points_percent", standing_points_percent(standing), 2},
+        {"wins", standing->wins, 0},
+        {"draws", standing->draws, 0},
+        {"losses", standing->losses, 0},
+        {"byes", standing->byes, 0},
+        {"buchholz", standing->buchholz, 1},
+        {"head_to_head", standing->head_to_head, 0},
+        {"sonneborn_berger", standing->sonneborn_berger, 2},
+        {"forfeits", standing->forfeits, 0},
+        {"elo", rating->elo, 1},
+        {"elo_low", rating->interval.low, 1},
+        {"elo_high", rating->interval.high, 1},
+        {"mean_score", metric(&entrant->result, METRIC_MEAN_SCORE), 2},
+        {"mean_conceded", mean_conceded(entrant), 2},
+        {"moves_per_second", metric(&entrant->result, METRIC_MOVES_PER_SECOND), 1},
+    }};
+}
+
+static cJSON *add_entrant(cJSON *list, const struct entrant *entrant)
+{
+    cJSON *json = json_append_object(list);
+    json_add_text(json, "name", entrant->entry->name);
+    json_add_text(json, "verdict", verdict_names[entrant->result.verdict]);
+    json_add_rounded(json, "grade", grade_of(&entrant->result), 2);
+    if (entrant->result.verdict != VERDICT_AC)
+        json_add_text(json, "message", strbuf_text(&entrant->result.message));
+    return json;
+}
+
+cJSON *tournament_to_json(const struct tournament *tournament)
+{
+    AUTO_JSON cJSON *json = cJSON_CreateObject();
+    cJSON_AddNumberToObject(json, "format", TOURNAMENT_FORMAT);
+    json_add_text(json, "problem", tournament->grading.problem->name);
+    json_add_text(json, "system", pairing_system_names[tournament->spec.plan.system]);
+    json_add_seed(json, "seed", tournament->grading.seed);
+    cJSON_AddNumberToObject(json, "rounds", tournament->rounds);
+    cJSON_AddNumberToObject(json, "matches", (double)tournament->match_count);
+    cJSON_AddNumberToObject(json, "games", 2 * (double)tournament->match_count);
+    cJSON_AddNumberToObject(json, "repeated_matches", (double)tournament->repeats);
+    cJSON *standings = cJSON_AddArrayToObject(json, "standings");
+    for (size_t row = 0; row < tournament->field_count; row++) {
+        cJSON *line = add_entrant(standings, tournament_ranked(tournament, row));
+        const struct figures figures = figures_of(tournament, row);
+        for (size_t i = 0; i < FIGURES; i++)
+            json_add_rounded(line, figures.item[i].key, figures.item[i].value, figures.item[i].digits);
+    }
+    cJSON *left_out = cJSON_AddArrayToObject(json, "left_out");
+    for (size_t i = 0; i < tournament->spec.count; i++)
+        if (!tournament->entrants[i].plays)
+            add_entrant(left_out, &tournament->entrants[i]);
+    return left_out ? TAKE(json) : NULL;
+}
+
+static void add_sheet_row(struct csv_writer *sheet, const struct entrant *entrant,
+                          const struct figures *figures)
+{
+    csv_add_text(sheet, entrant->entry->name);
+    csv_add_text(sheet, verdict_names[entrant->result.verdict]);
+    csv_add_number(sheet, grade_of(&entrant->result), 2);
+    for (size_t i = 0; i < FIGURES; i++)
+        csv_add_number(sheet, figures ? figures->item[i].value : NAN, figures ? figures->item[i].digits : 0);
+    csv_end_row(sheet);
+}
+
+static void write_standings(struct csv_writer *sheet, const struct tournament *tournament)
+{
+    const char *header[3 + FIGURES + 1] = {"name", "verdict", "grade"};
+    for (size_t i = 0; i < FIGURES; i++)
+        header[3 + i] = figures_of(tournament, 0).item[i].key;
+    csv_add_row(sheet, header);
+    for (size_t row = 0; row < tournament->field_count; row++) {
+        const struct figures figures = figures_of(tournament, row);
+        add_sheet_row(sheet, tournament_ranked(tournament, row), &figures);
+    }
+    for (size_t i = 0; i < tournament->spec.count; i++)
+        if (!tournament->entrants[i].plays)
+            add_sheet_row(sheet, &tournament->entrants[i], NULL);
+}
+
+static void write_games(struct csv_writer *sheet, const struct tournament *tournament)
+{
+    csv_add_row(sheet,
+                (const char *const[]){"game", "match", "round", "player", "adversary", "score", "max_tile",
+                                      "moves", "player_points", "forfeiter", "verdict", "reason", NULL});
+    for (size_t i = 0; i < 2 * tournament->match_count; i++) {
+        const struct duel_game *game = &tournament->games[i];
+        csv_add_number(sheet, (double)game->number, 0);
+        csv_add_number(sheet, (double)game->stream, 0);
+        csv_add_number(sheet, tournament->records[i / 2].round, 0);
+        for (int role = 0; role < DUEL_ROLES; role++)
+            csv_add_text(sheet, tournament->spec.entries[game->entrant[role]].name);
+        csv_add_number(sheet, (double)game->outcome.score, 0);
+        csv_add_number(sheet, (double)rules_face(tournament->grading.problem->rules, game->outcome.max_tile),
+                       0);
+        csv_add_number(sheet, game->outcome.slides + game->outcome.placements, 0);
+        csv_add_number(sheet, duel_points(game, &tournament->games[i ^ 1]), 1);
+        csv_add_text(sheet, game->verdict == VERDICT_AC ? NULL : duel_role_names[game->forfeiter]);
+        csv_add_text(sheet, verdict_names[game->verdict]);
+        csv_add_text(sheet, game->reason);
+        csv_end_row(sheet);
+    }
+}
+
+static bool save_sheet(const struct tournament *tournament, const char *name,
+                       void (*fill)(struct csv_writer *sheet, const struct tournament *tournament),
+                       struct error *error)
+{
+    AUTO_STRBUF struct strbuf text = {0};
+    strbuf_add_text(&text, CSV_MARK);
+    fill(&(struct csv_writer){.out = &text}, tournament);
+    return text.failed
+               ? error_no_memory(error)
+               : file_replace(tournament_path(tournament, "%s", name).text, text.data, text.length, error);
+}
+
+bool tournament_save_sheets(const struct tournament *tournament, struct error *error)
+{
+    return save_sheet(tournament, "standings.csv", write_standings, error) &&
+           save_sheet(tournament, "games.csv", write_games, error);
+}
+
+void tournament_describe(struct strbuf *out, const struct tournament *tournament)
+{
+    const struct tournament_plan *plan = &tournament->spec.plan;
+    if (plan->system == PAIRING_SWISS)
+        strbuf_printf(out, "Swiss of %zu entrants in %u round%s", tournament->field_count, tournament->rounds,
+                      text_plural(tournament->rounds));
+    else
+        strbuf_printf(out, "Round robin of %zu entrants", tournament->field_count);
+    strbuf_printf(out, ", %d match%s a pair: %s games", plan->matches, plan->matches == 1 ? "" : "es",
+                  wording_number(2 * (double)tournament->match_count).text);
+}
+
+void tournament_describe_repeats(struct strbuf *out, const struct tournament *tournament)
+{
+    if (tournament->repeats)
+        strbuf_printf(
+            out,
+            "%s of %s matches repeated an earlier one of the same pair move for move. Repeats count for "
+            "points, but not for Elo, since they are no new evidence.",
+            wording_number((double)tournament->repeats).text,
+            wording_number((double)tournament->match_count).text);
+}
+
+static struct phrase whole(double value)
+{
+    return isnan(value) ? (struct phrase){"-"} : wording_number(floor(value));
+}
+
+static void write_row(struct strbuf *out, const struct tournament *tournament, size_t row)
+{
+    const struct entrant *entrant = tournament_ranked(tournament, row);
+    const struct standing *standing = &tournament->standings[row];
+    const struct rating *rating = &tournament->ratings[entrant->place];
+    char grade[32] = "-";
+    if (entrant->result.verdict != VERDICT_JE)
+        snprintf(grade, sizeof grade, "%.2f", entrant->result.marks.grade);
+    strbuf_printf(out, "%4u %7.1f %5u %6u %5u %5.0f %4.0f %9s %9s %7s  %s\n", standing->rank,
+                  standing->points, standing->wins, standing->draws, standing->losses, rating->elo,
+                  rating->interval.high - rating->elo,
+                  whole(metric(&entrant->result, METRIC_MEAN_SCORE)).text, whole(mean_conceded(entrant)).text,
+                  grade, entrant->entry->name);
+}
+
+static void write_trouble(struct strbuf *out, const struct entrant *entrant)
+{
+    const struct result *result = &entrant->result;
+    const struct duel_form *form = &entrant->form;
+    const struct duel_game *game = form->first_forfeit[AGENT_PLAYER] ?: form->first_forfeit[AGENT_ADVERSARY];
+    const uint32_t forfeits = form->forfeits[AGENT_PLAYER] + form->forfeits[AGENT_ADVERSARY];
+    AUTO_STRBUF struct strbuf line = {0};
+    AUTO_STRBUF struct strbuf clean = {0};
+    if (result->verdict != VERDICT_AC)
+        strbuf_printf(&line, "%s %s %s: %s", entrant->entry->name,
+                      entrant->plays ? "got" : "was left out with", verdict_names[result->verdict],
+                      strbuf_text(&result->message));
+    else if (game)
+        strbuf_printf(&line, "%s forfeited %u game%s. Game %" PRIu64 ", %s: %s", entrant->entry->name,
+                      forfeits, text_plural(forfeits), game->number, verdict_names[game->verdict],
+                      game->reason);
+    else
+        return;
+    text_add_line(&clean, strbuf_text(&line));
+    strbuf_add_char(out, '\n');
+    text_add_wrapped(out, "", strbuf_text(&clean));
+}
+
+void tournament_write_text(struct strbuf *out, const struct tournament *tournament)
+{
+    strbuf_add_text(out, "Problem  ");
+    text_add_line(out, tournament->grading.problem->name);
+    strbuf_add_text(out, "\nPlayed   ");
+    tournament_describe(out, tournament);
+    strbuf_printf(out, "\nSeed     %" PRIu64 "\n\n", tournament->grading.seed);
+    strbuf_add_text(out, "Rank  Points   Won  Drawn  Lost   Elo  +/-    Scored  Conceded   Grade  Name\n");
+    for (size_t row = 0; row < tournament->field_count; row++)
+        write_row(out, tournament, row);
+    strbuf_add_text(out, "\n+/- is a 95% interval. Scored and conceded are mean scores, as the player and as "
+                         "the adversary.\n");
+    if (tournament->field_count % 2 && tournament->spec.plan.system == PAIRING_SWISS)
+        strbuf_add_text(out, "Points include byes.\n");
+    AUTO_STRBUF struct strbuf note = {0};
+    tournament_describe_repeats(&note, tournament);
+    if (note.length)
+        text_add_wrapped(out, "", note.data);
+    for (size_t i = 0; i < tournament->spec.count; i++)
+        write_trouble(out, &tournament->entrants[i]);
+}

@@ -1,0 +1,262 @@
+/*
+ * Which matches share a table, and taking tables back in. The tables follow from the plan, the seed and the
+ * earlier rounds alone, never from the machine, so every run of a tournament lists the same ones.
+ */
+#include "judge/agents/fingerprint.h"
+#include "judge/tournament/state.h"
+
+enum {
+    USUAL_GROUP = 4,
+    FEWEST_GROUPS = 4, /* so that a small field has tables enough for several cores */
+    TABLE_LEGS = 16,   /* the most matches of one pair at a table */
+};
+
+size_t tournament_plan_matches(const struct tournament_plan *plan, size_t entrants, uint32_t *rounds)
+{
+    const size_t all = pairing_all_rounds(entrants),
+                 wanted = (size_t)plan->rounds ?: pairing_swiss_rounds(entrants);
+    *rounds = plan->system == PAIRING_SWISS ? (wanted < all ? wanted : all) : 1;
+    return plan->matches *
+           (plan->system == PAIRING_SWISS ? *rounds * (entrants / 2) : entrants * (entrants - 1) / 2);
+}
+
+struct match tournament_match(const struct tournament *tournament, size_t index)
+{
+    const struct duel_game *games = tournament_games(tournament, index);
+    struct match match = {.points = duel_points(&games[0], &games[1]),
+                          .repeat = tournament->records[index].repeat};
+    for (int side = 0; side < 2; side++) {
+        match.entrant[side] = tournament->entrants[games[side].entrant[AGENT_PLAYER]].place;
+        match.forfeits[side] =
+            duel_forfeited_by(&games[side], AGENT_PLAYER) + duel_forfeited_by(&games[!side], AGENT_ADVERSARY);
+    }
+    return match;
+}
+
+struct match *tournament_matches(const struct tournament *tournament, size_t *count)
+{
+    const size_t legs = tournament->spec.plan.matches;
+    struct match *matches = calloc(tournament->match_count + tournament->round * legs + 1, sizeof *matches);
+    for (*count = 0; matches && *count < tournament->match_count; ++*count)
+        matches[*count] = tournament_match(tournament, *count);
+    for (size_t round = 0; matches && round < tournament->round; round++)
+        for (size_t leg = 0; leg < legs && tournament->byes[round] != BYE; leg++)
+            matches[(*count)++] = (struct match){{tournament->byes[round], BYE}, .points = 1};
+    return matches;
+}
+
+/* Seats these pairs together, at as many tables as their matches need. */
+static void add_tables(struct tournament *tournament, const struct pair *pairs, size_t count)
+{
+    const size_t room =
+        count && TABLE_MATCH_LIMIT / count < TABLE_LEGS ? TABLE_MATCH_LIMIT / count : TABLE_LEGS;
+    for (size_t left = count ? tournament->spec.plan.matches : 0, legs; left; left -= legs) {
+        legs = left < room ? left : room;
+        size_t listed;
+        tournament_tables(tournament, &listed);
+        struct table table = {listed + 1, tournament->round, tournament->grading.seed,
+                              .first_match = tournament->match_count + 1};
+        for (; table.count < count * legs; table.count++)
+            for (int side = 0; side < 2; side++)
+                table.entrant[table.count][side] = tournament->field[pairs[table.count / legs].entrant[side]];
+        tournament->match_count += table.count;
+        strbuf_add(&tournament->tables, &(struct listed_table){.table = table}, sizeof(struct listed_table));
+    }
+}
+
+static void add_groups(struct tournament *tournament, uint32_t first, uint32_t second, uint32_t group)
+{
+    struct pair pairs[TOURNAMENT_GROUP_LIMIT * TOURNAMENT_GROUP_LIMIT];
+    size_t count = 0;
+    for (uint32_t a = first; a < first + group; a++)
+        for (uint32_t b = second; b < second + group && b < tournament->field_count; b++)
+            if (a < b)
+                pairs[count++] = (struct pair){{a, b}};
+    add_tables(tournament, pairs, count);
+}
+
+/* The small tables, within one group, come last, so that the cores finish together. */
+static bool plan_round_robin(struct tournament *tournament)
+{
+    const uint32_t field = tournament->field_count, share = (field + FEWEST_GROUPS - 1) / FEWEST_GROUPS;
+    const uint32_t group = (uint32_t)tournament->spec.plan.group ?: share < USUAL_GROUP ? share : USUAL_GROUP;
+    tournament->byes[tournament->round++] = BYE;
+    for (uint32_t first = 0; first < field; first += group)
+        for (uint32_t second = first + group; second < field; second += group)
+            add_groups(tournament, first, second, group);
+    for (uint32_t first = 0; first < field; first += group)
+        add_groups(tournament, first, first, group);
+    return !tournament->tables.failed;
+}
+
+static bool plan_swiss_round(struct tournament *tournament)
+{
+    size_t count;
+    AUTO_FREE struct match *matches = tournament_matches(tournament, &count);
+    struct pair pairs[(ENTRANT_LIMIT + 1) / 2];
+    if (!matches || !pairing_swiss(tournament->field_count, matches, count, tournament->grading.seed, pairs))
+        return false;
+    uint32_t *bye = &tournament->byes[tournament->round++];
+    *bye = BYE;
+    for (size_t i = 0; i < pairing_pairs(tournament->field_count); i++)
+        if (pairs[i].entrant[1] == BYE)
+            *bye = pairs[i].entrant[0];
+        else
+            add_tables(tournament, &pairs[i], 1);
+    return !tournament->tables.failed;
+}
+
+static bool refuse_small_field(const struct tournament *tournament, struct error *error)
+{
+    const struct entrant *failed = tournament->entrants;
+    while (failed->plays)
+        failed++;
+    return error_set(error, "fewer than two entries can play. %s got %s: %s%s%s", failed->entry->name,
+                     verdict_names[failed->result.verdict], strbuf_text(&failed->result.message),
+                     failed->result.details.length ? "\n" : "", strbuf_text(&failed->result.details));
+}
+
+static bool gather_field(struct tournament *tournament, struct error *error)
+{
+    AUTO_FREE uint32_t *field = calloc(tournament->spec.count, sizeof *field);
+    size_t count = 0;
+    for (size_t i = 0; field && i < tournament->spec.count; i++) {
+        struct entrant *entrant = &tournament->entrants[i];
+        if (!entrant->admitted)
+            return error_set(error, "%s has not been admitted", entrant->entry->name);
+        if (entrant->plays)
+            field[entrant->place = count++] = i;
+    }
+    if (count < 2)
+        return field ? refuse_small_field(tournament, error) : error_no_memory(error);
+    const size_t total = tournament_plan_matches(&tournament->spec.plan, count, &tournament->rounds);
+    AUTO_FREE struct match_record *records = calloc(total, sizeof *records);
+    AUTO_FREE struct duel_game *games = calloc(2 * total, sizeof *games);
+    if (!records || !games)
+        return error_no_memory(error);
+    tournament->field = TAKE(field);
+    tournament->field_count = count;
+    tournament->match_total = total;
+    tournament->records = TAKE(records);
+    tournament->games = TAKE(games);
+    return true;
+}
+
+static uint64_t hash_moves(uint64_t hash, const char *log)
+{
+    for (const char *at = strchr(log, '|'), *end = strrchr(log, '|'); at < end; at++)
+        hash = fingerprint_add(hash, &(uint32_t){(unsigned char)*at}, sizeof(uint32_t));
+    return hash;
+}
+
+static void take_table(struct tournament *tournament, struct listed_table *listed,
+                       struct played_table *played)
+{
+    const struct table *table = &listed->table;
+    for (size_t i = 0; i < table_games(table); i++) {
+        struct match_record *record = &tournament->records[table->first_match - 1 + i / 2];
+        record->round = table->round;
+        record->moves_hash = hash_moves(record->moves_hash, played->logs[i]);
+        tournament->games[played->games[i].number - 1] = played->games[i];
+        played->games[i] = (struct duel_game){0};
+    }
+    listed->merged = true;
+    tournament->merged_matches += table->count;
+}
+
+static bool check_same(const struct table *played, const struct table *listed, struct error *error)
+{
+    return (listed && played->number == listed->number && played->seed == listed->seed &&
+            played->first_match == listed->first_match && played->count == listed->count &&
+            memcmp(played->entrant, listed->entrant, sizeof listed->entrant) == 0) ||
+           error_set(error, "table %u is not one that this tournament listed", played->number);
+}
+
+static struct tournament_path table_path(const struct tournament *tournament, const struct table *table)
+{
+    return tournament_path(tournament, "state/tables/%u.json", table->number);
+}
+
+cJSON *tournament_load_table(const struct tournament *tournament, const struct table *table,
+                             struct played_table *played, struct error *error)
+{
+    const struct tournament_path path = table_path(tournament, table);
+    struct error cause;
+    AUTO_JSON cJSON *json = json_read_file(path.text, TABLE_JSON_LIMIT, &cause);
+    if (json && table_read_played(json, played, &cause) && check_same(&played->table, table, &cause))
+        return TAKE(json);
+    error_format(error, "%s%s%s. Remove that file, and its games are played again", json ? path.text : "",
+                 json ? ": " : "", cause.message);
+    return NULL;
+}
+
+static bool recall_table(struct tournament *tournament, struct listed_table *listed, struct error *error)
+{
+    if (access(table_path(tournament, &listed->table).text, F_OK) != 0)
+        return true;
+    AUTO(played_table_free) struct played_table played = {0};
+    AUTO_JSON cJSON *json = tournament_load_table(tournament, &listed->table, &played, error);
+    if (json)
+        take_table(tournament, listed, &played);
+    return json;
+}
+
+static bool plan_round(struct tournament *tournament, struct error *error)
+{
+    size_t first, count;
+    tournament_tables(tournament, &first);
+    if (!(tournament->spec.plan.system == PAIRING_SWISS ? plan_swiss_round : plan_round_robin)(tournament))
+        return error_no_memory(error);
+    for (struct listed_table *tables = tournament_tables(tournament, &count); first < count; first++)
+        if (!recall_table(tournament, &tables[first], error))
+            return false;
+    return true;
+}
+
+bool tournament_list(struct tournament *tournament, struct table **tables, size_t *count, struct error *error)
+{
+    *tables = NULL;
+    *count = 0;
+    if (!tournament->field && !gather_field(tournament, error))
+        return false;
+    while (tournament->merged_matches == tournament->match_count && tournament->round < tournament->rounds)
+        if (!plan_round(tournament, error))
+            return false;
+    size_t total;
+    const struct listed_table *listed = tournament_tables(tournament, &total);
+    AUTO_STRBUF struct strbuf open = {0};
+    for (size_t i = 0; i < total; i++)
+        if (!listed[i].merged)
+            strbuf_add(&open, &listed[i].table, sizeof listed[i].table);
+    if (open.failed)
+        return error_no_memory(error);
+    *count = open.length / sizeof **tables;
+    *tables = (struct table *)TAKE(open.data);
+    return true;
+}
+
+bool tournament_merge(struct tournament *tournament, const cJSON *json, struct error *error)
+{
+    AUTO(played_table_free) struct played_table played = {0};
+    if (!table_read_played(json, &played, error))
+        return error_prefix(error, "a played table");
+    size_t count;
+    struct listed_table *tables = tournament_tables(tournament, &count);
+    if (played.table.number > count)
+        return check_same(&played.table, NULL, error);
+    struct listed_table *listed = &tables[played.table.number - 1];
+    if (!check_same(&played.table, &listed->table, error))
+        return false;
+    if (listed->merged)
+        return true;
+    if (!tournament_save_json(table_path(tournament, &listed->table).text, json, error))
+        return false;
+    take_table(tournament, listed, &played);
+    return true;
+}
+
+void tournament_count_games(const struct tournament *tournament, size_t *played, size_t *total)
+{
+    *played = 2 * tournament->merged_matches;
+    *total = 2 * tournament->match_total;
+}

@@ -1,0 +1,110 @@
+/* What the files of a tournament share. Others use tournament.h. */
+#pragma once
+
+#include <limits.h>
+
+#include "judge/grading/duel_form.h"
+#include "judge/tournament/tournament.h"
+
+struct entrant {
+    const struct tournament_entry *entry;
+    struct result result;
+    bool admitted, plays;
+    uint32_t place; /* in `field`, if it plays: its number for pairing, standings and ratings */
+    struct duel_form form;
+};
+
+struct listed_table {
+    struct table table;
+    bool merged;
+};
+
+/* What is known of a match besides its two games. */
+struct match_record {
+    uint32_t round;
+    uint64_t moves_hash;
+    bool repeat;     /* as in struct match */
+    uint64_t offset; /* of its games in games.txt */
+    uint64_t length;
+};
+
+struct tournament {
+    struct grading grading; /* with the seed */
+    struct tournament_spec spec;
+    struct words hidden; /* the grading's, the folder and every entry */
+    int lock;
+    struct entrant *entrants; /* by entry */
+
+    /* From the first tournament_list: */
+    uint32_t *field; /* the entries that play */
+    size_t field_count;
+    uint32_t rounds, round;                /* in all, and listed so far */
+    uint32_t byes[TOURNAMENT_ROUND_LIMIT]; /* by round from 0: a place in the field, or BYE for none */
+    struct strbuf tables;                  /* a struct listed_table for each, by number */
+    size_t match_total, match_count, merged_matches;
+    struct match_record *records; /* by match, from 0 */
+    struct duel_game *games;      /* two for each */
+
+    /* From tournament_finish: */
+    struct standing *standings; /* best first */
+    struct rating *ratings;     /* by place in the field */
+    uint32_t *by_pair;          /* all matches: those of a pair are together, and in order */
+    size_t repeats;
+    bool ended;
+};
+
+struct tournament_path {
+    char text[2 * PATH_MAX];
+};
+
+/* Of a file in its folder. */
+struct tournament_path tournament_path(const struct tournament *tournament, const char *format, ...)
+    PRINTF_LIKE(2);
+
+static inline struct listed_table *tournament_tables(const struct tournament *tournament, size_t *count)
+{
+    *count = tournament->tables.length / sizeof(struct listed_table);
+    return (struct listed_table *)tournament->tables.data;
+}
+
+static inline struct entrant *tournament_ranked(const struct tournament *tournament, size_t row)
+{
+    return &tournament->entrants[tournament->field[tournament->standings[row].entrant]];
+}
+
+/* A match's first game, which its second follows. */
+static inline const struct duel_game *tournament_games(const struct tournament *tournament, size_t match)
+{
+    return &tournament->games[2 * match];
+}
+
+/* ---- folder.c ---- */
+
+/* Locks the folder, settles the seed, and checks or writes tournament.json. */
+bool tournament_claim_folder(struct tournament *tournament, struct error *error);
+bool tournament_save_json(const char *path, const cJSON *json, struct error *error);
+
+/* ---- schedule.c ---- */
+
+size_t tournament_plan_matches(const struct tournament_plan *plan, size_t entrants, uint32_t *rounds);
+/* Match `index`, from 0, by places in the field. */
+struct match tournament_match(const struct tournament *tournament, size_t index);
+/* All that are listed, and the byes, in an array to free. NULL if memory ran out. */
+struct match *tournament_matches(const struct tournament *tournament, size_t *count);
+/* Reads a merged table into a zeroed `played`, and returns the JSON that its logs belong to. */
+cJSON *tournament_load_table(const struct tournament *tournament, const struct table *table,
+                             struct played_table *played, struct error *error);
+
+/* ---- finish.c ---- */
+
+/* How many matches, from `first` on in `by_pair`, are of the same pair. */
+size_t tournament_pair_length(const struct tournament *tournament, size_t first);
+
+/* ---- report.c ---- */
+
+/* standings.csv and games.csv. */
+bool tournament_save_sheets(const struct tournament *tournament, struct error *error);
+/* "Round robin of 40 entrants, 3 matches a pair: 4,680 games" */
+void tournament_describe(struct strbuf *out, const struct tournament *tournament);
+/* Why some matches are not rated, or nothing. */
+void tournament_describe_repeats(struct strbuf *out, const struct tournament *tournament);

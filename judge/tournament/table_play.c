@@ -1,0 +1,95 @@
+/* Plays a table, and writes what happened as JSON. table.c reads it back. */
+#include "judge/tournament/table.h"
+
+struct sitting {
+    const struct table_host *host;
+    struct played_table played;
+    struct strbuf logs[2 * TABLE_MATCH_LIMIT];
+    cJSON *runs;
+};
+
+static void sitting_free(struct sitting *sitting)
+{
+    played_table_free(&sitting->played);
+    for (size_t i = 0; i < COUNT_OF(sitting->logs); i++)
+        strbuf_free(&sitting->logs[i]);
+}
+
+static bool keep_game(void *context, struct duel_game *game, const struct strbuf *log, struct error *error)
+{
+    struct sitting *sitting = context;
+    struct strbuf *kept = &sitting->logs[game - sitting->played.games];
+    strbuf_add(kept, log->data, log->length - 1);
+    if (sitting->host->games_played)
+        ++*sitting->host->games_played;
+    return !kept->failed || error_no_memory(error);
+}
+
+static void keep_run(void *context, uint32_t entrant, const struct result *run)
+{
+    cJSON *json = json_append_object(((struct sitting *)context)->runs);
+    cJSON_AddNumberToObject(json, "entrant", entrant);
+    json_add_text(json, "tier", strbuf_text(&run->tier));
+    json_add_text(json, "backend", strbuf_text(&run->backend));
+    json_add_text(json, "errors", strbuf_text(&run->error_output));
+    cJSON *warnings = cJSON_AddArrayToObject(json, "warnings");
+    for (size_t i = 0; i < run->warnings.count; i++)
+        json_add_text(warnings, "", run->warnings.item[i]);
+}
+
+static bool play_half(struct sitting *sitting, int half, struct error *error)
+{
+    const struct table *table = &sitting->played.table;
+    struct duel_game *games[TABLE_MATCH_LIMIT];
+    for (size_t i = 0; i < table->count; i++) {
+        games[i] = &sitting->played.games[2 * i + half];
+        *games[i] = table_game(table, 2 * i + half);
+    }
+    return duel_table_play(&(struct duel_table){.rules = sitting->host->rules,
+                                                .seed = table->seed,
+                                                .duelists = sitting->host->duelists,
+                                                .games = games,
+                                                .count = table->count,
+                                                .threads = 1,
+                                                .stop = sitting->host->stop,
+                                                .finished = keep_game,
+                                                .dismissed = keep_run,
+                                                .context = sitting},
+                           error);
+}
+
+static bool add_game(cJSON *json, const struct duel_game *game, const struct strbuf *log)
+{
+    cJSON_AddNumberToObject(json, "score", (double)game->outcome.score);
+    cJSON_AddNumberToObject(json, "slides", game->outcome.slides);
+    cJSON_AddNumberToObject(json, "placements", game->outcome.placements);
+    cJSON_AddNumberToObject(json, "max_tile_index", game->outcome.max_tile);
+    json_add_text(json, "verdict", verdict_names[game->verdict]);
+    if (game->verdict != VERDICT_AC) {
+        json_add_text(json, "forfeiter", duel_role_names[game->forfeiter]);
+        json_add_text(json, "reason", game->reason ?: "");
+        json_add_text(json, "details", game->details ?: "");
+    }
+    for (int role = 0; role < DUEL_ROLES; role++) {
+        cJSON *used = cJSON_AddObjectToObject(json, duel_role_names[role]);
+        json_add_rounded(used, "cpu_seconds", game->cpu_seconds[role], 9);
+        json_add_rounded(used, "peak_memory_mb", game->peak_memory_mb[role], 3);
+    }
+    return cJSON_AddStringToObject(json, "log", strbuf_text(log));
+}
+
+cJSON *table_play(const struct table *table, const struct table_host *host, struct error *error)
+{
+    AUTO_JSON cJSON *json = table_to_json(table);
+    AUTO(sitting_free)
+    struct sitting sitting = {host, {.table = *table}, .runs = cJSON_AddArrayToObject(json, "runs")};
+    if (!play_half(&sitting, 0, error) || !play_half(&sitting, 1, error))
+        return NULL;
+    cJSON *games = cJSON_AddArrayToObject(json, "games");
+    for (size_t i = 0; i < table_games(table); i++)
+        if (!add_game(json_append_object(games), &sitting.played.games[i], &sitting.logs[i])) {
+            (void)error_no_memory(error);
+            return NULL;
+        }
+    return TAKE(json);
+}

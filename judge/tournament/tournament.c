@@ -1,0 +1,179 @@
+/* Opening a tournament, and admitting its entries. */
+#include "judge/grading/wording.h"
+#include "judge/tournament/state.h"
+#include "validator/support/file.h"
+#include "validator/support/text.h"
+
+enum {
+    DEFAULT_MATCHES = 3
+};
+
+static bool check_plan(const struct tournament_spec *spec, struct error *error)
+{
+    const struct tournament_plan *plan = &spec->plan;
+    const bool swiss = plan->system == PAIRING_SWISS;
+    if (spec->count < 2 || spec->count > ENTRANT_LIMIT)
+        return error_set(error, "a tournament takes 2 to %d entries, and this has %zu", ENTRANT_LIMIT,
+                         spec->count);
+    if (plan->matches < 1 || plan->matches > TOURNAMENT_MATCH_LIMIT)
+        return error_set(error, "a pair plays 1 to %d matches", TOURNAMENT_MATCH_LIMIT);
+    if (plan->group < 0 || plan->group > (swiss ? 0 : TOURNAMENT_GROUP_LIMIT))
+        return error_set(error, "only a round robin has groups, of 1 to %d entrants", TOURNAMENT_GROUP_LIMIT);
+    if (plan->rounds < 0 || plan->rounds > (swiss ? TOURNAMENT_ROUND_LIMIT : 0))
+        return error_set(error, "only a Swiss has a number of rounds, from 1 to %d", TOURNAMENT_ROUND_LIMIT);
+    if ((size_t)plan->rounds > pairing_all_rounds(spec->count))
+        return error_set(
+            error, "%zu entrants have all met after %zu round%s; for more games, raise the matches a pair",
+            spec->count, pairing_all_rounds(spec->count), text_plural(pairing_all_rounds(spec->count)));
+    uint32_t rounds;
+    const size_t games = 2 * tournament_plan_matches(plan, spec->count, &rounds);
+    return games <= TOURNAMENT_GAME_LIMIT ||
+           error_set(error, "that is %s games, and the limit is %s; play fewer matches a pair, or %s",
+                     wording_number((double)games).text, wording_number(TOURNAMENT_GAME_LIMIT).text,
+                     swiss ? "fewer rounds" : "a Swiss");
+}
+
+static bool check_entry(const struct tournament_spec *spec, const struct tournament_entry *entry,
+                        struct error *error)
+{
+    AUTO_STRBUF struct strbuf clean = {0};
+    text_add_line(&clean, entry->name);
+    if (!clean.length || clean.length > TOURNAMENT_NAME_LIMIT || strcmp(clean.data, entry->name) != 0)
+        return error_set(error, "the name \"%.80s\" must be one line of text, of 1 to %d bytes", entry->name,
+                         TOURNAMENT_NAME_LIMIT);
+    for (const struct tournament_entry *other = spec->entries; other < entry; other++)
+        if (strcmp(other->name, entry->name) == 0)
+            return error_set(error, "two entries are named \"%s\"", entry->name);
+    return !entry->submission || grading_check_submission(spec->grading->problem, entry->submission, error);
+}
+
+static bool check_spec(const struct tournament_spec *spec, struct error *error)
+{
+    const struct problem *problem = spec->grading->problem;
+    if (problem->kind != PROBLEM_DUEL)
+        return error_set(error,
+                         "%s is of kind \"%s\", and a tournament needs kind \"duel\", as in 2048-tournament",
+                         problem->name, problem_kind_names[problem->kind]);
+    if (!check_plan(spec, error))
+        return false;
+    for (size_t i = 0; i < spec->count; i++)
+        if (!check_entry(spec, &spec->entries[i], error))
+            return false;
+    return true;
+}
+
+static void note_admission(struct entrant *entrant)
+{
+    entrant->admitted = true;
+    entrant->plays = entrant->result.verdict == VERDICT_AC;
+}
+
+static bool load_admission(struct tournament *tournament, size_t entry, struct error *error)
+{
+    struct entrant *entrant = &tournament->entrants[entry];
+    entrant->entry = &tournament->spec.entries[entry];
+    if (access(tournament_path(tournament, "state/entries/%zu/result.json", entry).text, F_OK) != 0)
+        return true;
+    const struct tournament_path output = tournament_path(tournament, "state/entries/%zu/build.txt", entry);
+    if (!result_load(tournament_path(tournament, "state/entries/%zu", entry).text, &entrant->result, error) ||
+        (access(output.text, F_OK) == 0 &&
+         !file_read(output.text, RESULT_FILE_LIMIT, &entrant->result.build_output, error)))
+        return false;
+    note_admission(entrant);
+    return true;
+}
+
+static bool hide_files(struct tournament *tournament, struct error *error)
+{
+    const struct tournament_spec *spec = &tournament->spec;
+    for (const char *const *path = spec->grading->hidden; path && *path; path++)
+        words_add(&tournament->hidden, *path);
+    words_add(&tournament->hidden, spec->folder);
+    for (const struct tournament_entry *entry = spec->entries; entry < spec->entries + spec->count; entry++)
+        if (entry->submission && !program_builtin_name(entry->submission))
+            words_add(&tournament->hidden, entry->submission);
+    tournament->grading.hidden = words_list(&tournament->hidden);
+    return !tournament->hidden.failed || error_no_memory(error);
+}
+
+static bool set_up(struct tournament *tournament, const struct tournament_spec *spec, struct error *error)
+{
+    *tournament = (struct tournament){.grading = *spec->grading, .spec = *spec, .lock = -1};
+    tournament->grading.games = 0;
+    tournament->grading.progress = NULL;
+    tournament->spec.plan.matches = spec->plan.matches ?: DEFAULT_MATCHES;
+    if (!check_spec(&tournament->spec, error) || !hide_files(tournament, error) ||
+        !tournament_claim_folder(tournament, error))
+        return false;
+    tournament->entrants = calloc(spec->count, sizeof *tournament->entrants);
+    for (size_t i = 0; tournament->entrants && i < spec->count; i++)
+        if (!load_admission(tournament, i, error))
+            return false;
+    return tournament->entrants || error_no_memory(error);
+}
+
+struct tournament *tournament_open(const struct tournament_spec *spec, struct error *error)
+{
+    AUTO_TOURNAMENT struct tournament *tournament = malloc(sizeof *tournament);
+    const bool opened = tournament ? set_up(tournament, spec, error) : error_no_memory(error);
+    return opened ? TAKE(tournament) : NULL;
+}
+
+void tournament_close(struct tournament **tournament)
+{
+    struct tournament *own = TAKE(*tournament);
+    if (!own)
+        return;
+    for (size_t i = 0; own->entrants && i < own->spec.count; i++) {
+        result_free(&own->entrants[i].result);
+        duel_form_free(&own->entrants[i].form);
+    }
+    for (size_t i = 0; i < 2 * own->match_count; i++)
+        duel_game_free(&own->games[i]);
+    void *arrays[] = {own->entrants,  own->field,   own->records, own->games,
+                      own->standings, own->ratings, own->by_pair};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        free(arrays[i]);
+    strbuf_free(&own->tables);
+    words_free(&own->hidden);
+    cleanup_close(&own->lock);
+    free(own);
+}
+
+static void take_build(struct result *result, const struct result *built)
+{
+    strbuf_add_text(&result->language, strbuf_text(&built->language));
+    strbuf_add_text(&result->language_class, strbuf_text(&built->language_class));
+    strbuf_add_text(&result->command, strbuf_text(&built->command));
+    strbuf_add_text(&result->build_output, strbuf_text(&built->build_output));
+    if (!metrics_have(&built->metrics, METRIC_GAMES))
+        words_add_all(&result->warnings, &built->warnings);
+    if (metrics_have(&built->metrics, METRIC_SPEED_LIMIT))
+        metrics_set(&result->metrics, METRIC_SPEED_LIMIT, built->metrics.value[METRIC_SPEED_LIMIT]);
+    if (built->verdict != VERDICT_AC) {
+        result_set_verdict(result, built->verdict, "%s", strbuf_text(&built->message));
+        strbuf_add_text(&result->details, strbuf_text(&built->details));
+    }
+}
+
+bool tournament_admit(struct tournament *tournament, size_t entry, const struct result *built,
+                      struct error *error)
+{
+    struct entrant *entrant = &tournament->entrants[entry];
+    if (entrant->admitted)
+        return true;
+    if (built->verdict == VERDICT_JE)
+        return error_set(error, "with %s: %s", entrant->entry->name, strbuf_text(&built->message));
+    result_free(&entrant->result);
+    grading_begin(&tournament->grading, entrant->entry->submission ?: entrant->entry->name, &entrant->result);
+    take_build(&entrant->result, built);
+    if (!result_save(&entrant->result, tournament_path(tournament, "state/entries/%zu", entry).text, error))
+        return false;
+    note_admission(entrant);
+    return true;
+}
+
+const struct result *tournament_result(const struct tournament *tournament, size_t entry)
+{
+    return &tournament->entrants[entry].result;
+}
