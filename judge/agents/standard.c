@@ -110,6 +110,18 @@ static bool make_folders(char *path, struct error *error)
     }
 }
 
+char *standard_cache_path(const struct rules *rules, const char *name, bool make, struct error *error)
+{
+    char folder[FOLDER_SIZE], *path;
+    if (!find_folder(NULL, folder, error) || (make && !make_folders(folder, error)))
+        return NULL;
+    if (asprintf(&path, "%s/%s-%016" PRIx64 "-%s", folder, game_names[rules->spec.game],
+                 rules_fingerprint(&rules->spec), name) >= 0)
+        return path;
+    (void)error_no_memory(error);
+    return NULL;
+}
+
 struct training {
     const struct rules *rules;
     uint64_t goal;

@@ -52,5 +52,11 @@ bool standard_open(const struct standard_request *request, struct standard_playe
 /* For AUTO(standard_close). Takes a zeroed struct. */
 void standard_close(struct standard_players *players);
 
+/*
+ * The path in the cache for other weights that are trained on these rules, ending in `name`. With `make`, the
+ * folder is made if need be. The caller frees the path.
+ */
+char *standard_cache_path(const struct rules *rules, const char *name, bool make, struct error *error);
+
 /* For reports, such as "Lines, one ply of expectimax". `player` counts from 0. */
 const char *standard_name(int player);

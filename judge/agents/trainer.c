@@ -39,6 +39,13 @@ struct worker {
     pthread_t thread;
 };
 
+void method_set_lambda(struct method *method, double lambda)
+{
+    const double steps = lambda < 1 ? ceil(log(0.01) / log(lambda)) : STEP_LIMIT;
+    method->steps = (uint32_t)fmin(fmax(steps, 1), STEP_LIMIT);
+    method->lambda = (float)lambda;
+}
+
 void trainer_free(struct trainer *trainer)
 {
     if (trainer->network)

@@ -27,6 +27,9 @@ struct method {
 /* Backward TD(0). */
 #define METHOD_USUAL ((struct method){.rate = 0.1F, .lambda = 1, .steps = 1})
 
+/* Sets TD(lambda), cut off where less than a hundredth of the return is left. */
+void method_set_lambda(struct method *method, double lambda);
+
 /* A network and all that its training needs to go on. */
 struct trainer {
     struct network *network;

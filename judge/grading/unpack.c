@@ -6,7 +6,7 @@
 
 #include "judge/grading/tidy.h"
 #include "judge/grading/wording.h"
-#include "judge/problem/solution.h"
+#include "judge/problem/author/solution_base.h"
 #include "validator/support/suggest.h"
 
 const char *const environment_parts[] = {
@@ -98,6 +98,8 @@ bool unpack(struct stage *stage, const char *submission, const struct languages 
     if (solution_is_at(submission) && !solution_load(submission, &solution, &error))
         return result_fail(stage->result, VERDICT_JE, "The problem's own solution is faulty: %s",
                            error.message);
+    if (!solution_stage_base(submission, &solution, stage))
+        return false;
     for (size_t i = 0; i < solution.include.count; i++)
         if (!unpack_one(stage, solution.include.item[i], languages))
             return false;

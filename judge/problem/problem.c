@@ -28,6 +28,7 @@ static const struct {
     {NULL, "training_games", ADVERSARY},
     {NULL, "audit", RECORD | ADVERSARY | DUEL},
     {NULL, "check_rewards", RECORD},
+    {NULL, "starter_environment", RECORD},
     {"limits", "moves_per_second", WITH_GAMES},
     {"limits", "startup_seconds", PLAY | ADVERSARY | DUEL},
     {"limits", "idle_seconds", PLAY | ADVERSARY | DUEL},
@@ -45,15 +46,14 @@ static bool check_kind_keys(const cJSON *json, enum problem_kind kind, struct er
     return true;
 }
 
-static bool check_rules_suit_kind(const struct problem *problem, struct error *error)
+bool problem_kind_suits_rules(enum problem_kind kind, const struct rules *rules, struct error *error)
 {
-    const struct rule_spec *spec = &problem->rules->spec;
-    const char *kind = problem_kind_names[problem->kind];
-    const bool needs_adversary = problem->kind == PROBLEM_ADVERSARY || problem->kind == PROBLEM_DUEL;
+    const struct rule_spec *spec = &rules->spec;
+    const bool needs_adversary = kind == PROBLEM_ADVERSARY || kind == PROBLEM_DUEL;
     if (needs_adversary && spec->chooser == CHOOSER_RANDOM)
         return error_set(error, "kind \"%s\" needs rules in which an adversary chooses, such as \"%s-duel\"",
-                         kind, game_names[spec->game]);
-    if (problem->kind == PROBLEM_SOLVE && (problem->rules->cells > 6 || spec->chooser != CHOOSER_RANDOM))
+                         problem_kind_names[kind], game_names[spec->game]);
+    if (kind == PROBLEM_SOLVE && (rules->cells > 6 || spec->chooser != CHOOSER_RANDOM))
         return error_set(error, "kind \"solve\" needs random tiles on at most 6 cells, as in \"%s-2x3\"",
                          game_names[spec->game]);
     return true;
@@ -99,10 +99,11 @@ static bool read_settings(const cJSON *json, struct problem *problem, struct err
     const char *count = problem->kind == PROBLEM_SOLVE ? "questions" : "games";
     int audit = AUDIT_REJECT;
     problem->games = 1000;
-    problem->check_rewards = true;
+    problem->check_rewards = problem->starter_environment = true;
     if (!json_get_int(json, count, 1, PROBLEM_GAME_LIMIT, &problem->games, error) ||
         !json_get_choice(json, "audit", policies, &audit, error) ||
         !json_get_bool(json, "check_rewards", &problem->check_rewards, error) ||
+        !json_get_bool(json, "starter_environment", &problem->starter_environment, error) ||
         !words_from_json(json, "arguments", &problem->arguments, error) ||
         !read_opponents(json, problem, error))
         return false;
@@ -113,9 +114,21 @@ static bool read_settings(const cJSON *json, struct problem *problem, struct err
 
 static bool read_problem(const cJSON *json, struct problem *problem, struct error *error)
 {
-    static const char *const keys[] = {"$schema", "format",        "title",          "kind",      "rules",
-                                       "games",   "questions",     "limits",         "arguments", "opponents",
-                                       "audit",   "check_rewards", "training_games", NULL};
+    static const char *const keys[] = {"$schema",
+                                       "format",
+                                       "title",
+                                       "kind",
+                                       "rules",
+                                       "games",
+                                       "questions",
+                                       "limits",
+                                       "arguments",
+                                       "opponents",
+                                       "audit",
+                                       "check_rewards",
+                                       "training_games",
+                                       "starter_environment",
+                                       NULL};
     const char *title = "";
     int kind = 0;
     if (!json_check_keys(json, keys, error) || !json_check_format(json, PROBLEM_FORMAT, error) ||
@@ -131,7 +144,7 @@ static bool read_problem(const cJSON *json, struct problem *problem, struct erro
     if (!problem->title)
         return error_no_memory(error);
     problem->rules = rules_from_json(json_get(json, "rules"), error);
-    if (!problem->rules || !check_rules_suit_kind(problem, error))
+    if (!problem->rules || !problem_kind_suits_rules(kind, problem->rules, error))
         return error_prefix(error, "\"rules\"");
     if (!read_settings(json, problem, error))
         return false;

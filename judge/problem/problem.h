@@ -44,6 +44,7 @@ struct problem {
     int training_games;     /* of the standard ones; 0 for the course's million */
     enum audit_policy audit;
     bool check_rewards;
+    bool starter_environment;   /* false where writing the game is the assignment */
     struct formula_scope scope; /* what its formulas may name */
     struct rubric rubric;
 };
@@ -56,6 +57,8 @@ struct problem *problem_load(const char *folder, struct error *error);
 struct problem *problem_open(const char *name_or_folder, const char *shelf, struct error *error);
 /* Adds the names of the problems in a folder, sorted. */
 bool problem_list(const char *shelf, struct words *names, struct error *error);
+
+bool problem_kind_suits_rules(enum problem_kind kind, const struct rules *rules, struct error *error);
 
 /* Reads any rubric file for this problem. Call rubric_free whether or not it succeeds. */
 bool problem_read_rubric(const struct problem *problem, const char *path, struct rubric *rubric,

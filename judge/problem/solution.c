@@ -3,6 +3,8 @@
 #include <limits.h>
 #include <string.h>
 
+#include "judge/problem/problem.h"
+
 static bool holds(const char *folder, const char *name)
 {
     char path[PATH_MAX + 32];
@@ -53,16 +55,64 @@ static bool read_includes(const cJSON *json, const char *folder, struct solution
     return !solution->include.failed || error_no_memory(error);
 }
 
+static bool read_text(const cJSON *json, const char *key, char *text, size_t size, struct error *error)
+{
+    const char *given = "";
+    return json_get_string(json, key, &given, error) &&
+           ((size_t)snprintf(text, size, "%s", given) < size ||
+            error_set(error, "\"%s\": may have at most %zu bytes", key, size - 1));
+}
+
+static bool read_recipe(const cJSON *json, struct weights_recipe *recipe, struct error *error)
+{
+    static const char *const keys[] = {"network", "games",  "hint",      "fold",
+                                       "rate",    "lambda", "coherence", NULL};
+    bool hint = false, coherence = false;
+    if (!json_check_keys(json, keys, error) || !json_require(json, "network", error) ||
+        !read_text(json, "network", recipe->network, sizeof recipe->network, error) ||
+        !json_require(json, "games", error) ||
+        !json_get_int(json, "games", 1, PROBLEM_TRAINING_LIMIT, &recipe->games, error) ||
+        !json_get_int(json, "fold", 1, 1000000000, &recipe->fold, error) ||
+        !json_get_bool(json, "hint", &hint, error) || !json_get_bool(json, "coherence", &coherence, error))
+        return false;
+    double rate = coherence ? 1 : 0.1, lambda = 0;
+    if (!json_get_number(json, "rate", 0, 1, &rate, error) ||
+        !json_get_number(json, "lambda", 0, 1, &lambda, error))
+        return false;
+    recipe->hint = hint;
+    recipe->coherence = coherence;
+    recipe->rate = (float)rate;
+    recipe->lambda = (float)lambda;
+    return *recipe->network || error_set(error, "\"network\": is empty");
+}
+
+static bool read_sources(const cJSON *json, const char *folder, struct solution *solution,
+                         struct error *error)
+{
+    const cJSON *weights = json_get(json, "weights");
+    if (!read_text(json, "agent", solution->agent, sizeof solution->agent, error) ||
+        !read_text(json, "starter", solution->starter, sizeof solution->starter, error) ||
+        !read_includes(json, folder, solution, error))
+        return false;
+    if (weights && !read_recipe(weights, &solution->weights, error))
+        return error_prefix(error, "\"weights\"");
+    return !*solution->agent || !(weights || *solution->starter || solution->include.count) ||
+           error_set(error, "\"agent\" stands for a whole program, so it takes no \"starter\", \"include\" "
+                            "or \"weights\"");
+}
+
 bool solution_load(const char *folder, struct solution *solution, struct error *error)
 {
-    static const char *const keys[] = {"$schema", "format", "verdict", "grade", "include", NULL};
+    static const char *const keys[] = {"$schema", "format",  "verdict", "grade",   "says",
+                                       "agent",   "starter", "include", "weights", NULL};
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/solution.json", folder);
     AUTO_JSON cJSON *json = json_read_file(path, JSON_FILE_LIMIT, error);
-    return json &&
-           ((json_check_keys(json, keys, error) && json_check_format(json, SOLUTION_FORMAT, error) &&
-             read_expectation(json, solution, error) && read_includes(json, folder, solution, error)) ||
-            error_prefix(error, "%s", path));
+    return json && ((json_check_keys(json, keys, error) && json_check_format(json, SOLUTION_FORMAT, error) &&
+                     read_expectation(json, solution, error) &&
+                     read_text(json, "says", solution->says, sizeof solution->says, error) &&
+                     read_sources(json, folder, solution, error)) ||
+                    error_prefix(error, "%s", path));
 }
 
 void solution_free(struct solution *solution)

@@ -69,12 +69,8 @@ static bool set_method(const struct request *request, struct method *method, str
     }
     if (request->rate >= 0)
         method->rate = (float)request->rate;
-    if (request->lambda >= 0) {
-        /* Far enough that less than a hundredth of the return is cut off. */
-        const double steps = request->lambda < 1 ? ceil(log(0.01) / log(request->lambda)) : STEP_LIMIT;
-        method->steps = (uint32_t)fmin(fmax(steps, 1), STEP_LIMIT);
-        method->lambda = (float)request->lambda;
-    }
+    if (request->lambda >= 0)
+        method_set_lambda(method, request->lambda);
     if (request->steps)
         method->steps = request->steps;
     if (!request->order)

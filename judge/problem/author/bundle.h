@@ -1,7 +1,7 @@
 /* A small tree of files in memory, such as a starter, which can be written as a folder or as a zip. */
 #pragma once
 
-#include "validator/support/json.h"
+#include "judge/problem/words.h"
 
 enum {
     BUNDLE_FILE_LIMIT = 1000,
@@ -29,10 +29,13 @@ struct bundle_file *bundle_add(struct bundle *bundle, const char *path, struct e
 /* Adds a folder's files, less the clutter that grading leaves out too. Links are refused. */
 bool bundle_read(struct bundle *bundle, const char *folder, struct error *error);
 
+/* Adds the names in one folder, sorted, less the same clutter. */
+bool bundle_list_folder(const char *folder, struct words *names, struct error *error);
+
 /* Into a folder that is empty or is made here. Nothing is ever overwritten. */
 bool bundle_write(const struct bundle *bundle, const char *folder, struct error *error);
 /* Adds a zip archive to `out`, with every file inside a folder named `top`. */
 bool bundle_zip(const struct bundle *bundle, const char *top, struct strbuf *out, struct error *error);
 
-/* A list of the paths. */
-cJSON *bundle_to_json(const struct bundle *bundle);
+/* Adds a list of the paths to an object. */
+void bundle_add_json(cJSON *object, const char *key, const struct bundle *bundle);

@@ -14,8 +14,8 @@ enum {
 };
 
 enum check_depth {
-    CHECK_ALL,         /* trains the opponents and the solutions' weights that the cache lacks */
-    CHECK_NO_TRAINING, /* skips what would need that, and says so */
+    CHECK_ALL,         /* trains the solutions' weights that the cache lacks; opponents need `prepare` */
+    CHECK_NO_TRAINING, /* skips what would need either, and says so */
     CHECK_FILES,       /* builds and runs nothing, so it takes milliseconds */
 };
 
@@ -24,6 +24,7 @@ struct check_request {
     const struct languages *languages; /* may be NULL for CHECK_FILES */
     enum check_depth depth;
     enum box_tier tier;
+    const char *const *hidden; /* as in struct grading */
     uint64_t seed;
     const char *only; /* one solution's name, to grade it and nothing else; or NULL */
     int threads;      /* as in struct grading */
@@ -54,6 +55,11 @@ struct attempt {
     struct result result; /* empty if it was skipped; its games are not kept */
     double luck;          /* 95% of such runs get a grade within this of the result's; NaN if unknown */
 };
+
+static inline bool attempt_was_graded(const struct attempt *attempt)
+{
+    return attempt->result.problem.length > 0;
+}
 
 /* A zeroed one is empty. Its texts may quote the author's, so a view must clean or escape them. */
 struct check_report {

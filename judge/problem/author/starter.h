@@ -7,10 +7,19 @@
 #include "judge/problem/author/bundle.h"
 #include "judge/problem/problem.h"
 
+#define STATEMENT_FILE "statement.md"
+
+enum {
+    STATEMENT_LIMIT = 1 << 20 /* bytes */
+};
+
 extern const char *const starter_language_names[]; /* "c", "c++", "python", NULL */
 
 /* The language of a `starter` folder that has no folder for any of the above. */
 #define STARTER_OWN "own"
+
+/* Whether the problem has a `starter` folder, and so offers only what is there. */
+bool starter_is_own(const struct problem *problem);
 
 /* Adds the languages in which this problem has a starter: at least one. */
 void starter_languages(const struct problem *problem, struct words *languages);

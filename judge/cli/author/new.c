@@ -1,0 +1,66 @@
+#include <libgen.h>
+
+#include "judge/cli/author/commands.h"
+#include "judge/cli/command.h"
+#include "judge/cli/options.h"
+#include "judge/cli/print.h"
+#include "judge/problem/author/scaffold.h"
+#include "validator/engine/rules_json.h"
+#include "validator/support/suggest.h"
+
+struct request {
+    const char *kind, *rules, *title;
+    bool json;
+};
+
+static int write_problem(const struct request *request, const char *folder)
+{
+    struct error error;
+    const int kind = suggest_find(request->kind, problem_kind_names);
+    if (kind < 0) {
+        suggest_error(&error, "kind", request->kind, problem_kind_names);
+        return print_error(&error);
+    }
+    AUTO_FREE struct rules *rules = rules_load(request->rules, &error);
+    if (!rules)
+        return print_error(&error);
+    AUTO_FREE char *path = realpath(folder, NULL) ?: strdup(folder);
+    if (!path)
+        return print_trouble("out of memory");
+    const char *name = basename(path);
+    const struct scaffold scaffold = {kind, rules, rules_find_builtin(request->rules, &error), name,
+                                      request->title ?: name};
+    AUTO_BUNDLE struct bundle bundle = {0};
+    if (!scaffold_make(&scaffold, &bundle, &error))
+        return print_error(&error);
+    return write_and_list(&bundle, folder, "Change them as you like, and after each change run:",
+                          (const char *const[]){"problem", "check", folder, NULL}, request->json);
+}
+
+int command_problem_new(int argc, char **argv)
+{
+    struct request request = {0};
+    const struct option options[] = {
+        {"kind", "KIND", "record, play, adversary, solve or duel", .text = &request.kind, .required = true},
+        {"rules", "RULES", "a built-in rule set, or a JSON file", .text = &request.rules, .required = true},
+        {"title", "TEXT", "by default the folder's name", .text = &request.title},
+        {"json", NULL, "list the files as one line of JSON", .flag = &request.json},
+        {0},
+    };
+    const struct usage usage = {
+        .command = "problem new",
+        .synopsis = "DIR --kind KIND --rules RULES [OPTIONS]",
+        .about =
+            "Writes a problem into a new or empty folder: its limits, a rubric that is fitted to the rules,\n"
+            "a statement that spells them out, and example solutions. It passes \"problem check\" as it is.",
+        .example = "tilejudge problem new first-bot --kind play --rules 2048\n"
+                   "tilejudge problem new small --kind record --rules my-rules.json --title \"Small 2048\"",
+        .options = options,
+        .min_operands = 1,
+        .max_operands = 1,
+    };
+    AUTO(word_list_free) struct word_list operands = {0};
+    int status;
+    return options_parse(&usage, argc, argv, &operands, &status) ? write_problem(&request, operands.words[0])
+                                                                 : status;
+}

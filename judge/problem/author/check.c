@@ -1,0 +1,353 @@
+#include "judge/problem/author/check.h"
+
+#include <math.h>
+#include <sys/stat.h>
+
+#include "judge/grading/opponents.h"
+#include "judge/grading/scratch.h"
+#include "judge/problem/author/margins.h"
+#include "judge/problem/author/solution_base.h"
+#include "judge/problem/author/starter.h"
+#include "judge/problem/author/sweep.h"
+#include "validator/support/file.h"
+#include "validator/support/suggest.h"
+#include "validator/support/text.h"
+
+enum {
+    STARTER_GAMES = 10 /* a trial, which shows that a starter builds and keeps the rules */
+};
+
+struct checking {
+    const struct check_request *request;
+    struct check_report *report;
+    const struct problem *problem;
+    struct words solutions, starters;
+    bool runs; /* programs are to be graded, and can be */
+    bool stopped;
+    char step[320];
+};
+
+static void checking_free(struct checking *checking)
+{
+    words_free(&checking->solutions);
+    words_free(&checking->starters);
+}
+
+void check_report_free(struct check_report *report)
+{
+    for (size_t i = 0; i < report->attempt_count; i++)
+        result_free(&report->attempt[i].result);
+    free(report->attempt);
+    struct strbuf *texts[] = {&report->problem, &report->title, &report->kind, &report->rules,
+                              &report->basis};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        strbuf_free(texts[i]);
+    words_free(&report->errors);
+    words_free(&report->warnings);
+    *report = (struct check_report){0};
+}
+
+static bool fail(struct check_report *report, const struct error *error)
+{
+    words_add(&report->errors, error->message);
+    return false;
+}
+
+static bool fail_as_judge(struct check_report *report, const struct error *error)
+{
+    report->judge_failed = true;
+    return fail(report, error);
+}
+
+/* `fraction` is of the newest attempt. */
+static bool go_on(void *context, double fraction)
+{
+    struct checking *checking = context;
+    const struct check_request *request = checking->request;
+    const double done = (double)checking->report->attempt_count - 1 + fraction,
+                 all = (double)(checking->solutions.count + checking->starters.count);
+    checking->stopped |=
+        request->progress && !request->progress(request->context, checking->step, done / all);
+    return !checking->stopped;
+}
+
+static void follow_grading(void *context, const char *step, double fraction)
+{
+    (void)step;
+    go_on(context, fraction);
+}
+
+static void check_statement(const struct problem *problem, struct check_report *report)
+{
+    char path[PATH_MAX + 16];
+    snprintf(path, sizeof path, "%s/" STATEMENT_FILE, problem->folder);
+    AUTO_STRBUF struct strbuf text = {0};
+    AUTO_STRBUF struct strbuf valid = {0};
+    struct error error;
+    if (!file_read(path, STATEMENT_LIMIT, &text, &error)) {
+        fail(report, &error);
+        return;
+    }
+    text_add_valid(&valid, strbuf_text(&text), text.length);
+    if (valid.length != text.length)
+        words_printf(&report->errors, "%s is not UTF-8 text; save it as that", path);
+    else if (strspn(strbuf_text(&text), " \t\r\n") == text.length)
+        words_printf(&report->errors, "%s is empty", path);
+    else if (strstr(text.data, "TODO"))
+        words_add(&report->warnings, STATEMENT_FILE " still has a TODO.");
+}
+
+/* Sets `runs`. */
+static void check_opponents(struct checking *checking)
+{
+    const struct problem *problem = checking->problem;
+    const enum check_depth depth = checking->request->depth;
+    AUTO(opponents_close) struct opponents opponents = {0};
+    struct error error;
+    if (problem->opponents.count && !opponents_open(problem, &opponents, &error))
+        fail(checking->report, &error);
+    else if (depth == CHECK_FILES || grading_check_prepared(problem, &error))
+        checking->runs = depth != CHECK_FILES;
+    else if (depth == CHECK_ALL)
+        fail_as_judge(checking->report, &error);
+    else
+        words_printf(&checking->report->warnings, "Nothing was graded: %s", error.message);
+}
+
+static bool list_solutions(struct checking *checking, struct error *error)
+{
+    char folder[PATH_MAX + 16], path[2 * PATH_MAX];
+    snprintf(folder, sizeof folder, "%s/solutions", checking->problem->folder);
+    AUTO_WORDS struct words names = {0};
+    if (access(folder, F_OK) == 0 && !bundle_list_folder(folder, &names, error))
+        return false;
+    const char *only = checking->request->only;
+    if (only && !words_have(&names, only)) {
+        suggest_error(error, "solution", only, words_list(&names));
+        return false;
+    }
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = names.item[i];
+        struct stat status;
+        snprintf(path, sizeof path, "%s/%s", folder, name);
+        if (only ? strcmp(name, only) != 0 : *name == '.')
+            continue;
+        if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+            words_add(&checking->solutions, name);
+        else
+            words_printf(&checking->report->warnings,
+                         "solutions/%s is not graded: a solution is a folder with a solution.json.", name);
+    }
+    return checking->solutions.count <= CHECK_SOLUTION_LIMIT ||
+           error_set(error, "%s: there may be at most %d solutions", folder, CHECK_SOLUTION_LIMIT);
+}
+
+/* It counts as failed until it is found to be otherwise. */
+static struct attempt *begin_attempt(struct checking *checking, const char *name, bool starter)
+{
+    struct attempt *attempt = &checking->report->attempt[checking->report->attempt_count++];
+    *attempt = (struct attempt){.starter = starter, .outcome = ATTEMPT_FAILED, .luck = NAN};
+    snprintf(attempt->name, sizeof attempt->name, "%s", name);
+    return attempt;
+}
+
+static void set_step(struct checking *checking, const char *verb, const struct attempt *attempt)
+{
+    snprintf(checking->step, sizeof checking->step, "%s %s%s", verb, attempt->name,
+             attempt->starter ? " starter" : "");
+}
+
+/* True if there is a verdict of the submission's own. */
+static bool grade(struct checking *checking, const char *submission, int games, struct attempt *attempt)
+{
+    const struct check_request *request = checking->request;
+    struct check_report *report = checking->report;
+    const struct grading grading = {.problem = checking->problem,
+                                    .languages = request->languages,
+                                    .tier = request->tier,
+                                    .hidden = request->hidden,
+                                    .seed = request->seed,
+                                    .seeded = true,
+                                    .games = games,
+                                    .threads = request->threads,
+                                    .progress = follow_grading,
+                                    .context = checking};
+    struct error error;
+    set_step(checking, "Grading", attempt);
+    const bool judged = grade_submission(&grading, submission, &attempt->result, &error);
+    if (judged && attempt->result.verdict != VERDICT_JE)
+        return true;
+    report->judge_failed |= judged && !attempt->result.rubric_failed;
+    words_printf(&report->errors, "%s/%s could not be graded: %s", attempt->starter ? "starter" : "solutions",
+                 attempt->name, judged ? strbuf_text(&attempt->result.message) : error.message);
+    return false;
+}
+
+static void drop_games(struct attempt *attempt)
+{
+    cleanup_fclose(&attempt->result.games);
+    attempt->result.games = NULL;
+}
+
+static bool load_solution(const struct problem *problem, const char *folder, struct solution *solution,
+                          struct error *error)
+{
+    AUTO_BUNDLE struct bundle starter = {0};
+    if (!solution_load(folder, solution, error))
+        return false;
+    if (*solution->starter && !starter_make_whole(problem, solution->starter, &starter, error))
+        return error_prefix(error, "%s/solution.json: \"starter\"", folder);
+    return !*solution->weights.network || weights_recipe_check(&solution->weights, problem->rules, error) ||
+           error_prefix(error, "%s/solution.json: \"weights\"", folder);
+}
+
+static bool have_weights(struct checking *checking, const struct weights_recipe *recipe,
+                         struct attempt *attempt)
+{
+    const struct rules *rules = checking->problem->rules;
+    struct error error;
+    if (!*recipe->network || weights_recipe_is_cached(recipe, rules))
+        return true;
+    if (checking->request->depth == CHECK_NO_TRAINING) {
+        attempt->outcome = ATTEMPT_SKIPPED;
+        words_printf(&checking->report->warnings, "%s was skipped: its weights are not trained yet.",
+                     attempt->name);
+        return false;
+    }
+    set_step(checking, "Training", attempt);
+    return weights_recipe_train(recipe, rules, go_on, checking, &error) ||
+           (!checking->stopped && fail_as_judge(checking->report, &error));
+}
+
+static void compare(const struct solution *solution, struct attempt *attempt, struct words *errors)
+{
+    const struct result *result = &attempt->result;
+    const char *verdict = verdict_names[result->verdict], *message = strbuf_text(&result->message);
+    const double grade = result->marks.grade;
+    if (strcmp(verdict, solution->verdict) != 0 || grade < solution->min_grade || grade > solution->max_grade)
+        words_printf(errors, "solutions/%s declares %s, and got %s %g: %s", attempt->name, attempt->expected,
+                     verdict, grade, message);
+    else if (!strstr(message, solution->says))
+        words_printf(errors, "solutions/%s declares that its message says \"%s\", and got: %s", attempt->name,
+                     solution->says, message);
+    else
+        attempt->outcome = ATTEMPT_PASSED;
+}
+
+static void check_solution(struct checking *checking, const char *name)
+{
+    struct attempt *attempt = begin_attempt(checking, name, false);
+    struct check_report *report = checking->report;
+    char submission[2 * PATH_MAX];
+    snprintf(submission, sizeof submission, "%s/solutions/%s", checking->problem->folder, name);
+    AUTO(solution_free) struct solution solution = {0};
+    struct error error;
+    if (!load_solution(checking->problem, submission, &solution, &error)) {
+        fail(report, &error);
+        return;
+    }
+    snprintf(attempt->expected, sizeof attempt->expected,
+             strcmp(solution.verdict, "AC") == 0 ? "%s %g to %g" : "%s", solution.verdict, solution.min_grade,
+             solution.max_grade);
+    if (*solution.agent)
+        snprintf(submission, sizeof submission, "builtin:%s", solution.agent);
+    if (!checking->runs) {
+        attempt->outcome = ATTEMPT_SKIPPED;
+    } else if (have_weights(checking, &solution.weights, attempt) &&
+               grade(checking, submission, 0, attempt)) {
+        compare(&solution, attempt, &report->errors);
+        if (attempt->result.verdict == VERDICT_AC)
+            margins_examine(checking->problem, attempt, &report->warnings);
+    }
+    drop_games(attempt);
+}
+
+/* A starter that leaves the game to the student, as an author's own may, need only build. */
+static void check_starter(struct checking *checking, const char *language)
+{
+    const struct problem *problem = checking->problem;
+    struct attempt *attempt = begin_attempt(checking, language, true);
+    const bool whole = problem->starter_environment && !starter_is_own(problem);
+    AUTO_BUNDLE struct bundle bundle = {0};
+    AUTO(scratch_close) struct scratch scratch = {0};
+    struct error error;
+    snprintf(attempt->expected, sizeof attempt->expected, whole ? "AC" : "builds");
+    if (!starter_make(problem, language, &bundle, &error)) {
+        fail(checking->report, &error);
+    } else if (!checking->runs) {
+        attempt->outcome = ATTEMPT_SKIPPED;
+    } else if (!scratch_open(&scratch, &error) || !bundle_write(&bundle, scratch.path, &error)) {
+        fail_as_judge(checking->report, &error);
+    } else if (grade(checking, scratch.path,
+                     problem->kind == PROBLEM_SOLVE ? 0 : (int)fmin(problem->games, STARTER_GAMES),
+                     attempt)) {
+        const enum verdict verdict = attempt->result.verdict;
+        if (whole ? verdict == VERDICT_AC : verdict != VERDICT_CE)
+            attempt->outcome = ATTEMPT_PASSED;
+        else
+            words_printf(&checking->report->errors, "The %s starter got %s: %s", language,
+                         verdict_names[verdict], strbuf_text(&attempt->result.message));
+    }
+    drop_games(attempt);
+}
+
+static void check_rubric(const struct checking *checking)
+{
+    const struct problem *problem = checking->problem;
+    struct check_report *report = checking->report;
+    const struct attempt *best = NULL;
+    bool all_graded = !checking->request->only && !report->errors.count;
+    for (size_t i = 0; i < report->attempt_count; i++) {
+        const struct attempt *attempt = &report->attempt[i];
+        all_graded &= attempt->outcome != ATTEMPT_SKIPPED;
+        if (!attempt->starter && attempt_was_graded(attempt) && attempt->result.verdict == VERDICT_AC &&
+            (!best || attempt->result.marks.grade > best->result.marks.grade))
+            best = attempt;
+    }
+    strbuf_add_text(&report->basis, best ? best->name : "");
+    sweep_rubric(problem, best ? &best->result.metrics : NULL, report);
+    if (all_graded && (!best || best->result.marks.grade < best->result.marks.full / 2))
+        words_add(&report->warnings,
+                  "No solution earns half marks, so nothing shows that the limits leave room.");
+    if (!problem->scope.missing[METRIC_SPEED_LIMIT] &&
+        !(rubric_uses(&problem->rubric) & METRIC_BIT(METRIC_SPEED_LIMIT)))
+        words_add(&report->warnings, "problem.json sets \"moves_per_second\", and the rubric never names "
+                                     "speed_limit, so a slow program loses nothing.");
+}
+
+static bool check_attempts(struct checking *checking, struct error *error)
+{
+    struct check_report *report = checking->report;
+    if (!checking->request->only)
+        starter_languages(checking->problem, &checking->starters);
+    report->attempt =
+        calloc(checking->solutions.count + checking->starters.count + 1, sizeof *report->attempt);
+    if (!report->attempt || checking->solutions.failed || checking->starters.failed)
+        return error_no_memory(error);
+    for (size_t i = 0; !checking->stopped && i < checking->solutions.count; i++)
+        check_solution(checking, checking->solutions.item[i]);
+    for (size_t i = 0; !checking->stopped && i < checking->starters.count; i++)
+        check_starter(checking, checking->starters.item[i]);
+    return !checking->stopped || error_set(error, "the check was stopped");
+}
+
+bool problem_check(const struct check_request *request, struct check_report *report)
+{
+    struct error error;
+    AUTO_PROBLEM struct problem *problem = problem_load(request->folder, &error);
+    strbuf_add_text(&report->problem, problem ? problem->name : request->folder);
+    if (!problem)
+        return fail(report, &error);
+    strbuf_add_text(&report->title, problem->title);
+    strbuf_add_text(&report->kind, problem_kind_names[problem->kind]);
+    strbuf_add_text(&report->rules, problem->rules->spec.name);
+    AUTO(checking_free) struct checking checking = {request, report, .problem = problem};
+    check_statement(problem, report);
+    check_opponents(&checking);
+    if (!list_solutions(&checking, &error))
+        return fail(report, &error);
+    if (!check_attempts(&checking, &error))
+        return fail_as_judge(report, &error);
+    check_rubric(&checking);
+    return !report->errors.count && !report->errors.failed;
+}

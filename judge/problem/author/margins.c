@@ -1,0 +1,162 @@
+#include "judge/problem/author/margins.h"
+
+#include <math.h>
+#include <sys/stat.h>
+
+#include "judge/grading/wording.h"
+#include "judge/problem/author/sweep.h"
+#include "validator/engine/random.h"
+#include "validator/validate.h"
+
+enum {
+    RESAMPLES = 200,
+    RESAMPLED_LIMIT = 100000, /* games or questions; with more, luck is not worked out */
+    LUCK_POINTS = 3,          /* of 100: more than this either way gets a warning */
+};
+
+static void keep_outcome(void *outcomes, const struct game_outcome *game)
+{
+    strbuf_add(outcomes, game, sizeof *game);
+}
+
+static bool read_outcomes(const struct problem *problem, FILE *games, struct strbuf *outcomes)
+{
+    const struct validate_options options = {.rules = problem->rules,
+                                             .no_audit = true,
+                                             .no_reward_check = true,
+                                             .threads = 1,
+                                             .on_game = keep_outcome,
+                                             .context = outcomes};
+    AUTO(validation_free) struct validation validation = {0};
+    struct error error;
+    return games && lseek(fileno(games), 0, SEEK_SET) == 0 &&
+           validate_log(fileno(games), &options, &validation, &error) && outcomes->length &&
+           !outcomes->failed;
+}
+
+static bool resample_games(const struct rules *rules, const struct strbuf *outcomes, struct random *random,
+                           struct metrics *metrics)
+{
+    const struct game_outcome *game = (const struct game_outcome *)outcomes->data;
+    const size_t count = outcomes->length / sizeof *game;
+    AUTO(tally_free) struct tally tally = {0};
+    for (size_t i = 0; i < count; i++)
+        tally_add(&tally, &game[random_below(random, count)]);
+    if (!tally.scores.failed)
+        metrics_set_games(metrics, rules, &tally.summary, (uint64_t *)tally.scores.data);
+    return !tally.scores.failed;
+}
+
+static void resample_percent(double *percent, int trials, struct random *random)
+{
+    int won = 0;
+    for (int i = 0; i < trials; i++)
+        won += 100 * random_fraction(random) < *percent;
+    *percent = 100.0 * won / trials;
+}
+
+static int compare_doubles(const void *a, const void *b)
+{
+    const double left = *(const double *)a, right = *(const double *)b;
+    return (left > right) - (left < right);
+}
+
+/*
+ * By the bootstrap (Efron, 1979): the rubric is applied to runs that are drawn from this one's games, with
+ * replacement. Questions and matches are drawn as coins.
+ */
+static double measure_luck(const struct problem *problem, const struct result *result)
+{
+    const bool by_games = problem->kind != PROBLEM_SOLVE && problem->kind != PROBLEM_DUEL;
+    AUTO_STRBUF struct strbuf outcomes = {0};
+    if (problem->games < 2 || problem->games > RESAMPLED_LIMIT ||
+        (by_games && !read_outcomes(problem, result->games, &outcomes)))
+        return NAN;
+    struct random random = random_stream(1, RANDOM_OTHER, 0);
+    double distances[RESAMPLES];
+    for (int i = 0; i < RESAMPLES; i++) {
+        struct metrics metrics = result->metrics;
+        if (problem->kind == PROBLEM_SOLVE)
+            resample_percent(&metrics.value[METRIC_SOLVED_PERCENT], problem->games, &random);
+        else if (problem->kind == PROBLEM_DUEL)
+            resample_percent(&metrics.value[METRIC_POINTS_PERCENT], (problem->games + 1) / 2, &random);
+        else if (!resample_games(problem->rules, &outcomes, &random, &metrics))
+            return NAN;
+        distances[i] = fabs(rubric_grade(&problem->rubric, &metrics) - result->marks.grade);
+        if (isnan(distances[i]))
+            return NAN;
+    }
+    qsort(distances, RESAMPLES, sizeof *distances, compare_doubles);
+    return distances[RESAMPLES * 95 / 100 - 1];
+}
+
+static void warn_of_luck(const struct problem *problem, const struct attempt *attempt, struct words *warnings)
+{
+    const char *unit = problem->kind == PROBLEM_SOLVE ? "questions" : "games";
+    const double tolerated = LUCK_POINTS * attempt->result.marks.full / 100;
+    if (problem->games < 2)
+        words_printf(warnings, "The grade of %s rests on one draw. Raise \"%s\".", attempt->name, unit);
+    else if (tolerated > 0 && attempt->luck > tolerated)
+        words_printf(
+            warnings,
+            "Luck alone moves the grade of %s by up to %.1f points. About %s %s would hold that to %g.",
+            attempt->name, attempt->luck,
+            wording_number(100 * ceil(problem->games * pow(attempt->luck / tolerated, 2) / 100)).text, unit,
+            tolerated);
+}
+
+static void warn_of_limits(const struct problem *problem, const struct attempt *attempt,
+                           struct words *warnings)
+{
+    const struct result *result = &attempt->result;
+    const bool python = strcmp(strbuf_text(&result->language_class), language_class_names[CLASS_PYTHON]) == 0;
+    const struct limits *limits = &problem->limits[python ? CLASS_PYTHON : CLASS_NATIVE];
+    struct stat log = {0};
+    if (problem->kind == PROBLEM_RECORD && result->games)
+        fstat(fileno(result->games), &log);
+    const struct {
+        const char *key;
+        double used, limit;
+    } uses[] = {
+        {"cpu_seconds", result->metrics.value[METRIC_CPU_SECONDS], limits->cpu_seconds},
+        {"memory_mb", result->metrics.value[METRIC_PEAK_MEMORY_MB], limits->memory_mb},
+        {"startup_seconds", cJSON_GetNumberValue(json_get(result->findings, "startup_seconds")),
+         limits->startup_seconds},
+        {"output_mb", (double)log.st_size / BOX_MB, limits->output_mb},
+    };
+    for (size_t i = 0; i < COUNT_OF(uses); i++)
+        if (2 * uses[i].used > uses[i].limit)
+            words_printf(warnings, "%s is within a factor of two of \"%s\": it used %s of %s.", attempt->name,
+                         uses[i].key, wording_number(uses[i].used).text, wording_number(uses[i].limit).text);
+}
+
+/* Limits that stand in the rubric, such as the speed limit, show as a change of grade. */
+static void warn_of_pace(const struct problem *problem, const struct attempt *attempt, struct words *warnings)
+{
+    static const enum metric paced[] = {METRIC_MOVES_PER_SECOND, METRIC_CPU_SECONDS, METRIC_PEAK_MEMORY_MB,
+                                        METRIC_TREE_SECONDS, METRIC_MS_PER_QUESTION};
+    const struct result *result = &attempt->result;
+    for (size_t i = 0; i < COUNT_OF(paced); i++) {
+        for (int doubled = 0; doubled <= 1; doubled++) {
+            struct metrics metrics = result->metrics;
+            metrics.value[paced[i]] *= doubled ? 2 : 0.5;
+            const double grade = rubric_grade(&problem->rubric, &metrics);
+            if (fabs(grade - result->marks.grade) > LUCK_POINTS * result->marks.full / 100)
+                words_printf(
+                    warnings,
+                    "%s is within a factor of two of a limit on %s: it has %s, and %s that would earn "
+                    "%g in place of %g.",
+                    attempt->name, metric_names[paced[i]],
+                    wording_number(result->metrics.value[paced[i]]).text, doubled ? "twice" : "half", grade,
+                    result->marks.grade);
+        }
+    }
+}
+
+void margins_examine(const struct problem *problem, struct attempt *attempt, struct words *warnings)
+{
+    attempt->luck = measure_luck(problem, &attempt->result);
+    warn_of_limits(problem, attempt, warnings);
+    warn_of_pace(problem, attempt, warnings);
+    warn_of_luck(problem, attempt, warnings);
+}

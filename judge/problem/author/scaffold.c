@@ -1,0 +1,213 @@
+#include "judge/problem/author/scaffold.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "judge/agents/series.h"
+#include "judge/agents/solver/tree.h"
+#include "judge/problem/author/template.h"
+#include "validator/engine/rules_json.h"
+#include "validator/support/embed.h"
+#include "validator/support/text.h"
+
+EMBED_FILE(new_problem, "judge/problem/author/assets/new/problem.json.in");
+EMBED_FILE(new_rubric, "judge/problem/author/assets/new/rubric.json.in");
+EMBED_FILE(new_statement, "judge/problem/author/assets/new/statement.md.in");
+EMBED_FILE(new_strong, "judge/problem/author/assets/new/agent.json.in");
+EMBED_FILE(new_weak, "judge/problem/author/assets/new/starter.json.in");
+EMBED_FILE(new_wrong, "judge/problem/author/assets/new/wrong.json.in");
+EMBED_FILE(new_wrong_code, "judge/problem/author/assets/new/wrong.py.in");
+EMBED_FILE(problem_schema, "problems/schemas/problem.schema.json");
+EMBED_FILE(rules_schema, "problems/schemas/rules.schema.json");
+EMBED_FILE(rubric_schema, "problems/schemas/rubric.schema.json");
+EMBED_FILE(solution_schema, "problems/schemas/solution.schema.json");
+
+static const struct template_file files[] = {
+    {"problem.json", new_problem, NULL},
+    {"rubric.json", new_rubric, NULL},
+    {"statement.md", new_statement, NULL},
+    {"solutions/agent/solution.json", new_strong, "refereed"},
+    {"solutions/starter/solution.json", new_weak, "!placer"},
+    {"solutions/wrong/solution.json", new_wrong, NULL},
+    {"solutions/wrong/main.py", new_wrong_code, NULL},
+    {".schemas/problem.schema.json", problem_schema, NULL},
+    {".schemas/rules.schema.json", rules_schema, NULL},
+    {".schemas/rubric.schema.json", rubric_schema, NULL},
+    {".schemas/solution.schema.json", solution_schema, NULL},
+    {0},
+};
+
+/* Quick ones, so that a check takes seconds. */
+#define PLAYER "heuristic"
+#define ADVERSARY "alphabeta:depth=1"
+
+enum {
+    SAMPLE_MOVES = 100000, /* a sample ends once it has this many moves, and SAMPLE_GAMES games */
+    SAMPLE_GAMES = 20,
+    SAMPLE_GAME_LIMIT = 2000,
+};
+
+static bool sample_is_full(const struct summary *sample)
+{
+    return sample->games >= SAMPLE_GAMES && sample->slides + sample->placements >= SAMPLE_MOVES;
+}
+
+static bool add_to_sample(void *context, const struct game_outcome *outcome, const struct strbuf *line,
+                          struct error *error)
+{
+    (void)line, (void)error;
+    summary_add(context, outcome);
+    return true;
+}
+
+/* `adversary` may be NULL. */
+static bool measure_mean(const struct rules *rules, const char *player, const char *adversary, double *mean,
+                         struct error *error)
+{
+    AUTO(agent_free) struct agent *slider = agent_new(player, rules, AGENT_PLAYER, error);
+    AUTO(agent_free)
+    struct agent *placer = adversary ? agent_new(adversary, rules, AGENT_ADVERSARY, error) : NULL;
+    if (!slider || (adversary && !placer))
+        return false;
+    struct summary sample = {0};
+    while (!sample_is_full(&sample) && sample.games < SAMPLE_GAME_LIMIT) {
+        const struct series series = {rules,
+                                      slider,
+                                      placer,
+                                      .seed = sample.games,
+                                      .games = SAMPLE_GAMES,
+                                      .finished = add_to_sample,
+                                      .context = &sample};
+        if (!series_play(&series, error))
+            return false;
+    }
+    *mean = summary_mean_score(&sample);
+    return true;
+}
+
+static double two_digits(double value)
+{
+    const double unit = value < 100 ? 1 : pow(10, floor(log10(value)) - 1);
+    return fmax(1, round(value / unit) * unit);
+}
+
+/* Wide enough for the luck of both the sample and the check. */
+static void add_range(struct terms *terms, const char *name, double base, double scale, double share)
+{
+    const double a = base + scale * fmin(1, 0.6 * share), b = base + scale * fmin(1, 1.5 * share + 0.02);
+    terms_add_value(terms, name, "%.0f, %.0f", floor(fmin(a, b)), ceil(fmax(a, b)));
+}
+
+/* A player is measured against the heuristic one, and an adversary against tiles that fall at random. */
+static bool fit_rubric(const struct scaffold *scaffold, struct terms *terms, struct error *error)
+{
+    const struct rules *rules = scaffold->rules;
+    const bool record = scaffold->kind == PROBLEM_RECORD;
+    double high = 0, low = 0;
+    if ((record || scaffold->kind == PROBLEM_PLAY) && !(measure_mean(rules, PLAYER, NULL, &high, error) &&
+                                                        measure_mean(rules, "greedy", NULL, &low, error)))
+        return false;
+    if (scaffold->kind == PROBLEM_ADVERSARY && !(measure_mean(rules, PLAYER, NULL, &high, error) &&
+                                                 measure_mean(rules, PLAYER, ADVERSARY, &low, error)))
+        return false;
+    const double target = two_digits(fmax(high, low));
+    terms_add_value(terms, "target", "%.0f", target);
+    terms_add_value(terms, "opponent", PLAYER);
+    terms_add_value(terms, "agent", scaffold->kind == PROBLEM_PLAY ? PLAYER : ADVERSARY);
+    add_range(terms, "starter_range", 50, 50, low / target);
+    if (scaffold->kind == PROBLEM_ADVERSARY)
+        add_range(terms, "agent_range", 100, -100, low / target);
+    else
+        add_range(terms, "agent_range", 50, 50, high / target);
+    return true;
+}
+
+static void add_json(struct terms *terms, const char *name, cJSON *json)
+{
+    AUTO_JSON cJSON *own = json;
+    AUTO_FREE char *text = own ? cJSON_PrintUnformatted(own) : NULL;
+    terms_add_value(terms, name, "%s", text ? text : "");
+    terms->pairs.failed |= !text;
+}
+
+/* A key a line, to be easy to change. */
+static void add_rules(struct terms *terms, const struct scaffold *scaffold)
+{
+    AUTO_JSON cJSON *json = rules_to_json(scaffold->rules);
+    AUTO_STRBUF struct strbuf text = {0};
+    cJSON_DeleteItemFromObject(json, "format");
+    for (const cJSON *item = json ? json->child : NULL; item; item = item->next) {
+        strbuf_printf(&text, "    \"%s\": ", item->string);
+        json_print(&text, item);
+        strbuf_add_text(&text, item->next ? ",\n" : "");
+    }
+    terms->pairs.failed |= !json || text.failed;
+    terms_add_fact(terms, "builtin", scaffold->builtin);
+    terms_add_value(terms, "rules_keys", "%s", strbuf_text(&text));
+}
+
+/* As in "a 2 (90%) or a 4 (10%)", "4 of 1, 4 of 2 and 4 of 3" and "1, 1, 1, 3". */
+static void add_supply_words(struct terms *terms, const struct rules *rules)
+{
+    const struct rule_spec *spec = &rules->spec;
+    const int count = spec->draw == DRAW_CYCLE ? rules->states : rules->kinds;
+    AUTO_STRBUF struct strbuf text = {0};
+    for (int i = 0; i < count; i++) {
+        const int tile = spec->draw == DRAW_CYCLE ? spec->cycle[i] : rules->kind_tile[i];
+        const uint64_t face = rules_face(rules, tile);
+        const char *last = spec->draw == DRAW_ODDS ? " or " : spec->draw == DRAW_BAG ? " and " : ", ";
+        strbuf_add_text(&text, !i ? "" : i + 1 < count ? ", " : last);
+        if (spec->draw == DRAW_ODDS)
+            strbuf_printf(&text, "%" PRIu64 " (%g%%)", face, 100.0 * spec->amount[tile] / ODDS_SCALE);
+        else if (spec->draw == DRAW_BAG)
+            strbuf_printf(&text, "%" PRIu32 " tile%s of %" PRIu64, spec->amount[tile],
+                          text_plural(spec->amount[tile]), face);
+        else
+            strbuf_printf(&text, "%" PRIu64, face);
+    }
+    terms->pairs.failed |= text.failed;
+    terms_add_value(terms, "supply", "%s", strbuf_text(&text));
+}
+
+/* The examples show a board with the first new tile in its top left corner. */
+static void add_statement_words(struct terms *terms, const struct rules *rules)
+{
+    const int tile = rules->spec.draw == DRAW_CYCLE ? rules->spec.cycle[0] : rules->kind_tile[0];
+    add_supply_words(terms, rules);
+    terms_add_fact(terms, "winning", rules->spec.winning_tile);
+    terms_add_value(terms, "winning_tile", "%" PRIu64, rules_face(rules, rules->spec.winning_tile));
+    terms_add_value(terms, "opening_s", "%s", text_plural(rules->spec.opening));
+    terms_add_value(terms, "last_cell", "%X", rules->cells - 1);
+    terms_add_value(terms, "tile", "%c", BASE36_DIGITS[tile]);
+    terms_add_value(terms, "board", "%c%0*d", BASE36_DIGITS[tile], rules->cells - 1, 0);
+    terms_add_value(terms, "question", "%d%.*s", tile, 2 * (rules->cells - 1), " 0 0 0 0 0");
+}
+
+static bool check_solvable(const struct rules *rules, struct error *error)
+{
+    AUTO_TREE struct tree *tree = tree_solve(rules, error);
+    return tree;
+}
+
+bool scaffold_make(const struct scaffold *scaffold, struct bundle *bundle, struct error *error)
+{
+    AUTO_TERMS struct terms terms = {0};
+    AUTO_STRBUF struct strbuf title = {0};
+    AUTO_STRBUF struct strbuf command = {0};
+    AUTO_WORDS struct words folder = {0};
+    text_add_line(&title, scaffold->title);
+    if (strspn(strbuf_text(&title), " ") == title.length)
+        return error_set(error, "the title is empty");
+    if (!problem_kind_suits_rules(scaffold->kind, scaffold->rules, error) ||
+        (scaffold->kind == PROBLEM_SOLVE && !check_solvable(scaffold->rules, error)))
+        return false;
+    words_add(&folder, scaffold->name);
+    words_write_command(&command, &folder);
+    terms_add_game(&terms, scaffold->kind, scaffold->rules);
+    terms_add_value(&terms, "name", "%s", strbuf_text(&command));
+    terms_add_value(&terms, "title", "%s", title.data);
+    add_json(&terms, "quoted_title", cJSON_CreateString(title.data));
+    add_rules(&terms, scaffold);
+    add_statement_words(&terms, scaffold->rules);
+    return fit_rubric(scaffold, &terms, error) && template_write(files, &terms, bundle, error);
+}

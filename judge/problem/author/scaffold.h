@@ -1,0 +1,18 @@
+/* A new problem, which passes its check as it stands. */
+#pragma once
+
+#include "judge/problem/author/bundle.h"
+#include "judge/problem/problem.h"
+
+struct scaffold {
+    enum problem_kind kind;
+    const struct rules *rules;
+    bool builtin; /* the rules are written by their name, not in full */
+    const char *name, *title;
+};
+
+/*
+ * Into an empty bundle. Built-in agents play a few games, which takes up to a second or two, to fit the
+ * rubric and the solutions' ranges to the rules. Call bundle_free either way.
+ */
+bool scaffold_make(const struct scaffold *scaffold, struct bundle *bundle, struct error *error);

@@ -1,0 +1,20 @@
+/* What the judge supplies for an author's solution: the starter under it, and weights from the trainer. */
+#pragma once
+
+#include "judge/grading/stage.h"
+#include "judge/problem/solution.h"
+
+/* Whether the recipe suits the rules. It trains nothing. */
+bool weights_recipe_check(const struct weights_recipe *recipe, const struct rules *rules,
+                          struct error *error);
+bool weights_recipe_is_cached(const struct weights_recipe *recipe, const struct rules *rules);
+
+/*
+ * Trains into the cache of the standard players, on one thread, so that every machine gets the same bits.
+ * `go_on` is called after each thousand games, and false stops the training and keeps nothing.
+ */
+bool weights_recipe_train(const struct weights_recipe *recipe, const struct rules *rules,
+                          bool (*go_on)(void *context, double fraction), void *context, struct error *error);
+
+/* Stages the starter and the weights that the solution in `folder` asks for, if any. It never trains. */
+bool solution_stage_base(const char *folder, const struct solution *solution, struct stage *stage);

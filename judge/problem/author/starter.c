@@ -1,0 +1,143 @@
+#include "judge/problem/author/starter.h"
+
+#include <limits.h>
+#include <sys/stat.h>
+
+#include "judge/problem/author/template.h"
+#include "validator/support/embed.h"
+#include "validator/support/file.h"
+#include "validator/support/suggest.h"
+
+EMBED_FILE(c_makefile, "judge/problem/author/assets/c/Makefile.in");
+EMBED_FILE(c_board_h, "judge/problem/author/assets/c/board.h.in");
+EMBED_FILE(c_board, "judge/problem/author/assets/c/board.c.in");
+EMBED_FILE(c_game_h, "judge/problem/author/assets/c/game.h.in");
+EMBED_FILE(c_game, "judge/problem/author/assets/c/game.c.in");
+EMBED_FILE(c_agent_h, "judge/problem/author/assets/c/agent.h.in");
+EMBED_FILE(c_player, "judge/problem/author/assets/c/player.c.in");
+EMBED_FILE(c_adversary, "judge/problem/author/assets/c/adversary.c.in");
+EMBED_FILE(c_record, "judge/problem/author/assets/c/record.c.in");
+EMBED_FILE(c_refereed, "judge/problem/author/assets/c/refereed.c.in");
+EMBED_FILE(c_solve, "judge/problem/author/assets/c/solve.c.in");
+
+static const struct template_file c_files[] = {
+    {"Makefile", c_makefile, NULL},   {"board.h", c_board_h, NULL},
+    {"board.c", c_board, NULL},       {"game.h", c_game_h, "record"},
+    {"game.c", c_game, "record"},     {"agent.h", c_agent_h, "!solve"},
+    {"player.c", c_player, "player"}, {"adversary.c", c_adversary, "placer"},
+    {"main.c", c_record, "record"},   {"main.c", c_refereed, "refereed"},
+    {"main.c", c_solve, "solve"},     {0},
+};
+
+EMBED_FILE(cpp_makefile, "judge/problem/author/assets/c++/Makefile.in");
+EMBED_FILE(cpp_board, "judge/problem/author/assets/c++/board.hpp.in");
+EMBED_FILE(cpp_game, "judge/problem/author/assets/c++/game.hpp.in");
+EMBED_FILE(cpp_player, "judge/problem/author/assets/c++/player.hpp.in");
+EMBED_FILE(cpp_adversary, "judge/problem/author/assets/c++/adversary.hpp.in");
+EMBED_FILE(cpp_record, "judge/problem/author/assets/c++/record.cpp.in");
+EMBED_FILE(cpp_refereed, "judge/problem/author/assets/c++/refereed.cpp.in");
+EMBED_FILE(cpp_solve, "judge/problem/author/assets/c++/solve.cpp.in");
+
+static const struct template_file cpp_files[] = {
+    {"Makefile", cpp_makefile, NULL},
+    {"board.hpp", cpp_board, NULL},
+    {"game.hpp", cpp_game, "record"},
+    {"player.hpp", cpp_player, "player"},
+    {"adversary.hpp", cpp_adversary, "placer"},
+    {"main.cpp", cpp_record, "record"},
+    {"main.cpp", cpp_refereed, "refereed"},
+    {"main.cpp", cpp_solve, "solve"},
+    {0},
+};
+
+EMBED_FILE(python_board, "judge/problem/author/assets/python/board.py.in");
+EMBED_FILE(python_game, "judge/problem/author/assets/python/game.py.in");
+EMBED_FILE(python_player, "judge/problem/author/assets/python/player.py.in");
+EMBED_FILE(python_adversary, "judge/problem/author/assets/python/adversary.py.in");
+EMBED_FILE(python_record, "judge/problem/author/assets/python/record.py.in");
+EMBED_FILE(python_refereed, "judge/problem/author/assets/python/refereed.py.in");
+EMBED_FILE(python_solve, "judge/problem/author/assets/python/solve.py.in");
+
+static const struct template_file python_files[] = {
+    {"board.py", python_board, NULL},       {"game.py", python_game, "record"},
+    {"player.py", python_player, "player"}, {"adversary.py", python_adversary, "placer"},
+    {"main.py", python_record, "record"},   {"main.py", python_refereed, "refereed"},
+    {"main.py", python_solve, "solve"},     {0},
+};
+
+const char *const starter_language_names[] = {"c", "c++", "python", NULL};
+static const struct template_file *const templates[] = {c_files, cpp_files, python_files};
+
+/* Whether the problem has a starter of its own for the language, or for "" any at all. */
+static bool find_own(const struct problem *problem, const char *language, char path[PATH_MAX])
+{
+    struct stat status;
+    return snprintf(path, PATH_MAX, "%s/starter%s%s", problem->folder, *language ? "/" : "", language) <
+               PATH_MAX &&
+           stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool starter_is_own(const struct problem *problem)
+{
+    char path[PATH_MAX];
+    return find_own(problem, "", path);
+}
+
+void starter_languages(const struct problem *problem, struct words *languages)
+{
+    char path[PATH_MAX];
+    const bool own = starter_is_own(problem);
+    const size_t before = languages->count;
+    for (const char *const *name = starter_language_names; *name; name++)
+        if (!own || find_own(problem, *name, path))
+            words_add(languages, *name);
+    if (languages->count == before)
+        words_add(languages, STARTER_OWN);
+}
+
+static bool add_code(const struct problem *problem, const char *language, bool environment,
+                     struct bundle *bundle, struct error *error)
+{
+    AUTO_WORDS struct words offered = {0};
+    starter_languages(problem, &offered);
+    if (!words_have(&offered, language)) {
+        AUTO_STRBUF struct strbuf series = {0};
+        words_write_series(&series, &offered, offered.count);
+        return error_set(error, "%s has no starter in \"%.40s\"; it has %s", problem->name, language,
+                         strbuf_text(&series));
+    }
+    char path[PATH_MAX];
+    const int known = suggest_find(language, starter_language_names);
+    if (find_own(problem, known < 0 ? "" : language, path) || known < 0)
+        return bundle_read(bundle, path, error) && (bundle->count || error_set(error, "%s is empty", path));
+    AUTO_TERMS struct terms terms = {0};
+    terms_add_game(&terms, problem->kind, problem->rules);
+    terms_add_fact(&terms, "environment", environment);
+    return template_write(templates[known], &terms, bundle, error);
+}
+
+static bool add_statement(const struct problem *problem, struct bundle *bundle, struct error *error)
+{
+    char path[PATH_MAX + 16];
+    snprintf(path, sizeof path, "%s/" STATEMENT_FILE, problem->folder);
+    for (size_t i = 0; i < bundle->count; i++)
+        if (strcmp(bundle->file[i].path, STATEMENT_FILE) == 0)
+            return true;
+    if (access(path, F_OK) != 0)
+        return true;
+    struct bundle_file *file = bundle_add(bundle, STATEMENT_FILE, error);
+    return file && file_read(path, STATEMENT_LIMIT, &file->content, error);
+}
+
+bool starter_make(const struct problem *problem, const char *language, struct bundle *bundle,
+                  struct error *error)
+{
+    return add_code(problem, language, problem->starter_environment, bundle, error) &&
+           add_statement(problem, bundle, error);
+}
+
+bool starter_make_whole(const struct problem *problem, const char *language, struct bundle *bundle,
+                        struct error *error)
+{
+    return add_code(problem, language, true, bundle, error);
+}

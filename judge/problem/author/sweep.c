@@ -1,0 +1,227 @@
+#include "judge/problem/author/sweep.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "judge/grading/wording.h"
+#include "judge/problem/formula_steps.h"
+
+enum {
+    CANDIDATE_LIMIT = 64,
+    FORMULA_LIMIT = 3 * RUBRIC_LINE_LIMIT,
+};
+
+/* One metric, or the share of games that reach one tile. */
+struct axis {
+    enum metric metric;
+    int tile;
+};
+
+static size_t list_formulas(const struct rubric *rubric, const struct formula *formulas[FORMULA_LIMIT])
+{
+    size_t count = 0;
+    for (size_t i = 0; i < rubric->criterion_count; i++)
+        formulas[count++] = rubric->criteria[i].points;
+    for (size_t i = 0; i < rubric->penalty_count; i++) {
+        formulas[count++] = rubric->penalties[i].when;
+        formulas[count++] = rubric->penalties[i].percent;
+    }
+    return count;
+}
+
+unsigned rubric_uses(const struct rubric *rubric)
+{
+    const struct formula *formulas[FORMULA_LIMIT];
+    unsigned uses = 0;
+    for (size_t i = list_formulas(rubric, formulas); i--;)
+        uses |= formula_uses(formulas[i]);
+    return uses;
+}
+
+static bool names_reach(const struct rubric *rubric, double face)
+{
+    const struct formula *formulas[FORMULA_LIMIT];
+    for (size_t i = list_formulas(rubric, formulas); i--;)
+        for (const struct step *step = formulas[i]->steps; step < formulas[i]->steps + formulas[i]->count;
+             step++)
+            if (step->operation == OP_REACH && step->constant == face)
+                return true;
+    return false;
+}
+
+double rubric_grade(const struct rubric *rubric, const struct metrics *metrics)
+{
+    struct marks marks;
+    struct error error;
+    return rubric_apply(rubric, metrics, &marks, &error) ? marks.grade : NAN;
+}
+
+/* A middling run that is on time and within the limits. */
+static struct metrics make_up(const struct problem *problem)
+{
+    const struct limits *limits = &problem->limits[CLASS_NATIVE];
+    const int tile = problem->rules->spec.winning_tile ?: 6;
+    return (struct metrics){.measured = ~0U,
+                            .value = {[METRIC_GAMES] = problem->games,
+                                      [METRIC_MEAN_SCORE] = 1000,
+                                      [METRIC_MEDIAN_SCORE] = 1000,
+                                      [METRIC_MIN_SCORE] = 100,
+                                      [METRIC_MAX_SCORE] = 3000,
+                                      [METRIC_MAX_TILE] = (double)rules_face(problem->rules, tile),
+                                      [METRIC_MAX_TILE_INDEX] = tile,
+                                      [METRIC_WIN_RATE] = 50,
+                                      [METRIC_MOVES_PER_SECOND] = 10 * (limits->moves_per_second ?: 1e5),
+                                      [METRIC_SPEED_LIMIT] = limits->moves_per_second,
+                                      [METRIC_CPU_SECONDS] = limits->cpu_seconds / 10,
+                                      [METRIC_PEAK_MEMORY_MB] = limits->memory_mb / 10,
+                                      [METRIC_SOLVED_PERCENT] = 50,
+                                      [METRIC_TREE_SECONDS] = 1,
+                                      [METRIC_MS_PER_QUESTION] = 0.01,
+                                      [METRIC_RANK] = 5,
+                                      [METRIC_ENTRANTS] = 10,
+                                      [METRIC_POINTS_PERCENT] = 50}};
+}
+
+static int add_series(double *values, int count, double first, double last, double step)
+{
+    for (int i = 0; first + i * step <= last; i++)
+        values[count++] = first + i * step;
+    return count;
+}
+
+/* 0, and then 1, 2 and 5 times each power of ten from 10^`power`, up to `last`. */
+static int add_scale(double *values, int power, double last)
+{
+    int count = 0;
+    values[count++] = 0;
+    for (int i = 0; count < CANDIDATE_LIMIT; i++) {
+        const int exponent = power + i / 3;
+        const double value = (double[]){1, 2, 5}[i % 3] * pow(10, exponent);
+        if (value > last)
+            break;
+        values[count++] = value;
+    }
+    return count;
+}
+
+static int list_candidates(const struct problem *problem, const struct metrics *basis, enum metric metric,
+                           double *values)
+{
+    const struct limits *limits = &problem->limits[CLASS_NATIVE];
+    const double speed_limit = basis->value[METRIC_SPEED_LIMIT];
+    int count = 0;
+    switch (metric) {
+    case METRIC_MEAN_SCORE:
+    case METRIC_MEDIAN_SCORE:
+    case METRIC_MIN_SCORE:
+    case METRIC_MAX_SCORE:
+        return add_scale(values, 1, 1e6);
+    case METRIC_MAX_TILE:
+    case METRIC_MAX_TILE_INDEX:
+        for (int tile = 1; tile <= game_top_tile(problem->rules->spec.game); tile++)
+            values[count++] = (double)rules_face(problem->rules, tile);
+        return count;
+    case METRIC_MOVES_PER_SECOND:
+        for (int doublings = -3; speed_limit && doublings <= 3; doublings++)
+            values[count++] = ldexp(speed_limit, doublings);
+        return count ?: add_scale(values, 0, 1e8);
+    case METRIC_CPU_SECONDS:
+    case METRIC_TREE_SECONDS:
+        return add_scale(values, -1, limits->cpu_seconds);
+    case METRIC_MS_PER_QUESTION:
+        return add_scale(values, -3, 1000);
+    case METRIC_PEAK_MEMORY_MB:
+        return add_scale(values, 0, limits->memory_mb);
+    case METRIC_DAYS_LATE:
+        return add_series(values, add_series(values, 0, 0, 6, 1), 7, 28, 7);
+    case METRIC_RANK:
+        return add_series(values, 0, 1, fmin(basis->value[METRIC_ENTRANTS], CANDIDATE_LIMIT), 1);
+    case METRIC_WIN_RATE:
+    case METRIC_SOLVED_PERCENT:
+    case METRIC_POINTS_PERCENT:
+    case METRIC_REACH:
+        return add_series(values, 0, 0, 100, 10);
+    default:
+        return 0;
+    }
+}
+
+static double grade_at(const struct problem *problem, const struct metrics *basis, struct axis axis,
+                       double value)
+{
+    const enum game game = problem->rules->spec.game;
+    struct metrics metrics = *basis;
+    if (axis.metric == METRIC_REACH) {
+        metrics.reach_count = game_top_tile(game);
+        for (int tile = 1; tile <= metrics.reach_count; tile++) {
+            const double face = (double)game_face(game, tile);
+            metrics.reach[tile - 1].face = face;
+            metrics.reach[tile - 1].percent = tile == axis.tile ? value : metrics_reach(basis, face);
+        }
+    } else {
+        metrics_set(&metrics, axis.metric, value);
+    }
+    if (axis.metric == METRIC_MAX_TILE)
+        metrics_set(&metrics, METRIC_MAX_TILE_INDEX, game_tile_of_face(game, (uint64_t)value));
+    return rubric_grade(&problem->rubric, &metrics);
+}
+
+/* Of a run of nearly equal grades at either end, only the innermost is shown. What is left is thinned evenly.
+ */
+static void choose_points(struct sweep *sweep, const double *values, const double *grades, int count)
+{
+    const double slight = fabs(grades[count - 1] - grades[0]) / 200;
+    int first = 0, last = count - 1;
+    while (first < last && fabs(grades[first + 1] - grades[0]) <= slight)
+        first++;
+    while (first < last && fabs(grades[last - 1] - grades[count - 1]) <= slight)
+        last--;
+    sweep->count = first == last ? 1 + (count > 1) : (int)fmin(last - first + 1, SWEEP_POINTS);
+    if (first == last) /* the grade never changes, which the two ends show */
+        first = 0;
+    for (int i = 0; i < sweep->count; i++) {
+        const int at = first + (i ? i * (last - first) / (sweep->count - 1) : 0);
+        sweep->value[i] = values[at];
+        sweep->grade[i] = grades[at];
+    }
+}
+
+static void add_sweep(const struct problem *problem, const struct metrics *basis, struct axis axis,
+                      struct check_report *report)
+{
+    double values[CANDIDATE_LIMIT], grades[CANDIDATE_LIMIT];
+    const int count = list_candidates(problem, basis, axis.metric, values);
+    if (!count || report->sweep_count == SWEEP_LIMIT)
+        return;
+    struct sweep *sweep = &report->sweep[report->sweep_count++];
+    if (axis.tile)
+        snprintf(sweep->name, sizeof sweep->name, "reach(%" PRIu64 ")",
+                 rules_face(problem->rules, axis.tile));
+    else
+        snprintf(sweep->name, sizeof sweep->name, "%s", metric_names[axis.metric]);
+    bool warned = false;
+    for (int i = 0; i < count; i++) {
+        grades[i] = grade_at(problem, basis, axis, values[i]);
+        if (isnan(grades[i]) && !warned)
+            words_printf(&report->warnings,
+                         "The rubric gives no grade where %s is %s, so such a run would get JE. Guard the "
+                         "formula with if().",
+                         sweep->name, wording_number(values[i]).text);
+        warned |= isnan(grades[i]);
+    }
+    choose_points(sweep, values, grades, count);
+}
+
+void sweep_rubric(const struct problem *problem, const struct metrics *basis, struct check_report *report)
+{
+    const struct metrics held = basis ? *basis : make_up(problem);
+    unsigned uses = rubric_uses(&problem->rubric);
+    if (uses & METRIC_BIT(METRIC_MAX_TILE_INDEX))
+        uses = (uses & ~METRIC_BIT(METRIC_MAX_TILE_INDEX)) | METRIC_BIT(METRIC_MAX_TILE);
+    for (int tile = 1; tile <= game_top_tile(problem->rules->spec.game); tile++)
+        if (names_reach(&problem->rubric, (double)rules_face(problem->rules, tile)))
+            add_sweep(problem, &held, (struct axis){METRIC_REACH, tile}, report);
+    for (enum metric metric = 0; metric < METRIC_REACH; metric++)
+        if (uses & METRIC_BIT(metric))
+            add_sweep(problem, &held, (struct axis){metric, 0}, report);
+}

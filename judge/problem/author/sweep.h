@@ -1,0 +1,15 @@
+/* A rubric's grades over a range of results. */
+#pragma once
+
+#include "judge/problem/author/check.h"
+
+/*
+ * Adds a sweep to the report for each metric that the rubric names, and a warning where the rubric gives no
+ * grade. The others are held as in `basis`, or at made-up values if that is NULL.
+ */
+void sweep_rubric(const struct problem *problem, const struct metrics *basis, struct check_report *report);
+
+/* The METRIC_BITs of all that a rubric names. */
+unsigned rubric_uses(const struct rubric *rubric);
+/* NaN if the rubric gives none. */
+double rubric_grade(const struct rubric *rubric, const struct metrics *metrics);

@@ -1,0 +1,33 @@
+/*
+ * The templates in assets/, and what they may ask about a problem.
+ *
+ * A line "@if a !b" keeps the lines up to its "@else" or "@end" if the fact a holds or b does not. These
+ * nest. "@{name}" stands for a value. A name that is not known is an error, even where it is left out.
+ */
+#pragma once
+
+#include "judge/problem/author/bundle.h"
+#include "judge/problem/problem.h"
+
+/* Names and their texts, in turn. A fact's text is "1" if it holds, and otherwise empty. */
+struct terms {
+    struct words pairs;
+};
+
+#define AUTO_TERMS AUTO(terms_free)
+void terms_free(struct terms *terms);
+
+void terms_add_fact(struct terms *terms, const char *name, bool holds);
+void terms_add_value(struct terms *terms, const char *name, const char *format, ...) PRINTF_LIKE(3);
+
+/* Adds what starters and statements both ask: the kind, the game, the board and how tiles come. */
+void terms_add_game(struct terms *terms, enum problem_kind kind, const struct rules *rules);
+
+/* A file that is written from a template where `when`, a condition as after "@if", holds or is NULL. */
+struct template_file {
+    const char *path, *text, *when;
+};
+
+/* Adds the files of a list that ends with a zeroed one. */
+bool template_write(const struct template_file *files, const struct terms *terms, struct bundle *bundle,
+                    struct error *error);
