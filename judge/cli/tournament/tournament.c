@@ -1,3 +1,4 @@
+#include <limits.h>
 #include <sys/resource.h>
 
 #include "judge/cli/command.h"
@@ -99,13 +100,16 @@ static int run(const struct request *request, enum pairing_system system, const 
                                     .seeded = request->seed.given,
                                     .threads = (int)request->jobs,
                                     .progress = show_progress};
+    /* A scratch folder is locked already, and a tournament locks its own. */
+    char temporary[PATH_MAX];
+    snprintf(temporary, sizeof temporary, "%s/tournament", scratch.path ?: "");
     allow_more_files();
     return hold(
         &(struct tournament_spec){&grading,
                                   {system, (int)request->matches, (int)request->rounds, (int)request->group},
                                   entries,
                                   names.count,
-                                  .folder = request->out ?: scratch.path},
+                                  .folder = request->out ?: temporary},
         request);
 }
 

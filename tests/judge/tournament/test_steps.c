@@ -1,0 +1,172 @@
+/* A tournament in three steps, as a server and its workers hold it. */
+#include <limits.h>
+
+#include "judge/tournament/tournament.h"
+#include "tests/support/unit.h"
+
+static const struct tournament_entry entries[] = {
+    {"a", .submission = "builtin:random"}, {"b", .submission = "builtin:greedy"},
+    {"c", .submission = "builtin:cycle"},  {"d", .submission = "builtin:random"},
+    {"e", .submission = "builtin:greedy"},
+};
+
+struct event {
+    struct problem *problem;
+    struct grading grading;
+    struct scratch scratch;
+    char folder[PATH_MAX];
+    struct tournament_spec spec;
+    struct program programs[COUNT_OF(entries)];
+    struct duelist duelists[COUNT_OF(entries)];
+};
+
+static struct error error;
+
+static void event_free(struct event *event)
+{
+    scratch_close(&event->scratch);
+    problem_free(event->problem);
+}
+
+static void event_start(struct event *event, enum pairing_system system, uint64_t seed)
+{
+    event->problem = problem_load("problems/2584-6-tournament", &error);
+    assert_true(event->problem && scratch_open(&event->scratch, &error));
+    snprintf(event->folder, sizeof event->folder, "%s/out", event->scratch.path);
+    event->grading = (struct grading){.problem = event->problem, .seed = seed, .seeded = true};
+    event->spec = (struct tournament_spec){
+        &event->grading, {.system = system}, entries, COUNT_OF(entries), .folder = event->folder};
+    for (size_t i = 0; i < COUNT_OF(entries); i++) {
+        event->programs[i] = (struct program){(char *)program_builtin_name(entries[i].submission),
+                                              .limits = event->problem->limits};
+        event->duelists[i] = (struct duelist){entries[i].name, &event->programs[i]};
+    }
+}
+
+static struct tournament *open_admitted(const struct event *event)
+{
+    struct tournament *tournament = tournament_open(&event->spec, &error);
+    assert_non_null(tournament);
+    AUTO_RESULT struct result built = {0};
+    for (size_t i = 0; i < COUNT_OF(entries); i++)
+        assert_true(tournament_admit(tournament, i, &built, &error));
+    return tournament;
+}
+
+static cJSON *through_text(cJSON *json)
+{
+    AUTO_STRBUF struct strbuf text = {0};
+    json_print(&text, json);
+    cJSON_Delete(json);
+    return json_parse(text.data, text.length, &error);
+}
+
+static cJSON *play_elsewhere(const struct event *event, const struct table *listed)
+{
+    AUTO_JSON cJSON *order = through_text(table_to_json(listed));
+    struct table table;
+    assert_true(table_from_json(order, &table, &error));
+    return through_text(
+        table_play(&table, &(struct table_host){event->problem->rules, .duelists = event->duelists}, &error));
+}
+
+/* Less the speeds, which are measured. */
+static cJSON *finish(struct tournament *tournament)
+{
+    assert_true(tournament_finish(tournament, &error));
+    cJSON *json = tournament_to_json(tournament);
+    for (cJSON *row = json_get(json, "standings")->child; row; row = row->next)
+        cJSON_DeleteItemFromObject(row, "moves_per_second");
+    return json;
+}
+
+/* The last table listed is played each time, is merged twice, and the tournament is then opened anew. */
+static cJSON *hold_in_steps(const struct event *event)
+{
+    for (;;) {
+        AUTO_TOURNAMENT struct tournament *tournament = open_admitted(event);
+        AUTO_FREE struct table *tables = NULL;
+        size_t count;
+        assert_true(tournament_list(tournament, &tables, &count, &error));
+        if (!count)
+            return finish(tournament);
+        AUTO_JSON cJSON *played = play_elsewhere(event, &tables[count - 1]);
+        assert_true(tournament_merge(tournament, played, &error) &&
+                    tournament_merge(tournament, played, &error));
+    }
+}
+
+TEST(the_steps_in_any_order_give_what_one_call_does)
+{
+    for (int system = 0; pairing_system_names[system]; system++) {
+        AUTO(event_free) struct event whole = {0};
+        AUTO(event_free) struct event shared = {0};
+        event_start(&whole, system, 5);
+        event_start(&shared, system, 5);
+        AUTO_TOURNAMENT struct tournament *tournament = tournament_open(&whole.spec, &error);
+        assert_true(tournament && tournament_play(tournament, &error));
+        AUTO_JSON cJSON *expected = finish(tournament);
+        AUTO_JSON cJSON *found = hold_in_steps(&shared);
+        assert_int_equal(json_get(found, "games")->valueint, 60);
+        assert_true(cJSON_Compare(expected, found, true));
+    }
+}
+
+static void assert_refused(struct tournament *tournament, const cJSON *played, bool in_game, const char *key,
+                           const char *value, const char *cause)
+{
+    AUTO_JSON cJSON *copy = cJSON_Duplicate(played, true);
+    assert_true(
+        cJSON_ReplaceItemInObject(in_game ? json_get(copy, "games")->child : copy, key, cJSON_Parse(value)));
+    assert_false(tournament_merge(tournament, copy, &error));
+    assert_contains(error.message, cause);
+}
+
+TEST(a_damaged_or_foreign_table_is_refused)
+{
+    AUTO(event_free) struct event event = {0};
+    event_start(&event, PAIRING_ROUND_ROBIN, 5);
+    AUTO_TOURNAMENT struct tournament *tournament = open_admitted(&event);
+    AUTO_FREE struct table *tables = NULL;
+    size_t count, games, total;
+    assert_true(tournament_list(tournament, &tables, &count, &error));
+    AUTO_JSON cJSON *played = play_elsewhere(&event, tables);
+    assert_refused(tournament, played, false, "format", "2", "newer");
+    assert_refused(tournament, played, false, "seed", "\"6\"", "not one that this tournament listed");
+    assert_refused(tournament, played, false, "table", "2", "not one that this tournament listed");
+    assert_refused(tournament, played, false, "table", "99", "not one that this tournament listed");
+    assert_refused(tournament, played, false, "games", "[]", "\"games\"");
+    assert_refused(tournament, played, true, "verdict", "\"JE\"", "decides no game");
+    assert_refused(tournament, played, true, "max_tile_index", "200", "max_tile_index");
+    assert_refused(tournament, played, true, "log", "\"a||\\nb||\"", "one line");
+    tournament_count_games(tournament, &games, &total);
+    assert_true(games == 0 && total == 60);
+    assert_false(tournament_finish(tournament, &error));
+    assert_contains(error.message, "0 of its 60 games");
+    assert_null(tournament_open(&event.spec, &error));
+    assert_contains(error.message, "another tournament is running");
+}
+
+TEST(a_failure_of_the_judge_forfeits_nothing)
+{
+    AUTO(event_free) struct event event = {0};
+    event_start(&event, PAIRING_ROUND_ROBIN, 5);
+    AUTO_TOURNAMENT struct tournament *tournament = tournament_open(&event.spec, &error);
+    AUTO_RESULT struct result built = {.verdict = VERDICT_JE};
+    assert_false(tournament_admit(tournament, 0, &built, &error));
+    const struct table table = {1, 1, 5, 1, 1, {{0, 1}}};
+    const atomic_bool stop = true;
+    assert_null(table_play(&table, &(struct table_host){event.problem->rules, event.duelists, .stop = &stop},
+                           &error));
+    assert_contains(error.message, "stopped");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_steps_in_any_order_give_what_one_call_does),
+        cmocka_unit_test(a_damaged_or_foreign_table_is_refused),
+        cmocka_unit_test(a_failure_of_the_judge_forfeits_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
