@@ -56,9 +56,38 @@ static void choose_user(struct plan *plan)
     }
 }
 
-static bool check_mounts(const char *const *mounts, struct box_error *error)
+static bool anyone_can_reach(const char *path)
 {
-    for (; *mounts; mounts++) {
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%s", path);
+    for (char *slash; (slash = strrchr(folder, '/')) && slash != folder;) {
+        struct stat status;
+        *slash = '\0';
+        if (stat(folder, &status) != 0 || !(status.st_mode & S_IXOTH))
+            return false;
+    }
+    return true;
+}
+
+/* Were it passed over, a toolchain that a lent user cannot read would look like the submission's fault. */
+static bool check_mount_is_public(const struct plan *plan, const char *path, struct box_error *error)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return failure_errno(error, "cannot show %s in the box", path);
+    if (plan->owner && !(status.st_mode & S_IROTH))
+        return failure(error, "the box's user cannot read %s. Open it to all, with \"chmod -R a+rX\"", path);
+    if (plan->owner && plan->tier == BOX_TIER_LANDLOCK && !anyone_can_reach(path))
+        return failure(error,
+                       "the box's user cannot reach %s, which lies in a private folder. Move it to a public "
+                       "one, such as /opt",
+                       path);
+    return true;
+}
+
+static bool check_mounts(const struct plan *plan, struct box_error *error)
+{
+    for (const char *const *mounts = plan->mounts; *mounts; mounts++) {
         const char *path = *mounts;
         if (path[0] != '/' || !path[strspn(path, "/.")] || strstr(path, "/..") ||
             path_within(path, PLAN_WORK_INSIDE) || path_within(path, "/proc"))
@@ -66,8 +95,8 @@ static bool check_mounts(const char *const *mounts, struct box_error *error)
                            "cannot show %s in the box: give an absolute path without \"..\", other than /, "
                            "/proc and " PLAN_WORK_INSIDE,
                            path);
-        if (access(path, F_OK) != 0)
-            return failure_errno(error, "cannot show %s in the box", path);
+        if (!check_mount_is_public(plan, path, error))
+            return false;
     }
     return true;
 }
@@ -88,19 +117,6 @@ static bool plan_tmpfs(struct plan *plan, struct box_error *error)
     plan->work = strdup(PLAN_WORK_INSIDE);
     plan->temporary = strdup("/tmp");
     return (plan->work && plan->temporary) || failure(error, "out of memory");
-}
-
-static bool anyone_can_reach(const char *path)
-{
-    char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%s", path);
-    for (char *slash; (slash = strrchr(folder, '/')) && slash != folder;) {
-        struct stat status;
-        *slash = '\0';
-        if (stat(folder, &status) != 0 || !(status.st_mode & S_IXOTH))
-            return false;
-    }
-    return true;
 }
 
 /* A lent user cannot pass through root's private folders, so it may need a hard link. NULL means a copy. */
@@ -188,7 +204,7 @@ bool plan_make(struct plan *plan, const struct box_spec *spec, enum box_tier tie
         return failure(error, "there is no command to run");
     snprintf(plan->command, sizeof plan->command, "%s", spec->argv[0]);
     choose_user(plan);
-    return check_mounts(plan->mounts, error) && view_make(&plan->view, spec, tier, error) &&
+    return check_mounts(plan, error) && view_make(&plan->view, spec, tier, error) &&
            (!spec->folder || folder_list(&plan->folder, spec->folder, tier, plan->owner, error)) &&
            (tier == BOX_TIER_NAMESPACES ? plan_tmpfs(plan, error) : plan_scratch(plan, error)) &&
            (plan_environment(plan, spec->environment) || failure(error, "out of memory"));

@@ -2,6 +2,7 @@
 import json
 import os
 import subprocess
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -33,6 +34,14 @@ def run_tilejudge(*arguments, stdin=b"", timeout=300, **options):
 @pytest.fixture(scope="session")
 def tilejudge():
     return run_tilejudge
+
+
+@pytest.fixture
+def public_folder():
+    """Unlike tmp_path, one that a box's user can reach in the landlock tier."""
+    with tempfile.TemporaryDirectory(prefix="tilejudge-public-") as folder:
+        os.chmod(folder, 0o755)
+        yield Path(folder)
 
 
 @pytest.fixture(scope="session")

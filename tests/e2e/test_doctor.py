@@ -56,8 +56,8 @@ def test_rust_as_documented(course):
     assert "error[E0425]" in course.grade({"src/games.rs": ""}, "CE", "--languages", file)["message"]
 
 
-def test_a_virtual_environment_as_documented_is_mounted_read_only(course):
-    venv = course.folder / "venv"
+def test_a_virtual_environment_as_documented_is_mounted_read_only(course, public_folder):
+    venv = public_folder / "venv"
     subprocess.run(["/usr/bin/python3", "-m", "venv", "--without-pip", venv], check=True)
     packages = write(next(venv.glob("lib/*/site-packages")), {"course_tools.py": ""})
     packages.chmod(0o777)

@@ -1,10 +1,8 @@
-"""Solutions, other students' work and the judge itself stay out of a box, even inside a folder that it shows."""
+"""Solutions, other students' work and the judge itself stay out of a box, even inside a mount."""
 import json
 import os
 import shutil
 import subprocess
-import tempfile
-from pathlib import Path
 
 import pytest
 from conftest import PROGRAM
@@ -18,34 +16,27 @@ for file in %s; do head -c 1 $file 2>/dev/null | wc -c | grep -q 1 && seen="$see
 """
 
 
-@pytest.fixture
-def shown_folder():
-    """Stands for /usr. Unlike pytest's own folders, any user can reach it."""
-    with tempfile.TemporaryDirectory(prefix="tilejudge-secrets-") as folder:
-        yield Path(folder)
-
-
 @pytest.mark.parametrize("wrapper", [[], [REFUSE, "namespaces"]], ids=["best", "landlock"])
-def test_a_judge_installed_among_the_toolchains_shows_nothing_of_its_own(shown_folder, wrapper):
-    course = Course(shown_folder)
-    problem = shutil.copytree(course.problem, shown_folder / "course/first")
-    write(shown_folder, dict.fromkeys([
+def test_a_judge_installed_among_the_toolchains_shows_nothing_of_its_own(public_folder, wrapper):
+    course = Course(public_folder)
+    problem = shutil.copytree(course.problem, public_folder / "course/first")
+    write(public_folder, dict.fromkeys([
         "toolchain/compiler", "judge/.git/objects/pack", "judge/problems/shipped/solutions/main.c",
         "course/first/solutions/main.c", "course/second/solutions/main.c", "class/s002/main.c",
         "temporary/unpacked/main.c"], "text"))
-    (shown_folder / "judge/build/libexec").mkdir(parents=True)
+    (public_folder / "judge/build/libexec").mkdir(parents=True)
     for name in "tilejudge", "libexec/tilejudge-grade":
-        shutil.copy(PROGRAM.parent / name, shown_folder / "judge/build" / name)
-    files = [str(path.relative_to(shown_folder)) for path in shown_folder.glob("*/**/*")
+        shutil.copy(PROGRAM.parent / name, public_folder / "judge/build" / name)
+    files = [str(path.relative_to(public_folder)) for path in public_folder.glob("*/**/*")
              if path.is_file() and not path.is_relative_to(course.problem)]
-    write(shown_folder, {
-        "class/s001/search.sh": SEARCH % (shown_folder, " ".join(files)),
+    write(public_folder, {
+        "class/s001/search.sh": SEARCH % (public_folder, " ".join(files)),
         "class/s001/main.py": course.python(),
         "class/s001/submission.json": {"build": "sh search.sh", "run": "sh search.sh && python3 main.py"},
-        "languages.json": {"format": 1, "languages": [{"name": "python", "mounts": [str(shown_folder)]}]}})
-    subprocess.run(["chmod", "-R", "a+rX", shown_folder], check=True)
+        "languages.json": {"format": 1, "languages": [{"name": "python", "mounts": [str(public_folder)]}]}})
+    subprocess.run(["chmod", "-R", "a+rX", public_folder], check=True)
     done = subprocess.run(
-        [*wrapper, shown_folder / "judge/build/tilejudge", "grade", problem, shown_folder / "class/s001",
-         "--languages", shown_folder / "languages.json", "--json"],
-        capture_output=True, timeout=300, env={**os.environ, "TMPDIR": str(shown_folder / "temporary")})
+        [*wrapper, public_folder / "judge/build/tilejudge", "grade", problem, public_folder / "class/s001",
+         "--languages", public_folder / "languages.json", "--json"],
+        capture_output=True, timeout=300, env={**os.environ, "TMPDIR": str(public_folder / "temporary")})
     assert len(files) > 10 and json.loads(done.stdout)["verdict"] == "AC", done

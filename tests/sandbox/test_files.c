@@ -125,6 +125,20 @@ TEST(a_bad_folder_or_mount_is_the_judges_failure)
     assert_contains(outcome->report.message, "absolute path");
 }
 
+TEST(a_private_mount_is_either_readable_or_the_judges_failure)
+{
+    const char *folder = host_folder("private"), *file = host_file("private/tool", 1);
+    assert_int_equal(chmod(folder, 0700), 0);
+    const char *const mounts[][2] = {{folder, NULL}, {file, NULL}};
+    for (size_t i = 0; i < LENGTH_OF(mounts); i++) {
+        const struct outcome *outcome = RUN(format("byte=%s", file), .mounts = mounts[i]);
+        if (outcome->report.verdict == BOX_JE)
+            assert_contains(outcome->report.message, "the box's user cannot");
+        else
+            assert_string_equal(outcome->output, "byte: ok\n");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -136,6 +150,7 @@ int main(void)
         BOX_TEST(a_fifo_or_a_locked_file_does_not_stop_the_judge),
         BOX_TEST(a_deep_tree_is_the_commands_fault_and_is_removed),
         BOX_TEST(a_bad_folder_or_mount_is_the_judges_failure),
+        BOX_TEST(a_private_mount_is_either_readable_or_the_judges_failure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
