@@ -61,6 +61,22 @@ static void warn_of_unnamed_files(const struct inventory *files, const char *com
     }
 }
 
+/* The course's framework has no agents without the last two, and its Python version never flushes. */
+static void add_arguments(const struct problem *problem, const struct recipe *recipe, struct program *program)
+{
+    const bool refereed = problem->kind != PROBLEM_RECORD && problem->kind != PROBLEM_SOLVE;
+    program->protocol = refereed ? recipe->protocol : SPEAKS_PLAY;
+    if (program->protocol == SPEAKS_ARENA)
+        words_add(&program->environment, "PYTHONUNBUFFERED=1");
+    if (program->protocol == SPEAKS_PLAY || recipe->has_arguments) {
+        words_add_all(&program->command, recipe->has_arguments ? &recipe->arguments : &problem->arguments);
+        return;
+    }
+    words_add(&program->command, "--shell");
+    words_add(&program->command, "--play=");
+    words_add(&program->command, "--evil=");
+}
+
 static void set_class(const struct problem *problem, enum language_class class, struct program *program,
                       struct result *result)
 {
@@ -79,7 +95,7 @@ static bool finish(const struct problem *problem, struct recipe *recipe, const s
         words_printf(&result->warnings, "%s is native code, so the limits for native programs apply.",
                      native);
     words_add_all(&program->command, &recipe->command);
-    words_add_all(&program->command, recipe->has_arguments ? &recipe->arguments : &problem->arguments);
+    add_arguments(problem, recipe, program);
     words_write_command(&result->command, &program->command);
     program->settings = TAKE(recipe->settings);
     program->folder = strdup(built->folder);

@@ -4,12 +4,19 @@
 #include "judge/grading/grading.h"
 #include "judge/grading/scratch.h"
 
+/* How a refereed program is spoken to. */
+enum program_protocol {
+    SPEAKS_PLAY,
+    SPEAKS_ARENA,
+};
+
 struct program {
     char *builtin; /* AGENT, for "builtin:AGENT": there is then only `limits`, and nothing to start */
     const struct limits *limits; /* the problem's, for its class of language */
     struct words command;        /* with the submission's arguments, or else the problem's */
     cJSON *settings;             /* its submission.json, or NULL */
-    char *folder;                /* what every run starts with */
+    enum program_protocol protocol;
+    char *folder; /* what every run starts with */
     struct words mounts, hidden, environment;
     enum box_tier tier;
     struct scratch scratch;

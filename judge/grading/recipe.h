@@ -18,6 +18,7 @@ struct recipe {
     struct words command;            /* empty until it is known */
     struct words arguments;
     bool has_arguments;
+    int protocol; /* an enum program_protocol */
 };
 
 void recipe_free(struct recipe *recipe);

@@ -27,13 +27,16 @@ static bool read_run(const cJSON *json, struct recipe *recipe, struct error *err
 
 static bool read_settings(struct recipe *recipe, const struct languages *languages, struct error *error)
 {
-    static const char *const keys[] = {"$schema", "format", "language", "build", "run", "arguments", NULL};
+    static const char *const keys[] = {"$schema", "format",    "language", "build",
+                                       "run",     "arguments", "protocol", NULL};
+    static const char *const protocols[] = {"play", "arena", NULL};
     const cJSON *json = recipe->settings;
     const char *name = NULL;
     if (!json_check_keys(json, keys, error) ||
         (json_get(json, "format") && !json_check_format(json, SUBMISSION_FORMAT, error)) ||
         !json_get_string(json, "language", &name, error) ||
         !json_get_string(json, "build", &recipe->build, error) || !read_run(json, recipe, error) ||
+        !json_get_choice(json, "protocol", protocols, &recipe->protocol, error) ||
         !words_from_json(json, "arguments", &recipe->arguments, error))
         return false;
     recipe->has_arguments = json_get(json, "arguments");

@@ -25,7 +25,7 @@ bool link_start(struct link *link)
                                   .wall_seconds = NO_WALL_LIMIT};
     struct box_report failure;
     link->ready = false;
-    link->chatter[0] = '\0';
+    link->chatter.text[0] = '\0';
     link->start = link->end = link->sent = 0;
     link->clock_reading = link->cpu_when_busy = 0;
     link->waited_at_start = link->waited;
@@ -171,24 +171,14 @@ static enum link_event check_clocks(struct link *link)
     return link->ready && seat_is_too_slow(link->seat, link->pending) ? LINK_SLOW : LINK_WAITING;
 }
 
-static bool is_blank(char character)
-{
-    return character == ' ' || character == '\t' || character == '\r';
-}
-
 bool link_take_line(struct link *link, struct line *line)
 {
     for (const char *end; (end = memchr(link->incoming + link->start, '\n', link->end - link->start));) {
         const char *start = link->incoming + link->start;
         link->start = end + 1 - link->incoming;
-        while (start < end && is_blank(*start))
-            start++;
-        while (end > start && is_blank(end[-1]))
-            end--;
-        if (start < end) {
-            *line = (struct line){start, end - start};
+        *line = line_trim((struct line){start, end - start});
+        if (line->length)
             return true;
-        }
     }
     return false;
 }

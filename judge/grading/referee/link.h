@@ -14,14 +14,23 @@ enum {
     LINK_REPLY_LIMIT = 1 << 20, /* bytes in reply to one link_send */
 };
 
-/* Set the first two, and zero the rest. */
+/* What the author is told of the protocol. */
+struct link_wording {
+    const char *ready;   /* the line that ends the start-up, in quotes */
+    const char *flush;   /* when to flush */
+    const char *owed;    /* a sentence on what takes an answer */
+    const char *unready; /* sentences for a program that ends before it is ready */
+};
+
+/* Set the first three, and zero the rest. */
 struct link {
     struct seat *seat;
     const struct program *program;
+    const struct link_wording *wording;
     struct box *box;        /* NULL while no program runs */
     struct strbuf outgoing; /* add to it, then call link_send */
     size_t pending;         /* answers still owed; the seat counts it down */
-    char chatter[64];       /* set by the seat: the last line passed over before it was ready */
+    struct quote chatter;   /* set by the seat: the last line passed over before it was ready */
 
     bool ready;
     size_t sent, heard;
@@ -50,6 +59,9 @@ bool link_take_line(struct link *link, struct line *line);
 /* Ends the box over a line that it sent. The seat sets the verdict first; a graver one of the box's replaces
  * it. */
 void link_reject(struct link *link);
+/* The same over an answer, with the verdict. `form` says what was due; it is NULL for an illegal move. */
+void link_reject_answer(struct link *link, const struct live_game *game, const char *sent,
+                        const char *received, const char *form);
 /* Stops the clock, sends what is left, closes the input and gives the program a moment to end. */
 void link_finish(struct link *link);
 void link_free(struct link *link);

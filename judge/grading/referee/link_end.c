@@ -4,16 +4,16 @@
  */
 #include "judge/grading/referee/link.h"
 
+#include <inttypes.h>
 #include <sys/ioctl.h>
 
 #include "judge/grading/wording.h"
+#include "validator/engine/board_text.h"
 #include "validator/support/text.h"
 
 #define EXIT_SECONDS 1.0 /* for a program to end once its input has */
 
-#define FLUSH_ADVICE                                                                                         \
-    "Flush standard output after \"ready\" and after each batch: fflush(stdout), std::cout.flush() or "      \
-    "sys.stdout.flush()."
+#define FLUSH_ADVICE " Flush standard output %s: fflush(stdout), std::cout.flush() or sys.stdout.flush()."
 
 static void end_box(struct link *link, struct box_report *report)
 {
@@ -48,6 +48,30 @@ void link_reject(struct link *link)
     stop(link, BOX_OLE);
 }
 
+void link_reject_answer(struct link *link, const struct live_game *game, const char *sent,
+                        const char *received, const char *form)
+{
+    struct result *result = link->seat->result;
+    const uint32_t move = game->position.moves + 1;
+    result_set_verdict(result, VERDICT_WA, "Game %" PRIu64 ", move %" PRIu32 ": the program answered \"%s\"",
+                       game->fixture.number, move, received);
+    if (form) {
+        strbuf_printf(&result->message, ", but %s. Write anything else to standard error.", form);
+    } else {
+        strbuf_add_text(&result->message, ": ");
+        live_game_explain(&result->message, game);
+        strbuf_add_char(&result->message, '.');
+    }
+    const bool placement = !form && position_tile_is_due(&game->position);
+    strbuf_printf(&result->details, "Game %" PRIu64 ", move %" PRIu32 "\n", game->fixture.number, move);
+    board_draw(
+        &result->details, game->rules, &game->position.board,
+        (struct board_style){.indent = "  ", .marked = placement ? 1U << game->answer.placement.cell : 0});
+    strbuf_printf(&result->details, "  Sent:     %s  Received: %s\n", sent, received);
+    link->seat->blamed = true;
+    link_reject(link);
+}
+
 /* Closes the input, and reads until the output ends or time is up. True if a line came. */
 static bool hang_up(struct link *link)
 {
@@ -64,7 +88,7 @@ static bool hang_up(struct link *link)
 
 static const char *what_is_owed(const struct link *link)
 {
-    return link->ready ? "its answers" : "\"ready\"";
+    return link->ready ? "its answers" : link->wording->ready;
 }
 
 /* A program that is waiting for input while it owes output shows why when its input ends. */
@@ -72,6 +96,7 @@ static void explain_silence(struct link *link)
 {
     struct result *result = link->seat->result;
     struct strbuf *message = &result->message;
+    const struct link_wording *wording = link->wording;
     int unread = 0;
     ioctl(box_input(link->box), FIONREAD, &unread);
     if (link->start < link->end) {
@@ -80,24 +105,23 @@ static void explain_silence(struct link *link)
         strbuf_add_text(message, " It has not read the batch from its standard input.");
     } else if (hang_up(link)) {
         strbuf_printf(message,
-                      " It sent %s only when its input was closed. " FLUSH_ADVICE
+                      " It sent %s only when its input was closed." FLUSH_ADVICE
                       " Read no further than the batch before answering.",
-                      what_is_owed(link));
-    } else if (!link->ready && link->chatter[0]) {
+                      what_is_owed(link), wording->flush);
+    } else if (!link->ready && link->chatter.text[0]) {
         result_set_verdict(result, VERDICT_WA,
-                           "The program wrote \"%s\", but never the line \"ready\". " FLUSH_ADVICE,
-                           link->chatter);
+                           "The program wrote \"%s\", but never the line %s." FLUSH_ADVICE,
+                           link->chatter.text, wording->ready, wording->flush);
     } else {
-        strbuf_printf(message, " %s " FLUSH_ADVICE,
-                      link->ready ? "Every game in a batch takes one line."
-                                  : "It must write that line first.");
+        strbuf_printf(message, " %s" FLUSH_ADVICE,
+                      link->ready ? wording->owed : "It must write that line first.", wording->flush);
     }
 }
 
 static void explain_late(struct link *link)
 {
     struct result *result = link->seat->result;
-    result_set_verdict(result, VERDICT_TLE, "The program did not say \"ready\" within %s s.",
+    result_set_verdict(result, VERDICT_TLE, "The program did not say %s within %s s.", link->wording->ready,
                        wording_number(link->seat->limits.startup_seconds).text);
     if (link->idle < LINK_LATELY)
         strbuf_printf(&result->message,
@@ -135,11 +159,8 @@ static void explain_closing(struct link *link)
                            "batch until its input ends.",
                            deed, link->pending, text_plural(link->pending));
     else
-        result_set_verdict(
-            result, VERDICT_WA,
-            "The program %s without saying \"ready\". In this problem the judge runs the games, and "
-            "speaks to the program on its standard input and output.",
-            deed);
+        result_set_verdict(result, VERDICT_WA, "The program %s without saying %s. %s", deed,
+                           link->wording->ready, link->wording->unready);
 }
 
 static void explain(struct link *link, enum link_event event)

@@ -48,7 +48,8 @@ void live_game_free(struct live_game *game)
 
 uint64_t live_game_tiles(const struct live_game *game)
 {
-    return game->rules->spec.chooser == CHOOSER_ADVERSARY
+    const struct seat *adversary = game->fixture.adversary;
+    return game->rules->spec.chooser == CHOOSER_ADVERSARY || (adversary && adversary->draws_tiles)
                ? position_tile_choices(game->rules, &game->position)
                : UINT64_C(1) << game->drawn.tile;
 }

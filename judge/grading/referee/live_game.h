@@ -20,6 +20,12 @@ struct answer {
     struct placement placement;
 };
 
+/* How much of a game a seat has passed on, where its protocol sends moves and not boards. */
+struct told {
+    uint32_t run;  /* of the program that was told; 0 for none */
+    size_t offset; /* in the log */
+};
+
 struct live_game {
     struct fixture fixture;
     const struct rules *rules;
@@ -30,6 +36,8 @@ struct live_game {
     bool over;
     bool closed;       /* the referee's: its seats have been told that it is over */
     struct strbuf log; /* the moves so far; a whole line of a log once it is over */
+
+    struct told told[2]; /* by role; the seats' */
 
     /* A forfeited game is over but unfinished. */
     struct seat *forfeiter;

@@ -4,14 +4,6 @@
  */
 #include "judge/grading/referee/link.h"
 
-#include <inttypes.h>
-
-#include "validator/engine/board_text.h"
-
-enum {
-    QUOTE_LIMIT = 60
-};
-
 struct program_seat {
     struct seat seat;
     bool wants_results;
@@ -20,17 +12,6 @@ struct program_seat {
     size_t drafted; /* questions in it */
     struct link link;
 };
-
-/* Printable ASCII only, so that a stray byte can be seen. */
-static void quote(char out[QUOTE_LIMIT + 4], struct line line)
-{
-    size_t used = 0, i = 0;
-    for (; i < line.length && used + 4 <= QUOTE_LIMIT; i++) {
-        const unsigned char byte = line.text[i];
-        used += snprintf(out + used, 5, byte >= ' ' && byte <= '~' ? "%c" : "\\x%02X", byte);
-    }
-    snprintf(out + used, 4, "%s", i < line.length ? "..." : "");
-}
 
 /* A banner before "ready" is passed over. */
 static bool start(struct program_seat *own)
@@ -41,7 +22,7 @@ static bool start(struct program_seat *own)
     protocol_write_greeting(&link->outgoing, own->seat.rules, own->seat.role);
     if (!link_send(link, 0))
         return false;
-    for (struct line line; link_read(link, &line); quote(link->chatter, line))
+    for (struct line line; link_read(link, &line); link->chatter = line_quote(line))
         if (protocol_read_ready(line, &own->wants_results)) {
             link_ready(link);
             return true;
@@ -64,38 +45,13 @@ static void add_result_batches(struct program_seat *own)
     strbuf_free(&own->results);
 }
 
-static void add_details(struct strbuf *out, const struct live_game *game, const char *received, bool parsed)
-{
-    const bool placement = parsed && position_tile_is_due(&game->position);
-    strbuf_printf(out, "Game %" PRIu64 ", move %" PRIu32 "\n", game->fixture.number,
-                  game->position.moves + 1);
-    board_draw(
-        out, game->rules, &game->position.board,
-        (struct board_style){.indent = "  ", .marked = placement ? 1U << game->answer.placement.cell : 0});
-    strbuf_add_text(out, "  Sent:     ");
-    protocol_write_question(out, game);
-    strbuf_printf(out, "  Received: %s\n", received);
-}
-
 static void reject_answer(struct program_seat *own, const struct live_game *game, struct line line,
                           bool parsed)
 {
-    struct result *result = own->seat.result;
-    char received[QUOTE_LIMIT + 4];
-    quote(received, line);
-    result_set_verdict(result, VERDICT_WA, "Game %" PRIu64 ", move %" PRIu32 ": the program answered \"%s\"",
-                       game->fixture.number, game->position.moves + 1, received);
-    if (parsed) {
-        strbuf_add_text(&result->message, ": ");
-        live_game_explain(&result->message, game);
-        strbuf_add_char(&result->message, '.');
-    } else {
-        strbuf_printf(&result->message, ", but %s. Write anything else to standard error.",
-                      protocol_answer_form(game));
-    }
-    add_details(&result->details, game, received, parsed);
-    own->seat.blamed = true;
-    link_reject(&own->link);
+    AUTO_STRBUF struct strbuf sent = {0};
+    protocol_write_question(&sent, game);
+    link_reject_answer(&own->link, game, strbuf_text(&sent), line_quote(line).text,
+                       parsed ? NULL : protocol_answer_form(game));
 }
 
 /* An answer that comes before its question would be taken for another game's. */
@@ -104,13 +60,11 @@ static bool check_nothing_ahead(struct program_seat *own)
     struct line line;
     if (!link_take_line(&own->link, &line))
         return true;
-    char received[QUOTE_LIMIT + 4];
-    quote(received, line);
     result_set_verdict(
         own->seat.result, VERDICT_WA,
         "The program wrote \"%s\" when no answer was due. Each game in a batch takes one line, and "
         "the count%s none. Write anything else to standard error.",
-        received, own->wants_results ? " and a finished game take" : " takes");
+        line_quote(line).text, own->wants_results ? " and a finished game take" : " takes");
     link_reject(&own->link);
     return false;
 }
@@ -192,6 +146,15 @@ struct seat *seat_for_program(const struct program *program, const struct rules 
 {
     static const struct seat_kind kind = {ask_program, post_batch, note_result, finish_program,
                                           release_program};
+    static const struct link_wording wording = {
+        .ready = "\"ready\"",
+        .flush = "after \"ready\" and after each batch",
+        .owed = "Every game in a batch takes one line.",
+        .unready =
+            "In this problem the judge runs the games, and speaks to the program on its standard input "
+            "and output. If it is built on the course's framework and has --shell, give it a "
+            "submission.json with {\"protocol\": \"arena\"}.",
+    };
     struct program_seat *own = calloc(1, sizeof *own);
     if (!own) {
         (void)result_no_memory(result);
@@ -200,5 +163,6 @@ struct seat *seat_for_program(const struct program *program, const struct rules 
     own->seat = (struct seat){&kind, rules, role, result, .name = "program"};
     own->link.seat = &own->seat;
     own->link.program = program;
+    own->link.wording = &wording;
     return &own->seat;
 }

@@ -1,16 +1,11 @@
 /* The lines of the play protocol, with no input or output. docs/protocol.md is its manual. */
 #pragma once
 
+#include "judge/grading/referee/line.h"
 #include "judge/grading/referee/seat.h"
 
 enum {
     PROTOCOL_VERSION = 1
-};
-
-/* A line from a program, without its ending and the blanks around it. No NUL follows it. */
-struct line {
-    const char *text;
-    size_t length;
 };
 
 /* Each adds a whole line. */

@@ -12,7 +12,9 @@ struct seat *seat_for_submission(const struct program *program, const struct rul
                                  enum agent_role role, int threads, struct result *result)
 {
     struct seat *seat = program->builtin ? seat_for_builtin(program->builtin, rules, role, threads, result)
-                                         : seat_for_program(program, rules, role, result);
+                        : program->protocol == SPEAKS_ARENA
+                            ? seat_for_arena_program(program, rules, role, result)
+                            : seat_for_program(program, rules, role, result);
     if (seat)
         seat->limits = *program->limits;
     return seat;

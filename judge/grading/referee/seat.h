@@ -46,6 +46,7 @@ struct seat {
     double cpu_seconds;     /* since "ready"; complete after a failure or seat_finish */
     double startup_seconds; /* CPU time before it */
     bool blamed;            /* the last failure was surely over the first game left unanswered */
+    bool draws_tiles;       /* it is told no tile, so it may place any that the rules could give */
     bool spent;             /* it failed for good: its time is used up, or it does not start */
 
     struct live_game *waiting[BATCH_LIMIT]; /* the referee's */
@@ -75,6 +76,8 @@ void seat_free(struct seat **seat);
 
 struct seat *seat_for_program(const struct program *program, const struct rules *rules, enum agent_role role,
                               struct result *result);
+struct seat *seat_for_arena_program(const struct program *program, const struct rules *rules,
+                                    enum agent_role role, struct result *result);
 struct seat *seat_for_builtin(const char *spec, const struct rules *rules, enum agent_role role, int threads,
                               struct result *result);
 

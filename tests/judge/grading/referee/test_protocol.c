@@ -54,11 +54,6 @@ static const char *question(struct scene *scene)
     return strbuf_text(&scene->text);
 }
 
-static struct line line_of(const char *text)
-{
-    return (struct line){text, strlen(text)};
-}
-
 /* "legal", "malformed" or the explanation. */
 static const char *ruling(struct scene *scene, const char *answer)
 {
