@@ -56,7 +56,9 @@ static int connect_submission(const struct request *request)
             problem->name, problem_kind_names[problem->kind]);
     if (!grading_check_submission(problem, request->submission, &error))
         return print_error(&error);
-    const struct grading grading = {problem, languages, request->no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST,
+    const struct grading grading = {.problem = problem,
+                                    .languages = languages,
+                                    .tier = request->no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST,
                                     .progress = show_progress};
     AUTO_RESULT struct result result = {0};
     AUTO_PROGRAM struct program *program = grading_begin(&grading, request->submission, &result)

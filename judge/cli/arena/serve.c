@@ -99,9 +99,10 @@ int command_arena_serve(int argc, char **argv)
         .synopsis = "[OPTIONS]",
         .about =
             "Serves live games in the course's arena protocol: free matches among the clients and against\n"
-            "built-in agents, and tournaments. Every game is saved. There are two more commands:\n\n"
-            "  tilejudge arena connect   links a program to an arena\n"
-            "  tilejudge arena account   makes logins",
+            "built-in agents, and tournaments. Every game is saved.\n\n"
+            "Commands:\n"
+            "  connect  link a program to an arena\n"
+            "  account  make logins",
         .example = "tilejudge arena --rules threes-duel\n"
                    "tilejudge arena --listen 0.0.0.0:2048 --accounts accounts.json --certificate arena.pem "
                    "--key arena.key",

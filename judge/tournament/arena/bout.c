@@ -4,7 +4,8 @@
 #include <sodium.h>
 
 enum {
-    OPEN_GAME_LIMIT = 8 /* of one bout */
+    OPEN_GAME_LIMIT = 8, /* of one bout */
+    WITHDRAWN_LIMIT = 64,
 };
 
 struct bout *bout_add(struct arena *arena, const char *first, const char *second, size_t games)
@@ -72,12 +73,30 @@ static void report(const struct bout *bout)
                    bout->cut);
 }
 
+/* Otherwise games that an opponent opens and drops at once could bury a client's real questions. */
+static bool is_behind(const struct arena *arena, const char *name)
+{
+    struct client *client = client_find(arena, name);
+    if (!client || client->withdrawn < WITHDRAWN_LIMIT)
+        return false;
+    if (arena->now - client->withdrawn_time > arena->spec.reserve_seconds)
+        client->withdrawn = 0;
+    return client->withdrawn;
+}
+
+static bool can_open(const struct arena *arena, const struct bout *bout)
+{
+    return !*bout->cut && !arena->failed && bout->begun < bout->games &&
+           bout->begun - bout->ended < OPEN_GAME_LIMIT &&
+           (bout->in_league ||
+            !(is_behind(arena, bout->name[0].text) || is_behind(arena, bout->name[1].text)));
+}
+
 void bouts_sweep(struct arena *arena)
 {
     for (struct bout **link = &arena->bouts; *link;) {
         struct bout *bout = *link;
-        while (!*bout->cut && !arena->failed && bout->begun < bout->games &&
-               bout->begun - bout->ended < OPEN_GAME_LIMIT)
+        while (can_open(arena, bout))
             game_open(arena, bout);
         if (bout->ended < (*bout->cut ? bout->begun : bout->games)) {
             link = &bout->next;

@@ -55,6 +55,13 @@ static void release(const struct arena *arena, struct side *side)
     client->clock_start = -1;
 }
 
+static void withdraw(const struct arena *arena, struct side *side)
+{
+    release(arena, side);
+    side->client->withdrawn++;
+    side->client->withdrawn_time = arena->now;
+}
+
 static void announce_end(const struct arena_game *game, struct client *client)
 {
     const struct live_game *live = &game->live;
@@ -76,10 +83,10 @@ static void close_game(struct arena *arena, struct arena_game *game)
     for (int role = 0; role < DUEL_ROLES; role++) {
         struct client *client = listener_of(game, role);
         if (game->side[role].owes)
-            release(arena, &game->side[role]);
+            withdraw(arena, &game->side[role]);
         if (client && game->called_off)
             client_say(client, "#%" PRIu64 " close cancelled", number_of(game));
-        else if (client)
+        else if (client && game->invited)
             arena_write_close(&client->wire.out, &game->live);
         announce_end(game, client);
         asker = asker == client ? NULL : asker;
@@ -194,13 +201,14 @@ void game_open(struct arena *arena, struct bout *bout)
     live_game_begin(&game->live, arena->spec.rules,
                     &(struct fixture){&sides[AGENT_PLAYER].seat, &sides[AGENT_ADVERSARY].seat, number,
                                       arena->seed, number});
-    invite(game, AGENT_PLAYER);
-    invite(game, AGENT_ADVERSARY);
     for (int role = 0; role < DUEL_ROLES; role++)
         if (!sides[role].client && sides[role].resident < 0) {
             forfeit(arena, &sides[role], VERDICT_RTE, "it was not connected");
             return;
         }
+    game->invited = true;
+    invite(game, AGENT_PLAYER);
+    invite(game, AGENT_ADVERSARY);
     begin_if_accepted(arena, game);
 }
 
@@ -256,6 +264,10 @@ bool game_take_line(struct arena *arena, struct client *client, const struct are
     struct side *side = client->first_owed;
     while (side && number_of(side->game) != line->game)
         side = side->next_owed;
+    if (!side && client->withdrawn) {
+        client->withdrawn--;
+        return true;
+    }
     if (!side)
         return false;
     const bool is_move = side->owes == OWES_MOVE;

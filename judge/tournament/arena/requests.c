@@ -56,7 +56,10 @@ static bool start_bout(struct arena *arena, struct client *client, const char *f
 {
     if (client->bouts == CLIENT_BOUT_LIMIT)
         return error_set(error, "%d requests of yours are still being played", CLIENT_BOUT_LIMIT);
-    if (!client->admin && strcmp(first, client->name.text) != 0 && strcmp(second, client->name.text) != 0)
+    const bool plays = strcmp(first, client->name.text) == 0 || strcmp(second, client->name.text) == 0;
+    if (plays && !client_has_agents(client))
+        return error_set(error, "you logged in with no agents; the course's framework needs --play= --evil=");
+    if (!plays && !client->admin)
         return error_set(error, "only an admin may ask for a game between others");
     for (size_t game = 0; game < games && game < 2; game++)
         if (!check_can_play(arena, game ? second : first, AGENT_PLAYER, error) ||

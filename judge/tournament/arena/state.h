@@ -33,6 +33,8 @@ struct client {
     bool leaving;               /* it is in nothing, and only its last lines are still to be sent */
     double since;               /* it connected, or began to leave */
     double credit, credit_time; /* lines that it may send unasked, and when that was worked out */
+    int withdrawn;              /* questions whose games ended first: it may still answer them, at no cost */
+    double withdrawn_time;
     int bouts;
     int timeouts; /* in a row */
     struct own_tiles tiles;
@@ -66,6 +68,7 @@ struct arena_game {
     struct bout *bout;
     size_t index;    /* in the bout */
     bool called_off; /* over, with no result */
+    bool invited;
     bool thinking;
     struct thought thought;
     struct arena_game *next;
