@@ -119,7 +119,7 @@ struct claims {
     int sure, unsure; /* rows that seem to be one student's */
 };
 
-static void list_person(struct words *list, const struct gradebook_line *line, const char *remark)
+static void list_unmatched(struct words *list, const struct gradebook_line *line, const char *remark)
 {
     AUTO_STRBUF struct strbuf name = {0};
     person_write(&name, &line->person);
@@ -151,8 +151,8 @@ static bool match_rows(struct filling *filling, struct error *error)
             found->person = -1;
     for (size_t i = 0; i < request->count; i++)
         if (!claims[i].sure && claims[i].unsure != 1)
-            list_person(&filling->report->unmatched, &request->lines[i],
-                        claims[i].unsure ? " (several rows would fit)" : "");
+            list_unmatched(&filling->report->unmatched, &request->lines[i],
+                           claims[i].unsure ? " (several rows would fit)" : "");
     return filling->report->unmatched.count < request->count ||
            error_set(error, "none of the %zu graded students is in it. Is it the right course's%s?",
                      request->count, filling->who.site == SITE_MOODLE ? ", and this assignment's" : "");

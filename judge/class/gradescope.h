@@ -3,6 +3,10 @@
 
 #include "judge/grading/result.h"
 
+enum {
+    GRADESCOPE_METADATA_LIMIT = 64 << 20 /* bytes; it holds all earlier results too */
+};
+
 /* The object for results.json. After JE it has no score, so it is never a zero. NULL if memory ran out. */
 cJSON *gradescope_results(const struct result *result);
 

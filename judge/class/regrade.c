@@ -7,6 +7,11 @@ double regrade_grade_of(const struct result *result)
     return result->verdict == VERDICT_JE ? NAN : result->marks.grade;
 }
 
+bool regrade_grades_differ(double a, double b)
+{
+    return !isnan(a) != !isnan(b) || fabs(a - b) > 0.004;
+}
+
 struct regrading regrade_result(struct result *result, const struct rubric *rubric, double days_late)
 {
     struct regrading change = {.before = regrade_grade_of(result)};
@@ -16,8 +21,7 @@ struct regrading regrade_result(struct result *result, const struct rubric *rubr
     result_apply_rubric(result, rubric);
     AUTO_JSON cJSON *after = result_to_json(result);
     change.after = regrade_grade_of(result);
-    change.grade_changed =
-        isnan(change.before) != isnan(change.after) || fabs(change.after - change.before) > 0.004;
+    change.grade_changed = regrade_grades_differ(change.before, change.after);
     change.changed = !cJSON_Compare(before, after, true);
     return change;
 }

@@ -17,3 +17,5 @@ struct regrading regrade_result(struct result *result, const struct rubric *rubr
 
 /* The grade, or NAN after JE. */
 double regrade_grade_of(const struct result *result);
+/* Whether two of those would be written differently. */
+bool regrade_grades_differ(double a, double b);

@@ -55,6 +55,21 @@ void person_write(struct strbuf *out, const struct person *person)
     }
 }
 
+void person_list(struct words *list, const struct person *person)
+{
+    AUTO_STRBUF struct strbuf text = {0};
+    person_write(&text, person);
+    words_add(list, strbuf_text(&text));
+}
+
+void roll_note(struct words *notes, const char *what, const struct words *names)
+{
+    AUTO_STRBUF struct strbuf series = {0};
+    words_write_series(&series, names, names->count);
+    if (names->count)
+        words_printf(notes, "%s: %s.", what, strbuf_text(&series));
+}
+
 void roll_add(struct roll *roll, const struct person *person)
 {
     const bool named = person->name && *person->name;

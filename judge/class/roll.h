@@ -21,6 +21,10 @@ struct person {
 
 /* "s001", or "Name (id)". */
 void person_write(struct strbuf *out, const struct person *person);
+/* Adds that to a list. */
+void person_list(struct words *list, const struct person *person);
+/* Adds the note "WHAT: a, b and c.", unless there are none. It names them all. */
+void roll_note(struct words *notes, const char *what, const struct words *names);
 
 /* Zeroed when empty. Ids match whatever their case and leading zeros; names, whatever their punctuation. */
 struct roll {

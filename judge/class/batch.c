@@ -1,0 +1,245 @@
+#include "judge/class/batch.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <sched.h>
+
+#include "judge/class/views.h"
+#include "validator/support/file.h"
+#include "validator/support/suggest.h"
+
+struct crew {
+    const struct batch *batch;
+    struct grading grading;
+    char problem_stamp[STAMP_SIZE];
+    pthread_mutex_t lock; /* over the rest */
+    size_t next, done;
+    bool failed;
+    struct error *error;
+};
+
+void batch_regrade(struct class *class)
+{
+    FOREACH_STUDENT(student, class)
+    if (student->had_result)
+        student->stale |= regrade_result(&student->result, &class->rubric, student->days_late).changed;
+}
+
+/* ---- One student ---- */
+
+/* The judge's own failure is always tried again, unless only the rubric failed. */
+static bool is_wanted_again(const struct batch *batch, const struct student *student)
+{
+    const struct result *result = &student->result;
+    return (result->verdict == VERDICT_JE && !result->rubric_failed) ||
+           (batch->again &&
+            (suggest_find("all", batch->again) >= 0 || suggest_find(student->id, batch->again) >= 0 ||
+             suggest_find(verdict_names[result->verdict], batch->again) >= 0));
+}
+
+static void name_submission(const struct handin *handin, struct result *result)
+{
+    AUTO_WORDS struct words names = {0};
+    words_add_all(&names, &handin->parts.names);
+    words_add_all(&names, &handin->weights.names);
+    strbuf_free(&result->submission);
+    words_write_series(&result->submission, &names, 6);
+}
+
+/* `prepared` has what came of putting the hand-in together. */
+static void run_student(const struct crew *crew, const struct assembly *assembly,
+                        const struct result *prepared, struct student *student)
+{
+    struct grading grading = crew->grading;
+    struct result *result = &student->result;
+    struct error error;
+    grading.days_late = student->days_late;
+    result_free(result);
+    prints_free(&student->prints);
+    if (prepared->verdict != VERDICT_AC) {
+        grading_begin(&grading, "", result);
+        result_set_verdict(result, prepared->verdict, "%s", strbuf_text(&prepared->message));
+    } else if (!grade_submission(&grading, assembly->files.folder, result, &error)) {
+        grading_begin(&grading, "", result);
+        result_set_verdict(result, VERDICT_JE, "The judge could not grade it: %s.", error.message);
+    }
+    words_add_all(&result->warnings, &prepared->warnings);
+    name_submission(student->handin, result);
+    result_apply_rubric(result, &crew->batch->class->rubric);
+    prints_add_project(&student->prints, &assembly->files);
+    prints_seal(&student->prints);
+    memcpy(student->problem_stamp, crew->problem_stamp, STAMP_SIZE);
+    student->ran = student->stale = true;
+}
+
+/* The stamp is of the files as they would be graded, so a fresh download of the same work changes nothing. */
+static bool grade_student(const struct crew *crew, struct student *student, struct error *error)
+{
+    const struct grading *grading = &crew->grading;
+    AUTO(assembly_close) struct assembly assembly = {0};
+    AUTO_RESULT struct result prepared = {0};
+    AUTO_STRBUF struct strbuf terms = {0};
+    char stamp[STAMP_SIZE] = "";
+    if (!assemble(student->handin, grading, class_setting(crew->batch->class, SETTING_WEIGHTS_NAME),
+                  &assembly, &prepared))
+        inventory_free(&assembly.files);
+    strbuf_printf(&terms, "%lu %d %d %s", (unsigned long)grading->seed, grading->games,
+                  grading->tier == BOX_TIER_NONE, strbuf_text(&prepared.message));
+    if (!assembly_stamp(&assembly.files, strbuf_text(&terms), stamp, error))
+        result_set_verdict(&prepared, VERDICT_JE, "The judge could not read the submission: %s.",
+                           error->message);
+    /* A full disk must not cost anyone a grade that they already have. */
+    if (prepared.verdict == VERDICT_JE && student->had_result && student->result.verdict != VERDICT_JE)
+        return error_set(error, "cannot tell whether the work of %s has changed (%s)", student->id,
+                         strbuf_text(&prepared.message));
+    if (student->had_result && strcmp(stamp, student->stamp) == 0 && !is_wanted_again(crew->batch, student))
+        return true;
+    memcpy(student->stamp, stamp, STAMP_SIZE);
+    run_student(crew, &assembly, &prepared, student);
+    return true;
+}
+
+/* ---- All of them ---- */
+
+static void *work(void *context)
+{
+    struct crew *crew = context;
+    const struct batch *batch = crew->batch;
+    pthread_mutex_lock(&crew->lock);
+    while (crew->next < batch->class->count) {
+        struct student *student = &batch->class->student[crew->next++];
+        pthread_mutex_unlock(&crew->lock);
+        struct error error;
+        const bool saved = (!student->handin || grade_student(crew, student, &error)) &&
+                           (!student->stale || class_save_student(batch->class, student, &error));
+        pthread_mutex_lock(&crew->lock);
+        if (!saved && !crew->failed)
+            *crew->error = error;
+        crew->failed |= !saved;
+        crew->done++;
+        if (batch->finished && saved)
+            batch->finished(batch->context, student, crew->done);
+    }
+    pthread_mutex_unlock(&crew->lock);
+    return NULL;
+}
+
+static int count_jobs(const struct batch *batch)
+{
+    if (batch->jobs)
+        return batch->jobs;
+    cpu_set_t cores;
+    double largest_mb = 1;
+    for (int i = 0; i < LANGUAGE_CLASSES; i++)
+        largest_mb = fmax(largest_mb, batch->class->problem->limits[i].memory_mb);
+    const double memory_mb = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE) / BOX_MB;
+    const int count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    return (int)fmax(1, fmin(fmin(count, BATCH_JOB_LIMIT), memory_mb / largest_mb));
+}
+
+/* A thread that cannot be had only makes it slower. */
+static void work_together(struct crew *crew, int jobs)
+{
+    pthread_t threads[BATCH_JOB_LIMIT];
+    int started = 0;
+    while (started < jobs - 1 && pthread_create(&threads[started], NULL, work, crew) == 0)
+        started++;
+    work(crew);
+    while (started)
+        pthread_join(threads[--started], NULL);
+}
+
+static bool stamp_problem(const struct problem *problem, char stamp[STAMP_SIZE], struct error *error)
+{
+    char path[PATH_MAX + 16];
+    snprintf(path, sizeof path, "%s/problem.json", problem->folder);
+    AUTO_JSON cJSON *json = json_read_file(path, JSON_FILE_LIMIT, error);
+    if (!json)
+        return false;
+    AUTO_STRBUF struct strbuf text = {0};
+    cJSON_DeleteItemFromObjectCaseSensitive(json, "title");
+    json_print(&text, json);
+    return assembly_stamp(&(struct inventory){0}, strbuf_text(&text), stamp, error);
+}
+
+/* ---- Sources in common ---- */
+
+static bool add_handed_out(const struct grading *grading, const char *path, struct prints *prints,
+                           struct error *error)
+{
+    struct handin handin = {0};
+    AUTO(assembly_close) struct assembly assembly = {0};
+    AUTO_RESULT struct result result = {0};
+    parts_add(&handin.parts, path, strrchr(path, '/') + 1, strrchr(path, '/') + 1);
+    const bool read = assemble(&handin, grading, NULL, &assembly, &result);
+    parts_free(&handin.parts);
+    prints_add_project(prints, &assembly.files);
+    return read || error_set(error, "cannot read the starter %s. %s", path, strbuf_text(&result.message));
+}
+
+static bool read_starters(const struct crew *crew, struct prints *prints, struct error *error)
+{
+    const char *handed_out = class_setting(crew->batch->class, SETTING_STARTER);
+    if (handed_out && !add_handed_out(&crew->grading, handed_out, prints, error))
+        return false;
+    prints_seal(prints);
+    return true;
+}
+
+static bool compare_sources(struct class *class, const struct prints *starter, struct error *error)
+{
+    AUTO_FREE const struct prints **sets = calloc(class->count + 1, sizeof(const struct prints *));
+    AUTO_FREE struct likeness *found = calloc(class->count + 1, sizeof *found);
+    for (size_t i = 0; sets && i < class->count; i++)
+        sets[i] = &class->student[i].prints;
+    if (!sets || !found || !likeness_find(sets, class->count, starter, found))
+        return error_no_memory(error);
+    for (size_t i = 0; i < class->count; i++)
+        class->student[i].likeness = found[i];
+    return true;
+}
+
+static void note_older(const struct crew *crew)
+{
+    struct class *class = crew->batch->class;
+    AUTO_WORDS struct words older = {0}, absent = {0};
+    FOREACH_STUDENT(student, class)
+    {
+        if (strcmp(student->problem_stamp, crew->problem_stamp) != 0)
+            student_list(&older, student);
+        if (!student->handin)
+            student_list(&absent, student);
+    }
+    if (older.count)
+        words_printf(&class->notes,
+                     "problem.json has changed since %zu of the %zu results were made. To run them again: "
+                     "grade-all --again all",
+                     older.count, class->count);
+    if (absent.count < class->count)
+        roll_note(&class->notes, "Not in this download, so their earlier results are kept", &absent);
+}
+
+bool batch_run(const struct batch *batch, struct error *error)
+{
+    struct class *class = batch->class;
+    const int jobs = count_jobs(batch);
+    struct crew crew = {.batch = batch,
+                        .grading = {.problem = class->problem,
+                                    .languages = batch->languages,
+                                    .tier = batch->tier,
+                                    .hidden = batch->hidden,
+                                    .seed = class->seed,
+                                    .seeded = true,
+                                    .games = batch->games,
+                                    .threads = 1},
+                        .lock = PTHREAD_MUTEX_INITIALIZER,
+                        .error = error};
+    AUTO(prints_free) struct prints starter = {0};
+    if (!stamp_problem(class->problem, crew.problem_stamp, error) || !read_starters(&crew, &starter, error) ||
+        !class_save(class, batch->regrading ? CLASS_REGRADING : CLASS_GRADING, error))
+        return false;
+    work_together(&crew, jobs);
+    note_older(&crew);
+    return !crew.failed && compare_sources(class, &starter, error) && views_save_class(class, error) &&
+           class_save(class, CLASS_COMPLETE, error);
+}

@@ -1,0 +1,356 @@
+#include "judge/class/class.h"
+
+#include <fcntl.h>
+#include <math.h>
+
+#include "judge/class/views.h"
+#include "validator/engine/random.h"
+#include "validator/support/file.h"
+
+#define CLASS_FILE "class.json"
+#define STUDENT_FILE "student.json"
+#define RUBRIC_FILE "rubric.json"
+
+static const char *const state_names[] = {"grading", "regrading", "complete", NULL};
+static const char *const setting_keys[] = {"due",   "zone",       "dates",   "weights_name",
+                                           "times", "extensions", "weights", "starter"};
+
+struct class_path class_path(const struct class *class, const struct student *student, const char *name)
+{
+    struct class_path path;
+    if (student)
+        snprintf(path.text, sizeof path.text, "%s/students/%s/%s", class->folder, student->id, name);
+    else
+        snprintf(path.text, sizeof path.text, "%s/%s", class->folder, name);
+    return path;
+}
+
+static void set_text(struct strbuf *text, const char *value)
+{
+    strbuf_free(text);
+    strbuf_add_text(text, value);
+}
+
+/* Null is the same as absent. */
+static const char *text_of(const cJSON *json, const char *key)
+{
+    return cJSON_GetStringValue(json_get(json, key)) ?: "";
+}
+
+/* Frees the JSON. */
+static bool save_json(const char *path, cJSON *json, struct error *error)
+{
+    AUTO_STRBUF struct strbuf line = {0};
+    json_print(&line, json);
+    strbuf_add_char(&line, '\n');
+    cJSON_Delete(json);
+    return line.failed ? error_no_memory(error) : file_replace(path, line.data, line.length, error);
+}
+
+/* ---- Students ---- */
+
+static void student_free(struct student *student)
+{
+    free(student->id);
+    free(student->name);
+    prints_free(&student->prints);
+    result_free(&student->result);
+}
+
+static bool read_time(const cJSON *json, const char *key, int64_t *time, struct error *error)
+{
+    struct moment moment = {0};
+    if (*text_of(json, key) && !moment_parse(text_of(json, key), NULL, DATES_UNKNOWN, &moment, error))
+        return error_prefix(error, "\"%s\"", key);
+    *time = moment.first;
+    return true;
+}
+
+static bool read_student(const cJSON *json, struct student *student, struct error *error)
+{
+    int site = SITE_NONE;
+    if (!json_check_format(json, CLASS_FORMAT, error) ||
+        !json_get_choice(json, "layout", course_site_names, &site, error) ||
+        !json_get_bool(json, "marked_late", &student->marked_late, error) ||
+        !json_get_bool(json, "extended", &student->timing.extended, error) ||
+        !read_time(json, "handed_in", &student->timing.handed_in, error) ||
+        !read_time(json, "due", &student->timing.due, error))
+        return false;
+    student->site = site;
+    student->name = strdup(text_of(json, "name"));
+    snprintf(student->stamp, STAMP_SIZE, "%s", text_of(json, "stamp"));
+    snprintf(student->problem_stamp, STAMP_SIZE, "%s", text_of(json, "problem_stamp"));
+    if (!prints_read(text_of(json, "prints"), &student->prints))
+        return error_set(error, "\"prints\" is damaged");
+    return student->name || error_no_memory(error);
+}
+
+static bool load_student(const struct class *class, struct student *student, struct error *error)
+{
+    const struct class_path path = class_path(class, student, STUDENT_FILE);
+    AUTO_JSON cJSON *json = json_read_file(path.text, RESULT_FILE_LIMIT, error);
+    if (!json || !(read_student(json, student, error) || error_prefix(error, "%s", path.text)) ||
+        !result_load(class_path(class, student, ".").text, &student->result, error))
+        return error_prefix(error, "cannot read the result of %s (remove their folder to grade them again)",
+                            student->id);
+    student->had_result = true;
+    student->grade_before = regrade_grade_of(&student->result);
+    student->days_late = student->result.metrics.value[METRIC_DAYS_LATE];
+    return true;
+}
+
+static int compare_students(const void *a, const void *b)
+{
+    return strverscmp(((const struct student *)a)->id, ((const struct student *)b)->id);
+}
+
+static bool make_room(struct class *class, size_t more, struct error *error)
+{
+    struct student *grown = reallocarray(class->student, class->count + more + 1, sizeof *grown);
+    class->student = grown ?: class->student;
+    return grown || error_no_memory(error);
+}
+
+static bool check_size(size_t count, struct error *error)
+{
+    return count <= CLASS_STUDENT_LIMIT ||
+           error_set(error, "a class can have at most %d students", CLASS_STUDENT_LIMIT);
+}
+
+static bool load_students(struct class *class, struct error *error)
+{
+    AUTO_WORDS struct words ids = {0};
+    const struct class_path folder = class_path(class, NULL, "students");
+    if ((access(folder.text, F_OK) == 0 && !download_list(folder.text, &ids, error)) ||
+        !check_size(ids.count, error) || !make_room(class, ids.count, error))
+        return false;
+    for (size_t i = 0; i < ids.count; i++) {
+        if (access(class_path(class, &(struct student){.id = ids.item[i]}, STUDENT_FILE).text, F_OK) != 0)
+            continue;
+        struct student *student = &class->student[class->count++];
+        *student = (struct student){.id = TAKE(ids.item[i])};
+        if (!load_student(class, student, error))
+            return false;
+    }
+    qsort(class->student, class->count, sizeof *class->student, compare_students);
+    return true;
+}
+
+bool class_add_download(struct class *class, const struct download *download, struct error *error)
+{
+    if (!check_size(download->count, error) || !make_room(class, download->count, error))
+        return false;
+    const size_t known = class->count;
+    for (const struct handin *handin = download->handin; handin < download->handin + download->count;
+         handin++) {
+        struct student *student = bsearch(&(struct student){.id = handin->id}, class->student, known,
+                                          sizeof *student, compare_students);
+        if (student && student->site != handin->site)
+            return error_set(error,
+                             "%s keeps %s from a %s download, and this one is %s: they may be two people",
+                             class->folder, student->id, course_site_names[student->site],
+                             course_site_names[handin->site]);
+        if (!student) {
+            student = &class->student[class->count++];
+            *student = (struct student){.id = strdup(handin->id), .site = handin->site, .grade_before = NAN};
+        }
+        student->stale = !student->name || strcmp(student->name, handin->name) != 0 ||
+                         student->marked_late != handin->marked_late;
+        free(student->name);
+        student->name = strdup(handin->name);
+        student->marked_late = handin->marked_late;
+        student->handin = handin;
+        if (!student->id || !student->name)
+            return error_no_memory(error);
+    }
+    qsort(class->student, class->count, sizeof *class->student, compare_students);
+    return check_size(class->count, error);
+}
+
+static cJSON *student_to_json(const struct class *class, const struct student *student)
+{
+    const struct timing *timing = &student->timing;
+    AUTO_STRBUF struct strbuf prints = {0};
+    prints_write(&prints, &student->prints);
+    cJSON *json = cJSON_CreateObject();
+    cJSON_AddNumberToObject(json, "format", CLASS_FORMAT);
+    json_add_text(json, "name", student->name);
+    json_add_text(json, "layout", course_site_names[student->site]);
+    cJSON_AddBoolToObject(json, "marked_late", student->marked_late);
+    json_add_text(json, "handed_in",
+                  timing->handed_in ? moment_write(timing->handed_in, class->zone).text : NULL);
+    json_add_text(json, "due", timing->due ? moment_write(timing->due, class->zone).text : NULL);
+    cJSON_AddBoolToObject(json, "extended", timing->extended);
+    json_add_text(json, "stamp", student->stamp);
+    json_add_text(json, "problem_stamp", student->problem_stamp);
+    json_add_text(json, "prints", strbuf_text(&prints));
+    return json;
+}
+
+/* A regrade writes the page first: until result.json changes, the next one sees that there is work to do. */
+bool class_save_student(const struct class *class, struct student *student, struct error *error)
+{
+    struct result *result = &student->result;
+    const struct class_path own = class_path(class, student, STUDENT_FILE);
+    if (student->ran && unlink(own.text) != 0 && errno != ENOENT)
+        return error_errno(error, "cannot remove %s", own.text);
+    if (student->ran)
+        scratch_remove(class_path(class, student, "").text);
+    const bool saved = (!student->ran || result_save(result, class_path(class, student, ".").text, error)) &&
+                       views_save_feedback(class, student, error) &&
+                       (student->ran || save_json(class_path(class, student, "result.json").text,
+                                                  result_to_json(result), error)) &&
+                       save_json(own.text, student_to_json(class, student), error);
+    strbuf_free(&result->build_output);
+    strbuf_free(&result->error_output);
+    cleanup_fclose(&result->games);
+    result->games = NULL;
+    student->stale = !saved;
+    return saved;
+}
+
+/* ---- The class ---- */
+
+/* A lock of this kind is not passed on to the boxes' processes, so it goes the moment that the judge does. */
+static bool take_lock(struct class *class, struct error *error)
+{
+    class->lock = fopen(class_path(class, NULL, ".lock").text, "ae");
+    if (!class->lock)
+        return error_errno(error, "cannot write in %s", class->folder);
+    return fcntl(fileno(class->lock), F_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0 ||
+           (errno != EAGAIN && errno != EACCES) ||
+           error_set(error, "another tilejudge is at work in %s", class->folder);
+}
+
+static bool check_empty(const char *folder, struct error *error)
+{
+    AUTO_WORDS struct words names = {0};
+    if (!file_make_folders(folder, error) || !download_list(folder, &names, error))
+        return false;
+    for (size_t i = 0; i < names.count; i++)
+        if (strncmp(names.item[i], CLASS_FILE ".", strlen(CLASS_FILE ".")) !=
+            0) /* a draft that was cut off */
+            return error_set(error, "%s holds other files (%s), and no class: choose a new folder", folder,
+                             names.item[i]);
+    return true;
+}
+
+static bool read_class(const cJSON *json, struct class *class, struct error *error)
+{
+    int state = CLASS_GRADING;
+    if (!json_check_format(json, CLASS_FORMAT, error) ||
+        !json_get_choice(json, "state", state_names, &state, error))
+        return false;
+    class->state = state;
+    set_text(&class->problem_name, text_of(json, "problem"));
+    set_text(&class->problem_folder, text_of(json, "problem_folder"));
+    class->seed = strtoull(text_of(json, "seed"), NULL, 10);
+    for (int setting = 0; setting < SETTINGS; setting++)
+        set_text(&class->settings[setting], text_of(json, setting_keys[setting]));
+    return true;
+}
+
+bool class_open(const char *folder, bool create, struct class *class, struct error *error)
+{
+    class->folder = strdup(folder);
+    if (!class->folder)
+        return error_no_memory(error);
+    for (size_t end = strlen(folder); end > 1 && folder[end - 1] == '/';)
+        class->folder[--end] = '\0';
+    const struct class_path path = class_path(class, NULL, CLASS_FILE);
+    if (access(path.text, F_OK) != 0 &&
+        !(create
+              ? check_empty(folder, error)
+              : error_set(error, "%s is not a folder that grade-all wrote: it has no " CLASS_FILE, folder)))
+        return false;
+    if (!take_lock(class, error))
+        return false;
+    class->is_new = access(path.text, F_OK) != 0;
+    if (class->is_new)
+        return random_fresh_seed(&class->seed, error);
+    AUTO_JSON cJSON *json = json_read_file(path.text, JSON_FILE_LIMIT, error);
+    return json && (read_class(json, class, error) || error_prefix(error, "%s", path.text)) &&
+           load_students(class, error);
+}
+
+void class_close(struct class *class)
+{
+    FOREACH_STUDENT(student, class)
+    student_free(student);
+    free(class->student);
+    free(class->folder);
+    cleanup_fclose(&class->lock);
+    strbuf_free(&class->problem_name);
+    strbuf_free(&class->problem_folder);
+    for (int setting = 0; setting < SETTINGS; setting++)
+        strbuf_free(&class->settings[setting]);
+    rubric_free(&class->rubric);
+    strbuf_free(&class->rubric_text);
+    zone_cleanup(&class->zone);
+    words_free(&class->notes);
+    *class = (struct class){0};
+}
+
+bool class_set(struct class *class, enum setting setting, const char *value, struct error *error)
+{
+    if (!value)
+        return true;
+    const bool none = strcmp(value, "none") == 0, is_path = !none && setting >= SETTING_TIMES;
+    AUTO_FREE char *path = is_path ? realpath(value, NULL) : NULL;
+    if (is_path && !path)
+        return error_errno(error, "%s", value);
+    set_text(&class->settings[setting], none ? "" : path ?: value);
+    return !class->settings[setting].failed || error_no_memory(error);
+}
+
+const char *class_setting(const struct class *class, enum setting setting)
+{
+    return class->settings[setting].length ? class->settings[setting].data : NULL;
+}
+
+bool class_set_problem(struct class *class, const struct problem *problem, struct error *error)
+{
+    if (!class->is_new && strcmp(strbuf_text(&class->problem_name), problem->name) != 0)
+        return error_set(error, "%s holds grades for %s, not %s", class->folder,
+                         strbuf_text(&class->problem_name), problem->name);
+    class->problem = problem;
+    set_text(&class->problem_name, problem->name);
+    set_text(&class->problem_folder, problem->folder);
+    return true;
+}
+
+bool class_read_rubric(struct class *class, const char *path, struct error *error)
+{
+    char latest[PATH_MAX + sizeof RUBRIC_FILE];
+    snprintf(latest, sizeof latest, "%s/" RUBRIC_FILE, class->problem->folder);
+    const struct class_path kept = class_path(class, NULL, RUBRIC_FILE);
+    const char *chosen = path ?: class->count && access(kept.text, F_OK) == 0 ? kept.text : latest;
+    AUTO_STRBUF struct strbuf text = {0};
+    if (!problem_read_rubric(class->problem, chosen, &class->rubric, error) ||
+        !file_read(chosen, JSON_FILE_LIMIT, &class->rubric_text, error) ||
+        !file_read(latest, JSON_FILE_LIMIT, &text, error))
+        return false;
+    if (!path && (text.length != class->rubric_text.length ||
+                  memcmp(text.data, class->rubric_text.data, text.length) != 0))
+        words_printf(&class->notes,
+                     "The class keeps its own rubric, and the problem's now differs. To see what that would "
+                     "change: tilejudge regrade %s --rubric %s",
+                     class->folder, latest);
+    return true;
+}
+
+bool class_save(struct class *class, enum class_state state, struct error *error)
+{
+    cJSON *json = cJSON_CreateObject();
+    cJSON_AddNumberToObject(json, "format", CLASS_FORMAT);
+    json_add_text(json, "problem", strbuf_text(&class->problem_name));
+    json_add_text(json, "problem_folder", strbuf_text(&class->problem_folder));
+    json_add_seed(json, "seed", class->seed);
+    json_add_text(json, "state", state_names[class->state = state]);
+    for (int setting = 0; setting < SETTINGS; setting++)
+        json_add_text(json, setting_keys[setting], class_setting(class, setting));
+    return save_json(class_path(class, NULL, CLASS_FILE).text, json, error) &&
+           (state == CLASS_COMPLETE ||
+            file_replace(class_path(class, NULL, RUBRIC_FILE).text, class->rubric_text.data,
+                         class->rubric_text.length, error));
+}

@@ -1,0 +1,16 @@
+/* The files of a class that people read. Each page stands alone, so it can be mailed or uploaded. */
+#pragma once
+
+#include "judge/class/overview.h"
+
+/* feedback.html, from the result and the student's other files. It names no other student, and not the seed.
+ */
+bool views_save_feedback(const struct class *class, struct student *student, struct error *error);
+
+/* grades.csv and index.html. */
+bool views_save_class(const struct class *class, struct error *error);
+
+void views_write_class_page(struct strbuf *out, const struct class *class, const struct overview *overview);
+
+/* "2 days 3 hours", "40 minutes", ... */
+struct moment_text views_lateness(double days);

@@ -1,0 +1,218 @@
+#include <sys/stat.h>
+
+#include "judge/class/gradebook.h"
+#include "judge/class/gradescope.h"
+#include "judge/cli/class/commands.h"
+#include "judge/cli/command.h"
+#include "judge/cli/judging.h"
+#include "judge/cli/print.h"
+#include "validator/support/file.h"
+#include "validator/support/suggest.h"
+#include "validator/support/text.h"
+
+/* ---- Canvas and Moodle ---- */
+
+struct sheet_request {
+    const char *folder, *sheet, *out, *new_column, *encoding;
+    struct gradebook_request gradebook;
+    bool scale, no_scale, unofficial, json;
+};
+
+static bool check_class(const struct sheet_request *request, const struct class *class, struct error *error)
+{
+    struct stat sheet, out;
+    if (stat(request->sheet, &sheet) == 0 && stat(request->out, &out) == 0 && sheet.st_ino == out.st_ino &&
+        sheet.st_dev == out.st_dev)
+        return error_set(
+            error,
+            "--out is the exported file itself, which is your record of the old grades: choose another name");
+    if (class->state != CLASS_COMPLETE || !class->count)
+        return error_set(error, "%s has not finished in %s: run it again first",
+                         class->state == CLASS_REGRADING ? "regrade --apply" : "grade-all", class->folder);
+    FOREACH_STUDENT(student, class)
+    if (student->result.unofficial.count && !request->unofficial)
+        return error_set(error, "the grade of %s is unofficial. %s To export it anyway, add --unofficial.",
+                         student->id, student->result.unofficial.item[0]);
+    return true;
+}
+
+static bool print_report(const struct sheet_request *request, const struct gradebook_report *report)
+{
+    if (request->json)
+        return print_json(gradebook_report_to_json(report));
+    AUTO_STRBUF struct strbuf out = {0};
+    write_notes(&out, "Note:", &report->notes);
+    write_notes(&out, "Left as it was:", &report->ungraded);
+    write_notes(&out, "Not in the file, so enter by hand:", &report->unmatched);
+    strbuf_printf(&out, "Filled %zu grade%s into \"%s\", and wrote ", report->filled,
+                  text_plural(report->filled), strbuf_text(&report->column));
+    text_add_line(&out, request->out);
+    strbuf_add_char(&out, '\n');
+    return print_text(&out);
+}
+
+static int fill_sheet(struct sheet_request *request)
+{
+    struct error error;
+    AUTO_CLASS struct class class = {0};
+    AUTO_CSV struct csv sheet = {.charset = request->encoding};
+    if (!class_open(request->folder, false, &class, &error) || !check_class(request, &class, &error) ||
+        !csv_read_file(request->sheet, &sheet, &error))
+        return print_error(&error);
+    AUTO_FREE struct gradebook_line *lines = calloc(class.count, sizeof *lines);
+    if (!lines)
+        return print_trouble("out of memory");
+    FOREACH_STUDENT(student, &class)
+    lines[student - class.student] = (struct gradebook_line){
+        student_person(student), regrade_grade_of(&student->result), strbuf_text(&student->result.message)};
+    struct gradebook_request gradebook = request->gradebook;
+    gradebook.lines = lines;
+    gradebook.count = class.count;
+    gradebook.full_marks = class.student->result.marks.full;
+    gradebook.add_column = request->new_column;
+    gradebook.column = request->new_column ?: gradebook.column;
+    gradebook.scale = request->scale ? SCALE_TO_COLUMN : request->no_scale ? SCALE_NEVER : SCALE_REFUSE;
+    AUTO_STRBUF struct strbuf out = {0};
+    AUTO(gradebook_report_free) struct gradebook_report report = {0};
+    if (!gradebook_fill(&sheet, &gradebook, &out, &report, &error))
+        return print_trouble("%s: %s%s", request->sheet, error.message,
+                             strstr(error.message, "whether to scale") ? ", with --scale or --no-scale"
+                             : strstr(error.message, "name one")       ? ". See --column and --new-column."
+                                                                       : "");
+    if (!file_replace(request->out, out.data, out.length, &error))
+        return print_error(&error);
+    return !print_report(request, &report) ? EXIT_TROUBLE
+           : report.unmatched.count        ? EXIT_WANTING
+                                           : EXIT_ACCEPTED;
+}
+
+static int export_sheet(int argc, char **argv)
+{
+    const bool canvas = strcmp(argv[0], "canvas") == 0;
+    struct sheet_request request = {.gradebook.site = canvas ? SITE_CANVAS : SITE_MOODLE};
+    const struct option options[] = {
+        {"out", "FILE", "the file to import", .text = &request.out, .required = true},
+        {"column", "NAME", "the column for the grades, if there are several; a part of its name will do",
+         .text = &request.gradebook.column},
+        {"new-column", "NAME", "add a column for them", .text = &request.new_column},
+        {"id-column", "NAME", "the column that names students, if it is not a usual one",
+         .text = &request.gradebook.id_column},
+        {"scale", NULL, "scale grades to what the column is out of", .flag = &request.scale},
+        {"no-scale", NULL, "write grades as they are, whatever it is out of", .flag = &request.no_scale},
+        {"encoding", "NAME", "of a file that is not Unicode, such as BIG5; by default WINDOWS-1252",
+         .text = &request.encoding},
+        {"unofficial", NULL, "export even the grades of a trial", .flag = &request.unofficial},
+        {"json", NULL, "print the report as one line of JSON", .flag = &request.json},
+        {0},
+    };
+    const struct usage usage = {
+        .command = canvas ? "export canvas" : "export moodle",
+        .synopsis = "DIR CSV --out FILE [OPTIONS]",
+        .about =
+            canvas
+                ? "Fills the grades that grade-all kept in DIR into a copy of Canvas's gradebook export.\n"
+                  "Students who have no row are listed, and the exit status is then 1."
+                : "Fills the grades that grade-all kept in DIR into a copy of Moodle's grading worksheet or\n"
+                  "gradebook export. Students who have no row are listed, and the exit status is then 1.",
+        .example = canvas
+                       ? "tilejudge export canvas project1 Grades.csv --column \"Project 1\" --out upload.csv"
+                       : "tilejudge export moodle project1 worksheet.csv --out upload.csv",
+        .options = options,
+        .min_operands = 2,
+        .max_operands = 2,
+    };
+    AUTO(word_list_free) struct word_list operands = {0};
+    int status;
+    if (!options_parse(&usage, argc, argv, &operands, &status))
+        return status;
+    if (request.scale && request.no_scale)
+        return options_misuse(&usage, "give --scale or --no-scale, not both");
+    if (request.new_column && request.gradebook.column)
+        return options_misuse(&usage, "give --column or --new-column, not both");
+    request.folder = operands.words[0];
+    request.sheet = operands.words[1];
+    return fill_sheet(&request);
+}
+
+/* ---- Gradescope ---- */
+
+static bool apply_metadata(const char *path, const char *problem_name, struct result *result,
+                           struct error *error)
+{
+    double days_late;
+    AUTO_PROBLEM struct problem *problem = open_problem(problem_name ?: strbuf_text(&result->problem), error);
+    AUTO_JSON cJSON *metadata = problem ? json_read_file(path, GRADESCOPE_METADATA_LIMIT, error) : NULL;
+    if (!metadata)
+        return false;
+    if (strcmp(problem->name, strbuf_text(&result->problem)) != 0)
+        return error_set(error, "the result is for %s, not %s", strbuf_text(&result->problem), problem->name);
+    if (!gradescope_days_late(metadata, &days_late, error))
+        return error_prefix(error, "%s", path);
+    regrade_result(result, &problem->rubric, days_late);
+    return true;
+}
+
+static int export_gradescope(int argc, char **argv)
+{
+    const char *out = NULL, *metadata = NULL, *problem = NULL;
+    const struct option options[] = {
+        {"out", "FILE", "where results.json goes; by default standard output", .text = &out},
+        {"metadata", "FILE", "submission_metadata.json, which gives days_late", .text = &metadata},
+        {"problem", "PROBLEM", "whose rubric --metadata applies, if it is not a shipped one",
+         .text = &problem},
+        {0},
+    };
+    const struct usage usage = {
+        .command = "export gradescope",
+        .synopsis = "DIR [--out FILE] [OPTIONS]",
+        .about = "Writes the result that \"grade --out DIR\" kept as Gradescope's results.json. If the judge "
+                 "failed,\n"
+                 "it has no score, and the exit status is 2.",
+        .example = "tilejudge export gradescope result --out /autograder/results/results.json",
+        .options = options,
+        .min_operands = 1,
+        .max_operands = 1,
+    };
+    AUTO(word_list_free) struct word_list operands = {0};
+    int status;
+    if (!options_parse(&usage, argc, argv, &operands, &status))
+        return status;
+    struct error error;
+    AUTO_RESULT struct result result = {0};
+    if (!result_load(operands.words[0], &result, &error) ||
+        (metadata && !apply_metadata(metadata, problem, &result, &error)))
+        return print_error(&error);
+    AUTO_JSON cJSON *json = gradescope_results(&result);
+    AUTO_STRBUF struct strbuf line = {0};
+    json_print(&line, json);
+    strbuf_add_char(&line, '\n');
+    if ((!out || line.failed) && !print_text(&line))
+        return EXIT_TROUBLE;
+    if (out && !file_replace(out, line.data, line.length, &error))
+        return print_error(&error);
+    return result.verdict == VERDICT_JE ? print_trouble("there is no score: %s", strbuf_text(&result.message))
+                                        : EXIT_ACCEPTED;
+}
+
+int command_export(int argc, char **argv)
+{
+    static const char *const sites[] = {"canvas", "moodle", "gradescope", NULL};
+    if (argc > 1 && suggest_find(argv[1], sites) >= 0)
+        return (strcmp(argv[1], "gradescope") == 0 ? export_gradescope : export_sheet)(argc - 1, argv + 1);
+    const bool asked = argc > 1 && (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0);
+    if (argc > 1 && !asked) {
+        struct error error;
+        suggest_error(&error, "site", argv[1], sites);
+        return print_error(&error);
+    }
+    fputs("Usage: tilejudge export SITE DIR ...\n\n"
+          "Puts kept grades into a file that a course site takes.\n\n"
+          "Commands:\n"
+          "  canvas      fill a class's grades into Canvas's gradebook export\n"
+          "  moodle      fill them into Moodle's grading worksheet or gradebook export\n"
+          "  gradescope  write one result as an autograder's results.json\n\n"
+          "Example:\n"
+          "  tilejudge export canvas project1 Grades.csv --column \"Project 1\" --out upload.csv\n",
+          asked ? stdout : stderr);
+    return asked ? EXIT_ACCEPTED : EXIT_TROUBLE;
+}

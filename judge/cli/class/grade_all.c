@@ -1,0 +1,266 @@
+#include <math.h>
+
+#include "judge/class/lateness.h"
+#include "judge/class/overview.h"
+#include "judge/cli/class/commands.h"
+#include "judge/cli/command.h"
+#include "judge/cli/judging.h"
+#include "judge/cli/print.h"
+#include "validator/support/suggest.h"
+#include "validator/support/text.h"
+
+enum {
+    FAULTS_SHOWN = 5
+};
+
+struct request {
+    const char *problem, *folder, *out, *layout, *languages, *settings[SETTINGS];
+    struct word_list again;
+    struct optional_seed seed;
+    uint64_t games, jobs;
+    bool no_sandbox, json;
+};
+
+static bool is_work(const void *languages, const char *name)
+{
+    const struct language *language = languages_of_file(languages, name);
+    return (language && !language_is_build_system(language)) || download_is_packed(name);
+}
+
+static void show_student(void *context, const struct student *student, size_t done)
+{
+    const struct class *class = context;
+    const struct palette *color = print_palette(stderr);
+    const enum verdict verdict = student->result.verdict;
+    if (student->ran) {
+        AUTO_STRBUF struct strbuf line = {0};
+        const struct person person = student_person(student);
+        strbuf_printf(&line, "[%*zu/%zu]  %s%-3s%s ", (int)log10((double)class->count) + 1, done,
+                      class->count, verdict == VERDICT_AC ? color->good : color->bad, verdict_names[verdict],
+                      color->reset);
+        if (verdict == VERDICT_JE)
+            strbuf_printf(&line, "%7s  ", "none");
+        else
+            strbuf_printf(&line, "%7.2f  ", student->result.marks.grade);
+        person_write(&line, &person);
+        print_progress_end();
+        fprintf(stderr, "%s\n", strbuf_text(&line));
+    }
+    print_progress((double)done / (double)class->count, "%zu of %zu", done, class->count);
+}
+
+/* ---- The summary ---- */
+
+static void write_totals(struct strbuf *out, const struct class *class, const struct overview *overview)
+{
+    size_t ran = 0;
+    FOREACH_STUDENT(student, class)
+    ran += student->ran;
+    strbuf_printf(out, "%-12s%zu: %zu graded now, %zu kept from before\n%-11s", "Students", class->count, ran,
+                  class->count - ran, "Verdicts");
+    for (int verdict = 0, listed = 0; verdict <= VERDICT_JE; verdict++)
+        if (overview->verdicts[verdict])
+            strbuf_printf(out, "%s %zu %s", listed++ ? "," : "", overview->verdicts[verdict],
+                          verdict_names[verdict]);
+    strbuf_add_char(out, '\n');
+    if (overview->graded)
+        strbuf_printf(out, "%-12smedian %.2f, mean %.2f, from %.2f to %.2f, out of %g\n", "Grades",
+                      overview->median, overview->mean, overview->low, overview->high, overview->full);
+    for (size_t i = 0; i < overview->faults.count && i < FAULTS_SHOWN; i++) {
+        strbuf_printf(out, "%-12s", i ? "" : "Commonest");
+        text_add_line(out, overview->faults.item[i].title);
+        strbuf_printf(out, " (%zu)\n", cluster_size(&overview->faults.item[i]));
+    }
+}
+
+static void write_concerns(struct strbuf *out, const struct class *class, const struct overview *overview)
+{
+    AUTO_WORDS struct words copies = {0}, failures = {0};
+    for (const struct cluster *copy = overview->copies.item;
+         copy < overview->copies.item + overview->copies.count; copy++) {
+        AUTO_WORDS struct words names = {0};
+        char share[32];
+        for (size_t i = 0; i < cluster_size(copy); i++)
+            student_list(&names, cluster_member(class, copy, i));
+        snprintf(share, sizeof share, "%d%% alike", copy->percent);
+        roll_note(&copies, share, &names);
+    }
+    FOREACH_STUDENT(student, class)
+    if (student->result.verdict == VERDICT_JE)
+        words_printf(&failures, "%s: %s", student->id, strbuf_text(&student->result.message));
+    write_notes(out, "Sources in common,", &copies);
+    write_notes(out, "Note:", &class->notes);
+    write_notes(out, "No grade for", &failures);
+    strbuf_add_text(out, copies.count || class->notes.count || failures.count ? "\n" : "");
+}
+
+static bool print_summary(const struct class *class)
+{
+    AUTO_STRBUF struct strbuf out = {0};
+    AUTO(overview_free) struct overview overview = {0};
+    out.failed = !overview_make(class, &overview);
+    if (write_changes(&out, class))
+        strbuf_add_char(&out, '\n');
+    write_totals(&out, class, &overview);
+    strbuf_add_char(&out, '\n');
+    write_concerns(&out, class, &overview);
+    strbuf_add_text(&out, "Wrote ");
+    text_add_line(&out, class_path(class, NULL, "grades.csv").text);
+    strbuf_add_text(&out, " and the class page, ");
+    text_add_line(&out, class_path(class, NULL, "index.html").text);
+    strbuf_add_char(&out, '\n');
+    return print_text(&out);
+}
+
+/* ---- The command ---- */
+
+static bool open_downloads(const struct request *request, struct class *class,
+                           const struct languages *languages, struct download *download,
+                           struct download *weights, struct error *error)
+{
+    const int layout = request->layout ? suggest_find(request->layout, course_site_names) : LAYOUT_DETECT;
+    if (request->layout && layout < 0)
+        return suggest_error(error, "layout", request->layout, course_site_names), false;
+    const char *weights_path = class_setting(class, SETTING_WEIGHTS);
+    const struct download_request work = {
+        .path = request->folder,
+        .layout = layout,
+        .skip = CSV_NAMES(class->folder, weights_path ?: "", class_setting(class, SETTING_STARTER) ?: ""),
+        .is_work = is_work,
+        .context = languages};
+    if (!download_open(&work, download, error))
+        return false;
+    roll_note(&class->notes, "Left out, as no student's submission", &download->ignored);
+    if (weights_path &&
+        !(download_open(&(struct download_request){.path = weights_path, .layout = LAYOUT_DETECT}, weights,
+                        error) &&
+          download_match_weights(download, weights, &class->notes, error)))
+        return error_prefix(error, "--weights");
+    return class_add_download(class, download, error);
+}
+
+static bool check_again(const struct word_list *again, const struct class *class, struct error *error)
+{
+    AUTO_WORDS struct words known = {0};
+    words_add(&known, "all");
+    for (const char *const *verdict = verdict_names; *verdict; verdict++)
+        words_add(&known, *verdict);
+    FOREACH_STUDENT(student, class)
+    if (student->handin)
+        words_add(&known, student->id);
+    for (size_t i = 0; i < again->count; i++)
+        if (!words_have(&known, again->words[i]))
+            return error_set(error,
+                             "--again: \"%s\" is no student in the download, no verdict and not \"all\"; did "
+                             "you mean \"%s\"?",
+                             again->words[i], suggest_nearest(again->words[i], words_list(&known)));
+    return true;
+}
+
+/* A slip of the hand must not throw away a night's grading. */
+static bool check_terms(const struct request *request, const struct class *class, struct error *error)
+{
+    const bool reseeded = request->seed.given && request->seed.value != class->seed;
+    if ((!reseeded && !request->games && !request->no_sandbox) ||
+        (request->again.count && suggest_find("all", request->again.words) >= 0))
+        return true;
+    FOREACH_STUDENT(student, class)
+    if (!student->result.unofficial.count && student->result.verdict != VERDICT_JE)
+        return error_set(
+            error,
+            "%s holds official results, which %s would replace: choose another --out, or add --again all",
+            class->folder, reseeded ? "another seed" : "an unofficial run");
+    return true;
+}
+
+static int grade_all(const struct request *request)
+{
+    struct error error;
+    AUTO_PROBLEM struct problem *problem = open_problem(request->problem, &error);
+    AUTO_LANGUAGES struct languages *languages = problem ? languages_load(request->languages, &error) : NULL;
+    AUTO(download_close) struct download download = {0}, weights = {0};
+    AUTO_CLASS struct class class = {0};
+    if (access(request->folder, R_OK) != 0)
+        return print_trouble("%s: %s", request->folder, strerror(errno));
+    if (!languages || !grading_check_prepared(problem, &error) ||
+        !class_open(request->out, true, &class, &error) || !class_set_problem(&class, problem, &error) ||
+        !check_terms(request, &class, &error) || !take_settings(&class, request->settings, &error) ||
+        !class_read_rubric(&class, NULL, &error) ||
+        !open_downloads(request, &class, languages, &download, &weights, &error) ||
+        !check_again(&request->again, &class, &error) || !lateness_apply(&class, &error))
+        return print_error(&error);
+    class.seed = request->seed.given ? request->seed.value : class.seed;
+    fprintf(stderr, "Found %zu submission%s in a %s.\n", download.count, text_plural(download.count),
+            (const char *const[]){"plain folder", "Canvas download", "Moodle download"}[download.site]);
+    batch_regrade(&class);
+    print_progress(0, "0 of %zu", class.count);
+    const bool done = batch_run(&(struct batch){.class = &class,
+                                                .languages = languages,
+                                                .tier = request->no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST,
+                                                .hidden = CSV_NAMES(request->folder, request->out,
+                                                                    class_setting(&class, SETTING_WEIGHTS)),
+                                                .games = (int)request->games,
+                                                .jobs = (int)request->jobs,
+                                                .again = request->again.words,
+                                                .finished = show_student,
+                                                .context = &class},
+                                &error);
+    print_progress_end();
+    if (!done)
+        return print_trouble("%s. What was saved is kept: run the same command again to go on.",
+                             error.message);
+    return (request->json ? print_json(class_to_json(&class)) : print_summary(&class)) ? class_status(&class)
+                                                                                       : EXIT_TROUBLE;
+}
+
+int command_grade_all(int argc, char **argv)
+{
+    struct request request = {0};
+    const struct option options[] = {
+        {"out", "DIR", "where the grades, pages and results go; the same DIR resumes", .text = &request.out,
+         .required = true},
+        {"jobs", "N", "submissions at a time; by default one a core, as memory allows",
+         .count = &request.jobs, .min = 1, .max = BATCH_JOB_LIMIT},
+        {"again", "WHO", "run a student, a verdict or \"all\" even if kept; may be repeated",
+         .list = &request.again},
+        {"layout", "NAME", "plain, canvas or moodle, where the file names mislead", .text = &request.layout},
+        {"weights", "FOLDER", "weights that were handed in apart, named after their students",
+         .text = &request.settings[SETTING_WEIGHTS]},
+        {"weights-name", "NAME", "what a student's lone file of weights is to be called",
+         .text = &request.settings[SETTING_WEIGHTS_NAME]},
+        {"starter", "FOLDER", "code that was handed out, and so is no sign of copying",
+         .text = &request.settings[SETTING_STARTER]},
+        LATENESS_OPTIONS(request.settings),
+        {"seed", "N", "the seed that all are graded with; by default a fresh one", .seed = &request.seed},
+        {"games", "N", "play N games each, for a quick, unofficial trial", .count = &request.games, .min = 1,
+         .max = PROBLEM_GAME_LIMIT},
+        LANGUAGES_OPTION(&request.languages),
+        {"no-sandbox", NULL, "run with the limits but no walls: never for students' code",
+         .flag = &request.no_sandbox},
+        {"json", NULL, "print the class as one line of JSON", .flag = &request.json},
+        {0},
+    };
+    const struct usage usage = {
+        .command = "grade-all",
+        .synopsis = "PROBLEM FOLDER --out DIR [OPTIONS]",
+        .about =
+            "Grades a class, and writes grades.csv, a class page and a feedback page for each student.\n"
+            "FOLDER has a folder, archive or source file for each student, or is a Canvas or Moodle "
+            "download,\n"
+            "zipped or not. Run it again to resume: only new and changed submissions are run. DIR remembers\n"
+            "the options for weights, starter and lateness; \"none\" clears one.",
+        .example = "tilejudge grade-all threes-1-environment submissions.zip --out project1",
+        .options = options,
+        .min_operands = 2,
+        .max_operands = 2,
+    };
+    AUTO(word_list_free) struct word_list operands = {0};
+    int status;
+    if (options_parse(&usage, argc, argv, &operands, &status)) {
+        request.problem = operands.words[0];
+        request.folder = operands.words[1];
+        status = grade_all(&request);
+    }
+    word_list_free(&request.again);
+    return status;
+}

@@ -1,0 +1,201 @@
+"""grade-all and regrade, as an instructor uses them."""
+import json
+import os
+import random
+import re
+import subprocess
+
+import pytest
+from classroom import Classroom, read_csv
+from conftest import PROGRAM
+from submissions import pack_zip, write
+
+DUE = "2026-10-03 23:59 Asia/Taipei"
+NEEDS_WEIGHTS = "assert open('weights.bin').read() == 'w'"
+
+
+@pytest.fixture
+def room(tmp_path):
+    return Classroom(tmp_path)
+
+
+def verdicts(report):
+    return {student: each["verdict"] for student, each in report["students"].items()}
+
+
+def ran(report):
+    return [student for student, each in report["students"].items() if each["ran"]]
+
+
+def test_a_hundred_killed_half_way_are_graded_once_each(room, tilejudge):
+    expected = room.hand_in_mixed(100)
+    command = [PROGRAM, "grade-all", room.problem, room.inbox, "--out", room.out, "--jobs=2"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, env={**os.environ, "TMPDIR": str(room.folder)}) as first:
+        assert any(line.startswith(b"[ 50/100]") for line in first.stderr)
+        first.kill()
+    kept = {path.parent.name: (path.parent / "result.json").stat().st_mtime_ns
+            for path in room.out.glob("students/*/student.json")}
+    assert 50 <= len(kept) < 100
+    for early in [["regrade", room.out], ["export", "moodle", room.out, "a.csv", "--out", room.folder / "b.csv"]]:
+        assert "grade-all has not finished" in tilejudge(*early).err
+
+    report = room.grade_all({})
+    assert verdicts(report) == expected
+    assert sorted(ran(report) + list(kept)) == sorted(expected)
+    assert all((room.out / "students" / name / "result.json").stat().st_mtime_ns == kept[name] for name in kept)
+    assert room.grades() == {name: "100.00" if each == "AC" else "0.00" for name, each in expected.items()}
+    assert len(list(room.out.glob("students/*/feedback.html"))) == 100
+    assert not list(room.out.rglob("*.part"))
+
+
+def test_only_what_changed_is_run_again(room):
+    room.grade_all({"s1.zip": room.zipped({"main.py": room.python()}), "s2.py": "1 / 0", "s3.py": "1 / 0"})
+    report = room.grade_all({"s1.zip": room.zipped({"again/main.py": room.python()}), "s2.py": room.python()})
+    assert ran(report) == ["s2"] and report["changes"] == [{"student": "s2", "before": 0, "after": 100}]
+    assert ran(room.grade_all({}, "--again=RTE")) == ["s3"]
+    assert 'did you mean "s1"' in room.run_all("--again=s1x").err
+    assert "would replace" in room.run_all("--games=1").err
+
+    (room.inbox / "s3.py").unlink()
+    room.set_problem(limits={"cpu_seconds": 99})
+    report = room.grade_all({})
+    assert not ran(report) and len(room.grades()) == 3
+    for note in ["problem.json has changed", "earlier results are kept: s3", "keeps its own rubric"]:
+        assert note in " ".join(report["notes"])
+
+
+def test_a_failure_of_the_judge_is_no_zero_and_loses_no_grade(room):
+    report = room.grade_all({"s1.py": room.python(), "s2.py": room.python(), "s2/main.py": "", "notes.txt": ""},
+                            status=2)
+    assert room.grades() == {"s1": "100.00", "s2": ""}
+    assert "Both s2 and s2.py" in report["students"]["s2"]["message"] and "notes.txt" in report["notes"][0]
+    (room.inbox / "s2/main.py").rename(room.folder / "main.py")
+    (room.inbox / "s2").rmdir()
+    done = room.run_all(env={**os.environ, "TMPDIR": str(room.folder / "absent")})
+    assert done.status == 2 and room.result("s1")["grade"] == 100, done
+    assert ran(room.grade_all({})) == ["s2"]
+
+
+def test_other_folders_are_not_written_over(room, tilejudge):
+    write(room.inbox, {"s1.py": "1 / 0"})
+    write(room.out, {"index.html": "mine"})
+    assert "holds other files" in room.run_all().err and os.listdir(room.out) == ["index.html"]
+    room.out = room.inbox / "graded"
+    assert list(room.grade_all({})["students"]) == ["s1"]
+    assert "holds grades for problem" in tilejudge("grade-all", "2048-environment", room.inbox, "--out", room.out).err
+    write(room.out, {"class.json": {"format": 2}})
+    assert "newer" in room.run_all().err
+
+
+def test_a_canvas_download_gets_its_files_back_as_they_were(room):
+    project = room.zipped({"p/main.py": room.python(NEEDS_WEIGHTS), "p/Makefile": ""})
+    download = pack_zip(room.folder / "submissions.zip", {
+        "ones_11_901_main-1.py": room.python("import helper; open('table-1.txt')"),
+        "ones_11_902_helper-2.py": "", "ones_11_903_table-1.txt": "",
+        "two_s_LATE_12_904_project.zip": project, "two_s_LATE_12_905_weights.bin": "w",
+        "three_13_text.html": "<p>See my repository</p>",
+        "anon_a1B2c_906_x.py": room.python()})
+    report = room.grade_all({}, inbox=download)
+    assert verdicts(report) == {"11": "AC", "12": "AC", "13": "CE", "anon_a1B2c": "AC"}
+    assert report["students"]["12"]["name"] == "two_s" and "no --due was given: two_s (12)" in report["notes"][0]
+    report = room.grade_all({}, "--due", DUE, inbox=download)
+    assert not ran(report) and report["changes"] == [{"student": "12", "before": 100, "after": 90}]
+
+
+def test_a_moodle_download_with_weights_from_another_assignment(room):
+    code = room.python(NEEDS_WEIGHTS)
+    weights = write(room.folder / "weights", {
+        "S One_72_assignsubmission_file/w.zip": room.zipped({"w/weights.bin": "w"}),
+        "學生 二_71_assignsubmission_file/weights.bin": "w",
+        "S Nine_73_assignsubmission_file/weights.bin": "w"})
+    report = room.grade_all({"S One_71_assignsubmission_file_/p.zip": room.zipped({"p/main.py": code}),
+                             "S One_71_assignsubmission_onlinetext_/onlinetext.html": "",
+                             "學生 二_72_assignsubmission_file_main.py": code,
+                             "S Three_73_assignsubmission_file/main.py": code}, "--weights", weights)
+    assert verdicts(report) == {"71": "AC", "72": "AC", "73": "RTE"}
+    assert "S Nine_73" in report["notes"][0] and "S Three (73)" in report["notes"][1]
+    assert not ran(room.grade_all({}))
+
+
+def test_weights_are_matched_by_id_and_cannot_change_the_sources(room):
+    code = room.python(NEEDS_WEIGHTS)
+    weights = write(room.folder / "weights", {
+        "s1_weights.bin": "w", "s10.bin": "w", "S2/weights.bin": "w", "S2/main.py": "1 / 0", "s3.bin": "w"})
+    files = {"s1.py": code, "s10/deep/main.py": code, "s2/main.py": code, "s3.py": room.python("open('s3.bin')")}
+    report = room.grade_all(files, "--weights", weights, "--weights-name=weights.bin")
+    assert set(verdicts(report).values()) == {"AC"} and not report["notes"]
+    assert "only data: main.py" in room.result("s2")["warnings"][0]
+
+
+def test_lateness_from_times_and_extensions(room, tilejudge):
+    write(room.folder, {
+        "times.csv": "Hand-ins\nStudent ID;Handed in\ns1;2026-10-03 23:59:59\ns2;2026-10-03T16:00:00Z\n"
+                     "s3;1.10.2026 10:00\ns3;5.10.2026 12:00\ns9;2026-10-01\n".encode("utf-16"),
+        "more.csv": "student,days,due\ns2,,2026-10-04\ns3,1,\n", "bad.csv": "student,time\ns1,3/10/2026 10:00\n"})
+    files = {f"s{number}.py": room.python() for number in range(1, 5)}
+    report = room.grade_all(files, "--due", DUE, "--times", room.folder / "times.csv")
+    assert room.grades() == {"s1": "100.00", "s2": "90.00", "s3": "80.00", "s4": "100.00"}
+    assert report["notes"] == ["Hand-in times that match no one submission: s9.",
+                               "No hand-in time, so counted as on time: s4."]
+    assert read_csv(room.out / "grades.csv")[1]["days_late"] == "0.01"
+    assert not room.grade_all({})["changes"]
+
+    assert tilejudge("regrade", room.out, "--extensions", room.folder / "more.csv", "--apply").status == 0
+    assert room.grades() == {"s1": "100.00", "s2": "100.00", "s3": "90.00", "s4": "100.00"}
+    assert "2026-10-04 23:59:59 +08:00, with your extension" in (room.out / "students/s2/feedback.html").read_text()
+    assert re.search("line 2: .* --dates", room.run_all("--times", room.folder / "bad.csv").err)
+    assert "no time zone" in room.run_all("--due=2026-10-03").err
+    assert "needs --times" in room.run_all("--times=none").err
+
+
+def test_regrade_shows_first_and_runs_nothing(room, tilejudge):
+    room.grade_all({"s1.py": room.python(), "s2.py": "1 / 0"})
+    room.inbox.rename(room.folder / "away")
+    before = {path: path.read_bytes() for path in room.out.rglob("*") if path.is_file()}
+    room.set_rubric("(games - 3) / 0")
+    assert "nothing was changed" in tilejudge("regrade", room.out, "--apply").err
+    room.set_rubric("games * 25")
+    done = tilejudge("regrade", room.out)
+    assert re.search(r"100.00 +75.00 +-25.00 +s1\n\n1 of 2 grades would change", done.out), done
+    assert before == {path: path.read_bytes() for path in room.out.rglob("*") if path.is_file()}
+
+    assert tilejudge("regrade", room.out, "--apply", "--json").json["applied"]
+    assert room.grades() == {"s1": "75.00", "s2": "0.00"} and room.result("s1")["grade"] == 75
+    assert "<b>75</b>" in (room.out / "students/s1/feedback.html").read_text()
+    assert (room.out / "students/s1/games.txt").read_text() == room.games
+    assert tilejudge("regrade", room.out, "--json").json["changes"] == []
+
+
+def own_code(seed, names="abc"):
+    """Sixty lines that never run. The seed decides their shape, and `names` only their spelling."""
+    draw = random.Random(seed)
+    lines = [f"    {draw.choice(names)} = {draw.choice(names)} {draw.choice('+-*%&|^')} {draw.randrange(99)}"
+             for _ in range(60)]
+    return f"def {names}():  # by {names}\n" + "\n".join(lines) + "\n"
+
+
+def test_sources_in_common_are_found_beyond_what_was_handed_out(room):
+    given = room.python(own_code(0) + own_code(1) + own_code(2))
+    write(room.folder / "given", {"main.py": given})
+    files = {"s1.py": given + own_code(3), "s2/main.py": given, "s2/mine.py": own_code(3, "xyz") + "x = 1\n",
+             "s3.py": given + own_code(4), "s4.py": given, "s5.py": given}
+    report = room.grade_all(files, "--starter", room.folder / "given")
+    assert [group["students"] for group in report["shared_sources"]] == [["s1", "s2"]]
+    assert len(room.grade_all({}, "--starter=none")["shared_sources"][0]["students"]) == 5
+
+
+def test_many_copies_of_one_program_are_not_taken_for_a_starter(room):
+    files = {f"s{number}.py": "(" + own_code(number // 14) for number in range(15)}
+    groups = room.grade_all(files)["shared_sources"]
+    assert groups == [{"students": [f"s{number}" for number in range(14)], "percent": 100}]
+
+
+def test_all_face_the_same_tiles_and_are_not_told_the_seed(room):
+    bot = ("import sys\ninput()\nprint('ready', flush=True)\nfor count in sys.stdin:\n"
+           "    print(*[input().split()[3][0] for _ in range(int(count))], sep='\\n', flush=True)\n")
+    room.set_problem(kind="play")
+    report = room.grade_all({"s1.py": bot, "s2.py": bot})
+    assert set(verdicts(report).values()) == {"AC"}
+    assert room.result("s1")["seed"] == room.result("s2")["seed"] == report["seed"]
+    assert report["seed"] not in (room.out / "students/s1/feedback.html").read_text()
+    assert json.loads((room.out / "class.json").read_text())["seed"] == room.grade_all({})["seed"] == report["seed"]
