@@ -5,6 +5,7 @@
 #include <sched.h>
 
 #include "judge/class/views.h"
+#include "judge/problem/author/starter.h"
 #include "validator/support/file.h"
 #include "validator/support/suggest.h"
 
@@ -164,6 +165,21 @@ static bool stamp_problem(const struct problem *problem, char stamp[STAMP_SIZE],
 
 /* ---- Sources in common ---- */
 
+static bool add_starter(const struct grading *grading, const char *name, struct prints *prints,
+                        struct error *error)
+{
+    AUTO_BUNDLE struct bundle bundle = {0};
+    if (!starter_make(grading->problem, name, &bundle, error))
+        return false;
+    for (const struct bundle_file *file = bundle.file; file < bundle.file + bundle.count; file++) {
+        const struct language *language = languages_of_file(grading->languages, file->path);
+        if (strcmp(file->path, STATEMENT_FILE) != 0 &&
+            !memchr(strbuf_text(&file->content), 0, file->content.length))
+            prints_add(prints, &file->content, language && language->class == CLASS_PYTHON);
+    }
+    return true;
+}
+
 static bool add_handed_out(const struct grading *grading, const char *path, struct prints *prints,
                            struct error *error)
 {
@@ -180,6 +196,11 @@ static bool add_handed_out(const struct grading *grading, const char *path, stru
 static bool read_starters(const struct crew *crew, struct prints *prints, struct error *error)
 {
     const char *handed_out = class_setting(crew->batch->class, SETTING_STARTER);
+    AUTO_WORDS struct words languages = {0};
+    starter_languages(crew->grading.problem, &languages);
+    for (size_t i = 0; i < languages.count; i++)
+        if (!add_starter(&crew->grading, languages.item[i], prints, error))
+            return false;
     if (handed_out && !add_handed_out(&crew->grading, handed_out, prints, error))
         return false;
     prints_seal(prints);

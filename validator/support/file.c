@@ -25,21 +25,6 @@ bool file_read(const char *path, size_t limit, struct strbuf *out, struct error 
     return error_set(error, "%s is larger than the limit of %zu bytes", path, limit);
 }
 
-bool file_make_folders(const char *folder, struct error *error)
-{
-    AUTO_FREE char *path = NULL;
-    if (!*folder)
-        return error_set(error, "a folder must have a name");
-    if (asprintf(&path, "%s/", folder) < 0)
-        return error_no_memory(error);
-    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
-        *slash = '\0';
-        if (mkdir(path, 0777) != 0 && errno != EEXIST)
-            return error_errno(error, "cannot make the folder %s", path);
-    }
-    return true;
-}
-
 bool file_write_all(int fd, const void *bytes, size_t length)
 {
     for (size_t done = 0; done < length;) {

@@ -6,9 +6,6 @@
 /* Adds the file's bytes to `out`. A file of more than `limit` bytes is refused without reading the rest. */
 bool file_read(const char *path, size_t limit, struct strbuf *out, struct error *error);
 
-/* Makes a folder and those above it, where they are missing. */
-bool file_make_folders(const char *folder, struct error *error);
-
 /* Writes all of it, through interruptions and short writes. On failure errno has the cause. */
 bool file_write_all(int fd, const void *bytes, size_t length);
 

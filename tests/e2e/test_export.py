@@ -1,0 +1,87 @@
+"""export, into files laid out as Canvas, Moodle and Gradescope have them."""
+import json
+import os
+import subprocess
+
+import pytest
+from classroom import Classroom, read_csv
+from conftest import PROGRAM, ROOT
+from submissions import write
+
+CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Project 1 (501),Quiz (502),Current Score
+    Points Possible,,,,,100.00,5.00,(read only)
+"許, 一",11,0516001,a@example.edu,A,,4.50,90.00
+"=2+2, S",12,0516002,b@example.edu,A,,,
+"Three, S",13,0516003,c@example.edu,A,55.00,,
+"Four, S",14,0516004,d@example.edu,A,,,
+"""
+SAVED = {
+    "as exported": CANVAS.encode(),
+    "by Excel": CANVAS.replace("\n", "\r\n").replace(",0516", ",516").encode("utf-8-sig") + b",,,,,,,\r\n",
+    "as Unicode text": CANVAS.replace(", ", "~").replace(",", "\t").replace("~", ", ").encode("utf-16"),
+    "in Big5, under a title": ("Autumn\n\n" + CANVAS).encode("big5"),
+}
+
+
+@pytest.fixture(scope="module")
+def room(tmp_path_factory):
+    """One student is accepted, one crashes, the judge fails on one, and one is in no gradebook."""
+    room = Classroom(tmp_path_factory.mktemp("class"))
+    room.grade_all({"0516001.py": room.python(), "0516002.py": "1 / 0", "0516003.py": "", "0516003.zip": "",
+                    "=guest.py": room.python()}, status=2)
+    return room
+
+
+@pytest.mark.parametrize("form", SAVED)
+def test_canvas_however_it_was_saved(room, tilejudge, tmp_path, form):
+    write(tmp_path, {"in.csv": SAVED[form]})
+    done = tilejudge("export", "canvas", room.out, tmp_path / "in.csv", "--column=project 1", "--encoding=BIG5",
+                     "--out", tmp_path / "out.csv")
+    assert done.status == 1 and "enter by hand: =guest: 100.00" in done.out and "Four, S" in done.out, done
+    assert [(row["Student"], row["Project 1 (501)"], row["Quiz (502)"]) for row in read_csv(tmp_path / "out.csv")] == [
+        ("Points Possible", "100.00", "5.00"), ("許, 一", "100.00", "4.50"), ("'=2+2, S", "0.00", ""),
+        ("Three, S", "55.00", ""), ("Four, S", "", "")]
+    assert "'=guest" in room.grades()
+
+
+def test_moodle_asks_before_it_scales(room, tilejudge, tmp_path):
+    write(tmp_path, {"in.csv": 'Identifier,"Full name","ID number",Grade,"Maximum Grade","Feedback comments"\n'
+                               '"Participant 5","S One",0516001,,20.00,\n'})
+    command = ["export", "moodle", room.out, tmp_path / "in.csv", "--out"]
+    assert "--scale or --no-scale" in tilejudge(*command, tmp_path / "out.csv").err
+    assert "the exported file itself" in tilejudge(*command, tmp_path / "in.csv", "--scale").err
+    assert not (tmp_path / "out.csv").exists()
+    assert tilejudge(*command, tmp_path / "out.csv", "--scale", "--json").json["filled"] == 1
+    [row] = read_csv(tmp_path / "out.csv")
+    assert row["Grade"] == "20.00" and row["Feedback comments"].startswith("[tilejudge] Accepted")
+
+
+def test_a_trial_is_not_exported_by_accident(tilejudge, tmp_path):
+    room = Classroom(tmp_path)
+    room.grade_all({"0516001.py": room.python()}, "--games=1")
+    write(tmp_path, {"in.csv": CANVAS})
+    command = ["export", "canvas", room.out, tmp_path / "in.csv", "--column=Project", "--out", tmp_path / "out.csv"]
+    assert "unofficial" in tilejudge(*command).err
+    assert tilejudge(*command, "--unofficial").status == 0
+
+
+@pytest.mark.parametrize("own_due, score", [(None, 80), ("2026-10-05T14:22:00.000000-07:00", 100)])
+def test_the_gradescope_recipe(room, tmp_path, own_due, score):
+    write(tmp_path, {"submission/main.py": room.python(), "submission_metadata.json": {
+        "created_at": "2026-10-05T14:22:32.365935-07:00",
+        "assignment": {"due_date": "2026-10-03T23:00:00.000000-07:00"},
+        "users": [{"id": 1, "assignment": {"due_date": own_due}}]}})
+    (tmp_path / "source/tilejudge").mkdir(parents=True)
+    (tmp_path / "source/tilejudge/build").symlink_to(PROGRAM.parent)
+    subprocess.run([ROOT / "docs/examples/gradescope/run_autograder"], check=True, capture_output=True,
+                   env={**os.environ, "AUTOGRADER": str(tmp_path), "PROBLEM": str(room.problem)})
+    results = json.loads((tmp_path / "results/results.json").read_text())
+    assert results["score"] == sum(test["score"] for test in results["tests"]) == score
+    assert results["output_format"] == "text" and f"Grade: {score}.00 / 100" in results["output"]
+
+
+def test_gradescope_gets_no_score_when_the_judge_failed(room, tilejudge):
+    failed = tilejudge("export", "gradescope", room.out / "students/0516003")
+    assert failed.status == 2 and not {"score", "tests"} & set(failed.json)
+    crashed = tilejudge("export", "gradescope", room.out / "students/0516002")
+    assert crashed.status == 0 and crashed.json["score"] == 0 and "ZeroDivisionError" in crashed.json["output"]
