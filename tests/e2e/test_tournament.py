@@ -133,9 +133,9 @@ def test_each_is_charged_its_own_time(tilejudge, tmp_path):
     assert used["quick"] < 0.3 and used["slow"] > 0.55
 
 
-def test_a_swiss_gives_byes_and_reports_repeats(tilejudge):
-    result = tilejudge("tournament", "threes-6-tournament", "builtin:greedy", "builtin:minimax:depth=1",
-                       "builtin:alphabeta:depth=2", "--system=swiss", "--json").json
+def test_a_swiss_gives_byes_and_reports_repeats(tilejudge, tmp_path):
+    entries = [duelist(tmp_path, name) for name in "abc"]
+    result = tilejudge("tournament", "threes-6-tournament", *entries, "--system=swiss", "--json").json
     assert (result["rounds"], result["matches"], result["repeated_matches"]) == (3, 9, 6)
     assert all(row["byes"] == 3 and row["points"] == 3 + row["wins"] + row["draws"] / 2
                for row in result["standings"])
