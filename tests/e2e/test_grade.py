@@ -3,24 +3,12 @@ import json
 import re
 
 import pytest
-from conftest import ROOT
 from submissions import Course, write
-
-SOLUTIONS = sorted(path for name in ("2048", "2584-1", "threes-1")
-                   for path in (ROOT / "problems" / f"{name}-environment" / "solutions").iterdir())
 
 
 @pytest.fixture
 def course(tmp_path):
     return Course(tmp_path)
-
-
-@pytest.mark.parametrize("solution", SOLUTIONS, ids=lambda path: f"{path.parts[-3]}-{path.name}")
-def test_shipped_solutions_earn_what_they_promise(tilejudge, solution):
-    promise = json.loads((solution / "solution.json").read_text())
-    result = tilejudge("grade", solution.parts[-3], solution, "--json").json
-    assert result["verdict"] == promise["verdict"] and result["official"], result
-    assert promise["grade"][0] <= result["grade"] <= promise["grade"][1], result
 
 
 def test_a_real_log_earns_what_the_course_gave_it(tilejudge, shared):

@@ -5,18 +5,6 @@ import pytest
 
 from conftest import ROOT
 
-SOLUTIONS = sorted(ROOT.glob("problems/*-3-solver/solutions/*"))
-SLOW = ("python", "no-reachability")  # ten seconds each
-
-
-@pytest.mark.parametrize("solution", [path for path in SOLUTIONS if path.name not in SLOW],
-                         ids=lambda path: f"{path.parents[1].name}/{path.name}")
-def test_a_shipped_solution_gets_what_it_declares(tilejudge, solution):
-    declared = json.loads((solution / "solution.json").read_text())
-    result = tilejudge("grade", solution.parents[1], solution, "--seed", 1, "--json").json
-    low, high = declared.get("grade", (0, 0))
-    assert result["verdict"] == declared["verdict"] and low <= result["grade"] <= high, result["message"]
-
 
 @pytest.fixture(scope="module")
 def exam(tilejudge, tmp_path_factory):

@@ -169,10 +169,18 @@ static void add_supply_words(struct terms *terms, const struct rules *rules)
     terms_add_value(terms, "supply", "%s", strbuf_text(&text));
 }
 
-/* The examples show a board with the first new tile in its top left corner. */
+/* The examples show a board with the first new tile in its top left corner, after a slide to the left. */
 static void add_statement_words(struct terms *terms, const struct rules *rules)
 {
     const int tile = rules->spec.draw == DRAW_CYCLE ? rules->spec.cycle[0] : rules->kind_tile[0];
+    struct board before = {0}, after = {0};
+    before.cell[1] = after.cell[0] = tile;
+    const unsigned landing = board_landing_cells(rules, &before, &after, LEFT);
+    char cells[BOARD_CELLS + 1] = "";
+    for (int i = 0; i < cells_count(landing); i++)
+        cells[i] = BASE36_DIGITS[cells_select(landing, i)];
+    terms_add_value(terms, "cells", "%s", cells);
+    terms_add_value(terms, "cell", "%.1s", cells);
     add_supply_words(terms, rules);
     terms_add_fact(terms, "winning", rules->spec.winning_tile);
     terms_add_value(terms, "winning_tile", "%" PRIu64, rules_face(rules, rules->spec.winning_tile));

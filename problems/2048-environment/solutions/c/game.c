@@ -10,10 +10,4 @@ static int reward(int tile)
     return 1 << tile;
 }
 
-static int draw(int placed)
-{
-    (void)placed;
-    return random_below(10) ? 1 : 2;
-}
-
-const struct game game = {.opening = 2, .depth = 2, .merge = merge, .reward = reward, .draw = draw};
+const struct game game = {.opening = 2, .depth = 2, .merge = merge, .reward = reward};

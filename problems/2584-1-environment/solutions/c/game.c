@@ -12,10 +12,4 @@ static int reward(int tile)
     return faces[tile] ? faces[tile] : (faces[tile] = reward(tile - 1) + reward(tile - 2));
 }
 
-static int draw(int placed)
-{
-    (void)placed;
-    return random_below(10) ? 1 : 2;
-}
-
-const struct game game = {.opening = 2, .depth = 1, .merge = merge, .reward = reward, .draw = draw};
+const struct game game = {.opening = 2, .depth = 1, .merge = merge, .reward = reward};

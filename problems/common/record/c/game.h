@@ -1,4 +1,4 @@
-/* What differs between the games. Each problem's solution has a game.c; play.c does the rest. */
+/* What differs between the games. Each solution has a game.c and may replace draw.c; play.c does the rest. */
 #pragma once
 
 #include <stdbool.h>
@@ -9,10 +9,12 @@ struct game {
     bool one_step;              /* Threes!: a line moves one cell, and the new tile enters from behind */
     int (*merge)(int a, int b); /* the index that two neighbours make, or 0 */
     int (*reward)(int tile);    /* for making this index */
-    int (*draw)(int placed);    /* the next tile, after `placed` tiles in this game */
 };
 
 extern const struct game game;
+
+/* The next tile, after `placed` tiles in this game. */
+int draw(int placed);
 
 /* Uniform from 0 to bound - 1. */
 int random_below(int bound);

@@ -134,7 +134,7 @@ static void place(struct board *board, int way, int placed, FILE *log)
             empty[count++] = cell;
     }
     const int cell = empty[random_below(count)];
-    board->cell[cell] = game.draw(placed);
+    board->cell[cell] = draw(placed);
     fprintf(log, "%X%d", cell, board->cell[cell]);
 }
 

@@ -1,0 +1,4 @@
+/* Looks one tile ahead of a trained network. */
+#include "search.h"
+
+const struct plan plan = {.depth = 2, .rare_tile = 2, .rare_odds = 0.1F};

@@ -1,0 +1,4 @@
+/* Looks one tile ahead of a trained network. */
+#include "search.h"
+
+const struct plan plan = {.depth = 2, .landing = FAR_EDGE};
