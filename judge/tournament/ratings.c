@@ -5,9 +5,10 @@
 #include <string.h>
 
 #define ELO_PER_UNIT (400 / M_LN10)
-#define PRIOR_VARIANCE (RATING_PRIOR_DEVIATION * RATING_PRIOR_DEVIATION / (ELO_PER_UNIT * ELO_PER_UNIT))
+#define WIDEST_PRIOR (RATING_WIDEST_PRIOR * RATING_WIDEST_PRIOR / (ELO_PER_UNIT * ELO_PER_UNIT))
 #define NORMAL_95 1.959963984540054
 #define CLOSE_ENOUGH 1e-7
+#define PRIOR_CLOSE_ENOUGH 0.01 /* of its variance */
 
 enum {
     STEP_LIMIT = 100
@@ -18,13 +19,14 @@ struct fit {
     double *won;       /* [i * size + j]: the points that i took from j */
     double *curvature; /* minus the Hessian, and then its Cholesky factor: the lower triangle only */
     double *strength, *step, *trial;
+    double prior; /* its variance */
 };
 
 static double log_posterior(const struct fit *fit, const double *strength)
 {
     double sum = 0;
     for (size_t i = 0; i < fit->size; i++) {
-        sum -= strength[i] * strength[i] / (2 * PRIOR_VARIANCE);
+        sum -= strength[i] * strength[i] / (2 * fit->prior);
         for (size_t j = 0; j < fit->size; j++)
             if (fit->won[i * fit->size + j])
                 sum -= fit->won[i * fit->size + j] * log1p(exp(strength[j] - strength[i]));
@@ -37,8 +39,8 @@ static void differentiate(struct fit *fit)
 {
     const size_t size = fit->size;
     for (size_t i = 0; i < size; i++) {
-        fit->step[i] = -fit->strength[i] / PRIOR_VARIANCE;
-        fit->curvature[i * size + i] = 1 / PRIOR_VARIANCE;
+        fit->step[i] = -fit->strength[i] / fit->prior;
+        fit->curvature[i * size + i] = 1 / fit->prior;
         for (size_t j = 0; j < i; j++) {
             const double won = fit->won[i * size + j], played = won + fit->won[j * size + i];
             const double chance = 1 / (1 + exp(fit->strength[j] - fit->strength[i]));
@@ -112,7 +114,33 @@ static double variance(struct fit *fit, size_t entrant)
     memset(fit->step, 0, fit->size * sizeof *fit->step);
     fit->step[entrant] = 1;
     solve_lower(fit->curvature, fit->size, fit->step, entrant);
-    return fmax(dot(fit->step, fit->step, fit->size) - PRIOR_VARIANCE / (double)fit->size, 0);
+    return fmax(dot(fit->step, fit->step, fit->size) - fit->prior / (double)fit->size, 0);
+}
+
+/*
+ * The variance that these strengths call for (MacKay, "Bayesian interpolation", 1992): their squares, over
+ * the number of them that the matches determine. One more at the widest prior keeps a small field's from
+ * vanishing.
+ */
+static double fitting_prior(struct fit *fit)
+{
+    double determined = (double)fit->size - 1;
+    for (size_t i = 0; i < fit->size; i++)
+        determined -= variance(fit, i) / fit->prior;
+    return fmin((dot(fit->strength, fit->strength, fit->size) + WIDEST_PRIOR) / (determined + 1),
+                WIDEST_PRIOR);
+}
+
+static void settle(struct fit *fit)
+{
+    double prior = WIDEST_PRIOR;
+    for (int rounds = 0; rounds < STEP_LIMIT && fabs(prior - fit->prior) > PRIOR_CLOSE_ENOUGH * prior;
+         rounds++) {
+        fit->prior = prior;
+        for (int steps = 0; steps < STEP_LIMIT && climb(fit); steps++)
+            continue;
+        prior = fitting_prior(fit);
+    }
 }
 
 bool ratings_compute(size_t entrants, const struct match *matches, size_t count, struct rating *ratings)
@@ -122,12 +150,12 @@ bool ratings_compute(size_t entrants, const struct match *matches, size_t count,
     if (!room)
         return false;
     double *vectors = room + 2 * square;
-    struct fit fit = {entrants, room, room + square, vectors, vectors + entrants, vectors + 2 * entrants};
+    struct fit fit = {
+        entrants, room, room + square, vectors, vectors + entrants, .trial = vectors + 2 * entrants};
     for (const struct match *match = matches; match < matches + count; match++)
         for (int side = 0; side < 2 && match->entrant[1] != BYE && !match->repeat; side++)
             fit.won[match->entrant[side] * entrants + match->entrant[!side]] += match_points(match, side);
-    for (int steps = 0; steps < STEP_LIMIT && climb(&fit); steps++)
-        continue;
+    settle(&fit);
     for (size_t i = 0; i < entrants; i++) {
         const double elo = RATING_MEAN + ELO_PER_UNIT * fit.strength[i];
         const double margin = NORMAL_95 * ELO_PER_UNIT * sqrt(variance(&fit, i));

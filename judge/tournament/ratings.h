@@ -1,6 +1,7 @@
 /*
  * Elo ratings by maximum likelihood: the model of Bradley and Terry (1952), in which a lead of 400 is odds of
- * ten to one and a draw is half a win. A normal prior keeps the unbeaten finite.
+ * ten to one and a draw is half a win. A normal prior keeps the unbeaten finite. Its width is fitted
+ * to the field: a Swiss sets winners against winners, and under too wide a prior that stretches the ratings.
  */
 #pragma once
 
@@ -8,7 +9,7 @@
 #include "validator/interval.h"
 
 #define RATING_MEAN 1500.0
-#define RATING_PRIOR_DEVIATION 600.0
+#define RATING_WIDEST_PRIOR 600.0 /* a standard deviation */
 
 struct rating {
     double elo;               /* the field's mean is RATING_MEAN */

@@ -9,11 +9,9 @@ int main(void)
     static const struct {
         enum pairing_system system;
         int entrants, spread;
-    } fields[] = {{PAIRING_ROUND_ROBIN, 40, 200},
-                  {PAIRING_ROUND_ROBIN, 40, 500},
-                  {PAIRING_ROUND_ROBIN, 8, 200},
-                  {PAIRING_SWISS, 40, 200},
-                  {PAIRING_SWISS, 40, 500}};
+    } fields[] = {{PAIRING_ROUND_ROBIN, 40, 200}, {PAIRING_ROUND_ROBIN, 40, 500},
+                  {PAIRING_ROUND_ROBIN, 8, 200},  {PAIRING_SWISS, 40, 100},
+                  {PAIRING_SWISS, 40, 200},       {PAIRING_SWISS, 40, 500}};
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
         const struct recovery found =
             simulate_ratings(fields[i].system, fields[i].entrants, fields[i].spread, 1000);

@@ -126,6 +126,7 @@ TEST(ratings_recover_known_strengths)
     assert_float_equal(found.coverage, 0.95, 0.015);
     assert_float_equal(found.slope, 1, 0.05);
     assert_true(found.error < 45);
+    assert_float_equal(simulate_ratings(PAIRING_SWISS, 40, 200, 100).coverage, 0.95, 0.02);
 }
 
 TEST(the_sequential_test_keeps_its_risk)
