@@ -1,4 +1,4 @@
-"""A round robin of 40 C programs on two cores, the judge's share of it, and the statistics on simulated results."""
+"""A round robin of 40 C programs on two cores, the judge's share of it, and ratings of simulated results."""
 import json
 import os
 import subprocess
@@ -13,7 +13,7 @@ CORES = sorted(os.sched_getaffinity(0))[:2]
 
 
 def round_robin(entries, out, *options):
-    """The games, the wall time from the end of the last build, and the CPU time of the programs and the judge."""
+    """The games, the wall time since the last build, and the CPU time of the programs and the judge."""
     command = [PROGRAM, "tournament", "2048-tournament", *entries, "--seed=1", "--out", out, *options]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL,
                           preexec_fn=lambda: os.sched_setaffinity(0, CORES)) as judge:
@@ -34,8 +34,8 @@ def speed(scratch):
     for variant, entry in enumerate(entries):
         entry.write_text(f"#define VARIANT {variant}\n" + SOURCE.read_text())
     games, wall, programs, judge = round_robin(entries, scratch / "final")
-    report(f"{ENTRANTS} programs, {games:,} games and pages, on {len(CORES)} cores", f"{wall:.1f} s", "under 60",
-           wall < 60)
+    report(f"{ENTRANTS} programs, {games:,} games and pages, on {len(CORES)} cores", f"{wall:.1f} s",
+           "under 60", wall < 60)
     report("  CPU time of the programs, and of the judge's process", f"{programs:.1f} s, {judge:.1f} s")
     report("  the judge's share of those", f"{judge / (judge + programs):.0%}")
     report("  the cores' time that the programs did not get", f"{1 - programs / wall / len(CORES):.0%}")
@@ -49,8 +49,8 @@ def statistics():
     for kind, case, *figures in (line.split("\t") for line in output.splitlines()):
         if kind == "ratings":
             coverage, error, slope = map(float, figures)
-            report(f"Elo, {case}: intervals that cover", f"{coverage:.1%}; error {error:.0f}, slope {slope:.2f}",
-                   "93 to 97%", 0.93 <= coverage <= 0.97)
+            report(f"Elo, {case}: intervals that cover",
+                   f"{coverage:.1%}; error {error:.0f}, slope {slope:.2f}", "93 to 97%", 0.93 <= coverage <= 0.97)
         else:
             first, second, games = map(float, figures)
             report(f"compare, A wins {case}%: names A, names B, mean games",

@@ -8,7 +8,8 @@ from submissions import write
 
 
 @pytest.mark.parametrize("problem, rules", [
-    ("2048-tournament", "2048-duel"), ("2584-6-tournament", "2584-duel"), ("threes-6-tournament", "threes-duel")])
+    ("2048-tournament", "2048-duel"), ("2584-6-tournament", "2584-duel"),
+    ("threes-6-tournament", "threes-duel")])
 def test_shipped_problems_play_both_roles(tilejudge, tmp_path, problem, rules):
     done = tilejudge("grade", problem, duelist(tmp_path, "a"), "--games=6", "--seed=1", "--json",
                      "--out", tmp_path / "out")
@@ -54,7 +55,8 @@ def test_each_role_has_one_box_and_shares_no_file(tilejudge, tmp_path):
              "other = 'player' if role == 'adversary' else 'adversary'; "
              "assert not os.path.exists(other) and not os.path.exists('/tmp/' + other); "
              "sum(seen.values()) == 30 and print(role, sorted(seen), file=sys.stderr)")
-    done = tilejudge("grade", duel_problem(tmp_path), duelist(tmp_path, "a", twist), "--out", tmp_path / "out")
+    program = duelist(tmp_path, "a", twist)
+    done = tilejudge("grade", duel_problem(tmp_path), program, "--out", tmp_path / "out")
     assert done.status == 0 and "forfeit" not in done.out, done
     assert sorted((tmp_path / "out/errors.txt").read_text().splitlines()) == [
         "adversary [2, 4, 6]", "player [1, 3, 5]"]
@@ -69,8 +71,8 @@ def test_compare_names_the_stronger_either_way_round(tilejudge):
 
 
 def test_compare_deals_the_games_that_play_does(tilejudge):
-    done = tilejudge("compare", "--rules=threes", "builtin:greedy", "builtin:random", "--seed=3", "--max-games=5",
-                     "--json").json
+    done = tilejudge("compare", "--rules=threes", "builtin:greedy", "builtin:random", "--seed=3",
+                     "--max-games=5", "--json").json
     alone = tilejudge("play", "threes", "--agent=greedy", "--games=5", "--seed=3", "--json").json
     assert (done["verdict"], done["games"]) == ("undecided", 5)
     assert done["entries"][0]["total_score"] == alone["total_score"]

@@ -26,8 +26,10 @@ def sheet(path):
 def final(tilejudge, tmp_path_factory):
     """The folder and the printed JSON of one round robin with every sort of entrant."""
     folder = tmp_path_factory.mktemp("final")
-    entries = [duelist(folder, "s001"), duelist(folder, "s002", "game % 6 in (1, 2) and tiles > 5 and os.abort()"),
-               duelist(folder, ODD_NAME, "answer = answer[0]"), write(folder, {"s004.c": "int main( {"}) / "s004.c",
+    entries = [duelist(folder, "s001"),
+               duelist(folder, "s002", "game % 6 in (1, 2) and tiles > 5 and os.abort()"),
+               duelist(folder, ODD_NAME, "answer = answer[0]"),
+               write(folder, {"s004.c": "int main( {"}) / "s004.c",
                "builtin:heuristic", "lucky=builtin:random"]
     done = tilejudge("tournament", "2048-tournament", *entries, "--seed=1", "--json", "--out", folder / "out")
     assert done.status == 0, done
@@ -62,7 +64,7 @@ def test_both_games_of_a_match_are_dealt_the_same_tiles(final):
 def test_only_forfeited_games_are_unfinished(tilejudge, final):
     faults = tilejudge("validate", "--rules=2048-duel", "--json", final[0] / "games.txt").json["faults"]
     forfeited = [int(game["game"]) for game in sheet(final[0] / "games.csv") if game["forfeiter"]]
-    assert [(fault["game"], fault["kind"]) for fault in faults] == [(game, "unfinished") for game in forfeited]
+    assert {fault["game"]: fault["kind"] for fault in faults} == dict.fromkeys(forfeited, "unfinished")
 
 
 def test_the_standings_feed_the_rubric(final):
@@ -74,7 +76,8 @@ def test_the_standings_feed_the_rubric(final):
         assert kept["grade"] == rows[name]["grade"] == pytest.approx(70 + 30 * rows[name]["points"] / 12)
         assert (kept["metrics"]["rank"], kept["metrics"]["entrants"]) == (rows[name]["rank"], 5)
     assert rows["s001"]["forfeits"] == 0 < rows["s002"]["forfeits"] <= 8
-    assert [(rows[name]["verdict"], rows[name]["grade"]) for name in (ODD_NAME, "s004")] == [("WA", 0), ("CE", 0)]
+    for name, verdict in (ODD_NAME, "WA"), ("s004", "CE"):
+        assert (rows[name]["verdict"], rows[name]["grade"]) == (verdict, 0)
     assert "error" in (out / "entrants/s004/build.txt").read_text()
     assert {row["name"]: float(row["grade"]) for row in sheet(out / "standings.csv")} == {
         "'" * (name == ODD_NAME) + name: row["grade"] for name, row in rows.items()}
@@ -93,7 +96,8 @@ def test_every_game_is_on_a_page(final):
 def test_a_cell_leads_to_its_games_in_the_viewer(final, browser):
     out, result = final
     browser.open(out / "index.html", width=380)
-    assert [cell.text for cell in browser.all(".standings tbody th")] == [row["name"] for row in result["standings"]]
+    names = [cell.text for cell in browser.all(".standings tbody th")]
+    assert names == [row["name"] for row in result["standings"]]
     assert not browser.overflows() and not browser.all("img")
     browser.open(out / "index.html")
     browser.find(".cross a").click()
@@ -104,7 +108,8 @@ def test_a_cell_leads_to_its_games_in_the_viewer(final, browser):
 
 def test_a_killed_tournament_ends_with_the_same_result(tilejudge, tmp_path):
     # This one's moves depend on all that its process has seen. It naps, so that the kill comes in time.
-    twist = "answer = fields[3][sum(seen.values()) % len(fields[3])] + answer[1:]; seen[game] == 1 and time.sleep(0.02)"
+    twist = ("answer = fields[3][sum(seen.values()) % len(fields[3])] + answer[1:]; "
+             "seen[game] == 1 and time.sleep(0.02)")
     entries = [duelist(tmp_path, "a", twist), *AGENTS]
     command = ["tournament", duel_problem(tmp_path), *entries, "--system=swiss", "--jobs=1", "--out"]
     out = tmp_path / "killed"
@@ -128,8 +133,8 @@ def test_each_is_charged_its_own_time(tilejudge, tmp_path):
                                      "while time.process_time() < e: pass')")
     tilejudge("tournament", "2048-tournament", slow, duelist(tmp_path, "quick"), "--matches=1",
               "--out", tmp_path / "out")
-    used = {name: json.loads((tmp_path / "out/entrants" / name / "result.json").read_text())["metrics"]["cpu_seconds"]
-            for name in ("slow", "quick")}
+    used = {path.parent.name: json.loads(path.read_text())["metrics"]["cpu_seconds"]
+            for path in tmp_path.glob("out/entrants/*/result.json")}
     assert used["quick"] < 0.3 and used["slow"] > 0.55
 
 
@@ -155,7 +160,8 @@ def test_a_folder_holds_one_tournament(tilejudge, tmp_path):
     for more, cause in (("--seed=5", '"seed" was "4"'), ("--matches=2", '"matches" was 3'),
                         ("builtin:greedy", "builtin:greedy is new")):
         assert cause in hold(more).err
-    write(problem, {"rubric.json": {"format": 1, "criteria": [{"name": "Field", "points": "entrants", "max": 9}]}})
+    criteria = [{"name": "Field", "points": "entrants", "max": 9}]
+    write(problem, {"rubric.json": {"format": 1, "criteria": criteria}})
     assert [row["grade"] for row in hold("--json").json["standings"]] == [2, 2]
     (out / "state/tables/1.json").write_text("{")
     assert re.search(r"tables/1\.json.*Remove that file", hold().err)
@@ -167,7 +173,8 @@ def test_the_folder_is_not_an_entrys_nor_anyones(tilejudge, tmp_path):
     write(tmp_path, {"site/index.html": "mine", "s001/main.py": ""})
     done = tilejudge("tournament", "2048-tournament", *AGENTS, "--out", tmp_path / "site")
     assert "holds files" in done.err and (tmp_path / "site/index.html").read_text() == "mine"
-    done = tilejudge("tournament", "2048-tournament", tmp_path / "s001", *AGENTS, "--out", tmp_path / "s001/out")
+    entry = tmp_path / "s001"
+    done = tilejudge("tournament", "2048-tournament", entry, *AGENTS, "--out", entry / "out")
     assert done.status == 2 and "could then read the seed" in done.err
 
 
