@@ -1,6 +1,6 @@
 # make check-problems         `problem check` on every shipped problem. The first run trains the standard players,
 #                             which takes hours.
-# make check-quick-problems   the same on those that need no training
+# make check-quick-problems   the same on those that need no training, and the commands of docs/authors.md
 .PHONY: check-problems check-quick-problems
 
 PROBLEMS := $(patsubst problems/%/problem.json,%,$(wildcard problems/*/problem.json))
@@ -12,3 +12,6 @@ check-problems: all
 
 check-quick-problems: all
 	$(BUILD)/tilejudge problem check $(addprefix problems/,$(filter-out $(TRAINED),$(PROBLEMS)))
+	rm -rf $(BUILD)/guide && mkdir $(BUILD)/guide
+	sed -n '/^```sh/,/^```/{/^```/!p}' docs/authors.md >$(BUILD)/guide/steps.sh
+	cd $(BUILD)/guide && PATH="$(abspath $(BUILD)):$$PATH" sh -e steps.sh >output.txt || { cat output.txt; exit 1; }

@@ -34,7 +34,8 @@ def check(tilejudge, tmp_path):
         rubric = {"format": 1, "criteria": [{"name": "Score", "points": points, "max": 100}],
                   "penalties": list(penalties)}
         write(tmp_path / "small", {
-            "problem.json": problem, "rubric.json": rubric, "statement.md": "# Small\n", **IDLE, **dict(files),
+            "problem.json": problem, "rubric.json": rubric, "statement.md": "# Small\n",
+            **IDLE, **dict(files),
             **{f"solutions/{name}/solution.json": {"format": 1, "verdict": "AC", "grade": [0, 100], **given}
                for name, given in solutions.items()}})
         return tilejudge("problem", "check", tmp_path / "small", "--json", *options,
@@ -49,7 +50,7 @@ def test_every_shipped_problem_has_sound_files_and_both_sorts_of_solution(tileju
     for folder, line in zip(PROBLEMS, done.out.splitlines(), strict=True):
         report = json.loads(line)
         assert report["warnings"] == [] and len(report["starters"]) == 3
-        lowest = [float(one["expected"].split()[1]) if " " in one["expected"] else 0 for one in report["solutions"]]
+        lowest = [float((one["expected"] + " 0").split()[1]) for one in report["solutions"]]
         assert max(lowest) >= 70 and min(lowest) < 10, folder
         assert_files_suit_schemas(folder)
         assert f"`{folder.name}`" in (ROOT / "docs/course.md").read_text()
@@ -61,7 +62,8 @@ def test_a_statement_gives_the_limits_of_its_problem(folder):
     numbers = re.findall(r"\d+", (folder / "statement.md").read_text().replace(",", ""))
     for key in ["moves_per_second", "startup_seconds"] + ["cpu_seconds"] * (problem["kind"] != "duel"):
         limit = problem["limits"].get(key, {})
-        assert all(str(value) in numbers for value in (limit.values() if isinstance(limit, dict) else [limit])), key
+        values = limit.values() if isinstance(limit, dict) else [limit]
+        assert all(str(value) in numbers for value in values), key
 
 
 def test_a_quick_problem_passes_its_check(tilejudge):
@@ -91,7 +93,7 @@ def test_a_new_problem_passes_as_it_stands(tilejudge, tmp_path, kind, rules):
                      "--title", 'A "new" 題目')
     assert done.status == 0, done
     assert_files_suit_schemas(folder)
-    assert "@" not in (folder / "statement.md").read_text().replace("@0", "").replace("@START", "").replace("@END", "")
+    assert not re.search(r"^@|@\{", (folder / "statement.md").read_text(), re.MULTILINE)
     for solution in (folder / "solutions").iterdir():
         report = tilejudge("problem", "check", folder, "--solution", solution.name, "--json").json
         assert (report["errors"], report["title"]) == ([], 'A "new" 題目')
@@ -137,9 +139,11 @@ def test_the_rubric_is_shown_over_the_range_where_it_changes(check):
                    penalties=[late]).json
     sweeps = {sweep["metric"]: {point["value"]: point["grade"] for point in sweep["points"]}
               for sweep in report["sweeps"]}
-    assert sweeps == {"mean_score": {100: 0, 200: 10, 500: 40, 1000: 90}, "days_late": {2: 90, 3: 45},
+    assert sweeps == {"mean_score": {100: 0, 150: 5, 200: 10, 300: 20, 500: 40, 700: 60, 1000: 90},
+                      "days_late": {2: 90, 3: 45},
                       "reach(128)": {10 * i: 90 + i for i in range(11)}}
-    assert "no grade where mean_score is 0" in check({}, points="mean_score / mean_score").json["warnings"][-2]
+    warnings = check({}, "--files-only", points="mean_score / mean_score").json["warnings"]
+    assert "no grade where mean_score is 0" in warnings[0]
 
 
 @pytest.mark.parametrize("games, warned", [(100, True), (4000, False)])
@@ -152,14 +156,14 @@ def test_luck_is_that_of_a_binomial(check, games, warned):
 
 
 def test_a_solution_near_a_limit_gets_a_warning(check):
-    code = ('import sys\nheld = b"x" * (70 << 20)\ninput()\nprint("ready", flush=True)\nfor line in sys.stdin:\n'
-            '    if " " in line:\n        print(line.split()[-1][0], flush=True)\n')
+    code = ('import sys\nheld = b"x" * (70 << 20)\ninput()\nprint("ready", flush=True)\n'
+            'for line in sys.stdin:\n    if " " in line:\n        print(line.split()[-1][0], flush=True)\n')
     greedy = {"name": "Greedy", "when": "peak_memory_mb > 100", "percent": 30}
     report = check({"big": {}}, files={"solutions/big/main.py": code}, games=2, penalties=[greedy],
                    limits={"memory_mb": 128, "moves_per_second": 1}).json
     assert report["passed"] and len(report["warnings"]) == 3, report
-    for cause, warning in zip(['two of "memory_mb"', "would earn 70 in place of 100", "never names speed_limit"],
-                              report["warnings"]):
+    causes = ['two of "memory_mb"', "would earn 70 in place of 100", "never names speed_limit"]
+    for cause, warning in zip(causes, report["warnings"]):
         assert cause in warning
 
 
@@ -168,10 +172,11 @@ def test_weights_are_the_trainers_and_are_trained_once(tilejudge, check, tmp_pat
     tilejudge("train", write_rules(tmp_path), "--network=lines", "--games=1000", "--lambda=0.5", "--seed=1",
               "--out", tmp_path / "own.bin")
     code = f'assert open("weights.bin", "rb").read()[-8:] == {(tmp_path / "own.bin").read_bytes()[-8:]}\n'
-    arguments = {"solutions": {"net": {"weights": recipe, "verdict": "WA"}}, "files": {"solutions/net/main.py": code}}
+    solutions = {"net": {"weights": recipe, "verdict": "WA"}}  # it plays no game; other weights would be RTE
 
     def outcome(*options):
-        return check(arguments["solutions"], *options, files=arguments["files"]).json["solutions"][0]["outcome"]
+        report = check(solutions, *options, files={"solutions/net/main.py": code}).json
+        return report["solutions"][0]["outcome"]
 
     assert [outcome("--no-training"), outcome(), outcome("--no-training")] == ["skipped", "passed", "passed"]
     [cached] = (tmp_path / "cache").iterdir()
@@ -215,6 +220,8 @@ def test_the_problem_schema_and_the_judge_agree(tilejudge, tmp_path):
     rubric = {"format": 1, "criteria": [{"name": "All", "points": 1, "max": 1}]}
     for number, case in enumerate(cases):
         write(tmp_path / str(number), {"problem.json": case, "rubric.json": rubric})
-    loaded = {json.loads(line)["name"] for line in tilejudge("problem", "list", tmp_path, "--json").out.splitlines()}
+    lines = tilejudge("problem", "list", tmp_path, "--json").out.splitlines()
+    loaded = {int(json.loads(line)["name"]) for line in lines}
     assert 40 < len(loaded) < len(cases) - 40
-    assert [case for number, case in enumerate(cases) if schema_accepts("problem", case) != (str(number) in loaded)] == []
+    for number, case in enumerate(cases):
+        assert schema_accepts("problem", case) == (number in loaded), case

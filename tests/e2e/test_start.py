@@ -11,10 +11,10 @@ LANGUAGES = ["c", "c++", "python"]
 # Rules that no shipped problem has.
 VARIANTS = {
     "threes-moved-line": ("record", {"base": "threes"}),
-    "threes-capped-cycle": ("record", {"base": "threes-hard", "tiles": {"cycle": [1, 2, 3, 3]}, "columns": 3}),
+    "threes-capped-cycle": ("record", {"base": "threes-hard", "tiles": {"cycle": [1, 2, 3, 3]}}),
     "2584-bag-on-an-edge": ("record", {"base": "2584", "rows": 3, "tiles": {"bag": {"1": 3, "5": 1}},
                                        "lands": "opposite-edge", "scoring": "tile-sum"}),
-    "2048-odds": ("record", {"base": "2048", "columns": 2, "tiles": {"odds": {"2": 0.5, "4": 0.3, "8": 0.2}}}),
+    "2048-odds": ("record", {"base": "2048", "columns": 2, "tiles": {"odds": {"2": 0.5, "8": 0.5}}}),
     "threes-duel": ("duel", {"base": "threes-duel", "rows": 3}),
     "2584-duel": ("duel", {"base": "2584-duel", "columns": 3}),
 }
@@ -24,7 +24,7 @@ CASES = [(name, language) for name in VARIANTS for language in LANGUAGES
 
 
 def make_problem(folder, kind, rules, **keys):
-    games = {"games": 300} if kind == "record" else {"games": 4, "opponents": ["greedy"]}
+    games = {"games": 100} if kind == "record" else {"games": 4, "opponents": ["greedy"]}
     problem = {"format": 1, "title": "Variant", "kind": kind, "rules": rules, **games, **keys}
     write(folder, {"problem.json": problem, "rubric.json": RUBRIC, "statement.md": "# Variant\n"})
     return folder

@@ -89,14 +89,14 @@ static int add_series(double *values, int count, double first, double last, doub
     return count;
 }
 
-/* 0, and then 1, 2 and 5 times each power of ten from 10^`power`, up to `last`. */
+/* 0, and then six round numbers for each power of ten from 10^`power`, up to `last`. */
 static int add_scale(double *values, int power, double last)
 {
     int count = 0;
     values[count++] = 0;
     for (int i = 0; count < CANDIDATE_LIMIT; i++) {
-        const int exponent = power + i / 3;
-        const double value = (double[]){1, 2, 5}[i % 3] * pow(10, exponent);
+        const int exponent = power + i / 6;
+        const double value = (double[]){1, 1.5, 2, 3, 5, 7}[i % 6] * pow(10, exponent);
         if (value > last)
             break;
         values[count++] = value;
