@@ -10,6 +10,8 @@
 
 struct plan {
     int depth;           /* slides that the player looks at */
+    int only_with_empty; /* if set, it looks ahead only with at most this many empty cells */
+    int only_below;      /* if set, only until the board has a tile of this index */
     int adversary_depth; /* slides that the adversary looks at */
     int rare_tile;       /* the index of the new tile that is not a 1; 0 in Threes!, which has hints */
     float rare_odds;
