@@ -94,7 +94,8 @@ def test_rules_from_a_file_on_an_odd_board(tilejudge, play, tmp_path):
 
 def test_a_log_can_go_to_standard_output(tilejudge, play, tmp_path):
     play("2048", "greedy", "--games", 100, "--out", tmp_path / "log")
-    outcome = tilejudge(*"play 2048 --agent builtin:greedy --games 100 --seed 1 --out -".split(), cwd=tmp_path)
+    command = "play 2048 --agent builtin:greedy --games 100 --seed 1 --out -"
+    outcome = tilejudge(*command.split(), cwd=tmp_path)
     assert (outcome.status, outcome.out, outcome.err) == (0, (tmp_path / "log").read_text(), "Seed 1\n")
     assert os.listdir(tmp_path) == ["log"]
 

@@ -35,7 +35,8 @@ def test_a_network_searches_and_places(tilejudge, train, tmp_path):
     agent = f"ntuple:weights={tmp_path}/w"
 
     def mean(*options):
-        return tilejudge("play", "threes-duel", "--games", 100, "--seed", 2, "--json", *options).json["mean_score"]
+        outcome = tilejudge("play", "threes-duel", "--games", 100, "--seed", 2, "--json", *options)
+        return outcome.json["mean_score"]
     alone = mean("--agent", agent)
     assert mean("--agent", f"{agent},depth=2") > 1.3 * alone
     assert mean("--agent", f"{agent},depth=2,search=minimax") > alone
