@@ -133,7 +133,7 @@ static void write_metric(struct strbuf *out, const struct result *result, enum m
     const double value = result->metrics.value[metric];
     if (result->verdict == VERDICT_AC && metrics_have(&result->metrics, metric))
         html_add(out, "<td class=\"number wide\" data-value=\"%f\">%s</td>", value,
-                 wording_number(value).text);
+                 wording_number(value >= 1000 ? floor(value) : value).text);
     else
         html_add(out, "<td class=\"wide\" data-value=\"-1\"></td>");
 }

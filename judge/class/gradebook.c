@@ -210,10 +210,10 @@ static bool decide_row(const struct filling *filling, const struct csv_row *row,
         return true;
     const char *name = strbuf_text(&who), *old = csv_cell(row, filling->grade);
     const struct gradebook_line *line = found.person >= 0 ? &filling->request->lines[found.person] : NULL;
-    const char *reason = !line                         ? found.several ? ": several students would fit" : ""
-                         : !isfinite(line->grade)      ? ": has no grade yet"
-                         : strcasecmp(old, "EX") == 0  ? ": excused"
-                         : strcasecmp(old, "N/A") == 0 ? ": not assigned"
+    const char *reason = !line ? found.several ? ": several students would fit" : ": no result"
+                         : !isfinite(line->grade)                                    ? ": has no grade yet"
+                         : strcasecmp(old, "EX") == 0                                ? ": excused"
+                         : strcasecmp(old, "N/A") == 0                               ? ": not assigned"
                          : strcasecmp(csv_cell(row, filling->changeable), "No") == 0 ? ": the grade is locked"
                                                                                      : NULL;
     if (reason) {

@@ -1,8 +1,13 @@
 #include "judge/class/overview.h"
 
+#include <ctype.h>
 #include <math.h>
 
 #include "judge/class/result_html.h"
+
+enum {
+    TITLE_LIMIT = 80 /* bytes of a diagnosis */
+};
 
 /* Finds or makes the cluster with this title and, if `apart`, this example. NULL if memory ran out. */
 static struct cluster *add_member(struct clusters *clusters, const char *title, const char *example,
@@ -46,7 +51,15 @@ static bool add_verdict(struct clusters *faults, const struct result *result, si
         return add_member(faults, title, strbuf_text(&result->message), false, index);
     AUTO_FREE char *advice = strndup(
         diagnosis, (size_t)((strstr(diagnosis, " (This explains") ?: strchr(diagnosis, 0)) - diagnosis));
-    return advice && add_member(faults, "A known mistake in the rules", advice, true, index);
+    if (!advice)
+        return false;
+    /* Its first clause names the mistake, and the rest says how to mend it. */
+    const size_t clause = strcspn(advice, ".:;");
+    const char *cut = clause > TITLE_LIMIT ? memrchr(advice, ' ', TITLE_LIMIT) : NULL;
+    snprintf(title, sizeof title, "%.*s%s", (int)(cut ? (size_t)(cut - advice) : clause), advice,
+             cut ? "…" : "");
+    *title = (char)toupper((unsigned char)*title);
+    return add_member(faults, title, advice, true, index);
 }
 
 static bool add_faults(struct clusters *faults, const struct result *result, size_t index)

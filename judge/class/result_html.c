@@ -75,7 +75,10 @@ static void write_verdict(struct strbuf *out, const struct result *result)
         html_add(out, "<b>%s</b> / %s", points(result->marks.grade).text, points(result->marks.full).text);
     html_add(out, "</p><div>");
     result_html_badge(out, result->verdict);
-    html_add(out, "<p class=\"result-message\">%s%s</p></div>", strbuf_text(&result->message),
+    static const char said[] = "Accepted: "; /* as the badge has */
+    const char *message = strbuf_text(&result->message);
+    html_add(out, "<p class=\"result-message\">%s%s</p></div>",
+             message + (strncmp(message, said, strlen(said)) == 0 ? strlen(said) : 0),
              result->verdict == VERDICT_JE ? " This is not the submission's fault, and it is not a zero."
                                            : "");
     if (result->verdict == VERDICT_AC)
@@ -172,7 +175,7 @@ void result_html(struct strbuf *out, const struct result *result, struct result_
     write_verdict(out, result);
     write_remarks(out, "Unofficial", &result->unofficial);
     write_remarks(out, result->warnings.count == 1 ? "Warning" : "Warnings", &result->warnings);
-    write_text(out, accepted ? "Details" : "What went wrong", &result->details, true);
+    write_text(out, accepted ? "Details" : "What went wrong", &result->details, !options.fold_details);
     html_add(out, "<div class=\"columns\">");
     if (accepted)
         write_marks(out, &result->marks);

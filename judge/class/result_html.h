@@ -9,6 +9,7 @@ extern const struct page_asset result_html_assets[];
 
 struct result_html_options {
     bool hide_seed;
+    bool fold_details; /* where the page shows the faults in a viewer */
     bool fold_summary; /* the table of games as text, where the page has charts of them */
 };
 

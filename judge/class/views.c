@@ -39,16 +39,16 @@ static void write_timing(struct strbuf *out, const struct class *class, const st
     const struct timing *timing = &student->timing;
     if (!timing->due || (!timing->handed_in && !student->days_late))
         return;
-    html_add(out, "<section class=\"callout %s\"><h2>", student->days_late > 0 ? "warn" : "good");
+    html_add(out, "<p><b class=\"%s\">", student->days_late > 0 ? "warn" : "good");
     if (student->days_late > 0)
         html_add(out, "%s late", views_lateness(student->days_late).text);
     else
         html_add(out, "On time");
     if (timing->handed_in)
-        html_add(out, "</h2><p>Handed in %s.", moment_write(timing->handed_in, class->zone).text);
+        html_add(out, ".</b> Handed in %s.", moment_write(timing->handed_in, class->zone).text);
     else
-        html_add(out, "</h2><p>Canvas marks it as late, which counts as one day.");
-    html_add(out, " Due %s%s.</p></section>\n", moment_write(timing->due, class->zone).text,
+        html_add(out, ".</b> Canvas marks it as late, which counts as one day.");
+    html_add(out, " Due %s%s.</p>", moment_write(timing->due, class->zone).text,
              timing->extended ? ", with your extension" : "");
 }
 
@@ -86,11 +86,14 @@ bool views_save_feedback(const struct class *class, struct student *student, str
                               .viewer = read_games(class, student, &view),
                               .extra = result_html_assets};
     page_begin(&out, &page);
-    html_add(&out, "<header><h1>%s</h1><p>Feedback for <b>%s</b></p></header>\n", class->problem->title,
+    html_add(&out, "<header><h1>%s</h1><p>Feedback for <b>%s</b></p>", class->problem->title,
              strbuf_text(&who));
-    result_html(&out, &student->result,
-                (struct result_html_options){.hide_seed = true, .fold_summary = page.viewer});
     write_timing(&out, class, student);
+    html_add(&out, "</header>\n");
+    result_html(&out, &student->result,
+                (struct result_html_options){.hide_seed = true,
+                                             .fold_summary = page.viewer,
+                                             .fold_details = page.viewer && view.validation.fault_count});
     if (page.viewer) {
         viewer_write(&out, &view);
         viewer_write_totals(&out, &view);

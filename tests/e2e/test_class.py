@@ -184,6 +184,15 @@ def test_sources_in_common_are_found_beyond_what_was_handed_out(room):
     assert len(room.grade_all({}, "--starter=none")["shared_sources"][0]["students"]) == 5
 
 
+def test_the_problems_starter_is_no_sign_of_copying(room, tilejudge):
+    room.set_problem(kind="play")
+    assert tilejudge("start", room.problem, room.folder / "starter", "--language=python").status == 0
+    starter = {path.name: path.read_text() for path in (room.folder / "starter").glob("*.py")}
+    files = {f"s{number}/{name}": text for number in range(1, 5) for name, text in starter.items()}
+    files |= {f"s{number}/main.py": starter["main.py"] + own_code(1) for number in (3, 4)}
+    assert [group["students"] for group in room.grade_all(files)["shared_sources"]] == [["s3", "s4"]]
+
+
 def test_many_copies_of_one_program_are_not_taken_for_a_starter(room):
     files = {f"s{number}.py": "(" + own_code(number // 14) for number in range(15)}
     groups = room.grade_all(files)["shared_sources"]
