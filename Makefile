@@ -4,6 +4,7 @@
 # make test             unit and end-to-end tests
 # make test-sandbox     the sandbox's tests under each user, tier and backend: needs root, and uses QEMU
 # make test-sanitized   the unit tests under ASan and UBSan
+# make install          under PREFIX (/usr/local), within DESTDIR; also uninstall, and deb for a Debian package
 # make lint, bench, fuzz, clean
 #
 # These targets first install the Debian packages that they lack (.ci/need), and then run make again, so that
@@ -11,11 +12,13 @@
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
+PREFIX ?= /usr/local
 PYTHON ?= /usr/bin/python3
 JOBS ?= $(shell nproc)
 AGAIN = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
 .PHONY: all validator demo test test-sandbox test-sanitized lint bench fuzz clean programs unit-tests print-cflags
+.PHONY: manual install uninstall deb
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -31,7 +34,7 @@ demo: all
 	@docs/examples/demo.sh $(BUILD)/tilejudge
 
 test: all
-	@.ci/need test browser
+	@.ci/need test browser install deb
 	@$(AGAIN) unit-tests
 	TILEJUDGE=$(BUILD)/tilejudge $(PYTHON) -m pytest -q -rs tests/e2e
 
@@ -62,6 +65,20 @@ fuzz:
 	@$(AGAIN) BUILD=$(BUILD)/fuzz CC=clang \
 	    CFLAGS="-O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all" \
 	    $(addprefix fuzz-,$(or $(ONLY),$(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))))
+
+manual: all
+	@.ci/need install
+	@rm -rf $(BUILD)/man && $(PYTHON) judge/install/manual.py $(BUILD)/tilejudge $(BUILD)/man
+
+install: manual
+	judge/install/install.sh $(BUILD) "$(PREFIX)" "$(DESTDIR)"
+
+uninstall:
+	judge/install/install.sh --remove "$(PREFIX)" "$(DESTDIR)"
+
+deb: manual
+	@.ci/need deb
+	judge/install/deb.sh $(BUILD)
 
 clean:
 	rm -rf $(BUILD)

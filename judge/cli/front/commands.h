@@ -6,3 +6,4 @@ int command_show(int argc, char **argv);
 int command_play(int argc, char **argv);
 int command_train(int argc, char **argv);
 int command_solve(int argc, char **argv);
+int command_rules(int argc, char **argv);

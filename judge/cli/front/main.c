@@ -17,6 +17,7 @@ static const struct entry {
 } entries[] = {
     {"validate", "check a game log, move by move", .run = command_validate},
     {"show", "show the boards of a game, in the terminal or as a page", .run = command_show},
+    {"rules", "list the rule sets, or print one as JSON", .run = command_rules},
     {"play", "let a built-in agent play, to a log or live in the terminal", .run = command_play},
     {"train", "train an n-tuple network", .run = command_train},
     {"solve", "answer questions about a 2x3 game, exactly", .run = command_solve},

@@ -1,0 +1,31 @@
+#include "judge/cli/command.h"
+#include "judge/cli/front/commands.h"
+#include "judge/cli/options.h"
+#include "judge/cli/print.h"
+#include "validator/engine/rules_json.h"
+
+int command_rules(int argc, char **argv)
+{
+    AUTO(word_list_free) struct word_list names = {0};
+    const struct usage usage = {
+        .command = "rules",
+        .synopsis = "[RULES]",
+        .about =
+            "Lists the built-in rule sets. Given one, or a JSON file, checks it and prints every key of it.",
+        .example = "tilejudge rules\ntilejudge rules threes-hard >my-rules.json",
+        .max_operands = 1,
+    };
+    int status = EXIT_ACCEPTED;
+    if (!options_parse(&usage, argc, argv, &names, &status))
+        return status;
+    if (!names.count) {
+        for (const struct rule_spec *spec = rules_builtin; spec->name[0]; spec++)
+            puts(spec->name);
+        return EXIT_ACCEPTED;
+    }
+    struct error error;
+    AUTO_FREE struct rules *rules = rules_load(names.words[0], &error);
+    if (!rules)
+        return print_error(&error);
+    return print_json(rules_to_json(rules)) ? EXIT_ACCEPTED : EXIT_TROUBLE;
+}
