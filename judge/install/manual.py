@@ -22,7 +22,7 @@ class Help:
 
 
 def read_help(program: str, words: list[str]) -> Help:
-    text = subprocess.run([program, *words, "--help"], check=True, capture_output=True, text=True).stdout
+    text = subprocess.check_output([program, *words, "--help"], text=True)
     found, section = Help(), ""
     for line in text.splitlines():
         option = re.fullmatch(r"  (--\S+(?: [A-Z]\S*| \S+\|\S+)?) +(.*)", line)
@@ -83,14 +83,14 @@ def page_source(words: list[str], summary: str, found: Help, version: str) -> st
 def write_pages(program: str, folder: Path, words: list[str], summary: str, version: str) -> None:
     found = read_help(program, words)
     source = page_source(words, summary, found, version)
-    roff = subprocess.run(["scdoc"], input=source, check=True, stdout=subprocess.PIPE, text=True).stdout
+    roff = subprocess.check_output(["scdoc"], input=source, text=True)
     (folder / f"{'-'.join(['tilejudge', *words])}.1").write_text(roff)
     for command, text in found.commands.items():
         write_pages(program, folder, [*words, command], text, version)
 
 
 def main(program: str, folder: str) -> None:
-    version = subprocess.run([program, "--version"], check=True, capture_output=True, text=True).stdout.strip()
+    version = subprocess.check_output([program, "--version"], text=True).strip()
     Path(folder).mkdir(parents=True, exist_ok=True)
     write_pages(program, Path(folder), [], "a judge and log validator for 2048, 2584 and Threes!", version)
 

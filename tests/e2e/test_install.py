@@ -56,7 +56,8 @@ def check_main_job(program):
     options = {"cwd": "/", "env": {"PATH": "/usr/bin:/bin"}, **ORDINARY_USER}
     assert "valid" in run(program, "validate", "-", input="11D1#L61#D[4]11", **options)
     solution = program.resolve().parents[1] / "problems/threes-1-environment/solutions/c"
-    assert json.loads(run(program, "grade", "threes-1-environment", solution, "--json", **options))["verdict"] == "AC"
+    result = json.loads(run(program, "grade", "threes-1-environment", solution, "--json", **options))
+    assert result["verdict"] == "AC"
 
 
 def test_an_ordinary_user_validates_and_grades(prefix):
@@ -100,7 +101,8 @@ def test_every_command_has_help_with_an_example_and_a_page_with_its_options(pref
         assert [option for option in re.findall(r"^  (--\S+)", text, re.M) if option not in roff] == []
         commands = re.search(r"^Commands:\n((?:  .*\n)+)", text, re.M)
         assert commands or re.search(r"^Example:\n.*tilejudge", text, re.M), words
-        return 1 + sum(check([*words, line.split()[0]]) for line in (commands[1].splitlines() if commands else []))
+        lines = commands[1].splitlines() if commands else []
+        return 1 + sum(check([*words, line.split()[0]]) for line in lines)
 
     assert check([]) == len(list((prefix / "share/man/man1").iterdir())) > 20
 
@@ -117,8 +119,8 @@ def test_systemd_accepts_the_units(build, tmp_path):
 def type_into(shell, setup, typed, folder):
     """What a real shell runs once those keys, which end with a tab, have been typed."""
     ours, theirs = pty.openpty()
-    process = subprocess.Popen(shell, stdin=theirs, stdout=theirs, stderr=theirs, cwd=folder, start_new_session=True,
-                               env={"PATH": "/usr/bin:/bin", "TERM": "xterm", "HOME": str(folder)})
+    process = subprocess.Popen(shell, stdin=theirs, stdout=theirs, stderr=theirs, cwd=folder,
+                               start_new_session=True, env={"PATH": "/usr/bin:/bin", "TERM": "xterm"})
     os.close(theirs)
     seen = b""
 
