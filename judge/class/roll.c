@@ -27,10 +27,15 @@ static struct key make_key(int kind, const char *text, const char *more)
     struct key key = {{(char)kind}};
     size_t length = 1;
     text = text ? text : "";
-    /* Spreadsheets drop a number's leading zeros. */
-    if (kind != KEY_NAME && !text[strspn(text, "0123456789")])
-        while (text[0] == '0' && text[1])
+    /* Spreadsheets drop a number's leading zeros, and scripts add ".0". */
+    char number[32];
+    const int digits = (int)strspn(text, "0123456789");
+    if (kind != KEY_NAME && digits < (int)sizeof number &&
+        (!text[digits] || strcmp(text + digits, ".0") == 0)) {
+        snprintf(number, sizeof number, "%.*s", digits, text);
+        for (text = number; text[0] == '0' && text[1];)
             text++;
+    }
     for (int part = 0; part < 2; part++, text = more)
         for (const unsigned char *at = (const unsigned char *)text; *at && length < KEY_SIZE - 2; at++)
             if (*at >= ' ' && (kind != KEY_NAME || *at >= 0x80 || isalnum(*at)))
@@ -203,6 +208,8 @@ bool roll_find_columns(const struct csv *table, const char *id_column, struct ro
 /* The 123 of "Participant 123", in any language. */
 static const char *last_number(const char *text)
 {
+    if (isdigit((unsigned char)*text))
+        return text;
     const char *start = text + strlen(text);
     while (start > text && isdigit((unsigned char)start[-1]))
         start--;

@@ -81,6 +81,7 @@ TEST(the_column_and_its_scale_are_never_guessed)
     const char *out = FILL(CANVAS, ONE, .column = "Quiz", .add_column = true);
     assert_contains(out, "Current Score,Quiz\r\n");
     assert_contains(out, "(read only),100.00\r\n\"One, S\",11,516001,s001@example.edu,A,,,,85.00\r\n");
+    assert_contains(FILL("Student,ID,Section,P (1)\nS,11.0,A,\n", ONE), "S,11.0,A,85.00");
     assert_contains(FILL(WORKSHEET, ONE), "not Canvas's export");
     assert_contains(FILL("Student;ID;Section;P (1)\nPoints Possible;;;100,00\nOne, S;11;A;\n", ONE),
                     "\"One, S\";11;A;\"85,00\"\r\n");
