@@ -109,11 +109,6 @@ const struct outcome *run_spec(const struct box_spec *spec, struct box_streams s
     return outcome;
 }
 
-double overhead(void)
-{
-    return getenv("TILEJUDGE_TEST_EMULATED") ? 5 : 0.3;
-}
-
 bool await_output(struct box *box, const char *text)
 {
     char seen[256] = "";

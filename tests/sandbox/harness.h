@@ -66,11 +66,11 @@ const struct outcome *run_spec(const struct box_spec *spec, struct box_streams s
         if (monotonic_seconds() > deadline_)                                                                 \
     fail_msg("never true: %s", #condition)
 
-/* The CPU seconds that starting and ending processes may add: more under TILEJUDGE_TEST_EMULATED. */
-double overhead(void);
+/* The CPU seconds that starting and ending processes may add. */
+#define CPU_OVERHEAD 0.3
 
 #define assert_cpu(seconds, least)                                                                           \
-    assert_in_range((seconds)*1000, (least)*1000, ((least) + overhead()) * 1000)
+    assert_in_range((seconds)*1000, (least)*1000, ((least) + CPU_OVERHEAD) * 1000)
 
 /* Reads from a box until this text has come. */
 bool await_output(struct box *box, const char *text);

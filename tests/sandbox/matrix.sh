@@ -88,10 +88,11 @@ in_qemu() {
     local kernel=${TILEJUDGE_TEST_KERNEL:-$build/vmlinuz}
     [ -f "$kernel" ] || fetch_kernel "$kernel" || return 1
     make_guest "$stage/initrd"
-    timeout 900 qemu-system-x86_64 -accel tcg -nic none -m 1024 -nographic -no-reboot -kernel "$kernel" \
-        -initrd "$stage/initrd" -append 'console=ttyS0 cgroup_no_v1=all mitigations=off loglevel=1 panic=-1' \
-        </dev/null | tr -d '\r' | sed -n 's/.*guest: start/guest: start/; /guest: start/,$p' |
-        tee "$stage/console"
+    # The guest's clock counts instructions and skips idle time, so the host's load cannot change a verdict.
+    timeout 3600 qemu-system-x86_64 -accel tcg -icount shift=2,sleep=off -nic none -m 1024 -nographic -no-reboot \
+        -kernel "$kernel" -initrd "$stage/initrd" \
+        -append 'console=ttyS0 cgroup_no_v1=all mitigations=off loglevel=1 panic=-1' </dev/null |
+        sed -un 's/\r//g; s/.*guest: start/guest: start/; /guest: start/,$p' | tee "$stage/console"
     grep -qx 'guest: passed' "$stage/console"
 }
 

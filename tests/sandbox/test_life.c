@@ -118,7 +118,7 @@ TEST(boxes_outlive_their_threads_and_hold_none_of_each_others_pipes)
 /* Returns the first failure's message, for the caller to free, or NULL. */
 static void *run_repeatedly(void *spec)
 {
-    for (int i = 0; i < (overhead() > 1 ? 2 : 25); i++) {
+    for (int i = 0; i < (getenv("TILEJUDGE_TEST_EMULATED") ? 2 : 25); i++) {
         struct box_report report;
         struct box *box = box_run(spec, NULL, &report);
         box_close(&box);

@@ -41,10 +41,6 @@ TEST(the_time_of_children_is_charged_and_sleep_is_not)
 
 TEST(a_sleeper_meets_a_wall_limit_that_nobody_set)
 {
-    if (overhead() > 1) {
-        print_message("Skipped: under emulation, a CPU limit that is safe makes too long a wait.\n");
-        skip();
-    }
     const struct outcome *outcome = RUN("sleep", .limits.cpu_seconds = 0.1);
     assert_limit(outcome, BOX_TLE, "wall");
     assert_in_range(outcome->report.wall_seconds * 1000, 5300, 15000);
