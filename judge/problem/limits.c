@@ -50,3 +50,15 @@ bool limits_from_json(const cJSON *json, struct limits limits[LANGUAGE_CLASSES],
     }
     return true;
 }
+
+cJSON *limits_to_json(const struct limits limits[LANGUAGE_CLASSES])
+{
+    cJSON *json = cJSON_CreateObject();
+    for (int language = 0; language < LANGUAGE_CLASSES; language++) {
+        cJSON *own = cJSON_AddObjectToObject(json, language_class_names[language]);
+        for (const struct key *key = keys; key < keys + COUNT_OF(keys); key++)
+            cJSON_AddNumberToObject(own, key->name,
+                                    *(const double *)((const char *)&limits[language] + key->offset));
+    }
+    return json;
+}

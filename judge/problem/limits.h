@@ -25,3 +25,5 @@ struct limits {
 
 /* Fills in every class from "limits", with defaults for what it leaves out. `json` may be NULL. */
 bool limits_from_json(const cJSON *json, struct limits limits[LANGUAGE_CLASSES], struct error *error);
+/* {"native": {...}, "python": {...}}, each with every key. NULL if memory ran out. */
+cJSON *limits_to_json(const struct limits limits[LANGUAGE_CLASSES]);

@@ -31,6 +31,11 @@ static const struct entry {
     {"compare", "find out which of two players is stronger", .helper = "tilejudge-tournament"},
     {"tournament", "let submissions play each other, and rank them", .helper = "tilejudge-tournament"},
     {"arena", "serve live matches over the network, or connect to them", .helper = "tilejudge-arena"},
+    {"serve", "run the online judge", .helper = "tilejudge-server"},
+    {"user", "add the online judge's accounts, and reset passwords", .helper = "tilejudge-server"},
+    {"backup", "copy the online judge's data while it runs", .helper = "tilejudge-server"},
+    {"login", "log in to an online judge, and keep the token", .helper = "tilejudge-client"},
+    {"submit", "hand in to an online judge, and wait for the result", .helper = "tilejudge-client"},
     {"doctor", "try the sandbox and each language on this machine", .helper = "tilejudge-grade"},
     {"run", "run a command in the sandbox", .helper = "tilejudge-run"},
 };

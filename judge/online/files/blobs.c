@@ -42,7 +42,7 @@ bool blobs_have_room(const struct blobs *blobs, int64_t bytes)
            (double)disk.f_bavail * (double)disk.f_frsize >= (double)blobs->reserve + (double)bytes;
 }
 
-static bool sync_folder(const char *path, struct error *error)
+bool folder_sync(const char *path, struct error *error)
 {
     AUTO_CLOSE const int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     return (fd >= 0 && fsync(fd) == 0) || error_errno(error, "cannot sync the folder %s", path);
@@ -51,8 +51,19 @@ static bool sync_folder(const char *path, struct error *error)
 bool folder_make(const char *path, struct error *error)
 {
     if (mkdir(path, 0700) == 0)
-        return sync_folder(path_join(path, "..").text, error);
+        return folder_sync(path_join(path, "..").text, error);
     return errno == EEXIST || error_errno(error, "cannot make the folder %s", path);
+}
+
+bool folder_make_all(const char *folder, struct error *error)
+{
+    struct path path = path_join(folder, "");
+    for (char *slash = path.text; *slash && (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        if (!folder_make(path.text, error))
+            return false;
+    }
+    return true;
 }
 
 static struct path folder_of(const struct blobs *blobs, const struct hash *hash)
@@ -97,7 +108,7 @@ bool blob_draft_store(const struct blobs *blobs, struct blob_draft *draft, struc
         if (fsync(draft->fd) != 0 || (link(draft->path, path.text) != 0 && errno != EEXIST))
             return error_errno(error, "cannot store %s", path.text);
     }
-    return sync_folder(folder.text, error);
+    return folder_sync(folder.text, error);
 }
 
 void blob_draft_close(struct blob_draft *draft)
@@ -116,7 +127,7 @@ bool blobs_add_bytes(const struct blobs *blobs, const void *bytes, size_t length
 {
     *hash = hash_of(bytes, length);
     if (blobs_have(blobs, hash->text))
-        return sync_folder(folder_of(blobs, hash).text, error);
+        return folder_sync(folder_of(blobs, hash).text, error);
     AUTO(blob_draft_close) struct blob_draft draft = {0};
     return blob_draft_open(blobs, &draft, error) && blob_draft_write(&draft, bytes, length, error) &&
            blob_draft_seal(blobs, &draft, error) && blob_draft_store(blobs, &draft, error);

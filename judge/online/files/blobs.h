@@ -57,5 +57,7 @@ bool blobs_place(const struct blobs *blobs, const char *hash, const char *path, 
 char *work_folder_make(const struct blobs *blobs, struct error *error);
 void work_folder_remove(char **folder);
 
-/* Makes it unless it is there, and syncs the folder that holds it. */
+/* Makes it, private and on disk, unless it is there. The second also makes those above it. */
 bool folder_make(const char *path, struct error *error);
+bool folder_make_all(const char *folder, struct error *error);
+bool folder_sync(const char *path, struct error *error);

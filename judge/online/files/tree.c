@@ -23,7 +23,7 @@ void tree_add(cJSON *files, const char *path, const char *hash, uint64_t size, b
         cJSON_AddTrueToObject(file, "executable");
 }
 
-const cJSON *tree_find(const cJSON *files, const char *path)
+const cJSON *tree_find_file(const cJSON *files, const char *path)
 {
     const cJSON *file = files ? files->child : NULL;
     while (file && strcmp(text_of(file, "path"), path) != 0)
@@ -159,7 +159,8 @@ static bool walk_folder(const struct walk *walk, const char *folder, int depth, 
     return true;
 }
 
-bool tree_walk(const char *folder, const char *skip, tree_visitor *visit, void *context, struct error *error)
+bool tree_walk_folder(const char *folder, const char *skip, tree_visitor *visit, void *context,
+                      struct error *error)
 {
     return walk_folder(&(struct walk){strlen(folder), skip, visit, context}, folder, 0, error);
 }
@@ -183,7 +184,7 @@ static bool gather(void *context, const char *path, const char *name, bool execu
 cJSON *tree_from_folder(const struct blobs *blobs, const char *folder, const char *skip, struct error *error)
 {
     AUTO_JSON cJSON *files = cJSON_CreateArray();
-    return tree_walk(folder, skip, gather, &(struct gathering){blobs, files}, error) &&
+    return tree_walk_folder(folder, skip, gather, &(struct gathering){blobs, files}, error) &&
                    tree_check(files, error)
                ? TAKE(files)
                : NULL;

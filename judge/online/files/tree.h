@@ -14,7 +14,7 @@ enum {
 };
 
 void tree_add(cJSON *files, const char *path, const char *hash, uint64_t size, bool executable);
-const cJSON *tree_find(const cJSON *files, const char *path);
+const cJSON *tree_find_file(const cJSON *files, const char *path);
 
 /* Sorts it, and refuses a path that is not plainly relative, a bad hash, and two files in one place. */
 bool tree_check(cJSON *files, struct error *error);
@@ -27,9 +27,10 @@ cJSON *tree_load(const struct blobs *blobs, const char *hash, struct error *erro
 typedef bool tree_visitor(void *context, const char *path, const char *name, bool executable,
                           struct error *error);
 /* Leaves out clutter such as .git, and the top-level name `skip` unless that is NULL. Links are refused. */
-bool tree_walk(const char *folder, const char *skip, tree_visitor *visit, void *context, struct error *error);
+bool tree_walk_folder(const char *folder, const char *skip, tree_visitor *visit, void *context,
+                      struct error *error);
 
-/* Stores the files that tree_walk finds, and returns their checked list. */
+/* Stores the files that tree_walk_folder finds, and returns their checked list. */
 cJSON *tree_from_folder(const struct blobs *blobs, const char *folder, const char *skip, struct error *error);
 /* Writes a checked list's files into a folder, which is made if need be. They replace any of the same path.
  */

@@ -10,7 +10,7 @@
  */
 #pragma once
 
-#include "validator/support/json.h"
+#include "judge/online/row.h"
 
 struct database; /* shared by all threads */
 struct db;       /* one connection, used by one thread at a time */
@@ -97,16 +97,6 @@ static inline struct db_value db_optional(int64_t value)
 {
     return (struct db_value){.type = value ? DB_INTEGER : DB_NULL, .integer = value};
 }
-
-/* ---- Reading a row, which may be NULL. A column that is absent or NULL gives 0, NaN, NULL or false. ---- */
-
-int64_t row_int(const cJSON *row, const char *key);
-double row_number(const cJSON *row, const char *key);
-const char *row_text(const cJSON *row, const char *key);
-bool row_flag(const cJSON *row, const char *key);
-bool row_is(const cJSON *row, const char *key, const char *text);
-
-#define FOREACH_ROW(row, rows) for (cJSON * (row) = (rows) ? (rows)->child : NULL; (row); (row) = (row)->next)
 
 /* ---- How the values are gathered ---- */
 

@@ -1,7 +1,5 @@
 #include "judge/online/store/jobs.h"
 
-#include <math.h>
-
 #include "judge/grading/result.h"
 #include "judge/online/store/problems.h"
 #include "judge/online/store/submissions.h"
@@ -24,17 +22,11 @@ static void add_input(cJSON *inputs, const char *tree, const char *folder, const
     json_add_text(input, "tree", tree);
 }
 
-static void copy_keys(cJSON *to, const cJSON *from, const char *const *keys)
-{
-    for (; *keys; keys++)
-        cJSON_AddItemToObject(to, *keys, cJSON_Duplicate(json_get(from, *keys), true));
-}
-
 static void describe_tournament(struct db *db, int64_t id, cJSON *order, cJSON *inputs)
 {
     AUTO_JSON cJSON *tournament = tournament_get(db, id);
     AUTO_JSON cJSON *entrants = tournament_entrants(db, id);
-    copy_keys(order, tournament, (const char *const[]){"system", "seed", NULL});
+    row_copy(order, tournament, KEYS("system", "seed"));
     cJSON *entries = cJSON_AddArrayToObject(order, "entries");
     FOREACH_ROW (entrant, entrants) {
         AUTO_JSON cJSON *submission = submission_get(db, row_int(entrant, "submission"));
@@ -42,8 +34,7 @@ static void describe_tournament(struct db *db, int64_t id, cJSON *order, cJSON *
         snprintf(number, sizeof number, "%d", (int)row_int(entrant, "number"));
         add_input(inputs, row_text(submission, "tree"), "entries/", number);
         cJSON *entry = json_append_object(entries);
-        copy_keys(entry, submission, (const char *const[]){"name", "tree", "days_late", NULL});
-        copy_keys(entry, entrant, (const char *const[]){"nickname", NULL});
+        row_copy(entry, submission, KEYS("name", "tree", "days_late"));
     }
 }
 
@@ -62,11 +53,11 @@ void job_describe(struct db *db, const cJSON *job, cJSON *order)
         describe_tournament(db, subject, order, inputs);
     } else if (kind == JOB_CHECK) {
         add_input(inputs, row_text(version, "source"), "source", "");
-        copy_keys(order, version, (const char *const[]){"shipped", NULL});
+        row_copy(order, version, KEYS("shipped"));
     } else {
         AUTO_JSON cJSON *submission = submission_get(db, subject);
         add_input(inputs, row_text(submission, "tree"), "submission", "");
-        copy_keys(order, submission, (const char *const[]){"name", "seed", "days_late", NULL});
+        row_copy(order, submission, KEYS("name", "seed", "days_late"));
     }
 }
 
@@ -87,7 +78,7 @@ static bool settle_grade(struct db *db, const cJSON *job, const cJSON *body, con
     AUTO_JSON cJSON *owner = submission_get(db, row_int(job, "subject"));
     db_lock(db, "user", row_int(owner, "user"));
     AUTO_JSON cJSON *submission = submission_get(db, row_int(job, "subject"));
-    if (fabs(row_number(json_get(body, "metrics"), "days_late") - row_number(submission, "days_late")) > 1e-7)
+    if (submission_lateness_differs(submission, body))
         return false;
     add_result(db, job, body, outputs);
     return true;

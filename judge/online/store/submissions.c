@@ -1,5 +1,6 @@
 #include "judge/online/store/submissions.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "judge/class/moment.h"
@@ -78,6 +79,12 @@ cJSON *submission_get(struct db *db, int64_t submission)
                "r.version_id AS version, r.outputs, r.body AS \"result{}\", " LATENESS
                "FROM submissions s JOIN problems p ON p.id = s.problem_id " LATENESS_TABLES "WHERE s.id = $1",
                submission));
+}
+
+bool submission_lateness_differs(const cJSON *submission, const cJSON *result)
+{
+    const double taken = row_number(json_get(result, "metrics"), "days_late");
+    return fabs(taken - row_number(submission, "days_late")) * DAY_SECONDS > 0.5;
 }
 
 cJSON *submissions_judged(struct db *db, int64_t problem, int64_t user)

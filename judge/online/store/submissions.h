@@ -21,6 +21,8 @@ cJSON *submission_view(struct db *db, int64_t submission);
 /* {"id", "problem", "user", "name", "tree", "seed", "days_late"}, and of its current result, "version",
  * "outputs" and "result". */
 cJSON *submission_get(struct db *db, int64_t submission);
+/* Whether a result took such a submission to be more or less late than it now is. */
+bool submission_lateness_differs(const cJSON *submission, const cJSON *result);
 /* An {"id"} for each that this user has had judged for the problem. */
 cJSON *submissions_judged(struct db *db, int64_t problem, int64_t user);
 

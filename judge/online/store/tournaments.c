@@ -71,6 +71,18 @@ static cJSON *get_outcome(struct db *db, int64_t tournament)
     return cJSON_DetachItemFromObject(row, "outcome");
 }
 
+bool tournament_find_match(struct db *db, int64_t tournament, int64_t match, int64_t *start, int64_t *end)
+{
+    AUTO_JSON cJSON *outcome = get_outcome(db, tournament);
+    const cJSON *spans = json_get(outcome, "spans");
+    if (match < 1 || match >= cJSON_GetArraySize(spans))
+        return false;
+    const cJSON *before = cJSON_GetArrayItem(spans, (int)match - 1);
+    *start = (int64_t)before->valuedouble;
+    *end = (int64_t)before->next->valuedouble;
+    return true;
+}
+
 cJSON *tournament_view(struct db *db, int64_t tournament, int64_t user, bool staff)
 {
     cJSON *view = db_row(db, SUMMARY "WHERE t.id = $1", tournament);

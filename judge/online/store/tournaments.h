@@ -14,6 +14,9 @@ cJSON *tournament_entrants(struct db *db, int64_t tournament);
 void tournament_set_outcome(struct db *db, int64_t tournament, const cJSON *outcome, const char *outputs);
 void tournament_set_failed(struct db *db, int64_t tournament, const char *message);
 
+/* Where a match lies in the output games.txt. False if there is no such match. */
+bool tournament_find_match(struct db *db, int64_t tournament, int64_t match, int64_t *start, int64_t *end);
+
 /* The API's Tournament, as `user` sees it. Only `staff` get logins, submissions and others' grades. */
 cJSON *tournament_view(struct db *db, int64_t tournament, int64_t user, bool staff);
 cJSON *tournaments_list(struct db *db, int64_t course, bool staff);

@@ -1,0 +1,102 @@
+#include <string.h>
+
+#include "judge/cli/client/commands.h"
+#include "judge/cli/client/saved_login.h"
+#include "judge/cli/command.h"
+#include "judge/cli/options.h"
+#include "judge/cli/print.h"
+#include "judge/online/secrets.h"
+#include "validator/support/text.h"
+
+struct answer {
+    char text[PASSWORD_MOST + 3];
+};
+
+/* From the terminal, or else a line of standard input. */
+static bool ask(const char *prompt, bool secret, struct answer *answer)
+{
+    const bool terminal = isatty(STDIN_FILENO);
+    if (terminal && secret) {
+        snprintf(answer->text, sizeof answer->text, "%s", getpass(prompt) ?: "");
+    } else {
+        if (terminal)
+            fputs(prompt, stderr);
+        if (!fgets(answer->text, sizeof answer->text, stdin))
+            return false;
+    }
+    answer->text[strcspn(answer->text, "\r\n")] = '\0';
+    return *answer->text;
+}
+
+static int log_in(struct remote *remote, const char *name)
+{
+    struct answer typed, password;
+    if ((!name && !ask("Name: ", false, &typed)) || !ask("Password: ", true, &password))
+        return print_trouble(
+            "a login needs a name and a password; off a terminal, give each as a line of input");
+    char label[HOST_NAME_MAX + 32] = "tilejudge login on ";
+    gethostname(strchr(label, '\0'), HOST_NAME_MAX);
+    AUTO_JSON cJSON *body = cJSON_CreateObject();
+    json_add_text(body, "name", name ?: typed.text);
+    json_add_text(body, "password", password.text);
+    json_add_text(body, "token", label);
+    struct error error;
+    remote->token = NULL;
+    AUTO_JSON cJSON *me = remote_call(remote, "POST", "/login", body, &error);
+    if (!me || !login_save(remote->url, row_text(me, "token"), &error))
+        return print_error(&error);
+    AUTO_STRBUF struct strbuf line = {0};
+    AUTO_STRBUF struct strbuf clean = {0};
+    strbuf_printf(&line, "Logged in to %s as %s. The token is in %s.\n", remote->url,
+                  row_text(me, "name") ?: "", login_path().text);
+    text_add_clean(&clean, strbuf_text(&line), line.length);
+    return print_text(&clean) ? EXIT_ACCEPTED : EXIT_TROUBLE;
+}
+
+static int log_out(struct login *login)
+{
+    struct remote *remote = &login->remote;
+    remote->url = row_text(login->saved, "server");
+    remote->token = row_text(login->saved, "token");
+    if (!remote->url || !remote->token)
+        return print_trouble("there is no saved login");
+    struct error error;
+    AUTO_JSON cJSON *done = remote_call(remote, "POST", "/logout", &(cJSON){.type = cJSON_Object}, &error);
+    if (unlink(login_path().text) != 0)
+        return print_trouble("cannot remove %s: %s", login_path().text, strerror(errno));
+    if (!done && remote->status != 401)
+        return print_trouble("the token is forgotten here, but revoke it on your account's page: %s",
+                             error.message);
+    puts("Logged out. The token is revoked.");
+    return EXIT_ACCEPTED;
+}
+
+int command_login(int argc, char **argv)
+{
+    const char *server = NULL;
+    bool forget = false;
+    const struct option options[] = {
+        SERVER_OPTION(&server),
+        {"forget", NULL, "log out: revoke the saved token, and remove it", .flag = &forget},
+        {0},
+    };
+    const struct usage usage = {
+        .command = "login",
+        .synopsis = "[NAME] [OPTIONS]",
+        .about =
+            "Asks for your password, and keeps a token with which `submit` needs none. Off a terminal, the\n"
+            "password is a line of standard input.",
+        .example = "tilejudge login s001 --server https://judge.example.edu",
+        .options = options,
+        .max_operands = 1,
+    };
+    AUTO(word_list_free) struct word_list operands = {0};
+    int status;
+    if (!options_parse(&usage, argc, argv, &operands, &status))
+        return status;
+    AUTO(login_close) struct login login = {0};
+    struct error error;
+    if (!login_open(&login, server, &error))
+        return print_error(&error);
+    return forget ? log_out(&login) : log_in(&login.remote, operands.count ? operands.words[0] : NULL);
+}

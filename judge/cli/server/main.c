@@ -1,0 +1,26 @@
+#include "judge/cli/command.h"
+#include "judge/cli/print.h"
+#include "judge/cli/server/commands.h"
+#include "judge/online/worker/job.h"
+#include "judge/online/worker/worker.h"
+
+/* A worker's own way into this program; the front one does not offer it. */
+static int command_job(int argc, char **argv)
+{
+    struct error error;
+    if (argc != 2)
+        return print_trouble("only a worker starts a job");
+    return job_run(argv[1], &error) ? EXIT_ACCEPTED : print_error(&error);
+}
+
+int main(int argc, char **argv)
+{
+    static const struct command commands[] = {
+        {"serve", command_serve},
+        {"user", command_user},
+        {"backup", command_backup},
+        {JOB_COMMAND, command_job},
+        {0},
+    };
+    return command_main(commands, argc, argv);
+}

@@ -1,0 +1,119 @@
+#include <sched.h>
+#include <signal.h>
+#include <sys/resource.h>
+
+#include "judge/cli/command.h"
+#include "judge/cli/judging.h"
+#include "judge/cli/locate.h"
+#include "judge/cli/options.h"
+#include "judge/cli/print.h"
+#include "judge/cli/server/commands.h"
+#include "judge/online/clock.h"
+#include "judge/online/server.h"
+#include "validator/support/text.h"
+
+static void write_log(const char *line)
+{
+    AUTO_STRBUF struct strbuf clean = {0};
+    text_add_line(&clean, line);
+    fprintf(stderr, "%s %s\n", clock_text(clock_now()).text, strbuf_text(&clean));
+}
+
+static uint64_t count_cores(void)
+{
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+static void allow_many_connections(void)
+{
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0 && files.rlim_cur < 16384) {
+        files.rlim_cur = files.rlim_max < 16384 ? files.rlim_max : 16384;
+        setrlimit(RLIMIT_NOFILE, &files);
+    }
+}
+
+static void print_welcome(const struct server *server)
+{
+    AUTO_STRBUF struct strbuf text = {0};
+    strbuf_add_text(&text, "Data in ");
+    text_add_line(&text, server->home.folder);
+    strbuf_printf(&text, ", with %d worker%s\n", server->spec.workers, text_plural(server->spec.workers));
+    if (*server->first_password.text)
+        strbuf_printf(&text, "Log in as %s with the password %s (shown only this once)\n", FIRST_ADMIN,
+                      server->first_password.text);
+    strbuf_printf(&text, "Listening on %s\n", server->http.url);
+    print_text(&text);
+    fflush(stdout);
+}
+
+static int serve(const struct server_spec *spec)
+{
+    sigset_t stops;
+    sigemptyset(&stops);
+    sigaddset(&stops, SIGINT);
+    sigaddset(&stops, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &stops, NULL);
+    signal(SIGPIPE, SIG_IGN);
+    allow_many_connections();
+
+    AUTO(server_stop) struct server server = {.spec = *spec};
+    struct error error;
+    if (!server_start(&server, &error))
+        return print_error(&error);
+    print_welcome(&server);
+    while (sigtimedwait(&stops, NULL, &(struct timespec){.tv_sec = 1}) < 0)
+        server_tick(&server);
+    write_log("stopping; running jobs go back to the queue");
+    return EXIT_ACCEPTED;
+}
+
+int command_serve(int argc, char **argv)
+{
+    struct server_spec spec = {.listen = "127.0.0.1:8048", .lease_seconds = 60, .log = write_log};
+    uint64_t workers = count_cores(), upload_mb = 4096, storage_mb = 20480, reserve_mb = 512, patience = 30;
+    const struct option options[] = {
+        DATA_OPTION(&spec.data),
+        {"listen", "HOST:PORT", "127.0.0.1:8048 by default; port 0 takes any free one", .text = &spec.listen},
+        {"problems", "DIR", "a folder of problems, in place of the shipped ones", .text = &spec.problems},
+        {"workers", "N", "submissions judged at once; one for each core by default", .count = &workers,
+         .max = 1024},
+        LANGUAGES_OPTION(&spec.languages),
+        {"behind-proxy", NULL, "a reverse proxy speaks TLS and sets X-Forwarded-For",
+         .flag = &spec.behind_proxy},
+        {"upload-mb", "MB", "the largest file; 4096", .count = &upload_mb, .min = 1, .max = 1 << 20},
+        {"storage-mb", "MB", "all of one user's uploads; 20480", .count = &storage_mb, .min = 1,
+         .max = 1 << 30},
+        {"reserve-mb", "MB", "refuse uploads that would leave less of the disk free; 512",
+         .count = &reserve_mb, .max = 1 << 30},
+        {"lease", "SECONDS", "until a silent worker's job goes to another; 60", .number = &spec.lease_seconds,
+         .min = 1, .max = 3600},
+        {"patience", "SECONDS", "until a silent or trickling client is cut off; 30", .count = &patience,
+         .min = 1, .max = 3600},
+        {0},
+    };
+    const struct usage usage = {
+        .command = "serve",
+        .synopsis = "[OPTIONS]",
+        .about = "Runs the online judge: its pages, its API and its workers. The first start makes the data "
+                 "folder\n"
+                 "and prints an admin's password. SIGTERM or Ctrl-C stops it, and loses nothing.",
+        .example = "tilejudge serve\ntilejudge serve --data /srv/tilejudge --workers 8 --behind-proxy",
+        .options = options,
+    };
+    AUTO(word_list_free) struct word_list operands = {0};
+    int status;
+    if (!options_parse(&usage, argc, argv, &operands, &status))
+        return status;
+    struct error error;
+    AUTO_FREE char *shipped = spec.problems ? NULL : locate_problems(&error);
+    if (!(spec.problems = spec.problems ?: shipped))
+        return print_error(&error);
+    spec.workers = (int)workers;
+    spec.upload_bytes = upload_mb * BOX_MB;
+    spec.storage_bytes = storage_mb * BOX_MB;
+    spec.reserve_bytes = reserve_mb * BOX_MB;
+    spec.patience_seconds = (double)patience;
+    return serve(&spec);
+}

@@ -1,0 +1,79 @@
+/* The routes, their handlers, and the little that handlers share. */
+#pragma once
+
+#include "judge/online/http/route.h"
+#include "judge/online/store/accounts.h"
+
+extern const struct route api_routes[];
+
+typedef bool api_handler(struct request *request);
+
+/* service.c */
+api_handler get_shell, get_asset, get_openapi, get_health, get_metrics;
+
+/* sessions.c */
+api_handler post_login, post_logout, get_session, get_me, patch_me, put_password, get_tokens, post_token,
+    delete_token;
+
+/* users.c */
+api_handler get_users, post_user, patch_user, post_password_reset, get_audit;
+
+/* courses.c */
+api_handler get_courses, get_course, post_course, patch_course, get_queue;
+
+/* members.c */
+api_handler get_members, put_member, delete_member, post_roster;
+
+/* files.c */
+api_handler post_file, post_missing;
+
+/* problems.c */
+api_handler get_problem, get_problems, get_starter, get_leaderboard;
+
+/* authoring.c */
+api_handler patch_problem, get_shipped, post_problem, get_versions, post_version;
+
+/* submissions.c */
+api_handler get_submission, post_submission, get_submissions, get_results, get_submitted_file, get_output,
+    get_gradescope;
+
+/* replays.c */
+api_handler post_validate, get_replay, get_match;
+
+/* grades.c */
+api_handler get_extensions, put_extension, delete_extension, put_grade, delete_grade, get_gradebook,
+    get_grades_csv, post_export;
+
+/* rejudges.c */
+api_handler get_rejudges, get_rejudge, post_rejudge, post_rejudge_apply, delete_rejudge;
+
+/* tournaments.c */
+api_handler get_tournaments, get_tournament, post_tournament, post_tournament_publish;
+
+/* ---- Shared. Those that can fail have then refused the request. ---- */
+
+/* Writes to the audit log. A NULL detail is the request's body. */
+void api_record(struct request *request, const char *action, const char *detail);
+
+/* Adds the body's "nickname" to the change, and makes it. */
+bool api_change_user(struct request *request, int64_t user, struct user_change *change);
+cJSON *api_password_json(const char *name, const struct secret *password);
+
+cJSON *api_describe_problem(struct request *request);
+int64_t api_live_version(struct request *request);
+
+/* The body's "files". Read them, store their list, and then in the transaction keep them. */
+struct handed_in {
+    cJSON *files;
+    int64_t owner; /* whose uploads they are; 0 for the server's own files */
+    int64_t size;
+    struct hash tree;
+};
+
+bool api_read_files(struct request *request, struct handed_in *handed);
+bool api_store_files(struct request *request, struct handed_in *handed);
+bool api_keep_files(struct request *request, const struct handed_in *handed);
+void handed_in_free(struct handed_in *handed);
+
+/* NULL gives an empty list. */
+cJSON *api_load_tree(struct request *request, const char *tree);

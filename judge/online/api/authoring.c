@@ -1,0 +1,160 @@
+/* Adding problems, updating them, and setting their times and quotas. */
+#include <inttypes.h>
+
+#include "judge/online/api/api.h"
+#include "judge/online/store/grades.h"
+#include "judge/online/store/problems.h"
+#include "judge/online/store/queue.h"
+#include "judge/online/versions.h"
+#include "validator/support/suggest.h"
+
+#define SETTINGS                                                                                             \
+    "hidden", "opens_at", "due_at", "closes_at", "quota", "daily_quota", "counting", "weight", "leaderboard"
+
+static bool read_quota(struct request *request, const char *key, int *quota)
+{
+    if (!cJSON_IsNull(json_get(request->json, key)))
+        return json_get_int(request->json, key, 1, 1000000, quota, &request->error);
+    *quota = 0;
+    return true;
+}
+
+static bool in_order(int64_t first, int64_t second)
+{
+    return !first || !second || first <= second;
+}
+
+static bool apply_settings(struct request *request)
+{
+    const cJSON *json = request->json;
+    struct error *error = &request->error;
+    struct problem_settings settings;
+    problems_get_settings(request->db, request->problem, &settings);
+    int last = settings.count_last;
+    if (!json_get_bool(json, "hidden", &settings.hidden, error) ||
+        !json_get_bool(json, "leaderboard", &settings.leaderboard, error) ||
+        !request_time(request, "opens_at", false, &settings.opens) ||
+        !request_time(request, "due_at", true, &settings.due) ||
+        !request_time(request, "closes_at", true, &settings.closes) ||
+        !read_quota(request, "quota", &settings.quota) ||
+        !read_quota(request, "daily_quota", &settings.daily_quota) ||
+        !json_get_choice(json, "counting", KEYS("best", "last"), &last, error) ||
+        !json_get_number(json, "weight", 0, 1e6, &settings.weight, error))
+        return false;
+    if (!in_order(settings.opens, settings.due) || !in_order(settings.due, settings.closes) ||
+        !in_order(settings.opens, settings.closes))
+        return refuse_input(request, "A problem must open, fall due and close in that order.");
+    const bool recount = last != settings.count_last;
+    settings.count_last = last;
+    problems_set_settings(request->db, request->problem, &settings);
+    if (recount)
+        standings_refresh(request->db, request->problem);
+    return true;
+}
+
+bool patch_problem(struct request *request)
+{
+    int version = 0;
+    if (!request_keys(request, 0, KEYS(SETTINGS, "version")) ||
+        !json_get_int(request->json, "version", 1, INT_MAX, &version, &request->error) ||
+        !apply_settings(request))
+        return false;
+    if (version && !version_make_live(request->db, request->problem, version))
+        return refuse(request, REFUSAL_CONFLICT,
+                      "Version %d is not one of this problem's that passed its check.", version);
+    api_record(request, "problem.change", NULL);
+    return get_problem(request);
+}
+
+static bool list_shipped(struct request *request, struct words *names)
+{
+    return problem_list(request->server->shelf, names, &request->error) || refuse_trouble(request);
+}
+
+bool get_shipped(struct request *request)
+{
+    AUTO_WORDS struct words names = {0};
+    if (!list_shipped(request, &names))
+        return false;
+    cJSON *json = cJSON_CreateObject();
+    cJSON_AddItemToObject(json, "problems", cJSON_CreateStringArray(words_list(&names), (int)names.count));
+    cJSON *rules = cJSON_AddArrayToObject(json, "rules");
+    for (const struct rule_spec *spec = rules_builtin; *spec->name; spec++)
+        json_add_text(rules, "", spec->name);
+    return reply_json(request, json);
+}
+
+/* Stores the version's files: the caller's uploads, or one of the server's own problems. */
+static bool read_source(struct request *request, struct handed_in *source)
+{
+    const char *shipped = NULL;
+    if (!request_line(request, "shipped", NAME_LIMIT, &shipped))
+        return false;
+    if (!shipped == !json_get(request->json, "files"))
+        return refuse_input(request, "Give either \"files\" or \"shipped\".");
+    if (!shipped)
+        return api_read_files(request, source) && api_store_files(request, source);
+    AUTO_WORDS struct words names = {0};
+    if (!list_shipped(request, &names))
+        return false;
+    if (!words_have(&names, shipped)) {
+        suggest_error(&request->error, "problem", shipped, words_list(&names));
+        return false;
+    }
+    source->files =
+        version_store_shipped(&request->server->home.blobs, path_join(request->server->shelf, shipped).text,
+                              &source->tree, &request->error);
+    return source->files || refuse_trouble(request);
+}
+
+static bool add_version(struct request *request, const struct handed_in *source, const char *base)
+{
+    const int64_t version = version_add(request->db, &(struct new_version){.problem = request->problem,
+                                                                           .author = request->caller.id,
+                                                                           .source = source->tree.text,
+                                                                           .base = base,
+                                                                           .shipped = !source->owner});
+    queue_add(request->db, JOB_CHECK, version, request->problem, request->caller.id);
+    const struct event event = request_event(request);
+    event_add(request->db, &event, "problem.version", "version %" PRId64, version);
+    return api_keep_files(request, source);
+}
+
+bool post_problem(struct request *request)
+{
+    const char *name;
+    AUTO(handed_in_free) struct handed_in source = {0};
+    if (!request_keys(request, 1, KEYS("name", "files", "shipped", SETTINGS)) ||
+        !request_line(request, "name", NAME_LIMIT, &name) || !name_check(name, &request->error) ||
+        !read_source(request, &source))
+        return false;
+    db_begin(request->db);
+    if (!(request->problem = problems_add(request->db, request->course, name)))
+        return refuse(request, REFUSAL_CONFLICT, "This course has a problem %s already. Add a version to it.",
+                      name);
+    cJSON_DeleteItemFromObjectCaseSensitive(request->json, "files");
+    api_record(request, "problem.add", NULL);
+    return apply_settings(request) && add_version(request, &source, NULL) &&
+           reply_made(request, api_describe_problem(request));
+}
+
+bool get_versions(struct request *request)
+{
+    return reply_list(request, "versions", versions_list(request->db, request->problem));
+}
+
+bool post_version(struct request *request)
+{
+    bool patch = false;
+    AUTO(handed_in_free) struct handed_in source = {0};
+    if (!request_keys(request, 0, KEYS("files", "shipped", "patch")) ||
+        !json_get_bool(request->json, "patch", &patch, &request->error) || !read_source(request, &source))
+        return false;
+    db_begin(request->db);
+    db_lock(request->db, "problem", request->problem);
+    AUTO_JSON cJSON *base = patch ? version_get(request->db, api_live_version(request)) : NULL;
+    if ((patch && !base) || !add_version(request, &source, row_text(base, "tree")))
+        return false;
+    AUTO_JSON cJSON *versions = versions_list(request->db, request->problem);
+    return reply_made(request, cJSON_DetachItemFromArray(versions, 0));
+}

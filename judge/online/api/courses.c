@@ -1,0 +1,55 @@
+#include "judge/online/api/api.h"
+#include "judge/online/store/queue.h"
+
+static cJSON *describe_course(struct request *request)
+{
+    AUTO_JSON cJSON *courses = courses_list(request->db, request->caller.id, request->course);
+    return cJSON_DetachItemFromArray(courses, 0);
+}
+
+bool get_courses(struct request *request)
+{
+    return reply_list(request, "courses", courses_list(request->db, request->caller.id, 0));
+}
+
+bool get_course(struct request *request)
+{
+    return reply_json(request, describe_course(request));
+}
+
+static bool read_labels(struct request *request, const char **title, const char **term)
+{
+    return request_line(request, "title", LABEL_LIMIT, title) &&
+           request_line(request, "term", LABEL_LIMIT, term) &&
+           (!*title || **title || refuse_input(request, "A course needs a title."));
+}
+
+bool post_course(struct request *request)
+{
+    const char *name, *title = NULL, *term = "";
+    if (!request_keys(request, 2, KEYS("name", "title", "term")) ||
+        !request_line(request, "name", NAME_LIMIT, &name) || !name_check(name, &request->error) ||
+        !read_labels(request, &title, &term))
+        return false;
+    if (!(request->course = course_add(request->db, name, title, term)))
+        return refuse(request, REFUSAL_CONFLICT, "There is a course %s already.", name);
+    api_record(request, "course.add", title);
+    return reply_made(request, describe_course(request));
+}
+
+bool patch_course(struct request *request)
+{
+    const char *title = NULL, *term = NULL;
+    int archived = -1;
+    if (!request_keys(request, 0, KEYS("title", "term", "archived")) ||
+        !read_labels(request, &title, &term) || !request_flag(request, "archived", &archived))
+        return false;
+    course_change(request->db, request->course, title, term, archived);
+    api_record(request, "course.change", NULL);
+    return get_course(request);
+}
+
+bool get_queue(struct request *request)
+{
+    return reply_json(request, queue_view(request->db, request->course));
+}

@@ -1,0 +1,101 @@
+/* Uploads, and the lists of them that make a submission or a problem. */
+#include "judge/online/api/api.h"
+#include "judge/online/files/tree.h"
+#include "judge/online/store/uploads.h"
+
+bool post_file(struct request *request)
+{
+    const struct blobs *blobs = &request->server->home.blobs;
+    struct blob_draft *draft = &request->draft;
+    if (!request_leave_store(request))
+        return false;
+    if (!blob_draft_seal(blobs, draft, &request->error))
+        return refuse_trouble(request);
+    request_rejoin_store(request);
+    db_begin(request->db);
+    upload_add(request->db, request->caller.id, draft->hash.text, draft->size);
+    if (db_state(request->db) != DB_SOUND || !blob_draft_store(blobs, draft, &request->error))
+        return refuse_trouble(request);
+    cJSON *json = cJSON_CreateObject();
+    json_add_text(json, "hash", draft->hash.text);
+    cJSON_AddNumberToObject(json, "size", (double)draft->size);
+    return reply_made(request, json);
+}
+
+/* -1 unless the caller has uploaded it, and it is still there. */
+static int64_t size_of_own(struct request *request, const char *hash)
+{
+    const int64_t size = hash_is_valid(hash) ? upload_size(request->db, request->caller.id, hash) : -1;
+    return size >= 0 && blobs_have(&request->server->home.blobs, hash) ? size : -1;
+}
+
+static const cJSON *get_list(struct request *request, const char *key)
+{
+    const cJSON *list = json_get(request->json, key);
+    if (cJSON_IsArray(list) && list->child && cJSON_GetArraySize(list) <= TREE_FILE_LIMIT)
+        return list;
+    (void)refuse_input(request, "\"%s\": must be a list of 1 to %d", key, TREE_FILE_LIMIT);
+    return NULL;
+}
+
+bool post_missing(struct request *request)
+{
+    const cJSON *hashes = request_keys(request, 1, KEYS("hashes")) ? get_list(request, "hashes") : NULL;
+    AUTO_JSON cJSON *missing = cJSON_CreateArray();
+    FOREACH_ROW (item, hashes) {
+        const char *hash = cJSON_GetStringValue(item);
+        if (!hash_is_valid(hash))
+            return refuse_input(request, "\"hashes\": each must be %d hex digits", HASH_LENGTH);
+        if (size_of_own(request, hash) < 0)
+            json_add_text(missing, "", hash);
+    }
+    return hashes && reply_list(request, "missing", TAKE(missing));
+}
+
+static bool add_file(struct request *request, const cJSON *given, struct handed_in *handed)
+{
+    const char *path = "", *hash = "";
+    bool executable = false;
+    if (!json_check_keys(given, KEYS("path", "hash", "executable"), &request->error) ||
+        !json_require(given, "path", &request->error) ||
+        !json_get_string(given, "path", &path, &request->error) ||
+        !json_get_string(given, "hash", &hash, &request->error) ||
+        !json_get_bool(given, "executable", &executable, &request->error))
+        return error_prefix(&request->error, "\"files\"");
+    const int64_t size = size_of_own(request, hash);
+    if (size < 0)
+        return refuse_input(request, "You have uploaded no file with the hash given for \"%.200s\".", path);
+    tree_add(handed->files, path, hash, size, executable);
+    handed->size += size;
+    return true;
+}
+
+bool api_read_files(struct request *request, struct handed_in *handed)
+{
+    const cJSON *list = get_list(request, "files");
+    handed->files = cJSON_CreateArray();
+    handed->owner = request->caller.id;
+    FOREACH_ROW (given, list)
+        if (!add_file(request, given, handed))
+            return false;
+    return list && tree_check(handed->files, &request->error);
+}
+
+bool api_store_files(struct request *request, struct handed_in *handed)
+{
+    const struct blobs *blobs = &request->server->home.blobs;
+    if (!blobs_have_room(blobs, 0))
+        return refuse_disk_full(request);
+    return tree_store(blobs, handed->files, &handed->tree, &request->error) || refuse_trouble(request);
+}
+
+bool api_keep_files(struct request *request, const struct handed_in *handed)
+{
+    return files_keep(request->db, handed->owner, handed->tree.text, handed->files) ||
+           refuse_input(request, "One of the files was uploaded too long ago. Send it again.");
+}
+
+void handed_in_free(struct handed_in *handed)
+{
+    json_cleanup(&handed->files);
+}

@@ -1,0 +1,181 @@
+/* Extensions, grades set by hand, the gradebook and its exports. */
+#include <math.h>
+#include <string.h>
+
+#include "judge/class/gradebook.h"
+#include "judge/online/api/api.h"
+#include "judge/online/clock.h"
+#include "judge/online/regrading.h"
+#include "judge/online/store/grades.h"
+#include "judge/online/store/problems.h"
+#include "validator/support/suggest.h"
+
+enum {
+    COMMENT_LIMIT = 4000
+};
+
+bool get_extensions(struct request *request)
+{
+    return reply_list(request, "extensions", extensions_list(request->db, request->problem));
+}
+
+static bool set_extension(struct request *request, int64_t due, const char *reason)
+{
+    struct db *db = request->db;
+    const struct event event = request_event(request);
+    extension_set(db, request->problem, request->user, due, reason);
+    if (due)
+        event_add(db, &event, "extension.set", "to %s%s%s", clock_text(due).text, *reason ? ": " : "",
+                  reason);
+    else
+        api_record(request, "extension.remove", "");
+    const double before = grade_get(db, request->problem, request->user);
+    if (!regrade_lateness(&request->server->home, db, request->problem, request->user, &request->error))
+        return refuse_trouble(request);
+    const double after = grade_get(db, request->problem, request->user);
+    if (islessgreater(before, after) || isnan(before) != isnan(after))
+        event_add_grade(db, &event, "grade.deadline", before, after, "");
+    return reply_done(request);
+}
+
+bool put_extension(struct request *request)
+{
+    int64_t due = 0;
+    const char *reason = "";
+    return request_keys(request, 1, KEYS("due_at", "reason")) &&
+           request_time(request, "due_at", true, &due) &&
+           (due || refuse_input(request, "\"due_at\": must be a time")) &&
+           request_text(request, "reason", COMMENT_LIMIT, &reason) && set_extension(request, due, reason);
+}
+
+bool delete_extension(struct request *request)
+{
+    return set_extension(request, 0, "");
+}
+
+static bool set_grade(struct request *request, double grade, const char *comment)
+{
+    const struct event event = request_event(request);
+    const double before = grade_get(request->db, request->problem, request->user);
+    grade_set_by_hand(request->db, request->problem, request->user, grade, comment);
+    event_add_grade(request->db, &event, isnan(grade) ? "grade.clear" : "grade.set", before,
+                    grade_get(request->db, request->problem, request->user), comment);
+    return reply_done(request);
+}
+
+bool put_grade(struct request *request)
+{
+    double grade = 0;
+    const char *comment = "";
+    return request_keys(request, 2, KEYS("grade", "comment")) &&
+           json_get_number(request->json, "grade", 0, 1e6, &grade, &request->error) &&
+           request_text(request, "comment", COMMENT_LIMIT, &comment) &&
+           set_grade(request, round(grade * 100) / 100, comment);
+}
+
+bool delete_grade(struct request *request)
+{
+    return set_grade(request, NAN, "");
+}
+
+bool get_gradebook(struct request *request)
+{
+    return reply_json(request, gradebook_view(request->db, request->course,
+                                              request->role < ROLE_ASSISTANT ? request->caller.id : 0));
+}
+
+/* A total is left empty while it would count as 0 a problem that the judge still owes a grade. */
+static double settled_total(const cJSON *student)
+{
+    const cJSON *cells = json_get(student, "grades");
+    FOREACH_ROW (cell, cells)
+        if (row_flag(cell, "pending") && isnan(row_number(cell, "grade")))
+            return NAN;
+    return row_number(student, "total");
+}
+
+bool get_grades_csv(struct request *request)
+{
+    AUTO_JSON cJSON *book = gradebook_view(request->db, request->course, 0);
+    const cJSON *problems = json_get(book, "problems"), *students = json_get(book, "students");
+    struct csv_writer sheet = {.out = &request->reply.body};
+    strbuf_add_text(sheet.out, CSV_MARK);
+    for (const char *const *heading = KEYS("login", "name", "email"); *heading; heading++)
+        csv_add_text(&sheet, *heading);
+    FOREACH_ROW (problem, problems)
+        csv_add_text(&sheet, row_text(problem, "name"));
+    csv_add_row(&sheet, KEYS("total"));
+    FOREACH_ROW (student, students) {
+        for (const char *const *key = KEYS("name", "full_name", "email"); *key; key++)
+            csv_add_text(&sheet, row_text(student, *key));
+        const cJSON *cells = json_get(student, "grades");
+        FOREACH_ROW (cell, cells)
+            csv_add_number(&sheet, row_number(cell, "grade"), 2);
+        csv_add_number(&sheet, settled_total(student), 2);
+        csv_end_row(&sheet);
+    }
+    request->reply.type = "text/csv; charset=utf-8";
+    reply_name_file(request, "grades.csv");
+    return true;
+}
+
+/* Its place among the gradebook's problems, or -1 for the total. */
+static bool choose_problem(struct request *request, const cJSON *problems, int *place, double *full_marks)
+{
+    const char *name = request_query(request, "problem");
+    *place = name ? 0 : -1;
+    *full_marks = 100;
+    FOREACH_ROW (problem, name ? problems : NULL) {
+        *full_marks = row_number(problem, "full_marks");
+        if (row_is(problem, "name", name))
+            return true;
+        ++*place;
+    }
+    return !name || refuse(request, REFUSAL_NOT_FOUND, "The gradebook has no problem \"%.80s\".", name);
+}
+
+static bool reply_filled(struct request *request, const struct gradebook_request *wanted)
+{
+    AUTO_CSV struct csv sheet = {0};
+    AUTO_STRBUF struct strbuf filled = {0};
+    AUTO(gradebook_report_free) struct gradebook_report report = {0};
+    if (!csv_parse(strbuf_text(&request->body), request->body.length, &sheet, &request->error) ||
+        !gradebook_fill(&sheet, wanted, &filled, &report, &request->error))
+        return false;
+    cJSON *json = gradebook_report_to_json(&report);
+    json_add_text(json, "csv", strbuf_text(&filled));
+    return reply_json(request, json);
+}
+
+bool post_export(struct request *request)
+{
+    const int site = suggest_find(request_query(request, "format") ?: "", course_site_names);
+    if (site != SITE_CANVAS && site != SITE_MOODLE)
+        return refuse_input(request, "\"format\" must be canvas or moodle");
+    AUTO_JSON cJSON *book = gradebook_view(request->db, request->course, 0);
+    const cJSON *students = json_get(book, "students");
+    AUTO_FREE struct gradebook_line *lines = calloc(cJSON_GetArraySize(students) + 1, sizeof *lines);
+    if (!lines)
+        return refuse(request, REFUSAL_INTERNAL, "out of memory");
+    struct gradebook_request wanted = {.site = site,
+                                       .lines = lines,
+                                       .column = request_query(request, "column"),
+                                       .add_column =
+                                           strcmp(request_query(request, "add_column") ?: "", "true") == 0,
+                                       .scale = SCALE_TO_COLUMN};
+    if (wanted.add_column && !wanted.column)
+        return refuse_input(request, "\"add_column\" needs a \"column\"");
+    int place;
+    if (!choose_problem(request, json_get(book, "problems"), &place, &wanted.full_marks))
+        return false;
+    FOREACH_ROW (student, students) {
+        const cJSON *cell = cJSON_GetArrayItem(json_get(student, "grades"), place);
+        lines[wanted.count++] =
+            (struct gradebook_line){{.id = row_text(student, "name"),
+                                     .name = row_text(student, "full_name"),
+                                     .email = row_text(student, "email")},
+                                    cell ? row_number(cell, "grade") : settled_total(student),
+                                    row_text(cell, "comment")};
+    }
+    return reply_filled(request, &wanted);
+}

@@ -1,0 +1,100 @@
+/* Problems as their readers see them. */
+#include <cmark-gfm-core-extensions.h>
+#include <string.h>
+
+#include "judge/online/api/api.h"
+#include "judge/online/store/grades.h"
+#include "judge/online/store/problems.h"
+#include "judge/online/versions.h"
+#include "judge/problem/author/starter.h"
+
+/* Raw HTML is left out, and so are links to scripts and files. The caller frees the result. */
+static char *render_statement(const char *markdown)
+{
+    static pthread_once_t registered = PTHREAD_ONCE_INIT;
+    pthread_once(&registered, cmark_gfm_core_extensions_ensure_registered);
+    const int options = CMARK_OPT_SAFE | CMARK_OPT_VALIDATE_UTF8;
+    cmark_parser *parser = cmark_parser_new(options);
+    /* Only tables: an extension of inline syntax changes a table that all parsers share. */
+    cmark_parser_attach_syntax_extension(parser, cmark_find_syntax_extension("table"));
+    cmark_parser_feed(parser, markdown, strlen(markdown));
+    cmark_node *document = cmark_parser_finish(parser);
+    char *html = cmark_render_html(document, options, cmark_parser_get_syntax_extensions(parser));
+    cmark_node_free(document);
+    cmark_parser_free(parser);
+    return html;
+}
+
+cJSON *api_describe_problem(struct request *request)
+{
+    const int64_t version = version_live(request->db, request->problem);
+    AUTO_JSON cJSON *description = version_description(request->db, version);
+    AUTO_FREE char *statement = render_statement(row_text(description, "statement") ?: "");
+    cJSON *json = problems_view(request->db, request->problem, request->caller.id);
+    if (!json)
+        return NULL;
+    cJSON_AddItemToObject(json, "version",
+                          version ? cJSON_CreateNumber((double)version) : cJSON_CreateNull());
+    json_add_text(json, "statement_html", statement);
+    row_copy(json, description, KEYS("games", "limits", "rubric"));
+    cJSON_AddItemToObject(json, "starters",
+                          cJSON_DetachItemFromObject(description, "starters") ?: cJSON_CreateArray());
+    return json;
+}
+
+bool get_problem(struct request *request)
+{
+    return reply_json(request, api_describe_problem(request));
+}
+
+bool get_problems(struct request *request)
+{
+    cJSON *problems = problems_list(request->db, request->course, request->caller.id);
+    for (cJSON *problem = problems ? problems->child : NULL, *next; problem; problem = next) {
+        next = problem->next;
+        if (request->role < ROLE_ASSISTANT && !problems_is_shown(problem))
+            cJSON_Delete(cJSON_DetachItemViaPointer(problems, problem));
+    }
+    return reply_list(request, "problems", problems);
+}
+
+int64_t api_live_version(struct request *request)
+{
+    return version_live(request->db, request->problem)
+               ?: refuse(request, REFUSAL_CONFLICT, "No version of this problem has passed its check yet.");
+}
+
+bool get_starter(struct request *request)
+{
+    AUTO_JSON cJSON *version = version_get(request->db, api_live_version(request));
+    if (!version || !request_leave_store(request))
+        return false;
+    AUTO(version_close) struct open_version open = {0};
+    if (!version_open(&request->server->home.blobs, version, &open, &request->error))
+        return refuse_trouble(request);
+    AUTO_WORDS struct words languages = {0};
+    starter_languages(open.problem, &languages);
+    const char *language = request_query(request, "language") ?: *words_list(&languages) ?: "";
+    AUTO_BUNDLE struct bundle bundle = {0};
+    if (!starter_make(open.problem, language, &bundle, &request->error))
+        return false;
+    if (!bundle_zip(&bundle, open.problem->name, &request->reply.body, &request->error))
+        return refuse_trouble(request);
+    char name[NAME_LIMIT + 32];
+    snprintf(name, sizeof name, "%s-%s.zip", open.problem->name, language);
+    reply_name_file(request, name);
+    request->reply.type = "application/zip";
+    return true;
+}
+
+bool get_leaderboard(struct request *request)
+{
+    int64_t limit = 100;
+    const bool staff = request->role >= ROLE_ASSISTANT;
+    AUTO_JSON cJSON *summary = problems_view(request->db, request->problem, request->caller.id);
+    if (!staff && !row_flag(summary, "leaderboard"))
+        return refuse(request, REFUSAL_FORBIDDEN, "This problem's leaderboard is not shown to students.");
+    return request_query_int(request, "limit", 1, 500, &limit) &&
+           reply_json(request,
+                      leaderboard_view(request->db, request->problem, request->caller.id, staff, (int)limit));
+}

@@ -1,0 +1,59 @@
+#include <inttypes.h>
+
+#include "judge/online/api/api.h"
+#include "judge/online/regrading.h"
+#include "judge/online/store/rejudges.h"
+
+bool get_rejudges(struct request *request)
+{
+    return reply_list(request, "rejudges", rejudges_list(request->db, request->course));
+}
+
+bool get_rejudge(struct request *request)
+{
+    return reply_json(request, rejudge_view(request->db, request->id));
+}
+
+bool post_rejudge(struct request *request)
+{
+    int regrade = 0, scope = REJUDGE_ALL, only = 0;
+    if (!request_keys(request, 1, KEYS("kind", "scope", "submission")) ||
+        !json_get_choice(request->json, "kind", KEYS("rejudge", "regrade"), &regrade, &request->error) ||
+        !json_get_choice(request->json, "scope", rejudge_scope_names, &scope, &request->error) ||
+        !json_get_int(request->json, "submission", 1, INT_MAX, &only, &request->error))
+        return false;
+    const struct new_rejudge wanted = {request->problem, api_live_version(request), request->caller.id, scope,
+                                       only};
+    if (!wanted.version)
+        return false;
+    AUTO_JSON cJSON *submissions = NULL;
+    request->id =
+        regrade ? regrade_add(request->db, &wanted, &submissions) : rejudge_add(request->db, &wanted);
+    if (!request->id)
+        return refuse(request, REFUSAL_CONFLICT, "This problem has no such judged submission.");
+    const struct event event = request_event(request);
+    event_add(request->db, &event, "rejudge.start", "%s %" PRId64 ", under version %" PRId64,
+              row_text(request->json, "kind"), request->id, wanted.version);
+    if (regrade && !regrade_run(&request->server->home, request->db, request->id, wanted.version, submissions,
+                                &request->error))
+        return refuse_trouble(request);
+    request->reply.status = 201;
+    return db_commit(request->db) && get_rejudge(request);
+}
+
+bool post_rejudge_apply(struct request *request)
+{
+    const struct event event = request_event(request);
+    if (!rejudge_apply(request->db, request->id, &event))
+        return refuse(request, REFUSAL_CONFLICT, "It is still running, or has been applied or discarded.");
+    return db_commit(request->db) && get_rejudge(request);
+}
+
+bool delete_rejudge(struct request *request)
+{
+    if (!rejudge_discard(request->db, request->id))
+        return refuse(request, REFUSAL_CONFLICT, "It has been applied or discarded.");
+    const struct event event = request_event(request);
+    event_add(request->db, &event, "rejudge.discard", "number %" PRId64, request->id);
+    return reply_done(request);
+}

@@ -1,0 +1,128 @@
+/* Logs, made ready for the viewer: a submission's, a tournament's, or one that a user has dropped. */
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/sendfile.h>
+
+#include "judge/online/api/api.h"
+#include "judge/online/files/tree.h"
+#include "judge/online/gate.h"
+#include "judge/online/store/problems.h"
+#include "judge/online/store/submissions.h"
+#include "judge/online/store/tournaments.h"
+#include "judge/pages/viewer.h"
+#include "validator/engine/rules_json.h"
+#include "validator/report.h"
+
+#define GAMES_FILE "games.txt"
+
+/* Apart, so that dropped logs, which can unpack to gigabytes, never hold up a replay. */
+static struct gate replaying = GATE_INIT(2), validating = GATE_INIT(2);
+
+static void add_html(cJSON *json, const char *key, struct strbuf *html)
+{
+    json_add_text(json, key, strbuf_text(html));
+    strbuf_free(html);
+}
+
+static cJSON *view_to_json(const struct log_view *view, const char *name)
+{
+    struct strbuf html = {0};
+    cJSON *json = cJSON_CreateObject();
+    cJSON_AddItemToObject(json, "validation", validation_to_json(&view->validation, name));
+    cJSON_AddItemToObject(json, "viewer", viewer_to_json(view));
+    viewer_write_findings(&html, &view->validation);
+    add_html(json, "findings_html", &html);
+    viewer_write_totals(&html, view);
+    add_html(json, "totals_html", &html);
+    return json;
+}
+
+static bool reply_view(struct request *request, int fd, const char *name, struct validate_options options,
+                       struct gate *gate)
+{
+    int64_t game = 0, move = -1;
+    if (!request_query_int(request, "game", 1, INT_MAX, &game) ||
+        !request_query_int(request, "move", 0, INT_MAX, &move) || !request_leave_store(request))
+        return false;
+    options.threads = 1;
+    const struct view_request wanted = {
+        .validate = options, .game = game, .move_given = move >= 0, .move = move >= 0 ? move : 0};
+    AUTO(log_view_free) struct log_view view = {0};
+    gate_enter(gate);
+    const bool read = lseek(fd, 0, SEEK_SET) == 0 && log_view_read(fd, &wanted, &view, &request->error);
+    gate_leave(gate);
+    return read ? reply_json(request, view_to_json(&view, name)) : error_prefix(&request->error, "%s", name);
+}
+
+bool post_validate(struct request *request)
+{
+    const char *name = request_query(request, "rules"),
+               *partial = request_query(request, "partial") ?: "false";
+    const struct rule_spec *spec = name ? rules_find_builtin(name, &request->error) : NULL;
+    AUTO_FREE struct rules *rules = spec ? rules_new(spec, &request->error) : NULL;
+    const struct validate_options options = {
+        .rules = rules, .partial = strcmp(partial, "false") != 0 && strcmp(partial, "0") != 0};
+    return (!name || rules) && reply_view(request, request->draft.fd, "the log", options, &validating);
+}
+
+/* Under the rules of the version that the games were played by. */
+static bool reply_games(struct request *request, int fd, int64_t version)
+{
+    AUTO_JSON cJSON *problem = version_description(request->db, version);
+    AUTO_FREE struct rules *rules = rules_from_json(json_get(problem, "rule_set"), &request->error);
+    if (!rules)
+        return refuse_trouble(request);
+    /* A referee drew the tiles itself, and saves a game that ended in a forfeit as far as it went. */
+    const bool refereed = !row_is(problem, "kind", "record");
+    const struct validate_options options = {.rules = rules,
+                                             .partial = refereed,
+                                             .no_audit = refereed || !row_flag(problem, "audit"),
+                                             .no_reward_check = !row_flag(problem, "check_rewards")};
+    return reply_view(request, fd, GAMES_FILE, options, &replaying);
+}
+
+static int open_games(struct request *request, const char *outputs)
+{
+    AUTO_JSON cJSON *files = api_load_tree(request, outputs);
+    const cJSON *file = tree_find_file(files, GAMES_FILE);
+    if (!file) {
+        (void)(files && refuse(request, REFUSAL_NOT_FOUND, "There are no games to show."));
+        return -1;
+    }
+    const struct path path = blobs_path(&request->server->home.blobs, row_text(file, "hash"));
+    const int fd = open(path.text, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        (void)refuse(request, REFUSAL_INTERNAL, "cannot read %s: %s", path.text, strerror(errno));
+    return fd;
+}
+
+bool get_replay(struct request *request)
+{
+    AUTO_JSON cJSON *submission = submission_get(request->db, request->id);
+    AUTO_CLOSE const int fd = open_games(request, row_text(submission, "outputs"));
+    return fd >= 0 && reply_games(request, fd, row_int(submission, "version"));
+}
+
+static bool copy_span(int from, int64_t start, int64_t end, int to)
+{
+    for (off_t at = start; at < end;)
+        if (sendfile(to, from, &at, end - at) <= 0)
+            return false;
+    return true;
+}
+
+bool get_match(struct request *request)
+{
+    int64_t start, end;
+    if (!tournament_find_match(request->db, request->id, request->match, &start, &end))
+        return refuse(request, REFUSAL_NOT_FOUND, "This tournament has played no such match.");
+    AUTO_JSON cJSON *tournament = tournament_get(request->db, request->id);
+    AUTO_CLOSE const int all = open_games(request, row_text(tournament, "outputs"));
+    if (all < 0)
+        return false;
+    AUTO_CLOSE const int own = memfd_create("match", MFD_CLOEXEC);
+    if (own < 0 || !copy_span(all, start, end, own))
+        return refuse(request, REFUSAL_INTERNAL, "cannot copy a match's games: %s", strerror(errno));
+    return reply_games(request, own, row_int(tournament, "version"));
+}

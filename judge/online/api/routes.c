@@ -1,0 +1,97 @@
+/* Every route, and who may take it. assets/openapi.json describes them, and the tests hold each to the other.
+ */
+#include "judge/online/api/api.h"
+
+#define API "/api/v1"
+#define COURSE API "/courses/{course}"
+#define PROBLEM COURSE "/problems/{problem}"
+#define SUBMISSION API "/submissions/{submission}"
+#define REJUDGE API "/rejudges/{rejudge}"
+#define TOURNAMENT API "/tournaments/{tournament}"
+
+/* clang-format off */
+#define ROUTE(verb, url, least, handler, ...) \
+    {.method = #verb, .path = (url), .access = ACCESS_##least, .handle = (handler), __VA_ARGS__}
+#define TAKES(kind) .body = BODY_##kind
+#define SLOW .own_transactions = true
+
+const struct route api_routes[] = {
+    ROUTE(GET,    "/",                              ANYONE,     get_shell),
+    ROUTE(GET,    "/assets/{name}",                 ANYONE,     get_asset),
+    ROUTE(GET,    "/healthz",                       ANYONE,     get_health),
+    ROUTE(GET,    "/metrics",                       ANYONE,     get_metrics),
+    ROUTE(GET,    API "/openapi.json",              ANYONE,     get_openapi),
+
+    ROUTE(POST,   API "/login",                     ANYONE,     post_login, TAKES(JSON), SLOW),
+    ROUTE(GET,    API "/session",                   ANYONE,     get_session),
+    ROUTE(POST,   API "/logout",                    USER,       post_logout),
+    ROUTE(GET,    API "/me",                        USER,       get_me),
+    ROUTE(PATCH,  API "/me",                        USER,       patch_me, TAKES(JSON)),
+    ROUTE(PUT,    API "/me/password",               USER,       put_password, TAKES(JSON), SLOW),
+    ROUTE(GET,    API "/me/tokens",                 USER,       get_tokens),
+    ROUTE(POST,   API "/me/tokens",                 USER,       post_token, TAKES(JSON)),
+    ROUTE(DELETE, API "/me/tokens/{token}",         USER,       delete_token),
+
+    ROUTE(GET,    API "/users",                     ADMIN,      get_users),
+    ROUTE(POST,   API "/users",                     ADMIN,      post_user, TAKES(JSON)),
+    ROUTE(PATCH,  API "/users/{user}",              ADMIN,      patch_user, TAKES(JSON)),
+    ROUTE(POST,   API "/users/{user}/password",     ADMIN,      post_password_reset),
+    ROUTE(GET,    API "/audit",                     ADMIN,      get_audit),
+
+    ROUTE(POST,   API "/files",                     USER,       post_file, TAKES(FILE), SLOW),
+    ROUTE(POST,   API "/files/missing",             USER,       post_missing, TAKES(LIST), SLOW),
+    ROUTE(POST,   API "/validate",                  USER,       post_validate, TAKES(LOG), SLOW),
+    ROUTE(GET,    API "/shipped",                   USER,       get_shipped),
+
+    ROUTE(GET,    API "/courses",                   USER,       get_courses),
+    ROUTE(POST,   API "/courses",                   ADMIN,      post_course, TAKES(JSON)),
+    ROUTE(GET,    COURSE,                           MEMBER,     get_course),
+    ROUTE(PATCH,  COURSE,                           INSTRUCTOR, patch_course, TAKES(JSON)),
+    ROUTE(GET,    COURSE "/members",                ASSISTANT,  get_members),
+    ROUTE(POST,   COURSE "/roster",                 INSTRUCTOR, post_roster, TAKES(CSV)),
+    ROUTE(PUT,    COURSE "/members/{name}",         INSTRUCTOR, put_member, TAKES(JSON)),
+    ROUTE(DELETE, COURSE "/members/{user}",         INSTRUCTOR, delete_member),
+    ROUTE(POST,   COURSE "/members/{user}/password", INSTRUCTOR, post_password_reset),
+    ROUTE(GET,    COURSE "/submissions",            MEMBER,     get_submissions),
+    ROUTE(GET,    COURSE "/queue",                  ASSISTANT,  get_queue),
+    ROUTE(GET,    COURSE "/gradebook",              MEMBER,     get_gradebook),
+    ROUTE(GET,    COURSE "/grades.csv",             ASSISTANT,  get_grades_csv),
+    ROUTE(POST,   COURSE "/export",                 ASSISTANT,  post_export, TAKES(CSV), SLOW),
+    ROUTE(GET,    COURSE "/audit",                  ASSISTANT,  get_audit),
+    ROUTE(GET,    COURSE "/rejudges",               ASSISTANT,  get_rejudges),
+    ROUTE(GET,    COURSE "/tournaments",            MEMBER,     get_tournaments),
+    ROUTE(GET,    COURSE "/problems",               MEMBER,     get_problems),
+    ROUTE(POST,   COURSE "/problems",               INSTRUCTOR, post_problem, TAKES(LIST), SLOW),
+
+    ROUTE(GET,    PROBLEM,                          MEMBER,     get_problem),
+    ROUTE(PATCH,  PROBLEM,                          INSTRUCTOR, patch_problem, TAKES(JSON)),
+    ROUTE(GET,    PROBLEM "/versions",              ASSISTANT,  get_versions),
+    ROUTE(POST,   PROBLEM "/versions",              INSTRUCTOR, post_version, TAKES(LIST), SLOW),
+    ROUTE(GET,    PROBLEM "/starter",               MEMBER,     get_starter),
+    ROUTE(GET,    PROBLEM "/leaderboard",           MEMBER,     get_leaderboard),
+    ROUTE(POST,   PROBLEM "/submissions",           MEMBER,     post_submission, TAKES(LIST), SLOW),
+    ROUTE(GET,    PROBLEM "/extensions",            ASSISTANT,  get_extensions),
+    ROUTE(PUT,    PROBLEM "/extensions/{user}",     ASSISTANT,  put_extension, TAKES(JSON)),
+    ROUTE(DELETE, PROBLEM "/extensions/{user}",     ASSISTANT,  delete_extension),
+    ROUTE(PUT,    PROBLEM "/grades/{user}",         ASSISTANT,  put_grade, TAKES(JSON)),
+    ROUTE(DELETE, PROBLEM "/grades/{user}",         ASSISTANT,  delete_grade),
+    ROUTE(POST,   PROBLEM "/rejudges",              INSTRUCTOR, post_rejudge, TAKES(JSON)),
+    ROUTE(POST,   PROBLEM "/tournaments",           INSTRUCTOR, post_tournament, TAKES(JSON)),
+
+    ROUTE(GET,    SUBMISSION,                       OWNER,      get_submission),
+    ROUTE(GET,    SUBMISSION "/results",            OWNER,      get_results),
+    ROUTE(GET,    SUBMISSION "/replay",             OWNER,      get_replay),
+    ROUTE(GET,    SUBMISSION "/file",               OWNER,      get_submitted_file),
+    ROUTE(GET,    SUBMISSION "/outputs/{name}",     OWNER,      get_output),
+    ROUTE(GET,    SUBMISSION "/gradescope",         ASSISTANT,  get_gradescope),
+
+    ROUTE(GET,    REJUDGE,                          ASSISTANT,  get_rejudge),
+    ROUTE(POST,   REJUDGE "/apply",                 INSTRUCTOR, post_rejudge_apply),
+    ROUTE(DELETE, REJUDGE,                          INSTRUCTOR, delete_rejudge),
+
+    ROUTE(GET,    TOURNAMENT,                       MEMBER,     get_tournament),
+    ROUTE(GET,    TOURNAMENT "/matches/{match}",    MEMBER,     get_match),
+    ROUTE(POST,   TOURNAMENT "/publish",            INSTRUCTOR, post_tournament_publish, TAKES(JSON)),
+    {0},
+};
+/* clang-format on */

@@ -1,0 +1,196 @@
+#include <math.h>
+#include <string.h>
+
+#include "judge/class/gradescope.h"
+#include "judge/grading/wording.h"
+#include "judge/online/api/api.h"
+#include "judge/online/files/tree.h"
+#include "judge/online/store/problems.h"
+#include "judge/online/store/submissions.h"
+#include "validator/support/suggest.h"
+
+enum {
+    WAITING_LIMIT = 50 /* submissions of one user that have no result yet */
+};
+
+static bool may_see_seeds(struct request *request)
+{
+    if (request->role >= ROLE_ASSISTANT)
+        return true;
+    AUTO_JSON cJSON *summary = problems_view(request->db, request->problem, request->caller.id);
+    return row_is(summary, "state", "closed");
+}
+
+static void hide_seed(cJSON *holder)
+{
+    cJSON *result = cJSON_GetObjectItemCaseSensitive(holder, "result");
+    if (row_text(result, "seed"))
+        cJSON_ReplaceItemInObjectCaseSensitive(result, "seed", cJSON_CreateNull());
+}
+
+cJSON *api_load_tree(struct request *request, const char *tree)
+{
+    cJSON *files =
+        tree ? tree_load(&request->server->home.blobs, tree, &request->error) : cJSON_CreateArray();
+    if (!files)
+        request->refusal = REFUSAL_INTERNAL;
+    return files;
+}
+
+bool get_submission(struct request *request)
+{
+    AUTO_JSON cJSON *view = submission_view(request->db, request->id);
+    AUTO_JSON cJSON *files = api_load_tree(request, row_text(view, "tree"));
+    AUTO_JSON cJSON *outputs = files ? api_load_tree(request, row_text(view, "output_tree")) : NULL;
+    if (!view || !outputs)
+        return false;
+    cJSON_DeleteItemFromObject(view, "tree");
+    cJSON_DeleteItemFromObject(view, "output_tree");
+    cJSON_AddItemToObject(view, "files", TAKE(files));
+    cJSON *names = cJSON_AddArrayToObject(view, "outputs");
+    FOREACH_ROW (output, outputs)
+        json_add_text(names, "", row_text(output, "path"));
+    if (row_is(view, "state", "done") && !may_see_seeds(request))
+        hide_seed(view);
+    return reply_json(request, TAKE(view));
+}
+
+static bool check_size(struct request *request, int64_t size)
+{
+    AUTO_JSON cJSON *description = version_description(request->db, api_live_version(request));
+    const cJSON *classes = json_get(description, "limits");
+    double most = 0;
+    FOREACH_ROW (limits, classes)
+        most = fmax(most, row_number(limits, "submission_mb") * BOX_MB);
+    return description &&
+           ((double)size <= most ||
+            refuse(request, REFUSAL_TOO_LARGE, "These files take %s, and this problem's limit is %s.",
+                   wording_size((double)size).text, wording_size(most).text));
+}
+
+static bool check_allowed(struct request *request)
+{
+    if (submissions_waiting(request->db, request->caller.id) >= WAITING_LIMIT)
+        return refuse(request, REFUSAL_TOO_MANY,
+                      "You have %d submissions in the queue. Wait for one to be judged.", WAITING_LIMIT);
+    if (request->role >= ROLE_ASSISTANT)
+        return true;
+    AUTO_JSON cJSON *problem = problems_view(request->db, request->problem, request->caller.id);
+    if (!problems_is_shown(problem) || row_is(problem, "state", "closed"))
+        return refuse(request, REFUSAL_CLOSED,
+                      "This problem is closed. Ask the course's staff for an extension.");
+    if (row_number(problem, "used") >= row_number(problem, "quota"))
+        return refuse(request, REFUSAL_QUOTA,
+                      "You have used all your submissions to this problem: its quota is %.0f.",
+                      row_number(problem, "quota"));
+    if (row_number(problem, "used_today") >= row_number(problem, "daily_quota"))
+        return refuse(
+            request, REFUSAL_QUOTA,
+            "You have used this problem's quota of %.0f in 24 hours. Try again a day after the earliest.",
+            row_number(problem, "daily_quota"));
+    return true;
+}
+
+/* "main.py", or "main.py and 2 more". */
+static void name_after(const cJSON *files, struct strbuf *name)
+{
+    const char *path = row_text(files->child, "path");
+    const int more = cJSON_GetArraySize(files) - 1;
+    strbuf_add_text(name, path_name(path));
+    if (more)
+        strbuf_printf(name, " and %d more", more);
+}
+
+bool post_submission(struct request *request)
+{
+    AUTO(handed_in_free) struct handed_in handed = {0};
+    AUTO_STRBUF struct strbuf usual_name = {0};
+    struct new_submission submission = {
+        .course = request->course, .problem = request->problem, .user = request->caller.id, .name = ""};
+    if (!request_keys(request, 1, KEYS("files", "name", "key")) ||
+        !request_line(request, "name", NAME_MAX, &submission.name) ||
+        !request_line(request, "key", LABEL_LIMIT, &submission.key) || !api_read_files(request, &handed) ||
+        !check_size(request, handed.size))
+        return false;
+    request->reply.status = 201;
+    /* Asked first without the lock, so that a refused submission stores nothing. */
+    if ((request->id = submission_find_key(request->db, submission.problem, submission.user, submission.key)))
+        return get_submission(request);
+    if (!check_allowed(request) || !api_store_files(request, &handed))
+        return false;
+    name_after(handed.files, &usual_name);
+    submission.name = *submission.name ? submission.name : strbuf_text(&usual_name);
+    submission.tree = handed.tree.text;
+    submission.size = handed.size;
+    db_begin(request->db);
+    db_lock(request->db, "user", submission.user);
+    if (!(request->id =
+              submission_find_key(request->db, submission.problem, submission.user, submission.key))) {
+        if (!check_allowed(request) || !api_keep_files(request, &handed))
+            return false;
+        request->id = submission_add(request->db, &submission);
+    }
+    return get_submission(request);
+}
+
+bool get_submissions(struct request *request)
+{
+    const char *problem = request_query(request, "problem"), *user = request_query(request, "user");
+    struct submission_filter filter = {.course = request->course,
+                                       .verdict = request_query(request, "verdict")};
+    if (!request_query_page(request, &filter.before, &filter.limit) ||
+        (problem && !name_check(problem, &request->error)) || (user && !name_check(user, &request->error)))
+        return false;
+    if (filter.verdict && suggest_find(filter.verdict, verdict_names) < 0) {
+        suggest_error(&request->error, "verdict", filter.verdict, verdict_names);
+        return false;
+    }
+    /* A name that is nobody's matches nothing. */
+    filter.problem = problem ? problems_find(request->db, request->course, problem) ?: -1 : 0;
+    filter.user = user ? user_find(request->db, user) ?: -1 : 0;
+    if (request->role < ROLE_ASSISTANT)
+        filter.user = !user || filter.user == request->caller.id ? request->caller.id : -1;
+    const int limit = filter.limit++;
+    return reply_page(request, "submissions", submissions_list(request->db, &filter), limit);
+}
+
+bool get_results(struct request *request)
+{
+    cJSON *results = results_list(request->db, request->id);
+    if (!may_see_seeds(request))
+        FOREACH_ROW (row, results)
+            hide_seed(row);
+    return reply_list(request, "results", results);
+}
+
+static bool reply_from_tree(struct request *request, const char *key, const char *path)
+{
+    AUTO_JSON cJSON *submission = submission_get(request->db, request->id);
+    AUTO_JSON cJSON *files = api_load_tree(request, row_text(submission, key));
+    const cJSON *file = tree_find_file(files, path);
+    if (!file)
+        return files && refuse(request, REFUSAL_NOT_FOUND, "This submission has no file \"%.200s\".", path);
+    return reply_stored_file(request, row_text(file, "hash"), path_name(path));
+}
+
+bool get_submitted_file(struct request *request)
+{
+    return reply_from_tree(request, "tree", request_query(request, "path") ?: "");
+}
+
+bool get_output(struct request *request)
+{
+    return reply_from_tree(request, "outputs", request->name);
+}
+
+bool get_gradescope(struct request *request)
+{
+    AUTO_JSON cJSON *submission = submission_get(request->db, request->id);
+    if (!cJSON_IsObject(json_get(submission, "result")))
+        return refuse(request, REFUSAL_CONFLICT, "This submission has not been judged yet.");
+    AUTO_RESULT struct result result = {0};
+    if (!result_from_json(json_get(submission, "result"), &result, &request->error))
+        return refuse_trouble(request);
+    reply_name_file(request, "results.json");
+    return reply_json(request, gradescope_results(&result));
+}

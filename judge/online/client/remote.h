@@ -1,0 +1,31 @@
+/* A client of the API. One thread uses one at a time, and its connection is kept between calls. */
+#pragma once
+
+#include "judge/online/row.h"
+
+/* Set the first two, and zero the rest. */
+struct remote {
+    const char *url;   /* of the server, such as "https://judge.example.edu" */
+    const char *token; /* or NULL */
+    /* If set, told the bytes sent so far of a file. */
+    void (*progress)(void *context, uint64_t bytes);
+    void *context;
+
+    void *curl;
+    long status; /* of the last call; 0 if no answer came */
+};
+
+void remote_close(struct remote *remote);
+
+/* `path` follows /api/v1, and `body` may be NULL. Returns a successful answer; a refusal's message is the
+ * error. */
+cJSON *remote_call(struct remote *remote, const char *method, const char *path, const cJSON *body,
+                   struct error *error);
+/* POSTs a file, without holding it in memory. */
+cJSON *remote_send_file(struct remote *remote, const char *path, const char *file, struct error *error);
+
+/* Whether the last call failed in a way that waiting may mend, as while the server restarts. */
+bool remote_may_recover(const struct remote *remote);
+
+/* False unless it is an http or https URL. `exposed` tells that it has no TLS and is not this machine. */
+bool remote_check_url(const char *url, bool *exposed, struct error *error);

@@ -1,0 +1,112 @@
+#include "judge/online/home.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/file.h>
+
+#include "judge/grading/scratch.h"
+#include "judge/online/clock.h"
+#include "judge/online/store/accounts.h"
+#include "judge/online/store/courses.h"
+#include "judge/online/store/uploads.h"
+
+static struct path default_folder(void)
+{
+    const char *own = getenv("TILEJUDGE_DATA"), *shared = getenv("XDG_DATA_HOME");
+    if (own && *own)
+        return path_join(own, "");
+    return shared && *shared == '/' ? path_join(shared, "tilejudge")
+                                    : path_join(getenv("HOME") ?: ".", ".local/share/tilejudge");
+}
+
+/* SQLite gives its other files the mode of this one. */
+static bool create_files(const char *folder, struct error *error)
+{
+    if (!folder_make_all(path_join(folder, HOME_FILES).text, error))
+        return false;
+    const struct path path = path_join(folder, HOME_DATABASE);
+    AUTO_CLOSE const int fd = open(path.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    return fd >= 0 || errno == EEXIST || error_errno(error, "cannot make %s", path.text);
+}
+
+bool home_open(struct home *home, const char *folder, bool create, struct error *error)
+{
+    const struct path usual = default_folder();
+    folder = folder ?: usual.text;
+    if (sodium_init() < 0)
+        return error_set(error, "libsodium cannot start");
+    if (!*folder)
+        return error_set(error, "the data folder has no name");
+    if (create && !create_files(folder, error))
+        return false;
+    if (access(path_join(folder, HOME_DATABASE).text, R_OK | W_OK) != 0)
+        return errno == ENOENT
+                   ? error_set(error, "%s holds no judge; name its data folder with --data", folder)
+                   : error_errno(error, "cannot open the judge in %s", folder);
+    home->folder = realpath(folder, NULL);
+    home->blobs.folder = home->folder ? strdup(path_join(home->folder, HOME_FILES).text) : NULL;
+    if (!home->blobs.folder)
+        return error_errno(error, "%s", folder);
+    home->database = database_open(path_join(home->folder, HOME_DATABASE).text, error);
+    if (!home->database)
+        return false;
+    AUTO_DB struct db *db = db_acquire(home->database);
+    if (!course_find(db, DEFAULT_COURSE)) {
+        db_begin(db);
+        course_add(db, DEFAULT_COURSE, "Default course", "");
+        db_commit(db);
+    }
+    return db_check(db, error);
+}
+
+bool home_take_work(struct home *home, struct error *error)
+{
+    char host[HOST_NAME_MAX + 1] = "host";
+    gethostname(host, sizeof host - 1);
+    const struct path all = path_join(home->folder, "work");
+    if (!folder_make(all.text, error))
+        return false;
+    for (int number = 1;; number++) {
+        char lock[sizeof home->name + 8];
+        snprintf(home->name, sizeof home->name, "%s-%d", host, number);
+        snprintf(lock, sizeof lock, "%s.lock", home->name);
+        const int fd = open(path_join(all.text, lock).text, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+        if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) == 0) {
+            home->lock = fd;
+            break;
+        }
+        cleanup_close(&fd);
+        if (errno != EWOULDBLOCK)
+            return error_errno(error, "cannot lock %s/%s", all.text, lock);
+    }
+    home->blobs.work = strdup(path_join(all.text, home->name).text);
+    if (!home->blobs.work)
+        return error_no_memory(error);
+    scratch_remove(home->blobs.work);
+    return folder_make(home->blobs.work, error);
+}
+
+void home_close(struct home *home)
+{
+    database_close(&home->database);
+    if (home->blobs.work) {
+        scratch_remove(home->blobs.work);
+        close(home->lock);
+    }
+    free(home->folder);
+    free(home->blobs.folder);
+    free(home->blobs.work);
+    *home = (struct home){0};
+}
+
+bool home_sweep(const struct home *home, struct error *error)
+{
+    AUTO_DB struct db *db = db_acquire(home->database);
+    db_begin(db);
+    accounts_sweep(db);
+    AUTO_JSON cJSON *unneeded = uploads_sweep(db, clock_now() - DAY_MS);
+    FOREACH_ROW (file, unneeded)
+        unlink(blobs_path(&home->blobs, row_text(file, "hash")).text);
+    db_commit(db);
+    return db_check(db, error);
+}

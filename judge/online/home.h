@@ -1,0 +1,42 @@
+/*
+ * A judge's data folder, which only its owner can enter:
+ *
+ *     judge.db         the SQLite database
+ *     files/           stored files, by hash
+ *     work/HOST-N/     one running server's drafts and jobs; whatever is left there may be removed
+ */
+#pragma once
+
+#include "judge/online/files/blobs.h"
+#include "judge/online/store/db.h"
+
+#define HOME_DATABASE "judge.db"
+#define HOME_FILES "files"
+
+/* A zeroed one needs no closing. */
+struct home {
+    char *folder; /* absolute */
+    struct database *database;
+    struct blobs blobs;
+    char name[96]; /* HOST-N, once it has a work folder */
+    int lock;
+};
+
+/*
+ * Opens the folder, with the default course in it. NULL is $TILEJUDGE_DATA, or else tilejudge in
+ * $XDG_DATA_HOME or ~/.local/share. Without `create`, one that holds no judge is refused.
+ */
+bool home_open(struct home *home, const char *folder, bool create, struct error *error);
+/* Takes the first work folder that no running server holds, and empties it. */
+bool home_take_work(struct home *home, struct error *error);
+void home_close(struct home *home);
+
+/* Removes ended sessions, and uploads that nothing has used for a day. */
+bool home_sweep(const struct home *home, struct error *error);
+
+struct backup_size {
+    uint64_t files, copied, bytes; /* stored files; those of them that the backup lacked, and their size */
+};
+
+/* Makes `folder` a data folder as this one is now, or brings an earlier backup there up to date. */
+bool home_backup(const struct home *home, const char *folder, struct backup_size *size, struct error *error);

@@ -1,0 +1,9 @@
+/* Where a server or a worker tells its operator what happened. A line may quote users' text. */
+#pragma once
+
+#include "validator/support/error.h"
+
+/* Called from any thread. */
+typedef void log_writer(const char *line);
+
+void log_line(log_writer *log, const char *format, ...) PRINTF_LIKE(2);

@@ -1,0 +1,75 @@
+#include "judge/online/regrading.h"
+
+#include "judge/class/regrade.h"
+#include "judge/online/store/problems.h"
+#include "judge/online/store/submissions.h"
+#include "judge/online/versions.h"
+
+enum {
+    BATCH = 100 /* results to a transaction, so that submissions do not wait on a long regrade */
+};
+
+static cJSON *regraded(const cJSON *submission, const struct rubric *rubric, struct error *error)
+{
+    AUTO_RESULT struct result result = {0};
+    if (!result_from_json(json_get(submission, "result"), &result, error)) {
+        error_format_prefix(error, "the result of submission %.0f", row_number(submission, "id"));
+        return NULL;
+    }
+    regrade_result(&result, rubric, row_number(submission, "days_late"));
+    cJSON *body = result_to_json(&result);
+    if (!body)
+        (void)error_no_memory(error);
+    return body;
+}
+
+static bool add(struct db *db, const cJSON *submission, const struct open_version *version, int64_t regrade,
+                struct error *error)
+{
+    AUTO_JSON cJSON *body = regraded(submission, &version->problem->rubric, error);
+    if (body)
+        result_add(db, &(struct new_result){.submission = row_int(submission, "id"),
+                                            .version = version->id,
+                                            .rejudge = regrade,
+                                            .cause = regrade ? "regrade" : "deadline",
+                                            .body = body,
+                                            .outputs = row_text(submission, "outputs")});
+    return body && db_check(db, error);
+}
+
+bool regrade_run(const struct home *home, struct db *db, int64_t regrade, int64_t version,
+                 const cJSON *submissions, struct error *error)
+{
+    AUTO(version_close) struct open_version open = {0};
+    AUTO_JSON cJSON *stored = version_get(db, version);
+    if (!version_open(&home->blobs, stored, &open, error))
+        return false;
+    size_t count = 0;
+    FOREACH_ROW (row, submissions) {
+        db_begin(db);
+        AUTO_JSON cJSON *submission = submission_get(db, row_int(row, "id"));
+        if (!add(db, submission, &open, regrade, error))
+            return false;
+        /* A thread that has just let go of a lock would win it again before those that wait can wake. */
+        if (++count % BATCH == 0 && db_commit(db))
+            usleep(2000);
+    }
+    db_commit(db);
+    return db_check(db, error);
+}
+
+bool regrade_lateness(const struct home *home, struct db *db, int64_t problem, int64_t user,
+                      struct error *error)
+{
+    AUTO(version_close) struct open_version open = {0};
+    AUTO_JSON cJSON *judged = submissions_judged(db, problem, user);
+    FOREACH_ROW (row, judged) {
+        AUTO_JSON cJSON *submission = submission_get(db, row_int(row, "id"));
+        if (!submission_lateness_differs(submission, json_get(submission, "result")))
+            continue;
+        AUTO_JSON cJSON *version = version_get(db, row_int(submission, "version"));
+        if (!version_open(&home->blobs, version, &open, error) || !add(db, submission, &open, 0, error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,13 @@
+/* New results from stored ones, under another rubric or another due time. Nothing is run. */
+#pragma once
+
+#include "judge/online/home.h"
+
+/* Adds a result for each {"id"} of `submissions` to the regrade. It makes its own short transactions. */
+bool regrade_run(const struct home *home, struct db *db, int64_t regrade, int64_t version,
+                 const cJSON *submissions, struct error *error);
+
+/* In the caller's transaction: each of the user's results whose lateness has changed gets a new, current one.
+ */
+bool regrade_lateness(const struct home *home, struct db *db, int64_t problem, int64_t user,
+                      struct error *error);

@@ -1,0 +1,115 @@
+#include "judge/online/server.h"
+
+#include "judge/grading/language.h"
+#include "judge/online/api/api.h"
+#include "judge/online/clock.h"
+#include "judge/online/store/accounts.h"
+#include "judge/online/store/queue.h"
+#include "judge/online/versions.h"
+#include "sandbox/box.h"
+
+enum {
+    SWEEP_SECONDS = 600
+};
+
+/* The probe also moves the server into its cgroup's leaf, which it can do only before it has children. */
+static bool check_machine(const struct server_spec *spec, struct error *error)
+{
+    AUTO_LANGUAGES struct languages *languages = languages_load(spec->languages, error);
+    if (!languages)
+        return false;
+    struct box_probe probe;
+    box_probe(&probe);
+    return probe.usable ||
+           error_set(error, "no sandbox stands on this machine, so it cannot run students' code; "
+                            "\"tilejudge doctor\" says why, and --workers 0 serves without judging");
+}
+
+static bool import_problems(struct server *server, struct error *error)
+{
+    AUTO_WORDS struct words names = {0};
+    if (!problem_list(server->shelf, &names, error))
+        return false;
+    if (!names.count)
+        log_line(server->spec.log, "%s holds no folder with a problem.json", server->shelf);
+    for (size_t i = 0; i < names.count; i++)
+        if (!version_import(&server->home, server->shelf, names.item[i], error))
+            log_line(server->spec.log, "%s is not loaded: %s", names.item[i], error->message);
+    return true;
+}
+
+static bool add_first_admin(struct server *server, struct error *error)
+{
+    AUTO_DB struct db *db = db_acquire(server->home.database);
+    if (users_have_admin(db))
+        return true;
+    struct secret password;
+    db_begin(db);
+    const int64_t admin = user_add(db, &(struct account){.name = FIRST_ADMIN, .admin = true}, &password);
+    if (admin)
+        event_add(db, &(struct event){.user = admin}, "user.add", "the first admin");
+    if (db_commit(db) && admin)
+        server->first_password = password;
+    return db_check(db, error);
+}
+
+static void take_back_jobs(struct server *server, const char *dead)
+{
+    AUTO_DB struct db *db = db_acquire(server->home.database);
+    queue_expire(db, dead);
+}
+
+static bool start_workers(struct server *server, struct error *error)
+{
+    /* Whoever had this work folder before is dead, so its jobs need not wait for their leases to run out. */
+    take_back_jobs(server, path_join(server->home.name, "").text);
+    server->source = local_source(&server->home, server->spec.lease_seconds);
+    server->hidden[0] = server->home.folder;
+    server->hidden[1] = server->shelf;
+    server->workers = workers_start(&(struct workers_spec){.source = &server->source.source,
+                                                           .count = server->spec.workers,
+                                                           .name = server->home.name,
+                                                           .hidden = server->hidden,
+                                                           .languages = server->spec.languages,
+                                                           .log = server->spec.log},
+                                    error);
+    return server->workers;
+}
+
+bool server_start(struct server *server, struct error *error)
+{
+    const struct server_spec *spec = &server->spec;
+    if (!(server->shelf = realpath(spec->problems, NULL)))
+        return error_errno(error, "%s", spec->problems);
+    if (spec->workers && !check_machine(spec, error))
+        return false;
+    const int socket = http_listen(&server->http, spec->listen, error);
+    if (socket < 0)
+        return false;
+    server->home.blobs.reserve = spec->reserve_bytes;
+    if (home_open(&server->home, spec->data, true, error) && home_take_work(&server->home, error) &&
+        import_problems(server, error) && start_workers(server, error) && add_first_admin(server, error))
+        return http_start(server, socket, api_routes, error);
+    close(socket);
+    return false;
+}
+
+void server_tick(struct server *server)
+{
+    clients_sweep(&server->http.clients);
+    take_back_jobs(server, NULL);
+    if (server->swept && clock_seconds() - server->swept < SWEEP_SECONDS)
+        return;
+    server->swept = clock_seconds();
+    struct error error;
+    if (!home_sweep(&server->home, &error))
+        log_line(server->spec.log, "cannot remove old uploads and sessions: %s", error.message);
+}
+
+void server_stop(struct server *server)
+{
+    workers_stop(&server->workers);
+    http_stop(&server->http);
+    home_close(&server->home);
+    free(TAKE(server->shelf));
+}

@@ -1,0 +1,140 @@
+#include "judge/online/worker/job.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+
+#include "judge/grading/opponents.h"
+#include "judge/online/clock.h"
+#include "judge/online/files/tree.h"
+#include "judge/online/worker/order.h"
+#include "validator/support/file.h"
+#include "validator/support/suggest.h"
+
+enum {
+    NICENESS = 5 /* pages come first; limits are on CPU time, so no grade depends on it */
+};
+
+bool job_write_json(const char *folder, const char *name, const cJSON *json, struct error *error)
+{
+    AUTO_STRBUF struct strbuf text = {0};
+    json_print(&text, json);
+    if (text.failed)
+        return error_no_memory(error);
+    const struct path path = path_join(folder, name);
+    AUTO_CLOSE const int fd = open(path.text, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    return (fd >= 0 && file_write_all(fd, text.data, text.length)) ||
+           error_errno(error, "cannot write %s", path.text);
+}
+
+struct told {
+    struct job_progress last;
+    double when;
+};
+
+static void tell_progress(void *context, const char *step, double fraction)
+{
+    struct told *told = context;
+    struct job_progress progress = {.fraction = fraction};
+    snprintf(progress.step, sizeof progress.step, "%s", step);
+    if (strcmp(progress.step, told->last.step) == 0 && clock_seconds() - told->when < 0.2)
+        return;
+    *told = (struct told){progress, clock_seconds()};
+    file_write_all(STDOUT_FILENO, &progress, sizeof progress);
+}
+
+struct path job_submission(const struct job *job, const char *input)
+{
+    const struct path folder = path_join(job->folder, input);
+    struct path lone = folder;
+    int entries = 0;
+    DIR *stream = opendir(folder.text);
+    for (const struct dirent *entry; stream && (entry = readdir(stream)); entries++)
+        if (entry->d_type == DT_REG)
+            lone = path_join(folder.text, entry->d_name);
+    if (stream)
+        closedir(stream);
+    return entries == 3 ? lone : folder; /* with "." and ".." */
+}
+
+static bool watch_training(void *context, const struct standard_progress *progress)
+{
+    const struct job *job = context;
+    grading_progress(&job->grading, "Training the standard players, once for this machine",
+                     progress->goal ? (double)progress->games / (double)progress->goal : 0);
+    return true;
+}
+
+bool job_prepare(const struct job *job, const struct problem *problem, struct error *error)
+{
+    struct standard_request request;
+    return !opponents_are_standard(problem, &request) || standard_is_prepared(&request) ||
+           standard_prepare(&request, watch_training, (void *)job, error);
+}
+
+bool job_grade(struct job *job, cJSON *outcome, struct error *error)
+{
+    AUTO_PROBLEM struct problem *problem = problem_load(job->problem.text, error);
+    AUTO_RESULT struct result result = {0};
+    job->grading.problem = problem;
+    job->grading.days_late = row_number(job->order, "days_late");
+    if (!problem || !job_prepare(job, problem, error) ||
+        !grade_submission(&job->grading, job_submission(job, "submission").text, &result, error))
+        return false;
+    if (result.verdict == VERDICT_JE && !result.rubric_failed)
+        return error_set(error, "%s", strbuf_text(&result.message));
+    strbuf_set_length(&result.submission, 0);
+    strbuf_add_text(&result.submission, row_text(job->order, "name") ?: "");
+    if (!result_save(&result, job->outputs.text, error))
+        return false;
+    unlink(path_join(job->outputs.text, "result.json").text);
+    return cJSON_AddItemToObject(outcome, "result", result_to_json(&result)) || error_no_memory(error);
+}
+
+static bool run_order(const char *folder, cJSON *outcome, struct error *error)
+{
+    static bool (*const kinds[])(struct job *, cJSON *, struct error *) = {
+        [JOB_GRADE] = job_grade,
+        [JOB_REJUDGE] = job_grade,
+        [JOB_CHECK] = job_check,
+        [JOB_TOURNAMENT] = job_tournament,
+    };
+    AUTO_JSON cJSON *order = json_read_file(path_join(folder, JOB_ORDER).text, TREE_BYTE_LIMIT, error);
+    AUTO_WORDS struct words hidden = {0};
+    int kind = JOB_GRADE;
+    if (!order || !json_get_choice(order, "kind", job_kind_names, &kind, error) ||
+        !words_from_json(order, "hidden", &hidden, error))
+        return false;
+    AUTO_LANGUAGES struct languages *languages = languages_load(row_text(order, "languages"), error);
+    struct told told = {0};
+    const char *seed = row_text(order, "seed");
+    struct job job = {
+        .folder = folder,
+        .order = order,
+        .problem = path_join(path_join(folder, "problem").text, row_text(order, "problem") ?: ""),
+        .outputs = path_join(folder, JOB_OUTPUTS),
+        .grading = {.languages = languages,
+                    .tier = BOX_TIER_BEST,
+                    .hidden = words_list(&hidden),
+                    .seed = seed ? strtoull(seed, NULL, 10) : 0,
+                    .seeded = seed,
+                    .threads = 1,
+                    .progress = tell_progress,
+                    .context = &told},
+    };
+    return languages && folder_make(job.outputs.text, error) && kinds[kind](&job, outcome, error);
+}
+
+bool job_run(const char *folder, struct error *error)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
+    /* If the worker died before the prctl, this raises SIGPIPE. */
+    tell_progress(&(struct told){0}, "Starting", 0);
+    AUTO_JSON cJSON *outcome = cJSON_CreateObject();
+    if (!run_order(folder, outcome, error))
+        json_add_text(outcome, "failure", error->message);
+    return job_write_json(folder, JOB_OUTCOME, outcome, error);
+}

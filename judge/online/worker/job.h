@@ -1,0 +1,43 @@
+/*
+ * One job, in a process of its own. Its folder has the order and the inputs. It writes a struct job_progress
+ * to standard output now and then, its files to JOB_OUTPUTS, and last its outcome, or {"failure": CAUSE}.
+ */
+#pragma once
+
+#include "judge/grading/grading.h"
+#include "judge/online/files/blobs.h"
+#include "judge/online/row.h"
+
+#define JOB_ORDER "order.json" /* with this machine's "hidden" and "languages" added */
+#define JOB_OUTCOME "outcome.json"
+#define JOB_OUTPUTS "outputs"
+
+struct job_progress {
+    double fraction;
+    char step[120];
+};
+
+/* False only if it could write no outcome. The process dies with the thread that started it. */
+bool job_run(const char *folder, struct error *error);
+
+bool job_write_json(const char *folder, const char *name, const cJSON *json, struct error *error);
+
+/* ---- For the kinds of job. Each fills in the outcome, or is false where the judge itself has failed. ----
+ */
+
+struct job {
+    const char *folder;
+    const cJSON *order;
+    struct path problem, outputs; /* folders; the second exists, and is empty */
+    struct grading grading;       /* all but its problem */
+};
+
+bool job_grade(struct job *job, cJSON *outcome, struct error *error);
+bool job_check(struct job *job, cJSON *outcome, struct error *error);
+bool job_tournament(struct job *job, cJSON *outcome, struct error *error);
+
+/* What to grade, of the files in one of the inputs: a lone file, which may be an archive, or else the folder.
+ */
+struct path job_submission(const struct job *job, const char *input);
+/* Trains the problem's opponents, if this machine lacks them. */
+bool job_prepare(const struct job *job, const struct problem *problem, struct error *error);

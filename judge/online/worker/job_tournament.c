@@ -1,0 +1,112 @@
+/* The job that plays a whole tournament. Its one output is games.txt, in which "spans" finds each match. */
+#include "judge/online/worker/job.h"
+#include "judge/tournament/tournament.h"
+#include "validator/support/csv.h"
+
+#define ENTRANT "entrant-"
+
+struct seat {
+    char name[32];
+    struct path submission;
+};
+
+static double number_of(const char *name)
+{
+    return name && strncmp(name, ENTRANT, strlen(ENTRANT)) == 0 ? strtod(name + strlen(ENTRANT), NULL) : -1;
+}
+
+static bool add_standings(cJSON *outcome, const struct tournament *tournament, struct error *error)
+{
+    AUTO_JSON cJSON *json = tournament_to_json(tournament);
+    const cJSON *lines = json_get(json, "standings");
+    cJSON *standings = cJSON_AddArrayToObject(outcome, "standings");
+    FOREACH_ROW (line, lines) {
+        cJSON *row = json_append_object(standings);
+        cJSON_AddNumberToObject(row, "entrant", number_of(row_text(line, "name")));
+        row_copy(row, line,
+                 KEYS("rank", "points", "wins", "draws", "losses", "forfeits", "elo", "elo_low", "elo_high",
+                      "verdict", "grade"));
+    }
+    return json || error_no_memory(error);
+}
+
+/* games.csv has a row for each game, and games.txt a line. The first entrant of a match plays its first game.
+ */
+static bool add_matches(cJSON *outcome, const char *folder, struct error *error)
+{
+    AUTO_CSV struct csv games = {0};
+    if (!csv_read_file(path_join(folder, "games.csv").text, &games, error))
+        return false;
+    AUTO_FCLOSE FILE *log = fopen(path_join(folder, "games.txt").text, "re");
+    if (!log)
+        return error_errno(error, "cannot read the tournament's games");
+    const int player = csv_column(games.row, KEYS("player")),
+              points = csv_column(games.row, KEYS("player_points"));
+    cJSON *matches = cJSON_AddArrayToObject(outcome, "matches"),
+          *spans = cJSON_AddArrayToObject(outcome, "spans");
+    cJSON_AddItemToArray(spans, cJSON_CreateNumber(0));
+    AUTO_FREE char *line = NULL;
+    for (size_t number = 1, room = 0; 2 * number < games.count; number++) {
+        const struct csv_row *first = &games.row[2 * number - 1];
+        cJSON *match = json_append_object(matches);
+        cJSON_AddNumberToObject(match, "number", (double)number);
+        cJSON_AddNumberToObject(match, "first", number_of(csv_cell(first, player)));
+        cJSON_AddNumberToObject(match, "second", number_of(csv_cell(first + 1, player)));
+        cJSON_AddNumberToObject(match, "points", strtod(csv_cell(first, points), NULL));
+        for (int game = 0; game < 2; game++)
+            if (getline(&line, &room, log) < 0)
+                return error_set(error, "the tournament's games end before match %zu", number);
+        cJSON_AddItemToArray(spans, cJSON_CreateNumber((double)ftello(log)));
+    }
+    return true;
+}
+
+static void add_results(cJSON *outcome, const struct tournament *tournament, const cJSON *entries)
+{
+    cJSON *results = cJSON_AddArrayToObject(outcome, "results");
+    size_t number = 0;
+    FOREACH_ROW (entry, entries) {
+        cJSON *result = result_to_json(tournament_result(tournament, number++));
+        cJSON_DeleteItemFromObject(result, "submission");
+        json_add_text(result, "submission", row_text(entry, "name"));
+        cJSON_AddItemToArray(results, result);
+    }
+}
+
+bool job_tournament(struct job *job, cJSON *outcome, struct error *error)
+{
+    const cJSON *listed = json_get(job->order, "entries");
+    const size_t count = cJSON_GetArraySize(listed);
+    AUTO_FREE struct seat *seats = calloc(count + 1, sizeof *seats);
+    AUTO_FREE struct tournament_entry *entries = calloc(count + 1, sizeof *entries);
+    if (!seats || !entries)
+        return error_no_memory(error);
+    size_t number = 0;
+    FOREACH_ROW (entry, listed) {
+        struct seat *seat = &seats[number];
+        snprintf(seat->name, sizeof seat->name, "entries/%zu", number);
+        seat->submission = job_submission(job, seat->name);
+        snprintf(seat->name, sizeof seat->name, ENTRANT "%zu", number);
+        entries[number++] = (struct tournament_entry){
+            seat->name, seat->submission.text, row_text(entry, "tree"), row_number(entry, "days_late")};
+    }
+    int system = PAIRING_ROUND_ROBIN;
+    AUTO_PROBLEM struct problem *problem = problem_load(job->problem.text, error);
+    if (!problem || !json_get_choice(job->order, "system", pairing_system_names, &system, error))
+        return false;
+    job->grading.problem = problem;
+    const struct path folder = path_join(job->folder, "tournament");
+    const struct tournament_spec spec = {.grading = &job->grading,
+                                         .plan = {.system = system},
+                                         .entries = entries,
+                                         .count = count,
+                                         .folder = folder.text};
+    AUTO_TOURNAMENT struct tournament *tournament = tournament_open(&spec, error);
+    if (!tournament || !tournament_play(tournament, error) || !tournament_finish(tournament, error) ||
+        !add_standings(outcome, tournament, error) || !add_matches(outcome, folder.text, error))
+        return false;
+    add_results(outcome, tournament, listed);
+    return rename(path_join(folder.text, "games.txt").text, path_join(job->outputs.text, "games.txt").text) ==
+               0 ||
+           error_errno(error, "cannot keep the tournament's games");
+}

@@ -1,0 +1,13 @@
+/* The queue of this server's own store, as a job source. */
+#pragma once
+
+#include "judge/online/home.h"
+#include "judge/online/worker/source.h"
+
+struct local_source {
+    struct job_source source;
+    const struct home *home;
+    double lease_seconds;
+};
+
+struct local_source local_source(const struct home *home, double lease_seconds);

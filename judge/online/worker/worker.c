@@ -1,0 +1,263 @@
+#include "judge/online/worker/worker.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/wait.h>
+
+#include "judge/online/files/tree.h"
+#include "judge/online/row.h"
+#include "judge/online/worker/heartbeat.h"
+#include "judge/online/worker/job.h"
+
+enum {
+    TICK_MS = 100,
+    RETRY_TICKS = 10,
+};
+
+struct worker {
+    struct workers *all;
+    pthread_t thread;
+    char name[128];
+};
+
+struct workers {
+    struct workers_spec spec;
+    atomic_bool stopping;
+    int started;
+    struct worker worker[];
+};
+
+/* One job in a worker's hands. */
+struct task {
+    const struct workers *workers;
+    struct job_source *source;
+    cJSON *order;
+    struct heartbeat heartbeat;
+    const char *folder;
+    struct error error;
+};
+
+static bool is_called_off(const struct task *task)
+{
+    return task->workers->stopping || task->heartbeat.lost;
+}
+
+/* False if the workers are stopping. */
+static bool pause_a_moment(const struct workers *workers)
+{
+    for (int tick = 0; tick < RETRY_TICKS && !workers->stopping; tick++)
+        poll(NULL, 0, TICK_MS);
+    return !workers->stopping;
+}
+
+static bool fetch(struct task *task, const char *hash)
+{
+    enum source_answer answer;
+    do
+        answer = task->source->fetch(task->source, task->heartbeat.ticket, hash ?: "", &task->error);
+    while (answer == SOURCE_TROUBLE && !task->heartbeat.lost && pause_a_moment(task->workers));
+    return answer == SOURCE_DONE && !is_called_off(task);
+}
+
+static bool lay_out(struct task *task, const cJSON *input)
+{
+    const char *tree = row_text(input, "tree");
+    AUTO_JSON cJSON *files = fetch(task, tree) ? tree_load(task->source->blobs, tree, &task->error) : NULL;
+    FOREACH_ROW (file, files)
+        if (!fetch(task, row_text(file, "hash")))
+            return false;
+    const struct path folder = path_join(task->folder, row_text(input, "folder") ?: "");
+    return files && folder_make_all(folder.text, &task->error) &&
+           tree_to_folder(task->source->blobs, files, folder.text, &task->error);
+}
+
+static bool prepare(struct task *task)
+{
+    if (!json_check_format(task->order, ORDER_FORMAT, &task->error))
+        return error_prefix(&task->error, "the job's order");
+    const cJSON *inputs = json_get(task->order, "inputs");
+    FOREACH_ROW (input, inputs)
+        if (!lay_out(task, input))
+            return false;
+    const struct workers_spec *spec = &task->workers->spec;
+    cJSON *hidden = cJSON_AddArrayToObject(task->order, "hidden");
+    for (const char *const *path = spec->hidden; *path; path++)
+        cJSON_AddItemToArray(hidden, cJSON_CreateString(*path));
+    json_add_text(task->order, "languages", spec->languages);
+    return job_write_json(task->folder, JOB_ORDER, task->order, &task->error);
+}
+
+/* In a process group of its own, so that Ctrl-C reaches only the server, which then stops it in good order.
+ */
+static pid_t spawn(const char *folder, int output, struct error *error)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    sigset_t none, all;
+    sigemptyset(&none);
+    sigfillset(&all);
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes,
+                             POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setsigdefault(&attributes, &all);
+    pid_t child;
+    const char *const argv[] = {"tilejudge", JOB_COMMAND, folder, NULL};
+    const int code =
+        posix_spawn(&child, "/proc/self/exe", &actions, &attributes, (char *const *)argv, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+    if (code)
+        error_format(error, "cannot start the job's process: %s", strerror(code));
+    return code ? -1 : child;
+}
+
+/* Until the process has closed its output, or the job is called off. */
+static void follow_progress(struct task *task, int input)
+{
+    while (!is_called_off(task)) {
+        if (poll(&(struct pollfd){.fd = input, .events = POLLIN}, 1, TICK_MS) <= 0)
+            continue;
+        struct job_progress progress;
+        if (TEMP_FAILURE_RETRY(read(input, &progress, sizeof progress)) != sizeof progress)
+            return;
+        progress.step[sizeof progress.step - 1] = '\0';
+        heartbeat_report(&task->heartbeat, progress.step, progress.fraction);
+    }
+}
+
+static bool run_process(struct task *task)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return error_errno(&task->error, "cannot make a pipe");
+    AUTO_CLOSE const int input = ends[0];
+    const pid_t child = spawn(task->folder, ends[1], &task->error);
+    close(ends[1]);
+    if (child < 0)
+        return false;
+    follow_progress(task, input);
+    if (is_called_off(task))
+        kill(child, SIGKILL);
+    int status = 0;
+    TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
+    if (WIFSIGNALED(status))
+        return error_set(&task->error, "The job's process was ended by signal %d.", WTERMSIG(status));
+    return !status || error_set(&task->error, "The job's process could not write its outcome.");
+}
+
+/* The outcome, with its files stored; or NULL, with the cause in the task. */
+static cJSON *carry_out(struct task *task)
+{
+    AUTO(work_folder_remove) char *folder = work_folder_make(task->source->blobs, &task->error);
+    task->folder = folder;
+    if (!folder || !prepare(task) || !run_process(task))
+        return NULL;
+    AUTO_JSON cJSON *outcome =
+        json_read_file(path_join(folder, JOB_OUTCOME).text, TREE_BYTE_LIMIT, &task->error);
+    if (row_text(outcome, "failure")) {
+        error_format(&task->error, "%s", row_text(outcome, "failure"));
+        return NULL;
+    }
+    cJSON *files = outcome ? tree_from_folder(task->source->blobs, path_join(folder, JOB_OUTPUTS).text, NULL,
+                                              &task->error)
+                           : NULL;
+    return files && cJSON_AddItemToObject(outcome, "files", files) ? TAKE(outcome) : NULL;
+}
+
+static enum source_answer hand_in(struct task *task, const cJSON *outcome, struct error *error)
+{
+    struct job_source *source = task->source;
+    const struct ticket ticket = task->heartbeat.ticket;
+    if (outcome)
+        return source->finish(source, ticket, outcome, error);
+    return task->workers->stopping ? source->release(source, ticket, error)
+                                   : source->fail(source, ticket, task->error.message, error);
+}
+
+static void do_job(const struct worker *worker, cJSON *order)
+{
+    const struct workers_spec *spec = &worker->all->spec;
+    const struct ticket ticket = {row_int(order, "id"), row_int(order, "lease")};
+    struct task task = {
+        .workers = worker->all,
+        .source = spec->source,
+        .order = order,
+        .heartbeat = {.source = spec->source,
+                      .ticket = ticket,
+                      .lease_seconds = row_number(order, "lease_seconds")},
+    };
+    AUTO_JSON cJSON *outcome = heartbeat_start(&task.heartbeat, &task.error) ? carry_out(&task) : NULL;
+    if (!outcome && !is_called_off(&task))
+        log_line(spec->log, "%s: job %" PRId64 " failed: %s", worker->name, ticket.job, task.error.message);
+    enum source_answer answer;
+    struct error error;
+    for (int tries = 0; (answer = hand_in(&task, outcome, &error)) == SOURCE_TROUBLE; tries++) {
+        if (!tries)
+            log_line(spec->log, "%s: cannot yet hand in job %" PRId64 ": %s", worker->name, ticket.job,
+                     error.message);
+        if (task.heartbeat.lost || !pause_a_moment(worker->all))
+            break;
+    }
+    heartbeat_stop(&task.heartbeat);
+    if (answer == SOURCE_REFUSED)
+        log_line(spec->log, "%s: job %" PRId64 " is no longer this worker's", worker->name, ticket.job);
+}
+
+static void *work(void *context)
+{
+    const struct worker *worker = context;
+    const struct workers_spec *spec = &worker->all->spec;
+    for (bool troubled = false; !worker->all->stopping;) {
+        AUTO_JSON cJSON *order = NULL;
+        struct error error;
+        const bool sound = spec->source->claim(spec->source, worker->name, &order, &error) == SOURCE_DONE;
+        if (!sound && !troubled)
+            log_line(spec->log, "%s: cannot get a job: %s", worker->name, error.message);
+        troubled = !sound;
+        if (troubled)
+            pause_a_moment(worker->all);
+        else if (order)
+            do_job(worker, order);
+    }
+    return NULL;
+}
+
+struct workers *workers_start(const struct workers_spec *spec, struct error *error)
+{
+    AUTO(workers_stop)
+    struct workers *workers = calloc(1, sizeof *workers + spec->count * sizeof *workers->worker);
+    if (!workers) {
+        (void)error_no_memory(error);
+        return NULL;
+    }
+    workers->spec = *spec;
+    for (; workers->started < spec->count; workers->started++) {
+        struct worker *worker = &workers->worker[workers->started];
+        worker->all = workers;
+        snprintf(worker->name, sizeof worker->name, "%s/%d", spec->name, workers->started + 1);
+        if ((errno = pthread_create(&worker->thread, NULL, work, worker)) != 0) {
+            error_format_errno(error, "cannot start a worker");
+            return NULL;
+        }
+    }
+    return TAKE(workers);
+}
+
+void workers_stop(struct workers **workers)
+{
+    if (!*workers)
+        return;
+    (*workers)->stopping = true;
+    (*workers)->spec.source->interrupt((*workers)->spec.source);
+    for (int i = 0; i < (*workers)->started; i++)
+        pthread_join((*workers)->worker[i].thread, NULL);
+    free(TAKE(*workers));
+}
