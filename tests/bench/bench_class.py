@@ -1,4 +1,4 @@
-"""The judge's own share of the time that grade-all takes, against building and running the same programs bare."""
+"""The judge's own share of grade-all's time, against building and running the same programs bare."""
 import json
 import os
 import shutil
@@ -16,9 +16,10 @@ def hand_in(folder, number):
     """Of ten students, seven hand in C (three as a zip), one C that does not compile, and two Python."""
     solution = ROOT / "problems" / PROBLEM / "solutions" / ("python" if number % 5 == 4 else "c")
     for part in [*json.loads((solution / "solution.json").read_text()).get("include", []), "."]:
-        shutil.copytree(solution / part, folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("solution.json"))
+        shutil.copytree(solution / part, folder, dirs_exist_ok=True,
+                        ignore=shutil.ignore_patterns("solution.json"))
     if (folder / "game.c").exists():
-        makefile = "player: game.c play.c\n\tcc -O2 -o player game.c play.c -lm\n"
+        makefile = "player:\n\tcc -O2 -o player *.c -lm\n"
         (folder / "Makefile").write_text(makefile)
     if number % 10 == 7:
         (folder / "game.c").write_text("int broken(void) { return }\n")
@@ -32,7 +33,7 @@ def run_bare(folder):
 
 
 def run_judged(command):
-    """The wall time, and the CPU time of the judge's own threads, which /proc has until the process is reaped."""
+    """The wall time, and the CPU time of the judge's threads, which /proc has until it is reaped."""
     start = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as judge:
         os.waitid(os.P_PID, judge.pid, os.WEXITED | os.WNOWAIT)

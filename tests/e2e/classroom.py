@@ -27,7 +27,8 @@ class Classroom(Course):
         return pack_zip(self.folder / "packed.zip", files).read_bytes()
 
     def run_all(self, *options, inbox=None, **more):
-        return run_tilejudge("grade-all", self.problem, inbox or self.inbox, "--out", self.out, *options, **more)
+        return run_tilejudge("grade-all", self.problem, inbox or self.inbox, "--out", self.out,
+                             *options, **more)
 
     def grade_all(self, files, *options, status=0, inbox=None):
         """The report, with its students by id."""

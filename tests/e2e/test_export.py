@@ -35,18 +35,19 @@ def room(tmp_path_factory):
 @pytest.mark.parametrize("form", SAVED)
 def test_canvas_however_it_was_saved(room, tilejudge, tmp_path, form):
     write(tmp_path, {"in.csv": SAVED[form]})
-    done = tilejudge("export", "canvas", room.out, tmp_path / "in.csv", "--column=project 1", "--encoding=BIG5",
-                     "--out", tmp_path / "out.csv")
+    done = tilejudge("export", "canvas", room.out, tmp_path / "in.csv", "--column=project 1",
+                     "--encoding=BIG5", "--out", tmp_path / "out.csv")
     assert done.status == 1 and "enter by hand: =guest: 100.00" in done.out and "Four, S" in done.out, done
-    assert [(row["Student"], row["Project 1 (501)"], row["Quiz (502)"]) for row in read_csv(tmp_path / "out.csv")] == [
+    rows = read_csv(tmp_path / "out.csv")
+    assert [(row["Student"], row["Project 1 (501)"], row["Quiz (502)"]) for row in rows] == [
         ("Points Possible", "100.00", "5.00"), ("許, 一", "100.00", "4.50"), ("'=2+2, S", "0.00", ""),
         ("Three, S", "55.00", ""), ("Four, S", "", "")]
     assert "'=guest" in room.grades()
 
 
 def test_moodle_asks_before_it_scales(room, tilejudge, tmp_path):
-    write(tmp_path, {"in.csv": 'Identifier,"Full name","ID number",Grade,"Maximum Grade","Feedback comments"\n'
-                               '"Participant 5","S One",0516001,,20.00,\n'})
+    write(tmp_path, {"in.csv": 'Identifier,"Full name","ID number",Grade,"Maximum Grade",'
+                               '"Feedback comments"\n"Participant 5","S One",0516001,,20.00,\n'})
     command = ["export", "moodle", room.out, tmp_path / "in.csv", "--out"]
     assert "--scale or --no-scale" in tilejudge(*command, tmp_path / "out.csv").err
     assert "the exported file itself" in tilejudge(*command, tmp_path / "in.csv", "--scale").err
@@ -60,7 +61,8 @@ def test_a_trial_is_not_exported_by_accident(tilejudge, tmp_path):
     room = Classroom(tmp_path)
     room.grade_all({"0516001.py": room.python()}, "--games=1")
     write(tmp_path, {"in.csv": CANVAS})
-    command = ["export", "canvas", room.out, tmp_path / "in.csv", "--column=Project", "--out", tmp_path / "out.csv"]
+    command = ["export", "canvas", room.out, tmp_path / "in.csv", "--column=Project",
+               "--out", tmp_path / "out.csv"]
     assert "unofficial" in tilejudge(*command).err
     assert tilejudge(*command, "--unofficial").status == 0
 
@@ -84,4 +86,5 @@ def test_gradescope_gets_no_score_when_the_judge_failed(room, tilejudge):
     failed = tilejudge("export", "gradescope", room.out / "students/0516003")
     assert failed.status == 2 and not {"score", "tests"} & set(failed.json)
     crashed = tilejudge("export", "gradescope", room.out / "students/0516002")
-    assert crashed.status == 0 and crashed.json["score"] == 0 and "ZeroDivisionError" in crashed.json["output"]
+    assert crashed.status == 0 and crashed.json["score"] == 0
+    assert "ZeroDivisionError" in crashed.json["output"]

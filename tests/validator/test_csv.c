@@ -25,7 +25,7 @@ TEST(a_table_is_the_same_however_it_was_saved)
 {
     static const char *const forms[] = {
         "id,name\ns1,\"Doe, J\"\n",
-        CSV_MARK "id,name\r\ns1,\"Doe, J\"\r\n,\r\n\r\n",
+        "\uFEFFid,name\r\ns1,\"Doe, J\"\r\n,\r\n\r\n",
         "id;name\rs1;Doe, J",
         "sep=;\nid;name;;\ns1;Doe, J;;\n\x1A",
         "id\tname\ns1\tDoe, J\n",
