@@ -10,7 +10,7 @@ enum {
     SUBMISSION = 0 /* as an entrant; the opponents follow */
 };
 
-static const char *const default_opponents[] = {"random", "greedy", "alphabeta:depth=2"};
+static const char *const default_opponents[] = {"random", "greedy", "alphabeta:depth=2", NULL};
 
 struct duel {
     const struct grading *grading;
@@ -36,9 +36,11 @@ static bool gather_opponents(struct duel *duel)
 {
     static const struct limits none = {0};
     const struct problem *problem = duel->grading->problem;
-    duel->opponents = problem->opponents.count ?: COUNT_OF(default_opponents);
-    for (size_t i = 0; i < duel->opponents; i++) {
-        const char *entry = problem->opponents.count ? problem->opponents.item[i] : default_opponents[i];
+    const char *const *entries =
+        problem->opponents.count ? words_list(&problem->opponents) : default_opponents;
+    for (; *entries; entries++) {
+        const char *entry = *entries;
+        const size_t i = duel->opponents++;
         AUTO_STRBUF struct strbuf spec = {0};
         opponents_write_spec(&spec, problem, entry);
         words_add(&duel->specs, strbuf_text(&spec));
@@ -47,7 +49,7 @@ static bool gather_opponents(struct duel *duel)
         duel->agents[i] = (struct program){.builtin = duel->specs.item[i], .limits = &none};
         duel->duelists[1 + i] = (struct duelist){program_builtin_name(entry) ?: entry, &duel->agents[i]};
     }
-    return true;
+    return duel->opponents;
 }
 
 static bool plan_games(struct duel *duel)

@@ -6,6 +6,10 @@
 
 #define ELO_PER_UNIT (400 / M_LN10)
 #define WIDEST_PRIOR (RATING_WIDEST_PRIOR * RATING_WIDEST_PRIOR / (ELO_PER_UNIT * ELO_PER_UNIT))
+#define USUAL_PRIOR (WIDEST_PRIOR / 4)
+/* The posterior peaks nearer to zero than its mean lies. This makes up for that, and was set by simulation.
+ */
+#define PEAK_SHORTFALL 1.2
 #define NORMAL_95 1.959963984540054
 #define CLOSE_ENOUGH 1e-7
 #define PRIOR_CLOSE_ENOUGH 0.01 /* of its variance */
@@ -119,16 +123,15 @@ static double variance(struct fit *fit, size_t entrant)
 
 /*
  * The variance that these strengths call for (MacKay, "Bayesian interpolation", 1992): their squares, over
- * the number of them that the matches determine. One more at the widest prior keeps a small field's from
- * vanishing.
+ * the number of them that the matches determine. One more, of variance USUAL_PRIOR, keeps it from vanishing.
  */
 static double fitting_prior(struct fit *fit)
 {
     double determined = (double)fit->size - 1;
     for (size_t i = 0; i < fit->size; i++)
         determined -= variance(fit, i) / fit->prior;
-    return fmin((dot(fit->strength, fit->strength, fit->size) + WIDEST_PRIOR) / (determined + 1),
-                WIDEST_PRIOR);
+    const double squares = PEAK_SHORTFALL * dot(fit->strength, fit->strength, fit->size);
+    return fmin((squares + USUAL_PRIOR) / (determined + 1), WIDEST_PRIOR);
 }
 
 static void settle(struct fit *fit)
