@@ -38,10 +38,11 @@ void check_report_free(struct check_report *report)
     for (size_t i = 0; i < report->attempt_count; i++)
         result_free(&report->attempt[i].result);
     free(report->attempt);
-    struct strbuf *texts[] = {&report->problem, &report->title, &report->kind, &report->rules,
-                              &report->basis};
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
-        strbuf_free(texts[i]);
+    strbuf_free(&report->problem);
+    strbuf_free(&report->title);
+    strbuf_free(&report->kind);
+    strbuf_free(&report->rules);
+    strbuf_free(&report->basis);
     words_free(&report->errors);
     words_free(&report->warnings);
     *report = (struct check_report){0};

@@ -189,9 +189,9 @@ static void choose_points(struct sweep *sweep, const double *values, const doubl
 static void add_sweep(const struct problem *problem, const struct metrics *basis, struct axis axis,
                       struct check_report *report)
 {
-    double values[CANDIDATE_LIMIT], grades[CANDIDATE_LIMIT];
+    double values[CANDIDATE_LIMIT] = {0}, grades[CANDIDATE_LIMIT] = {0};
     const int count = list_candidates(problem, basis, axis.metric, values);
-    if (!count || report->sweep_count == SWEEP_LIMIT)
+    if (count <= 0 || report->sweep_count == SWEEP_LIMIT)
         return;
     struct sweep *sweep = &report->sweep[report->sweep_count++];
     if (axis.tile)
