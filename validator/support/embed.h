@@ -7,5 +7,5 @@
  */
 #define EMBED_FILE(name, path)                                                                               \
     __asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n" #name "_end: .byte 0\n.popsection");   \
-    extern const char name[] __attribute__((visibility("hidden"))), /* NOLINT */                             \
-        name##_end[] __attribute__((visibility("hidden")))          /* NOLINT */
+    extern const char(name)[] __attribute__((visibility("hidden"))), /* NOLINT */                            \
+        name##_end[] __attribute__((visibility("hidden")))           /* NOLINT */
