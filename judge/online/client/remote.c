@@ -105,6 +105,8 @@ static cJSON *perform(struct remote *remote, const char *path, const char *type,
     curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
     if (is_loopback(remote->url))
         curl_easy_setopt(curl, CURLOPT_PROXY, "");
+    if (getenv("SSL_CERT_FILE"))
+        curl_easy_setopt(curl, CURLOPT_CAINFO, getenv("SSL_CERT_FILE"));
     if (remote->token) {
         curl_easy_setopt(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
         curl_easy_setopt(curl, CURLOPT_XOAUTH2_BEARER, remote->token);

@@ -1,0 +1,263 @@
+/* The store and its queue, through the interface that every driver must serve. */
+#include <pthread.h>
+
+#include "judge/grading/scratch.h"
+#include "judge/online/clock.h"
+#include "judge/online/home.h"
+#include "judge/online/store/accounts.h"
+#include "judge/online/store/courses.h"
+#include "judge/online/store/problems.h"
+#include "judge/online/store/queue.h"
+#include "judge/online/store/rejudges.h"
+#include "judge/online/store/submissions.h"
+#include "tests/support/unit.h"
+
+enum {
+    USERS = 3,
+    LEASE_SECONDS = 3600,
+};
+
+static struct {
+    struct scratch scratch;
+    struct home home;
+    struct db *db;
+    int64_t course, problem, version, user[USERS];
+} world;
+
+static int set_up(void **state)
+{
+    (void)state;
+    struct error error;
+    if (!scratch_open(&world.scratch, &error) || !home_open(&world.home, world.scratch.path, true, &error))
+        fail_msg("%s", error.message);
+    struct db *db = world.db = db_acquire(world.home.database);
+    db_begin(db);
+    world.course = course_find(db, DEFAULT_COURSE);
+    world.problem = problems_add(db, world.course, "quick");
+    world.version = version_add(db, &(struct new_version){.problem = world.problem, .source = "tree"});
+    version_pass(db, world.version, "tree", NULL, "");
+    for (int i = 0; i < USERS; i++)
+        world.user[i] =
+            user_add(db, &(struct account){.name = (char[]){(char)('a' + i), 0}}, &(struct secret){0});
+    return !db_commit(db);
+}
+
+static int tear_down(void **state)
+{
+    (void)state;
+    struct error error;
+    const bool sound = db_check(world.db, &error);
+    if (!sound)
+        print_error("%s\n", error.message);
+    db_release(&world.db);
+    home_close(&world.home);
+    scratch_close(&world.scratch);
+    return !sound;
+}
+
+/* Each is named for its user: a, b or c. */
+static int64_t submit(const char *users)
+{
+    int64_t id = 0;
+    db_begin(world.db);
+    for (; *users; users++)
+        id = submission_add(world.db,
+                            &(struct new_submission){world.course, world.problem, world.user[*users - 'a'],
+                                                     (char[]){*users, 0}, "tree", NULL, 0});
+    assert_true(db_commit(world.db));
+    return id;
+}
+
+static struct ticket ticket_of(const cJSON *order)
+{
+    return (struct ticket){row_int(order, "id"), row_int(order, "lease")};
+}
+
+static struct ticket claim(const char *worker, double seconds)
+{
+    AUTO_JSON cJSON *order = queue_claim(world.db, worker, seconds);
+    assert_non_null(order);
+    return ticket_of(order);
+}
+
+static bool finish(struct db *db, struct ticket ticket)
+{
+    AUTO_JSON cJSON *outcome =
+        cJSON_Parse("{\"result\": {\"verdict\": \"AC\", \"grade\": 80, \"metrics\": {\"days_late\": 0}}}");
+    return queue_finish(db, ticket, outcome, NULL);
+}
+
+static int count_results(int64_t submission)
+{
+    AUTO_JSON cJSON *results = results_list(world.db, submission);
+    return cJSON_GetArraySize(results);
+}
+
+/* Runs as many jobs as `expected` has letters: their users, or R for a rejudge's. */
+static void assert_served(const char *expected)
+{
+    char served[64] = "";
+    for (size_t i = 0; expected[i]; i++) {
+        AUTO_JSON cJSON *order = queue_claim(world.db, "w", LEASE_SECONDS);
+        served[i] = *(row_is(order, "kind", "rejudge") ? "R" : row_text(order, "name") ?: "-");
+        finish(world.db, ticket_of(order));
+    }
+    assert_string_equal(served, expected);
+}
+
+TEST(a_burst_does_not_starve_the_rest)
+{
+    submit("aaaaaaaa");
+    assert_served("a");
+    AUTO_JSON cJSON *last = submission_view(world.db, submit("bbc"));
+    assert_int_equal(row_int(last, "place"), 4);
+    assert_served("aabcabaaaa-");
+}
+
+TEST(nor_does_a_stream_of_others_starve_a_burst)
+{
+    submit("aaaa");
+    for (int round = 0; round < 3; round++) {
+        submit(round % 2 ? "b" : "c");
+        assert_served(round < 2 ? "a" : "c");
+    }
+    assert_served("abca-");
+}
+
+TEST(a_rejudge_is_one_lane)
+{
+    submit("abcabc");
+    assert_served("abcabc");
+    db_begin(world.db);
+    const int64_t rejudge =
+        rejudge_add(world.db, &(struct new_rejudge){world.problem, world.version, world.user[0], 0, 0});
+    db_commit(world.db);
+    submit("ab");
+    assert_served("RRabR");
+    const struct ticket running = claim("w", LEASE_SECONDS);
+    db_begin(world.db);
+    assert_true(rejudge_discard(world.db, rejudge));
+    db_commit(world.db);
+    assert_false(finish(world.db, running));
+    assert_served("-");
+}
+
+TEST(a_late_worker_is_refused)
+{
+    const int64_t submission = submit("a");
+    const struct ticket late = claim("one", -1);
+    queue_expire(world.db, NULL);
+    assert_false(finish(world.db, late));
+    const struct ticket next = claim("two", -1);
+    assert_true(queue_renew(world.db, next, LEASE_SECONDS, "Playing", 0.5));
+    queue_expire(world.db, NULL);
+    assert_false(finish(world.db, late) || queue_fail(world.db, late, "") || queue_release(world.db, late) ||
+                 queue_renew(world.db, late, LEASE_SECONDS, "", 0));
+    assert_int_equal(count_results(submission), 0);
+    assert_true(finish(world.db, next));
+    assert_false(finish(world.db, next));
+    assert_int_equal(count_results(submission), 1);
+}
+
+TEST(three_failures_are_je_and_a_release_is_none)
+{
+    const int64_t submission = submit("a");
+    for (int i = 0; i < 5; i++)
+        assert_true(queue_release(world.db, claim("host-1/1", LEASE_SECONDS)));
+    const struct ticket first = claim("host-11/1", LEASE_SECONDS);
+    queue_expire(world.db, "host-1/");
+    assert_true(queue_fail(world.db, first, "First."));
+    claim("host-1/1", LEASE_SECONDS);
+    queue_expire(world.db, "host-1/");
+    assert_int_equal(count_results(submission), 0);
+    assert_true(queue_fail(world.db, claim("w", LEASE_SECONDS), "Third."));
+    AUTO_JSON cJSON *view = submission_view(world.db, submission);
+    assert_true(row_is(view, "verdict", "JE") && cJSON_IsNull(json_get(view, "grade")));
+    assert_contains(row_text(json_get(view, "result"), "message"), "Third.");
+    assert_served("-");
+}
+
+TEST(a_job_runs_again_if_its_due_time_moved_meanwhile)
+{
+    const int64_t submission = submit("a");
+    const struct ticket ticket = claim("w", LEASE_SECONDS);
+    db_begin(world.db);
+    problems_set_settings(world.db, world.problem,
+                          &(struct problem_settings){.due = clock_now() - 2 * DAY_MS});
+    db_commit(world.db);
+    assert_true(finish(world.db, ticket));
+    assert_int_equal(count_results(submission), 0);
+    AUTO_JSON cJSON *order = queue_claim(world.db, "w", LEASE_SECONDS);
+    assert_true(row_number(order, "days_late") > 1.9);
+}
+
+static void *drain(void *finished)
+{
+    AUTO_DB struct db *db = db_acquire(world.home.database);
+    for (cJSON *order; (order = queue_claim(db, "w", LEASE_SECONDS)); cJSON_Delete(order))
+        *(int *)finished += finish(db, ticket_of(order));
+    return NULL;
+}
+
+TEST(workers_at_once_never_share_a_job)
+{
+    for (int i = 0; i < 4; i++)
+        submit("abcabcabca");
+    pthread_t threads[8];
+    int finished[8] = {0}, total = 0;
+    for (int i = 0; i < 8; i++)
+        assert_int_equal(pthread_create(&threads[i], NULL, drain, &finished[i]), 0);
+    for (int i = 0; i < 8; i++) {
+        pthread_join(threads[i], NULL);
+        total += finished[i];
+    }
+    assert_int_equal(total, 40);
+    assert_int_equal(db_int(world.db, "SELECT COUNT(DISTINCT submission_id) FROM results"), 40);
+}
+
+TEST(a_failure_sticks_and_undoes_its_transaction)
+{
+    const uint64_t wakings = database_wakings(world.home.database);
+    db_begin(world.db);
+    queue_add(world.db, JOB_CHECK, world.version, world.problem, 0);
+    member_set(world.db, world.course, 999, ROLE_STUDENT);
+    assert_int_equal(course_find(world.db, DEFAULT_COURSE), 0);
+    assert_false(db_commit(world.db));
+    db_release(&world.db);
+    world.db = db_acquire(world.home.database);
+    assert_served("-");
+    assert_int_equal(database_wakings(world.home.database), wakings);
+    submit("a");
+    assert_int_not_equal(database_wakings(world.home.database), wakings);
+}
+
+TEST(values_keep_their_types_and_their_numbers)
+{
+    AUTO_JSON cJSON *row =
+        db_row(world.db,
+               "SELECT CAST($3 AS TEXT) AS text, CAST($1 AS BIGINT) AS made_at, $1 > 0 AS \"flag?\", "
+               "CAST($2 AS DOUBLE PRECISION) AS half, CAST($4 AS TEXT) AS \"list{}\"",
+               DAY_MS * 365, 0.5, "'; --", "[1]");
+    AUTO_FREE char *text = cJSON_PrintUnformatted(row);
+    assert_string_equal(
+        text,
+        "{\"text\":\"'; --\",\"made_at\":\"1971-01-01T00:00:00Z\",\"flag\":true,\"half\":0.5,\"list\":[1]}");
+}
+
+#define IN_STORE(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        IN_STORE(a_burst_does_not_starve_the_rest),
+        IN_STORE(nor_does_a_stream_of_others_starve_a_burst),
+        IN_STORE(a_rejudge_is_one_lane),
+        IN_STORE(a_late_worker_is_refused),
+        IN_STORE(three_failures_are_je_and_a_release_is_none),
+        IN_STORE(a_job_runs_again_if_its_due_time_moved_meanwhile),
+        IN_STORE(workers_at_once_never_share_a_job),
+        IN_STORE(a_failure_sticks_and_undoes_its_transaction),
+        IN_STORE(values_keep_their_types_and_their_numbers),
+    };
+    return cmocka_run_group_tests_name("queue", tests, NULL, NULL);
+}
