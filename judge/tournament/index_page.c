@@ -108,7 +108,7 @@ static struct meeting *gather_meetings(const struct tournament *tournament, size
     uint16_t rows[ENTRANT_LIMIT];
     for (size_t row = 0; row < tournament->field_count; row++)
         rows[tournament->standings[row].entrant] = row;
-    struct meeting *meetings = calloc(tournament->field_count * columns, sizeof *meetings);
+    struct meeting *meetings = calloc(tournament->field_count * columns + 1, sizeof *meetings);
     for (size_t i = 0; meetings && i < tournament->match_count; i++) {
         const struct match match = tournament_match(tournament, i);
         for (int side = 0; side < 2; side++) {

@@ -133,7 +133,7 @@ static void write_games(struct csv_writer *sheet, const struct tournament *tourn
         const struct duel_game *game = &tournament->games[i];
         csv_add_number(sheet, (double)game->number, 0);
         csv_add_number(sheet, (double)game->stream, 0);
-        csv_add_number(sheet, tournament->records[i / 2].round, 0);
+        csv_add_number(sheet, tournament->records[game->stream - 1].round, 0);
         for (int role = 0; role < DUEL_ROLES; role++)
             csv_add_text(sheet, tournament->spec.entries[game->entrant[role]].name);
         csv_add_number(sheet, (double)game->outcome.score, 0);

@@ -130,8 +130,8 @@ static bool gather_field(struct tournament *tournament, struct error *error)
     if (count < 2)
         return field ? refuse_small_field(tournament, error) : error_no_memory(error);
     const size_t total = tournament_plan_matches(&tournament->spec.plan, count, &tournament->rounds);
-    AUTO_FREE struct match_record *records = calloc(total, sizeof *records);
-    AUTO_FREE struct duel_game *games = calloc(2 * total, sizeof *games);
+    AUTO_FREE struct match_record *records = calloc(total + 1, sizeof *records);
+    AUTO_FREE struct duel_game *games = calloc(2 * total + 1, sizeof *games);
     if (!records || !games)
         return error_no_memory(error);
     tournament->field = TAKE(field);

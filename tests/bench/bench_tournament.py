@@ -50,7 +50,8 @@ def statistics():
         if kind == "ratings":
             coverage, error, slope = map(float, figures)
             report(f"Elo, {case}: intervals that cover",
-                   f"{coverage:.1%}; error {error:.0f}, slope {slope:.2f}", "93 to 97%", 0.93 <= coverage <= 0.97)
+                   f"{coverage:.1%}; error {error:.0f}, slope {slope:.2f}", "93 to 97%",
+                   0.93 <= coverage <= 0.97)
         else:
             first, second, games = map(float, figures)
             report(f"compare, A wins {case}%: names A, names B, mean games",

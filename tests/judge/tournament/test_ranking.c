@@ -97,7 +97,7 @@ TEST(ten_to_one_is_a_lead_of_400)
 TEST(the_unbeaten_stay_finite_and_repeats_add_nothing)
 {
     const struct match matches[] = {WON(0, 1), {{0, 1}, 1, .repeat = true}, WON(0, BYE)};
-    struct rating once[2], all[2];
+    struct rating once[2] = {0}, all[2] = {0};
     assert_true(ratings_compute(2, matches, 1, once) && ratings_compute(2, matches, 3, all));
     assert_memory_equal(once, all, sizeof all);
     assert_true(all[0].elo > 1500 && all[0].elo < 2000 && all[0].interval.low < 1500);
