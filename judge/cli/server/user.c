@@ -116,7 +116,8 @@ static bool list(struct request *request)
         const char *state = row_flag(user, "disabled") ? "disabled"
                             : row_flag(user, "admin")  ? "admin"
                                                        : "user";
-        strbuf_printf(&request->text, "%-24s %-9s", row_text(user, "name"), state);
+        strbuf_printf(&request->text, *row_text(user, "full_name") ? "%-24s %-9s" : "%-24s %s",
+                      row_text(user, "name"), state);
         text_add_line(&request->text, row_text(user, "full_name"));
         strbuf_add_char(&request->text, '\n');
     }

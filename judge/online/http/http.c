@@ -171,10 +171,10 @@ static enum MHD_Result serve(void *server, struct MHD_Connection *connection, co
     (void)version;
     struct exchange *exchange = *context;
     if (!exchange) {
-        if (!(*context = exchange = calloc(1, sizeof *exchange)))
+        /* The state of its hash wants more alignment than malloc gives. */
+        if (!(*context = exchange = aligned_alloc(_Alignof(struct exchange), sizeof *exchange)))
             return MHD_NO;
-        exchange->request.server = server;
-        exchange->request.connection = connection;
+        *exchange = (struct exchange){.request = {.server = server, .connection = connection}};
         return begin(exchange, method, url);
     }
     if (*length) {

@@ -49,6 +49,7 @@ struct reply {
 };
 
 struct request {
+    struct blob_draft draft; /* the body, where the route takes a file */
     struct server *server;
     struct MHD_Connection *connection;
     const struct route *route;
@@ -60,10 +61,9 @@ struct request {
     char name[128];
     enum role role; /* the caller's, in that course */
 
-    uint64_t length;         /* of the body */
-    struct strbuf body;      /* of a route that takes text or JSON */
-    cJSON *json;             /* an object */
-    struct blob_draft draft; /* of a route that takes a file */
+    uint64_t length;    /* of the body */
+    struct strbuf body; /* of a route that takes text or JSON */
+    cJSON *json;        /* an object */
 
     enum refusal refusal;
     struct error error;
