@@ -1,4 +1,5 @@
 """An arena on a loopback port of its own, and clients of it that share one thread."""
+import itertools
 import json
 import selectors
 import socket
@@ -63,17 +64,19 @@ class Client:
 class Arena:
     def __init__(self, folder, *options, rules="2048-duel", reserve=PATIENCE, **launch):
         self.rules, self.log = rules, folder / "arena.log"
-        command = [PROGRAM, "arena", "--listen", "127.0.0.1:0", "--data", folder / "games", "--json", "--rules", rules,
-                   "--reserve", reserve, "--login-seconds", PATIENCE, *options]
+        command = [PROGRAM, "arena", "--listen", "127.0.0.1:0", "--data", folder / "games", "--json",
+                   "--rules", rules, "--reserve", reserve, "--login-seconds", PATIENCE, *options]
         with open(self.log, "w") as log:
-            self.process = subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, stderr=log, **launch)
+            self.process = subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, stderr=log,
+                                            **launch)
         opening = json.loads(self.process.stdout.readline())
         self.address, self.folder = opening["address"], Path(opening["folder"])
         self.port = int(self.address.split(":")[1])
         self.selector = selectors.DefaultSelector()
+        self.seeds = itertools.count(1)
 
     def connect(self, login, kind=Shell, context=None):
-        return Client(self, kind(self.rules, login, seed=len(self.selector.get_map()) + time.time_ns()), context)
+        return Client(self, kind(self.rules, login, seed=next(self.seeds)), context)
 
     def join(self, login, kind=Shell, context=None):
         client = self.connect(login, kind, context)

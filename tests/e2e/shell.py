@@ -32,7 +32,8 @@ class Shell:
         program.board = game.board
         if game.moves >= program.opening and not game.way:
             return "#" + program.choose_slide()
-        free = [cell for cell in (program.landing(game.way, None) if game.way else range(16)) if not game.board[cell]]
+        cells = program.landing(game.way, None) if game.way else range(16)
+        free = [cell for cell in cells if not game.board[cell]]
         move = DIGITS[program.random.choice(free)] + DIGITS[game.hint or self.draw(game)]
         return f"{move}+{self.draw(game)}" if program.threes else move
 

@@ -62,7 +62,8 @@ def test_free_games_are_played_scored_and_saved(open_arena, rules):
 def test_two_hundred_clients_some_of_whom_drop(open_arena):
     arena = open_arena()
     droppers = set(random.Random(1).sample(range(200), 30))
-    clients = [arena.connect(f"s{n:03}", dropping(n % 20 + 4) if n in droppers else Shell) for n in range(200)]
+    clients = [arena.connect(f"s{n:03}", dropping(n % 20 + 4) if n in droppers else Shell)
+               for n in range(200)]
     arena.until(lambda: all(client.heard("% welcome") for client in clients))
     for n, client in enumerate(clients):
         client.send(f"@ match s{(n + 1) % 200:03}")
@@ -80,9 +81,11 @@ def test_two_hundred_clients_some_of_whom_drop(open_arena):
 
 
 @pytest.mark.parametrize("request_, phrase", [
-    ("@ match", "@ match NAME"), ("@ match nobody", "nobody called nobody"), ("@ match random 0", "from 1 to 1000"),
+    ("@ match", "@ match NAME"), ("@ match nobody", "nobody called nobody"),
+    ("@ match random 0", "from 1 to 1000"),
     ("@ match \x1b[2J", '"\\x1B[2J" cannot be a name'), ("@ mach random", 'did you mean "match"'),
-    ("# open s001", "@PLAYER:@ADVERSARY"), ("@ tournament", "needs two clients"), ("@ tournament knock-out", "swiss"),
+    ("# open s001", "@PLAYER:@ADVERSARY"), ("@ tournament", "needs two clients"),
+    ("@ tournament knock-out", "swiss"),
     ("@ match half", "half has no adversary")])
 def test_a_bad_request_is_refused_and_costs_nothing(open_arena, request_, phrase):
     arena = open_arena("--agent", "random")
@@ -192,7 +195,8 @@ def test_games_that_an_opponent_drops_cost_a_client_nothing(open_arena):
 
 def test_a_connection_must_log_in(open_arena):
     arena = open_arena("--login-seconds", 0.2)
-    mute = arena.connect("mute", type("Mute", (Shell,), {"take": lambda self, line: self.notes.append(line) or []}))
+    mute = arena.connect("mute")
+    mute.shell.take = lambda line: mute.shell.notes.append(line) or []
     assert "no login came within 0.2 s" in mute.wait_for("@ error")
 
 
@@ -223,7 +227,8 @@ def test_accounts(open_arena, tilejudge, tmp_path):
         assert "the account or the password is wrong" in arena.connect(login).wait_for("@ error")
     earlier, later = arena.join(student), arena.join(student)
     assert "logged in again" in earlier.wait_for("@ error")
-    assert "only an admin" in later.ask("@ tournament") and "only an admin" in later.ask("# open random:greedy")
+    assert "only an admin" in later.ask("@ tournament")
+    assert "only an admin" in later.ask("# open random:greedy")
     assert arena.join(staff, Watcher).ask("# open random:greedy") == "% done one game of random:greedy"
     path.write_text('{"format": 2}')
     arena.join(student)
@@ -255,7 +260,8 @@ def test_a_tournament_waits_for_an_entrant_to_come_back(open_arena):
     assert "is being played" in arena.join("staff", Watcher).ask("@ tournament")
     arena.join("s000")
     others[0].wait_for("% done")
-    assert {row["name"]: row["forfeits"] for row in arena.standings()["standings"] if row["forfeits"]} == {"s000": 8}
+    rows = arena.standings()["standings"]
+    assert {row["name"]: row["forfeits"] for row in rows if row["forfeits"]} == {"s000": 8}
 
 
 def test_a_tournament_ends_without_those_who_stay_away(open_arena):
@@ -294,7 +300,8 @@ def test_a_game_that_cannot_be_saved_closes_the_arena(open_arena):
 @pytest.mark.parametrize("options, phrase", [
     (["--rules", "2048"], "have no adversary"), (["--listen", "2048"], "HOST:PORT"),
     (["--agent", "greedy", "--agent", "greedy:depth=2"], "two agents are called greedy"),
-    (["--certificate", "missing.pem"], "cannot read missing.pem"), (["--key", "key.pem"], "needs --certificate"),
+    (["--certificate", "missing.pem"], "cannot read missing.pem"),
+    (["--key", "key.pem"], "needs --certificate"),
     (["--accounts", "missing.json"], "missing.json")])
 def test_bad_settings(tilejudge, tmp_path, options, phrase):
     outcome = tilejudge("arena", "--listen", "127.0.0.1:0", *options, cwd=tmp_path)

@@ -14,7 +14,7 @@ open_arena = test_arena.open_arena
 
 
 def make_certificate(folder, name, host):
-    (folder / "template").write_text(f"cn = arena\n{host}\nexpiration_days = 2\ntls_www_server\nsigning_key\n")
+    (folder / "template").write_text(f"cn = arena\n{host}\nexpiration_days = 2\nsigning_key\n")
     certificate, key = folder / f"{name}.pem", folder / f"{name}.key"
     for step in (["--generate-privkey", "--key-type=ecdsa", "--outfile", key],
                  ["--generate-self-signed", "--load-privkey", key, "--template", folder / "template",
@@ -30,8 +30,8 @@ def program(tmp_path):
 
 def test_links_a_program(open_arena, tilejudge, program):
     arena = open_arena()
-    outcome = tilejudge("arena", "connect", arena.address, "--login", "s007", "--against", "random", "--matches", 2,
-                        *program)
+    outcome = tilejudge("arena", "connect", arena.address, "--login", "s007", "--against", "random",
+                        "--matches", 2, *program)
     assert outcome.status == 0 and outcome.out.splitlines()[-1].startswith("done s007 "), outcome
     assert outcome.err == "A banner\nclosed 4, open 0\n"
     assert arena.validate()["valid_games"] == 4
@@ -39,7 +39,8 @@ def test_links_a_program(open_arena, tilejudge, program):
 
 def test_stays_until_the_arena_closes(open_arena, program):
     arena = open_arena()
-    with subprocess.Popen([PROGRAM, "arena", "connect", arena.address, *program], stdout=subprocess.PIPE) as link:
+    command = [PROGRAM, "arena", "connect", arena.address, *program]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as link:
         try:
             assert link.stdout.readline().startswith(b"welcome s001")
             assert arena.join("s002").ask("@ match s001").endswith("in 1 match")
@@ -52,8 +53,10 @@ def test_stays_until_the_arena_closes(open_arena, program):
 def test_takes_requests_from_standard_input(open_arena, tilejudge):
     arena = open_arena()
     command = ["arena", "connect", arena.address]
-    outcome = tilejudge(*command, stdin="@ who\r\n\n# open random:greedy", env={"TILEJUDGE_ARENA_LOGIN": "staff"})
-    assert outcome.status == 0 and "here greedy" in outcome.out and "done one game of random:greedy" in outcome.out
+    outcome = tilejudge(*command, stdin="@ who\r\n\n# open random:greedy",
+                        env={"TILEJUDGE_ARENA_LOGIN": "staff"})
+    assert outcome.status == 0 and "here greedy" in outcome.out
+    assert "done one game of random:greedy" in outcome.out
     assert '"who" is no request' in tilejudge(*command, "--login", "staff", stdin="who\n").err
 
 
@@ -64,10 +67,10 @@ def test_stands_in_for_a_submission(open_arena, tilejudge, tmp_path, rules):
     source = tmp_path / "main.py"
     source.write_text(client(ready="ready results", each="""\
 if "adversary" in greeting:
-    answers = [fields[3][0] + fields[4][0] + fields[5][-1].strip("-") for fields in lines if fields[3] != "-"]"""))
+    answers = [line[3][0] + line[4][0] + line[5][-1].strip("-") for line in lines if line[3] != "-"]"""))
     for submission in source, "builtin:greedy", write_shell(tmp_path / "mine", rules):
-        outcome = tilejudge("arena", "connect", arena.address, "--login", "s001", "--problem", problem, "--submission",
-                            submission, "--against", "random", "--send", "# open s001:s001")
+        outcome = tilejudge("arena", "connect", arena.address, "--login", "s001", "--problem", problem,
+                            "--submission", submission, "--against", "random", "--send", "# open s001:s001")
         assert outcome.status == 0, outcome
         arena.until(lambda: arena.log.read_text().count("logged in") == arena.log.read_text().count("left"))
     assert [game["reason"] for game in arena.index] == [None] * 9
@@ -84,7 +87,8 @@ def test_failures_are_explained(open_arena, tilejudge, tmp_path, program):
             (["--", "./no-such-program"], "cannot start ./no-such-program"),
             (["--", "true"], "ended with status 0 before it logged in"),
             ([], "give --login"),
-            ([*submission, "builtin:greedy", "--problem", "threes-6-tournament"], "the arena plays 2048-duel"),
+            ([*submission, "builtin:greedy", "--problem", "threes-6-tournament"],
+             "the arena plays 2048-duel"),
             ([*submission, tmp_path / "crash.py", "--problem", "2048-tournament"], "no weights")]:
         outcome = tilejudge("arena", "connect", arena.address, *options, env={"PATH": "/usr/bin:/bin"})
         assert outcome.status == 2 and phrase in outcome.err, outcome

@@ -26,7 +26,7 @@ def grade(tilejudge, tmp_path):
             settings["opponents"] = ["random"]
         write_problem(tmp_path / "problem", kind=kind, rules=rules, games=games, **settings)
         write_shell(tmp_path / "mine", rules if isinstance(rules, str) else rules["base"], body, **submission)
-        return tilejudge("grade", tmp_path / "problem", tmp_path / "mine", "--json", "--out", tmp_path / "out").json
+        return tilejudge("grade", "./problem", "mine", "--json", "--out", "out", cwd=tmp_path).json
     return run
 
 
@@ -41,7 +41,8 @@ def test_plays_whole_games(grade, tilejudge, tmp_path, kind, rules, games):
         [True] if rules in ("2584-duel", "2048-duel") else [])
     report = tilejudge("validate", "--rules", rules, "--json", tmp_path / "out/games.txt").json
     assert (report["verdict"], report["valid_games"]) == ("valid", games)
-    assert f"closed {games // 2 if kind == 'duel' else games}, open 0" in (tmp_path / "out/errors.txt").read_text()
+    closed = games // 2 if kind == "duel" else games
+    assert f"closed {closed}, open 0" in (tmp_path / "out/errors.txt").read_text()
 
 
 def test_answers_may_come_in_any_order_among_chatter(grade):
@@ -64,10 +65,11 @@ def test_answers_may_come_in_any_order_among_chatter(grade):
     ("def invited(self, name, tag): super().invited(name, tag); return [name + ' open reject']", "WA",
      "must accept every game"),
     ("def answer(self, name, game): return [name + ' ??']", "WA", 'answered "#1 ??", but a slide is due'),
-    ("def answer(self, name, game): return [name + ' #L'] if name != '#3' or game.moves > 2 else [name + ' U']",
-     "WA", "Game "),
+    ("def answer(self, name, game): return [name + ' U'] if name == '#3' else super().answer(name, game)",
+     "WA", 'Game 3, move 3: the program answered "#3 U"'),
     ("def answer(self, name, game): return ['#99 #U']", "WA", '"#99 #U", which answers no question'),
-    ("def answer(self, name, game): return ['? exception out_of_range']", "WA", 'an exception: "out_of_range"'),
+    ("def answer(self, name, game): return ['? exception out_of_range']", "WA",
+     'an exception: "out_of_range"'),
     ("def answer(self, name, game): return []", "TLE", 'Every "#ID ?" takes one line'),
     ("def answer(self, name, game): os.abort()", "RTE", "SIGABRT"),
 ])

@@ -1,7 +1,7 @@
 /*
  * A tournament among those connected. A round robin has no rounds to wait for: any two who have not met and
  * have room play at once, so a slow entrant delays only its own pairs. One that has dropped out is waited for
- * until nothing else is left to play, and a little longer.
+ * until nothing else is left to play and the reserve has passed since it left.
  */
 #include "judge/tournament/arena/state.h"
 
@@ -23,10 +23,10 @@ struct league {
     struct client *asker;
     enum pairing_system system;
     size_t matches_a_pair, rounds_left, count;
-    size_t playing, due;  /* bouts */
-    bool changed;         /* a bout may now be able to start */
-    double stalled_since; /* negative while something is being played */
-    bool *meets;          /* [a * count + b], a < b: they are due to */
+    size_t playing, due; /* bouts */
+    bool changed;        /* a bout may now be able to start */
+    double last_drop;    /* when an entrant last left */
+    bool *meets;         /* [a * count + b], a < b: they are due to */
     struct match *matches;
     size_t match_count;
     struct entrant entrants[];
@@ -100,7 +100,7 @@ bool league_start(struct arena *arena, struct client *asker, enum pairing_system
                               system,
                               matches,
                               rounds,
-                              .stalled_since = -1,
+
                               .meets = calloc(count * count, sizeof(bool)),
                               calloc(most, sizeof(struct match))};
     if (!league->meets || !league->matches)
@@ -192,20 +192,12 @@ void league_sweep(struct arena *arena)
         league_end(arena);
         return;
     }
-    if (!league->playing && !league->due) {
+    if (!league->playing && !league->due)
         pair_round(arena, league);
-        league->stalled_since = -1;
-    }
-    if (league->changed) {
-        const size_t playing = league->playing;
+    if (league->changed)
         start_pairs(arena, league, false);
-        if (league->playing > playing)
-            league->stalled_since = -1;
-    }
     league->changed = false;
-    if (!league->playing && league->stalled_since < 0)
-        league->stalled_since = arena->now;
-    if (!league->playing && arena->now - league->stalled_since > arena->spec.reserve_seconds)
+    if (!league->playing && arena->now - league->last_drop > arena->spec.reserve_seconds)
         start_pairs(arena, league, true);
 }
 
@@ -250,8 +242,10 @@ void league_find_client(struct arena *arena, struct client *client)
 
 void league_lose_client(struct arena *arena, struct client *client)
 {
-    if (client->entrant)
+    if (client->entrant) {
         TAKE(client->entrant)->client = NULL;
+        arena->league->last_drop = arena->now;
+    }
     if (arena->league && arena->league->asker == client)
         arena->league->asker = NULL;
 }
