@@ -139,8 +139,8 @@ static bool plan_scratch(struct plan *plan, struct box_error *error)
 {
     const char *wanted = getenv("TMPDIR");
     char parent[PATH_MAX], scratch[PATH_MAX + sizeof plan->scratch.name];
-    if (!wanted || !realpath(wanted, parent) ||
-        (plan->owner && !anyone_can_reach(strcat(strcpy(scratch, parent), "/"))))
+    if (!wanted || !realpath(wanted, parent) || snprintf(scratch, sizeof scratch, "%s/", parent) < 0 ||
+        (plan->owner && !anyone_can_reach(scratch)))
         strcpy(parent, "/tmp");
     if (!claim_make(&plan->scratch, parent, plan->owner ? 0711 : 0700, tree_remove))
         return failure_errno(error, "cannot make a folder in %s (TMPDIR chooses another place)", parent);

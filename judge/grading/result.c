@@ -20,7 +20,7 @@ void result_free(struct result *result)
         &result->problem, &result->kind,    &result->rules,        &result->submission,     &result->message,
         &result->details, &result->summary, &result->language,     &result->language_class, &result->command,
         &result->tier,    &result->backend, &result->build_output, &result->error_output};
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
+    for (size_t i = 0; i < sizeof texts / sizeof(struct strbuf *); i++)
         strbuf_free(texts[i]);
     words_free(&result->warnings);
     words_free(&result->unofficial);

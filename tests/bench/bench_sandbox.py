@@ -26,7 +26,8 @@ def like_a_box():
     """bubblewrap's options for the files that a box has."""
     options = ["--dev", "/dev", "--proc", "/proc", "--tmpfs", "/tmp", "--dir", "/box", "--chdir", "/box"]
     for path in "/usr /bin /sbin /lib /lib32 /lib64 /etc/alternatives /etc/ld.so.cache".split():
-        options += ["--symlink", os.readlink(path), path] if os.path.islink(path) else ["--ro-bind-try", path, path]
+        kind = ["--symlink", os.readlink(path)] if os.path.islink(path) else ["--ro-bind-try", path]
+        options += [*kind, path]
     return options
 
 
@@ -39,12 +40,14 @@ def start_up():
     report("run -- /bin/true", f"{times['run'] * 1e3:.1f} ms")
     for name in peers:
         ratio = times["run"] / times[name]
-        report(f"  against bwrap --unshare-all, {name}", f"{ratio:.2f}x of {times[name] * 1e3:.1f} ms", "1x", ratio <= 1)
+        report(f"  against bwrap --unshare-all, {name}", f"{ratio:.2f}x of {times[name] * 1e3:.1f} ms",
+               "1x", ratio <= 1)
 
 
 def charge(label):
-    ratio = statistics.median(boxed(WORK, "--mount", SUBJECT, "--wall", "120")["cpu_seconds"] / bare_cpu_seconds(WORK)
-                              for _ in range(PAIRS))
+    ratio = statistics.median(
+        boxed(WORK, "--mount", SUBJECT, "--wall", "120")["cpu_seconds"] / bare_cpu_seconds(WORK)
+        for _ in range(PAIRS))
     report(f"CPU charged against bare, {label}", f"{ratio:.3f}x", "within 5%", abs(ratio - 1) <= 0.05)
 
 

@@ -38,7 +38,8 @@ def test_streams_are_relayed_and_the_report_is_whole(run):
 
 
 FAULTS = {
-    "spin": ("--cpu 0.3", "for _ in range(10**9): pass", "TLE", "0.3 s of CPU time. Look for an endless loop"),
+    "spin": ("--cpu 0.3", "for _ in range(10**9): pass", "TLE",
+             "0.3 s of CPU time. Look for an endless loop"),
     "sleep": ("--wall 1", "time.sleep(20)", "TLE", "still running after 1 s"),
     "memory": ("--memory 32", "a = [bytearray(2**20) for _ in range(400)]", "MLE", "its 32 MB of memory"),
     "absurd": ("--memory 32", "bytearray(2**60)", "RTE", "far more than its 32 MB"),
@@ -63,7 +64,8 @@ def test_a_fault_gets_its_verdict_and_advice(run, fault):
 
 def test_a_socket_is_refused_by_name(run):
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        outcome = run("--", "python3", "-c", f"import socket; socket.socket().connect({listener.getsockname()})")
+        outcome = run("--", "python3", "-c",
+                      f"import socket; socket.socket().connect({listener.getsockname()})")
         listener.setblocking(False)
         pytest.raises(BlockingIOError, listener.accept)
     assert (outcome.status, outcome.report["verdict"], outcome.report["syscall"]) == (1, "SV", "socket")
@@ -149,12 +151,14 @@ def test_a_report_to_standard_output_follows_the_output(tmp_path):
 
 def test_output_that_cannot_be_written_is_the_judges_failure():
     with open("/dev/full", "w") as full:
-        done = subprocess.run([PROGRAM, "run", "echo", "lost"], stdout=full, stderr=subprocess.PIPE, input=b"")
+        done = subprocess.run([PROGRAM, "run", "echo", "lost"], stdout=full, stderr=subprocess.PIPE,
+                              input=b"")
     assert done.returncode == 2 and b"JE" in done.stderr and b"No space left" in done.stderr
 
 
 def test_a_dialogue_passes_line_by_line_and_an_interrupt_ends_it():
-    with subprocess.Popen([PROGRAM, "run", "cat"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as judge:
+    with subprocess.Popen([PROGRAM, "run", "cat"], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                          bufsize=0) as judge:
         for line in (b"one\n", b"two\n"):
             judge.stdin.write(line)
             assert judge.stdout.readline() == line

@@ -46,7 +46,7 @@ TEST(a_large_file_is_shared_and_never_changed)
     assert_denied(RUN("truncate=weights chmod=weights", .folder = folder));
     take_tree(outcome, "kept");
     take_tree(RUN("write=weights", .folder = folder, .purpose = BOX_FOR_BUILDING), "rebuilt");
-    struct stat original, kept;
+    struct stat original = {0}, kept = {0};
     assert_true(stat(weights, &original) == 0 && stat(host_path("kept/weights"), &kept) == 0);
     assert_int_equal(original.st_size, 8 * BOX_MB);
     assert_int_equal(original.st_ino, kept.st_ino);

@@ -135,7 +135,7 @@ TEST(a_build_has_limits_and_words_of_its_own)
             .limits.output_bytes = 1000),
     };
     const enum box_verdict verdicts[] = {BOX_TLE, BOX_MLE, BOX_OLE};
-    for (size_t i = 0; i < LENGTH_OF(outcomes); i++) {
+    for (size_t i = 0; i < LENGTH_OF(verdicts); i++) {
         assert_verdict(outcomes[i], verdicts[i]);
         assert_contains(outcomes[i]->report.message, "The build ");
     }
