@@ -8,7 +8,10 @@
 enum {
     KB = 1024,
     STATUS_SIZE = 4096,
+    NEW_PID_LIMIT = 500,
 };
+
+#define SEARCH_PERIOD 0.1 /* seconds */
 
 static bool read_of(pid_t pid, const char *file, char *text, size_t size)
 {
@@ -57,16 +60,24 @@ static void enrol(pid_t pid, void *context)
         census->members[census->count++] = member;
 }
 
-/* Searching is dear on a busy machine, and needless while no process is born. Containers can fake that. */
+/*
+ * Searching all of /proc is dear on a busy machine, so mostly only the numbers given out since the last time
+ * are tried. That can miss a process that is being born, and containers can fake the newest number, so all
+ * are searched now and then. A thread's number has no process clock, and is not enrolled.
+ */
 static bool search(struct census *census)
 {
-    const int64_t newest = load_field(' ');
+    const int64_t last = census->newest_pid, newest = load_field(' ');
     const double now = monotonic_seconds();
-    if (newest == census->newest_pid && now - census->searched_at < 0.1)
-        return true;
     census->newest_pid = newest;
-    census->searched_at = now;
-    return each_process(enrol, census);
+    if (newest < last || newest - last > NEW_PID_LIMIT || now - census->searched_at >= SEARCH_PERIOD) {
+        census->searched_at = now;
+        return each_process(enrol, census);
+    }
+    for (int64_t pid = last; pid <= newest; pid++)
+        if (pid > 0)
+            enrol(pid, census);
+    return true;
 }
 
 /* Fields 16 and 17 of stat. The name before them may hold anything. */

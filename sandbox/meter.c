@@ -6,7 +6,8 @@
 
 #include "sandbox/tree.h"
 
-#define LONGEST_PAUSE 0.010
+#define LONGEST_PAUSE 0.100
+#define USUAL_PAUSE 0.010
 #define SHORTEST_PAUSE 0.001
 #define FASTEST_GROWTH 4e9 /* bytes of fresh memory a second */
 
@@ -58,6 +59,7 @@ static bool measure_disk(const struct meter *meter, struct disk_use *use)
 bool meter_start(struct meter *meter, int work)
 {
     meter->work = work;
+    meter->started_at = monotonic_seconds();
     return measure_disk(meter, &meter->disk_at_start);
 }
 
@@ -141,22 +143,43 @@ double meter_cpu_seconds(struct meter *meter)
     return seconds;
 }
 
-double meter_read(struct meter *meter)
+static double between(double value, double least, double most)
+{
+    return value < least ? least : value > most ? most : value;
+}
+
+/* Where the kernel holds memory, processes and files, the pauses grow with the box's age. */
+static double next_pause(const struct meter *meter, double now)
 {
     const struct box_limits *limits = &meter->plan->limits;
+    if (meter->backend == BOX_BACKEND_POLLING)
+        return between(((double)limits->memory_bytes - meter->memory_bytes) / FASTEST_GROWTH, SHORTEST_PAUSE,
+                       USUAL_PAUSE);
+    if (meter->plan->tier != BOX_TIER_NAMESPACES || meter->memory_was_over)
+        return USUAL_PAUSE;
+    const double by_age = (now - meter->started_at) / 10,
+                 by_cpu = (limits->cpu_seconds - meter->cpu_read) / 4;
+    return between(by_age < by_cpu ? by_age : by_cpu, USUAL_PAUSE, LONGEST_PAUSE);
+}
+
+double meter_read(struct meter *meter)
+{
+    const double now = monotonic_seconds(), cpu = meter_cpu_seconds(meter);
+    /* A box that has not run has not changed. A tournament keeps many such open. */
+    if (cpu == meter->cpu_read && now < meter->read_at + LONGEST_PAUSE)
+        return next_pause(meter, now);
+    meter->read_at = now;
+    meter->cpu_read = cpu;
     pthread_mutex_lock(&meter->lock);
     if (meter->backend != BOX_BACKEND_POLLING)
         census_cpu_seconds(&meter->census); /* which forgets the dead */
-    const uint64_t memory = read_census(meter);
+    meter->memory_bytes = read_census(meter);
     pthread_mutex_unlock(&meter->lock);
-    note(meter, meter_cpu_seconds(meter) >= limits->cpu_seconds, BOX_LIMIT_CPU);
+    note(meter, meter_cpu_seconds(meter) >= meter->plan->limits.cpu_seconds, BOX_LIMIT_CPU);
     read_cgroup(meter);
     if (monotonic_seconds() >= meter->next_disk_reading)
         read_disk(meter);
-    const double pause = ((double)limits->memory_bytes - memory) / FASTEST_GROWTH;
-    if (meter->backend != BOX_BACKEND_POLLING || pause > LONGEST_PAUSE)
-        return LONGEST_PAUSE;
-    return pause > SHORTEST_PAUSE ? pause : SHORTEST_PAUSE;
+    return next_pause(meter, now);
 }
 
 /*

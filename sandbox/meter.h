@@ -15,7 +15,9 @@ struct meter {
     const struct plan *plan;
     int work;
     struct disk_use disk_at_start;
-    double next_disk_reading, next_exact_reading;
+    double started_at, next_disk_reading, next_exact_reading;
+    double read_at, cpu_read; /* of the last full reading, as is the next */
+    uint64_t memory_bytes;
     bool memory_was_over;
 
     pthread_mutex_t lock; /* for the next four */
