@@ -91,8 +91,9 @@ int64_t kernel_field(const char *text, const char *label)
     const size_t length = strlen(label);
     while (strncmp(text, label, length) != 0) {
         text = strchr(text, '\n');
-        if (!text++)
+        if (!text)
             return -1;
+        text++;
     }
     return leading_number(text + length);
 }

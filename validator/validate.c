@@ -7,13 +7,13 @@
 
 #include <inttypes.h>
 #include <pthread.h>
-#include <sched.h>
 
 #include "validator/audit/audit.h"
 #include "validator/checker.h"
 #include "validator/detect.h"
 #include "validator/diagnose/diagnose.h"
 #include "validator/log/cursor.h"
+#include "validator/support/cores.h"
 
 enum {
     DEFAULT_THREAD_LIMIT = 4,     /* more are rarely quicker than the disk, and each takes memory */
@@ -160,8 +160,7 @@ static int thread_count(const struct validate_options *options)
 {
     if (options->threads)
         return options->threads < THREAD_LIMIT ? options->threads : THREAD_LIMIT;
-    cpu_set_t cores;
-    const int count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    const int count = usable_cores();
     return count < DEFAULT_THREAD_LIMIT ? count : DEFAULT_THREAD_LIMIT;
 }
 

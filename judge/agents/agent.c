@@ -249,7 +249,7 @@ void thinker_free(struct thinker **thinker)
     free(TAKE(*thinker));
 }
 
-void thinker_slide_all(struct thinker *thinker, struct turn *turns, size_t count)
+void thinker_slide_all(struct thinker *thinker, struct decision *turns, size_t count)
 {
     thinker->agent->slide(thinker, turns, count);
 }

@@ -38,7 +38,7 @@ struct thinker *thinker_new(const struct agent *agent, struct error *error);
 void thinker_free(struct thinker **thinker);
 
 /* One game in which the player is to slide. */
-struct turn {
+struct decision {
     const struct position *position;
     const struct slides *slides; /* of its board; at least one is legal */
     struct random *random;
@@ -46,12 +46,12 @@ struct turn {
 };
 
 /* Answers the turns of different games. A network is quicker given several at once. */
-void thinker_slide_all(struct thinker *thinker, struct turn *turns, size_t count);
+void thinker_slide_all(struct thinker *thinker, struct decision *turns, size_t count);
 
 static inline enum direction thinker_slide(struct thinker *thinker, const struct position *position,
                                            const struct slides *slides, struct random *random)
 {
-    struct turn turn = {position, slides, random, NO_SLIDE};
+    struct decision turn = {position, slides, random, NO_SLIDE};
     thinker_slide_all(thinker, &turn, 1);
     return turn.choice;
 }

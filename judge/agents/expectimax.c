@@ -116,10 +116,10 @@ static float best_slide(const struct thinker *thinker, const struct position *po
     return best;
 }
 
-void slide_by_expectimax(struct thinker *thinker, struct turn *turns, size_t count)
+void slide_by_expectimax(struct thinker *thinker, struct decision *turns, size_t count)
 {
     const int depth = thinker->agent->depth;
-    for (struct turn *turn = turns; turn < turns + count; turn++) {
+    for (struct decision *turn = turns; turn < turns + count; turn++) {
         if (++thinker->search == 0 && thinker->table)
             memset(thinker->table, 0, sizeof *thinker->table << table_bits(depth));
         best_slide(thinker, turn->position, turn->slides, depth, 1, &turn->choice);

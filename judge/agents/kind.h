@@ -7,7 +7,7 @@ enum {
     DEPTH_LIMIT = 10
 };
 
-typedef void slide_function(struct thinker *thinker, struct turn *turns, size_t count);
+typedef void slide_function(struct thinker *thinker, struct decision *turns, size_t count);
 typedef struct placement place_function(struct thinker *thinker, const struct position *position,
                                         struct placement drawn, struct random *random);
 

@@ -127,9 +127,9 @@ static double value_afterstate(struct search *search, const struct position *aft
     return sum;
 }
 
-void slide_by_minimax(struct thinker *thinker, struct turn *turns, size_t count)
+void slide_by_minimax(struct thinker *thinker, struct decision *turns, size_t count)
 {
-    for (struct turn *turn = turns; turn < turns + count; turn++) {
+    for (struct decision *turn = turns; turn < turns + count; turn++) {
         struct search search = {.agent = thinker->agent};
         best_slide(&search, turn->position, turn->slides, thinker->agent->depth, everything, &turn->choice);
     }

@@ -214,12 +214,12 @@ void network_evaluate(const struct network *network, const struct afterstate *af
 }
 
 /* Which slides are legal, and which is best, cannot be predicted, so neither is branched on. */
-static void choose_some(const struct network *network, struct turn *turns, size_t count, float *chosen)
+static void choose_some(const struct network *network, struct decision *turns, size_t count, float *chosen)
 {
     struct afterstate afterstates[TURNS_AT_ONCE * DIRECTIONS] = {0};
     float values[TURNS_AT_ONCE * DIRECTIONS + 1] = {0};
     size_t at = 0;
-    for (const struct turn *turn = turns; turn < turns + count; turn++) {
+    for (const struct decision *turn = turns; turn < turns + count; turn++) {
         for (int direction = 0; direction < DIRECTIONS; direction++) {
             afterstates[at] = (struct afterstate){&turn->slides->after[direction], turn->position->hint};
             at += turn->slides->legal >> direction & 1;
@@ -246,7 +246,7 @@ static void choose_some(const struct network *network, struct turn *turns, size_
     }
 }
 
-void network_choose(const struct network *network, struct turn *turns, size_t count, float *values)
+void network_choose(const struct network *network, struct decision *turns, size_t count, float *values)
 {
     for (size_t first = 0; first < count; first += TURNS_AT_ONCE)
         choose_some(network, turns + first, count - first < TURNS_AT_ONCE ? count - first : TURNS_AT_ONCE,

@@ -58,4 +58,4 @@ void network_evaluate(const struct network *network, const struct afterstate *af
  * Answers each turn with the slide whose reward and afterstate are worth most, the first of equals. `values`,
  * unless NULL, gets each chosen afterstate's value.
  */
-void network_choose(const struct network *network, struct turn *turns, size_t count, float *values);
+void network_choose(const struct network *network, struct decision *turns, size_t count, float *values);

@@ -93,9 +93,9 @@ static bool place_tiles(const struct table *table, struct lane *lane)
 
 static void slide_all(const struct table *table, struct lane *lanes, size_t count)
 {
-    struct turn turns[LANES];
+    struct decision turns[LANES];
     for (size_t i = 0; i < count; i++)
-        turns[i] = (struct turn){&lanes[i].position, &lanes[i].slides, &lanes[i].player_random, NO_SLIDE};
+        turns[i] = (struct decision){&lanes[i].position, &lanes[i].slides, &lanes[i].player_random, NO_SLIDE};
     thinker_slide_all(table->player, turns, count);
     for (size_t i = 0; i < count; i++) {
         struct lane *lane = &lanes[i];

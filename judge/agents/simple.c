@@ -1,20 +1,20 @@
 /* The players that do not search. */
 #include "judge/agents/kind.h"
 
-void slide_at_random(struct thinker *thinker, struct turn *turns, size_t count)
+void slide_at_random(struct thinker *thinker, struct decision *turns, size_t count)
 {
     (void)thinker;
-    for (struct turn *turn = turns; turn < turns + count; turn++) {
+    for (struct decision *turn = turns; turn < turns + count; turn++) {
         const unsigned legal = turn->slides->legal;
         turn->choice = cells_select(legal, random_below(turn->random, cells_count(legal)));
     }
 }
 
 /* Left, up, right, down, passing over those that are illegal. */
-void slide_in_cycle(struct thinker *thinker, struct turn *turns, size_t count)
+void slide_in_cycle(struct thinker *thinker, struct decision *turns, size_t count)
 {
     (void)thinker;
-    for (struct turn *turn = turns; turn < turns + count; turn++) {
+    for (struct decision *turn = turns; turn < turns + count; turn++) {
         int direction = turn->position->last_slide == NO_SLIDE ? DOWN : turn->position->last_slide;
         do
             direction = (direction + 1) % DIRECTIONS;
@@ -23,10 +23,10 @@ void slide_in_cycle(struct thinker *thinker, struct turn *turns, size_t count)
     }
 }
 
-void slide_greedily(struct thinker *thinker, struct turn *turns, size_t count)
+void slide_greedily(struct thinker *thinker, struct decision *turns, size_t count)
 {
     (void)thinker;
-    for (struct turn *turn = turns; turn < turns + count; turn++) {
+    for (struct decision *turn = turns; turn < turns + count; turn++) {
         const struct slides *slides = turn->slides;
         turn->choice = __builtin_ctz(slides->legal);
         for (int direction = 0; direction < DIRECTIONS; direction++)
@@ -35,7 +35,7 @@ void slide_greedily(struct thinker *thinker, struct turn *turns, size_t count)
     }
 }
 
-void slide_by_network(struct thinker *thinker, struct turn *turns, size_t count)
+void slide_by_network(struct thinker *thinker, struct decision *turns, size_t count)
 {
     network_choose(thinker->agent->network, turns, count, NULL);
 }

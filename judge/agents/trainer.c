@@ -183,13 +183,13 @@ static void *work(void *argument)
 {
     struct worker *worker = argument;
     struct lane lanes[LANES] = {0}, *busy[LANES];
-    struct turn turns[LANES];
+    struct decision turns[LANES];
     float values[LANES];
     for (size_t count = LANES; count && !worker->out_of_memory;) {
         count = 0;
         for (struct lane *lane = lanes; lane < lanes + LANES; lane++) {
             if (reach_turn(worker, lane)) {
-                turns[count] = (struct turn){&lane->position, &lane->slides, NULL, NO_SLIDE};
+                turns[count] = (struct decision){&lane->position, &lane->slides, NULL, NO_SLIDE};
                 busy[count++] = lane;
             }
         }

@@ -2,10 +2,10 @@
 
 #include <math.h>
 #include <pthread.h>
-#include <sched.h>
 
 #include "judge/class/views.h"
 #include "judge/problem/author/starter.h"
+#include "validator/support/cores.h"
 #include "validator/support/file.h"
 #include "validator/support/suggest.h"
 
@@ -129,12 +129,11 @@ static int count_jobs(const struct batch *batch)
 {
     if (batch->jobs)
         return batch->jobs;
-    cpu_set_t cores;
     double largest_mb = 1;
     for (int i = 0; i < LANGUAGE_CLASSES; i++)
         largest_mb = fmax(largest_mb, batch->class->problem->limits[i].memory_mb);
     const double memory_mb = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE) / BOX_MB;
-    const int count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    const int count = usable_cores();
     return (int)fmax(1, fmin(fmin(count, BATCH_JOB_LIMIT), memory_mb / largest_mb));
 }
 

@@ -1,10 +1,10 @@
 #include "judge/tournament/crew.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <time.h>
 
 #include "validator/support/cleanup.h"
+#include "validator/support/cores.h"
 
 enum {
     TICK_NANOSECONDS = 100000000,
@@ -44,10 +44,7 @@ static void await(const struct crew *crew, pthread_t thread)
 
 bool crew_run(const struct crew *crew, struct error *error)
 {
-    cpu_set_t cores;
-    size_t wanted = crew->threads > 0                            ? crew->threads
-                    : sched_getaffinity(0, sizeof cores, &cores) ? 1
-                                                                 : CPU_COUNT(&cores);
+    size_t wanted = crew->threads > 0 ? crew->threads : usable_cores();
     wanted = wanted < crew->jobs ? wanted : crew->jobs;
     AUTO_FREE pthread_t *threads = calloc(wanted + 1, sizeof *threads);
     struct shift shift = {crew, .error = error};

@@ -1,4 +1,3 @@
-#include <sched.h>
 #include <signal.h>
 #include <sys/resource.h>
 
@@ -10,6 +9,7 @@
 #include "judge/cli/server/commands.h"
 #include "judge/online/clock.h"
 #include "judge/online/server.h"
+#include "validator/support/cores.h"
 #include "validator/support/text.h"
 
 static void write_log(const char *line)
@@ -17,12 +17,6 @@ static void write_log(const char *line)
     AUTO_STRBUF struct strbuf clean = {0};
     text_add_line(&clean, line);
     fprintf(stderr, "%s %s\n", clock_text(clock_now()).text, strbuf_text(&clean));
-}
-
-static uint64_t count_cores(void)
-{
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
 static void allow_many_connections(void)
@@ -72,7 +66,7 @@ static int serve(const struct server_spec *spec)
 int command_serve(int argc, char **argv)
 {
     struct server_spec spec = {.listen = "127.0.0.1:8048", .lease_seconds = 60, .log = write_log};
-    uint64_t workers = count_cores(), upload_mb = 4096, storage_mb = 20480, reserve_mb = 512, patience = 30;
+    uint64_t workers = usable_cores(), upload_mb = 4096, storage_mb = 20480, reserve_mb = 512, patience = 30;
     const struct option options[] = {
         DATA_OPTION(&spec.data),
         {"listen", "HOST:PORT", "127.0.0.1:8048 by default; port 0 takes any free one", .text = &spec.listen},

@@ -2,11 +2,11 @@
 #include "judge/grading/referee/seat.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <time.h>
 
 #include "judge/grading/wording.h"
+#include "validator/support/cores.h"
 
 #define SECONDS_WORTH_A_THREAD 200e-6
 
@@ -39,11 +39,11 @@ static uint64_t thread_nanoseconds(void)
 
 static void think(struct thinker *thinker, enum agent_role role, struct live_game *const *games, size_t count)
 {
-    struct turn turns[BATCH_LIMIT];
+    struct decision turns[BATCH_LIMIT];
     for (size_t i = 0; i < count; i++) {
         struct live_game *game = games[i];
         if (role == AGENT_PLAYER)
-            turns[i] = (struct turn){&game->position, &game->slides, &game->player_random, NO_SLIDE};
+            turns[i] = (struct decision){&game->position, &game->slides, &game->player_random, NO_SLIDE};
         else
             game->answer.placement =
                 thinker_place(thinker, &game->position, game->drawn, &game->adversary_random);
@@ -142,12 +142,6 @@ static void release_agent(struct seat *seat)
     for (size_t i = 0; i < COUNT_OF(own->workers); i++)
         thinker_free(&own->workers[i].thinker);
     agent_free(&own->own_agent);
-}
-
-static size_t usable_cores(void)
-{
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
 struct seat *seat_for_agent(const struct agent *agent, const struct rules *rules, enum agent_role role,

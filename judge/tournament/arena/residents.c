@@ -5,6 +5,7 @@
 
 #include "judge/grading/duel_game.h"
 #include "judge/tournament/arena/accounts.h"
+#include "validator/support/cores.h"
 
 enum {
     THREAD_LIMIT = 64,
@@ -99,8 +100,7 @@ static bool start_worker(struct residents *residents, struct error *error)
 
 static int default_threads(void)
 {
-    cpu_set_t cores;
-    const int spare = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) - 1 : 1;
+    const int spare = usable_cores() - 1;
     return spare < 1 ? 1 : spare < DEFAULT_THREAD_LIMIT ? spare : DEFAULT_THREAD_LIMIT;
 }
 
