@@ -153,7 +153,7 @@ struct seat *seat_for_agent(const struct agent *agent, const struct rules *rules
     if (own) {
         own->seat = (struct seat){&kind, rules, role, result, .name = agent_name(agent)};
         own->agent = agent;
-        own->threads = threads > 0 ? (size_t)threads : usable_cores();
+        own->threads = threads > 0 ? threads : usable_cores();
         if (equip(own, &own->workers[0], &error))
             return &TAKE(own)->seat;
     }
