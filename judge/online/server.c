@@ -53,16 +53,22 @@ static bool add_first_admin(struct server *server, struct error *error)
     return db_check(db, error);
 }
 
-static void take_back_jobs(struct server *server, const char *dead)
+/* Whoever had this work folder before is dead, so its jobs need not wait for their leases to run out. */
+static void recover_jobs(struct server *server)
 {
     AUTO_DB struct db *db = db_acquire(server->home.database);
-    queue_expire(db, dead);
+    queue_recover(db, path_join(server->home.name, "").text);
+}
+
+static void expire_jobs(struct server *server)
+{
+    AUTO_DB struct db *db = db_acquire(server->home.database);
+    queue_expire(db);
 }
 
 static bool start_workers(struct server *server, struct error *error)
 {
-    /* Whoever had this work folder before is dead, so its jobs need not wait for their leases to run out. */
-    take_back_jobs(server, path_join(server->home.name, "").text);
+    recover_jobs(server);
     server->source = local_source(&server->home, server->spec.lease_seconds);
     server->hidden[0] = server->home.folder;
     server->hidden[1] = server->shelf;
@@ -97,7 +103,7 @@ bool server_start(struct server *server, struct error *error)
 void server_tick(struct server *server)
 {
     clients_sweep(&server->http.clients);
-    take_back_jobs(server, NULL);
+    expire_jobs(server);
     if (server->swept && clock_seconds() - server->swept < SWEEP_SECONDS)
         return;
     server->swept = clock_seconds();

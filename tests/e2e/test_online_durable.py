@@ -70,7 +70,7 @@ def test_kills_under_a_stream_of_submissions_lose_nothing(tmp_path):
         assert not surprises
         for number, (user, source) in acknowledged.items():
             done = user.await_state(f"/submissions/{number}", "done")
-            assert done["verdict"] == "AC" or "stopped answering" in done["result"]["message"], done
+            assert done["verdict"] == "AC" or KILLS > 20 and "server died" in done["result"]["message"], done
             assert len(user.get(f"/submissions/{number}/results")["results"]) == 1
             assert user.get(f"/submissions/{number}/file?path=main.py").decode() == source
         wait_for(lambda: not query(server.data, "SELECT 1 FROM jobs"), "the queue to empty")

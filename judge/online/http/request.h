@@ -61,12 +61,13 @@ struct request {
     char name[128];
     enum role role; /* the caller's, in that course */
 
+    enum refusal refusal;
+    struct error error;
+
     uint64_t length;    /* of the body */
     struct strbuf body; /* of a route that takes text or JSON */
     cJSON *json;        /* an object */
 
-    enum refusal refusal;
-    struct error error;
     struct reply reply;
 };
 

@@ -159,13 +159,31 @@ bool queue_release(struct db *db, struct ticket ticket)
     return db_commit(db) && job;
 }
 
-void queue_expire(struct db *db, const char *dead)
+static struct ticket ticket_of(const cJSON *job)
 {
-    AUTO_JSON cJSON *lost = db_rows(db,
-                                    "SELECT id, lease FROM jobs WHERE running = 1 AND "
-                                    "(lease_ends < $1 OR substr(worker, 1, length($2)) = $2)",
-                                    clock_now(), dead);
+    return (struct ticket){row_int(job, "id"), row_int(job, "lease")};
+}
+
+void queue_expire(struct db *db)
+{
+    AUTO_JSON cJSON *lost =
+        db_rows(db, "SELECT id, lease FROM jobs WHERE running = 1 AND lease_ends < $1", clock_now());
     FOREACH_ROW (job, lost)
-        queue_fail(db, (struct ticket){row_int(job, "id"), row_int(job, "lease")},
-                   "Its worker stopped answering.");
+        queue_fail(db, ticket_of(job), "Its worker stopped answering.");
+}
+
+void queue_recover(struct db *db, const char *dead)
+{
+    db_begin(db);
+    AUTO_JSON cJSON *lost = db_rows(db,
+                                    "UPDATE jobs SET crashes = crashes + 1 WHERE running = 1 AND "
+                                    "substr(worker, 1, length($1)) = $1 RETURNING id, lease, crashes",
+                                    dead);
+    db_commit(db);
+    FOREACH_ROW (job, lost) {
+        if (row_int(job, "crashes") <= JOB_CRASHES)
+            queue_release(db, ticket_of(job));
+        else
+            queue_fail(db, ticket_of(job), "The server died each time that it ran this.");
+    }
 }

@@ -14,7 +14,8 @@
 #include "judge/online/worker/order.h"
 
 enum {
-    JOB_ATTEMPTS = 3
+    JOB_ATTEMPTS = 3,
+    JOB_CRASHES = 20, /* of its server that a job is forgiven: it is seldom the cause, but it could be */
 };
 
 /* ---- In the caller's transaction ---- */
@@ -42,5 +43,7 @@ bool queue_fail(struct db *db, struct ticket ticket, const char *cause);
 /* Gives it back untried, as at a clean stop. */
 bool queue_release(struct db *db, struct ticket ticket);
 
-/* Fails the jobs whose leases have run out, and those of any worker whose name starts with `dead`, if set. */
-void queue_expire(struct db *db, const char *dead);
+/* Fails the jobs whose leases have run out. */
+void queue_expire(struct db *db);
+/* Puts back the jobs of a server that is known to be dead: those of workers whose names start with `dead`. */
+void queue_recover(struct db *db, const char *dead);

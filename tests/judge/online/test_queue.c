@@ -146,11 +146,11 @@ TEST(a_late_worker_is_refused)
 {
     const int64_t submission = submit("a");
     const struct ticket late = claim("one", -1);
-    queue_expire(world.db, NULL);
+    queue_expire(world.db);
     assert_false(finish(world.db, late));
     const struct ticket next = claim("two", -1);
     assert_true(queue_renew(world.db, next, LEASE_SECONDS, "Playing", 0.5));
-    queue_expire(world.db, NULL);
+    queue_expire(world.db);
     assert_false(finish(world.db, late) || queue_fail(world.db, late, "") || queue_release(world.db, late) ||
                  queue_renew(world.db, late, LEASE_SECONDS, "", 0));
     assert_int_equal(count_results(submission), 0);
@@ -165,16 +165,27 @@ TEST(three_failures_are_je_and_a_release_is_none)
     for (int i = 0; i < 5; i++)
         assert_true(queue_release(world.db, claim("host-1/1", LEASE_SECONDS)));
     const struct ticket first = claim("host-11/1", LEASE_SECONDS);
-    queue_expire(world.db, "host-1/");
+    queue_recover(world.db, "host-1/");
     assert_true(queue_fail(world.db, first, "First."));
-    claim("host-1/1", LEASE_SECONDS);
-    queue_expire(world.db, "host-1/");
+    claim("w", -1);
+    queue_expire(world.db);
     assert_int_equal(count_results(submission), 0);
     assert_true(queue_fail(world.db, claim("w", LEASE_SECONDS), "Third."));
     AUTO_JSON cJSON *view = submission_view(world.db, submission);
     assert_true(row_is(view, "verdict", "JE") && cJSON_IsNull(json_get(view, "grade")));
     assert_contains(row_text(json_get(view, "result"), "message"), "Third.");
     assert_served("-");
+}
+
+TEST(a_job_is_forgiven_its_servers_deaths_but_not_for_ever)
+{
+    const int64_t submission = submit("a");
+    for (int i = 0; i < JOB_CRASHES + JOB_ATTEMPTS; i++) {
+        assert_int_equal(count_results(submission), 0);
+        claim("host-1/1", LEASE_SECONDS);
+        queue_recover(world.db, "host-1/");
+    }
+    assert_int_equal(count_results(submission), 1);
 }
 
 TEST(a_job_runs_again_if_its_due_time_moved_meanwhile)
@@ -254,6 +265,7 @@ int main(void)
         IN_STORE(a_rejudge_is_one_lane),
         IN_STORE(a_late_worker_is_refused),
         IN_STORE(three_failures_are_je_and_a_release_is_none),
+        IN_STORE(a_job_is_forgiven_its_servers_deaths_but_not_for_ever),
         IN_STORE(a_job_runs_again_if_its_due_time_moved_meanwhile),
         IN_STORE(workers_at_once_never_share_a_job),
         IN_STORE(a_failure_sticks_and_undoes_its_transaction),

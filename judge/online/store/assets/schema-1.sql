@@ -217,6 +217,7 @@ CREATE TABLE jobs (
     turn BIGINT NOT NULL,
     running INTEGER NOT NULL DEFAULT 0,
     attempts INTEGER NOT NULL DEFAULT 0,
+    crashes INTEGER NOT NULL DEFAULT 0, -- of a server that was running it
     lease BIGINT,
     lease_ends BIGINT,
     worker TEXT,
