@@ -30,7 +30,8 @@ class Reader:
 
     def time(self, path):
         start = time.perf_counter()
-        self.connection.request("GET", path[1:] if path.startswith("//") else "/api/v1" + path, headers=self.headers)
+        self.connection.request("GET", path[1:] if path.startswith("//") else "/api/v1" + path,
+                                headers=self.headers)
         response = self.connection.getresponse()
         response.read()
         assert response.status == 200, (path, response.status)
@@ -54,9 +55,10 @@ def enrol(admin, first, count):
 
 
 def deadline(server, admin):
-    """Each student logs in, uploads, and submits, at a random moment. Meanwhile pages are read and jobs run."""
+    """Each student logs in and submits, at a random moment. Meanwhile pages are read and jobs run."""
     chance, start, over = random.Random(1), time.monotonic(), threading.Event()
-    accounts = sorted((chance.uniform(0, SECONDS), account["name"], account) for account in enrol(admin, 0, STUDENTS))
+    accounts = sorted((chance.uniform(0, SECONDS), account["name"], account)
+                      for account in enrol(admin, 0, STUDENTS))
     tokens, pages, baseline = [server.add_user("reader").token], [], []
 
     def hand_in(moment, name, account):
@@ -65,11 +67,13 @@ def deadline(server, admin):
         tokens.append(token)
         began = time.perf_counter()
         files = {"main.py": f"{BOT}# {name}\n", "weights.bin": os.urandom(200_000)}
-        return Client(server, token=token, strict=False).submit(PROBLEM, files).status, time.perf_counter() - began
+        return Client(server, token=token, strict=False).submit(PROBLEM,
+                                                                files).status, time.perf_counter() - began
 
     def browse():
         reader = Reader(server, tokens[0])
-        paths = ["//", "/session", COURSE + "/problems", PROBLEM, PROBLEM + "/leaderboard", COURSE + "/submissions"]
+        paths = ["//", "/session", COURSE + "/problems", PROBLEM, PROBLEM + "/leaderboard",
+                 COURSE + "/submissions"]
         while not over.wait(chance.uniform(0, 0.16)):
             reader.headers = {"Authorization": f"Bearer {chance.choice(tokens)}"}
             pages.append(reader.time(chance.choice(paths)))
@@ -85,7 +89,8 @@ def deadline(server, admin):
             reader.result()
     refused = sum(status != 201 for status in statuses)
     report(f"{STUDENTS} students submit in {time.monotonic() - start:.0f} s",
-           f"{refused} refused; 99% stored within {1000 * percentile(seconds, 0.99):.0f} ms", "none", not refused)
+           f"{refused} refused; 99% stored within {1000 * percentile(seconds, 0.99):.0f} ms", "none",
+           not refused)
     report_times(f"{len(pages):,} pages meanwhile", pages, baseline)
     wait_for(lambda: not admin.get(COURSE + "/queue")["jobs"], "the queue to empty", 3600)
     report("all are judged after", f"{time.monotonic() - start:.0f} s")
@@ -97,13 +102,14 @@ def fill(server):
     with contextlib.closing(sqlite3.connect(server.data / "judge.db", timeout=60)) as database, database:
         users = [row[0] for row in database.execute("SELECT user_id FROM members WHERE role = 'student'")]
         chance = random.Random(2)
-        rows = [(1_000_000 + n, chance.choice(users), chance.randrange(101), chance.uniform(0, 1e5)) for n in range(STORED)]
+        rows = [(1_000_000 + n, chance.choice(users), chance.randrange(101), chance.uniform(0, 1e5))
+                for n in range(STORED)]
         database.executemany(
-            "INSERT INTO submissions SELECT ?1, course_id, problem_id, ?2, name, tree, size, seed, NULL, submitted_at, ?1, "
-            "verdict, ?3, ?4, 0 FROM submissions WHERE id = 1", rows)
+            "INSERT INTO submissions SELECT ?1, course_id, problem_id, ?2, name, tree, size, seed, NULL, "
+            "submitted_at, ?1, verdict, ?3, ?4, 0 FROM submissions WHERE id = 1", rows)
         database.executemany(
-            "INSERT INTO results SELECT ?1, ?1, version_id, NULL, NULL, cause, verdict, ?3, ?4, 0, outputs, worker, "
-            "created_at, body FROM results WHERE submission_id = 1", rows)
+            "INSERT INTO results SELECT ?1, ?1, version_id, NULL, NULL, cause, verdict, ?3, ?4, 0, "
+            "outputs, worker, created_at, body FROM results WHERE submission_id = 1", rows)
         database.execute("INSERT OR IGNORE INTO standings (problem_id, user_id, pending) "
                          "SELECT problem_id, user_id, 0 FROM submissions")
 
@@ -127,7 +133,8 @@ def stored(server, admin, token):
     regrade = admin.call("POST", PROBLEM + "/rejudges", {"kind": "regrade"})
     middle = time.perf_counter()
     admin.call("POST", f"/rejudges/{regrade['id']}/apply")
-    report("  regrading them all", f"{middle - start:.1f} s to preview, {time.perf_counter() - middle:.1f} s to apply")
+    report("  regrading them all",
+           f"{middle - start:.1f} s to preview, {time.perf_counter() - middle:.1f} s to apply")
 
 
 def memory_mb(server, key):
@@ -152,7 +159,8 @@ def large_upload(server, admin, scratch):
 
 
 def run(scratch):
-    files = {**problem_files(games=100), "statement.md": (ROOT / "problems/2048-environment/statement.md").read_text()}
+    files = {**problem_files(games=100),
+             "statement.md": (ROOT / "problems/2048-environment/statement.md").read_text()}
     with Server(scratch, problems={"bench": files}) as server:
         admin = server.add_user("root", "--admin")
         admin.strict = False

@@ -37,7 +37,8 @@ def problem_files(points=80, kind="play", late=50, **more):
                "rules": "2048-duel" if kind == "duel" else "2048", **more}
     rubric = {"format": 1, "criteria": [{"name": "Playing", "points": points, "max": 100}],
               "penalties": [{"name": "Late", "when": "days_late > 0", "percent": late}]}
-    return {"problem.json": json.dumps(problem), "rubric.json": json.dumps(rubric), "statement.md": "# Play\n\nWell.\n"}
+    return {"problem.json": json.dumps(problem), "rubric.json": json.dumps(rubric),
+            "statement.md": "# Play\n\nWell.\n"}
 
 
 def write_files(folder, files):
@@ -125,14 +126,17 @@ class Client:
         return self.call("GET", path)
 
     def upload(self, files):
-        return [{"path": name, "hash": self.call("POST", "/files", content)["hash"]} for name, content in files.items()]
+        return [{"path": name, "hash": self.call("POST", "/files", content)["hash"]} for name,
+                content in files.items()]
 
     def submit(self, problem, files=None, **more):
         """`problem` is its path in the API. Returns the answer, which may be a refusal."""
-        return self.send("POST", f"{problem}/submissions", {"files": self.upload(files or {"main.py": BOT}), **more})
+        return self.send("POST", f"{problem}/submissions",
+                         {"files": self.upload(files or {"main.py": BOT}), **more})
 
     def await_state(self, path, *states):
-        return wait_for(lambda: (found := self.get(path))["state"] in states and found, f"{path} to be {states}")
+        return wait_for(lambda: (found := self.get(path))["state"] in states and found,
+                        f"{path} to be {states}")
 
     def judged(self, problem, files=None):
         answer = self.submit(problem, files)
@@ -141,8 +145,11 @@ class Client:
 
     def checked(self, problem):
         """Its newest version, once the check has ended."""
-        return wait_for(lambda: (found := self.get(f"{problem}/versions")["versions"][0])["state"] != "checking"
-                        and found, "the check")
+        def ended():
+            newest = self.get(f"{problem}/versions")["versions"][0]
+            return newest["state"] != "checking" and newest
+
+        return wait_for(ended, "the check")
 
 
 class Server:
@@ -161,7 +168,8 @@ class Server:
         command = [*self.prefix, PROGRAM, "serve", "--data", self.data, "--listen", f"127.0.0.1:{self.port}",
                    *self.shelf, *self.options, *more]
         with open(self.log, "a") as log:
-            self.process = subprocess.Popen([str(word) for word in command], stdout=subprocess.PIPE, stderr=log,
+            self.process = subprocess.Popen([str(word) for word in command], stdout=subprocess.PIPE,
+                                            stderr=log,
                                             stdin=subprocess.DEVNULL, text=True)
         self.greeting = ""
         while "Listening on" not in self.greeting:

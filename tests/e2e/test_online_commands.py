@@ -18,7 +18,8 @@ def server(tmp_path_factory):
 @pytest.fixture
 def run(tilejudge, tmp_path):
     def with_own_configuration(*arguments, stdin="", **variables):
-        return tilejudge(*arguments, stdin=stdin, env={**os.environ, "XDG_CONFIG_HOME": str(tmp_path), **variables})
+        return tilejudge(*arguments, stdin=stdin,
+                         env={**os.environ, "XDG_CONFIG_HOME": str(tmp_path), **variables})
     return with_own_configuration
 
 
@@ -35,8 +36,9 @@ def test_a_first_start_opens_the_shipped_problems(tmp_path):
 
 def test_login_then_submit_prints_what_grade_prints(server, run, tmp_path):
     user = server.add_user("s001")
-    bot = write_files(tmp_path / "bot", {"main.py": BOT, "data/w.bin": b"1" * 100000, "data/same.bin": b"1" * 100000,
-                                         ".git/config": "x"})
+    bot = write_files(tmp_path / "bot",
+                      {"main.py": BOT, "data/w.bin": b"1" * 100000, "data/same.bin": b"1" * 100000,
+                       ".git/config": "x"})
     assert "tilejudge login" in run("submit", "quick", bot, "--server", server.url).err
     wrong = run("login", "s001", "--server", server.url, stdin="wrong\n")
     assert wrong.status == 2 and "password is wrong" in wrong.err
@@ -46,13 +48,15 @@ def test_login_then_submit_prints_what_grade_prints(server, run, tmp_path):
 
     done = run("submit", "quick", bot)
     assert done.status == 0 and "Grade: 80.00 / 100" in done.out and "Seed" not in done.out, done
-    assert [file["path"] for file in user.get("/submissions/1")["files"]] == ["data/same.bin", "data/w.bin", "main.py"]
+    assert [file["path"] for file in user.get("/submissions/1")["files"]] == ["data/same.bin", "data/w.bin",
+                                                                              "main.py"]
     crash = run("submit", "quick", write_files(tmp_path, {"crash.py": "1 / 0"}) / "crash.py", "--json")
     assert (crash.status, crash.json["verdict"], crash.json["submission"]) == (1, "RTE", "crash.py")
     assert 'did you mean "quick"' in run("submit", "quik", bot).err
     assert "No such file" in run("submit", "quick", tmp_path / "nothing").err
     elsewhere = server.url.replace("127.0.0.1", "localhost")
-    assert "not logged in" in run("submit", "quick", bot, "--server", elsewhere).err, "the token is for one server"
+    assert "not logged in" in run("submit", "quick", bot, "--server",
+                                  elsewhere).err, "the token is for one server"
 
     token = json.loads(saved.read_text())["token"]
     assert run("login", "--forget").status == 0 and not saved.exists()
@@ -80,15 +84,19 @@ def test_user_commands(server, run, tmp_path):
     assert run("user", "enable", "s002", *data).status == 0 and user.send("GET", "/me").status == 200
     assert Client(server, **run("user", "token", "s002", "--json", *data).json).get("/me")["name"] == "s002"
     for arguments, says in ((("add", "S002", *data), "already"), (("add", "a b", *data), "cannot be a name"),
-                            (("add", "x", "--course", "no", *data), "no course"), (("reset", "x", *data), "no user x"),
-                            (("list", "--data", tmp_path / "typo"), "holds no judge"), (("ad",), 'did you mean "add"')):
+                            (("add", "x", "--course", "no", *data), "no course"),
+                            (("reset", "x", *data), "no user x"),
+                            (("list", "--data", tmp_path / "typo"), "holds no judge"),
+                            (("ad",), 'did you mean "add"')):
         refused = run("user", *arguments)
         assert refused.status == 2 and says in refused.err, refused
     assert not (tmp_path / "typo").exists()
 
 
 def test_serve_says_why_it_cannot_start(server, run, tmp_path):
-    for options, says in ((("--listen", f"127.0.0.1:{server.port}"), "in use"), (("--listen", "8048"), "HOST:PORT"),
-                          (("--no-sandbox",), "no-sandbox"), (("--problems", tmp_path / "none"), "No such file")):
+    for options, says in ((("--listen", f"127.0.0.1:{server.port}"), "in use"),
+                          (("--listen", "8048"), "HOST:PORT"),
+                          (("--no-sandbox",), "no-sandbox"),
+                          (("--problems", tmp_path / "none"), "No such file")):
         refused = run("serve", "--data", tmp_path / "data", "--workers", 0, *options)
         assert refused.status == 2 and says in refused.err, refused

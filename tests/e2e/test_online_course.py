@@ -16,7 +16,8 @@ NUMBERS = itertools.count(1)
 @pytest.fixture(scope="module")
 def admin(tmp_path_factory):
     duel = problem_files(kind="duel", games=2, opponents=["random"], points="points_percent")
-    with Server(tmp_path_factory.mktemp("course"), problems={"quick": problem_files(), "duel": duel}) as server:
+    with Server(tmp_path_factory.mktemp("course"),
+                problems={"quick": problem_files(), "duel": duel}) as server:
         yield server.add_user("root", "--admin")
 
 
@@ -95,12 +96,14 @@ def test_times_extensions_and_seeds(course):
     for settings in ({"hidden": True}, {"hidden": False, "opens_at": FUTURE}):
         course.set(**settings)
         assert course.ann.get(course.path + "/problems")["problems"] == []
-        assert course.ann.submit(course.problem).status == course.ann.send("GET", course.problem).status == 404
+        assert course.ann.submit(course.problem).status == course.ann.send("GET",
+                                                                           course.problem).status == 404
     assert course.teacher.send("PATCH", course.problem, {"due_at": PAST}).status == 400
     assert "due_at" in course.teacher.send("PATCH", course.problem, {"due_at": "2026-10-03 23:59"}).message
     assert course.set(opens_at=None, due_at="2001-01-01T08:00:00+08:00")["due_at"] == PAST
     late = course.ann.judged(course.problem)
-    assert (late["grade"], late["result"]["seed"], course.ann.get(course.problem)["state"]) == (40, None, "late")
+    assert (late["grade"], late["result"]["seed"], course.ann.get(course.problem)["state"]) == (40, None,
+                                                                                                "late")
     path = f"/submissions/{late['id']}"
     seed = course.teacher.get(path)["result"]["seed"]
     for more in ("", "/results", "/replay", "/outputs/games.txt"):
@@ -109,8 +112,10 @@ def test_times_extensions_and_seeds(course):
     assert course.ann.submit(course.problem).refusal == (403, "closed")
     assert course.ann.get(path)["result"]["seed"] == seed
 
-    course.teacher.call("PUT", f"{course.problem}/extensions/{course.ann.name}", {"due_at": FUTURE, "reason": "ill"})
-    assert [(row["cause"], row["current"], row["result"]["grade"]) for row in course.ann.get(path + "/results")["results"]] \
+    course.teacher.call("PUT", f"{course.problem}/extensions/{course.ann.name}",
+                        {"due_at": FUTURE, "reason": "ill"})
+    assert [(row["cause"], row["current"], row["result"]["grade"])
+            for row in course.ann.get(path + "/results")["results"]] \
         == [("deadline", True, 80), ("submission", False, 40)]
     assert course.events("grade.deadline") == [(course.teacher.name, course.ann.name, "40 to 80")]
     assert course.ann.judged(course.problem)["grade"] == 80
@@ -132,21 +137,25 @@ def test_quotas_and_which_submission_counts(course):
         assert (own["used"], own["submission"], own["grade"]) == (2, counted["id"], counted["grade"])
     first = course.ann.get(course.path + "/submissions?limit=1")
     second = course.ann.get(f"{course.path}/submissions?limit=1&before={first['next']}")
-    assert [page["submissions"][0]["id"] for page in (first, second)] == [bad["id"], good["id"]] and not second["next"]
-    assert [row["id"] for row in course.teacher.get(course.path + "/submissions?verdict=RTE")["submissions"]] == [bad["id"]]
+    assert [page["submissions"][0]["id"] for page in (first, second)] == [bad["id"], good["id"]]
+    assert not second["next"]
+    crashed = course.teacher.get(course.path + "/submissions?verdict=RTE")["submissions"]
+    assert [row["id"] for row in crashed] == [bad["id"]]
     course.teacher.call("PATCH", course.path, {"archived": True})
     assert course.bob.submit(course.problem).refusal == (403, "closed")
 
 
 def test_totals_grades_by_hand_exports_and_the_leaderboard(course):
     heavy = course.add("heavy", weight=3)
-    scores = {user.name: user.judged(course.problem)["score"] for user in (course.ann, course.bob, course.teacher)}
+    scores = {user.name: user.judged(course.problem)["score"]
+              for user in (course.ann, course.bob, course.teacher)}
     course.teacher.call("PUT", f"{heavy}/grades/{course.ann.name}", {"grade": 50, "comment": "by talk"})
     book = course.teacher.get(course.path + "/gradebook")
     assert [row["total"] for row in book["students"]] == [(3 * 50 + 80) / 4, 80 / 4]
     assert course.ann.get(heavy)["comment"] == "by talk"
     assert course.events("grade.set") == [(course.teacher.name, course.ann.name, "none to 50: by talk")]
-    sheet = f"Student,ID,SIS User ID,SIS Login ID,Section,Lab (1)\nPoints Possible,,,,,10\nA,1,,{course.ann.name},x,\n"
+    sheet = ("Student,ID,SIS User ID,SIS Login ID,Section,Lab (1)\nPoints Possible,,,,,10\n"
+             f"A,1,,{course.ann.name},x,\n")
     filled = course.teacher.call("POST", course.path + "/export?format=canvas", sheet)
     assert filled["csv"].splitlines()[-1].endswith(",5.75") and course.bob.name in filled["unmatched"][0]
 
@@ -156,6 +165,9 @@ def test_totals_grades_by_hand_exports_and_the_leaderboard(course):
     ann, bob = scores[course.ann.name], scores[course.bob.name]
     assert (board["entrants"], board["places"][0]["score"]) == (2, max(ann, bob))
     assert (board["you"]["nickname"], board["you"]["rank"]) == ("<b>王</b>", 1 if ann >= bob else 2)
+    for role, entrants in (("assistant", 1), ("student", 2)):
+        course.teacher.call("PUT", f"{course.path}/members/{course.bob.name}", {"role": role})
+        assert course.ann.get(course.problem + "/leaderboard")["entrants"] == entrants
     course.set(leaderboard=False)
     assert course.ann.send("GET", course.problem + "/leaderboard").status == 403
 
@@ -163,18 +175,19 @@ def test_totals_grades_by_hand_exports_and_the_leaderboard(course):
 def test_a_version_goes_live_only_once_it_passes(course):
     first = course.teacher.get(course.problem)["version"]
     solution = {"solutions/a/main.py": BOT + "# the secret\n"}
-    for files, says in (
-        ({"rubric.json": '{"format": 1, "criteria": [{"name": "x", "points": "scor", "max": 1}]}'}, "quick/rubric.json"),
-        ({**solution, "solutions/a/solution.json": '{"format": 1, "verdict": "AC", "grade": [0, 1], "include": ["../../.."]}'},
-         "must stay inside"),
-    ):
+    mistyped = '{"format": 1, "criteria": [{"name": "x", "points": "scor", "max": 1}]}'
+    outside = '{"format": 1, "verdict": "AC", "grade": [0, 1], "include": ["../../.."]}'
+    for files, says in (({"rubric.json": mistyped}, "quick/rubric.json"),
+                        ({**solution, "solutions/a/solution.json": outside}, "must stay inside")):
         version = course.update(files, patch=True)
-        assert version["state"] == "failed" and says in version["report"] and "/work/" not in version["report"]
+        assert version["state"] == "failed" and says in version["report"]
+        assert "/work/" not in version["report"]
     assert course.teacher.get(course.problem)["version"] == first
 
     files = {**problem_files(points=90), **solution, "starter/python/main.py": BOT,
              "solutions/a/solution.json": '{"format": 1, "verdict": "AC", "grade": [90, 90]}',
-             "statement.md": "# New\n\n<script>alert(1)</script>\n\n[x](javascript:alert(1))\n\n| a |\n| - |\n| b |\n"}
+             "statement.md": "# New\n\n<script>alert(1)</script>\n\n[x](javascript:alert(1))\n\n"
+                             "| a |\n| - |\n| b |\n"}
     version = course.update({"p.zip": zipped({f"top/{name}": text for name, text in files.items()})})
     assert version["live"], version["report"]
     html = course.ann.get(course.problem)["statement_html"]
@@ -198,7 +211,8 @@ def test_changes_are_shown_before_they_apply(course):
     for number in previews:
         preview = course.teacher.await_state(f"/rejudges/{number}", "ready")
         assert (preview["total"], preview["changed"]) == (2, 1)
-        assert preview["students"] == [{"user": course.ann.name, "old_grade": 80, "new_grade": 95, "by_hand": False}]
+        assert preview["students"] == [{"user": course.ann.name, "old_grade": 80, "new_grade": 95,
+                                        "by_hand": False}]
     assert course.ann.get(path)["grade"] == 80 and len(course.ann.get(path + "/results")["results"]) == 1
 
     discarded, stale, applied = previews
@@ -222,7 +236,8 @@ def test_a_tournament_gives_grades_once_published(course):
     path = "/tournaments/%d" % course.teacher.call("POST", duel + "/tournaments", {})["id"]
     played = course.teacher.await_state(path, "ready", "failed")
     assert sorted(row["submission"] for row in played["standings"]) == latest, played
-    first = sum(match["points"] if match["first"] == 0 else 1 - match["points"] for match in played["matches"])
+    first = sum(match["points"] if match["first"] == 0 else 1 - match["points"]
+                for match in played["matches"])
     assert first == next(row["points"] for row in played["standings"] if row["entrant"] == 0)
     assert course.ann.get(course.path + "/tournaments")["tournaments"] == []
     course.teacher.call("POST", path + "/publish", {"grades": True})

@@ -41,7 +41,8 @@ def test_kills_under_a_stream_of_submissions_lose_nothing(tmp_path):
                 try:
                     stored = user.send("POST", "/files", source)
                     answer = user.send("POST", PROBLEM + "/submissions",
-                                       {"files": [{"path": "main.py", "hash": stored.json["hash"]}], "key": str(number)})
+                                       {"files": [{"path": "main.py", "hash": stored.json["hash"]}],
+                                        "key": str(number)})
                 except (OSError, http.client.HTTPException):
                     continue
                 if answer.status == 201:
@@ -101,7 +102,8 @@ def test_a_stop_gives_jobs_back_and_three_failures_are_je(tmp_path):
             os.kill(job, signal.SIGKILL)
             killed.add(job)
         done = user.await_state(path, "done")
-        assert (done["verdict"], done["grade"]) == ("JE", None) and "tried 3 times" in done["result"]["message"]
+        assert (done["verdict"], done["grade"]) == ("JE",
+                                                    None) and "tried 3 times" in done["result"]["message"]
         assert user.get(PROBLEM)["used"] == 0
         assert admin.get("/courses/default/grades.csv").splitlines()[1] == b"s001,,,,", "never a zero"
         assert b"\ntilejudge_judge_errors 1\n" in user.get("//metrics")
@@ -113,7 +115,8 @@ def test_a_frozen_server_loses_its_job_and_ends_it(tmp_path):
         user = front.add_user("s001")
         first, second = (user.submit(PROBLEM, files).json for files in (SLEEPER, None))
         assert (first["place"], second["place"]) == (1, 2)
-        with Server(tmp_path / "b", "--workers", "1", "--lease", "3", problems=PROBLEMS, data=front.data) as frozen:
+        with Server(tmp_path / "b", "--workers", "1", "--lease", "3", problems=PROBLEMS,
+                    data=front.data) as frozen:
             job, = wait_for(frozen.jobs, "its job")
             # It is frozen outside a transaction, or nobody else could write.
             with contextlib.closing(sqlite3.connect(front.data / "judge.db", timeout=60)) as database:
@@ -124,7 +127,8 @@ def test_a_frozen_server_loses_its_job_and_ends_it(tmp_path):
                 user.await_state(f"/submissions/{first['id']}", "queued", "done")
             finally:
                 frozen.process.send_signal(signal.SIGCONT)
-            wait_for(lambda: "is no longer this worker's" in frozen.log.read_text(), "the late worker to be refused")
+            wait_for(lambda: "is no longer this worker's" in frozen.log.read_text(),
+                     "the late worker to be refused")
             assert not Path(f"/proc/{job}").exists()
 
 
@@ -132,7 +136,8 @@ def small_disk(folder):
     """What to run a command under, so that `folder` is a file system of 16 MB for it alone."""
     folder.mkdir()
     user = [] if os.geteuid() == 0 else ["--map-current-user", "--keep-caps"]
-    prefix = ["unshare", *user, "--mount", "sh", "-c", 'mount -t tmpfs -o size=16m tmpfs "$0" && exec "$@"', folder]
+    prefix = ["unshare", *user, "--mount", "sh", "-c", 'mount -t tmpfs -o size=16m tmpfs "$0" && exec "$@"',
+              folder]
     if subprocess.run([*prefix, "true"], capture_output=True).returncode:
         pytest.skip("this user cannot make a mount namespace, which the small disk needs")
     return prefix
@@ -141,9 +146,11 @@ def small_disk(folder):
 @pytest.mark.parametrize("reserve", [4, 0])
 def test_a_full_disk_gives_a_clear_refusal_and_damages_nothing(tmp_path, reserve):
     disk = tmp_path / "disk"
-    with Server(tmp_path, "--reserve-mb", reserve, problems=PROBLEMS, data=disk / "data", prefix=small_disk(disk)) as server:
+    with Server(tmp_path, "--reserve-mb", reserve, problems=PROBLEMS, data=disk / "data",
+                prefix=small_disk(disk)) as server:
         password = re.search(r"password (\S+)", server.greeting)[1]
-        token = server.anonymous().call("POST", "/login", {"name": "admin", "password": password, "token": "t"})["token"]
+        token = server.anonymous().call("POST", "/login",
+                                        {"name": "admin", "password": password, "token": "t"})["token"]
         user = Client(server, token=token)
         before = user.judged(PROBLEM)
         files = user.upload({"main.py": BOT})
@@ -153,7 +160,8 @@ def test_a_full_disk_gives_a_clear_refusal_and_damages_nothing(tmp_path, reserve
         with pytest.raises(OSError, match="No space"), open(inside / "filler", "wb", buffering=0) as filler:
             while True:
                 filler.write(bytes(4096))
-        for answer in (user.send("POST", "/files", b"new"), user.send("POST", PROBLEM + "/submissions", {"files": files}),
+        for answer in (user.send("POST", "/files", b"new"),
+                       user.send("POST", PROBLEM + "/submissions", {"files": files}),
                        user.send("PATCH", "/me", {"nickname": "new"})):
             assert answer.refusal == (507, "disk_full") and "nothing was stored" in answer.message
         assert user.send("GET", "//healthz").status == (507 if reserve else 200)

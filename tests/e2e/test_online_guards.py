@@ -38,7 +38,8 @@ def test_a_session_needs_its_csrf_token(server):
     assert Client(server, token=cookie.partition("=")[2]).send("GET", "/me").status == 401
     assert browser.send("POST", "/logout", None, {"X-CSRF-Token": answer.json["csrf"]}).status == 200
     assert browser.get("/session")["me"] is None
-    form = Client(server).send("POST", "/login", '{"name": "s001", "password": "x"}', {"Content-Type": "text/plain"})
+    form = Client(server).send("POST", "/login", '{"name": "s001", "password": "x"}',
+                               {"Content-Type": "text/plain"})
     assert form.status == 400 and "Content-Type" in form.message
 
 
@@ -84,7 +85,8 @@ def test_files_are_stored_once_and_belong_to_their_uploaders(server):
     owner, other = server.add_user("s004"), server.add_user("s005")
     weights = bytes(range(256)) * 4100
     digest = hashlib.blake2b(weights, digest_size=32).hexdigest()
-    reader = BOT.replace("import sys", f"import sys\nassert len(open('net/w.bin', 'rb').read()) == {len(weights)}")
+    reader = BOT.replace("import sys",
+                         f"import sys\nassert len(open('net/w.bin', 'rb').read()) == {len(weights)}")
     page = 'x"\r\nSet-Cookie: a.html'
     done = owner.judged(PROBLEM, {"main.py": reader, "net/w.bin": weights, page: "<script>"})
     assert done["verdict"] == "AC"
@@ -93,9 +95,11 @@ def test_files_are_stored_once_and_belong_to_their_uploaders(server):
         "application/octet-stream", 'attachment; filename="x___Set-Cookie__a.html"', None)
     assert owner.call("POST", "/files/missing", {"hashes": [digest]})["missing"] == []
     assert other.call("POST", "/files/missing", {"hashes": [digest]})["missing"] == [digest]
-    assert other.send("POST", PROBLEM + "/submissions", {"files": [{"path": "w", "hash": digest}]}).status == 400
+    assert other.send("POST", PROBLEM + "/submissions",
+                      {"files": [{"path": "w", "hash": digest}]}).status == 400
     assert other.call("POST", "/files", weights) == {"hash": digest, "size": len(weights)}
-    assert [path.name for path in server.data.rglob("*") if path.is_file() and path.stat().st_size == len(weights)] == [digest]
+    assert [path.name for path in server.data.rglob("*") if path.is_file()
+            and path.stat().st_size == len(weights)] == [digest]
 
 
 def test_a_box_cannot_see_the_data_folder(server):
@@ -125,10 +129,12 @@ def test_limits_on_uploads(server):
 def test_bad_input_is_named(server):
     user = server.add_user("s008")
     digest = user.call("POST", "/files", b"x")["hash"]
-    for paths, says in ((["../x"], "must be relative"), (["/x"], "must be relative"), (["a/./b"], "must be relative"),
+    for paths, says in ((["../x"], "must be relative"), (["/x"], "must be relative"),
+                        (["a/./b"], "must be relative"),
                         ([""], "must be relative"), (["a", "a.c", "a/b"], "both a file and a folder"),
                         (["a", "a"], "twice"), (["x" * 300], "over 255"), ([], "1 to 10000")):
-        answer = user.send("POST", PROBLEM + "/submissions", {"files": [{"path": p, "hash": digest} for p in paths]})
+        answer = user.send("POST", PROBLEM + "/submissions",
+                           {"files": [{"path": p, "hash": digest} for p in paths]})
         assert answer.status == 400 and says in answer.message, answer
     as_json = {"Content-Type": "application/json"}
     for text, says in ((b"", "empty"), (b"[]", "object"), (b'{"nicknam": "x"}', 'did you mean "nickname"'),
@@ -148,7 +154,8 @@ def test_bad_input_is_named(server):
 
 def test_a_dropped_log_is_validated(server, tilejudge, tmp_path):
     log = tmp_path / "log.txt"
-    assert tilejudge("play", "threes-basic", "--agent", "random", "--games", 5, "--seed", 1, "--out", log).status == 0
+    assert tilejudge("play", "threes-basic", "--agent", "random", "--games", 5, "--seed", 1, "--out",
+                     log).status == 0
     view = server.add_user("s009").call("POST", "/validate?game=3", log.read_bytes())
     assert (view["validation"]["verdict"], view["validation"]["rules"], view["viewer"]["game"]) == (
         "valid", "threes-basic", 3)
@@ -158,7 +165,8 @@ def test_a_dropped_log_is_validated(server, tilejudge, tmp_path):
 def test_slow_clients_are_cut_off(tmp_path):
     with Server(tmp_path, "--patience", "2", "--workers", "0", problems={"quick": problem_files()}) as server:
         token = server.add_user("s001").token
-        upload = f"POST /api/v1/files HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {token}\r\nContent-Length: 999999\r\n\r\n"
+        upload = (f"POST /api/v1/files HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {token}\r\n"
+                  "Content-Length: 999999\r\n\r\n")
         for start in ("GET / HTTP/1.1\r\nX-Slow: ", upload):
             with socket.create_connection(("127.0.0.1", server.port)) as connection:
                 connection.sendall(start.encode())

@@ -51,7 +51,8 @@ class World:
         return f"new{self.count}"
 
     def regrade(self):
-        return self.admin.call("POST", DUEL + "/rejudges", {"kind": "regrade", "submission": self.submission})["id"]
+        return self.admin.call("POST", DUEL + "/rejudges",
+                               {"kind": "regrade", "submission": self.submission})["id"]
 
     def member(self):
         name = self.fresh()
@@ -71,7 +72,7 @@ def body(value):
     return lambda world, caller: {"body": value}
 
 
-# Method, path, statuses, and what makes the rest of the request: "body", "query", "token", or a part of the path.
+# Method, path, statuses, and what makes the rest: "body", "query", "bearer", or a part of the path.
 TABLE = [
     ("GET", "//healthz", ANYONE, None),
     ("GET", "//metrics", ANYONE, None),
@@ -81,7 +82,8 @@ TABLE = [
     ("POST", "/logout", USERS, lambda w, c: {"bearer": token_of(c)["token"]}),
     ("GET", "/me", USERS, None),
     ("PATCH", "/me", USERS, lambda w, c: {"body": {"nickname": w.fresh()}}),
-    ("PUT", "/me/password", USERS, lambda w, c: {"body": {"current": c.password or "", "password": "long enough"}}),
+    ("PUT", "/me/password", USERS, lambda w,
+     c: {"body": {"current": c.password or "", "password": "long enough"}}),
     ("GET", "/me/tokens", USERS, None),
     ("POST", "/me/tokens", USERS, body({"label": "script"})),
     ("DELETE", "/me/tokens/{token}", USERS, lambda w, c: {"token": token_of(c)["id"]}),
@@ -166,7 +168,8 @@ def test_every_route_admits_only_those_it_should(world):
             path = template.format(**parts) + ("?" + parts["query"] if "query" in parts else "")
             before = expected and method != "GET" and world.admin.get("/audit?limit=1")
             answer = caller.send(method, path, parts.get("body"))
-            assert answer.status in ((200, 201) if expected is YES else (expected,)), (name, method, path, answer)
+            assert answer.status in ((200, 201) if expected is YES else (expected,)), (name, method, path,
+                                                                                       answer)
             assert not before or world.admin.get("/audit?limit=1") == before
 
 
@@ -209,7 +212,8 @@ def test_lists_show_a_student_only_their_own(world):
     assert classmate.get(COURSE + "/submissions?user=owner")["submissions"] == []
     assert [row["name"] for row in classmate.get(COURSE + "/gradebook")["students"]] == ["classmate"]
     world.admin.call("POST", f"/tournaments/{world.tournament}/publish", {})
-    for path in (DUEL + "/leaderboard", f"/tournaments/{world.tournament}", f"/tournaments/{world.tournament}/matches/1"):
+    for path in (DUEL + "/leaderboard", f"/tournaments/{world.tournament}",
+                 f"/tournaments/{world.tournament}/matches/1"):
         assert b"owner" not in classmate.send("GET", path).body
     assert b"owner" in world.callers["assistant"].send("GET", DUEL + "/leaderboard").body
     assert world.callers["stranger"].get("/courses/other/submissions?user=owner")["submissions"] == []

@@ -1,5 +1,6 @@
 #include "judge/online/store/courses.h"
 
+#include "judge/online/store/grades.h"
 #include "validator/support/suggest.h"
 
 const char *const member_role_names[] = {"student", "assistant", "instructor", NULL};
@@ -52,6 +53,7 @@ void member_set(struct db *db, int64_t course, int64_t user, enum role role)
                "INSERT INTO members VALUES ($1, $2, $3) ON CONFLICT (course_id, user_id) DO UPDATE SET role "
                "= $3",
                course, user, member_role_names[role - ROLE_STUDENT]);
+    standings_refresh_member(db, course, user);
 }
 
 cJSON *members_list(struct db *db, int64_t course)

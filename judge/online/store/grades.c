@@ -19,7 +19,9 @@ void standing_refresh(struct db *db, int64_t problem, int64_t user)
                "SELECT s.id, s.grade, COALESCE(s.score, 0) * (SELECT CASE WHEN kind = 'adversary' THEN -1 "
                "ELSE 1 END "
                "FROM versions WHERE id = p.version_id) AS merit " OWN
-               "AND s.verdict = 'AC' ORDER BY s.ranked DESC, s.grade DESC, merit DESC, s.id LIMIT 1",
+               "AND s.verdict = 'AC' AND EXISTS (SELECT 1 FROM members WHERE course_id = p.course_id "
+               "AND user_id = $2 AND role = 'student') ORDER BY s.ranked DESC, s.grade DESC, merit DESC, "
+               "s.id LIMIT 1",
                problem, user);
     const bool pending = db_int(
         db,
@@ -41,6 +43,16 @@ void standings_refresh(struct db *db, int64_t problem)
         standing_refresh(db, problem, row_int(row, "user_id"));
 }
 
+void standings_refresh_member(struct db *db, int64_t course, int64_t user)
+{
+    AUTO_JSON cJSON *rows = db_rows(db,
+                                    "SELECT p.id FROM problems p WHERE p.course_id = $1 AND EXISTS ("
+                                    "SELECT 1 FROM standings WHERE problem_id = p.id AND user_id = $2)",
+                                    course, user);
+    FOREACH_ROW (row, rows)
+        standing_refresh(db, row_int(row, "id"), user);
+}
+
 double grade_get(struct db *db, int64_t problem, int64_t user)
 {
     AUTO_JSON cJSON *row =
@@ -60,10 +72,7 @@ void grade_set_by_hand(struct db *db, int64_t problem, int64_t user, double grad
 }
 
 /* The standings `t` of the problem $1 that are on its leaderboard. */
-#define ON_BOARD                                                                                             \
-    "t.problem_id = $1 AND t.best_id IS NOT NULL AND EXISTS (SELECT 1 FROM members WHERE user_id = "         \
-    "t.user_id "                                                                                             \
-    "AND role = 'student' AND course_id = (SELECT course_id FROM problems WHERE id = $1)) "
+#define ON_BOARD "t.problem_id = $1 AND t.best_id IS NOT NULL "
 #define PLACE                                                                                                \
     "SELECT u.nickname, t.best_grade AS grade, s.score, s.submitted_at, u.id = $2 AS \"you?\", "             \
     "u.name AS \"user\", s.id AS submission FROM standings t JOIN users u ON u.id = t.user_id "              \

@@ -13,9 +13,10 @@
     " ELSE 0 END DESC, "                                                                                     \
     "s.id DESC"
 
-/* After any change to a student's submissions or results; and after one to how the problem counts. */
+/* After a change to a student's submissions or results; to how the problem counts; and to someone's role. */
 void standing_refresh(struct db *db, int64_t problem, int64_t user);
 void standings_refresh(struct db *db, int64_t problem);
+void standings_refresh_member(struct db *db, int64_t course, int64_t user);
 
 /* The grade as it counts, or NaN. */
 double grade_get(struct db *db, int64_t problem, int64_t user);

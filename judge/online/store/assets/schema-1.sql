@@ -160,7 +160,7 @@ CREATE TABLE standings (
     user_id BIGINT NOT NULL REFERENCES users,
     counted_id BIGINT,
     grade DOUBLE PRECISION,
-    best_id BIGINT, -- of the accepted ones
+    best_id BIGINT, -- of the accepted ones; NULL unless they are a student, and so on the leaderboard
     best_grade DOUBLE PRECISION,
     best_merit DOUBLE PRECISION, -- its score, negated where less is better
     pending INTEGER NOT NULL,
