@@ -32,6 +32,7 @@ static bool add(struct db *db, const cJSON *submission, const struct open_versio
                                             .version = version->id,
                                             .rejudge = regrade,
                                             .cause = regrade ? "regrade" : "deadline",
+                                            .ranked = row_flag(submission, "ranked"),
                                             .body = body,
                                             .outputs = row_text(submission, "outputs")});
     return body && db_check(db, error);

@@ -246,4 +246,8 @@ def test_a_tournament_gives_grades_once_published(course):
     assert (own["submission"], own["grade"], rows[False]["grade"]) == (latest[0], rows[True]["grade"], None)
     assert course.ann.get(path + "/matches/3")["validation"]["valid_games"] == 2
     assert course.ann.send("GET", path + "/matches/4").status == 404
+    regrade = course.teacher.call("POST", duel + "/rejudges", {"kind": "regrade"})
+    course.teacher.call("POST", f"/rejudges/{regrade['id']}/apply")
+    rejudge = course.teacher.call("POST", duel + "/rejudges", {"kind": "rejudge"})
+    assert (regrade["total"], rejudge["total"]) == (3, 1), "only what played in no tournament is run again"
     assert course.teacher.get(f"/submissions/{latest[0]}/gradescope")["score"] == own["grade"]

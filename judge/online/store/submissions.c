@@ -76,7 +76,8 @@ cJSON *submission_get(struct db *db, int64_t submission)
     return add_days_late(
         db_row(db,
                "SELECT s.id, s.problem_id AS problem, s.user_id AS \"user\", s.name, s.tree, s.seed, "
-               "r.version_id AS version, r.outputs, r.body AS \"result{}\", " LATENESS
+               "r.version_id AS version, r.ranked AS \"ranked?\", r.outputs, "
+               "r.body AS \"result{}\", " LATENESS
                "FROM submissions s JOIN problems p ON p.id = s.problem_id " LATENESS_TABLES "WHERE s.id = $1",
                submission));
 }
@@ -132,7 +133,7 @@ void result_add(struct db *db, const struct new_result *result)
     AUTO_JSON cJSON *owner =
         db_row(db, "SELECT problem_id, user_id FROM submissions WHERE id = $1", result->submission);
     db_lock(db, "user", row_int(owner, "user_id"));
-    const bool ranked = json_get(metrics, "rank");
+    const bool ranked = result->ranked;
     const double score =
         row_number(metrics, ranked ? "points_percent" : score_metric(row_text(body, "kind")));
     const int64_t id = db_int(db,

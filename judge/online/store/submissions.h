@@ -19,7 +19,7 @@ int64_t submissions_waiting(struct db *db, int64_t user);
 /* The API's Submission, with "tree" and "output_tree" in place of its files and outputs. */
 cJSON *submission_view(struct db *db, int64_t submission);
 /* {"id", "problem", "user", "name", "tree", "seed", "days_late"}, and of its current result, "version",
- * "outputs" and "result". */
+ * "ranked", "outputs" and "result". */
 cJSON *submission_get(struct db *db, int64_t submission);
 /* Whether a result took such a submission to be more or less late than it now is. */
 bool submission_lateness_differs(const cJSON *submission, const cJSON *result);
@@ -44,6 +44,7 @@ struct new_result {
     int64_t submission, version;
     int64_t rejudge; /* if set, the result waits for that to be applied; otherwise it is current at once */
     const char *cause;
+    bool ranked;                  /* its games are a tournament's */
     const cJSON *body;            /* as result_to_json gives */
     const char *outputs, *worker; /* may be NULL */
 };

@@ -132,6 +132,7 @@ static void apply_grades(struct db *db, int64_t id, const struct event *event)
         result_add(db, &(struct new_result){.submission = row_int(submission, "id"),
                                             .version = row_int(tournament, "version"),
                                             .cause = "tournament",
+                                            .ranked = true,
                                             .body = body,
                                             .outputs = row_text(submission, "outputs")});
         event_add_grade(db, &own, "grade.tournament", before, grade_get(db, own.problem, own.user), "");
