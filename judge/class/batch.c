@@ -3,8 +3,8 @@
 #include <math.h>
 #include <pthread.h>
 
+#include "judge/author/starter.h"
 #include "judge/class/views.h"
-#include "judge/problem/author/starter.h"
 #include "validator/support/cores.h"
 #include "validator/support/file.h"
 #include "validator/support/suggest.h"

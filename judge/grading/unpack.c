@@ -4,9 +4,9 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include "judge/author/solution_base.h"
 #include "judge/grading/tidy.h"
 #include "judge/grading/wording.h"
-#include "judge/problem/author/solution_base.h"
 #include "validator/support/suggest.h"
 
 const char *const environment_parts[] = {

@@ -1,12 +1,12 @@
 #include "judge/online/versions.h"
 
+#include "judge/author/starter.h"
 #include "judge/online/files/tree.h"
 #include "judge/online/store/accounts.h"
 #include "judge/online/store/courses.h"
 #include "judge/online/store/events.h"
 #include "judge/online/store/problems.h"
 #include "judge/online/store/uploads.h"
-#include "judge/problem/author/starter.h"
 #include "validator/support/encoding.h"
 #include "validator/support/file.h"
 

@@ -1,4 +1,4 @@
-#include "judge/problem/author/check.h"
+#include "judge/author/check.h"
 
 #include <limits.h>
 

@@ -1,11 +1,11 @@
 #include <limits.h>
 
+#include "judge/author/starter.h"
 #include "judge/cli/author/commands.h"
 #include "judge/cli/command.h"
 #include "judge/cli/locate.h"
 #include "judge/cli/options.h"
 #include "judge/cli/print.h"
-#include "judge/problem/author/starter.h"
 #include "validator/support/text.h"
 
 static bool print_problem(const struct problem *problem, int width, bool as_json)

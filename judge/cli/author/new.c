@@ -1,10 +1,10 @@
 #include <libgen.h>
 
+#include "judge/author/scaffold.h"
 #include "judge/cli/author/commands.h"
 #include "judge/cli/command.h"
 #include "judge/cli/options.h"
 #include "judge/cli/print.h"
-#include "judge/problem/author/scaffold.h"
 #include "validator/engine/rules_json.h"
 #include "validator/support/suggest.h"
 

@@ -1,9 +1,9 @@
+#include "judge/author/starter.h"
 #include "judge/cli/author/commands.h"
 #include "judge/cli/command.h"
 #include "judge/cli/judging.h"
 #include "judge/cli/options.h"
 #include "judge/cli/print.h"
-#include "judge/problem/author/starter.h"
 #include "validator/support/text.h"
 
 int write_and_list(const struct bundle *bundle, const char *folder, const char *advice,

@@ -2,11 +2,11 @@
 #include <cmark-gfm-core-extensions.h>
 #include <string.h>
 
+#include "judge/author/starter.h"
 #include "judge/online/api/api.h"
 #include "judge/online/store/grades.h"
 #include "judge/online/store/problems.h"
 #include "judge/online/versions.h"
-#include "judge/problem/author/starter.h"
 
 /* Raw HTML is left out, and so are links to scripts and files. The caller frees the result. */
 static char *render_statement(const char *markdown)

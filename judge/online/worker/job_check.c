@@ -2,11 +2,11 @@
 #include <dirent.h>
 #include <sys/stat.h>
 
+#include "judge/author/check.h"
 #include "judge/grading/unpack.h"
 #include "judge/online/files/tree.h"
 #include "judge/online/versions.h"
 #include "judge/online/worker/job.h"
-#include "judge/problem/author/check.h"
 #include "judge/problem/solution.h"
 #include "validator/engine/random.h"
 

@@ -1,24 +1,24 @@
-#include "judge/problem/author/starter.h"
+#include "judge/author/starter.h"
 
 #include <limits.h>
 #include <sys/stat.h>
 
-#include "judge/problem/author/template.h"
+#include "judge/author/template.h"
 #include "validator/support/embed.h"
 #include "validator/support/file.h"
 #include "validator/support/suggest.h"
 
-EMBED_FILE(c_makefile, "judge/problem/author/assets/c/Makefile.in");
-EMBED_FILE(c_board_h, "judge/problem/author/assets/c/board.h.in");
-EMBED_FILE(c_board, "judge/problem/author/assets/c/board.c.in");
-EMBED_FILE(c_game_h, "judge/problem/author/assets/c/game.h.in");
-EMBED_FILE(c_game, "judge/problem/author/assets/c/game.c.in");
-EMBED_FILE(c_agent_h, "judge/problem/author/assets/c/agent.h.in");
-EMBED_FILE(c_player, "judge/problem/author/assets/c/player.c.in");
-EMBED_FILE(c_adversary, "judge/problem/author/assets/c/adversary.c.in");
-EMBED_FILE(c_record, "judge/problem/author/assets/c/record.c.in");
-EMBED_FILE(c_refereed, "judge/problem/author/assets/c/refereed.c.in");
-EMBED_FILE(c_solve, "judge/problem/author/assets/c/solve.c.in");
+EMBED_FILE(c_makefile, "judge/author/assets/c/Makefile.in");
+EMBED_FILE(c_board_h, "judge/author/assets/c/board.h.in");
+EMBED_FILE(c_board, "judge/author/assets/c/board.c.in");
+EMBED_FILE(c_game_h, "judge/author/assets/c/game.h.in");
+EMBED_FILE(c_game, "judge/author/assets/c/game.c.in");
+EMBED_FILE(c_agent_h, "judge/author/assets/c/agent.h.in");
+EMBED_FILE(c_player, "judge/author/assets/c/player.c.in");
+EMBED_FILE(c_adversary, "judge/author/assets/c/adversary.c.in");
+EMBED_FILE(c_record, "judge/author/assets/c/record.c.in");
+EMBED_FILE(c_refereed, "judge/author/assets/c/refereed.c.in");
+EMBED_FILE(c_solve, "judge/author/assets/c/solve.c.in");
 
 static const struct template_file c_files[] = {
     {"Makefile", c_makefile, NULL},   {"board.h", c_board_h, NULL},
@@ -29,14 +29,14 @@ static const struct template_file c_files[] = {
     {"main.c", c_solve, "solve"},     {0},
 };
 
-EMBED_FILE(cpp_makefile, "judge/problem/author/assets/c++/Makefile.in");
-EMBED_FILE(cpp_board, "judge/problem/author/assets/c++/board.hpp.in");
-EMBED_FILE(cpp_game, "judge/problem/author/assets/c++/game.hpp.in");
-EMBED_FILE(cpp_player, "judge/problem/author/assets/c++/player.hpp.in");
-EMBED_FILE(cpp_adversary, "judge/problem/author/assets/c++/adversary.hpp.in");
-EMBED_FILE(cpp_record, "judge/problem/author/assets/c++/record.cpp.in");
-EMBED_FILE(cpp_refereed, "judge/problem/author/assets/c++/refereed.cpp.in");
-EMBED_FILE(cpp_solve, "judge/problem/author/assets/c++/solve.cpp.in");
+EMBED_FILE(cpp_makefile, "judge/author/assets/c++/Makefile.in");
+EMBED_FILE(cpp_board, "judge/author/assets/c++/board.hpp.in");
+EMBED_FILE(cpp_game, "judge/author/assets/c++/game.hpp.in");
+EMBED_FILE(cpp_player, "judge/author/assets/c++/player.hpp.in");
+EMBED_FILE(cpp_adversary, "judge/author/assets/c++/adversary.hpp.in");
+EMBED_FILE(cpp_record, "judge/author/assets/c++/record.cpp.in");
+EMBED_FILE(cpp_refereed, "judge/author/assets/c++/refereed.cpp.in");
+EMBED_FILE(cpp_solve, "judge/author/assets/c++/solve.cpp.in");
 
 static const struct template_file cpp_files[] = {
     {"Makefile", cpp_makefile, NULL},
@@ -50,13 +50,13 @@ static const struct template_file cpp_files[] = {
     {0},
 };
 
-EMBED_FILE(python_board, "judge/problem/author/assets/python/board.py.in");
-EMBED_FILE(python_game, "judge/problem/author/assets/python/game.py.in");
-EMBED_FILE(python_player, "judge/problem/author/assets/python/player.py.in");
-EMBED_FILE(python_adversary, "judge/problem/author/assets/python/adversary.py.in");
-EMBED_FILE(python_record, "judge/problem/author/assets/python/record.py.in");
-EMBED_FILE(python_refereed, "judge/problem/author/assets/python/refereed.py.in");
-EMBED_FILE(python_solve, "judge/problem/author/assets/python/solve.py.in");
+EMBED_FILE(python_board, "judge/author/assets/python/board.py.in");
+EMBED_FILE(python_game, "judge/author/assets/python/game.py.in");
+EMBED_FILE(python_player, "judge/author/assets/python/player.py.in");
+EMBED_FILE(python_adversary, "judge/author/assets/python/adversary.py.in");
+EMBED_FILE(python_record, "judge/author/assets/python/record.py.in");
+EMBED_FILE(python_refereed, "judge/author/assets/python/refereed.py.in");
+EMBED_FILE(python_solve, "judge/author/assets/python/solve.py.in");
 
 static const struct template_file python_files[] = {
     {"board.py", python_board, NULL},       {"game.py", python_game, "record"},

@@ -1,4 +1,4 @@
-#include "judge/problem/author/sweep.h"
+#include "judge/author/sweep.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "judge/problem/author/template.h"
+#include "judge/author/template.h"
 
 #include <inttypes.h>
 #include <stdarg.h>

@@ -1,8 +1,8 @@
 #include <archive.h>
 #include <archive_entry.h>
 
-#include "judge/problem/author/check.h"
-#include "judge/problem/author/starter.h"
+#include "judge/author/check.h"
+#include "judge/author/starter.h"
 #include "tests/support/unit.h"
 
 TEST(a_zip_holds_the_starter)

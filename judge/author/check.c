@@ -1,14 +1,14 @@
-#include "judge/problem/author/check.h"
+#include "judge/author/check.h"
 
 #include <math.h>
 #include <sys/stat.h>
 
+#include "judge/author/margins.h"
+#include "judge/author/solution_base.h"
+#include "judge/author/starter.h"
+#include "judge/author/sweep.h"
 #include "judge/grading/opponents.h"
 #include "judge/grading/scratch.h"
-#include "judge/problem/author/margins.h"
-#include "judge/problem/author/solution_base.h"
-#include "judge/problem/author/starter.h"
-#include "judge/problem/author/sweep.h"
 #include "validator/support/file.h"
 #include "validator/support/suggest.h"
 #include "validator/support/text.h"

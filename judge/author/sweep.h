@@ -1,7 +1,7 @@
 /* A rubric's grades over a range of results. */
 #pragma once
 
-#include "judge/problem/author/check.h"
+#include "judge/author/check.h"
 
 /*
  * Adds a sweep to the report for each metric that the rubric names, and a warning where the rubric gives no

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "judge/problem/author/bundle.h"
+#include "judge/author/bundle.h"
 #include "judge/problem/problem.h"
 
 /* Names and their texts, in turn. A fact's text is "1" if it holds, and otherwise empty. */

@@ -1,7 +1,7 @@
 /* A new problem, which passes its check as it stands. */
 #pragma once
 
-#include "judge/problem/author/bundle.h"
+#include "judge/author/bundle.h"
 #include "judge/problem/problem.h"
 
 struct scaffold {

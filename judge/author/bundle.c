@@ -1,4 +1,4 @@
-#include "judge/problem/author/bundle.h"
+#include "judge/author/bundle.h"
 
 #include <archive.h>
 #include <archive_entry.h>

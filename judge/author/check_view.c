@@ -1,5 +1,5 @@
 /* A check's report as JSON and for a terminal. */
-#include "judge/problem/author/check.h"
+#include "judge/author/check.h"
 
 #include <math.h>
 

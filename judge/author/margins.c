@@ -1,10 +1,10 @@
-#include "judge/problem/author/margins.h"
+#include "judge/author/margins.h"
 
 #include <math.h>
 #include <sys/stat.h>
 
+#include "judge/author/sweep.h"
 #include "judge/grading/wording.h"
-#include "judge/problem/author/sweep.h"
 #include "validator/engine/random.h"
 #include "validator/validate.h"
 

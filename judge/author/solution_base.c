@@ -1,4 +1,4 @@
-#include "judge/problem/author/solution_base.h"
+#include "judge/author/solution_base.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -7,7 +7,7 @@
 #include "judge/agents/fingerprint.h"
 #include "judge/agents/standard.h"
 #include "judge/agents/weights_file.h"
-#include "judge/problem/author/starter.h"
+#include "judge/author/starter.h"
 
 static bool make_layout(const struct weights_recipe *recipe, const struct rules *rules, struct layout *layout,
                         struct error *error)

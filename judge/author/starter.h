@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "judge/problem/author/bundle.h"
+#include "judge/author/bundle.h"
 #include "judge/problem/problem.h"
 
 #define STATEMENT_FILE "statement.md"

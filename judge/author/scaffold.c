@@ -1,22 +1,22 @@
-#include "judge/problem/author/scaffold.h"
+#include "judge/author/scaffold.h"
 
 #include <inttypes.h>
 #include <math.h>
 
 #include "judge/agents/series.h"
 #include "judge/agents/solver/tree.h"
-#include "judge/problem/author/template.h"
+#include "judge/author/template.h"
 #include "validator/engine/rules_json.h"
 #include "validator/support/embed.h"
 #include "validator/support/text.h"
 
-EMBED_FILE(new_problem, "judge/problem/author/assets/new/problem.json.in");
-EMBED_FILE(new_rubric, "judge/problem/author/assets/new/rubric.json.in");
-EMBED_FILE(new_statement, "judge/problem/author/assets/new/statement.md.in");
-EMBED_FILE(new_strong, "judge/problem/author/assets/new/agent.json.in");
-EMBED_FILE(new_weak, "judge/problem/author/assets/new/starter.json.in");
-EMBED_FILE(new_wrong, "judge/problem/author/assets/new/wrong.json.in");
-EMBED_FILE(new_wrong_code, "judge/problem/author/assets/new/wrong.py.in");
+EMBED_FILE(new_problem, "judge/author/assets/new/problem.json.in");
+EMBED_FILE(new_rubric, "judge/author/assets/new/rubric.json.in");
+EMBED_FILE(new_statement, "judge/author/assets/new/statement.md.in");
+EMBED_FILE(new_strong, "judge/author/assets/new/agent.json.in");
+EMBED_FILE(new_weak, "judge/author/assets/new/starter.json.in");
+EMBED_FILE(new_wrong, "judge/author/assets/new/wrong.json.in");
+EMBED_FILE(new_wrong_code, "judge/author/assets/new/wrong.py.in");
 EMBED_FILE(problem_schema, "problems/schemas/problem.schema.json");
 EMBED_FILE(rules_schema, "problems/schemas/rules.schema.json");
 EMBED_FILE(rubric_schema, "problems/schemas/rubric.schema.json");
