@@ -30,6 +30,7 @@ static bool prepare_folder(const char *folder, struct error *error)
     if (!folder_make_all(folder, error))
         return false;
     if (access(path_join(folder, "work").text, F_OK) == 0 ||
+        access(path_join(folder, HOME_POSTGRES).text, F_OK) == 0 ||
         access(path_join(folder, HOME_DATABASE "-wal").text, F_OK) == 0)
         return error_set(error, "%s is the data folder of a judge that has run; name a new folder", folder);
     if (!is_empty(folder) && access(marker.text, F_OK) != 0)

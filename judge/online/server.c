@@ -93,8 +93,9 @@ bool server_start(struct server *server, struct error *error)
     if (socket < 0)
         return false;
     server->home.blobs.reserve = spec->reserve_bytes;
-    if (home_open(&server->home, spec->data, true, error) && home_take_work(&server->home, error) &&
-        import_problems(server, error) && start_workers(server, error) && add_first_admin(server, error))
+    if (home_open(&server->home, spec->data, spec->database, true, error) &&
+        home_take_work(&server->home, error) && import_problems(server, error) &&
+        start_workers(server, error) && add_first_admin(server, error))
         return http_start(server, socket, api_routes, error);
     close(socket);
     return false;

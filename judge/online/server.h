@@ -11,7 +11,7 @@
 
 /* All that it points to must outlive the server. */
 struct server_spec {
-    const char *data; /* as home_open takes it */
+    const char *data, *database; /* as home_open takes them */
     const char *listen;
     const char *problems;  /* a folder of them, for the default course and for instructors to choose from */
     const char *languages; /* a file, or NULL */

@@ -100,7 +100,6 @@ bool version_import(const struct home *home, const char *shelf, const char *name
     if (!description)
         return false;
     db_begin(db);
-    db_lock(db, "course", course);
     const int64_t problem = problems_find(db, course, name) ?: problems_add(db, course, name);
     if (is_wanted(db, problem, &tree)) {
         const int64_t version =

@@ -34,6 +34,7 @@ static const struct entry {
     {"serve", "run the online judge", .helper = "tilejudge-server"},
     {"user", "add the online judge's accounts, and reset passwords", .helper = "tilejudge-server"},
     {"backup", "copy the online judge's data while it runs", .helper = "tilejudge-server"},
+    {"move", "move the online judge from SQLite into PostgreSQL", .helper = "tilejudge-server"},
     {"login", "log in to an online judge, and keep the token", .helper = "tilejudge-client"},
     {"submit", "hand in to an online judge, and wait for the result", .helper = "tilejudge-client"},
     {"doctor", "try the sandbox and each language on this machine", .helper = "tilejudge-grade"},

@@ -2,6 +2,7 @@
 #include "judge/cli/options.h"
 #include "judge/cli/print.h"
 #include "judge/cli/server/commands.h"
+#include "judge/cli/server/database_option.h"
 #include "judge/grading/wording.h"
 #include "judge/online/home.h"
 #include "validator/support/text.h"
@@ -26,10 +27,11 @@ static bool print_size(const char *folder, const struct backup_size *size, bool 
 
 int command_backup(int argc, char **argv)
 {
-    const char *data = NULL;
+    const char *data = NULL, *database = database_option_default();
     bool json = false;
     const struct option options[] = {
         DATA_OPTION(&data),
+        DATABASE_OPTION(&database),
         {"json", NULL, "print the outcome as one line of JSON", .flag = &json},
         {0},
     };
@@ -53,7 +55,8 @@ int command_backup(int argc, char **argv)
     AUTO(home_close) struct home home = {0};
     struct backup_size size;
     struct error error;
-    if (!home_open(&home, data, false, &error) || !home_backup(&home, operands.words[0], &size, &error))
+    if (!home_open(&home, data, database, false, &error) ||
+        !home_backup(&home, operands.words[0], &size, &error))
         return print_error(&error);
     return print_size(operands.words[0], &size, json) ? EXIT_ACCEPTED : EXIT_TROUBLE;
 }

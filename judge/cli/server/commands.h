@@ -9,3 +9,4 @@
 int command_serve(int argc, char **argv);
 int command_user(int argc, char **argv);
 int command_backup(int argc, char **argv);
+int command_move(int argc, char **argv);

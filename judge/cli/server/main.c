@@ -1,6 +1,7 @@
 #include "judge/cli/command.h"
 #include "judge/cli/print.h"
 #include "judge/cli/server/commands.h"
+#include "judge/cli/server/database_option.h"
 #include "judge/online/worker/job.h"
 #include "judge/online/worker/worker.h"
 
@@ -16,11 +17,10 @@ static int command_job(int argc, char **argv)
 int main(int argc, char **argv)
 {
     static const struct command commands[] = {
-        {"serve", command_serve},
-        {"user", command_user},
-        {"backup", command_backup},
-        {JOB_COMMAND, command_job},
-        {0},
+        {"serve", command_serve}, {"user", command_user},     {"backup", command_backup},
+        {"move", command_move},   {JOB_COMMAND, command_job}, {0},
     };
-    return command_main(commands, argc, argv);
+    struct error error;
+    return database_option_hide(argc, argv, &error) ? command_main(commands, argc, argv)
+                                                    : print_error(&error);
 }

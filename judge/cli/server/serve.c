@@ -7,6 +7,7 @@
 #include "judge/cli/options.h"
 #include "judge/cli/print.h"
 #include "judge/cli/server/commands.h"
+#include "judge/cli/server/database_option.h"
 #include "judge/online/clock.h"
 #include "judge/online/server.h"
 #include "validator/support/cores.h"
@@ -65,10 +66,14 @@ static int serve(const struct server_spec *spec)
 
 int command_serve(int argc, char **argv)
 {
-    struct server_spec spec = {.listen = "127.0.0.1:8048", .lease_seconds = 60, .log = write_log};
+    struct server_spec spec = {.database = database_option_default(),
+                               .listen = "127.0.0.1:8048",
+                               .lease_seconds = 60,
+                               .log = write_log};
     uint64_t workers = usable_cores(), upload_mb = 4096, storage_mb = 20480, reserve_mb = 512, patience = 30;
     const struct option options[] = {
         DATA_OPTION(&spec.data),
+        DATABASE_OPTION(&spec.database),
         {"listen", "HOST:PORT", "127.0.0.1:8048 by default; port 0 takes any free one", .text = &spec.listen},
         {"problems", "DIR", "a folder of problems, in place of the shipped ones", .text = &spec.problems},
         {"workers", "N", "submissions judged at once; one for each core by default", .count = &workers,

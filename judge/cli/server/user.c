@@ -5,6 +5,7 @@
 #include "judge/cli/options.h"
 #include "judge/cli/print.h"
 #include "judge/cli/server/commands.h"
+#include "judge/cli/server/database_option.h"
 #include "judge/online/home.h"
 #include "judge/online/store/accounts.h"
 #include "judge/online/store/courses.h"
@@ -15,7 +16,7 @@
 #define BY_HAND "from the command line"
 
 struct request {
-    const char *name, *data, *course, *role;
+    const char *name, *data, *database, *course, *role;
     bool admin, json;
     struct db *db;
     struct event event;
@@ -152,7 +153,7 @@ static int carry_out(const struct action *action, struct request *request)
 {
     AUTO(home_close) struct home home = {0};
     if ((request->name && !name_check(request->name, &request->error)) ||
-        !home_open(&home, request->data, action->run == add, &request->error))
+        !home_open(&home, request->data, request->database, action->run == add, &request->error))
         return print_error(&request->error);
     AUTO_DB struct db *db = request->db = db_acquire(home.database);
     if (request->name)
@@ -166,12 +167,14 @@ static int carry_out(const struct action *action, struct request *request)
 
 static int run_action(const struct action *action, int argc, char **argv)
 {
-    struct request request = {.course = DEFAULT_COURSE, .role = "student"};
+    struct request request = {
+        .database = database_option_default(), .course = DEFAULT_COURSE, .role = "student"};
     const struct option options[] = {
         {"admin", NULL, "let them do everything, in every course", .flag = &request.admin},
         {"course", "NAME", "enrol them in this course, not the default one", .text = &request.course},
         {"role", "ROLE", "student (the default), assistant or instructor", .text = &request.role},
         DATA_OPTION(&request.data),
+        DATABASE_OPTION(&request.database),
         {"json", NULL, "print one JSON object a line", .flag = &request.json},
         {0},
     };

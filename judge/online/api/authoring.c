@@ -151,7 +151,6 @@ bool post_version(struct request *request)
         !json_get_bool(request->json, "patch", &patch, &request->error) || !read_source(request, &source))
         return false;
     db_begin(request->db);
-    db_lock(request->db, "problem", request->problem);
     AUTO_JSON cJSON *base = patch ? version_get(request->db, api_live_version(request)) : NULL;
     if ((patch && !base) || !add_version(request, &source, row_text(base, "tree")))
         return false;

@@ -12,7 +12,7 @@ bool post_file(struct request *request)
     if (!blob_draft_seal(blobs, draft, &request->error))
         return refuse_trouble(request);
     request_rejoin_store(request);
-    db_begin(request->db);
+    db_begin_concurrent(request->db);
     upload_add(request->db, request->caller.id, draft->hash.text, draft->size);
     if (db_state(request->db) != DB_SOUND || !blob_draft_store(blobs, draft, &request->error))
         return refuse_trouble(request);

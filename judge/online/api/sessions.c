@@ -46,7 +46,7 @@ static int64_t check_password(struct request *request, const char *name, const c
     snprintf(sources[BY_BOTH], SOURCE_SIZE, "%.64s %s", name, address.text);
     snprintf(sources[BY_NAME], SOURCE_SIZE, "%.64s ", name);
     snprintf(sources[BY_ADDRESS], SOURCE_SIZE, " %s", address.text);
-    db_begin(request->db);
+    db_begin_concurrent(request->db);
     for (int i = 0; i < SOURCES; i++)
         if (!login_count(request->db, sources[i], attempt_limits[i]))
             return refuse(request, REFUSAL_TOO_MANY, "Too many failed logins. Try again in %d minutes.",
@@ -60,7 +60,7 @@ static int64_t check_password(struct request *request, const char *name, const c
                       wrong == REFUSAL_FORBIDDEN ? "The current password is wrong."
                                                  : "The name or the password is wrong.");
     request_rejoin_store(request);
-    db_begin(request->db);
+    db_begin_concurrent(request->db);
     for (int i = 0; i < SOURCES; i++)
         login_forgive(request->db, sources[i]);
     AUTO_JSON cJSON *after = user_login(request->db, name);

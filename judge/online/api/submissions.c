@@ -122,8 +122,8 @@ bool post_submission(struct request *request)
     submission.name = *submission.name ? submission.name : strbuf_text(&usual_name);
     submission.tree = handed.tree.text;
     submission.size = handed.size;
-    db_begin(request->db);
-    db_lock(request->db, "user", submission.user);
+    db_begin_concurrent(request->db);
+    db_lock_user(request->db, submission.user);
     if (!(request->id =
               submission_find_key(request->db, submission.problem, submission.user, submission.key))) {
         if (!check_allowed(request) || !api_keep_files(request, &handed))

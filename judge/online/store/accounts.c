@@ -68,7 +68,6 @@ bool users_have_admin(struct db *db)
 
 bool user_change(struct db *db, int64_t user, const struct user_change *change)
 {
-    db_lock(db, "nicknames", 0);
     const int64_t holder = change->nickname ? find_nickname(db, change->nickname) : 0;
     if (holder && holder != user)
         return false;
@@ -105,6 +104,7 @@ void user_reset_password(struct db *db, int64_t user, struct secret *password)
 int64_t token_add(struct db *db, int64_t user, const char *kind, const char *label, struct secret *token)
 {
     *token = token_new();
+    db_lock_user(db, user);
     if (db_int(db, "SELECT COUNT(*) FROM tokens WHERE user_id = $1 AND kind = $2", user, kind) >=
         TOKEN_LIMIT) {
         if (strcmp(kind, TOKEN_SESSION) != 0)

@@ -4,42 +4,60 @@
 
 #include "judge/online/clock.h"
 #include "judge/online/store/driver.h"
+#include "judge/online/store/postgres_url.h"
 
 enum {
     POOL_SIZE = 24
 };
 
 struct database {
+    const struct db_driver *driver;
     char *url;
+    void *listening; /* the driver's, once a worker has waited for a job */
     pthread_mutex_t mutex;
     pthread_cond_t returned, woken;
     uint64_t wakings;
     struct db pool[POOL_SIZE];
 };
 
-struct database *database_open(const char *url, struct error *error)
+static struct database *open_with(const struct db_driver *driver, const char *url, const char *shown,
+                                  struct error *error)
 {
     AUTO(database_close) struct database *database = calloc(1, sizeof *database);
     if (!database || !(database->url = strdup(url))) {
         (void)error_no_memory(error);
         return NULL;
     }
+    database->driver = driver;
     pthread_mutex_init(&database->mutex, NULL);
     pthread_cond_init(&database->returned, NULL);
     pthread_cond_init(&database->woken, NULL);
     for (size_t i = 0; i < POOL_SIZE; i++)
-        database->pool[i] = (struct db){.database = database, .driver = &sqlite_driver};
+        database->pool[i] = (struct db){.database = database, .driver = driver};
     AUTO_DB struct db *db = db_acquire(database);
     if (schema_migrate(db, error))
         return TAKE(database);
-    error_format_prefix(error, "%s", url);
+    error_format_prefix(error, "%s", shown);
     return NULL;
+}
+
+struct database *database_open_file(const char *path, struct error *error)
+{
+    return open_with(&sqlite_driver, path, path, error);
+}
+
+struct database *database_open_url(const char *url, struct error *error)
+{
+    AUTO_FREE char *shown = postgres_public_url(url, error);
+    return shown ? open_with(&postgres_driver, url, shown, error) : NULL;
 }
 
 void database_close(struct database **database)
 {
     if (!*database)
         return;
+    if ((*database)->listening)
+        (*database)->driver->stop_listening((*database)->listening);
     for (struct db *db = (*database)->pool; db < (*database)->pool + POOL_SIZE; db++)
         if (db->connection)
             db->driver->disconnect(db);
@@ -64,6 +82,8 @@ struct db *db_acquire(struct database *database)
     db->lent = true;
     pthread_mutex_unlock(&database->mutex);
     db->state = DB_SOUND;
+    if (db->connection && db->driver->is_lost && db->driver->is_lost(db))
+        db->driver->disconnect(db);
     if (!db->connection)
         db->driver->connect(db, database->url);
     return db;
@@ -98,6 +118,8 @@ void database_wait(struct database *database, uint64_t wakings, double seconds)
 {
     const struct timespec until = clock_after(seconds);
     pthread_mutex_lock(&database->mutex);
+    if (!database->listening && database->driver->listen)
+        database->listening = database->driver->listen(database, database->url);
     while (database->wakings == wakings &&
            pthread_cond_clockwait(&database->woken, &database->mutex, CLOCK_MONOTONIC, &until) == 0)
         continue;

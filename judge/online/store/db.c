@@ -6,10 +6,6 @@
 #include "judge/online/clock.h"
 #include "judge/online/store/driver.h"
 
-enum {
-    DB_VALUE_LIMIT = 12 /* the macros of db.h take no more */
-};
-
 enum db_state db_state(const struct db *db)
 {
     return db->state;
@@ -31,13 +27,25 @@ void db_fail(struct db *db, enum db_state state, const char *format, ...)
     va_end(arguments);
 }
 
-void db_begin(struct db *db)
+static void begin(struct db *db, bool concurrent)
 {
     if (db->state || db->in_transaction)
         return;
+    db->concurrent = concurrent;
     db->driver->begin(db);
     db->in_transaction = !db->state;
     db->announced = false;
+    db->locked_user = 0;
+}
+
+void db_begin(struct db *db)
+{
+    begin(db, false);
+}
+
+void db_begin_concurrent(struct db *db)
+{
+    begin(db, true);
 }
 
 static void end(struct db *db, bool commit)
@@ -61,10 +69,11 @@ void db_rollback(struct db *db)
     end(db, false);
 }
 
-void db_lock(struct db *db, const char *kind, int64_t id)
+void db_lock_user(struct db *db, int64_t user)
 {
-    if (!db->state)
-        db->driver->lock(db, kind, id);
+    if (db->concurrent && db->driver->lock_user && db->locked_user != user)
+        db->driver->lock_user(db, user);
+    db->locked_user = user;
 }
 
 void db_announce(struct db *db)

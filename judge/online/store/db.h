@@ -15,8 +15,9 @@
 struct database; /* shared by all threads */
 struct db;       /* one connection, used by one thread at a time */
 
-/* Opens and migrates it. `url` is a SQLite file's path. One from a newer tilejudge is refused. */
-struct database *database_open(const char *url, struct error *error);
+/* These open and migrate a SQLite or a PostgreSQL database. One from a newer tilejudge is refused. */
+struct database *database_open_file(const char *path, struct error *error);
+struct database *database_open_url(const char *url, struct error *error);
 void database_close(struct database **database);
 
 /* Lends a connection, waiting while all are in use. Never NULL: one that cannot connect has failed. */
@@ -40,12 +41,20 @@ void db_fail(struct db *db, enum db_state state, const char *format, ...) PRINTF
 
 /* ---- Transactions: every write is in one ---- */
 
+/* It runs alone: no other transaction, of any server, overlaps it. */
 void db_begin(struct db *db);
-/* True once it is on disk. Otherwise nothing of it remains. */
+/*
+ * For what a deadline brings by the thousand: logins, uploads, submissions and jobs. These may overlap each
+ * other, and each statement sees what has been committed by then. So that none waits for another in a circle,
+ * they take rows in this order: a job or login attempts, a user, that user's own rows, kept files by hash.
+ */
+void db_begin_concurrent(struct db *db);
+/* True once it is on disk. Otherwise nothing of it remains; or, if the connection broke just then, all may.
+ */
 bool db_commit(struct db *db);
 void db_rollback(struct db *db);
-/* Until this transaction ends, others that lock the same thing wait. For a read that a write depends on. */
-void db_lock(struct db *db, const char *kind, int64_t id);
+/* Before a read of a user's rows that a write depends on. Others that lock them wait for this transaction. */
+void db_lock_user(struct db *db, int64_t user);
 
 /* ---- Waking workers ---- */
 

@@ -3,15 +3,22 @@
 
 #include "judge/online/store/db.h"
 
+enum {
+    DB_VALUE_LIMIT = 12 /* the macros of db.h take no more */
+};
+
 /* Called for each column of each row, in order. The name and any text last only for the call. */
 typedef void db_reader(void *context, int column, const char *name, struct db_value value);
 
 struct db_driver {
-    const char *key_type; /* for {key} in the schema: an integer that counts up and is never reused */
+    const char *key_type;  /* for {key} in the schema: an integer that counts up and is never reused */
+    const char *text_type; /* for TEXT there: it sorts by bytes, and lower() changes only ASCII */
 
     /* Sets db->connection, or fails. */
     void (*connect)(struct db *db, const char *url);
     void (*disconnect)(struct db *db);
+    /* Whether an idle connection is of no more use. May be NULL. */
+    bool (*is_lost)(const struct db *db);
 
     /* Returns the number of rows changed. `read` may be NULL. */
     int64_t (*run)(struct db *db, const struct db_query *query, db_reader *read, void *context);
@@ -21,12 +28,16 @@ struct db_driver {
     /* If begin does not fail, end follows, on the same thread. A commit that fails rolls back. */
     void (*begin)(struct db *db);
     void (*end)(struct db *db, bool commit);
-    void (*lock)(struct db *db, const char *kind, int64_t id);
+    /* NULL if no two transactions ever run at once. */
+    void (*lock_user)(struct db *db, int64_t user);
 
     /* In a transaction: the id of the first waiting job by (turn, id), which no other can now pick; or 0. */
     int64_t (*pick_job)(struct db *db);
     /* In a transaction: has every other server call database_wake once it commits. */
     void (*announce)(struct db *db);
+    /* Starts to hear them, and returns what stop_listening takes, or NULL. Both may be NULL. */
+    void *(*listen)(struct database *database, const char *url);
+    void (*stop_listening)(void *listening);
 
     void (*backup)(struct db *db, const char *path);
 };
@@ -35,12 +46,13 @@ struct db {
     struct database *database;
     const struct db_driver *driver;
     void *connection; /* the driver's */
-    bool lent, in_transaction, announced;
+    bool lent, in_transaction, concurrent, announced;
+    int64_t locked_user; /* the last, in this transaction */
     enum db_state state;
     struct error error;
 };
 
-extern const struct db_driver sqlite_driver;
+extern const struct db_driver sqlite_driver, postgres_driver;
 
 /* Brings the schema up to date, in one transaction. */
 bool schema_migrate(struct db *db, struct error *error);

@@ -10,7 +10,7 @@
 
 void standing_refresh(struct db *db, int64_t problem, int64_t user)
 {
-    db_lock(db, "user", user);
+    db_lock_user(db, user);
     AUTO_JSON cJSON *counted =
         db_row(db, "SELECT s.id, s.grade " OWN "AND s.verdict <> 'JE' " COUNTING_ORDER("s.grade") " LIMIT 1",
                problem, user);
@@ -65,7 +65,6 @@ double grade_get(struct db *db, int64_t problem, int64_t user)
 
 void grade_set_by_hand(struct db *db, int64_t problem, int64_t user, double grade, const char *comment)
 {
-    db_lock(db, "user", user);
     db_run(db, "DELETE FROM hand_grades WHERE problem_id = $1 AND user_id = $2", problem, user);
     if (!isnan(grade))
         db_run(db, "INSERT INTO hand_grades VALUES ($1, $2, $3, $4)", problem, user, grade, comment);

@@ -76,7 +76,7 @@ static void add_result(struct db *db, const cJSON *job, const cJSON *body, const
 static bool settle_grade(struct db *db, const cJSON *job, const cJSON *body, const char *outputs)
 {
     AUTO_JSON cJSON *owner = submission_get(db, row_int(job, "subject"));
-    db_lock(db, "user", row_int(owner, "user"));
+    db_lock_user(db, row_int(owner, "user"));
     AUTO_JSON cJSON *submission = submission_get(db, row_int(job, "subject"));
     if (submission_lateness_differs(submission, body))
         return false;

@@ -32,7 +32,6 @@ int64_t problems_find(struct db *db, int64_t course, const char *name)
 
 void problems_get_settings(struct db *db, int64_t problem, struct problem_settings *settings)
 {
-    db_lock(db, "problem", problem);
     AUTO_JSON cJSON *row =
         db_row(db,
                "SELECT hidden, leaderboard, counting, opens_at AS opens, due_at AS due, "
@@ -163,7 +162,6 @@ cJSON *versions_list(struct db *db, int64_t problem)
 
 void extension_set(struct db *db, int64_t problem, int64_t user, int64_t due, const char *reason)
 {
-    db_lock(db, "user", user);
     db_run(db, "DELETE FROM extensions WHERE problem_id = $1 AND user_id = $2", problem, user);
     if (due)
         db_run(db, "INSERT INTO extensions VALUES ($1, $2, $3, $4)", problem, user, due, reason);

@@ -72,7 +72,7 @@ cJSON *queue_claim(struct db *db, const char *worker, double lease_seconds)
     if (!db_int(db, "SELECT 1 FROM jobs WHERE running = 0 LIMIT 1"))
         return NULL;
     const int64_t lease = (int64_t)randombytes_random() << 16 | randombytes_uniform(1 << 16);
-    db_begin(db);
+    db_begin_concurrent(db);
     const int64_t id = db->state ? 0 : db->driver->pick_job(db);
     /* A submission meets the version that is live when its turn comes; the rest keep the one they were given.
      */
@@ -97,7 +97,7 @@ cJSON *queue_claim(struct db *db, const char *worker, double lease_seconds)
 
 bool queue_renew(struct db *db, struct ticket ticket, double lease_seconds, const char *step, double fraction)
 {
-    db_begin(db);
+    db_begin_concurrent(db);
     const bool held =
         db_run(db, "UPDATE jobs SET lease_ends = $3, step = $4, fraction = $5 WHERE id = $1 AND lease = $2",
                ticket.job, ticket.lease, lease_end(lease_seconds), step, fraction);
@@ -107,7 +107,7 @@ bool queue_renew(struct db *db, struct ticket ticket, double lease_seconds, cons
 /* Begins the transaction, and takes the job's row for it. */
 static cJSON *take(struct db *db, struct ticket ticket)
 {
-    db_begin(db);
+    db_begin_concurrent(db);
     return db_row(db, "UPDATE jobs SET lease = NULL WHERE id = $1 AND lease = $2 RETURNING " JOB_COLUMNS,
                   ticket.job, ticket.lease);
 }
@@ -130,12 +130,12 @@ static void remove_job(struct db *db, const cJSON *job)
 bool queue_finish(struct db *db, struct ticket ticket, const cJSON *outcome, const char *outputs)
 {
     AUTO_JSON cJSON *job = take(db, ticket);
-    if (job && outputs)
-        files_keep(db, 0, outputs, json_get(outcome, "files"));
     if (job && job_settle(db, job, outcome, outputs))
         remove_job(db, job);
     else if (job)
         put_back(db, job, false);
+    if (job && outputs)
+        files_keep(db, 0, outputs, json_get(outcome, "files"));
     return db_commit(db) && job;
 }
 

@@ -126,7 +126,6 @@ cJSON *rejudge_view(struct db *db, int64_t rejudge)
 
 bool rejudge_apply(struct db *db, int64_t rejudge, const struct event *event)
 {
-    db_lock(db, "problem", event->problem);
     AUTO_JSON cJSON *summary = rejudge_summary(db, rejudge);
     if (!row_is(summary, "state", "ready"))
         return false;

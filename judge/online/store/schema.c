@@ -8,14 +8,20 @@ EMBED_FILE(schema_1, "judge/online/store/assets/schema-1.sql");
 
 static const char *const migrations[] = {schema_1};
 
+static void add_replaced(struct strbuf *out, const char *sql, const char *word, const char *with)
+{
+    for (const char *found; (found = strstr(sql, word)); sql = found + strlen(word))
+        strbuf_printf(out, "%.*s%s", (int)(found - sql), sql, with);
+    strbuf_add_text(out, sql);
+}
+
 static void run_migration(struct db *db, const char *sql)
 {
-    static const char key[] = "{key}";
+    AUTO_STRBUF struct strbuf keyed = {0};
     AUTO_STRBUF struct strbuf script = {0};
-    for (const char *found; (found = strstr(sql, key)); sql = found + strlen(key))
-        strbuf_printf(&script, "%.*s%s", (int)(found - sql), sql, db->driver->key_type);
-    strbuf_add_text(&script, sql);
-    if (script.failed)
+    add_replaced(&keyed, sql, "{key}", db->driver->key_type);
+    add_replaced(&script, strbuf_text(&keyed), "TEXT", db->driver->text_type);
+    if (keyed.failed || script.failed)
         db_fail(db, DB_FAILED, "out of memory");
     if (!db->state)
         db->driver->run_script(db, script.data);
@@ -24,7 +30,6 @@ static void run_migration(struct db *db, const char *sql)
 bool schema_migrate(struct db *db, struct error *error)
 {
     db_begin(db);
-    db_lock(db, "schema", 0);
     run_migration(db, "CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY)");
     const size_t found = db_int(db, "SELECT MAX(version) FROM migrations");
     if (found > COUNT_OF(migrations))

@@ -1,9 +1,8 @@
 /* SQLite, with a write-ahead log that is synced at each commit. One transaction runs at a time. */
-#include <pthread.h>
-#include <sqlite3.h>
-#include <string.h>
+#include "judge/online/store/sqlite.h"
 
-#include "judge/online/store/driver.h"
+#include <pthread.h>
+#include <string.h>
 
 enum {
     STATEMENT_SLOTS = 509,
@@ -21,13 +20,14 @@ struct connection {
 /* Threads queue here, since SQLite's own way to wait for its lock is to sleep and try again. */
 static pthread_mutex_t writer = PTHREAD_MUTEX_INITIALIZER;
 
-static sqlite3 *handle_of(const struct db *db)
+sqlite3 *sqlite_handle(const struct db *db)
 {
     return ((struct connection *)db->connection)->handle;
 }
 
-static bool check(struct db *db, sqlite3 *handle, int code)
+bool sqlite_check(struct db *db, int code)
 {
+    sqlite3 *handle = sqlite_handle(db);
     if (code == SQLITE_OK || code == SQLITE_DONE)
         return true;
     const int cause = code == SQLITE_IOERR || code == SQLITE_CANTOPEN ? sqlite3_system_errno(handle) : 0;
@@ -39,7 +39,7 @@ static bool check(struct db *db, sqlite3 *handle, int code)
 
 static void run_script(struct db *db, const char *sql)
 {
-    check(db, handle_of(db), sqlite3_exec(handle_of(db), sql, NULL, NULL, NULL));
+    sqlite_check(db, sqlite3_exec(sqlite_handle(db), sql, NULL, NULL, NULL));
 }
 
 static void disconnect(struct db *db)
@@ -60,7 +60,7 @@ static void connect_to(struct db *db, const char *path)
     }
     const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
     const int opened = sqlite3_open_v2(path, &connection->handle, flags, NULL);
-    if (check(db, connection->handle, opened)) {
+    if (sqlite_check(db, opened)) {
         sqlite3_busy_timeout(connection->handle, BUSY_MS);
         run_script(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
                        "PRAGMA journal_size_limit = 16777216");
@@ -77,19 +77,13 @@ static sqlite3_stmt *prepare(struct db *db, const char *sql)
         return slot->statement;
     sqlite3_finalize(slot->statement);
     *slot = (struct prepared){0};
-    if (check(db, connection->handle,
-              sqlite3_prepare_v2(connection->handle, sql, -1, &slot->statement, NULL)))
+    if (sqlite_check(db, sqlite3_prepare_v2(connection->handle, sql, -1, &slot->statement, NULL)))
         slot->sql = sql;
     return slot->statement;
 }
 
-/* To SQLite "$2" is a name, numbered by where it first appears. */
-static int bind_value(sqlite3_stmt *statement, int index, const struct db_query *query)
+int sqlite_bind(sqlite3_stmt *statement, int index, const struct db_value *value)
 {
-    const size_t number = strtoul(sqlite3_bind_parameter_name(statement, index) + 1, NULL, 10);
-    if (number < 1 || number > query->count)
-        return sqlite3_bind_null(statement, 0); /* fails, with a message */
-    const struct db_value *value = &query->values[number - 1];
     switch (value->type) {
     case DB_INTEGER:
         return sqlite3_bind_int64(statement, index, value->integer);
@@ -102,7 +96,16 @@ static int bind_value(sqlite3_stmt *statement, int index, const struct db_query 
     }
 }
 
-static struct db_value column_value(sqlite3_stmt *statement, int column)
+/* To SQLite "$2" is a name, numbered by where it first appears. */
+static int bind_value(sqlite3_stmt *statement, int index, const struct db_query *query)
+{
+    const size_t number = strtoul(sqlite3_bind_parameter_name(statement, index) + 1, NULL, 10);
+    if (number < 1 || number > query->count)
+        return sqlite3_bind_null(statement, 0); /* fails, with a message */
+    return sqlite_bind(statement, index, &query->values[number - 1]);
+}
+
+struct db_value sqlite_value(sqlite3_stmt *statement, int column)
 {
     switch (sqlite3_column_type(statement, column)) {
     case SQLITE_INTEGER:
@@ -124,10 +127,10 @@ static int64_t run(struct db *db, const struct db_query *query, db_reader *read,
         code = bind_value(statement, i, query);
     while ((code == SQLITE_OK || code == SQLITE_ROW) && (code = sqlite3_step(statement)) == SQLITE_ROW)
         for (int i = 0; read && i < sqlite3_column_count(statement); i++)
-            read(context, i, sqlite3_column_name(statement, i) ?: "", column_value(statement, i));
-    const bool done = check(db, handle_of(db), code);
+            read(context, i, sqlite3_column_name(statement, i) ?: "", sqlite_value(statement, i));
+    const bool done = sqlite_check(db, code);
     sqlite3_reset(statement);
-    return done ? sqlite3_changes64(handle_of(db)) : 0;
+    return done ? sqlite3_changes64(sqlite_handle(db)) : 0;
 }
 
 static void begin(struct db *db)
@@ -142,15 +145,9 @@ static void end(struct db *db, bool commit)
 {
     if (commit)
         run_script(db, "COMMIT");
-    if (!sqlite3_get_autocommit(handle_of(db)))
+    if (!sqlite3_get_autocommit(sqlite_handle(db)))
         run_script(db, "ROLLBACK");
     pthread_mutex_unlock(&writer);
-}
-
-/* A transaction holds the whole database. */
-static void lock(struct db *db, const char *kind, int64_t id)
-{
-    (void)db, (void)kind, (void)id;
 }
 
 static int64_t pick_job(struct db *db)
@@ -171,13 +168,13 @@ static void backup(struct db *db, const char *path)
 
 const struct db_driver sqlite_driver = {
     .key_type = "INTEGER PRIMARY KEY AUTOINCREMENT",
+    .text_type = "TEXT",
     .connect = connect_to,
     .disconnect = disconnect,
     .run = run,
     .run_script = run_script,
     .begin = begin,
     .end = end,
-    .lock = lock,
     .pick_job = pick_job,
     .announce = announce,
     .backup = backup,

@@ -132,7 +132,7 @@ void result_add(struct db *db, const struct new_result *result)
     const cJSON *body = result->body, *metrics = json_get(body, "metrics");
     AUTO_JSON cJSON *owner =
         db_row(db, "SELECT problem_id, user_id FROM submissions WHERE id = $1", result->submission);
-    db_lock(db, "user", row_int(owner, "user_id"));
+    db_lock_user(db, row_int(owner, "user_id"));
     const bool ranked = result->ranked;
     const double score =
         row_number(metrics, ranked ? "points_percent" : score_metric(row_text(body, "kind")));

@@ -1,15 +1,11 @@
 #include "judge/online/store/uploads.h"
 
-#include "judge/online/clock.h"
+#include <string.h>
 
-static void lock_file(struct db *db, const char *hash)
-{
-    db_lock(db, "file", strtoll((char[]){hash[0], hash[1], hash[2], hash[3], 0}, NULL, 16));
-}
+#include "judge/online/clock.h"
 
 void upload_add(struct db *db, int64_t user, const char *hash, uint64_t size)
 {
-    lock_file(db, hash);
     db_run(db,
            "INSERT INTO uploads (user_id, hash, size, created_at) VALUES ($1, $2, $3, $4) "
            "ON CONFLICT (user_id, hash) DO UPDATE SET created_at = $4",
@@ -27,20 +23,28 @@ int64_t uploads_total(struct db *db, int64_t user)
     return db_int(db, "SELECT CAST(SUM(size + 4096) AS BIGINT) FROM uploads WHERE user_id = $1", user);
 }
 
-static void keep(struct db *db, const char *hash)
+static int compare_hashes(const void *one, const void *other)
 {
-    db_run(db, "INSERT INTO kept_files VALUES ($1) ON CONFLICT DO NOTHING", hash);
+    return strcmp(*(const char *const *)one, *(const char *const *)other);
 }
 
 bool files_keep(struct db *db, int64_t user, const char *tree, const cJSON *files)
 {
-    keep(db, tree);
+    AUTO_FREE const char **hashes = calloc(cJSON_GetArraySize(files) + 1, sizeof *hashes);
+    if (!hashes) {
+        db_fail(db, DB_FAILED, "out of memory");
+        return false;
+    }
+    size_t count = 0;
+    hashes[count++] = tree;
     FOREACH_ROW (file, files) {
-        const char *hash = row_text(file, "hash");
+        const char *hash = hashes[count++] = row_text(file, "hash") ?: "";
         if (user && !db_run(db, "UPDATE uploads SET used = 1 WHERE user_id = $1 AND hash = $2", user, hash))
             return false;
-        keep(db, hash);
     }
+    qsort(hashes, count, sizeof *hashes, compare_hashes);
+    for (size_t i = 0; i < count; i++)
+        db_run(db, "INSERT INTO kept_files VALUES ($1) ON CONFLICT DO NOTHING", hashes[i]);
     return true;
 }
 
@@ -53,7 +57,6 @@ cJSON *uploads_sweep(struct db *db, int64_t before)
     cJSON *unneeded = cJSON_CreateArray();
     FOREACH_ROW (upload, old) {
         const char *hash = row_text(upload, "hash");
-        lock_file(db, hash);
         db_run(db, "DELETE FROM uploads WHERE user_id = $1 AND hash = $2 AND used = 0 AND created_at < $3",
                row_int(upload, "user_id"), hash, before);
         const bool needed = db_int(db, "SELECT 1 FROM uploads WHERE hash = $1 LIMIT 1", hash) ||

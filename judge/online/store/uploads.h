@@ -14,6 +14,6 @@ bool files_keep(struct db *db, int64_t user, const char *tree, const cJSON *file
 
 /*
  * Forgets some uploads from before this moment that nothing has used, and returns a {"hash"} for each file
- * that nobody now needs. Remove those before the commit.
+ * that nobody now needs. It is for a transaction of db_begin; remove those files before the commit.
  */
 cJSON *uploads_sweep(struct db *db, int64_t before);

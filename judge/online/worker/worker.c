@@ -91,6 +91,19 @@ static bool prepare(struct task *task)
     return job_write_json(task->folder, JOB_ORDER, task->order, &task->error);
 }
 
+/* This process's variables, less those that may hold the database's password. Free only the list. */
+static char **job_environment(void)
+{
+    size_t count = 0;
+    while (environ[count])
+        count++;
+    char **kept = calloc(count + 1, sizeof *kept), **next = kept;
+    for (char **each = environ; kept && *each; each++)
+        if (strncmp(*each, "PG", 2) != 0 && !strstr(*each, "postgres://") && !strstr(*each, "postgresql://"))
+            *next++ = *each;
+    return kept;
+}
+
 /* In a process group of its own, so that Ctrl-C reaches only the server, which then stops it in good order.
  */
 static pid_t spawn(const char *folder, int output, struct error *error)
@@ -108,10 +121,12 @@ static pid_t spawn(const char *folder, int output, struct error *error)
                              POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
     posix_spawnattr_setsigmask(&attributes, &none);
     posix_spawnattr_setsigdefault(&attributes, &all);
-    pid_t child;
+    pid_t child = -1;
     const char *const argv[] = {"tilejudge", JOB_COMMAND, folder, NULL};
-    const int code =
-        posix_spawn(&child, "/proc/self/exe", &actions, &attributes, (char *const *)argv, environ);
+    AUTO_FREE char **environment = job_environment();
+    const int code = environment ? posix_spawn(&child, "/proc/self/exe", &actions, &attributes,
+                                               (char *const *)argv, environment)
+                                 : ENOMEM;
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
     if (code)

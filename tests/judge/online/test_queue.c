@@ -1,4 +1,8 @@
-/* The store and its queue, through the interface that every driver must serve. */
+/*
+ * The store and its queue, through the interface that every driver must serve. It runs on SQLite, or in the
+ * empty PostgreSQL database whose URL it is given, as by tests/e2e/test_postgres.py.
+ */
+#include <libpq-fe.h>
 #include <pthread.h>
 
 #include "judge/grading/scratch.h"
@@ -19,16 +23,37 @@ enum {
 
 static struct {
     struct scratch scratch;
+    const char *url;
     struct home home;
     struct db *db;
     int64_t course, problem, version, user[USERS];
 } world;
 
+static const char *postgres_url;
+
+/* A schema of PostgreSQL's for each test, in place of a database, which is slow to make. */
+static const char *new_url(void)
+{
+    static char url[1024];
+    static int number;
+    if (!postgres_url)
+        return NULL;
+    char sql[64];
+    snprintf(sql, sizeof sql, "CREATE SCHEMA test%d", ++number);
+    PGconn *connection = PQconnectdb(postgres_url);
+    PQclear(PQexec(connection, sql));
+    PQfinish(connection);
+    snprintf(url, sizeof url, "%s?options=-csearch_path%%3Dtest%d", postgres_url, number);
+    return url;
+}
+
 static int set_up(void **state)
 {
     (void)state;
     struct error error;
-    if (!scratch_open(&world.scratch, &error) || !home_open(&world.home, world.scratch.path, true, &error))
+    world.url = new_url();
+    if (!scratch_open(&world.scratch, &error) ||
+        !home_open(&world.home, world.scratch.path, world.url, true, &error))
         fail_msg("%s", error.message);
     struct db *db = world.db = db_acquire(world.home.database);
     db_begin(db);
@@ -224,6 +249,7 @@ TEST(workers_at_once_never_share_a_job)
     }
     assert_int_equal(total, 40);
     assert_int_equal(db_int(world.db, "SELECT COUNT(DISTINCT submission_id) FROM results"), 40);
+    assert_int_equal(db_int(world.db, "SELECT SUM(pending) FROM standings"), 0);
 }
 
 TEST(a_failure_sticks_and_undoes_its_transaction)
@@ -255,10 +281,76 @@ TEST(values_keep_their_types_and_their_numbers)
         "{\"text\":\"'; --\",\"made_at\":\"1971-01-01T00:00:00Z\",\"flag\":true,\"half\":0.5,\"list\":[1]}");
 }
 
+TEST(text_is_the_same_in_every_locale)
+{
+    db_begin(world.db);
+    const char *const nicknames[USERS] = {"\u00C9I", "\u00E9I", "\u00C9i"};
+    for (int i = 0; i < USERS; i++) {
+        const struct user_change change = {.nickname = nicknames[i], .admin = -1, .disabled = -1};
+        assert_int_equal(user_change(world.db, world.user[i], &change), i < 2);
+    }
+    const int64_t user = user_add(world.db, &(struct account){.name = "a_I"}, &(struct secret){0});
+    user_add(world.db, &(struct account){.name = "a.z", .full_name = "\xFF"}, &(struct secret){0});
+    assert_true(db_commit(world.db));
+    assert_int_equal(user_find(world.db, "A_I"), user);
+    AUTO_JSON cJSON *users = users_list(world.db);
+    assert_string_equal(row_text(cJSON_GetArrayItem(users, 1), "name"), "a.z");
+}
+
+/* It is woken once it listens, and then by each job. With SQLite it has to look for itself. */
+TEST(another_server_learns_of_a_job)
+{
+    AUTO(home_close) struct home other = {0};
+    struct error error;
+    assert_true(home_open(&other, world.scratch.path, world.url, false, &error));
+    if (world.url) {
+        database_wait(other.database, 0, 600);
+        assert_int_equal(database_wakings(other.database), 1);
+    }
+    submit("a");
+    if (world.url) {
+        database_wait(other.database, 1, 600);
+        assert_int_equal(database_wakings(other.database), 2);
+    }
+    AUTO_DB struct db *db = db_acquire(other.database);
+    AUTO_JSON cJSON *order = queue_claim(db, "w", LEASE_SECONDS);
+    assert_true(row_is(order, "name", "a"));
+    assert_served("-");
+}
+
+/* Each reads a count and writes it back, which loses some unless the locks hold. */
+static void *count_up(void *concurrent)
+{
+    AUTO_DB struct db *db = db_acquire(world.home.database);
+    for (int i = 0; i < 20; i++) {
+        if (concurrent) {
+            db_begin_concurrent(db);
+            db_lock_user(db, world.user[0]);
+        } else {
+            db_begin(db);
+        }
+        const int64_t count = db_int(db, "SELECT archived FROM courses");
+        db_run(db, "UPDATE courses SET archived = $1", count + 1);
+        db_commit(db);
+    }
+    return NULL;
+}
+
+TEST(transactions_of_both_kinds_lose_no_update)
+{
+    pthread_t threads[6];
+    for (size_t i = 0; i < COUNT_OF(threads); i++)
+        assert_int_equal(pthread_create(&threads[i], NULL, count_up, i % 2 ? &world : NULL), 0);
+    for (size_t i = 0; i < COUNT_OF(threads); i++)
+        pthread_join(threads[i], NULL);
+    assert_int_equal(db_int(world.db, "SELECT archived FROM courses"), 120);
+}
+
 #define IN_STORE(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
-int main(void)
+int main(int argc, char **argv)
 {
+    postgres_url = argc > 1 ? argv[1] : NULL;
     const struct CMUnitTest tests[] = {
         IN_STORE(a_burst_does_not_starve_the_rest),
         IN_STORE(nor_does_a_stream_of_others_starve_a_burst),
@@ -270,6 +362,9 @@ int main(void)
         IN_STORE(workers_at_once_never_share_a_job),
         IN_STORE(a_failure_sticks_and_undoes_its_transaction),
         IN_STORE(values_keep_their_types_and_their_numbers),
+        IN_STORE(text_is_the_same_in_every_locale),
+        IN_STORE(another_server_learns_of_a_job),
+        IN_STORE(transactions_of_both_kinds_lose_no_update),
     };
     return cmocka_run_group_tests_name("queue", tests, NULL, NULL);
 }
