@@ -112,18 +112,27 @@ const grades = {
         const system = forms.select("System", [["canvas", "Canvas"], ["moodle", "Moodle"]]);
         const problem = forms.select("Grades of", [["", "The total"], ...courses.problemChoices(problems)]);
         const picker = new Picker("Drop the CSV file that it exported here.", {accept: ".csv,text/csv"});
-        const column = forms.input("Column to fill", {}, "Its heading in that file.");
-        const send = () => api.send("POST", link`/courses/${course.name}/export`, picker.csv(),
-            {query: {format: system.control.value, problem: problem.control.value,
-                column: column.control.value}});
-        forms.dialog("Fill in an exported gradebook", [forms.row(system, problem), picker.element, column],
-            "Fill it in", send, ({csv, filled, unmatched, notes}) => {
-                const name = picker.name.replace(/(\.csv)?$/i, "-filled.csv");
-                forms.tell(`${format.count(filled, "grade")} filled in`,
-                    unmatched.length > 0 &&
-                        ui.callout("warn", "Students with a grade and no row", unmatched.join(", ")),
-                    notes.map((/** @type {string} */ note) => h("p", "", format.sentence(note))),
-                    ui.button(`Download ${name}`, () => dom.save(name, new Blob([csv], {type: "text/csv"}))));
-            });
+        const column = forms.input("Column to fill", {}, "Its heading, if the file has several for grades.");
+        const add = forms.checkbox("Add it as a new column", false);
+        const send = () => api.send("POST", link`/courses/${course.name}/export`, picker.csv(), {query: {
+            format: system.control.value, problem: problem.control.value, column: column.control.value,
+            add_column: add.control.checked,
+        }});
+        const parts = [forms.row(system, problem), picker.element, column, add];
+        forms.dialog("Fill in an exported gradebook", parts, "Fill it in", send,
+            report => grades.filled(report, picker.name.replace(/(\.csv)?$/i, "-filled.csv")));
+    },
+
+    /**
+     * @param {ApiExport} report
+     * @param {string} name of the file to save
+     */
+    filled({csv, column, filled, unmatched, ungraded, notes}, name) {
+        const list = (/** @type {string} */ title, /** @type {string[]} */ lines) =>
+            lines.length > 0 && ui.callout("warn", title, "", ui.output(lines.join("\n")));
+        forms.tell(`${format.count(filled, "grade")} filled in`, h("p", "", `The column is "${column}".`),
+            list("A grade, and no row in the file", unmatched), list("No grade: left as they were", ungraded),
+            notes.map(note => ui.note(format.sentence(note))),
+            ui.button(`Download ${name}`, () => dom.save(name, new Blob([csv], {type: "text/csv"}))));
     },
 };

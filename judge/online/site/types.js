@@ -60,6 +60,8 @@
  * @typedef {{name: string, title: string, weight: number, full_marks: number}} ApiGradeColumn
  * @typedef {{name: string, full_name: string, total: number, grades: ApiCell[]}} ApiGradeRow
  * @typedef {{problems: ApiGradeColumn[], students: ApiGradeRow[]}} ApiGradebook
+ * @typedef {{csv: string, column: string, filled: number, unmatched: string[], ungraded: string[],
+ *     notes: string[]}} ApiExport
  * @typedef {ApiProgress & {id: number, kind: string, state: string, problem: string, user: ?string,
  *     submission: ?number, attempts: number, worker: ?string, created_at: string}} ApiJob
  * @typedef {{id: number, course: string, problem: string, kind: string, state: string, total: number,
