@@ -24,14 +24,14 @@ const audit = {
     async list(visit, route, whole) {
         /** @type {{events: ApiEvent[], next: ?number}} */
         const {events, next} = await api.get(route, {before: visit.query.get("before"), limit: 200});
+        const action = (/** @type {ApiEvent} */ row) => format.name(row.action.replace(".", ": "));
         const subject = (/** @type {ApiEvent} */ row) =>
             [whole && row.course, row.problem, row.user].filter(Boolean).join(" · ");
         return ui.card("Audit log", Table.of("Changes", events, [
             {title: "When", cell: row => format.time(row.created_at)},
             {title: "Who", cell: row => row.actor || h("span", "plain", "The server")},
-            {title: "What", cell: row =>
-                [format.name(row.action.replace(/\./g, " ")), h("span", "note", subject(row))]},
-            {title: "Detail", cell: row => row.detail},
+            {title: "What", cell: row => [h("span", "event", action(row)), h("span", "note", subject(row))]},
+            {title: "Detail", cell: row => row.detail && h("span", "detail", row.detail)},
         ], {empty: "Nothing has been changed.", search: row => Object.values(row).join(" ")}),
         ui.pager(visit, next));
     },

@@ -4,15 +4,12 @@
 "use strict";
 
 const authoring = {
-    /**
-     * The fields that say where a problem comes from.
-     * @param {string} name to choose, if it is shipped
-     */
-    async source(name = "") {
+    /** The fields that say where a problem comes from. */
+    async source() {
         /** @type {string[]} */
         const shipped = (await api.get("/shipped")).problems;
-        const from = forms.select("From", [["", "My own files"],
-            ...shipped.map(one => /** @type {[string, string]} */ ([one, `Shipped: ${one}`]))], name);
+        const from = forms.select("From",
+            [["", "My own files"], ...shipped.map(one => [one, `Shipped: ${one}`])]);
         const picker = new Picker("Drop the problem's folder here, or an archive of it.", {many: true});
         const show = () => picker.element.hidden = Boolean(from.control.value);
         from.control.addEventListener("change", show);
@@ -48,10 +45,10 @@ const authoring = {
         const {from, picker, read} = await authoring.source();
         const patch = forms.checkbox("Keep the live version's other files", false);
         from.control.addEventListener("change", () => patch.element.hidden = Boolean(from.control.value));
+        const send = async () => api.send("POST", `${route}/versions`,
+            {...await read(), patch: patch.control.checked && !patch.element.hidden});
         forms.dialog("Update the problem", [from, picker.element, problem.version !== null && patch],
-            "Check and update", async () => api.send("POST", `${route}/versions`,
-                {...await read(), patch: patch.control.checked && !patch.element.hidden}), () =>
-                visit.reload());
+            "Check and update", send, () => visit.reload());
     },
 
     /**
@@ -112,11 +109,11 @@ const authoring = {
             "New submissions will be judged by it. Results stay as they are until you rejudge.",
             "Make it live",
             () => api.send("PATCH", route, {version: version.id}), () => visit.reload());
-        return ui.panel(title, [course.teaches && spare && ui.rowButton("Make live", title, restore),
-            format.state(version.live ? "live" : spare ? "replaced" : version.state)],
-        ui.note(format.time(version.created_at), version.created_by && ` by ${version.created_by}`),
-        version.report && h("details", {open: newest}, h("summary", "", "What the check found"),
-            ui.output(version.report)));
+        const state = format.state(version.live ? "live" : spare ? "replaced" : version.state);
+        return ui.panel(title, [course.teaches && spare && ui.rowButton("Make live", title, restore), state],
+            ui.note(format.time(version.created_at), version.created_by && ` by ${version.created_by}`),
+            version.report && h("details", {open: newest}, h("summary", "", "What the check found"),
+                ui.output(version.report)));
     },
 
     /** @param {Visit} visit */
@@ -137,9 +134,12 @@ const authoring = {
             {type: "number", min: 0, step: "any", required: true, value: problem.weight});
         const hidden = forms.checkbox("Hidden from students", problem.hidden);
         const leaderboard = forms.checkbox("Students see the leaderboard", problem.leaderboard);
-        const parts = [forms.row(opens, due, closes), ui.note(`Times are in your time zone, ${format.zone}. `,
-            "A changed due time reaches existing results when you regrade."),
-        forms.row(quota, daily, counting, weight), hidden, leaderboard];
+        const parts = [
+            forms.row(opens, due, closes),
+            ui.note(`Times are in your time zone, ${format.zone}. `,
+                "A changed due time reaches existing results when you regrade."),
+            forms.row(quota, daily, counting, weight), hidden, leaderboard,
+        ];
         return [top, ui.card("Settings", forms.form(parts, "Save", async () => {
             await api.send("PATCH", route, {
                 opens_at: opens.read(), due_at: due.read(), closes_at: closes.read(),

@@ -28,6 +28,14 @@ const format = {
             number.toLocaleString("en-US", {maximumFractionDigits: digits}) : "–";
     },
 
+    /**
+     * Cut and not rounded, as in a result's message: a run that missed a threshold never seems to reach it.
+     * @param {?number} number
+     */
+    measure(number, digits = 0) {
+        return format.number(number && Math.floor(number * 10 ** digits + 1e-6) / 10 ** digits, digits);
+    },
+
     /** @param {?number} [grade] */
     grade(grade) {
         return format.number(grade, 2);

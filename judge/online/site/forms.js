@@ -34,7 +34,7 @@ const forms = {
 
     /**
      * @param {string} label
-     * @param {[string, string][]} choices the value and the text of each
+     * @param {string[][]} choices the value and the text of each
      * @param {?string} [chosen]
      * @param {string} [hint]
      */
@@ -98,9 +98,12 @@ const forms = {
         const onsubmit = (/** @type {Event} */ event) => {
             event.preventDefault();
             dom.say(error, "");
-            ui.whileBusy(button, work, words => dom.say(error, words));
+            /* An upload goes on when the user turns to another page. */
+            ui.whileBusy(button, work, words =>
+                error.isConnected ? dom.say(error, words) : ui.notify(words, "bad"));
         };
-        return h("form", {class: "stack", onsubmit}, forms.elements(parts), error,
+        return h("form", {class: "stack", onsubmit, oninput: () => dom.say(error, "")}, forms.elements(parts),
+            error,
             h("div", "actions", button, others));
     },
 
@@ -157,7 +160,7 @@ const forms = {
      * @param {Content[]} content
      */
     tell(title, ...content) {
-        forms.modal(title, close =>
+        return forms.modal(title, close =>
             h("div", "stack", ...content, h("div", "actions", ui.button("Done", close, {class: "primary"}))));
     },
 };

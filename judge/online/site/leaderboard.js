@@ -20,7 +20,7 @@ const leaderboard = {
             Table.of("Places", rows, [
                 {title: "Rank", cell: row => leaderboard.rank(row.rank)},
                 {title: "Nickname", cell: leaderboard.entrant},
-                {title: format.name(metric), cell: row => format.number(row.score, 1), number: true},
+                {title: format.name(metric), cell: row => format.measure(row.score, 1), number: true},
                 {title: "Grade", cell: row => format.grade(row.grade), number: true},
                 {title: "Submitted", cell: row => format.time(row.submitted_at), number: true, minor: true},
             ], {

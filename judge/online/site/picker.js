@@ -108,6 +108,7 @@ class Picker {
         dom.fill(this.status, fault ? h("span", "bad", fault) : [h("b", "", this.name), " · ",
             (folder || files.length > 1) && `${format.count(files.length, "file")}, `,
             format.size(this.size())]);
+        this.element.dispatchEvent(new Event("input", {bubbles: true}));
         if (!fault)
             this.chosen();
     }
@@ -144,6 +145,9 @@ class Picker {
             dom.set(this.bar, {value: bytes < size && bytes / size});
         this.need();
         this.stopper = new AbortController();
+        const dialog = this.element.closest("dialog");
+        if (dialog)
+            dialog.onclose = () => this.stopper.abort();
         progress(0);
         show(true);
         addEventListener("beforeunload", hold);

@@ -55,7 +55,7 @@ const problems = {
 
     /** @param {ApiProblemSummary} problem */
     about({kind, rules}) {
-        return kind ? `${PROBLEM_KINDS[kind]} · ${rules}` : "Not checked yet";
+        return kind ? `${PROBLEM_KINDS[kind]} · ${rules}` : "No version is live";
     },
 
     /**

@@ -61,10 +61,10 @@ const rejudges = {
         const rejudge = await api.get(route);
         const course = session.course(rejudge.course), {state, students, changes} = rejudge;
         const undecided = state === "running" || state === "ready";
-        const apply = () => forms.confirm("Apply these changes?", `The grades of ${format.count(
-            students.filter(one => !one.by_hand).length,
-            "student")} will change. The old results are kept.`, "Apply",
-        () => api.send("POST", `${route}/apply`), () => visit.reload());
+        const affected = format.count(students.filter(one => !one.by_hand).length, "student");
+        const apply = () => forms.confirm("Apply these changes?",
+            `The grades of ${affected} will change. The old results are kept.`, "Apply",
+            () => api.send("POST", `${route}/apply`), () => visit.reload());
         const discard = () => forms.confirm("Discard these results?", "No grade will change.", "Discard",
             () => api.send("DELETE", route), () => visit.reload());
         return [
@@ -107,11 +107,11 @@ const rejudges = {
      * @param {string} route
      */
     progress(visit, first, route) {
-        return ui.progress(visit, first, () => api.get(route), ({state, done, total}) =>
-            state === "running" &&
-            {text: `${format.number(done)} of ${format.count(total, "submission")} judged`,
-                fraction: done / total},
-        "Students' new submissions do not wait for it. You can close this page.");
+        const read = (/** @type {ApiRejudge} */ {state, done, total}) => state === "running" && {
+            text: `${format.number(done)} of ${format.count(total, "submission")} judged`,
+            fraction: done / total,
+        };
+        return ui.progress(visit, first, () => api.get(route), read, "You can close this page.");
     },
 
     /** @returns {Column<ApiChange>[]} */

@@ -64,8 +64,7 @@ const replays = {
         /** @type {string[]} */
         const names = (await api.get("/shipped")).rules;
         const picker = new Picker("Drop a game log here.", {chosen: () => form.requestSubmit()});
-        const rules = forms.select("Rules", [["", "Detect them"],
-            ...names.map(name => /** @type {[string, string]} */ ([name, name]))]);
+        const rules = forms.select("Rules", [["", "Detect them"], ...names.map(name => [name, name])]);
         const partial = forms.checkbox("Accept unfinished games", false);
         const status = h("div", {class: "quiet", role: "status"}), outcome = h("div", "stack wide-gaps");
         const check = async (game = 0) => {

@@ -29,7 +29,7 @@ const results = {
     /** @param {ApiResult} result */
     figures({grade, full_marks: full, metrics}) {
         const shown = (/** @type {string} */ key, digits = 0, unit = "") =>
-            key in metrics && format.number(metrics[key], digits) + unit;
+            key in metrics && format.measure(metrics[key], digits) + unit;
         return h("section", {class: "card", "aria-label": "In short"}, ui.facts([
             ["Grade", format.outOf(grade, full)], ["Mean score", shown("mean_score", 1)],
             ["Largest tile", shown("max_tile")], ["Win rate", shown("win_rate", 1, "%")],
@@ -42,13 +42,17 @@ const results = {
      * @param {ApiResult} result
      * @param {string} replay
      */
-    fault({verdict, message, details}, replay) {
+    fault({verdict, message, details, findings}, replay) {
+        const diagnosis = findings && findings.validation && findings.validation.diagnosis;
         return ui.callout(verdict === "JE" ? "warn" : "bad", format.verdicts[verdict], message,
             verdict === "JE" &&
                 h("p", "", "The judge failed, not this submission. It has no grade yet and uses " +
                 "none of the quota. An instructor can have it judged again."),
-            details && ui.output(details),
-            replay && h("p", "", h("a", {href: replay}, "See it on the board")));
+            diagnosis && !String(message).includes(diagnosis) &&
+                h("p", "", h("b", "", "Diagnosis: "), diagnosis),
+            replay && h("p", "",
+                h("a", {href: replay}, verdict === "WA" ? "See it on the board" : "See its games")),
+            details && ui.output(details));
     },
 
     /** @param {ApiResult} result */

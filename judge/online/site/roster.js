@@ -82,24 +82,33 @@ const roster = {
      */
     import(visit, course) {
         const picker = new Picker("Drop the class list here.", {accept: ".csv,.tsv,.txt,text/csv"});
-        const about =
+        const parts = [
             h("p", "", "The first row names the columns: a login, and any of name, email and role. " +
-            "Exports from Canvas and Moodle work as they are. Nobody is removed.");
-        forms.dialog("Import a roster", [about, ui.output("login,email,role\ns001,s001@example.edu,student"),
-            picker.element], "Import", () =>
-            api.send("POST", link`/courses/${course.name}/roster`, picker.csv()),
-        async (/** @type {ApiEnrolment} */ {added, updated, passwords}) => {
+                "Exports from Canvas and Moodle work as they are. Nobody is removed."),
+            ui.output("login,email,role\ns001,s001@example.edu,student"), picker.element,
+        ];
+        const send = () => api.send("POST", link`/courses/${course.name}/roster`, picker.csv());
+        forms.dialog("Import a roster", parts, "Import", send, async outcome => {
             await visit.reload();
-            /* Names start with a letter or a digit and hold no comma, and so do passwords. */
-            const lines =
-                ["login,password", ...passwords.map(one => `${one.name},${one.password}`)].join("\r\n");
-            const save = () =>
-                dom.save(`${course.name}-passwords.csv`, new Blob([lines, "\r\n"], {type: "text/csv"}));
-            forms.tell(`${format.number(added)} added, ${format.number(updated)} updated`,
-                passwords.length > 0 && [
-                    ui.callout("warn", "Save these passwords now", "They are not shown again."),
-                    ui.output(lines), ui.button("Download the passwords", save)]);
+            roster.imported(course, outcome);
         });
+    },
+
+    /**
+     * @param {MyCourse} course
+     * @param {ApiEnrolment} outcome
+     */
+    imported(course, {added, updated, passwords}) {
+        /* No cell needs quotes or can be a formula: each starts with a letter or digit, and has no comma. */
+        const sheet = ["login,password", ...passwords.map(one => `${one.name},${one.password}`)].join("\r\n");
+        const save = () => dom.save(`${course.name}-passwords.csv`, new Blob([sheet], {type: "text/csv"}));
+        const dialog = forms.tell(`${format.number(added)} added, ${format.number(updated)} updated`,
+            passwords.length > 0 && [
+                ui.callout("warn", "Save these passwords now", "They are not shown again."),
+                ui.button("Download the passwords", save), ui.output(sheet),
+            ]);
+        /* A stray Escape would cost a whole class its passwords. */
+        dialog.addEventListener("cancel", event => passwords.length && event.preventDefault());
     },
 
     /**

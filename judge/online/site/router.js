@@ -128,6 +128,8 @@ class Router {
         const heading = this.main.querySelector("h1"), tab = this.main.querySelector("[aria-current=page]");
         document.title = [tab, heading].flatMap(part => part ? [part.textContent] : []).concat("tilejudge")
             .join(" · ");
+        if (tab instanceof HTMLElement && tab.parentElement)
+            tab.parentElement.scrollLeft = tab.offsetLeft + (tab.offsetWidth - innerWidth) / 2;
         const first = this.main.querySelector("[autofocus]") || (moved && last && heading);
         if (first instanceof HTMLElement)
             first.focus({preventScroll: true});

@@ -16,18 +16,16 @@ const submission = {
         const above = link`/courses/${entry.course}/problems/${entry.problem}`;
         /** @type {[string, string][]} */
         const tabs = [["Result", route], ["Replay", `${route}/replay`], ["Files", `${route}/files`]];
+        const owner = h("a", {href: above + link`/submissions?user=${entry.user}`.slice(1)}, entry.user);
+        const rejudge = () => rejudges.begin(above, {kind: "rejudge", submission: entry.id});
         const top = [
             ui.heading(`Submission ${entry.id}`, {
                 up: [entry.problem, above],
                 badge: [entry.state === "done" && format.verdict(entry.verdict),
                     entry.counted && ui.badge("plain", "Counts"),
                     entry.days_late > 0 && ui.badge("warn", "Late")],
-                about: [course.staff &&
-                    [h("a", {href: `${above}/submissions?user=${encodeURIComponent(entry.user)}`},
-                        entry.user), " · "], entry.name, " · ", format.time(entry.submitted_at)],
-                actions: course.teaches && entry.state === "done" &&
-                    ui.button("Rejudge", () =>
-                        rejudges.begin(above, {kind: "rejudge", submission: entry.id})),
+                about: [course.staff && [owner, " · "], entry.name, " · ", format.time(entry.submitted_at)],
+                actions: course.teaches && entry.state === "done" && ui.button("Rejudge", rejudge),
             }),
             ui.tabs("Submission",
                 tabs.filter(([text]) => text !== "Replay" || entry.outputs.includes("games.txt"))),
@@ -47,8 +45,8 @@ const submission = {
         return [
             top,
             past && ui.callout("warn", "This result does not count",
-                ["It is from ", format.time(past.created_at),
-                    ". ", h("a", {href: route}, "See the current one")]),
+                ["It is from ", format.time(past.created_at), ". ",
+                    h("a", {href: route}, "See what does")]),
             results.view(past ? past.result : entry.result, replay),
             all.length > 1 && ui.card("Every result", Table.of("Results of this submission", all, [
                 {title: "From", cell: row =>
@@ -74,8 +72,7 @@ const submission = {
             return state !== "done" && {text, fraction};
         };
         const ending = (/** @type {ApiSubmission} */ {id, verdict, grade}) =>
-            `Submission ${id}: ${format.verdicts[verdict || "JE"]}${grade === null ? "" : `,
-                grade ${grade}`}.`;
+            `Submission ${id}: ${format.verdicts[verdict || "JE"]}, grade ${format.grade(grade)}`;
         return ui.progress(visit, first, () => api.get(route), read,
             "Your work is saved, and its time is the one above. You can close this page.", ending);
     },

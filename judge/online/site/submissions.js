@@ -41,7 +41,7 @@ const submissions = {
             one ? {title: "Name", cell: row => row.name} :
                 {title: "Problem", cell: row => titles.get(row.problem) || row.problem},
             {title: "Submitted", cell: row => format.time(row.submitted_at)},
-            {title: "Score", cell: row => format.number(row.score, 1), number: true},
+            {title: "Score", cell: row => format.measure(row.score, 1), number: true},
             {title: "Grade", cell: row => h("b", "", format.grade(row.grade)), number: true},
         ], {empty: filtered ? "No submission matches." : "Nothing has been submitted yet."});
         const trend = h("div", "stack");
