@@ -36,7 +36,7 @@ demo: all
 test: all
 	@.ci/need test browser install deb
 	@$(AGAIN) unit-tests
-	TILEJUDGE=$(BUILD)/tilejudge $(PYTHON) -m pytest -q -rs tests/e2e
+	TILEJUDGE=$(BUILD)/tilejudge $(PYTHON) -m pytest -q -rs -n $$(($(JOBS) + 1)) --dist loadfile tests/e2e
 
 # Every setting of tests/sandbox/matrix.sh, or those in ONLY="NAME ...".
 test-sandbox: all
