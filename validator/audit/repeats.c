@@ -202,7 +202,7 @@ static void weigh_by_rarity(const fingerprint *prints, size_t count, int shift, 
             continue;
         weighing_say(weighing,
                      "%" PRIu64 " game%s of %zu %s; the first is game %u, which repeats game %u. Chance "
-                                "would give at most %.2g. %s",
+                     "would give at most %.2g. %s",
                      rarer.count, text_plural(rarer.count), count, what, rarer.again, rarer.first, expected,
                      advice);
     }
