@@ -78,6 +78,13 @@ static bool find_folder(const char *given, char folder[FOLDER_SIZE], struct erro
     return error_set(error, "there is no home folder to keep the standard players in; set TILEJUDGE_CACHE");
 }
 
+bool standard_cache_folder(char *folder, size_t size, struct error *error)
+{
+    char found[FOLDER_SIZE];
+    return find_folder(NULL, found, error) && (snprintf(folder, size, "%s", found) < (int)size ||
+                                               error_set(error, "the cache folder's path is too long"));
+}
+
 static bool find_paths(const struct standard_request *request, struct paths *paths, struct error *error)
 {
     const struct rule_spec *spec = &request->rules->spec;

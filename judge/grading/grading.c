@@ -29,6 +29,7 @@ static void name_result(const struct grading *grading, const char *submission, s
 bool grading_begin(const struct grading *grading, const char *submission, struct result *result)
 {
     name_result(grading, submission, result);
+    result->calibration = grading->calibration;
     if (grading->tier == BOX_TIER_NONE)
         words_add(&result->unofficial, "It ran with no sandbox.");
     const struct kind *kind = kinds[grading->problem->kind];

@@ -21,7 +21,9 @@ struct grading {
     bool seeded; /* otherwise a kind that needs a seed gets a fresh one */
     int games;   /* for a trial; 0 for the problem's own number */
     double days_late;
-    int threads; /* for the judge's own work; 0 for one a core */
+    struct calibration
+        calibration; /* if it scales, give the problem's limits to calibration_scale_limits first */
+    int threads;     /* for the judge's own work; 0 for one a core */
     /* If set, called on the grading thread. `fraction` is of the whole road. */
     void (*progress)(void *context, const char *step, double fraction);
     void *context;

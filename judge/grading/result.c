@@ -206,7 +206,9 @@ void result_apply_rubric(struct result *result, const struct rubric *rubric)
 {
     struct error error;
     if (result->verdict == VERDICT_AC || result->rubric_failed) {
-        result->rubric_failed = !rubric_apply(rubric, &result->metrics, &result->marks, &error);
+        struct metrics metrics = result->metrics;
+        calibration_scale_metrics(result->calibration, &metrics);
+        result->rubric_failed = !rubric_apply(rubric, &metrics, &result->marks, &error);
         if (!result->rubric_failed) {
             result->verdict = VERDICT_AC;
             describe_acceptance(result);

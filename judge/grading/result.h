@@ -1,6 +1,7 @@
 /* The one result of grading: text, JSON and pages are views of it. docs/grading.md has the format. */
 #pragma once
 
+#include "judge/grading/calibration.h"
 #include "judge/problem/problem.h"
 #include "sandbox/box.h"
 
@@ -39,7 +40,8 @@ struct result {
     bool seeded;
 
     struct strbuf language, language_class, command;
-    struct strbuf tier, backend; /* of the sandbox */
+    struct strbuf tier, backend;    /* of the sandbox */
+    struct calibration calibration; /* the metrics are this machine's, and the rubric sees the reference's */
 
     struct metrics metrics;
     struct marks marks;

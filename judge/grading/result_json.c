@@ -67,6 +67,10 @@ cJSON *result_to_json(const struct result *result)
     add_marks(json, &result->marks, graded);
     if (result->rubric_failed)
         cJSON_AddTrueToObject(json, "rubric_failed");
+    if (result->calibration.speed)
+        cJSON_AddNumberToObject(json, "machine_speed", result->calibration.speed);
+    if (result->calibration.reference)
+        cJSON_AddNumberToObject(json, "reference_speed", result->calibration.reference);
     if (result->findings)
         cJSON_AddItemToObject(json, "findings", cJSON_Duplicate(result->findings, true));
     return cJSON_AddItemToObject(json, "metrics", metrics_to_json(&result->metrics)) ? TAKE(json) : NULL;
@@ -151,6 +155,8 @@ bool result_from_json(const cJSON *json, struct result *result, struct error *er
     if (cJSON_IsObject(json_get(json, "findings")))
         result->findings = cJSON_Duplicate(json_get(json, "findings"), true);
     return read_seed(json, result, error) && read_grade(json, &result->marks, error) &&
+           read_number(json, "machine_speed", &result->calibration.speed, error) &&
+           read_number(json, "reference_speed", &result->calibration.reference, error) &&
            json_get_bool(json, "rubric_failed", &result->rubric_failed, error) &&
            words_from_json(json, "unofficial", &result->unofficial, error) &&
            words_from_json(json, "warnings", &result->warnings, error) &&

@@ -44,6 +44,9 @@ static void add_heading(struct strbuf *out, const struct result *result)
     snprintf(line, sizeof line, "%.40s, limits by %.40s", strbuf_text(&result->tier),
              strbuf_text(&result->backend));
     add_field(out, "Sandbox", result->tier.length ? line : "");
+    snprintf(line, sizeof line, "%.3g times the reference machine's speed; limits are scaled to match",
+             calibration_factor(result->calibration));
+    add_field(out, "Machine", result->calibration.reference ? line : "");
     snprintf(line, sizeof line,
              metrics_have(&result->metrics, METRIC_PEAK_MEMORY_MB) ? "%.2f s of CPU, %.1f MB"
                                                                    : "%.2f s of CPU",

@@ -108,24 +108,9 @@ bool home_open(struct home *home, const char *folder, const char *url, bool crea
 
 bool home_take_work(struct home *home, struct error *error)
 {
-    char host[HOST_NAME_MAX + 1] = "host";
-    gethostname(host, sizeof host - 1);
     const struct path all = path_join(home->folder, "work");
-    if (!folder_make(all.text, error))
+    if (!folder_make(all.text, error) || (home->lock = folder_take_name(all.text, home->name, error)) < 0)
         return false;
-    for (int number = 1;; number++) {
-        char lock[sizeof home->name + 8];
-        snprintf(home->name, sizeof home->name, "%s-%d", host, number);
-        snprintf(lock, sizeof lock, "%s.lock", home->name);
-        const int fd = open(path_join(all.text, lock).text, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-        if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) == 0) {
-            home->lock = fd;
-            break;
-        }
-        cleanup_close(&fd);
-        if (errno != EWOULDBLOCK)
-            return error_errno(error, "cannot lock %s/%s", all.text, lock);
-    }
     home->blobs.work = strdup(path_join(all.text, home->name).text);
     if (!home->blobs.work)
         return error_no_memory(error);

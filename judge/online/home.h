@@ -23,7 +23,7 @@ struct home {
     char *folder; /* absolute */
     struct database *database;
     struct blobs blobs;
-    char name[96]; /* HOST-N, once it has a work folder */
+    char name[FOLDER_NAME_SIZE]; /* HOST-N, once it has a work folder */
     int lock;
     DIR *in_use; /* a SQLite judge's files, locked against a move */
 };

@@ -1,29 +1,15 @@
 #include "judge/online/server.h"
 
-#include "judge/grading/language.h"
+#include "judge/grading/calibration.h"
 #include "judge/online/api/api.h"
 #include "judge/online/clock.h"
 #include "judge/online/store/accounts.h"
 #include "judge/online/store/queue.h"
 #include "judge/online/versions.h"
-#include "sandbox/box.h"
 
 enum {
     SWEEP_SECONDS = 600
 };
-
-/* The probe also moves the server into its cgroup's leaf, which it can do only before it has children. */
-static bool check_machine(const struct server_spec *spec, struct error *error)
-{
-    AUTO_LANGUAGES struct languages *languages = languages_load(spec->languages, error);
-    if (!languages)
-        return false;
-    struct box_probe probe;
-    box_probe(&probe);
-    return probe.usable ||
-           error_set(error, "no sandbox stands on this machine, so it cannot run students' code; "
-                            "\"tilejudge doctor\" says why, and --workers 0 serves without judging");
-}
 
 static bool import_problems(struct server *server, struct error *error)
 {
@@ -60,25 +46,31 @@ static void recover_jobs(struct server *server)
     queue_recover(db, path_join(server->home.name, "").text);
 }
 
+/* While this server or its database was away no lease could be renewed, which is no fault of the workers. */
 static void expire_jobs(struct server *server)
 {
     AUTO_DB struct db *db = db_acquire(server->home.database);
+    if (!server->in_touch)
+        queue_extend(db, server->spec.lease_seconds);
     queue_expire(db);
+    server->in_touch = db_state(db) == DB_SOUND;
 }
 
 static bool start_workers(struct server *server, struct error *error)
 {
     recover_jobs(server);
-    server->source = local_source(&server->home, server->spec.lease_seconds);
+    server->source = local_source(&server->home, server->spec.lease_seconds, server->spec.reference_speed);
     server->hidden[0] = server->home.folder;
     server->hidden[1] = server->shelf;
-    server->workers = workers_start(&(struct workers_spec){.source = &server->source.source,
-                                                           .count = server->spec.workers,
-                                                           .name = server->home.name,
-                                                           .hidden = server->hidden,
-                                                           .languages = server->spec.languages,
-                                                           .log = server->spec.log},
-                                    error);
+    server->workers =
+        workers_start(&(struct workers_spec){.source = &server->source.source,
+                                             .count = server->spec.workers,
+                                             .name = server->home.name,
+                                             .hidden = server->hidden,
+                                             .languages = server->spec.languages,
+                                             .speed = server->spec.workers ? calibration_measure() : 0,
+                                             .log = server->spec.log},
+                      error);
     return server->workers;
 }
 
@@ -87,7 +79,7 @@ bool server_start(struct server *server, struct error *error)
     const struct server_spec *spec = &server->spec;
     if (!(server->shelf = realpath(spec->problems, NULL)))
         return error_errno(error, "%s", spec->problems);
-    if (spec->workers && !check_machine(spec, error))
+    if (spec->workers && !workers_check_machine(spec->languages, error))
         return false;
     const int socket = http_listen(&server->http, spec->listen, error);
     if (socket < 0)
@@ -115,6 +107,7 @@ void server_tick(struct server *server)
 
 void server_stop(struct server *server)
 {
+    server->stopping = true;
     workers_stop(&server->workers);
     http_stop(&server->http);
     home_close(&server->home);

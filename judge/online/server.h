@@ -1,6 +1,8 @@
 /* The online judge: a data folder, the API and the pages over HTTP, and workers. */
 #pragma once
 
+#include <stdatomic.h>
+
 #include "judge/online/home.h"
 #include "judge/online/http/http.h"
 #include "judge/online/secrets.h"
@@ -19,6 +21,7 @@ struct server_spec {
     bool behind_proxy; /* that speaks TLS and sets X-Forwarded-For */
     uint64_t upload_bytes, storage_bytes, reserve_bytes;
     double lease_seconds, patience_seconds;
+    double reference_speed; /* as in struct calibration */
     log_writer *log;
 };
 
@@ -33,6 +36,8 @@ struct server {
     const char *hidden[3];
     struct secret first_password; /* of FIRST_ADMIN, if this start made that account; else empty */
     double swept;
+    bool in_touch; /* with the database, at the last tick */
+    atomic_bool stopping;
 };
 
 /* Call server_stop either way. The caller ignores SIGPIPE, and provides JOB_COMMAND. */

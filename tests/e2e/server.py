@@ -106,7 +106,7 @@ class Client:
         sent = body if isinstance(body, dict) else None
         own = {} if sent is None else {"Content-Type": "application/json"}
         data = json.dumps(sent) if sent is not None else body
-        connection = http.client.HTTPConnection("127.0.0.1", self.server.port, timeout=600)
+        connection = http.client.HTTPConnection(self.server.host, self.server.port, timeout=600)
         try:
             connection.request(method, path, data.encode() if isinstance(data, str) else data,
                                {**own, **self.headers, **dict(headers)})
@@ -155,6 +155,8 @@ class Client:
 class Server:
     """`problems` maps names to their files; with None it serves the shipped ones."""
 
+    host = "127.0.0.1"
+
     def __init__(self, folder, *options, problems=None, data=None, prefix=()):
         self.folder, self.data, self.options, self.prefix = folder, data or folder / "data", options, prefix
         self.port, self.process, self.greeting = 0, None, ""
@@ -165,7 +167,7 @@ class Server:
             write_files(folder / "problems" / name, files)
 
     def start(self, *more):
-        command = [*self.prefix, PROGRAM, "serve", "--data", self.data, "--listen", f"127.0.0.1:{self.port}",
+        command = [*self.prefix, PROGRAM, "serve", "--data", self.data, "--listen", f"{self.host}:{self.port}",
                    *self.shelf, *self.options, *more]
         with open(self.log, "a") as log:
             self.process = subprocess.Popen([str(word) for word in command], stdout=subprocess.PIPE,
@@ -193,8 +195,11 @@ class Server:
         if self.process:
             assert self.stop() == 0, self.log.read_text()
 
-    def add_user(self, name, *options):
-        done = subprocess.run([PROGRAM, "user", "add", name, "--data", self.data, "--json", *options],
+    def add_worker(self, name):
+        return self.add_user(name, command="add-worker")
+
+    def add_user(self, name, *options, command="add"):
+        done = subprocess.run([PROGRAM, "user", command, name, "--data", self.data, "--json", *options],
                               capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
         return Client(self, **json.loads(done.stdout))

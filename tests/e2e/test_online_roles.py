@@ -5,25 +5,29 @@ import pytest
 
 from server import API, BOT, OPERATIONS, ROOT, SPEC, Client, Server, conform, problem_files
 
-CALLERS = ["anonymous", "stranger", "classmate", "owner", "assistant", "instructor", "admin"]
+CALLERS = ["anonymous", "stranger", "classmate", "owner", "assistant", "instructor", "admin", "worker"]
 YES = None
 # The status that each of CALLERS gets. The stranger is an assistant of another course.
-ANYONE = [YES] * 7
-USERS = [401] + [YES] * 6
-MEMBERS = [401, 404] + [YES] * 5
-OWNER = [401, 404, 404] + [YES] * 4
-STAFF = [401, 404, 403, 403, YES, YES, YES]
-STAFF_ON_OWN = [401, 404, 404, 403, YES, YES, YES]
-STAFF_UNSEEN = [401, 404, 404, 404, YES, YES, YES]
-TEACHERS = [401, 404, 403, 403, 403, YES, YES]
-TEACHERS_UNSEEN = [401, 404, 404, 404, 403, YES, YES]
-ADMINS = [401, 403, 403, 403, 403, 403, YES]
+ANYONE = [YES] * 8
+USERS = [401] + [YES] * 6 + [403]
+MEMBERS = [401, 404] + [YES] * 5 + [403]
+OWNER = [401, 404, 404] + [YES] * 4 + [403]
+STAFF = [401, 404, 403, 403, YES, YES, YES, 403]
+STAFF_ON_OWN = [401, 404, 404, 403, YES, YES, YES, 403]
+STAFF_UNSEEN = [401, 404, 404, 404, YES, YES, YES, 403]
+TEACHERS = [401, 404, 403, 403, 403, YES, YES, 403]
+TEACHERS_UNSEEN = [401, 404, 404, 404, 403, YES, YES, 403]
+ADMINS = [401, 403, 403, 403, 403, 403, YES, 403]
+WORKERS = [401] + [403] * 6 + [YES]
 
 C = "/courses/{course}"
 P = C + "/problems/{problem}"
 S = "/submissions/{submission}"
+J = "/jobs/{job}/{lease}"
 COURSE = "/courses/default"
 DUEL = COURSE + "/problems/duel"
+CLAIM = {"format": 1, "worker": "w"}
+OUTCOME = {"files": [], "result": {"format": 1, "verdict": "WA", "grade": 0, "metrics": {"days_late": 0}}}
 CANVAS = "Student,ID,SIS User ID,SIS Login ID,Section,Lab (1)\nPoints Possible,,,,,100\nA,1,,owner,x,\n"
 
 
@@ -33,7 +37,7 @@ class World:
         admin = self.admin = server.add_user("root", "--admin")
         admin.call("POST", "/courses", {"name": "other", "title": "Another"})
         self.callers = {
-            "anonymous": server.anonymous(), "admin": admin,
+            "anonymous": server.anonymous(), "admin": admin, "worker": server.add_worker("cluster"),
             "stranger": server.add_user("stranger", "--course", "other", "--role", "assistant"),
             "classmate": server.add_user("classmate"), "owner": server.add_user("owner"),
             "assistant": server.add_user("assistant", "--role", "assistant"),
@@ -54,6 +58,16 @@ class World:
         return self.admin.call("POST", DUEL + "/rejudges",
                                {"kind": "regrade", "submission": self.submission})["id"]
 
+    def job(self):
+        """A job that the worker holds. The server's own worker may take some first."""
+        def claim():
+            self.admin.submit(DUEL)
+            return self.callers["worker"].call("POST", "/jobs/claim", CLAIM)["order"]
+
+        while not (order := claim()) or order["kind"] != "grade":
+            pass
+        return {"job": order["id"], "lease": order["lease"], "name": order["inputs"][0]["tree"]}
+
     def member(self):
         name = self.fresh()
         self.admin.call("PUT", f"{COURSE}/members/{name}", {"role": "student"})
@@ -61,15 +75,26 @@ class World:
 
 
 def token_of(caller):
-    return caller.call("POST", "/me/tokens", {"label": "x"}) if caller.token else {"id": 1, "token": None}
+    return caller.call("POST", "/me/tokens", {"label": "x"}) if caller.password else {"id": 1, "token": None}
 
 
 def files_of(caller, files):
-    return caller.upload(files) if caller.token else [{"path": "x", "hash": "0" * 64}]
+    return caller.upload(files) if caller.password else [{"path": "x", "hash": "0" * 64}]
 
 
 def body(value):
     return lambda world, caller: {"body": value}
+
+
+def with_job(value=None):
+    """All callers get one job, which only the last of them can end."""
+    held = {}
+
+    def make(world, caller):
+        held.update(held or world.job())
+        return {**held, "body": value}
+
+    return make
 
 
 # Method, path, statuses, and what makes the rest: "body", "query", "bearer", or a part of the path.
@@ -146,6 +171,13 @@ TABLE = [
     ("POST", P + "/versions", TEACHERS, body({"shipped": "duel"})),
     ("GET", P + "/versions", STAFF, None),
     ("GET", C + "/queue", STAFF, None),
+    ("POST", "/jobs/claim", WORKERS, body(CLAIM)),
+    ("POST", J + "/renew", WORKERS, with_job({"step": "Playing", "fraction": 0.5})),
+    ("GET", J + "/files/{name}", WORKERS, with_job()),
+    ("POST", J + "/files", WORKERS, with_job(b"games")),
+    ("POST", J + "/finish", WORKERS, with_job(OUTCOME)),
+    ("POST", J + "/fail", WORKERS, with_job({"cause": "why"})),
+    ("POST", J + "/release", WORKERS, with_job()),
 ]
 
 

@@ -32,6 +32,7 @@ static const struct entry {
     {"tournament", "let submissions play each other, and rank them", .helper = "tilejudge-tournament"},
     {"arena", "serve live matches over the network, or connect to them", .helper = "tilejudge-arena"},
     {"serve", "run the online judge", .helper = "tilejudge-server"},
+    {"worker", "run an online judge's jobs on another machine", .helper = "tilejudge-server"},
     {"user", "add the online judge's accounts, and reset passwords", .helper = "tilejudge-server"},
     {"backup", "copy the online judge's data while it runs", .helper = "tilejudge-server"},
     {"move", "move the online judge from SQLite into PostgreSQL", .helper = "tilejudge-server"},

@@ -7,6 +7,7 @@
     }
 
 int command_serve(int argc, char **argv);
+int command_worker(int argc, char **argv);
 int command_user(int argc, char **argv);
 int command_backup(int argc, char **argv);
 int command_move(int argc, char **argv);

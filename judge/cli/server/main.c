@@ -17,8 +17,13 @@ static int command_job(int argc, char **argv)
 int main(int argc, char **argv)
 {
     static const struct command commands[] = {
-        {"serve", command_serve}, {"user", command_user},     {"backup", command_backup},
-        {"move", command_move},   {JOB_COMMAND, command_job}, {0},
+        {"serve", command_serve},
+        {"worker", command_worker},
+        {"user", command_user},
+        {"backup", command_backup},
+        {"move", command_move},
+        {JOB_COMMAND, command_job},
+        {0},
     };
     struct error error;
     return database_option_hide(argc, argv, &error) ? command_main(commands, argc, argv)

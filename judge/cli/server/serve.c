@@ -1,6 +1,3 @@
-#include <signal.h>
-#include <sys/resource.h>
-
 #include "judge/cli/command.h"
 #include "judge/cli/judging.h"
 #include "judge/cli/locate.h"
@@ -8,26 +5,10 @@
 #include "judge/cli/print.h"
 #include "judge/cli/server/commands.h"
 #include "judge/cli/server/database_option.h"
-#include "judge/online/clock.h"
+#include "judge/cli/server/service.h"
 #include "judge/online/server.h"
 #include "validator/support/cores.h"
 #include "validator/support/text.h"
-
-static void write_log(const char *line)
-{
-    AUTO_STRBUF struct strbuf clean = {0};
-    text_add_line(&clean, line);
-    fprintf(stderr, "%s %s\n", clock_text(clock_now()).text, strbuf_text(&clean));
-}
-
-static void allow_many_connections(void)
-{
-    struct rlimit files;
-    if (getrlimit(RLIMIT_NOFILE, &files) == 0 && files.rlim_cur < 16384) {
-        files.rlim_cur = files.rlim_max < 16384 ? files.rlim_max : 16384;
-        setrlimit(RLIMIT_NOFILE, &files);
-    }
-}
 
 static void print_welcome(const struct server *server)
 {
@@ -45,22 +26,15 @@ static void print_welcome(const struct server *server)
 
 static int serve(const struct server_spec *spec)
 {
-    sigset_t stops;
-    sigemptyset(&stops);
-    sigaddset(&stops, SIGINT);
-    sigaddset(&stops, SIGTERM);
-    pthread_sigmask(SIG_BLOCK, &stops, NULL);
-    signal(SIGPIPE, SIG_IGN);
-    allow_many_connections();
-
+    service_begin();
     AUTO(server_stop) struct server server = {.spec = *spec};
     struct error error;
     if (!server_start(&server, &error))
         return print_error(&error);
     print_welcome(&server);
-    while (sigtimedwait(&stops, NULL, &(struct timespec){.tv_sec = 1}) < 0)
+    while (service_wait())
         server_tick(&server);
-    write_log("stopping; running jobs go back to the queue");
+    service_log("stopping; running jobs go back to the queue");
     return EXIT_ACCEPTED;
 }
 
@@ -69,7 +43,7 @@ int command_serve(int argc, char **argv)
     struct server_spec spec = {.database = database_option_default(),
                                .listen = "127.0.0.1:8048",
                                .lease_seconds = 60,
-                               .log = write_log};
+                               .log = service_log};
     uint64_t workers = usable_cores(), upload_mb = 4096, storage_mb = 20480, reserve_mb = 512, patience = 30;
     const struct option options[] = {
         DATA_OPTION(&spec.data),
@@ -88,6 +62,9 @@ int command_serve(int argc, char **argv)
          .count = &reserve_mb, .max = 1 << 30},
         {"lease", "SECONDS", "until a silent worker's job goes to another; 60", .number = &spec.lease_seconds,
          .min = 1, .max = 3600},
+        {"reference-speed", "N",
+         "scale each worker's limits to a machine of this speed (see worker --measure)",
+         .number = &spec.reference_speed, .min = SPEED_LEAST, .max = SPEED_MOST},
         {"patience", "SECONDS", "until a silent or trickling client is cut off; 30", .count = &patience,
          .min = 1, .max = 3600},
         {0},

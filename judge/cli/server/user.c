@@ -10,6 +10,7 @@
 #include "judge/online/store/accounts.h"
 #include "judge/online/store/courses.h"
 #include "judge/online/store/events.h"
+#include "judge/online/store/worker_tokens.h"
 #include "validator/support/suggest.h"
 #include "validator/support/text.h"
 
@@ -125,6 +126,39 @@ static bool list(struct request *request)
     return true;
 }
 
+static bool add_worker(struct request *request)
+{
+    struct secret token;
+    if (!worker_token_add(request->db, request->name, &token))
+        return error_set(&request->error,
+                         "there is a worker's token %s already; \"user remove-worker\" ends it",
+                         request->name);
+    event_add(request->db, &request->event, "worker.add", "%s, " BY_HAND, request->name);
+    tell(request, "token", token.text);
+    return true;
+}
+
+static bool remove_worker(struct request *request)
+{
+    if (!worker_token_remove(request->db, request->name))
+        return error_set(&request->error,
+                         "there is no worker's token %s; \"user list-workers\" shows those there are",
+                         request->name);
+    event_add(request->db, &request->event, "worker.remove", "%s, " BY_HAND, request->name);
+    tell(request, "state", "removed");
+    return true;
+}
+
+static bool list_workers(struct request *request)
+{
+    cJSON_Delete(request->answer);
+    request->answer = worker_tokens_list(request->db);
+    FOREACH_ROW (token, request->answer)
+        strbuf_printf(&request->text, "%-24s made %s, jobs running: %.0f\n", row_text(token, "name"),
+                      row_text(token, "created_at"), row_number(token, "jobs"));
+    return true;
+}
+
 static const struct action {
     const char *name, *summary;
     bool (*run)(struct request *request);
@@ -135,6 +169,9 @@ static const struct action {
     {"disable", "keep someone from logging in; their work is kept", disable},
     {"enable", "let them in again", enable},
     {"list", "list the accounts", list},
+    {"add-worker", "print a token for workers on other machines, which can only run jobs", add_worker},
+    {"remove-worker", "end such a token; its workers stop", remove_worker},
+    {"list-workers", "list those tokens", list_workers},
 };
 
 static bool print_answer(const struct request *request)
@@ -178,10 +215,13 @@ static int run_action(const struct action *action, int argc, char **argv)
         {"json", NULL, "print one JSON object a line", .flag = &request.json},
         {0},
     };
-    const bool named = action->run != list;
+    const bool named = action->run != list && action->run != list_workers;
     char command[32], example[64], about[128];
     snprintf(command, sizeof command, "user %s", action->name);
-    snprintf(example, sizeof example, "tilejudge user %s%s", action->name, named ? " s001" : "");
+    snprintf(example, sizeof example, "tilejudge user %s%s", action->name,
+             !named                           ? ""
+             : strstr(action->name, "worker") ? " cluster"
+                                              : " s001");
     snprintf(about, sizeof about, "%c%s.", *action->summary - 'a' + 'A', action->summary + 1);
     const struct usage usage = {
         .command = command,
@@ -211,7 +251,7 @@ static void print_overview(FILE *stream)
           "running.\n\nCommands:\n",
           stream);
     for (size_t i = 0; i < COUNT_OF(actions); i++)
-        fprintf(stream, "  %-9s%s\n", actions[i].name, actions[i].summary);
+        fprintf(stream, "  %-15s%s\n", actions[i].name, actions[i].summary);
     fputs("\nExample:\n  tilejudge user add s001\n  tilejudge user reset admin\n\n"
           "\"tilejudge user COMMAND --help\" tells more.\n",
           stream);

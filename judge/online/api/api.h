@@ -50,6 +50,9 @@ api_handler get_rejudges, get_rejudge, post_rejudge, post_rejudge_apply, delete_
 /* tournaments.c */
 api_handler get_tournaments, get_tournament, post_tournament, post_tournament_publish;
 
+/* jobs.c */
+api_handler post_claim, post_renew, get_job_file, post_job_file, post_finish, post_fail, post_release;
+
 /* ---- Shared. Those that can fail have then refused the request. ---- */
 
 /* Writes to the audit log. A NULL detail is the request's body. */

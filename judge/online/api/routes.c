@@ -8,6 +8,7 @@
 #define SUBMISSION API "/submissions/{submission}"
 #define REJUDGE API "/rejudges/{rejudge}"
 #define TOURNAMENT API "/tournaments/{tournament}"
+#define JOB API "/jobs/{job}/{lease}"
 
 /* clang-format off */
 #define ROUTE(verb, url, least, handler, ...) \
@@ -92,6 +93,14 @@ const struct route api_routes[] = {
     ROUTE(GET,    TOURNAMENT,                       MEMBER,     get_tournament),
     ROUTE(GET,    TOURNAMENT "/matches/{match}",    MEMBER,     get_match),
     ROUTE(POST,   TOURNAMENT "/publish",            INSTRUCTOR, post_tournament_publish, TAKES(JSON)),
+
+    ROUTE(POST,   API "/jobs/claim",                WORKER,     post_claim, TAKES(JSON), SLOW),
+    ROUTE(POST,   JOB "/renew",                     WORKER,     post_renew, TAKES(JSON), SLOW),
+    ROUTE(GET,    JOB "/files/{name}",              WORKER,     get_job_file),
+    ROUTE(POST,   JOB "/files",                     WORKER,     post_job_file, TAKES(FILE), SLOW),
+    ROUTE(POST,   JOB "/finish",                    WORKER,     post_finish, TAKES(OUTCOME), SLOW),
+    ROUTE(POST,   JOB "/fail",                      WORKER,     post_fail, TAKES(JSON), SLOW),
+    ROUTE(POST,   JOB "/release",                   WORKER,     post_release, SLOW),
     {0},
 };
 /* clang-format on */

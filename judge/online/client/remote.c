@@ -43,9 +43,22 @@ bool remote_check_url(const char *url, bool *exposed, struct error *error)
            error_set(error, "\"%s\" is not a server's address, such as https://judge.example.edu", url);
 }
 
-static size_t keep_answer(char *bytes, size_t size, size_t count, void *answer)
+/* Where an answer goes: a file's to its writer, and any other, or a refusal, to `text`. */
+struct receiver {
+    CURL *curl;
+    struct strbuf *text;
+    remote_writer *write;
+    void *context;
+};
+
+static size_t keep_answer(char *bytes, size_t size, size_t count, void *context)
 {
-    struct strbuf *text = answer;
+    const struct receiver *receiver = context;
+    long status = 0;
+    curl_easy_getinfo(receiver->curl, CURLINFO_RESPONSE_CODE, &status);
+    if (receiver->write && status == 200)
+        return receiver->write(receiver->context, bytes, size * count) ? size * count : 0;
+    struct strbuf *text = receiver->text;
     strbuf_add(text, bytes, size * count);
     return text->failed || text->length > ANSWER_LIMIT ? 0 : size * count;
 }
@@ -53,10 +66,11 @@ static size_t keep_answer(char *bytes, size_t size, size_t count, void *answer)
 static int tell_progress(void *context, curl_off_t to_get, curl_off_t got, curl_off_t to_send,
                          curl_off_t sent)
 {
-    (void)to_get, (void)got, (void)to_send;
+    (void)to_get, (void)got;
     const struct remote *remote = context;
-    remote->progress(remote->context, sent);
-    return 0;
+    if (remote->progress && to_send)
+        remote->progress(remote->context, sent);
+    return remote->give_up && remote->give_up(remote->context);
 }
 
 static CURL *begin(struct remote *remote, struct error *error)
@@ -85,7 +99,8 @@ static cJSON *read_answer(const struct remote *remote, const struct strbuf *text
 }
 
 /* No redirect is followed, so the token goes only where it was meant to. */
-static cJSON *perform(struct remote *remote, const char *path, const char *type, struct error *error)
+static cJSON *perform(struct remote *remote, const char *path, const char *type, struct receiver receiver,
+                      struct error *error)
 {
     CURL *curl = remote->curl;
     AUTO_STRBUF struct strbuf url = {0};
@@ -115,9 +130,15 @@ static cJSON *perform(struct remote *remote, const char *path, const char *type,
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
     curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
-    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, (long)SILENCE_SECONDS);
+    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, (long)(remote->patience ?: SILENCE_SECONDS));
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, keep_answer);
-    curl_easy_setopt(curl, CURLOPT_WRITEDATA, &answer);
+    receiver.curl = curl;
+    receiver.text = &answer;
+    curl_easy_setopt(curl, CURLOPT_WRITEDATA, &receiver);
+    curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, tell_progress);
+    curl_easy_setopt(curl, CURLOPT_XFERINFODATA, remote);
+    if (remote->give_up)
+        curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
     curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, cause);
     const CURLcode code = curl_easy_perform(curl);
     curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, NULL);
@@ -127,7 +148,8 @@ static cJSON *perform(struct remote *remote, const char *path, const char *type,
         return NULL;
     }
     curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &remote->status);
-    return read_answer(remote, &answer, error);
+    return receiver.write && remote->status == 200 ? cJSON_CreateObject()
+                                                   : read_answer(remote, &answer, error);
 }
 
 cJSON *remote_call(struct remote *remote, const char *method, const char *path, const cJSON *body,
@@ -142,7 +164,7 @@ cJSON *remote_call(struct remote *remote, const char *method, const char *path, 
         curl_easy_setopt(curl, CURLOPT_POSTFIELDS, strbuf_text(&text));
     }
     curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, method);
-    return perform(remote, path, "Content-Type: application/json", error);
+    return perform(remote, path, "Content-Type: application/json", (struct receiver){0}, error);
 }
 
 cJSON *remote_send_file(struct remote *remote, const char *path, const char *file, struct error *error)
@@ -160,8 +182,16 @@ cJSON *remote_send_file(struct remote *remote, const char *path, const char *fil
     curl_easy_setopt(curl, CURLOPT_READDATA, stream);
     curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)status.st_size);
     curl_easy_setopt(curl, CURLOPT_UPLOAD_BUFFERSIZE, 1L << 20);
-    curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, tell_progress);
-    curl_easy_setopt(curl, CURLOPT_XFERINFODATA, remote);
     curl_easy_setopt(curl, CURLOPT_NOPROGRESS, (long)!remote->progress);
-    return perform(remote, path, "Content-Type: application/octet-stream", error);
+    return perform(remote, path, "Content-Type: application/octet-stream", (struct receiver){0}, error);
+}
+
+bool remote_get_file(struct remote *remote, const char *path, remote_writer *write, void *context,
+                     struct error *error)
+{
+    const struct receiver receiver = {.write = write, .context = context};
+    AUTO_JSON cJSON *done = begin(remote, error)
+                                ? perform(remote, path, "Accept: application/octet-stream", receiver, error)
+                                : NULL;
+    return done;
 }

@@ -9,7 +9,10 @@ struct remote {
     const char *token; /* or NULL */
     /* If set, told the bytes sent so far of a file. */
     void (*progress)(void *context, uint64_t bytes);
+    /* If set, asked about once a second during a call, which true cuts short. */
+    bool (*give_up)(void *context);
     void *context;
+    int patience; /* seconds of silence that end a call; 0 for two minutes */
 
     void *curl;
     long status; /* of the last call; 0 if no answer came */
@@ -23,6 +26,10 @@ cJSON *remote_call(struct remote *remote, const char *method, const char *path, 
                    struct error *error);
 /* POSTs a file, without holding it in memory. */
 cJSON *remote_send_file(struct remote *remote, const char *path, const char *file, struct error *error);
+/* GETs a file, and gives it piece by piece to `write`, which is false to stop. */
+typedef bool remote_writer(void *context, const void *bytes, size_t length);
+bool remote_get_file(struct remote *remote, const char *path, remote_writer *write, void *context,
+                     struct error *error);
 
 /* Whether the last call failed in a way that waiting may mend, as while the server restarts. */
 bool remote_may_recover(const struct remote *remote);

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 
@@ -35,6 +36,11 @@ bool blobs_have(const struct blobs *blobs, const char *hash)
     return access(blobs_path(blobs, hash).text, F_OK) == 0;
 }
 
+bool blobs_touch(const struct blobs *blobs, const char *hash)
+{
+    return utimensat(AT_FDCWD, blobs_path(blobs, hash).text, NULL, 0) == 0 || blobs_have(blobs, hash);
+}
+
 bool blobs_have_room(const struct blobs *blobs, int64_t bytes)
 {
     struct statvfs disk;
@@ -64,6 +70,25 @@ bool folder_make_all(const char *folder, struct error *error)
             return false;
     }
     return true;
+}
+
+int folder_take_name(const char *folder, char name[FOLDER_NAME_SIZE], struct error *error)
+{
+    char host[HOST_NAME_MAX + 1] = "host";
+    gethostname(host, sizeof host - 1);
+    for (int number = 1;; number++) {
+        char lock[FOLDER_NAME_SIZE + 8];
+        snprintf(name, FOLDER_NAME_SIZE, "%s-%d", host, number);
+        snprintf(lock, sizeof lock, "%s.lock", name);
+        const int fd = open(path_join(folder, lock).text, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+        if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) == 0)
+            return fd;
+        cleanup_close(&fd);
+        if (errno != EWOULDBLOCK) {
+            error_format_errno(error, "cannot lock %s/%s", folder, lock);
+            return -1;
+        }
+    }
 }
 
 static struct path folder_of(const struct blobs *blobs, const struct hash *hash)
@@ -140,7 +165,7 @@ bool blobs_add_file(const struct blobs *blobs, const char *path, struct hash *ha
     if (fd < 0 || !hash_of_file(fd, hash))
         return error_errno(error, "cannot read %s", path);
     *size = lseek(fd, 0, SEEK_CUR);
-    if (blobs_have(blobs, hash->text))
+    if (blobs_touch(blobs, hash->text))
         return true;
     AUTO(blob_draft_close) struct blob_draft draft = {0};
     if (!blob_draft_open(blobs, &draft, error))

@@ -25,6 +25,8 @@ struct path path_join(const char *folder, const char *name);
 
 struct path blobs_path(const struct blobs *blobs, const char *hash);
 bool blobs_have(const struct blobs *blobs, const char *hash);
+/* The same, and it marks the file as used now, for a cache. */
+bool blobs_touch(const struct blobs *blobs, const char *hash);
 /* Whether the reserve would still be free after this many more bytes. */
 bool blobs_have_room(const struct blobs *blobs, int64_t bytes);
 
@@ -61,3 +63,10 @@ void work_folder_remove(char **folder);
 bool folder_make(const char *path, struct error *error);
 bool folder_make_all(const char *folder, struct error *error);
 bool folder_sync(const char *path, struct error *error);
+
+enum {
+    FOLDER_NAME_SIZE = 96
+};
+
+/* Takes the first name HOST-N in the folder that no running process holds. Returns its lock, or -1. */
+int folder_take_name(const char *folder, char name[FOLDER_NAME_SIZE], struct error *error);

@@ -6,6 +6,7 @@
 
 #include "judge/grading/stage.h"
 #include "judge/grading/unpack.h"
+#include "validator/support/file.h"
 #include "validator/support/suggest.h"
 
 static const char *text_of(const cJSON *file, const char *key)
@@ -109,6 +110,17 @@ cJSON *tree_load(const struct blobs *blobs, const char *hash, struct error *erro
         return NULL;
     AUTO_JSON cJSON *files = cJSON_DetachItemFromObjectCaseSensitive(json, "files");
     return tree_check(files, error) ? TAKE(files) : NULL;
+}
+
+/* No path can imitate the key, since its quotes would be escaped. */
+bool tree_names_file(const struct blobs *blobs, const char *tree, const char *hash)
+{
+    char wanted[HASH_LENGTH + 16];
+    snprintf(wanted, sizeof wanted, ",\"hash\":\"%.64s\"", hash);
+    AUTO_STRBUF struct strbuf text = {0};
+    struct error error;
+    return hash_is_valid(hash) && file_read(blobs_path(blobs, tree).text, TREE_BYTE_LIMIT, &text, &error) &&
+           strstr(strbuf_text(&text), wanted);
 }
 
 struct walk {

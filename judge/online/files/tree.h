@@ -22,6 +22,8 @@ bool tree_check(cJSON *files, struct error *error);
 /* Of a checked list. */
 bool tree_store(const struct blobs *blobs, const cJSON *files, struct hash *hash, struct error *error);
 cJSON *tree_load(const struct blobs *blobs, const char *hash, struct error *error);
+/* Whether a stored list has a file with this hash. Much quicker than loading it. */
+bool tree_names_file(const struct blobs *blobs, const char *tree, const char *hash);
 
 /* What a walk does with each regular file. `name` is its path from the top. */
 typedef bool tree_visitor(void *context, const char *path, const char *name, bool executable,

@@ -10,6 +10,7 @@
 enum {
     SMALL_LIMIT = 64 << 10,
     LIST_LIMIT = 4 << 20,
+    OUTCOME_LIMIT = 64 << 20,
     LOG_LIMIT = 256 << 20,
     LARGE_BODIES = 8, /* of one user at once */
 };
@@ -18,7 +19,7 @@ static uint64_t limit_of(const struct request *request)
 {
     static const uint64_t limits[] = {
         [BODY_NONE] = SMALL_LIMIT,   [BODY_JSON] = SMALL_LIMIT, [BODY_LIST] = LIST_LIMIT,
-        [BODY_CSV] = CSV_BYTE_LIMIT, [BODY_LOG] = LOG_LIMIT,
+        [BODY_CSV] = CSV_BYTE_LIMIT, [BODY_LOG] = LOG_LIMIT,    [BODY_OUTCOME] = OUTCOME_LIMIT,
     };
     return request->route->body == BODY_FILE ? request->server->spec.upload_bytes
                                              : limits[request->route->body];
@@ -26,7 +27,7 @@ static uint64_t limit_of(const struct request *request)
 
 static bool is_json(const struct request *request)
 {
-    return request->route->body == BODY_JSON || request->route->body == BODY_LIST;
+    return request->route->body >= BODY_JSON && request->route->body <= BODY_OUTCOME;
 }
 
 static bool is_streamed(const struct request *request)
@@ -66,15 +67,19 @@ bool body_admit(struct request *request, struct client *client)
         return false;
     struct in_flight others = {0};
     if (request->length > SMALL_LIMIT)
-        others = client_set_sender(client, request->caller.id, request->length);
-    if (others.own_count >= LARGE_BODIES)
+        others = client_set_sender(client, request->caller.id ?: -request->caller.worker, request->length);
+    /* A whole cluster may share one worker's token. */
+    if (!request->caller.worker && others.own_count >= LARGE_BODIES)
         return refuse(request, REFUSAL_TOO_MANY, "You are sending %d files already. Wait for one to end.",
                       LARGE_BODIES);
     if (!is_streamed(request))
         return true;
-    if (request->route->body == BODY_FILE && !check_storage(request, others.own_bytes))
+    if (request->route->body == BODY_FILE && !request->caller.worker &&
+        !check_storage(request, others.own_bytes))
         return false;
-    if (!blobs_have_room(blobs, (int64_t)(request->length + others.all_bytes)))
+    /* Jobs may use half of the reserve. */
+    const uint64_t allowed = request->caller.worker ? blobs->reserve / 2 : 0;
+    if (!blobs_have_room(blobs, (int64_t)(request->length + others.all_bytes) - (int64_t)allowed))
         return refuse_disk_full(request);
     return blob_draft_open(blobs, &request->draft, &request->error) || refuse_trouble(request);
 }

@@ -65,8 +65,10 @@ static bool handle(struct request *request)
     size_t bucket = 0;
     while (bucket < HTTP_BUCKETS && seconds > http_bucket_seconds[bucket])
         bucket++;
-    http->within[bucket]++;
-    http->microseconds += (uint64_t)(seconds * 1e6);
+    if (!request->caller.worker) { /* whose claims wait on purpose */
+        http->within[bucket]++;
+        http->microseconds += (uint64_t)(seconds * 1e6);
+    }
     return done && (!request->reply.body.failed || refuse(request, REFUSAL_INTERNAL, "out of memory"));
 }
 
@@ -145,7 +147,8 @@ static enum MHD_Result answer(struct exchange *exchange)
  */
 static bool should_drain(const struct request *request)
 {
-    return request->length <= (request->caller.id ? DRAIN_LIMIT : CONNECTION_BYTES) &&
+    return request->length <=
+               (request->caller.id || request->caller.worker ? DRAIN_LIMIT : CONNECTION_BYTES) &&
            !request_header(request, MHD_HTTP_HEADER_EXPECT) &&
            !request_header(request, MHD_HTTP_HEADER_TRANSFER_ENCODING);
 }

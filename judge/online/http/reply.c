@@ -32,6 +32,11 @@ bool refuse_disk_full(struct request *request)
         "The server's disk is full, so nothing was stored. Tell its operator, and try again later.");
 }
 
+bool refuse_lost_job(struct request *request)
+{
+    return refuse(request, REFUSAL_CONFLICT, "This job is not, or no longer, yours.");
+}
+
 bool refuse_trouble(struct request *request)
 {
     if (errno == ENOSPC || errno == EDQUOT)

@@ -35,7 +35,9 @@ enum refusal {
 struct caller {
     int64_t id, token; /* 0 if nobody is logged in */
     bool admin;
-    struct hash csrf; /* of a session; empty with a bearer token */
+    struct hash csrf;       /* of a session; empty with a bearer token */
+    int64_t worker;         /* a worker's token, in place of all those */
+    char worker_prefix[80]; /* "NAME:", with which the names of that token's workers start */
 };
 
 struct reply {
@@ -59,7 +61,9 @@ struct request {
     /* From the URL; 0 where it names none. `id` is of its submission, rejudge, tournament or token. */
     int64_t course, problem, user, id, match;
     char name[128];
-    enum role role; /* the caller's, in that course */
+    enum role role;       /* the caller's, in that course */
+    struct ticket ticket; /* of a job that the caller holds */
+    enum job_kind job_kind;
 
     enum refusal refusal;
     struct error error;
@@ -78,6 +82,7 @@ struct request {
 /* The server has failed, as `error` says, perhaps for want of disk space, as errno says. */
 bool refuse_trouble(struct request *request);
 bool refuse_disk_full(struct request *request);
+bool refuse_lost_job(struct request *request);
 
 /* Replaces the reply with the refusal. */
 void request_write_refusal(struct request *request);

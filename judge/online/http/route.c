@@ -5,6 +5,8 @@
 
 #include "judge/online/store/accounts.h"
 #include "judge/online/store/problems.h"
+#include "judge/online/store/queue.h"
+#include "judge/online/store/worker_tokens.h"
 
 enum {
     PLACE_LIMIT = 4
@@ -74,6 +76,14 @@ static bool find_route(struct request *request, const struct route *routes, cons
                  : refuse(request, REFUSAL_NOT_FOUND, "There is nothing at this address.");
 }
 
+static void identify_worker(struct request *request, const char *token)
+{
+    AUTO_JSON cJSON *found = worker_token_find(request->db, token);
+    request->caller.worker = row_int(found, "id");
+    snprintf(request->caller.worker_prefix, sizeof request->caller.worker_prefix,
+             "%s:", row_text(found, "name") ?: "");
+}
+
 static void identify(struct request *request)
 {
     static const char scheme[] = "Bearer ";
@@ -84,6 +94,8 @@ static void identify(struct request *request)
                : MHD_lookup_connection_value(request->connection, MHD_COOKIE_KIND, SESSION_COOKIE);
     AUTO_JSON cJSON *found =
         token ? token_find(request->db, bearer ? TOKEN_BEARER : TOKEN_SESSION, token) : NULL;
+    if (!found && bearer)
+        identify_worker(request, token);
     if (!found)
         return;
     request->caller = (struct caller){
@@ -183,19 +195,40 @@ static bool find_user(struct request *request, const char *name)
            refuse_unknown(request, request->course ? "member" : "user", name);
 }
 
+static bool admit_worker(struct request *request, const struct places *places)
+{
+    if (!request->caller.worker)
+        return refuse(
+            request, request->caller.id ? REFUSAL_FORBIDDEN : REFUSAL_UNAUTHENTICATED,
+            "This needs a worker's token that has not been removed. \"tilejudge user add-worker NAME\" "
+            "on the server prints one.");
+    if (!place(places, "{job}"))
+        return true;
+    request->ticket = (struct ticket){id_of(place(places, "{job}")), id_of(place(places, "{lease}"))};
+    const int kind = queue_find_held(request->db, request->ticket, request->caller.worker_prefix);
+    if (kind < 0)
+        return refuse_lost_job(request);
+    request->job_kind = kind;
+    return true;
+}
+
 bool route_admit(struct request *request, const struct route *routes, const char *method, const char *url)
 {
     struct places places;
     if (!find_route(request, routes, method, url, &places))
         return false;
     identify(request);
+    snprintf(request->name, sizeof request->name, "%s", place(&places, "{name}") ?: "");
+    if (request->route->access == ACCESS_WORKER)
+        return admit_worker(request, &places);
+    if (request->route->access != ACCESS_ANYONE && request->caller.worker)
+        return refuse(request, REFUSAL_FORBIDDEN, "A worker's token can only run jobs.");
     if (request->route->access != ACCESS_ANYONE && !request->caller.id)
         return refuse(request, REFUSAL_UNAUTHENTICATED,
                       "You are not logged in, or your session or token has ended.");
     const char *course = place(&places, "{course}"), *user = place(&places, "{user}");
     request->id = id_of(place(&places, "{token}"));
     request->match = id_of(place(&places, "{match}"));
-    snprintf(request->name, sizeof request->name, "%s", place(&places, "{name}") ?: "");
     return (request->route->access == ACCESS_ANYONE || check_csrf(request)) && find_by_id(request, &places) &&
            (!course || find_by_name(request, course, place(&places, "{problem}"))) && check_role(request) &&
            (!user || find_user(request, user));

@@ -12,12 +12,14 @@ enum access {
     ACCESS_ASSISTANT,
     ACCESS_INSTRUCTOR,
     ACCESS_ADMIN,
+    ACCESS_WORKER, /* a worker's token and no other; it opens nothing else that needs a login */
 };
 
 enum body {
     BODY_NONE,
     BODY_JSON,
-    BODY_LIST, /* JSON that lists files, and may be long */
+    BODY_LIST,    /* JSON that lists files, and may be long */
+    BODY_OUTCOME, /* JSON: a job's, and longer still */
     BODY_CSV,
     BODY_LOG,  /* streamed to disk */
     BODY_FILE, /* the same, and to be stored */
@@ -28,7 +30,7 @@ struct route {
     /*
      * {course}, {problem}, {submission}, {rejudge} and {tournament} are found, and are 404 to those who may
      * not know of them. {user} must be a member of the course, if there is one. {token}, {match} and {name}
-     * are only read.
+     * are only read. {job} and {lease} must be held by the caller.
      */
     const char *path;
     enum access access;

@@ -2,11 +2,12 @@
 
 #include "judge/grading/result.h"
 #include "judge/online/store/problems.h"
+#include "judge/online/store/rounds.h"
 #include "judge/online/store/submissions.h"
 #include "judge/online/store/tournaments.h"
 #include "validator/support/suggest.h"
 
-const char *const job_kind_names[] = {"grade", "rejudge", "check", "tournament", NULL};
+const char *const job_kind_names[] = {"grade", "rejudge", "check", "tournament", "tables", NULL};
 
 static enum job_kind kind_of(const cJSON *job)
 {
@@ -22,20 +23,77 @@ static void add_input(cJSON *inputs, const char *tree, const char *folder, const
     json_add_text(input, "tree", tree);
 }
 
+static void add_entry_input(cJSON *inputs, const char *tree, int number)
+{
+    char name[16];
+    snprintf(name, sizeof name, "%d", number);
+    add_input(inputs, tree, "entries/", name);
+}
+
+/* Its first job builds the entries, and the later ones need only what the jobs before them wrote. */
 static void describe_tournament(struct db *db, int64_t id, cJSON *order, cJSON *inputs)
 {
     AUTO_JSON cJSON *tournament = tournament_get(db, id);
     AUTO_JSON cJSON *entrants = tournament_entrants(db, id);
+    AUTO_JSON cJSON *earlier = rounds_outputs(db, id);
     row_copy(order, tournament, KEYS("system", "seed"));
+    FOREACH_ROW (outputs, earlier)
+        add_input(inputs, row_text(outputs, "tree"), "earlier", "");
     cJSON *entries = cJSON_AddArrayToObject(order, "entries");
     FOREACH_ROW (entrant, entrants) {
         AUTO_JSON cJSON *submission = submission_get(db, row_int(entrant, "submission"));
-        char number[16];
-        snprintf(number, sizeof number, "%d", (int)row_int(entrant, "number"));
-        add_input(inputs, row_text(submission, "tree"), "entries/", number);
-        cJSON *entry = json_append_object(entries);
-        row_copy(entry, submission, KEYS("name", "tree", "days_late"));
+        if (!earlier || !earlier->child)
+            add_entry_input(inputs, row_text(submission, "tree"), (int)row_int(entrant, "number"));
+        row_copy(json_append_object(entries), submission, KEYS("name", "tree", "days_late"));
     }
+}
+
+static void describe_tables(struct db *db, const cJSON *job, cJSON *order, cJSON *inputs)
+{
+    AUTO_JSON cJSON *part = round_part(db, row_int(job, "id"));
+    const cJSON *entrants = json_get(part, "entrants");
+    row_copy(order, part, KEYS("tables"));
+    FOREACH_ROW (number, entrants) {
+        AUTO_JSON cJSON *entry =
+            db_row(db,
+                   "SELECT s.tree FROM entrants e JOIN submissions s ON s.id = e.submission_id "
+                   "WHERE e.tournament_id = $1 AND e.number = $2",
+                   row_int(job, "subject"), number->valueint);
+        add_entry_input(inputs, row_text(entry, "tree"), number->valueint);
+    }
+}
+
+static bool has_entry(struct db *db, const cJSON *job, const char *tree)
+{
+    AUTO_JSON cJSON *part = round_part(db, row_int(job, "id"));
+    AUTO_JSON cJSON *entries =
+        db_rows(db,
+                "SELECT e.number FROM entrants e JOIN submissions s ON s.id = e.submission_id "
+                "WHERE e.tournament_id = $1 AND s.tree = $2",
+                row_int(job, "subject"), tree);
+    const cJSON *seated = json_get(part, "entrants");
+    FOREACH_ROW (entry, entries)
+        FOREACH_ROW (number, seated)
+            if (number->valueint == row_int(entry, "number"))
+                return true;
+    return kind_of(job) == JOB_TOURNAMENT && entries && entries->child;
+}
+
+bool job_has_input(struct db *db, const cJSON *job, const char *tree)
+{
+    const enum job_kind kind = kind_of(job);
+    const int64_t subject = row_int(job, "subject");
+    if (kind == JOB_CHECK)
+        return db_int(db, "SELECT 1 FROM versions WHERE id = $1 AND (source = $2 OR base = $2)", subject,
+                      tree);
+    if (db_int(db, "SELECT 1 FROM versions WHERE id = $1 AND tree = $2", row_int(job, "version_id"), tree))
+        return true;
+    if (kind == JOB_GRADE || kind == JOB_REJUDGE)
+        return db_int(db, "SELECT 1 FROM submissions WHERE id = $1 AND tree = $2", subject, tree);
+    return (kind == JOB_TOURNAMENT &&
+            db_int(db, "SELECT 1 FROM tournament_parts WHERE tournament_id = $1 AND tree = $2", subject,
+                   tree)) ||
+           has_entry(db, job, tree);
 }
 
 void job_describe(struct db *db, const cJSON *job, cJSON *order)
@@ -51,6 +109,8 @@ void job_describe(struct db *db, const cJSON *job, cJSON *order)
         add_input(inputs, tree, "problem/", name);
     if (kind == JOB_TOURNAMENT) {
         describe_tournament(db, subject, order, inputs);
+    } else if (kind == JOB_TABLES) {
+        describe_tables(db, job, order, inputs);
     } else if (kind == JOB_CHECK) {
         add_input(inputs, row_text(version, "source"), "source", "");
         row_copy(order, version, KEYS("shipped"));
@@ -96,7 +156,13 @@ bool job_settle(struct db *db, const cJSON *job, const cJSON *outcome, const cha
             version_fail(db, subject, row_text(outcome, "report") ?: "");
         return true;
     case JOB_TOURNAMENT:
-        tournament_set_outcome(db, subject, outcome, outputs);
+        if (json_get(outcome, "parts"))
+            round_begin(db, subject, outcome, outputs);
+        else
+            tournament_set_outcome(db, subject, outcome, outputs);
+        return true;
+    case JOB_TABLES:
+        round_take_part(db, subject, row_int(job, "id"), outputs);
         return true;
     default:
         return settle_grade(db, job, json_get(outcome, "result"), outputs);
@@ -126,7 +192,7 @@ void job_give_up(struct db *db, const cJSON *job, const char *cause)
     strbuf_printf(&message, "The judge tried %d times and failed. %s", JOB_ATTEMPTS, cause);
     if (kind_of(job) == JOB_CHECK)
         version_fail(db, row_int(job, "subject"), strbuf_text(&message));
-    else if (kind_of(job) == JOB_TOURNAMENT)
+    else if (kind_of(job) == JOB_TOURNAMENT || kind_of(job) == JOB_TABLES)
         tournament_set_failed(db, row_int(job, "subject"), strbuf_text(&message));
     else
         give_up_grade(db, job, strbuf_text(&message));

@@ -11,3 +11,5 @@ bool job_settle(struct db *db, const cJSON *job, const cJSON *outcome, const cha
 
 /* Stores that the judge could not do it. */
 void job_give_up(struct db *db, const cJSON *job, const char *cause);
+/* Whether job_describe names this tree. It asks about that one alone: a tournament has a thousand. */
+bool job_has_input(struct db *db, const cJSON *job, const char *tree);

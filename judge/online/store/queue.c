@@ -2,11 +2,13 @@
 
 #include <inttypes.h>
 #include <sodium.h>
+#include <string.h>
 
 #include "judge/online/clock.h"
 #include "judge/online/store/driver.h"
 #include "judge/online/store/jobs.h"
 #include "judge/online/store/uploads.h"
+#include "validator/support/suggest.h"
 
 #define JOB_COLUMNS "id, kind, subject, rejudge_id, version_id, attempts, worker"
 
@@ -27,6 +29,21 @@ void queue_add(struct db *db, enum job_kind kind, int64_t subject, int64_t probl
            "$6)",
            job_kind_names[kind], subject, problem, lane, own > next ? own : next, clock_now());
     db_announce(db);
+}
+
+int queue_find_held(struct db *db, struct ticket ticket, const char *prefix)
+{
+    AUTO_JSON cJSON *job =
+        db_row(db, "SELECT kind, worker FROM jobs WHERE id = $1 AND lease = $2", ticket.job, ticket.lease);
+    return job && strncmp(row_text(job, "worker") ?: "", prefix, strlen(prefix)) == 0
+               ? suggest_find(row_text(job, "kind"), job_kind_names)
+               : -1;
+}
+
+bool queue_job_has_input(struct db *db, int64_t job, const char *tree)
+{
+    AUTO_JSON cJSON *row = db_row(db, "SELECT " JOB_COLUMNS " FROM jobs WHERE id = $1", job);
+    return row && job_has_input(db, row, tree);
 }
 
 cJSON *queue_counts(struct db *db)
@@ -186,4 +203,12 @@ void queue_recover(struct db *db, const char *dead)
         else
             queue_fail(db, ticket_of(job), "The server died each time that it ran this.");
     }
+}
+
+void queue_extend(struct db *db, double lease_seconds)
+{
+    db_begin(db);
+    db_run(db, "UPDATE jobs SET lease_ends = $1 WHERE running = 1 AND lease_ends < $1",
+           lease_end(lease_seconds));
+    db_commit(db);
 }

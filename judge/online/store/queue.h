@@ -2,8 +2,8 @@
  * The queue. A job is added in the transaction that makes its subject, and removed in the one that stores its
  * outcome, so none is lost and none ends twice.
  *
- * Each student, and each rejudge, has a lane. A job's turn is one past its lane's last, and at least one past
- * the turn now being served. Jobs run by turn, so lanes take turns however many jobs each holds.
+ * Each student, rejudge and tournament has a lane. A job's turn is one past its lane's last, and at least one
+ * past the turn now being served. Jobs run by turn, so lanes take turns however many jobs each holds.
  *
  * A claim gives a lease, which the worker renews. Once a lease has run out the job waits again, and whatever
  * is sent under the old lease is refused. A job that fails or loses its lease JOB_ATTEMPTS times ends as JE.
@@ -23,6 +23,11 @@ enum {
 void queue_add(struct db *db, enum job_kind kind, int64_t subject, int64_t problem, int64_t user);
 /* The turn that the first job of a new lane gets. */
 int64_t queue_next_turn(struct db *db);
+
+/* The kind of the job, if a worker whose name has this prefix holds it by this lease; otherwise -1. */
+int queue_find_held(struct db *db, struct ticket ticket, const char *prefix);
+/* Whether the tree is among the inputs of a running job's order. */
+bool queue_job_has_input(struct db *db, int64_t job, const char *tree);
 
 /* The API's answer; and for metrics, {"waiting", "running", "oldest"}, the last a time or null. */
 cJSON *queue_view(struct db *db, int64_t course);
@@ -47,3 +52,5 @@ bool queue_release(struct db *db, struct ticket ticket);
 void queue_expire(struct db *db);
 /* Puts back the jobs of a server that is known to be dead: those of workers whose names start with `dead`. */
 void queue_recover(struct db *db, const char *dead);
+/* Lets every lease last this long from now, for when workers have had no way to renew them. */
+void queue_extend(struct db *db, double lease_seconds);

@@ -6,15 +6,19 @@
 #include "judge/online/secrets.h"
 #include "judge/online/store/grades.h"
 #include "judge/online/store/queue.h"
+#include "judge/online/store/rounds.h"
 #include "judge/online/store/submissions.h"
 
+#define PLAYING "t.state = 'queued' AND t.games_total > 0"
 #define SUMMARY                                                                                              \
     "SELECT t.id, c.name AS course, p.name AS problem, t.system, "                                           \
-    "CASE WHEN j.running = 1 THEN 'running' ELSE t.state END AS state, "                                     \
-    "(SELECT COUNT(*) FROM entrants WHERE tournament_id = t.id) AS entrants, t.created_at, j.step, "         \
-    "j.fraction, "                                                                                           \
-    "t.message FROM tournaments t JOIN problems p ON p.id = t.problem_id JOIN courses c ON c.id = "          \
-    "p.course_id "                                                                                           \
+    "CASE WHEN j.running = 1 OR " PLAYING " THEN 'running' ELSE t.state END AS state, "                      \
+    "(SELECT COUNT(*) FROM entrants WHERE tournament_id = t.id) AS entrants, t.created_at, "                 \
+    "CASE WHEN " PLAYING " THEN 'Playing: ' || t.games_played || ' of ' || t.games_total || ' games' "       \
+    "ELSE j.step END AS step, "                                                                              \
+    "CASE WHEN " PLAYING " THEN CAST(t.games_played AS DOUBLE PRECISION) / t.games_total "                   \
+    "ELSE j.fraction END AS fraction, t.message "                                                            \
+    "FROM tournaments t JOIN problems p ON p.id = t.problem_id JOIN courses c ON c.id = p.course_id "        \
     "LEFT JOIN jobs j ON j.subject = t.id AND j.kind = 'tournament' "
 
 int64_t tournament_add(struct db *db, const struct event *event, const char *system, int64_t *entrants)
@@ -62,6 +66,7 @@ void tournament_set_outcome(struct db *db, int64_t tournament, const cJSON *outc
 void tournament_set_failed(struct db *db, int64_t tournament, const char *message)
 {
     db_run(db, "UPDATE tournaments SET state = 'failed', message = $2 WHERE id = $1", tournament, message);
+    round_abandon(db, tournament);
 }
 
 static cJSON *get_outcome(struct db *db, int64_t tournament)

@@ -80,6 +80,9 @@ bool job_grade(struct job *job, cJSON *outcome, struct error *error)
     AUTO_RESULT struct result result = {0};
     job->grading.problem = problem;
     job->grading.days_late = row_number(job->order, "days_late");
+    job->grading.calibration = job->calibration;
+    if (problem)
+        calibration_scale_limits(job->calibration, problem->limits);
     if (!problem || !job_prepare(job, problem, error) ||
         !grade_submission(&job->grading, job_submission(job, "submission").text, &result, error))
         return false;
@@ -96,10 +99,8 @@ bool job_grade(struct job *job, cJSON *outcome, struct error *error)
 static bool run_order(const char *folder, cJSON *outcome, struct error *error)
 {
     static bool (*const kinds[])(struct job *, cJSON *, struct error *) = {
-        [JOB_GRADE] = job_grade,
-        [JOB_REJUDGE] = job_grade,
-        [JOB_CHECK] = job_check,
-        [JOB_TOURNAMENT] = job_tournament,
+        [JOB_GRADE] = job_grade,           [JOB_REJUDGE] = job_grade, [JOB_CHECK] = job_check,
+        [JOB_TOURNAMENT] = job_tournament, [JOB_TABLES] = job_tables,
     };
     AUTO_JSON cJSON *order = json_read_file(path_join(folder, JOB_ORDER).text, TREE_BYTE_LIMIT, error);
     AUTO_WORDS struct words hidden = {0};
@@ -124,7 +125,9 @@ static bool run_order(const char *folder, cJSON *outcome, struct error *error)
                     .progress = tell_progress,
                     .context = &told},
     };
-    return languages && folder_make(job.outputs.text, error) && kinds[kind](&job, outcome, error);
+    return languages && json_get_number(order, "speed", 0, SPEED_MOST, &job.calibration.speed, error) &&
+           json_get_number(order, "reference_speed", 0, SPEED_MOST, &job.calibration.reference, error) &&
+           folder_make(job.outputs.text, error) && kinds[kind](&job, outcome, error);
 }
 
 bool job_run(const char *folder, struct error *error)

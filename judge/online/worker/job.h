@@ -7,8 +7,9 @@
 #include "judge/grading/grading.h"
 #include "judge/online/files/blobs.h"
 #include "judge/online/row.h"
+#include "judge/tournament/table.h"
 
-#define JOB_ORDER "order.json" /* with this machine's "hidden" and "languages" added */
+#define JOB_ORDER "order.json" /* with this machine's "hidden", "languages" and "speed" added */
 #define JOB_OUTCOME "outcome.json"
 #define JOB_OUTPUTS "outputs"
 
@@ -29,15 +30,33 @@ struct job {
     const char *folder;
     const cJSON *order;
     struct path problem, outputs; /* folders; the second exists, and is empty */
-    struct grading grading;       /* all but its problem */
+    struct grading grading;       /* all but its problem and its calibration */
+    struct calibration calibration;
 };
 
 bool job_grade(struct job *job, cJSON *outcome, struct error *error);
 bool job_check(struct job *job, cJSON *outcome, struct error *error);
 bool job_tournament(struct job *job, cJSON *outcome, struct error *error);
+bool job_tables(struct job *job, cJSON *outcome, struct error *error);
 
 /* What to grade, of the files in one of the inputs: a lone file, which may be an archive, or else the folder.
  */
 struct path job_submission(const struct job *job, const char *input);
 /* Trains the problem's opponents, if this machine lacks them. */
 bool job_prepare(const struct job *job, const struct problem *problem, struct error *error);
+
+/* ---- For a tournament's two kinds ---- */
+
+#define JOB_ENTRANT "entrant-" /* and its number: a name that tells nobody who it is */
+
+struct job_name {
+    char text[32];
+};
+
+struct job_name job_entrant_name(size_t number);
+/* Among the outputs of the job that plays it. */
+struct job_name job_table_file(const struct table *table);
+/* As program_build. */
+struct program *job_build_entrant(const struct job *job, size_t number, struct result *result);
+/* Adds "parts" to the outcome. It reorders the tables. */
+void job_share_tables(cJSON *outcome, struct table *tables, size_t count);

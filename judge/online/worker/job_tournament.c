@@ -1,18 +1,19 @@
-/* The job that plays a whole tournament. Its one output is games.txt, in which "spans" finds each match. */
+/*
+ * A tournament's own job, which plays no game. It takes in the tables played so far and lists the next
+ * round's, or ends the tournament. Then its one output is games.txt, in which "spans" finds each match.
+ */
+#include "judge/grading/program.h"
 #include "judge/online/worker/job.h"
 #include "judge/tournament/tournament.h"
 #include "validator/support/csv.h"
 
-#define ENTRANT "entrant-"
-
-struct seat {
-    char name[32];
-    struct path submission;
-};
+#define BUILDS "builds.json" /* the first job's output: what came of each entry's build */
 
 static double number_of(const char *name)
 {
-    return name && strncmp(name, ENTRANT, strlen(ENTRANT)) == 0 ? strtod(name + strlen(ENTRANT), NULL) : -1;
+    return name && strncmp(name, JOB_ENTRANT, strlen(JOB_ENTRANT)) == 0
+               ? strtod(name + strlen(JOB_ENTRANT), NULL)
+               : -1;
 }
 
 static bool add_standings(cJSON *outcome, const struct tournament *tournament, struct error *error)
@@ -73,22 +74,86 @@ static void add_results(cJSON *outcome, const struct tournament *tournament, con
     }
 }
 
+static struct path earlier_file(const struct job *job, const char *name)
+{
+    return path_join(path_join(job->folder, "earlier").text, name);
+}
+
+static cJSON *build_entries(const struct job *job, size_t count, struct error *error)
+{
+    AUTO_JSON cJSON *builds = cJSON_CreateArray();
+    for (size_t number = 0; number < count; number++) {
+        char step[64];
+        snprintf(step, sizeof step, "Building: %zu of %zu entries", number, count);
+        grading_progress(&job->grading, step, 0);
+        AUTO_RESULT struct result result = {0};
+        struct program *program = job_build_entrant(job, number, &result);
+        program_close(&program);
+        cJSON_AddItemToArray(builds, result_to_json(&result));
+    }
+    return job_write_json(job->outputs.text, BUILDS, builds, error) ? TAKE(builds) : NULL;
+}
+
+static bool admit_entries(const struct job *job, struct tournament *tournament, size_t count,
+                          struct error *error)
+{
+    const struct path kept = earlier_file(job, BUILDS);
+    AUTO_JSON cJSON *builds = access(kept.text, F_OK) == 0
+                                  ? json_read_file(kept.text, TABLE_JSON_LIMIT, error)
+                                  : build_entries(job, count, error);
+    for (size_t number = 0; builds && number < count; number++) {
+        AUTO_RESULT struct result built = {0};
+        if (!result_from_json(cJSON_GetArrayItem(builds, (int)number), &built, error) ||
+            !tournament_admit(tournament, number, &built, error))
+            return false;
+    }
+    return builds;
+}
+
+/* Merges each round that has been played. Gives the outcome "parts" if one is left. */
+static bool go_through_rounds(const struct job *job, struct tournament *tournament, cJSON *outcome,
+                              struct error *error)
+{
+    for (;;) {
+        AUTO_FREE struct table *tables = NULL;
+        size_t count, unplayed = 0, played, total;
+        if (!tournament_list(tournament, &tables, &count, error))
+            return false;
+        for (size_t i = 0; i < count; i++) {
+            const struct path path = earlier_file(job, job_table_file(&tables[i]).text);
+            if (access(path.text, F_OK) != 0) {
+                tables[unplayed++] = tables[i];
+                continue;
+            }
+            AUTO_JSON cJSON *table = json_read_file(path.text, TABLE_JSON_LIMIT, error);
+            if (!table || !tournament_merge(tournament, table, error))
+                return false;
+            unlink(path.text);
+        }
+        if (unplayed) {
+            job_share_tables(outcome, tables, unplayed);
+            tournament_count_games(tournament, &played, &total);
+            cJSON_AddNumberToObject(outcome, "games", (double)total);
+        }
+        if (unplayed || !count)
+            return true;
+    }
+}
+
 bool job_tournament(struct job *job, cJSON *outcome, struct error *error)
 {
     const cJSON *listed = json_get(job->order, "entries");
     const size_t count = cJSON_GetArraySize(listed);
-    AUTO_FREE struct seat *seats = calloc(count + 1, sizeof *seats);
+    AUTO_FREE struct job_name *names = calloc(count + 1, sizeof *names);
     AUTO_FREE struct tournament_entry *entries = calloc(count + 1, sizeof *entries);
-    if (!seats || !entries)
+    if (!names || !entries)
         return error_no_memory(error);
     size_t number = 0;
     FOREACH_ROW (entry, listed) {
-        struct seat *seat = &seats[number];
-        snprintf(seat->name, sizeof seat->name, "entries/%zu", number);
-        seat->submission = job_submission(job, seat->name);
-        snprintf(seat->name, sizeof seat->name, ENTRANT "%zu", number);
-        entries[number++] = (struct tournament_entry){
-            seat->name, seat->submission.text, row_text(entry, "tree"), row_number(entry, "days_late")};
+        names[number] = job_entrant_name(number);
+        entries[number] = (struct tournament_entry){names[number].text, NULL, row_text(entry, "tree"),
+                                                    row_number(entry, "days_late")};
+        number++;
     }
     int system = PAIRING_ROUND_ROBIN;
     AUTO_PROBLEM struct problem *problem = problem_load(job->problem.text, error);
@@ -102,8 +167,13 @@ bool job_tournament(struct job *job, cJSON *outcome, struct error *error)
                                          .count = count,
                                          .folder = folder.text};
     AUTO_TOURNAMENT struct tournament *tournament = tournament_open(&spec, error);
-    if (!tournament || !tournament_play(tournament, error) || !tournament_finish(tournament, error) ||
-        !add_standings(outcome, tournament, error) || !add_matches(outcome, folder.text, error))
+    if (!tournament || !admit_entries(job, tournament, count, error) ||
+        !go_through_rounds(job, tournament, outcome, error))
+        return false;
+    if (json_get(outcome, "parts"))
+        return true;
+    if (!tournament_finish(tournament, error) || !add_standings(outcome, tournament, error) ||
+        !add_matches(outcome, folder.text, error))
         return false;
     add_results(outcome, tournament, listed);
     return rename(path_join(folder.text, "games.txt").text, path_join(job->outputs.text, "games.txt").text) ==

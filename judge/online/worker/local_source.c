@@ -33,6 +33,8 @@ static enum source_answer claim(struct job_source *source, const char *worker, c
         if (!db_check(db, error))
             return SOURCE_TROUBLE;
     }
+    if (*order && own(source)->reference_speed)
+        cJSON_AddNumberToObject(*order, "reference_speed", own(source)->reference_speed);
     if (!*order)
         database_wait(database, wakings, 1);
     return SOURCE_DONE;
@@ -51,10 +53,10 @@ static enum source_answer renew(struct job_source *source, struct ticket ticket,
 }
 
 /* A stored file that is missing is told of by whatever reads it. */
-static enum source_answer fetch(struct job_source *source, struct ticket ticket, const char *hash,
-                                struct error *error)
+static enum source_answer fetch(struct job_source *source, struct ticket ticket, const char *tree,
+                                const char *hash, struct error *error)
 {
-    (void)source, (void)ticket, (void)hash, (void)error;
+    (void)source, (void)ticket, (void)tree, (void)hash, (void)error;
     return SOURCE_DONE;
 }
 
@@ -85,8 +87,10 @@ static enum source_answer fail(struct job_source *source, struct ticket ticket, 
     return answer(db, queue_fail(db, ticket, cause), error);
 }
 
-struct local_source local_source(const struct home *home, double lease_seconds)
+struct local_source local_source(const struct home *home, double lease_seconds, double reference_speed)
 {
-    return (struct local_source){
-        {&home->blobs, claim, interrupt, renew, fetch, finish, fail, release}, home, lease_seconds};
+    return (struct local_source){{&home->blobs, claim, interrupt, renew, fetch, finish, fail, release},
+                                 home,
+                                 lease_seconds,
+                                 reference_speed};
 }

@@ -8,6 +8,7 @@ struct local_source {
     struct job_source source;
     const struct home *home;
     double lease_seconds;
+    double reference_speed; /* as in struct calibration */
 };
 
-struct local_source local_source(const struct home *home, double lease_seconds);
+struct local_source local_source(const struct home *home, double lease_seconds, double reference_speed);

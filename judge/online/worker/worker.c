@@ -54,11 +54,12 @@ static bool pause_a_moment(const struct workers *workers)
     return !workers->stopping;
 }
 
-static bool fetch(struct task *task, const char *hash)
+static bool fetch(struct task *task, const char *tree, const char *hash)
 {
     enum source_answer answer;
     do
-        answer = task->source->fetch(task->source, task->heartbeat.ticket, hash ?: "", &task->error);
+        answer =
+            task->source->fetch(task->source, task->heartbeat.ticket, tree ?: "", hash ?: "", &task->error);
     while (answer == SOURCE_TROUBLE && !task->heartbeat.lost && pause_a_moment(task->workers));
     return answer == SOURCE_DONE && !is_called_off(task);
 }
@@ -66,9 +67,10 @@ static bool fetch(struct task *task, const char *hash)
 static bool lay_out(struct task *task, const cJSON *input)
 {
     const char *tree = row_text(input, "tree");
-    AUTO_JSON cJSON *files = fetch(task, tree) ? tree_load(task->source->blobs, tree, &task->error) : NULL;
+    AUTO_JSON cJSON *files =
+        fetch(task, tree, tree) ? tree_load(task->source->blobs, tree, &task->error) : NULL;
     FOREACH_ROW (file, files)
-        if (!fetch(task, row_text(file, "hash")))
+        if (!fetch(task, tree, row_text(file, "hash")))
             return false;
     const struct path folder = path_join(task->folder, row_text(input, "folder") ?: "");
     return files && folder_make_all(folder.text, &task->error) &&
@@ -88,6 +90,7 @@ static bool prepare(struct task *task)
     for (const char *const *path = spec->hidden; *path; path++)
         cJSON_AddItemToArray(hidden, cJSON_CreateString(*path));
     json_add_text(task->order, "languages", spec->languages);
+    cJSON_AddNumberToObject(task->order, "speed", spec->speed);
     return job_write_json(task->folder, JOB_ORDER, task->order, &task->error);
 }
 
@@ -191,10 +194,12 @@ static enum source_answer hand_in(struct task *task, const cJSON *outcome, struc
 {
     struct job_source *source = task->source;
     const struct ticket ticket = task->heartbeat.ticket;
-    if (outcome)
-        return source->finish(source, ticket, outcome, error);
-    return task->workers->stopping ? source->release(source, ticket, error)
-                                   : source->fail(source, ticket, task->error.message, error);
+    /* Even with an outcome: Slurm signals every process at once, and a student's death by that is no verdict.
+     */
+    if (task->workers->stopping)
+        return source->release(source, ticket, error);
+    return outcome ? source->finish(source, ticket, outcome, error)
+                   : source->fail(source, ticket, task->error.message, error);
 }
 
 static void do_job(const struct worker *worker, cJSON *order)
@@ -243,6 +248,18 @@ static void *work(void *context)
             do_job(worker, order);
     }
     return NULL;
+}
+
+bool workers_check_machine(const char *languages, struct error *error)
+{
+    AUTO_LANGUAGES struct languages *loaded = languages_load(languages, error);
+    if (!loaded)
+        return false;
+    struct box_probe probe;
+    box_probe(&probe);
+    return probe.usable ||
+           error_set(error, "no sandbox stands on this machine, so it cannot run students' code; "
+                            "\"tilejudge doctor\" says why, and a server with --workers 0 needs none");
 }
 
 struct workers *workers_start(const struct workers_spec *spec, struct error *error)

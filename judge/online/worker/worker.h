@@ -15,6 +15,7 @@ struct workers_spec {
     const char *name;          /* the workers are NAME/1, NAME/2, ... */
     const char *const *hidden; /* paths that no box may read; ends with NULL */
     const char *languages;     /* a file, or NULL */
+    double speed;              /* of this machine, from calibration_measure */
     log_writer *log;
 };
 
@@ -22,6 +23,10 @@ struct workers_spec {
 #define JOB_COMMAND "job"
 
 struct workers;
+
+/* Whether jobs can run here. It also moves the process into its cgroup's leaf, so call it before any child.
+ */
+bool workers_check_machine(const char *languages, struct error *error);
 
 struct workers *workers_start(const struct workers_spec *spec, struct error *error);
 /* Ends their jobs, gives those back to the source, and frees them. Takes NULL. */

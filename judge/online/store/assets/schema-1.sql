@@ -25,6 +25,14 @@ CREATE TABLE tokens (
 );
 CREATE INDEX tokens_by_user ON tokens (user_id);
 
+-- A job that such a token holds has a worker of the form NAME:...
+CREATE TABLE worker_tokens (
+    id {key},
+    name TEXT NOT NULL UNIQUE,
+    hash TEXT NOT NULL UNIQUE,
+    created_at BIGINT NOT NULL
+);
+
 CREATE TABLE login_attempts (
     source TEXT PRIMARY KEY,
     attempts INTEGER NOT NULL,
@@ -193,6 +201,8 @@ CREATE TABLE tournaments (
     state TEXT NOT NULL, -- queued, ready, failed or published
     seed TEXT NOT NULL,
     message TEXT,
+    games_played INTEGER NOT NULL DEFAULT 0,
+    games_total INTEGER NOT NULL DEFAULT 0,
     outputs TEXT,
     created_at BIGINT NOT NULL,
     outcome TEXT -- JSON
@@ -205,11 +215,19 @@ CREATE TABLE entrants (
     PRIMARY KEY (tournament_id, number)
 );
 
+-- What a tournament's jobs have written so far, for its next one.
+CREATE TABLE tournament_parts (
+    tournament_id BIGINT NOT NULL REFERENCES tournaments,
+    tree TEXT NOT NULL,
+    PRIMARY KEY (tournament_id, tree)
+);
+
 -- A job is removed by the transaction that stores its outcome.
 CREATE TABLE jobs (
     id {key},
     kind TEXT NOT NULL,
-    subject BIGINT NOT NULL, -- a submission; for a check a version, and for a tournament itself
+    subject BIGINT NOT NULL, -- a submission; for a check a version, and for a tournament or its tables the tournament
+    detail TEXT, -- JSON: for tables, the part
     rejudge_id BIGINT REFERENCES rejudges,
     problem_id BIGINT NOT NULL REFERENCES problems,
     version_id BIGINT,

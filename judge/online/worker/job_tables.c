@@ -1,0 +1,137 @@
+/* A part of a tournament's round: how the tables are shared out, and the job that plays one part. */
+#include "judge/grading/program.h"
+#include "judge/online/worker/job.h"
+#include "judge/online/worker/order.h"
+#include "judge/tournament/pairing.h"
+
+/* Its place on a Z-order curve over pairs, along which neighbours have entrants in common. */
+static uint32_t place_of(const struct table *table)
+{
+    uint32_t place = 0;
+    for (int bit = 0; bit < 16; bit++)
+        for (int side = 0; side < 2; side++)
+            place |= (uint32_t)(table->entrant[0][side] >> bit & 1) << (2 * bit + side);
+    return place;
+}
+
+static int compare_places(const void *a, const void *b)
+{
+    const uint32_t left = place_of(a), right = place_of(b);
+    return (left > right) - (left < right);
+}
+
+static void add_part(cJSON *parts, const struct table *tables, size_t count)
+{
+    cJSON *part = json_append_object(parts);
+    cJSON *listed = cJSON_AddArrayToObject(part, "tables"),
+          *entrants = cJSON_AddArrayToObject(part, "entrants");
+    bool seated[ENTRANT_LIMIT] = {0};
+    size_t games = 0;
+    for (const struct table *table = tables; table < tables + count; table++) {
+        cJSON_AddItemToArray(listed, table_to_json(table));
+        games += table_games(table);
+        for (size_t i = 0; i < table->count; i++)
+            seated[table->entrant[i][0]] = seated[table->entrant[i][1]] = true;
+    }
+    for (int number = 0; number < ENTRANT_LIMIT; number++)
+        if (seated[number])
+            cJSON_AddItemToArray(entrants, cJSON_CreateNumber(number));
+    cJSON_AddNumberToObject(part, "games", (double)games);
+}
+
+void job_share_tables(cJSON *outcome, struct table *tables, size_t count)
+{
+    /* Each part builds its entrants afresh, so it should have few. */
+    qsort(tables, count, sizeof *tables, compare_places);
+    cJSON *parts = cJSON_AddArrayToObject(outcome, "parts");
+    const size_t shares = count < ORDER_PART_LIMIT ? count : ORDER_PART_LIMIT;
+    for (size_t i = 0; i < shares; i++)
+        add_part(parts, tables + i * count / shares, (i + 1) * count / shares - i * count / shares);
+}
+
+struct job_name job_table_file(const struct table *table)
+{
+    struct job_name name;
+    snprintf(name.text, sizeof name.text, "table-%u.json", table->number);
+    return name;
+}
+
+struct job_name job_entrant_name(size_t number)
+{
+    struct job_name name;
+    snprintf(name.text, sizeof name.text, JOB_ENTRANT "%zu", number);
+    return name;
+}
+
+struct program *job_build_entrant(const struct job *job, size_t number, struct result *result)
+{
+    struct grading quiet = job->grading;
+    quiet.progress = NULL;
+    char input[32];
+    snprintf(input, sizeof input, "entries/%zu", number);
+    return program_build(&quiet, job_submission(job, input).text, result);
+}
+
+struct seats {
+    struct job_name names[ENTRANT_LIMIT];
+    struct program *programs[ENTRANT_LIMIT];
+    struct duelist duelists[ENTRANT_LIMIT];
+};
+
+static void seats_free(struct seats *seats)
+{
+    for (size_t i = 0; i < ENTRANT_LIMIT; i++)
+        program_close(&seats->programs[i]);
+}
+
+static bool take_seat(const struct job *job, struct seats *seats, size_t number, struct error *error)
+{
+    if (seats->programs[number])
+        return true;
+    AUTO_RESULT struct result result = {0};
+    seats->names[number] = job_entrant_name(number);
+    seats->programs[number] = job_build_entrant(job, number, &result);
+    seats->duelists[number] = (struct duelist){seats->names[number].text, seats->programs[number]};
+    return seats->programs[number] || error_set(error, "%s was built before, and now is not: %s",
+                                                seats->names[number].text, strbuf_text(&result.message));
+}
+
+/* An entrant's times are summed over tables from many machines, so each gives the reference machine's. */
+static void scale_times(const cJSON *played, struct calibration calibration)
+{
+    const cJSON *games = json_get(played, "games");
+    FOREACH_ROW (game, games)
+        for (int role = 0; role < DUEL_ROLES; role++) {
+            cJSON *seconds = cJSON_GetObjectItem(json_get(game, duel_role_names[role]), "cpu_seconds");
+            if (seconds)
+                cJSON_SetNumberHelper(seconds, seconds->valuedouble * calibration_factor(calibration));
+        }
+}
+
+bool job_tables(struct job *job, cJSON *outcome, struct error *error)
+{
+    (void)outcome;
+    AUTO_PROBLEM struct problem *problem = problem_load(job->problem.text, error);
+    if (!problem)
+        return false;
+    calibration_scale_limits(job->calibration, problem->limits);
+    job->grading.problem = problem;
+    AUTO(seats_free) struct seats seats = {0};
+    const struct table_host host = {.rules = problem->rules, .duelists = seats.duelists};
+    const cJSON *tables = json_get(job->order, "tables");
+    double done = 0;
+    FOREACH_ROW (listed, tables) {
+        struct table table;
+        grading_progress(&job->grading, "Playing", done++ / cJSON_GetArraySize(tables));
+        if (!table_from_json(listed, &table, error))
+            return false;
+        for (size_t i = 0; i < table_games(&table); i++)
+            if (!take_seat(job, &seats, table.entrant[i / 2][i % 2], error))
+                return false;
+        AUTO_JSON cJSON *played = table_play(&table, &host, error);
+        scale_times(played, job->calibration);
+        if (!played || !job_write_json(job->outputs.text, job_table_file(&table).text, played, error))
+            return false;
+    }
+    return true;
+}
