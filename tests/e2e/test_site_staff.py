@@ -4,7 +4,7 @@ import io
 
 import pytest
 from server import BOT, Client, Server, problem_files, write_files
-from visitor import Visitor
+from visitor import Visitor, side_path
 
 pytest_plugins = ["browser"]
 
@@ -192,18 +192,17 @@ def test_from_a_new_course_to_its_exported_grades(server, arrive, tmp_path):
     teacher.look("audit")
 
 
+@side_path
 def test_the_queue_a_rejudge_and_a_tournament(server, arrive):
     duel = "/courses/default/problems/duel"
     students = [server.add_user(f"s10{n}") for n in range(2)]
     students[0].judged(duel)
     students[1].judged(duel, {"main.py": BOT.replace("words[3][0]", "words[3][-1]")})
-    for each in students:
-        each.judged("/courses/default/problems/play")
     server.stop()
     server.start("--workers", "0")
     teacher = arrive(server.root, "#/courses/default/rejudges")
     teacher.press("Rejudge or regrade")
-    teacher.fill({"Problem": "Play 2048", "What to do": "Rejudge"})
+    teacher.fill({"Problem": "Duel", "What to do": "Rejudge"})
     teacher.press("Show the changes")
     teacher.see("0 of 2 submissions judged", "[role=status]")
     rejudge = teacher.browser.run("return location.hash")
@@ -231,10 +230,11 @@ def test_the_queue_a_rejudge_and_a_tournament(server, arrive):
     student.press("Tournament 1")
     assert "s101" not in student.see("You", "main")
     student.press("Watch 1")
-    student.see("Game 2", ".viewer")
+    assert students[0].get("/me")["nickname"] in student.see("places the tiles", ".viewer-names")
     student.look("match")
 
 
+@side_path
 def test_accounts_and_what_an_assistant_is_offered(server, arrive):
     admin = arrive(server.root, "#/admin")
     admin.press("New account")
@@ -261,6 +261,7 @@ def test_accounts_and_what_an_assistant_is_offered(server, arrive):
         "Statement", "Submissions", "Leaderboard", "Extensions", "Versions"]
 
 
+@side_path
 def test_what_was_done_can_be_taken_back(server, arrive):
     root, student, play = server.root, server.add_user("s200"), "/courses/default/problems/play"
     number, first = student.judged(play)["id"], root.get(play)["version"]

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 from server import BOT, ROOT, Server, problem_files, write_files
-from visitor import Visitor
+from visitor import Visitor, side_path
 
 pytest_plugins = ["browser"]
 
@@ -121,6 +121,7 @@ def test_from_logging_in_to_the_leaderboard(server, browser, tmp_path):
     assert "corner" not in browser.text("body")
 
 
+@side_path
 def test_a_fault_leads_to_its_board_and_the_history_keeps_it(arrive, server, tilejudge, tmp_path):
     student, _ = arrive("s003", "#/courses/default/problems/record")
     honest = tmp_path / "games.txt"
@@ -151,6 +152,7 @@ def test_a_fault_leads_to_its_board_and_the_history_keeps_it(arrive, server, til
     student.look("own-grades")
 
 
+@side_path
 def test_a_dropped_log_is_checked(arrive, tilejudge, tmp_path):
     student, _ = arrive("s005", "#/validate")
     student.find("select", "Rules")
@@ -173,6 +175,7 @@ def test_a_dropped_log_is_checked(arrive, tilejudge, tmp_path):
     assert not student.browser.all(".viewer")
 
 
+@side_path
 def test_a_lapsed_session_loses_nothing(arrive, tmp_path):
     student, client = arrive("s006", "#" + PLAY)
     student.choose(write_files(tmp_path, {"main.py": BOT}) / "main.py")
@@ -185,6 +188,7 @@ def test_a_lapsed_session_loses_nothing(arrive, tmp_path):
     assert len(client.get("/courses/default/submissions")["submissions"]) == 1
 
 
+@side_path
 def test_the_account_and_pages_that_are_not_theirs(arrive, server):
     student, client = arrive("s007", "#/account")
     student.press("New token")

@@ -2,8 +2,13 @@
 import os
 from pathlib import Path
 
+import pytest
+
 # A folder in which `look` keeps a picture of each page, wide and at a phone's width.
 PICTURES = os.environ.get("TILEJUDGE_PICTURES")
+
+side_path = pytest.mark.skipif(not os.environ.get("TILEJUDGE_WHOLE_SITE"),
+                               reason="too slow for `make test`: `make test-site` runs it")
 
 SCOPE = "const scope = document.querySelector('dialog[open]') || document.body;"
 

@@ -23,7 +23,7 @@ const account = {
                 h("p", "", "Log in once, and then hand in a folder with ",
                     h("code", "", "tilejudge submit PROBLEM FOLDER"),
                     ". It does not send unchanged weights again."),
-                ui.copyable("the command", `tilejudge login --server ${location.origin}`),
+                ui.copyable("the command", `tilejudge login ${me.name} --server ${location.origin}`),
                 Table.of("Tokens", tokens, [
                     {title: "Token", cell: token => token.label},
                     {title: "Made", cell: token => format.time(token.created_at)},

@@ -51,9 +51,13 @@ const replays = {
      * Games that the server keeps. The address's "game" and "move" say where to open.
      * @param {Visit} visit
      * @param {string} route
+     * @param {(names: string) => string} rename what to show for the log's names of a game's players
      */
-    async stored(visit, route) {
+    async stored(visit, route, rename = names => names) {
+        /** @type {ApiLogView} */
         const log = await api.get(route, {game: visit.query.get("game"), move: visit.query.get("move")});
+        for (const game of log.viewer.games)
+            game.names = rename(game.names);
         return replays.view(log, game => {
             const address = visit.varied({game, move: ""});
             return address === location.hash ? visit.reload() : location.assign(address);

@@ -101,7 +101,8 @@ const tournaments = {
             {title: "Won–drawn–lost", cell: row =>
                 `${row.wins}–${row.draws}–${row.losses}`, number: true, minor: true},
             {title: "Forfeits", cell: row => row.forfeits, number: true, minor: true},
-            {title: "Elo", number: true, cell: row => [format.number(row.elo), row.elo_low !== null &&
+            {title: "Elo", number: true, minor: true, cell: row => [
+                format.number(row.elo), row.elo_low !== null &&
                 h("span", "note", `${format.number(row.elo_low)} to ${format.number(row.elo_high)}`)]},
             rows.some(row => row.grade !== null) &&
                 {title: "Grade", cell: row => format.grade(row.grade), number: true},
@@ -125,8 +126,10 @@ const tournaments = {
     /** @param {Visit} visit */
     async matchPage(visit) {
         const {route, tournament, name} = await tournaments.open(visit);
-        const games =
-            await replays.stored(visit, `${route}/matches/${encodeURIComponent(visit.names.match)}`);
+        const rename = (/** @type {string} */ names) => names.replace(/^entrant-(\d+):entrant-(\d+)$/,
+            (_, player, adversary) => `${name(+player)} slides, and ${name(+adversary)} places the tiles`);
+        const path = route + link`/matches/${visit.names.match}`.slice(1);
+        const games = await replays.stored(visit, path, rename);
         const match = tournament.matches.find(one => one.number === Number(visit.names.match));
         return [match && ui.heading(`${name(match.first)} against ${name(match.second)}`,
             {up: [`Tournament ${tournament.id}`, route], badge: ui.badge("plain", tournaments.score(match))}),
