@@ -8,6 +8,7 @@
 #include "judge/agents/standard.h"
 #include "judge/agents/weights_file.h"
 #include "judge/author/starter.h"
+#include "judge/grading/unpack.h"
 
 static bool make_layout(const struct weights_recipe *recipe, const struct rules *rules, struct layout *layout,
                         struct error *error)
@@ -114,7 +115,7 @@ static bool stage_weights(const struct problem *problem, const struct weights_re
     return stage_enter(stage, SOLUTION_WEIGHTS_FILE, S_IFREG | 0644) && stage_copy(stage, fd);
 }
 
-bool solution_stage_base(const char *folder, const struct solution *solution, struct stage *stage)
+static bool stage_base(const char *folder, const struct solution *solution, struct stage *stage)
 {
     if (*solution->agent)
         return result_fail(stage->result, VERDICT_JE,
@@ -130,4 +131,18 @@ bool solution_stage_base(const char *folder, const struct solution *solution, st
         return faulty(stage, &error);
     return (!*solution->starter || stage_starter(problem, solution->starter, stage)) &&
            (!*solution->weights.network || stage_weights(problem, &solution->weights, stage));
+}
+
+bool solution_unpack(struct stage *stage, const char *submission, const struct languages *languages)
+{
+    AUTO(solution_free) struct solution solution = {0};
+    struct error error;
+    if (solution_is_at(submission) && !solution_load(submission, &solution, &error))
+        return faulty(stage, &error);
+    if (!stage_base(submission, &solution, stage))
+        return false;
+    for (size_t i = 0; i < solution.include.count; i++)
+        if (!unpack(stage, solution.include.item[i], languages))
+            return false;
+    return unpack(stage, submission, languages);
 }

@@ -1,6 +1,7 @@
 /* What the judge supplies for an author's solution: the starter under it, and weights from the trainer. */
 #pragma once
 
+#include "judge/grading/language.h"
 #include "judge/grading/stage.h"
 #include "judge/problem/solution.h"
 
@@ -16,5 +17,9 @@ bool weights_recipe_is_cached(const struct weights_recipe *recipe, const struct 
 bool weights_recipe_train(const struct weights_recipe *recipe, const struct rules *rules,
                           bool (*go_on)(void *context, double fraction), void *context, struct error *error);
 
-/* Stages the starter and the weights that the solution in `folder` asks for, if any. It never trains. */
-bool solution_stage_base(const char *folder, const struct solution *solution, struct stage *stage);
+/*
+ * As unpack. For a problem's own solution it first stages the starter, the weights and the includes that its
+ * solution.json asks for. It never trains. Those may be any of the user's files, so never give it a path
+ * inside what a stranger handed in.
+ */
+bool solution_unpack(struct stage *stage, const char *submission, const struct languages *languages);

@@ -4,6 +4,7 @@
 #include <sodium.h>
 #include <sys/stat.h>
 
+#include "judge/author/solution_base.h"
 #include "judge/grading/unpack.h"
 #include "judge/grading/wording.h"
 #include "validator/support/file.h"
@@ -133,7 +134,7 @@ static bool lay_project(struct work *work, const struct parts *parts)
         if (!is_container(parts, i, sources))
             continue;
         containers++;
-        if (!unpack(&work->stage, parts->paths.item[i], work->grading->languages))
+        if (!solution_unpack(&work->stage, parts->paths.item[i], work->grading->languages))
             return false;
     }
     if (!settle(work))

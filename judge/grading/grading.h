@@ -7,6 +7,8 @@
 #include "judge/grading/language.h"
 #include "judge/grading/result.h"
 
+struct stage;
+
 /* What to grade against, and how. Only the first two must be set. */
 struct grading {
     const struct problem *problem;
@@ -17,6 +19,8 @@ struct grading {
      * data folder, a class's folder, a tournament's entries. NULL, or ends with NULL.
      */
     const char *const *hidden;
+    /* In place of unpack.h's, where the submission may be a problem's own solution: see solution_unpack. */
+    bool (*unpack)(struct stage *stage, const char *submission, const struct languages *languages);
     uint64_t seed;
     bool seeded; /* otherwise a kind that needs a seed gets a fresh one */
     int games;   /* for a trial; 0 for the problem's own number */

@@ -32,7 +32,8 @@ static bool unpack_files(const struct grading *grading, const char *submission, 
     snprintf(folder, sizeof folder, "%s/source", program->scratch.path);
     struct stage stage;
     return unpack_begin(&stage, folder, grading->problem, result) &&
-           unpack(&stage, submission, grading->languages) && unpack_settle(&stage, grading->languages, files);
+           (grading->unpack ?: unpack)(&stage, submission, grading->languages) &&
+           unpack_settle(&stage, grading->languages, files);
 }
 
 static bool check_size(const struct inventory *files, const struct limits *limits, struct result *result)

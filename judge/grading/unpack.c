@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include "judge/author/solution_base.h"
 #include "judge/grading/tidy.h"
 #include "judge/grading/wording.h"
 #include "validator/support/suggest.h"
@@ -65,7 +64,7 @@ static bool copy_folder(struct stage *stage, int folder, const char *prefix)
     return true;
 }
 
-static bool unpack_one(struct stage *stage, const char *path, const struct languages *languages)
+bool unpack(struct stage *stage, const char *path, const struct languages *languages)
 {
     AUTO_CLOSE const int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     struct stat status;
@@ -89,21 +88,6 @@ bool unpack_begin(struct stage *stage, const char *folder, const struct problem 
     for (const struct limits *limits = problem->limits; limits < problem->limits + LANGUAGE_CLASSES; limits++)
         stage->limit_mb = limits->submission_mb > stage->limit_mb ? limits->submission_mb : stage->limit_mb;
     return mkdir(folder, 0755) == 0 || result_fail_errno(result, "The judge could not make %s", folder);
-}
-
-bool unpack(struct stage *stage, const char *submission, const struct languages *languages)
-{
-    AUTO(solution_free) struct solution solution = {0};
-    struct error error;
-    if (solution_is_at(submission) && !solution_load(submission, &solution, &error))
-        return result_fail(stage->result, VERDICT_JE, "The problem's own solution is faulty: %s",
-                           error.message);
-    if (!solution_stage_base(submission, &solution, stage))
-        return false;
-    for (size_t i = 0; i < solution.include.count; i++)
-        if (!unpack_one(stage, solution.include.item[i], languages))
-            return false;
-    return unpack_one(stage, submission, languages);
 }
 
 static const struct item *find_inner(const struct inventory *files)

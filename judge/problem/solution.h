@@ -31,7 +31,7 @@ struct solution {
 
 /*
  * Whether the folder lies in a problem's `solutions` and has a solution.json. Only the place makes that file
- * an author's: in a student's submission it means nothing, so "include" cannot reach the judge's files.
+ * an author's, and a submission can hold such a place: ask this of no folder inside one.
  */
 bool solution_is_at(const char *folder);
 

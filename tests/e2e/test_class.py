@@ -77,6 +77,22 @@ def test_a_failure_of_the_judge_is_no_zero_and_loses_no_grade(room):
     assert ran(room.grade_all({})) == ["s2"]
 
 
+def test_a_hand_in_laid_out_as_a_problems_solution_includes_nothing(room):
+    theirs = write(room.inbox / "s1", {"main.py": room.python()})
+    posing = {"format": 1, "verdict": "WA", "include": [str(theirs)]}
+    report = room.grade_all({"s2/problem.json": "{}", "s2/solutions/a/solution.json": posing,
+                             "s2/solutions/a/submission.json": "{}"})
+    assert verdicts(report) == {"s1": "AC", "s2": "CE"}
+
+
+def test_a_run_again_that_the_judge_fails_keeps_the_grade(room):
+    room.grade_all({"s1.py": room.python()})
+    gone = {"format": 1, "languages": [{"name": "python", "mounts": [str(room.folder / "absent")]}]}
+    done = room.run_all("--again=all", "--languages", write(room.folder, {"gone.json": gone}) / "gone.json")
+    assert done.status == 2 and "absent" in done.err and room.result("s1")["grade"] == 100, done
+    assert not ran(room.grade_all({})) and room.grades() == {"s1": "100.00"}
+
+
 def test_other_folders_are_not_written_over(room, tilejudge):
     write(room.inbox, {"s1.py": "1 / 0"})
     write(room.out, {"index.html": "mine"})

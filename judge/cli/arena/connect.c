@@ -1,5 +1,6 @@
 #include <inttypes.h>
 
+#include "judge/author/solution_base.h"
 #include "judge/cli/arena/commands.h"
 #include "judge/cli/command.h"
 #include "judge/cli/judging.h"
@@ -59,6 +60,7 @@ static int connect_submission(const struct request *request)
     const struct grading grading = {.problem = problem,
                                     .languages = languages,
                                     .tier = request->no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST,
+                                    .unpack = solution_unpack,
                                     .progress = show_progress};
     AUTO_RESULT struct result result = {0};
     AUTO_PROGRAM struct program *program = grading_begin(&grading, request->submission, &result)

@@ -1,5 +1,6 @@
 #include <fcntl.h>
 
+#include "judge/author/solution_base.h"
 #include "judge/cli/command.h"
 #include "judge/cli/grade/commands.h"
 #include "judge/cli/judging.h"
@@ -33,6 +34,7 @@ static int grade(const struct request *request)
     const struct grading grading = {.problem = problem,
                                     .languages = languages,
                                     .tier = request->no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST,
+                                    .unpack = solution_unpack,
                                     .seed = request->seed.value,
                                     .seeded = request->seed.given,
                                     .games = (int)request->games,

@@ -1,5 +1,6 @@
 #include "judge/tournament/compare.h"
 
+#include "judge/author/solution_base.h"
 #include "judge/cli/command.h"
 #include "judge/cli/judging.h"
 #include "judge/cli/options.h"
@@ -46,6 +47,7 @@ static int compare(const struct request *request)
     const struct grading grading = {.problem = problem,
                                     .languages = languages,
                                     .tier = request->no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST,
+                                    .unpack = solution_unpack,
                                     .hidden = words_list(&submissions),
                                     .seed = request->seed.value,
                                     .seeded = request->seed.given,

@@ -1,6 +1,7 @@
 #include <limits.h>
 #include <sys/resource.h>
 
+#include "judge/author/solution_base.h"
 #include "judge/cli/command.h"
 #include "judge/cli/judging.h"
 #include "judge/cli/options.h"
@@ -96,6 +97,7 @@ static int run(const struct request *request, enum pairing_system system, const 
     const struct grading grading = {.problem = problem,
                                     .languages = languages,
                                     .tier = request->no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST,
+                                    .unpack = solution_unpack,
                                     .seed = request->seed.value,
                                     .seeded = request->seed.given,
                                     .threads = (int)request->jobs,
