@@ -47,16 +47,13 @@ static void name_submission(const struct handin *handin, struct result *result)
     words_write_series(&result->submission, &names, 6);
 }
 
-/* `prepared` has what came of putting the hand-in together. */
+/* Into an empty result. `prepared` has what came of putting the hand-in together. */
 static void run_student(const struct crew *crew, const struct assembly *assembly,
-                        const struct result *prepared, struct student *student)
+                        const struct result *prepared, const struct student *student, struct result *result)
 {
     struct grading grading = crew->grading;
-    struct result *result = &student->result;
     struct error error;
     grading.days_late = student->days_late;
-    result_free(result);
-    prints_free(&student->prints);
     if (prepared->verdict != VERDICT_AC) {
         grading_begin(&grading, "", result);
         result_set_verdict(result, prepared->verdict, "%s", strbuf_text(&prepared->message));
@@ -67,6 +64,16 @@ static void run_student(const struct crew *crew, const struct assembly *assembly
     words_add_all(&result->warnings, &prepared->warnings);
     name_submission(student->handin, result);
     result_apply_rubric(result, &crew->batch->class->rubric);
+}
+
+/* Leaves the result empty. */
+static void keep_run(const struct crew *crew, const struct assembly *assembly, struct result *result,
+                     struct student *student)
+{
+    result_free(&student->result);
+    student->result = *result;
+    *result = (struct result){0};
+    prints_free(&student->prints);
     prints_add_project(&student->prints, &assembly->files);
     prints_seal(&student->prints);
     memcpy(student->problem_stamp, crew->problem_stamp, STAMP_SIZE);
@@ -90,13 +97,20 @@ static bool grade_student(const struct crew *crew, struct student *student, stru
         result_set_verdict(&prepared, VERDICT_JE, "The judge could not read the submission: %s.",
                            error->message);
     /* A full disk must not cost anyone a grade that they already have. */
-    if (prepared.verdict == VERDICT_JE && student->had_result && student->result.verdict != VERDICT_JE)
+    const bool has_grade = student->had_result && student->result.verdict != VERDICT_JE;
+    if (prepared.verdict == VERDICT_JE && has_grade)
         return error_set(error, "cannot tell whether the work of %s has changed (%s)", student->id,
                          strbuf_text(&prepared.message));
-    if (student->had_result && strcmp(stamp, student->stamp) == 0 && !is_wanted_again(crew->batch, student))
+    const bool same = student->had_result && strcmp(stamp, student->stamp) == 0;
+    if (same && !is_wanted_again(crew->batch, student))
         return true;
+    AUTO_RESULT struct result result = {0};
+    run_student(crew, &assembly, &prepared, student, &result);
+    if (same && has_grade && result.verdict == VERDICT_JE && !result.rubric_failed)
+        return error_set(error, "cannot run the work of %s again, so its grade stays (%s)", student->id,
+                         strbuf_text(&result.message));
     memcpy(student->stamp, stamp, STAMP_SIZE);
-    run_student(crew, &assembly, &prepared, student);
+    keep_run(crew, &assembly, &result, student);
     return true;
 }
 
