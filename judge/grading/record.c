@@ -45,11 +45,18 @@ static void explain_missing_log(const struct limits *limits, const struct box_er
         result_set_verdict(result, VERDICT_JE, "The judge could not read the log: %s", error->message);
 }
 
-/* The validator reads gzip, but a few megabytes of it can hold more games than any limit allows. */
-static bool is_compressed(FILE *games)
+/*
+ * The validator reads gzip, but a few megabytes of it can hold more games than any limit allows. So such a
+ * log is not kept either, for a page to read. True if it was one.
+ */
+static bool drop_if_compressed(struct result *result)
 {
     char start[2];
-    return pread(fileno(games), start, sizeof start, 0) == sizeof start && memcmp(start, "\x1F\x8B", 2) == 0;
+    if (pread(fileno(result->games), start, sizeof start, 0) != sizeof start ||
+        memcmp(start, "\x1F\x8B", 2) != 0)
+        return false;
+    fclose(TAKE(result->games));
+    return true;
 }
 
 /* The mean length of the games that a stopped program had saved, or 0 if it saved none. */
@@ -59,8 +66,7 @@ static double moves_per_saved_game(const struct grading *grading, FILE *games)
         .rules = grading->problem->rules, .no_audit = true, .threads = 1};
     AUTO(validation_free) struct validation validation = {0};
     struct error error;
-    if (!games || is_compressed(games) || !validate_log(fileno(games), &options, &validation, &error) ||
-        !validation.summary.games)
+    if (!games || !validate_log(fileno(games), &options, &validation, &error) || !validation.summary.games)
         return 0;
     const struct summary *saved = &validation.summary;
     return saved->games >= (uint64_t)grading_games(grading)
@@ -110,8 +116,8 @@ static void run_record(const struct grading *grading, const struct program *prog
     struct box_error box_error;
     AUTO(box_close) struct box *box = program_run(program, &launch, NULL, &report);
     if (!result_take_report(result, &report)) {
-        if (box)
-            take_log(box, program->limits, result, &box_error);
+        if (box && take_log(box, program->limits, result, &box_error))
+            drop_if_compressed(result);
         if (report.verdict == BOX_TLE && report.limit == BOX_LIMIT_CPU)
             advise_speed(grading, program->limits, result);
         return;
@@ -119,7 +125,7 @@ static void run_record(const struct grading *grading, const struct program *prog
     struct error error;
     if (!take_log(box, program->limits, result, &box_error))
         explain_missing_log(program->limits, &box_error, result);
-    else if (is_compressed(result->games))
+    else if (drop_if_compressed(result))
         result_set_verdict(result, VERDICT_WA,
                            "The program compressed its log. Save the games as plain text.");
     else if (!log_check(grading, "games.txt", fmax(report.cpu_seconds, 1e-6), result, &error))

@@ -113,9 +113,13 @@ def test_a_broken_rule_is_named(course):
     assert "Game 1, move 1" in course.grade({"main.py": course.python()}, "WA")["message"]
 
 
-def test_a_compressed_log_is_not_expanded(course):
+def test_a_compressed_log_is_not_expanded(course, tilejudge):
     source = course.python("from gzip import open").replace('"w"', '"wt"')
     assert "plain text" in course.grade({"main.py": source}, "WA")["message"]
+    for ending in ("", "1 / 0"):
+        folder = write(course.folder / "packer", {"main.py": source + ending})
+        assert tilejudge("grade", course.problem, folder, "--out", course.folder / "kept").status == 1
+        assert not (course.folder / "kept/games.txt").exists()
 
 
 @pytest.mark.parametrize("size", [1, 10000])
