@@ -1,4 +1,5 @@
 """Logins, cookies, headers, limits, and bad input."""
+import gzip
 import hashlib
 import re
 import select
@@ -160,6 +161,14 @@ def test_a_dropped_log_is_validated(server, tilejudge, tmp_path):
     assert (view["validation"]["verdict"], view["validation"]["rules"], view["viewer"]["game"]) == (
         "valid", "threes-basic", 3)
     assert not any((server.data / "work").glob("*/draft-*"))
+
+
+def test_a_dropped_log_is_limited_by_its_unpacked_size(server, tilejudge):
+    user = server.add_user("s019")
+    games = tilejudge("play", "2048", "--agent", "random", "--games", 2, "--out", "-").out.encode()
+    assert user.call("POST", "/validate", gzip.compress(games))["validation"]["games"] == 2
+    refusal = user.send("POST", "/validate", gzip.compress(games) + gzip.compress(b"\n" * (1 << 20)) * 256)
+    assert refusal.status == 400 and "over the limit of 256 MB" in refusal.message
 
 
 def test_slow_clients_are_cut_off(tmp_path):

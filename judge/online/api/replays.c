@@ -12,11 +12,16 @@
 #include "judge/online/store/tournaments.h"
 #include "judge/pages/viewer.h"
 #include "validator/engine/rules_json.h"
+#include "validator/log/source.h"
 #include "validator/report.h"
 
 #define GAMES_FILE "games.txt"
 
-/* Apart, so that dropped logs, which can unpack to gigabytes, never hold up a replay. */
+enum {
+    UNPACKED_LIMIT_MB = 256 /* of a dropped log */
+};
+
+/* Apart, so that dropped logs never hold up a replay. */
 static struct gate replaying = GATE_INIT(2), validating = GATE_INIT(2);
 
 static void add_html(cJSON *json, const char *key, struct strbuf *html)
@@ -38,6 +43,22 @@ static cJSON *view_to_json(const struct log_view *view, const char *name)
     return json;
 }
 
+/* A little gzip can hold gigabytes. Whatever else is wrong with the log is left to the validator. */
+static bool check_unpacked_size(int fd, struct error *error)
+{
+    struct source *source = lseek(fd, 0, SEEK_SET) == 0 ? source_open(fd) : NULL;
+    if (!source)
+        return error_errno(error, "cannot read it");
+    AUTO_STRBUF struct strbuf piece = {0};
+    int megabytes = 0;
+    for (; megabytes < UNPACKED_LIMIT_MB && source_fill(source, &piece, 1 << 20); megabytes++)
+        strbuf_set_length(&piece, 0);
+    const bool over = megabytes == UNPACKED_LIMIT_MB && source_fill(source, &piece, 1);
+    source_close(source);
+    return !over || error_set(error, "unpacked, it is over the limit of %d MB; use \"tilejudge validate\"",
+                              UNPACKED_LIMIT_MB);
+}
+
 static bool reply_view(struct request *request, int fd, const char *name, struct validate_options options,
                        struct gate *gate)
 {
@@ -50,7 +71,8 @@ static bool reply_view(struct request *request, int fd, const char *name, struct
         .validate = options, .game = game, .move_given = move >= 0, .move = move >= 0 ? move : 0};
     AUTO(log_view_free) struct log_view view = {0};
     gate_enter(gate);
-    const bool read = lseek(fd, 0, SEEK_SET) == 0 && log_view_read(fd, &wanted, &view, &request->error);
+    const bool read = (gate != &validating || check_unpacked_size(fd, &request->error)) &&
+                      lseek(fd, 0, SEEK_SET) == 0 && log_view_read(fd, &wanted, &view, &request->error);
     gate_leave(gate);
     return read ? reply_json(request, view_to_json(&view, name)) : error_prefix(&request->error, "%s", name);
 }
