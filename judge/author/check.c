@@ -251,8 +251,10 @@ static void check_solution(struct checking *checking, const char *name)
     snprintf(attempt->expected, sizeof attempt->expected,
              strcmp(solution.verdict, "AC") == 0 ? "%s %g to %g" : "%s", solution.verdict, solution.min_grade,
              solution.max_grade);
+    AUTO_STRBUF struct strbuf agent = {0};
+    opponents_write_spec(&agent, checking->problem, solution.agent);
     if (*solution.agent)
-        snprintf(submission, sizeof submission, "builtin:%s", solution.agent);
+        snprintf(submission, sizeof submission, "builtin:%s", strbuf_text(&agent));
     if (!checking->runs) {
         attempt->outcome = ATTEMPT_SKIPPED;
     } else if (have_weights(checking, &solution.weights, attempt) &&

@@ -184,6 +184,13 @@ def test_weights_are_the_trainers_and_are_trained_once(tilejudge, check, tmp_pat
     assert [outcome("--no-training"), outcome()] == ["skipped", "passed"]
 
 
+def test_an_agents_weights_are_found_from_the_problems_folder(tilejudge, check, tmp_path):
+    tilejudge("train", write_rules(tmp_path), "--network=lines", "--games=1000", "--out", tmp_path / "w.bin")
+    done = check({"net": {"agent": "ntuple:weights=w.bin"}}, "--solution=net",
+                 files={"w.bin": (tmp_path / "w.bin").read_bytes()})
+    assert done.json["solutions"][0]["outcome"] == "passed", done
+
+
 def write_rules(folder):
     write(folder, {"rules.json": SMALL})
     return folder / "rules.json"
