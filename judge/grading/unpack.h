@@ -9,7 +9,7 @@ bool unpack_begin(struct stage *stage, const char *folder, const struct problem 
                   struct result *result);
 
 /* Adds a folder's contents, an archive's contents or one file to the stage. */
-bool unpack(struct stage *stage, const char *submission, const struct languages *languages);
+bool unpack(struct stage *stage, const char *path, const struct languages *languages);
 
 /*
  * Lists and tidies what was staged: `files->folder` is then the project's top. Where that is no program but

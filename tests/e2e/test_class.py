@@ -79,7 +79,7 @@ def test_a_failure_of_the_judge_is_no_zero_and_loses_no_grade(room):
 
 def test_a_hand_in_laid_out_as_a_problems_solution_includes_nothing(room):
     theirs = write(room.inbox / "s1", {"main.py": room.python()})
-    posing = {"format": 1, "verdict": "WA", "include": [str(theirs)]}
+    posing = {"format": 1, "verdict": "WA", "include": ["../" * 30 + str(theirs)]}
     report = room.grade_all({"s2/problem.json": "{}", "s2/solutions/a/solution.json": posing,
                              "s2/solutions/a/submission.json": "{}"})
     assert verdicts(report) == {"s1": "AC", "s2": "CE"}
