@@ -239,6 +239,8 @@ void tally_settle(struct tally *tally)
             if (!times)
                 continue;
             const struct edge_case it = edge_case(tally->rules, number);
+            if (it.cell == NO_CELL)
+                continue;
             count_rank(tally, &tally->later, it.slide * 2 * QUARTERS + situation, it.landing, it.cell, times);
             count_help(tally, it.landing, it.helpful, it.cell, times);
             tally->joint.edge[number][situation] = 0;

@@ -38,7 +38,8 @@ enum direction {
 
 static inline const char *direction_name(enum direction direction)
 {
-    return (const char *const[]){"up", "right", "down", "left"}[direction];
+    static const char *const names[] = {"up", "right", "down", "left", [NO_SLIDE] = "nowhere"};
+    return names[direction];
 }
 
 static inline bool board_equal(const struct board *a, const struct board *b)

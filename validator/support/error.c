@@ -10,7 +10,7 @@ __attribute__((format(printf, 3, 0))) static void compose(struct error *error, c
 {
     struct error composed; /* apart, because the arguments may point into *error */
     const int length = vsnprintf(composed.message, sizeof composed.message, format, arguments);
-    if (cause && length >= 0 && (size_t)length + 3 < sizeof composed.message) {
+    if (*cause && length >= 0 && (size_t)length + 3 < sizeof composed.message) {
         const size_t room = sizeof composed.message - length;
         snprintf(composed.message + length, room, ": %.*s", (int)room - 3, cause);
     }
@@ -21,7 +21,7 @@ void error_format(struct error *error, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    compose(error, NULL, format, arguments);
+    compose(error, "", format, arguments);
     va_end(arguments);
 }
 
