@@ -4,7 +4,7 @@
 #include <time.h>
 
 enum {
-    ROUNDS = 15,
+    ROUNDS = 24,
     STEPS = 1 << 19, /* of a round */
     TABLE_SIZE = 1 << 16,
 };
@@ -33,24 +33,18 @@ static uint64_t run_steps(volatile uint32_t *table, uint64_t state)
     return state;
 }
 
-static int compare_seconds(const void *a, const void *b)
-{
-    const double left = *(const double *)a, right = *(const double *)b;
-    return (left > right) - (left < right);
-}
-
+/* By the fastest round, since whatever else the machine is doing can only slow one down. */
 double calibration_measure(void)
 {
     uint32_t table[TABLE_SIZE] = {0};
-    double seconds[ROUNDS];
-    uint64_t state = run_steps(table, 1);
+    uint64_t state = 1;
+    double least = INFINITY;
     for (int i = 0; i < ROUNDS; i++) {
         const double start = thread_seconds();
         state = run_steps(table, state);
-        seconds[i] = thread_seconds() - start;
+        least = fmin(least, thread_seconds() - start);
     }
-    qsort(seconds, ROUNDS, sizeof *seconds, compare_seconds);
-    return fmin(fmax(round(STEPS / seconds[ROUNDS / 2] / 1e4) / 100, SPEED_LEAST), SPEED_MOST);
+    return fmin(fmax(round(STEPS / least / 1e4) / 100, SPEED_LEAST), SPEED_MOST);
 }
 
 double calibration_factor(struct calibration calibration)

@@ -13,7 +13,7 @@ struct calibration {
     double reference; /* of the one that the problem's limits are meant for; 0 to scale nothing */
 };
 
-/* Millions of steps of a fixed task in a CPU second of this thread. It takes about a tenth of a second. */
+/* Millions of steps of a fixed task in a CPU second of this thread. It takes a fraction of a second. */
 double calibration_measure(void);
 
 /* How many times as fast as the reference the machine is; 1 where nothing is scaled. */

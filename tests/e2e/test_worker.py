@@ -7,6 +7,7 @@ import signal
 
 import pytest
 
+from postgres import Postgres
 from server import BOT, Server, problem_files, wait_for
 from worker import Worker
 
@@ -24,8 +25,12 @@ SLEEPER = {"main.py": "import time\ntime.sleep(600)\n"}
 
 
 @pytest.fixture
-def server(tmp_path):
-    with Server(tmp_path, "--workers", "0", problems=PROBLEMS) as running:
+def server(tmp_path, request):
+    with contextlib.ExitStack() as stack:
+        if getattr(request, "param", None) == "postgresql":
+            request.getfixturevalue("monkeypatch").setenv("TILEJUDGE_DATABASE",
+                                                          stack.enter_context(Postgres()).new_database())
+        running = stack.enter_context(Server(tmp_path, "--workers", "0", problems=PROBLEMS))
         running.admin, running.cluster = running.add_user("root", "--admin"), running.add_worker("cluster")
         yield running
 
@@ -164,7 +169,7 @@ def test_limits_and_metrics_are_scaled_by_the_speed(server, tilejudge):
     assert server.admin.get(f"/submissions/{done['id']}")["grade"] == done["grade"]
 
 
-@pytest.mark.parametrize("system", ["round-robin", "swiss"])
+@pytest.mark.parametrize("server, system", [("sqlite", "round-robin"), ("postgresql", "swiss")], indirect=["server"])
 def test_a_tournament_spreads_across_workers(server, system):
     students = [server.add_user(f"s00{number}") for number in range(4 if system == "swiss" else 3)]
     with worker_of(server):
