@@ -1,6 +1,7 @@
 #include "judge/online/home_postgres.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 #include "judge/online/secrets.h"
 #include "judge/online/store/identity.h"
@@ -39,8 +40,9 @@ static bool write_note(const char *folder, const char *id, const char *url, stru
     strbuf_add_char(&text, '\n');
     if (text.failed)
         return error_no_memory(error);
-    return file_replace(path_join(folder, HOME_POSTGRES).text, text.data, text.length, error) &&
-           folder_sync(folder, error);
+    const struct path path = path_join(folder, HOME_POSTGRES);
+    return file_replace(path.text, text.data, text.length, error) &&
+           (chmod(path.text, 0600) == 0 || error_errno(error, "%s", path.text)) && folder_sync(folder, error);
 }
 
 /*

@@ -7,8 +7,25 @@ from pathlib import Path
 
 import pytest
 
+from postgres import Postgres
+
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = ROOT / os.environ.get("TILEJUDGE", "build/tilejudge")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="keep each online judge in PostgreSQL")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def chosen_database(request):
+    if not request.config.getoption("--postgres"):
+        yield
+        return
+    from server import Server
+    with Postgres() as Server.postgres, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PGPASSWORD", Server.postgres.password)
+        yield
 
 
 class Outcome:

@@ -3,3 +3,10 @@
 test-online-kills: all
 	@.ci/need test
 	TILEJUDGE=$(BUILD)/tilejudge TILEJUDGE_KILLS=100 $(PYTHON) -m pytest -q -s tests/e2e/test_online_durable.py -k kills
+
+# make test-online-postgres: the online judge's end-to-end tests, with each server on PostgreSQL.
+.PHONY: test-online-postgres
+test-online-postgres: all
+	@.ci/need test
+	TILEJUDGE=$(BUILD)/tilejudge $(PYTHON) -m pytest -q -rs -n $$(($(JOBS) + 1)) --dist loadfile --postgres \
+	    tests/e2e/test_online_*.py tests/e2e/test_worker.py

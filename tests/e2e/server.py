@@ -156,6 +156,7 @@ class Server:
     """`problems` maps names to their files; with None it serves the shipped ones."""
 
     host = "127.0.0.1"
+    postgres = None  # with pytest's --postgres, where new judges keep their databases
 
     def __init__(self, folder, *options, problems=None, data=None, prefix=()):
         self.folder, self.data, self.options, self.prefix = folder, data or folder / "data", options, prefix
@@ -167,6 +168,8 @@ class Server:
             write_files(folder / "problems" / name, files)
 
     def start(self, *more):
+        if self.postgres and not self.data.exists() and "--database" not in self.options:
+            more = (*more, "--database", self.postgres.new_database())
         command = [*self.prefix, PROGRAM, "serve", "--data", self.data, "--listen", f"{self.host}:{self.port}",
                    *self.shelf, *self.options, *more]
         with open(self.log, "a") as log:

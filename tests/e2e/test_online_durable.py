@@ -2,6 +2,7 @@
 import contextlib
 import http.client
 import itertools
+import json
 import os
 import random
 import re
@@ -23,6 +24,9 @@ KILLS = int(os.environ.get("TILEJUDGE_KILLS", 5))  # make test-online-kills
 
 
 def query(data, sql):
+    if not (data / "judge.db").exists():
+        rows = Server.postgres.query(sql, json.loads((data / "postgresql.json").read_text())["url"])
+        return [tuple(int(cell) if cell.isdigit() else cell for cell in row) for row in rows]
     with contextlib.closing(sqlite3.connect(data / "judge.db", timeout=60)) as database, database:
         return database.execute(sql).fetchall()
 
@@ -77,7 +81,7 @@ def test_kills_under_a_stream_of_submissions_lose_nothing(tmp_path):
         wait_for(lambda: not query(server.data, "SELECT 1 FROM jobs"), "the queue to empty")
     finally:
         server.stop()
-    assert query(server.data, "PRAGMA integrity_check") == [("ok",)]
+    assert Server.postgres or query(server.data, "PRAGMA integrity_check") == [("ok",)]
     (submissions, trees, results), = query(
         server.data, "SELECT COUNT(*), COUNT(DISTINCT tree), (SELECT COUNT(*) FROM results) FROM submissions")
     assert len(acknowledged) <= submissions == trees == results
@@ -118,8 +122,9 @@ def test_a_frozen_server_loses_its_job_and_ends_it(tmp_path):
         with Server(tmp_path / "b", "--workers", "1", "--lease", "3", problems=PROBLEMS,
                     data=front.data) as frozen:
             job, = wait_for(frozen.jobs, "its job")
-            # It is frozen outside a transaction, or nobody else could write.
-            with contextlib.closing(sqlite3.connect(front.data / "judge.db", timeout=60)) as database:
+            # It is frozen outside a transaction of SQLite's, or nobody else could write.
+            path = ":memory:" if Server.postgres else front.data / "judge.db"
+            with contextlib.closing(sqlite3.connect(path, timeout=60)) as database:
                 database.execute("BEGIN IMMEDIATE")
                 frozen.process.send_signal(signal.SIGSTOP)
                 os.waitpid(frozen.process.pid, os.WUNTRACED)
@@ -145,6 +150,8 @@ def small_disk(folder):
 
 @pytest.mark.parametrize("reserve", [4, 0])
 def test_a_full_disk_gives_a_clear_refusal_and_damages_nothing(tmp_path, reserve):
+    if Server.postgres:
+        pytest.skip("it fills the disk under SQLite")
     disk = tmp_path / "disk"
     with Server(tmp_path, "--reserve-mb", reserve, problems=PROBLEMS, data=disk / "data",
                 prefix=small_disk(disk)) as server:

@@ -44,7 +44,7 @@ def test_a_session_needs_its_csrf_token(server):
     assert form.status == 400 and "Content-Type" in form.message
 
 
-def test_no_secret_is_stored_as_it_is(server):
+def test_no_secret_is_stored_as_it_is(server, tilejudge, tmp_path):
     user = server.add_user("s002")
     second = Client(server, token=user.call("POST", "/me/tokens", {"label": "old"})["token"])
     assert user.send("PUT", "/me/password", {"current": user.password, "password": "short"}).status == 400
@@ -52,7 +52,8 @@ def test_no_secret_is_stored_as_it_is(server):
     user.call("PUT", "/me/password", {"current": user.password, "password": "chosen by me"})
     assert (user.send("GET", "/me").status, second.send("GET", "/me").status) == (200, 401)
     assert log_in(server, "s002", "chosen by me").status == 200
-    stored = b"".join(path.read_bytes() for path in server.data.glob("judge.db*"))
+    assert tilejudge("backup", tmp_path, "--data", server.data).status == 0
+    stored = b"".join(path.read_bytes() for path in (*server.data.glob("judge.db*"), tmp_path / "judge.db"))
     assert b"$argon2id$v=19$m=65536" in stored
     assert not any(secret.encode() in stored for secret in (user.password, user.token, "chosen by me"))
     assert not any(path.stat().st_mode & 0o077 for path in (server.data, *server.data.iterdir()))

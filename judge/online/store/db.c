@@ -27,11 +27,11 @@ void db_fail(struct db *db, enum db_state state, const char *format, ...)
     va_end(arguments);
 }
 
-static void begin(struct db *db, bool concurrent)
+static void begin(struct db *db, enum db_mode mode)
 {
     if (db->state || db->in_transaction)
         return;
-    db->concurrent = concurrent;
+    db->mode = mode;
     db->driver->begin(db);
     db->in_transaction = !db->state;
     db->announced = false;
@@ -40,12 +40,17 @@ static void begin(struct db *db, bool concurrent)
 
 void db_begin(struct db *db)
 {
-    begin(db, false);
+    begin(db, DB_ALONE);
 }
 
 void db_begin_concurrent(struct db *db)
 {
-    begin(db, true);
+    begin(db, DB_CONCURRENT);
+}
+
+void db_begin_unsynced(struct db *db)
+{
+    begin(db, DB_UNSYNCED);
 }
 
 static void end(struct db *db, bool commit)
@@ -71,7 +76,7 @@ void db_rollback(struct db *db)
 
 void db_lock_user(struct db *db, int64_t user)
 {
-    if (db->concurrent && db->driver->lock_user && db->locked_user != user)
+    if (db->mode != DB_ALONE && db->driver->lock_user && db->locked_user != user)
         db->driver->lock_user(db, user);
     db->locked_user = user;
 }

@@ -42,11 +42,18 @@ struct db_driver {
     void (*backup)(struct db *db, const char *path);
 };
 
+enum db_mode {
+    DB_ALONE,
+    DB_CONCURRENT,
+    DB_UNSYNCED,
+};
+
 struct db {
     struct database *database;
     const struct db_driver *driver;
     void *connection; /* the driver's */
-    bool lent, in_transaction, concurrent, announced;
+    bool lent, in_transaction, announced;
+    enum db_mode mode;   /* of its transaction */
     int64_t locked_user; /* the last, in this transaction */
     enum db_state state;
     struct error error;

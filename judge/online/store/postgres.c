@@ -1,6 +1,6 @@
 /*
  * PostgreSQL. Every transaction is READ COMMITTED and holds one advisory lock on the whole judge: alone after
- * db_begin, as in SQLite, and shared after db_begin_concurrent.
+ * db_begin, as in SQLite, and shared otherwise.
  */
 #include "judge/online/store/postgres.h"
 
@@ -12,6 +12,8 @@
 #include "validator/support/text.h"
 
 #define JUDGE_LOCK "8388354993718486116" /* any number that nothing else in the database locks */
+#define BEGIN "BEGIN ISOLATION LEVEL READ COMMITTED; "
+#define BEGIN_SHARED BEGIN "SELECT pg_advisory_xact_lock_shared(" JUDGE_LOCK ")"
 
 /*
  * A frozen or vanished server must not keep its locks. Every statement has an index to use, and a plan that
@@ -283,10 +285,12 @@ static void end(struct db *db, bool commit)
 
 static void begin(struct db *db)
 {
-    run_script(
-        db, db->concurrent
-                ? "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock_shared(" JUDGE_LOCK ")"
-                : "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(" JUDGE_LOCK ")");
+    static const char *const scripts[] = {
+        [DB_ALONE] = BEGIN "SELECT pg_advisory_xact_lock(" JUDGE_LOCK ")",
+        [DB_CONCURRENT] = BEGIN_SHARED,
+        [DB_UNSYNCED] = BEGIN_SHARED "; SET LOCAL synchronous_commit = off",
+    };
+    run_script(db, scripts[db->mode]);
     if (db->state)
         end(db, false);
 }

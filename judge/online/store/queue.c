@@ -89,7 +89,7 @@ cJSON *queue_claim(struct db *db, const char *worker, double lease_seconds)
     if (!db_int(db, "SELECT 1 FROM jobs WHERE running = 0 LIMIT 1"))
         return NULL;
     const int64_t lease = (int64_t)randombytes_random() << 16 | randombytes_uniform(1 << 16);
-    db_begin_concurrent(db);
+    db_begin_unsynced(db);
     const int64_t id = db->state ? 0 : db->driver->pick_job(db);
     /* A submission meets the version that is live when its turn comes; the rest keep the one they were given.
      */
@@ -114,7 +114,7 @@ cJSON *queue_claim(struct db *db, const char *worker, double lease_seconds)
 
 bool queue_renew(struct db *db, struct ticket ticket, double lease_seconds, const char *step, double fraction)
 {
-    db_begin_concurrent(db);
+    db_begin_unsynced(db);
     const bool held =
         db_run(db, "UPDATE jobs SET lease_ends = $3, step = $4, fraction = $5 WHERE id = $1 AND lease = $2",
                ticket.job, ticket.lease, lease_end(lease_seconds), step, fraction);

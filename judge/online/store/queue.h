@@ -7,6 +7,7 @@
  *
  * A claim gives a lease, which the worker renews. Once a lease has run out the job waits again, and whatever
  * is sent under the old lease is refused. A job that fails or loses its lease JOB_ATTEMPTS times ends as JE.
+ * Claims and renewals are not synced: if a crash undoes one, the job at worst runs again.
  */
 #pragma once
 

@@ -1,4 +1,4 @@
-/* SQLite, with a write-ahead log that is synced at each commit. One transaction runs at a time. */
+/* SQLite, with a write-ahead log that a commit syncs. One transaction runs at a time. */
 #include "judge/online/store/sqlite.h"
 
 #include <pthread.h>
@@ -11,6 +11,7 @@ enum {
 
 struct connection {
     sqlite3 *handle;
+    bool unsynced;
     struct prepared {
         const char *sql;
         sqlite3_stmt *statement;
@@ -135,6 +136,13 @@ static int64_t run(struct db *db, const struct db_query *query, db_reader *read,
 
 static void begin(struct db *db)
 {
+    struct connection *connection = db->connection;
+    const bool unsynced = db->mode == DB_UNSYNCED;
+    if (connection->unsynced != unsynced)
+        run_script(db, unsynced ? "PRAGMA synchronous = NORMAL" : "PRAGMA synchronous = FULL");
+    if (db->state)
+        return;
+    connection->unsynced = unsynced;
     pthread_mutex_lock(&writer);
     run_script(db, "BEGIN IMMEDIATE");
     if (db->state)

@@ -346,6 +346,20 @@ TEST(transactions_of_both_kinds_lose_no_update)
     assert_int_equal(db_int(world.db, "SELECT archived FROM courses"), 120);
 }
 
+TEST(only_a_transaction_that_asks_goes_unsynced)
+{
+    for (int round = 0; round < 4; round++) {
+        void (*const begins[])(struct db *) = {db_begin_unsynced, db_begin, db_begin_unsynced,
+                                               db_begin_concurrent};
+        begins[round](world.db);
+        const bool synced = world.url
+                                ? db_int(world.db, "SELECT current_setting('synchronous_commit') = 'on'")
+                                : db_int(world.db, "SELECT synchronous = 2 FROM pragma_synchronous");
+        assert_int_equal(synced, round % 2);
+        assert_true(db_commit(world.db));
+    }
+}
+
 #define IN_STORE(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(int argc, char **argv)
@@ -362,6 +376,7 @@ int main(int argc, char **argv)
         IN_STORE(workers_at_once_never_share_a_job),
         IN_STORE(a_failure_sticks_and_undoes_its_transaction),
         IN_STORE(values_keep_their_types_and_their_numbers),
+        IN_STORE(only_a_transaction_that_asks_goes_unsynced),
         IN_STORE(text_is_the_same_in_every_locale),
         IN_STORE(another_server_learns_of_a_job),
         IN_STORE(transactions_of_both_kinds_lose_no_update),
