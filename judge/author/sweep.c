@@ -8,7 +8,6 @@
 
 enum {
     CANDIDATE_LIMIT = 64,
-    FORMULA_LIMIT = 3 * RUBRIC_LINE_LIMIT,
 };
 
 /* One metric, or the share of games that reach one tile. */
@@ -17,31 +16,10 @@ struct axis {
     int tile;
 };
 
-static size_t list_formulas(const struct rubric *rubric, const struct formula *formulas[FORMULA_LIMIT])
-{
-    size_t count = 0;
-    for (size_t i = 0; i < rubric->criterion_count; i++)
-        formulas[count++] = rubric->criteria[i].points;
-    for (size_t i = 0; i < rubric->penalty_count; i++) {
-        formulas[count++] = rubric->penalties[i].when;
-        formulas[count++] = rubric->penalties[i].percent;
-    }
-    return count;
-}
-
-unsigned rubric_uses(const struct rubric *rubric)
-{
-    const struct formula *formulas[FORMULA_LIMIT];
-    unsigned uses = 0;
-    for (size_t i = list_formulas(rubric, formulas); i--;)
-        uses |= formula_uses(formulas[i]);
-    return uses;
-}
-
 static bool names_reach(const struct rubric *rubric, double face)
 {
-    const struct formula *formulas[FORMULA_LIMIT];
-    for (size_t i = list_formulas(rubric, formulas); i--;)
+    const struct formula *formulas[RUBRIC_FORMULA_LIMIT];
+    for (size_t i = rubric_formulas(rubric, formulas); i--;)
         for (const struct step *step = formulas[i]->steps; step < formulas[i]->steps + formulas[i]->count;
              step++)
             if (step->operation == OP_REACH && step->constant == face)

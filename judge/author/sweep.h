@@ -9,7 +9,5 @@
  */
 void sweep_rubric(const struct problem *problem, const struct metrics *basis, struct check_report *report);
 
-/* The METRIC_BITs of all that a rubric names. */
-unsigned rubric_uses(const struct rubric *rubric);
 /* NaN if the rubric gives none. */
 double rubric_grade(const struct rubric *rubric, const struct metrics *metrics);

@@ -350,7 +350,7 @@ bool download_match_weights(struct download *download, const struct download *we
     if (lacking.count == download->count)
         return error_set(error,
                          "none of the weights is named after a student: name them as in s001/weights.bin");
-    roll_note(notes, "Weights that match no one student, and were not used", &strays);
+    roll_note(notes, "Weights that match no student, or several, and were not used", &strays);
     roll_note(notes, "Graded without separate weights, as none were found", &lacking);
     return true;
 }

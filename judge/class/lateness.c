@@ -132,8 +132,8 @@ static bool read_table(struct reckoning *reckoning, enum setting setting, struct
             return error_prefix(error, "%s: line %d", path, row->line);
     }
     roll_note(&reckoning->class->notes,
-              extensions ? "Extensions that match no one submission"
-                         : "Hand-in times that match no one submission",
+              extensions ? "Extensions that match no submission, or several"
+                         : "Hand-in times that match no submission, or several",
               &strays);
     return true;
 }
@@ -158,7 +158,7 @@ static bool read_due(struct reckoning *reckoning, struct error *error)
 static bool settle_students(const struct reckoning *reckoning, struct error *error)
 {
     struct class *class = reckoning->class;
-    AUTO_WORDS struct words marked = {0}, unknown = {0};
+    AUTO_WORDS struct words marked = {0}, unknown = {0}, late = {0};
     bool any_canvas = false;
     FOREACH_STUDENT(student, class)
     {
@@ -168,6 +168,8 @@ static bool settle_students(const struct reckoning *reckoning, struct error *err
         student->timing = timing;
         student->days_late = timing.handed_in ? moment_days_late(timing.handed_in, timing.due)
                                               : timing.due && student->marked_late && !timing.extended;
+        if (student->days_late > 0)
+            student_list(&late, student);
         any_canvas |= student->site == SITE_CANVAS;
         if (!timing.handed_in && student->marked_late && !timing.extended)
             student_list(&marked, student);
@@ -182,6 +184,8 @@ static bool settle_students(const struct reckoning *reckoning, struct error *err
                          : "Marked late by Canvas, but counted as on time, as no --due was given",
               &marked);
     roll_note(&class->notes, "No hand-in time, so counted as on time", &unknown);
+    if (!(rubric_uses(&class->rubric) & METRIC_BIT(METRIC_DAYS_LATE)))
+        roll_note(&class->notes, "Late at no cost, as the rubric does not use days_late", &late);
     return true;
 }
 

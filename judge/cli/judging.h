@@ -10,6 +10,12 @@
 
 /* A PROBLEM operand: a folder, or the name of a shipped problem. */
 struct problem *open_problem(const char *operand, struct error *error);
+/* The same, but says so if the operand after it, which may be NULL, is the problem. */
+struct problem *open_leading_problem(const char *operand, const char *next, struct error *error);
+bool is_problem(const char *operand);
+
+/* Adds a warning if one file was handed in, and failed for want of another that lies beside it. */
+void warn_of_files_left_behind(const char *submission, struct result *result);
 
 /* For struct grading. End the line with print_progress_end. */
 void show_progress(void *context, const char *step, double fraction);

@@ -116,11 +116,31 @@ static bool take_option(const struct usage *usage, int argc, char **argv, int *a
     return set_value(option, equals ? equals + 1 : argv[++*at], argc, error);
 }
 
+/* Names the operands from `given` on: the synopsis's capitals, less options' values and what is in brackets.
+ */
+static bool refuse_missing(const struct usage *usage, size_t given, struct error *error)
+{
+    AUTO_STRBUF struct strbuf missing = {0};
+    size_t seen = 0;
+    bool bracketed = false, is_value = false;
+    for (const char *word = usage->synopsis; *word && seen < usage->min_operands; word += *word == ' ') {
+        const size_t length = strcspn(word, " ");
+        bracketed |= *word == '[';
+        if (!bracketed && !is_value && isupper((unsigned char)*word) && seen++ >= given)
+            strbuf_printf(&missing, "%s%.*s", missing.length ? " and " : "", (int)strcspn(word, " ."), word);
+        is_value = *word == '-' && length > 2;
+        bracketed &= !memchr(word, ']', length);
+        word += length;
+    }
+    return error_set(error, "%s needs %s", usage->command,
+                     missing.length ? strbuf_text(&missing) : "more arguments");
+}
+
 static bool check_complete(const struct usage *usage, const struct word_list *operands, uint64_t seen,
                            struct error *error)
 {
     if (operands->count < usage->min_operands)
-        return error_set(error, "%s needs more arguments", usage->command);
+        return refuse_missing(usage, operands->count, error);
     if (operands->count > usage->max_operands)
         return error_set(error, "unexpected argument \"%s\"", operands->words[usage->max_operands]);
     for (const struct option *option = usage->options; option && option->name; option++, seen >>= 1)

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include "judge/agents/agent.h"
 #include "judge/grading/kind.h"
 #include "judge/grading/log_check.h"
 #include "judge/grading/wording.h"
@@ -48,6 +49,9 @@ bool grading_check_submission(const struct problem *problem, const char *submiss
         return error_set(error, "a problem of kind \"%s\" takes a program, not a built-in agent", kind_name);
     if (agent)
         return kind->check_builtin(problem, agent, error);
+    if (kind->check_builtin && access(submission, F_OK) != 0 && agent_check_untrusted(submission, error))
+        return error_set(error, "there is no file %s; for the built-in agent, write builtin:%s", submission,
+                         submission);
     struct stat status;
     if (stat(submission, &status) != 0 || access(submission, R_OK) != 0)
         return error_errno(error, "%s", submission);

@@ -131,6 +131,12 @@ static bool explain_nothing(const struct inventory *built, const struct language
         return result_fail(result, VERDICT_CE,
                            "%s is no program. Hand in the program's sources; to grade a log, use --log.",
                            built->item->path);
+    FOREACH_ITEM (item, built)
+        if (path_has_extension(item->path, (const char *const[]){".ipynb", NULL}))
+            return result_fail(result, VERDICT_CE,
+                               "%s is a notebook, which the judge cannot run. Export it as a Python script, "
+                               "and hand that in as main.py.",
+                               item->path);
     AUTO_WORDS struct words paths = {0}, wanted = {0};
     AUTO_STRBUF struct strbuf found = {0}, known = {0};
     FOREACH_ITEM (item, built)

@@ -168,13 +168,24 @@ static bool holds_problem(const char *shelf, const char *name)
     return access(path, F_OK) == 0;
 }
 
+static bool refuse_folder(const char *folder, struct error *error)
+{
+    AUTO_WORDS struct words inside = {0};
+    if (errno == ENOTDIR)
+        return error_set(error, "%s is not a problem: name the folder that has its problem.json", folder);
+    if (problem_list(folder, &inside, error) && inside.count)
+        return error_set(error, "%s is not a problem, but a folder of them: name one, such as %s%s%s", folder,
+                         folder, folder[strlen(folder) - 1] == '/' ? "" : "/", inside.item[0]);
+    return error_set(error, "%s is not a problem: it has no problem.json", folder);
+}
+
 static bool read_folder(const char *folder, struct problem *problem, struct error *error)
 {
     problem->folder = realpath(folder, NULL);
     if (!problem->folder)
         return error_errno(error, "%s", folder);
     if (!holds_problem("", folder) && errno != EACCES)
-        return error_set(error, "%s is not a problem: that is a folder with a problem.json", folder);
+        return refuse_folder(folder, error);
     problem->name = strrchr(problem->folder, '/') + 1;
     const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
     char path[PATH_MAX + 16];

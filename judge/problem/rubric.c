@@ -202,3 +202,24 @@ bool rubric_apply(const struct rubric *rubric, const struct metrics *metrics, st
     marks->grade = formula_round(marks->grade, 2);
     return true;
 }
+
+size_t rubric_formulas(const struct rubric *rubric, const struct formula *formulas[RUBRIC_FORMULA_LIMIT])
+{
+    size_t count = 0;
+    for (size_t i = 0; i < rubric->criterion_count; i++)
+        formulas[count++] = rubric->criteria[i].points;
+    for (size_t i = 0; i < rubric->penalty_count; i++) {
+        formulas[count++] = rubric->penalties[i].when;
+        formulas[count++] = rubric->penalties[i].percent;
+    }
+    return count;
+}
+
+unsigned rubric_uses(const struct rubric *rubric)
+{
+    const struct formula *formulas[RUBRIC_FORMULA_LIMIT];
+    unsigned uses = 0;
+    for (size_t i = rubric_formulas(rubric, formulas); i--;)
+        uses |= formula_uses(formulas[i]);
+    return uses;
+}

@@ -6,6 +6,7 @@
 enum {
     RUBRIC_FORMAT = 1,
     RUBRIC_LINE_LIMIT = 32, /* criteria, and again penalties */
+    RUBRIC_FORMULA_LIMIT = 3 * RUBRIC_LINE_LIMIT,
     RUBRIC_NAME_SIZE = 128,
 };
 
@@ -32,6 +33,11 @@ struct rubric {
 bool rubric_from_json(const cJSON *json, const struct formula_scope *scope, struct rubric *rubric,
                       struct error *error);
 void rubric_free(struct rubric *rubric);
+
+/* Lists all its formulas, and returns their number. */
+size_t rubric_formulas(const struct rubric *rubric, const struct formula *formulas[RUBRIC_FORMULA_LIMIT]);
+/* The METRIC_BITs of all that it names. */
+unsigned rubric_uses(const struct rubric *rubric);
 
 struct mark {
     char name[RUBRIC_NAME_SIZE];

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from classroom import Classroom, read_csv
 from conftest import PROGRAM
-from submissions import pack_zip, write
+from submissions import RUBRIC, pack_zip, write
 
 DUE = "2026-10-03 23:59 Asia/Taipei"
 NEEDS_WEIGHTS = "assert open('weights.bin').read() == 'w'"
@@ -156,7 +156,7 @@ def test_lateness_from_times_and_extensions(room, tilejudge):
     files = {f"s{number}.py": room.python() for number in range(1, 5)}
     report = room.grade_all(files, "--due", DUE, "--times", room.folder / "times.csv")
     assert room.grades() == {"s1": "100.00", "s2": "90.00", "s3": "80.00", "s4": "100.00"}
-    assert report["notes"] == ["Hand-in times that match no one submission: s9.",
+    assert report["notes"] == ["Hand-in times that match no submission, or several: s9.",
                                "No hand-in time, so counted as on time: s4."]
     assert read_csv(room.out / "grades.csv")[1]["days_late"] == "0.01"
     assert not room.grade_all({})["changes"]
@@ -230,3 +230,13 @@ def test_all_face_the_same_tiles_and_are_not_told_the_seed(room):
     assert room.result("s1")["seed"] == room.result("s2")["seed"] == report["seed"]
     assert report["seed"] not in (room.out / "students/s1/feedback.html").read_text()
     assert room.grade_all({})["seed"] == report["seed"]
+
+
+def test_lateness_that_the_rubric_ignores_is_pointed_out(room, tilejudge):
+    write(room.problem, {"rubric.json": RUBRIC})
+    write(room.folder, {"times.csv": "id,time\ns1,2026-10-01 10:00\ns2,2026-10-09 10:00\n"})
+    report = room.grade_all({"s1.py": room.python(), "s2.py": room.python()},
+                            "--due", DUE, "--times", room.folder / "times.csv")
+    assert report["notes"] == ["Late at no cost, as the rubric does not use days_late: s2."]
+    assert "name a folder in its students/" in tilejudge("export", "gradescope", room.out).err
+    assert tilejudge("export", "gradescope", room.out / "students/s2").json["score"] == 100

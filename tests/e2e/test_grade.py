@@ -3,6 +3,7 @@ import json
 import re
 
 import pytest
+from conftest import ROOT
 from submissions import Course, write
 
 
@@ -184,7 +185,12 @@ def test_a_faulty_rubric_is_no_students_zero(course):
 @pytest.mark.parametrize("arguments, cause", [
     (["2048-enviroment", "."], 'did you mean "2048-environment"'),
     (["2048-environment", "nowhere"], "nowhere: No such file"),
-    (["./", "2048-environment"], "is not a problem"),
+    (["./", "2048-environment"], 'the problem comes first: write "2048-environment ./"'),
+    (["./", "bot"], "./ is not a problem: it has no problem.json"),
+    ([ROOT / "problems", "bot"], f"a folder of them: name one, such as {ROOT}/problems/2048-environment"),
+    ([ROOT / "problems/2048-play/problem.json", "bot"], "name the folder that has its problem.json"),
+    (["2048-play", "greedy"], "write builtin:greedy"),
+    (["2048-play", ".", "--html"], 'unknown option "--html"; the choices are --help, --log'),
     (["2048-environment"], "give a SUBMISSION"),
     (["2048-environment", "--log", "-"], "empty"),
     (["2048-environment", "builtin:random"], "takes a program"),
@@ -192,3 +198,34 @@ def test_a_faulty_rubric_is_no_students_zero(course):
 def test_what_cannot_be_judged_is_exit_2(tilejudge, tmp_path, arguments, cause):
     done = tilejudge("grade", *arguments, "--json", cwd=tmp_path)
     assert (done.status, done.out) == (2, "") and cause in done.err, done
+
+
+@pytest.mark.parametrize("main, code, beside, verdict", [
+    ("main.py", "import board", "board.py", "RTE"), ("main.py", "open('w.bin')", "w.bin", "RTE"),
+    ("main.c", '#include "board.h"\nint main(void) {}', "board.h", "CE")])
+def test_a_lone_file_is_told_what_it_left_behind(course, tilejudge, tmp_path, main, code, beside, verdict):
+    bot = write(tmp_path / "bot", {main: code, "other.py": ""})
+    assert not tilejudge("grade", course.problem, bot / main, "--json").json["warnings"]
+    result = tilejudge("grade", course.problem, write(bot, {beside: ""}) / main, "--json").json
+    assert result["verdict"] == verdict and result["warnings"] == [
+        f"Only {main} was handed in, without the {beside} beside it. Name the folder, {bot}/, in its place."]
+
+
+def test_a_notebook_is_told_how_to_become_a_program(course):
+    assert "Export it as a Python script" in course.grade({"bot.ipynb": "{}", "w.bin": ""}, "CE")["message"]
+
+
+@pytest.mark.parametrize("command, says", [
+    ("grade", "grade needs PROBLEM\n"),
+    ("start", "start needs PROBLEM and DIR\n"),
+    ("start 2048-play", "start needs DIR\n"),
+    ("run", "run needs COMMAND\n"),
+    ("export canvas out", "export canvas needs CSV\n"),
+    ("compare a", "compare needs B\n"),
+    ("compare 2048-play .", "after the problem, give two"),
+    ("start bot 2048-play", "the problem comes first"),
+    ("grade-all . 2048-play --out x", "the problem comes first"),
+])
+def test_missing_and_misplaced_operands_are_named(tilejudge, tmp_path, command, says):
+    done = tilejudge(*command.split(), cwd=tmp_path)
+    assert done.status == 2 and says in done.err, done

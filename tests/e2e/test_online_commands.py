@@ -63,6 +63,22 @@ def test_login_then_submit_prints_what_grade_prints(server, run, tmp_path):
     assert Client(server, token=token).send("GET", "/me").status == 401
 
 
+def test_slips_in_logging_in_and_submitting(server, run, tmp_path):
+    password = server.add_user("s003").password
+    assert "put https:// or http:// in front" in run("login", "--server", f"127.0.0.1:{server.port}").err
+    done = run("login", "s003", "--server", server.url + "/#/courses/default", stdin=password)
+    assert f"Logged in to {server.url}/ as s003" in done.out, done
+    main = write_files(tmp_path / "bot", {"main.py": "import board", "board.py": ""}) / "main.py"
+    assert "without the board.py beside it" in run("submit", "quick", main).out
+    assert "the token in TILEJUDGE_TOKEN" in run("submit", "quick", main, TILEJUDGE_TOKEN="tj_old").err
+
+
+def test_an_account_in_a_folder_that_no_server_uses_is_pointed_out(server, run, tmp_path):
+    done = run("user", "add", "s004", "--data", tmp_path / "typo", "--json")
+    assert done.json["name"] == "s004" and f"no server has run on {tmp_path}/typo" in done.err, done
+    assert not run("user", "add", "s004", "--data", server.data).err
+
+
 def test_submit_outlasts_a_restart(tmp_path):
     with Server(tmp_path, "--workers", "0", problems={"quick": problem_files()}) as server:
         variables = {"TILEJUDGE_SERVER": server.url, "TILEJUDGE_TOKEN": server.add_user("s001").token}

@@ -67,11 +67,13 @@ void suggest_error(struct error *error, const char *what, const char *name, cons
 {
     AUTO_STRBUF struct strbuf advice = {0};
     const char *nearest = suggest_nearest(name, names);
-    if (nearest)
+    const int edits = nearest ? remoteness(name, nearest) : 0;
+    if (nearest && (edits <= 2 || (size_t)edits <= strlen(name) / 3))
         strbuf_printf(&advice, "; did you mean \"%s\"?", nearest);
-    if (nearest && names[1] && remoteness(name, nearest) > 2)
+    else if (nearest && !names[1])
+        strbuf_printf(&advice, "; the only choice is %s", nearest);
+    else
         for (size_t i = 0; names[i]; i++)
-            strbuf_printf(&advice, "%s%s%s", i ? ", " : " The choices are ", names[i],
-                          names[i + 1] ? "" : ".");
+            strbuf_printf(&advice, "%s%s", i ? ", " : "; the choices are ", names[i]);
     error_format(error, "unknown %s \"%.80s\"%s", what, name, strbuf_text(&advice));
 }

@@ -9,6 +9,5 @@ int suggest_find(const char *name, const char *const *names);
 /* The nearest name, however far; NULL only if there are none. */
 const char *suggest_nearest(const char *name, const char *const *names);
 
-/* Sets: unknown WHAT "name"; did you mean "nearest"? If even that one is far off, all names are listed too.
- */
+/* Sets: unknown WHAT "name"; did you mean "nearest"? If even that one is far off, it lists all names. */
 void suggest_error(struct error *error, const char *what, const char *name, const char *const *names);

@@ -48,7 +48,7 @@ static const char *spell_language(const char *given)
 static int start(const char *operand, const char *folder, const char *language, bool json)
 {
     struct error error;
-    AUTO_PROBLEM struct problem *problem = open_problem(operand, &error);
+    AUTO_PROBLEM struct problem *problem = open_leading_problem(operand, folder, &error);
     if (!problem)
         return print_error(&error);
     AUTO_WORDS struct words offered = {0};

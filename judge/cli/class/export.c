@@ -179,6 +179,12 @@ static int export_gradescope(int argc, char **argv)
         return status;
     struct error error;
     AUTO_RESULT struct result result = {0};
+    char class_file[PATH_MAX + 16];
+    snprintf(class_file, sizeof class_file, "%s/class.json", operands.words[0]);
+    if (access(class_file, F_OK) == 0)
+        return print_trouble(
+            "%s holds a class, and Gradescope takes one result: name a folder in its students/",
+            operands.words[0]);
     if (!result_load(operands.words[0], &result, &error) ||
         (metadata && !apply_metadata(metadata, problem, &result, &error)))
         return print_error(&error);

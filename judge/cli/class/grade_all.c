@@ -176,11 +176,11 @@ static bool check_terms(const struct request *request, const struct class *class
 static int grade_all(const struct request *request)
 {
     struct error error;
-    AUTO_PROBLEM struct problem *problem = open_problem(request->problem, &error);
+    AUTO_PROBLEM struct problem *problem = open_leading_problem(request->problem, request->folder, &error);
     AUTO_LANGUAGES struct languages *languages = problem ? languages_load(request->languages, &error) : NULL;
     AUTO(download_close) struct download download = {0}, weights = {0};
     AUTO_CLASS struct class class = {0};
-    if (access(request->folder, R_OK) != 0)
+    if (problem && access(request->folder, R_OK) != 0)
         return print_trouble("%s: %s", request->folder, strerror(errno));
     if (!languages || !grading_check_prepared(problem, &error) ||
         !class_open(request->out, true, &class, &error) || !class_set_problem(&class, problem, &error) ||

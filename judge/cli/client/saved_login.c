@@ -43,7 +43,16 @@ bool login_open(struct login *login, const char *url, struct error *error)
             return error_prefix(error, "the saved login cannot be read, so remove %s", path.text);
     }
     const char *saved_url = row_text(login->saved, "server");
-    login->remote.url = url ?: from_environment("TILEJUDGE_SERVER") ?: saved_url ?: "http://127.0.0.1:8048";
+    url = url ?: from_environment("TILEJUDGE_SERVER") ?: saved_url ?: "http://127.0.0.1:8048";
+    if (!strstr(url, "://"))
+        return error_set(
+            error,
+            "\"%s\" is not a server's address: put https:// or http:// in front, as your browser shows it",
+            url);
+    /* An address that is copied from the browser ends in the page that was open. */
+    login->remote.url = login->url = strndup(url, strcspn(url, "#"));
+    if (!login->url)
+        return error_no_memory(error);
     login->remote.token = from_environment("TILEJUDGE_TOKEN");
     if (!login->remote.token && saved_url && is_same_server(saved_url, login->remote.url))
         login->remote.token = row_text(login->saved, "token");
@@ -59,6 +68,7 @@ void login_close(struct login *login)
 {
     remote_close(&login->remote);
     json_cleanup(&login->saved);
+    free(login->url);
 }
 
 bool login_save(const char *url, const char *token, struct error *error)

@@ -13,6 +13,7 @@
 struct login {
     struct remote remote;
     cJSON *saved;
+    char *url;
 };
 
 /*

@@ -58,7 +58,10 @@ static bool find_problem(struct remote *remote, const struct request *request, s
 {
     AUTO_JSON cJSON *me = remote_call(remote, "GET", "/me", NULL, error);
     if (!me && remote->status == 401)
-        return error_set(error, "%s does not know your token; run \"tilejudge login\"", remote->url);
+        return error_set(error, "%s does not know %s run \"tilejudge login\"", remote->url,
+                         remote->token == getenv("TILEJUDGE_TOKEN")
+                             ? "the token in TILEJUDGE_TOKEN; change it, or unset it and"
+                             : "your token;");
     AUTO_WORDS struct words names = {0}, known = {0}, holders = {0};
     const cJSON *courses = json_get(me, "courses");
     FOREACH_ROW (course, courses) {
@@ -160,7 +163,10 @@ static int submit(const struct request *request)
     AUTO_RESULT struct result result = {0};
     const bool judged = await_result(&login.remote, id, &result, &error);
     print_progress_end();
-    return judged ? print_result(&result, request->json) : print_error(&error);
+    if (!judged)
+        return print_error(&error);
+    warn_of_files_left_behind(request->submission, &result);
+    return print_result(&result, request->json);
 }
 
 int command_submit(int argc, char **argv)

@@ -27,7 +27,8 @@ static bool grade_log_file(const struct grading *grading, const char *path, stru
 static int grade(const struct request *request)
 {
     struct error error;
-    AUTO_PROBLEM struct problem *problem = open_problem(request->problem, &error);
+    AUTO_PROBLEM struct problem *problem =
+        open_leading_problem(request->problem, request->submission, &error);
     AUTO_LANGUAGES struct languages *languages = problem ? languages_load(request->languages, &error) : NULL;
     if (!languages)
         return print_error(&error);
@@ -46,6 +47,8 @@ static int grade(const struct request *request)
     print_progress_end();
     if (!judged)
         return print_error(&error);
+    if (request->submission)
+        warn_of_files_left_behind(request->submission, &result);
     const bool saved = !request->out || result_save(&result, request->out, &error);
     const int status = print_result(&result, request->json);
     return saved ? status : print_error(&error);

@@ -199,6 +199,11 @@ static int carry_out(const struct action *action, struct request *request)
     const bool done = action->run(request) && db_commit(db);
     if (!db_check(db, &request->error) || !done)
         return print_error(&request->error);
+    /* A server's first start makes an admin. */
+    if (!users_have_admin(db))
+        fprintf(stderr,
+                "Note: no server has run on %s yet. If yours uses another folder, name it with --data.\n",
+                home.folder);
     return print_answer(request) ? EXIT_ACCEPTED : EXIT_TROUBLE;
 }
 

@@ -109,5 +109,8 @@ int command_compare(int argc, char **argv)
     request.entries = operands.words + operands.count - 2;
     if (request.problem && request.rules)
         return options_misuse(&usage, "give a PROBLEM or --rules, not both");
+    if (!request.problem && is_problem(operands.words[0]))
+        return options_misuse(
+            &usage, "after the problem, give two to compare, such as your folder and builtin:greedy");
     return compare(&request);
 }
