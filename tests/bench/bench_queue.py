@@ -23,8 +23,9 @@ def syncs_a_second(path, count=500):
 
 def measure(name, syncs, *arguments):
     rates = {}
-    for line in subprocess.check_output([PROGRAM.parent / "tests/bench/queue_trials", *arguments]).splitlines():
-        label, queued, done, seconds = line.decode().split("\t")
+    table = subprocess.check_output([PROGRAM.parent / "tests/bench/queue_trials", *arguments], text=True)
+    for line in table.splitlines():
+        label, queued, done, seconds = line.split("\t")
         assert queued == done, line
         rates[label] = int(done) / float(seconds)
     handed, finished = rates["handed"], rates["finished"]

@@ -170,8 +170,8 @@ class Server:
     def start(self, *more):
         if self.postgres and not self.data.exists() and "--database" not in self.options:
             more = (*more, "--database", self.postgres.new_database())
-        command = [*self.prefix, PROGRAM, "serve", "--data", self.data, "--listen", f"{self.host}:{self.port}",
-                   *self.shelf, *self.options, *more]
+        command = [*self.prefix, PROGRAM, "serve", "--data", self.data,
+                   "--listen", f"{self.host}:{self.port}", *self.shelf, *self.options, *more]
         with open(self.log, "a") as log:
             self.process = subprocess.Popen([str(word) for word in command], stdout=subprocess.PIPE,
                                             stderr=log,

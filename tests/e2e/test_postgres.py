@@ -16,6 +16,11 @@ from server import BOT, PROGRAM, Client, Server, problem_files, wait_for
 COURSE = "/courses/default"
 PROBLEM = COURSE + "/problems/quick"
 PROBLEMS = {"quick": problem_files(limits={"startup_seconds": 900, "wall_seconds": 900, "idle_seconds": 900})}
+WAITER = """\
+import signal
+signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGWINCH})
+signal.sigwait({signal.SIGWINCH})
+""" + BOT
 
 
 @pytest.fixture(scope="module")
@@ -44,7 +49,8 @@ def test_two_servers_are_one_judge(tmp_path, postgres):
         list(pool.map(Server.start, pair))
         assert sum("with the password" in server.greeting for server in pair) == 1
         assert postgres.query("SELECT COUNT(*) FROM versions", url) == [("1",)]
-        admin, student = (pair[0].add_user(*words, "--database", url) for words in (["root", "--admin"], ["s001"]))
+        admin = pair[0].add_user("root", "--admin", "--database", url)
+        student = pair[1].add_user("s001", "--database", url)
         admin.call("PATCH", PROBLEM, {"quota": 3})
         ends = [Client(server, token=student.token) for server in pair]
         files = ends[0].upload({"main.py": BOT})
@@ -52,7 +58,8 @@ def test_two_servers_are_one_judge(tmp_path, postgres):
         def at_once(send, count):
             return list(pool.map(lambda number: send(ends[number % 2]), range(count)))
 
-        again = at_once(lambda end: end.call("POST", PROBLEM + "/submissions", {"files": files, "key": "k"}), 8)
+        keyed = {"files": files, "key": "k"}
+        again = at_once(lambda end: end.call("POST", PROBLEM + "/submissions", keyed), 8)
         assert len({submission["id"] for submission in again}) == 1
         more = at_once(lambda end: end.send("POST", PROBLEM + "/submissions", {"files": files}), 12)
         assert sum(answer.status == 201 for answer in more) == 2, "the quota holds across servers"
@@ -70,34 +77,42 @@ def test_two_servers_are_one_judge(tmp_path, postgres):
     assert "deadlock" not in postgres.log
 
 
+def nudge(process):
+    """Lets any WAITER beneath it play. Other programs ignore the signal."""
+    with contextlib.suppress(OSError):
+        for task in Path(f"/proc/{process}/task").iterdir():
+            for child in map(int, (task / "children").read_text().split()):
+                os.kill(child, signal.SIGWINCH)
+                nudge(child)
+
+
 def test_a_server_outlasts_a_crash_of_its_database_and_never_shows_the_password(tmp_path, postgres):
     url = postgres.new_database()
     secrets = ["env", f"PGPASSWORD={postgres.password}", f"TILEJUDGE_DATABASE={url}"]
     with Server(tmp_path, "--database", url, "--workers", 1, problems=PROBLEMS, prefix=secrets) as server:
         user = server.add_user("s001", "--database", url)
-        path = f"/submissions/{user.submit(PROBLEM, {'main.py': 'import time; time.sleep(1)' + chr(10) + BOT}).json['id']}"
+        path = f"/submissions/{user.submit(PROBLEM, {'main.py': WAITER}).json['id']}"
         job, = wait_for(server.jobs, "its job")
         wait_for(lambda: b"job" in Path(f"/proc/{job}/cmdline").read_bytes(), "the job's program")
-        os.kill(job, signal.SIGSTOP)
+        seen = [Path(f"/proc/{name}").read_text(errors="replace")
+                for name in (f"{job}/environ", f"{job}/cmdline", f"{server.process.pid}/cmdline")]
+        postgres.stop("immediate")
         try:
-            seen = [Path(f"/proc/{name}").read_text(errors="replace")
-                    for name in (f"{job}/environ", f"{job}/cmdline", f"{server.process.pid}/cmdline")]
-            postgres.stop("immediate")
-        finally:
-            os.kill(job, signal.SIGCONT)
-        try:
-            refusals = [user.send("GET", "//healthz"), user.send("GET", path), user.send("POST", "/files", b"x")]
+            refusals = [user.send("GET", "//healthz"), user.send("GET", path), user.send("POST", "/logout")]
             assert [answer.status for answer in refusals] == [503] * 3
-            wait_for(lambda: "cannot yet hand in" in server.log.read_text(), "the job to end")
+            wait_for(lambda: nudge(server.process.pid) or "cannot yet hand in" in server.log.read_text(),
+                     "the job to end")
         finally:
             postgres.start()
-        assert user.await_state(path, "done")["grade"] == 80
+        wait_for(lambda: nudge(server.process.pid) or user.get(path)["state"] == "done", "its result")
         assert len(user.get(path + "/results")["results"]) == 1
 
         postgres.restart()
         assert user.get(path)["grade"] == 80, "no request meets a dead connection"
-        wait_for(lambda: postgres.query("SELECT 1 FROM pg_stat_activity WHERE query LIKE 'LISTEN%'"), "LISTEN")
-    seen += [server.greeting, server.log.read_text(), (server.data / "postgresql.json").read_text(), str(refusals)]
+        wait_for(lambda: postgres.query("SELECT 1 FROM pg_stat_activity WHERE query LIKE 'LISTEN%'"),
+                 "the server to listen again")
+    seen += [server.greeting, server.log.read_text(), (server.data / "postgresql.json").read_text(),
+             str(refusals)]
     assert "PATH=" in seen[0] and "--database" in seen[2]
     assert not [text for text in seen if postgres.password in text]
 
@@ -116,7 +131,8 @@ def test_a_server_outlasts_a_crash_of_its_database_and_never_shows_the_password(
     ("postgres://judge:hush@{place}/postgres", "goes after --database"),
 ])
 def test_a_faulty_url_is_explained_and_not_repeated(tmp_path, tilejudge, postgres, words, says):
-    done = tilejudge("user", "add", "s001", "--data", tmp_path / "data", *words.format(place=postgres.place).split())
+    done = tilejudge("user", "add", "s001", "--data", tmp_path / "data",
+                     *words.format(place=postgres.place).split())
     assert done.status == 2 and says in done.err and "hush" not in done.out + done.err, done
     assert not any(tmp_path.iterdir())
 
@@ -127,11 +143,12 @@ def test_a_folder_and_a_database_are_used_only_with_each_other(tmp_path, tilejud
         assert done.status == 2, done
         return done.err
 
-    own, lite, url, other = tmp_path / "own", tmp_path / "lite", postgres.new_database(), postgres.new_database()
+    own, lite = tmp_path / "own", tmp_path / "lite"
+    url, other = postgres.new_database(), postgres.new_database()
     assert tilejudge("user", "add", "s001", "--data", own, "--database", url).status == 0
     assert tilejudge("user", "add", "s002", "--data", lite).status == 0
     for variables in ({"PGPASSWORD": postgres.password}, {"TILEJUDGE_DATABASE": url}):
-        assert tilejudge("user", "list", "--data", own, env={**os.environ, **variables}).out.split()[0] == "s001"
+        assert tilejudge("user", "list", "--data", own, env={**os.environ, **variables}).out[:5] == "s001 "
     assert "not the data folder" in refusal("user", "add", "x", "--data", tmp_path / "new", "--database", url)
     assert "belongs to the one in" in refusal("user", "add", "x", "--data", own, "--database", other)
     assert "tilejudge move" in refusal("user", "add", "x", "--data", lite, "--database", other)
@@ -165,8 +182,8 @@ def fill_empty_tables(path):
         for name, rows in all_rows(path).items():
             columns = database.execute(f"PRAGMA table_info({name})").fetchall()
             if not rows:
-                database.execute(f"INSERT INTO {name} VALUES ({', '.join('?' * len(columns))})",
-                                 [{"TEXT": "{}", "DOUBLE PRECISION": 0.1 + 0.2}.get(column[2], 1) for column in columns])
+                row = [{"TEXT": "{}", "DOUBLE PRECISION": 0.1 + 0.2}.get(column[2], 1) for column in columns]
+                database.execute(f"INSERT INTO {name} VALUES ({', '.join('?' * len(row))})", row)
         database.execute("UPDATE login_attempts SET started_at = 1000000000000000")
 
 
@@ -180,8 +197,9 @@ def test_a_judge_moves_whole_and_its_backup_is_the_judge_that_moved(tmp_path, ti
         server.stop()
         server.start("--workers", 0)
         waiting = user.submit(PROBLEM).json["id"]
-        pages = ["/users", "/audit", "/me/tokens", COURSE + "/gradebook", COURSE + "/submissions", COURSE + "/queue",
-                 PROBLEM, PROBLEM + "/leaderboard", f"/submissions/{judged}", f"/submissions/{judged}/results"]
+        pages = ["/users", "/audit", "/me/tokens", COURSE + "/gradebook", COURSE + "/submissions",
+                 COURSE + "/queue", PROBLEM, PROBLEM + "/leaderboard", f"/submissions/{judged}",
+                 f"/submissions/{judged}/results"]
         shown = [admin.get(page) for page in pages]
     fill_empty_tables(server.data / "judge.db")
     before = all_rows(server.data / "judge.db")
