@@ -1,7 +1,7 @@
 """
-cluster.py SUBMISSIONS: two servers, four workers and PostgreSQL, each on a machine of its own. While submissions
-stream in, workers are killed and cut off, a server is killed and PostgreSQL is restarted. Each submission must end
-with exactly one result, and that one AC.
+cluster.py SUBMISSIONS: two servers, four workers and PostgreSQL, each on a machine of its own. While
+submissions stream in, workers are killed and cut off, a server is killed and PostgreSQL is restarted. Each
+submission must end with exactly one result, and that one AC.
 """
 import collections
 import contextlib
@@ -21,7 +21,8 @@ from worker import Worker
 
 COURSE = "/courses/default"
 PROBLEM = COURSE + "/problems/quick"
-PROBLEMS = {"quick": problem_files(games=1, limits={"startup_seconds": 900, "wall_seconds": 900, "idle_seconds": 900})}
+PATIENT = {"startup_seconds": 900, "wall_seconds": 900, "idle_seconds": 900}
+PROBLEMS = {"quick": problem_files(games=1, limits=PATIENT)}
 SLOW = "import time\ntime.sleep(3)\n"  # so that a fault can find it running
 LEASE_SECONDS = 10
 WAITING_LIMIT = 50  # of one student
@@ -35,8 +36,9 @@ class Cluster:
         self.servers, self.workers, self.acknowledged = [], {}, {}
         for number in (11, 12):
             machine = stack.enter_context(Machine(number))
-            server = Server(folder / f"server{number}", "--workers", 0, "--lease", LEASE_SECONDS, "--database",
-                            self.database, problems=PROBLEMS, data=folder / "data", prefix=machine.prefix)
+            server = Server(folder / f"server{number}", "--workers", 0, "--lease", LEASE_SECONDS,
+                            "--database", self.database, problems=PROBLEMS, data=folder / "data",
+                            prefix=machine.prefix)
             server.host = machine.address
             self.servers.append(stack.enter_context(server))
         self.admin = self.add_user("root", "--admin")
@@ -46,8 +48,9 @@ class Cluster:
             name, machine = f"worker{number}", stack.enter_context(Machine(number))
             token = server.add_user(name, "--database", self.database, command="add-worker").token
             urls.reverse()
-            self.workers[name] = stack.enter_context(Worker(folder / name, ",".join(urls), token, prefix=machine.prefix))
-            self.workers[name].machine = machine
+            worker = Worker(folder / name, ",".join(urls), token, prefix=machine.prefix)
+            worker.machine = machine
+            self.workers[name] = stack.enter_context(worker)
         self.turns, self.numbers = itertools.count(), itertools.count()
 
     def add_user(self, name, *options):
@@ -109,7 +112,8 @@ def cut_off_a_worker(cluster):
     other = cluster.judge_of(submission)
     worker.machine.reconnect()
     if other != name:
-        wait_for(lambda: "no longer this worker's" in worker.log.read_text()[before:], "its late result to be refused")
+        wait_for(lambda: "no longer this worker's" in worker.log.read_text()[before:],
+                 "its late result to be refused")
     return other != name
 
 
@@ -178,7 +182,8 @@ def main(count):
                 check(cluster, count)
         except BaseException:
             for log in sorted(Path(folder).glob("*/*.log")):
-                print(f"--- {log.parent.name}", *log.read_text().splitlines()[-20:], sep="\n", file=sys.stderr)
+                last = log.read_text().splitlines()[-20:]
+                print(f"--- {log.parent.name}", *last, sep="\n", file=sys.stderr)
             raise
 
 

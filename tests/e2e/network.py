@@ -22,8 +22,10 @@ def enter_own_network():
     if os.environ.get(INSIDE, namespace_of("self")) == namespace_of("self"):
         as_user = ["--user", "--map-current-user", "--keep-caps"] if os.geteuid() else []
         os.execvpe("unshare", ["unshare", *as_user, "--net", sys.executable, *sys.argv],
-                   {**os.environ, INSIDE: namespace_of("self"), "PATH": os.environ["PATH"] + ":/usr/sbin:/sbin"})
-    ip(f"link set dev lo up\nlink add name hub type bridge\naddress add {HUB}/24 dev hub\nlink set dev hub up\n")
+                   {**os.environ, INSIDE: namespace_of("self"),
+                    "PATH": os.environ["PATH"] + ":/usr/sbin:/sbin"})
+    ip(f"link set dev lo up\nlink add name hub type bridge\n"
+       f"address add {HUB}/24 dev hub\nlink set dev hub up\n")
 
 
 class Machine:

@@ -40,7 +40,8 @@ def worker_of(server, *options, name="worker", token=None, url=None):
 
 
 def hash_of(content):
-    return hashlib.blake2b(content.encode() if isinstance(content, str) else content, digest_size=32).hexdigest()
+    data = content.encode() if isinstance(content, str) else content
+    return hashlib.blake2b(data, digest_size=32).hexdigest()
 
 
 def cached(worker):
@@ -73,7 +74,8 @@ def test_a_worker_checks_and_grades_and_its_token_reaches_no_box(server):
         done = server.admin.judged(QUICK, {"main.py": spy + BOT})
         assert (done["verdict"], done["grade"]) == ("AC", 80), done
         assert done["result"]["machine_speed"] > 0 and "reference_speed" not in done["result"]
-        assert server.admin.get(f"/submissions/{done['id']}/results")["results"][0]["worker"].startswith("cluster:")
+        [result] = server.admin.get(f"/submissions/{done['id']}/results")["results"]
+        assert result["worker"].startswith("cluster:")
         assert len(server.admin.get(f"/submissions/{done['id']}/outputs/games.txt").splitlines()) == 4
         files = server.admin.upload(problem_files(points=70, limits=PATIENT))
         server.admin.call("POST", QUICK + "/versions", {"files": files})
@@ -89,8 +91,9 @@ def test_a_token_reaches_only_the_files_of_a_job_that_it_holds(server):
     tree = order["inputs"][1]["tree"]
     own = f"{job}/files/{hash_of(BOT)}?tree={tree}"
     assert server.cluster.get(own) == BOT.encode()
-    for wanted in (hash_of(secret), f"{hash_of(secret)}?tree={tree}", *(given["tree"] for given in foreign["inputs"]),
-                   f"{hash_of(secret)}?tree={foreign['inputs'][1]['tree']}", "short", f"{tree}?tree=../judge.db"):
+    for wanted in (hash_of(secret), f"{hash_of(secret)}?tree={tree}", "short", f"{tree}?tree=../judge.db",
+                   *(given["tree"] for given in foreign["inputs"]),
+                   f"{hash_of(secret)}?tree={foreign['inputs'][1]['tree']}"):
         assert server.cluster.send("GET", f"{job}/files/{wanted}").status == 404, wanted
     assert other.send("GET", own).status == 409
     assert server.cluster.send("GET", own.replace(str(order["lease"]), "1")).status == 409
@@ -105,7 +108,8 @@ def test_a_token_reaches_only_the_files_of_a_job_that_it_holds(server):
 
 
 def test_a_worker_says_why_it_cannot_work(server, tilejudge):
-    for options, cause in (({"token": "wrong"}, "add-worker"), ({"token": server.admin.token}, "a worker's token"),
+    for options, cause in (({"token": "wrong"}, "add-worker"),
+                           ({"token": server.admin.token}, "a worker's token"),
                            ({"url": server.url + "/elsewhere"}, "nothing at this address"),
                            ({"url": "judge"}, "not a server's address")):
         worker = worker_of(server, name=hash_of(str(options)), **options).start()
@@ -142,7 +146,8 @@ def test_a_job_outlasts_its_server_and_a_stop_gives_it_back(server):
         server.start()
         assert running_job(server)["worker"] == job["worker"]
         assert worker.stop() == 0
-        assert [(job["state"], job["attempts"]) for job in server.admin.get(COURSE + "/queue")["jobs"]] == [("queued", 0)]
+        [job] = server.admin.get(COURSE + "/queue")["jobs"]
+        assert (job["state"], job["attempts"]) == ("queued", 0)
         assert not list(worker.cache.glob("workers/*/work"))
 
 
@@ -161,7 +166,8 @@ def test_limits_and_metrics_are_scaled_by_the_speed(server, tilejudge):
     with worker_of(server, "--speed", 25):
         done = server.admin.judged(TIMED)
     result = done["result"]
-    assert (result["machine_speed"], result["reference_speed"], result["metrics"]["speed_limit"]) == (25, 100, 2)
+    assert (result["machine_speed"], result["reference_speed"]) == (25, 100)
+    assert result["metrics"]["speed_limit"] == 2
     limit, time = (line["points"] for line in result["criteria"])
     assert limit == 8 and time == pytest.approx(result["metrics"]["cpu_seconds"] * 25, abs=0.01)
     regrade = server.admin.call("POST", TIMED + "/rejudges", {"kind": "regrade"})
@@ -169,7 +175,8 @@ def test_limits_and_metrics_are_scaled_by_the_speed(server, tilejudge):
     assert server.admin.get(f"/submissions/{done['id']}")["grade"] == done["grade"]
 
 
-@pytest.mark.parametrize("server, system", [("sqlite", "round-robin"), ("postgresql", "swiss")], indirect=["server"])
+@pytest.mark.parametrize("server, system", [("sqlite", "round-robin"), ("postgresql", "swiss")],
+                         indirect=["server"])
 def test_a_tournament_spreads_across_workers(server, system):
     students = [server.add_user(f"s00{number}") for number in range(4 if system == "swiss" else 3)]
     with worker_of(server):
@@ -187,11 +194,13 @@ def test_a_tournament_spreads_across_workers(server, system):
         seated = {given["tree"] for given in order["inputs"][1:]}
         assert len(seated) == 2
         for tree in entries:
-            assert server.cluster.send("GET", f"{job}/files/{tree}").status == (200 if tree in seated else 404)
+            answer = server.cluster.send("GET", f"{job}/files/{tree}")
+            assert answer.status == (200 if tree in seated else 404)
         wait_for(lambda: server.cluster.call("POST", job + "/renew", {}) and
                  len(server.admin.get(COURSE + "/queue")["jobs"]) == 1, "the round's other parts")
         view = server.admin.get(path)
-        assert view["state"] == "running" and 0 < view["fraction"] < 1 and view["step"].startswith("Playing: ")
+        assert view["state"] == "running" and 0 < view["fraction"] < 1
+        assert view["step"].startswith("Playing: ")
         server.cluster.call("POST", job + "/release")
         stack.enter_context(worker_of(server, name="second"))
         view = server.admin.await_state(path, "ready", "failed")

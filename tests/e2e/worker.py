@@ -10,13 +10,14 @@ class Worker:
     def __init__(self, folder, url, token, *options, prefix=()):
         self.cache, self.log, self.process = folder / "cache", folder / "worker.log", None
         self.command = [str(word) for word in (*prefix, PROGRAM, "worker", "--workers", 1, *options)]
-        self.environment = {**{key: value for key, value in os.environ.items() if not key.lower().endswith("_proxy")},
-                            "TILEJUDGE_SERVER": url, "TILEJUDGE_TOKEN": token, "TILEJUDGE_CACHE": str(self.cache)}
+        self.environment = {key: os.environ[key] for key in os.environ if not key.lower().endswith("_proxy")}
+        self.environment.update(TILEJUDGE_SERVER=url, TILEJUDGE_TOKEN=token, TILEJUDGE_CACHE=str(self.cache))
         folder.mkdir(parents=True, exist_ok=True)
 
     def start(self):
         with open(self.log, "a") as log:
-            self.process = subprocess.Popen(self.command, env=self.environment, stdin=subprocess.DEVNULL, stderr=log)
+            self.process = subprocess.Popen(self.command, env=self.environment, stdin=subprocess.DEVNULL,
+                                            stderr=log)
         return self
 
     def wait(self):

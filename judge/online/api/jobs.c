@@ -111,12 +111,24 @@ static bool check_tournament(const cJSON *outcome, struct error *error)
     return true;
 }
 
+static bool check_version(const cJSON *outcome, struct error *error)
+{
+    const cJSON *description = json_get(outcome, "description");
+    const char *text;
+    int kind;
+    return json_require(outcome, "report", error) && json_get_string(outcome, "report", &text, error) &&
+           (!description || (json_require(description, "title", error) &&
+                             json_get_string(description, "title", &text, error) &&
+                             json_require(description, "kind", error) &&
+                             json_get_choice(description, "kind", problem_kind_names, &kind, error)));
+}
+
 /* A worker is believed about grades, but what it sends must be fit to store and to show. */
 static bool check_outcome(enum job_kind kind, const cJSON *outcome, struct error *error)
 {
     switch (kind) {
     case JOB_CHECK:
-        return json_require(outcome, "report", error);
+        return check_version(outcome, error);
     case JOB_TOURNAMENT:
         return check_tournament(outcome, error);
     case JOB_TABLES:
