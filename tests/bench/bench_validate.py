@@ -12,8 +12,8 @@ ROUNDS = 15
 
 
 def make_log(path, rules, games):
-    subprocess.run([PROGRAM, "play", rules, "--agent", "random", "--games", str(games), "--seed", "1", "--out", path],
-                   check=True, capture_output=True)
+    subprocess.run([PROGRAM, "play", rules, "--agent", "random", "--games", str(games), "--seed", "1",
+                    "--out", path], check=True, capture_output=True)
     return path
 
 
@@ -28,10 +28,11 @@ def peak_megabytes(command):
 
 
 def compare_with_md5sum(log, rules):
-    time = race({"md5sum": ["md5sum", log], "audit": validate(log, rules), "moves": validate(log, rules, "--no-audit"),
-                 "two": validate(log, rules, threads=2)}, ROUNDS)
-    audit, moves, gain = time["audit"] / time["md5sum"], time["moves"] / time["md5sum"], time["audit"] / time["two"]
-    report(f"{rules}, {log.stat().st_size / 1e6:.0f} MB: one thread / md5sum", f"{audit:.2f}", "2", audit <= 2)
+    time = race({"md5sum": ["md5sum", log], "audit": validate(log, rules),
+                 "moves": validate(log, rules, "--no-audit"), "two": validate(log, rules, threads=2)}, ROUNDS)
+    audit, moves = time["audit"] / time["md5sum"], time["moves"] / time["md5sum"]
+    gain, megabytes = time["audit"] / time["two"], log.stat().st_size / 1e6
+    report(f"{rules}, {megabytes:.0f} MB: one thread / md5sum", f"{audit:.2f}", "2", audit <= 2)
     report(f"{rules}: with --no-audit / md5sum", f"{moves:.2f}", "1.5", moves <= 1.5)
     report(f"{rules}: one thread / two threads", f"{gain:.2f}", "1.7", gain >= 1.7)
 

@@ -1,4 +1,4 @@
-"""A student's environment, written apart from the engine. A subclass of Program overrides one step with a bug."""
+"""A student's environment, written apart from the engine. A subclass of Program gives one step a bug."""
 import random
 from functools import lru_cache
 

@@ -65,12 +65,14 @@ class OpensInTheTopRows(Program):
 
 class FavoursTheFirstFree(Program):
     def choose_cell(self, free, tile):
-        return free[0] if self.placed >= self.opening and self.random.random() < 0.1 else self.random.choice(free)
+        forced = self.placed >= self.opening and self.random.random() < 0.1
+        return free[0] if forced else self.random.choice(free)
 
 
 class OpensOnTheFirstFree(Program):
     def choose_cell(self, free, tile):
-        return free[0] if self.placed < self.opening and self.random.random() < 0.3 else self.random.choice(free)
+        forced = self.placed < self.opening and self.random.random() < 0.3
+        return free[0] if forced else self.random.choice(free)
 
 
 class CellsDrift(Program):

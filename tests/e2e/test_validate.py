@@ -37,7 +37,7 @@ def test_real_logs_get_the_expected_results(tilejudge, real_logs):
         assert {key: str(got[key]) for key in keys} == {key: row[key] for key in keys}, path
         assert done.status == (row["verdict"] != "valid")
         assert sum(result["fault_counts"].values()) == result["games"] - result["valid_games"]
-        assert all(words in result["diagnosis"] for words in DIAGNOSES.get(path.name, [])), result["diagnosis"]
+        assert all(words in result["diagnosis"] for words in DIAGNOSES.get(path.name, [])), result
         if row["verdict"] == "suspect":
             assert FINDINGS[path.name] in [finding["test"] for finding in result["audit"]]
 
@@ -107,7 +107,8 @@ FAULTS = [
 def test_a_fault_is_placed_and_explained(tilejudge, rules, moves, kind, move, words):
     line = f"玩家:e@1|{moves}|e@2\n"
     good = game_line(Program(rules).play()) if kind != "hint" and rules != "2048-2x3" else ""
-    done = tilejudge("validate", "--json", "--rules", rules, "-", stdin=f"Demo\n{good}\n" + line.replace("^", ""))
+    done = tilejudge("validate", "--json", "--rules", rules, "-",
+                     stdin=f"Demo\n{good}\n" + line.replace("^", ""))
     [fault] = done.json["faults"]
     assert [fault[key] for key in ("kind", "game", "move", "line", "column")] == [
         kind, 1 + bool(good), move, 3 + bool(good), line.index("^") + 1]
@@ -165,7 +166,8 @@ def test_several_files_give_the_worst_status(tilejudge, tmp_path):
 
 @pytest.mark.parametrize("arguments, words", [
     ([], "name a log"), (["--rules=threes-basik", "-"], "threes-basic"), (["--threads=0", "-"], "--threads"),
-    (["--partal", "-"], "--partial"), (["/"], "it is a folder"), (["--rules=no/such.json", "-"], "no/such.json")])
+    (["--partal", "-"], "--partial"), (["/"], "it is a folder"),
+    (["--rules=no/such.json", "-"], "no/such.json")])
 def test_misuse_is_status_2(tilejudge, arguments, words):
     done = tilejudge("validate", *arguments, stdin=SAMPLE)
     assert (done.status, done.out) == (2, "") and words in done.err, done

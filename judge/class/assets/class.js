@@ -38,6 +38,7 @@
         for (const row of rows) {
             row.hidden = !(row.textContent || "").toLowerCase().includes(wanted);
         }
-        status.textContent = wanted ? `${rows.filter((row) => !row.hidden).length} of ${rows.length} shown` : "";
+        const shown = rows.filter((row) => !row.hidden);
+        status.textContent = wanted ? `${shown.length} of ${rows.length} shown` : "";
     });
 }());
