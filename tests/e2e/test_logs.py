@@ -43,6 +43,7 @@ SAVED = {
     "banner": BANNER + "Homework #1, 2021-10-05\n" + CLEAN,
     "joined outputs": BANNER + halves(SUMMARY + BANNER) + SUMMARY,
     "comment": halves("# second run\n"),
+    "pasted in Markdown": f"```text\n{CLEAN}```\n",
     "lower case": CLEAN.lower(),
     "names in any script": CLEAN.replace("player", "玩家 😀").replace("environment", "среда"),
     "names in Big5": CLEAN.replace("player", "玩家會").encode("big5"),

@@ -89,7 +89,7 @@ bool lines_look_like_game(struct line line)
 
 bool lines_are_chatter(const struct log_format *format, struct line line)
 {
-    const bool comment = starts_with(line, "# ") || starts_with(line, "//");
+    const bool comment = starts_with(line, "# ") || starts_with(line, "//") || starts_with(line, "```");
     const bool banner = contains(line, "Demo: ") || starts_with(line, format->banner);
     const bool summary = contains(line, "avg = ") || (contains(line, "%") && only(line, " \t.%()"));
     return (comment || banner || summary) && !lines_look_like_game(line);
