@@ -1,8 +1,10 @@
 #include "judge/online/regrading.h"
 
 #include "judge/class/regrade.h"
+#include "judge/online/store/grades.h"
 #include "judge/online/store/problems.h"
 #include "judge/online/store/submissions.h"
+#include "judge/online/store/tournaments.h"
 #include "judge/online/versions.h"
 
 enum {
@@ -59,18 +61,40 @@ bool regrade_run(const struct home *home, struct db *db, int64_t regrade, int64_
     return db_check(db, error);
 }
 
+static bool mend_lateness(const struct home *home, struct db *db, int64_t id, struct open_version *open,
+                          struct error *error)
+{
+    AUTO_JSON cJSON *submission = submission_get(db, id);
+    if (!submission_lateness_differs(submission, json_get(submission, "result")))
+        return true;
+    AUTO_JSON cJSON *version = version_get(db, row_int(submission, "version"));
+    return version_open(&home->blobs, version, open, error) && add(db, submission, open, 0, error);
+}
+
 bool regrade_lateness(const struct home *home, struct db *db, int64_t problem, int64_t user,
                       struct error *error)
 {
     AUTO(version_close) struct open_version open = {0};
     AUTO_JSON cJSON *judged = submissions_judged(db, problem, user);
-    FOREACH_ROW (row, judged) {
-        AUTO_JSON cJSON *submission = submission_get(db, row_int(row, "id"));
-        if (!submission_lateness_differs(submission, json_get(submission, "result")))
-            continue;
-        AUTO_JSON cJSON *version = version_get(db, row_int(submission, "version"));
-        if (!version_open(&home->blobs, version, &open, error) || !add(db, submission, &open, 0, error))
+    FOREACH_ROW (row, judged)
+        if (!mend_lateness(home, db, row_int(row, "id"), &open, error))
             return false;
+    return true;
+}
+
+bool regrade_entrants(const struct home *home, struct db *db, int64_t tournament, struct event event,
+                      struct error *error)
+{
+    AUTO(version_close) struct open_version open = {0};
+    AUTO_JSON cJSON *entrants = tournament_entrants(db, tournament);
+    FOREACH_ROW (entrant, entrants) {
+        event.user = row_int(entrant, "user_id");
+        const double before = grade_get(db, event.problem, event.user);
+        if (!mend_lateness(home, db, row_int(entrant, "submission"), &open, error))
+            return false;
+        const double after = grade_get(db, event.problem, event.user);
+        if (regrade_grades_differ(before, after))
+            event_add_grade(db, &event, "grade.deadline", before, after, "");
     }
     return true;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "judge/online/home.h"
+#include "judge/online/store/events.h"
 
 /* Adds a result for each {"id"} of `submissions` to the regrade. It makes its own short transactions. */
 bool regrade_run(const struct home *home, struct db *db, int64_t regrade, int64_t version,
@@ -10,4 +11,7 @@ bool regrade_run(const struct home *home, struct db *db, int64_t regrade, int64_
 /* In the caller's transaction: each of the user's results whose lateness has changed gets a new, current one.
  */
 bool regrade_lateness(const struct home *home, struct db *db, int64_t problem, int64_t user,
+                      struct error *error);
+/* The same for a tournament's published results, whose lateness is as it was when they were played. */
+bool regrade_entrants(const struct home *home, struct db *db, int64_t tournament, struct event event,
                       struct error *error);

@@ -251,3 +251,18 @@ def test_a_tournament_gives_grades_once_published(course):
     rejudge = course.teacher.call("POST", duel + "/rejudges", {"kind": "rejudge"})
     assert (regrade["total"], rejudge["total"]) == (3, 1), "only what played in no tournament is run again"
     assert course.teacher.get(f"/submissions/{latest[0]}/gradescope")["score"] == own["grade"]
+
+
+def test_an_extension_given_before_a_tournament_is_published_counts(course):
+    duel = course.add("final", shipped="duel")
+    course.teacher.call("PATCH", duel, {"due_at": PAST})
+    for user in (course.ann, course.bob):
+        user.judged(duel)
+    path = "/tournaments/%d" % course.teacher.call("POST", duel + "/tournaments", {})["id"]
+    course.teacher.await_state(path, "ready")
+    course.teacher.call("PUT", f"{duel}/extensions/{course.ann.name}", {"due_at": FUTURE})
+    course.teacher.call("POST", path + "/publish", {"grades": True})
+    results = [user.get("/submissions/%d" % user.get(duel)["submission"])["result"]
+               for user in (course.ann, course.bob)]
+    assert all("elo" in result["findings"] for result in results)
+    assert [len(result["penalties"]) for result in results] == [0, 1]

@@ -1,6 +1,7 @@
 #include <inttypes.h>
 
 #include "judge/online/api/api.h"
+#include "judge/online/regrading.h"
 #include "judge/online/store/problems.h"
 #include "judge/online/store/tournaments.h"
 #include "judge/tournament/pairing.h"
@@ -50,7 +51,9 @@ bool post_tournament_publish(struct request *request)
         !json_get_bool(request->json, "grades", &grades, &request->error))
         return false;
     const struct event event = request_event(request);
-    return tournament_publish(request->db, request->id, grades, &event)
-               ? get_tournament(request)
-               : refuse(request, REFUSAL_CONFLICT, "This tournament has not been played to its end.");
+    if (!tournament_publish(request->db, request->id, grades, &event))
+        return refuse(request, REFUSAL_CONFLICT, "This tournament has not been played to its end.");
+    if (grades && !regrade_entrants(&request->server->home, request->db, request->id, event, &request->error))
+        return refuse_trouble(request);
+    return get_tournament(request);
 }
