@@ -31,20 +31,11 @@ static void set_text(struct strbuf *text, const char *value)
     strbuf_add_text(text, value);
 }
 
-/* Null is the same as absent. */
-static const char *text_of(const cJSON *json, const char *key)
-{
-    return cJSON_GetStringValue(json_get(json, key)) ?: "";
-}
-
 /* Frees the JSON. */
 static bool save_json(const char *path, cJSON *json, struct error *error)
 {
-    AUTO_STRBUF struct strbuf line = {0};
-    json_print(&line, json);
-    strbuf_add_char(&line, '\n');
-    cJSON_Delete(json);
-    return line.failed ? error_no_memory(error) : file_replace(path, line.data, line.length, error);
+    AUTO_JSON cJSON *own = json;
+    return json_write_file(path, own, error);
 }
 
 /* ---- Students ---- */
@@ -60,7 +51,7 @@ static void student_free(struct student *student)
 static bool read_time(const cJSON *json, const char *key, int64_t *time, struct error *error)
 {
     struct moment moment = {0};
-    if (*text_of(json, key) && !moment_parse(text_of(json, key), NULL, DATES_UNKNOWN, &moment, error))
+    if (*json_text(json, key) && !moment_parse(json_text(json, key), NULL, DATES_UNKNOWN, &moment, error))
         return error_prefix(error, "\"%s\"", key);
     *time = moment.first;
     return true;
@@ -77,10 +68,10 @@ static bool read_student(const cJSON *json, struct student *student, struct erro
         !read_time(json, "due", &student->timing.due, error))
         return false;
     student->site = site;
-    student->name = strdup(text_of(json, "name"));
-    snprintf(student->stamp, STAMP_SIZE, "%s", text_of(json, "stamp"));
-    snprintf(student->problem_stamp, STAMP_SIZE, "%s", text_of(json, "problem_stamp"));
-    if (!prints_read(text_of(json, "prints"), &student->prints))
+    student->name = strdup(json_text(json, "name"));
+    snprintf(student->stamp, STAMP_SIZE, "%s", json_text(json, "stamp"));
+    snprintf(student->problem_stamp, STAMP_SIZE, "%s", json_text(json, "problem_stamp"));
+    if (!prints_read(json_text(json, "prints"), &student->prints))
         return error_set(error, "\"prints\" is damaged");
     return student->name || error_no_memory(error);
 }
@@ -242,11 +233,11 @@ static bool read_class(const cJSON *json, struct class *class, struct error *err
         !json_get_choice(json, "state", state_names, &state, error))
         return false;
     class->state = state;
-    set_text(&class->problem_name, text_of(json, "problem"));
-    set_text(&class->problem_folder, text_of(json, "problem_folder"));
-    class->seed = strtoull(text_of(json, "seed"), NULL, 10);
+    set_text(&class->problem_name, json_text(json, "problem"));
+    set_text(&class->problem_folder, json_text(json, "problem_folder"));
+    class->seed = strtoull(json_text(json, "seed"), NULL, 10);
     for (int setting = 0; setting < SETTINGS; setting++)
-        set_text(&class->settings[setting], text_of(json, setting_keys[setting]));
+        set_text(&class->settings[setting], json_text(json, setting_keys[setting]));
     return true;
 }
 

@@ -14,11 +14,6 @@ enum {
     OUTPUT_LIMIT = 1 << 20, /* bytes of build.txt or errors.txt to show */
 };
 
-static bool save_text(const char *path, const struct strbuf *text, struct error *error)
-{
-    return text->failed ? error_no_memory(error) : file_replace(path, text->data, text->length, error);
-}
-
 struct moment_text views_lateness(double days)
 {
     const uint64_t minutes = (uint64_t)ceil(days * 24 * 60 - 1e-6), hours = minutes / 60, whole = hours / 24;
@@ -99,7 +94,7 @@ bool views_save_feedback(const struct class *class, struct student *student, str
         viewer_write_totals(&out, &view);
     }
     page_end(&out, &page);
-    return save_text(class_path(class, student, "feedback.html").text, &out, error);
+    return file_replace_text(class_path(class, student, "feedback.html").text, &out, error);
 }
 
 /* ---- grades.csv ---- */
@@ -181,6 +176,6 @@ bool views_save_class(const struct class *class, struct error *error)
         return error_no_memory(error);
     write_grades(&grades, class);
     views_write_class_page(&page, class, &overview);
-    return save_text(class_path(class, NULL, "grades.csv").text, &grades, error) &&
-           save_text(class_path(class, NULL, "index.html").text, &page, error);
+    return file_replace_text(class_path(class, NULL, "grades.csv").text, &grades, error) &&
+           file_replace_text(class_path(class, NULL, "index.html").text, &page, error);
 }

@@ -164,5 +164,5 @@ bool tournament_finish(struct tournament *tournament, struct error *error)
         !tournament_save_sheets(tournament, error))
         return false;
     AUTO_JSON cJSON *json = tournament_to_json(tournament);
-    return tournament_save_json(tournament_path(tournament, "standings.json").text, json, error);
+    return json_write_file(tournament_path(tournament, "standings.json").text, json, error);
 }

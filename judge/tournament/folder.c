@@ -24,14 +24,6 @@ struct tournament_path tournament_path(const struct tournament *tournament, cons
     return path;
 }
 
-bool tournament_save_json(const char *path, const cJSON *json, struct error *error)
-{
-    AUTO_STRBUF struct strbuf line = {0};
-    json_print(&line, json);
-    strbuf_add_char(&line, '\n');
-    return line.failed ? error_no_memory(error) : file_replace(path, line.data, line.length, error);
-}
-
 /* The folder holds the seed, and an entry is copied into its box. */
 static bool check_apart(const char *folder, const char *submission, struct error *error)
 {
@@ -206,6 +198,6 @@ bool tournament_claim_folder(struct tournament *tournament, struct error *error)
         scratch_remove(tournament_path(tournament, "state").text);
     }
     return ((kept && !difference.length) ||
-            tournament_save_json(tournament_path(tournament, MANIFEST).text, wanted, error)) &&
+            json_write_file(tournament_path(tournament, MANIFEST).text, wanted, error)) &&
            file_make_folders(tables.text, error);
 }

@@ -249,7 +249,7 @@ bool tournament_merge(struct tournament *tournament, const cJSON *json, struct e
         return false;
     if (listed->merged)
         return true;
-    if (!tournament_save_json(table_path(tournament, &listed->table).text, json, error))
+    if (!json_write_file(table_path(tournament, &listed->table).text, json, error))
         return false;
     take_table(tournament, listed, &played);
     return true;

@@ -82,7 +82,6 @@ static inline const struct duel_game *tournament_games(const struct tournament *
 
 /* Locks the folder, settles the seed, and checks or writes tournament.json. */
 bool tournament_claim_folder(struct tournament *tournament, struct error *error);
-bool tournament_save_json(const char *path, const cJSON *json, struct error *error);
 
 /* ---- schedule.c ---- */
 

@@ -153,11 +153,6 @@ void played_table_free(struct played_table *played)
         duel_game_free(&played->games[i]);
 }
 
-static const char *text_of(const cJSON *json, const char *key)
-{
-    return cJSON_GetStringValue(json_get(json, key)) ?: "";
-}
-
 void table_take_runs(const struct played_table *played, uint32_t entrant, struct result *result)
 {
     for (const cJSON *json = played->runs ? played->runs->child : NULL; json; json = json->next) {
@@ -165,11 +160,11 @@ void table_take_runs(const struct played_table *played, uint32_t entrant, struct
             continue;
         AUTO_RESULT struct result run = {0};
         struct error ignored;
-        strbuf_add_text(&run.tier, text_of(json, "tier"));
-        strbuf_add_text(&run.backend, text_of(json, "backend"));
+        strbuf_add_text(&run.tier, json_text(json, "tier"));
+        strbuf_add_text(&run.backend, json_text(json, "backend"));
         words_from_json(json, "warnings", &run.warnings, &ignored);
         duel_take_run(result, &run);
         if (result->error_output.length < BOX_TAIL_SIZE)
-            strbuf_add_text(&result->error_output, text_of(json, "errors"));
+            strbuf_add_text(&result->error_output, json_text(json, "errors"));
     }
 }

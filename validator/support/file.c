@@ -93,6 +93,11 @@ bool file_replace(const char *path, const void *bytes, size_t length, struct err
            file_draft_commit(&draft, error);
 }
 
+bool file_replace_text(const char *path, const struct strbuf *text, struct error *error)
+{
+    return text->failed ? error_no_memory(error) : file_replace(path, text->data, text->length, error);
+}
+
 bool file_make_folders(const char *folder, struct error *error)
 {
     AUTO_FREE char *path = NULL;

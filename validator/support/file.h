@@ -32,6 +32,8 @@ void file_draft_close(struct file_draft *draft);
 
 /* A draft, written and committed in one step. */
 bool file_replace(const char *path, const void *bytes, size_t length, struct error *error);
+/* The same from a strbuf. One that ran out of memory is an error, and replaces nothing. */
+bool file_replace_text(const char *path, const struct strbuf *text, struct error *error);
 
 /* Makes a folder and those above it, where they are missing. */
 bool file_make_folders(const char *folder, struct error *error);

@@ -156,6 +156,11 @@ const cJSON *json_get(const cJSON *object, const char *key)
     return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
 }
 
+const char *json_text(const cJSON *object, const char *key)
+{
+    return cJSON_GetStringValue(json_get(object, key)) ?: "";
+}
+
 bool json_get_bool(const cJSON *object, const char *key, bool *value, struct error *error)
 {
     const cJSON *item = json_get(object, key);
@@ -272,4 +277,12 @@ void json_print(struct strbuf *out, const cJSON *json)
             at++;
         }
     }
+}
+
+bool json_write_file(const char *path, const cJSON *json, struct error *error)
+{
+    AUTO_STRBUF struct strbuf line = {0};
+    json_print(&line, json);
+    strbuf_add_char(&line, '\n');
+    return file_replace_text(path, &line, error);
 }

@@ -30,6 +30,8 @@ bool json_require(const cJSON *object, const char *key, struct error *error);
 bool json_check_format(const cJSON *object, int newest, struct error *error);
 
 const cJSON *json_get(const cJSON *object, const char *key);
+/* Not strict: "" unless it is a string. For JSON that the judge itself wrote. */
+const char *json_text(const cJSON *object, const char *key);
 bool json_get_bool(const cJSON *object, const char *key, bool *value, struct error *error);
 /* The string belongs to `object`. */
 bool json_get_string(const cJSON *object, const char *key, const char **value, struct error *error);
@@ -53,3 +55,5 @@ cJSON *json_append_object(cJSON *array);
 
 /* Adds it as one line, with no newline. "<" is escaped, so the line is also safe inside a script element. */
 void json_print(struct strbuf *out, const cJSON *json);
+/* Replaces a file with that line and a newline, as file_replace does. */
+bool json_write_file(const char *path, const cJSON *json, struct error *error);

@@ -71,12 +71,6 @@ static cJSON *examine(const struct languages *languages, bool no_sandbox)
     return json;
 }
 
-static const char *text_at(const cJSON *json, const char *key)
-{
-    const char *text = cJSON_GetStringValue(json_get(json, key));
-    return text ? text : "";
-}
-
 static void add_indented(struct strbuf *out, const char *text)
 {
     for (size_t length; length = strcspn(text, "\n"), text_add_clean(out, text, length), text[length];
@@ -94,14 +88,14 @@ static void write_checks(struct strbuf *out, const char *title, const cJSON *lis
     for (const cJSON *check = list->child; check; check = check->next) {
         const bool works = cJSON_IsTrue(json_get(check, "works"));
         char name[96];
-        snprintf(name, sizeof name, "%-12.80s ", text_at(check, "name"));
+        snprintf(name, sizeof name, "%-12.80s ", json_text(check, "name"));
         strbuf_printf(out, "  %s%-5s%s", works ? color->good : failed_color, works ? "yes" : "no",
                       color->reset);
         text_add_line(out, name);
-        add_indented(out, text_at(check, "detail"));
-        if (*text_at(check, "fix")) {
+        add_indented(out, json_text(check, "detail"));
+        if (*json_text(check, "fix")) {
             strbuf_printf(out, "%20s", "Fix: ");
-            add_indented(out, text_at(check, "fix"));
+            add_indented(out, json_text(check, "fix"));
         }
     }
     strbuf_add_char(out, '\n');
@@ -113,14 +107,14 @@ static bool print_findings(const cJSON *json)
     AUTO_STRBUF struct strbuf out = {0};
     write_checks(&out, "Sandbox", json_get(json, "sandbox"), color->warn);
     write_checks(&out, "Languages", json_get(json, "languages"), color->bad);
-    if (*text_at(json, "languages_file")) {
+    if (*json_text(json, "languages_file")) {
         strbuf_add_text(&out, "This machine's own languages come from ");
-        text_add_line(&out, text_at(json, "languages_file"));
+        text_add_line(&out, json_text(json, "languages_file"));
         strbuf_add_text(&out, ".\n");
     }
-    if (*text_at(json, "tier"))
+    if (*json_text(json, "tier"))
         strbuf_printf(&out, "Submissions run in the %s tier, with limits held by %s.\n",
-                      text_at(json, "tier"), text_at(json, "backend"));
+                      json_text(json, "tier"), json_text(json, "backend"));
     else
         strbuf_add_text(&out,
                         "No sandbox stands here, so no stranger's code can be graded. Mend namespaces or "
