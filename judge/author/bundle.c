@@ -2,7 +2,6 @@
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 
@@ -42,18 +41,10 @@ struct bundle_file *bundle_add(struct bundle *bundle, const char *path, struct e
 
 bool bundle_list_folder(const char *folder, struct words *names, struct error *error)
 {
-    DIR *stream = opendir(folder);
-    if (!stream)
+    if (!stage_list_folder(AT_FDCWD, folder, BUNDLE_FILE_LIMIT, names))
         return error_errno(error, "%s", folder);
-    for (const struct dirent *entry; names->count <= BUNDLE_FILE_LIMIT && (entry = readdir(stream));)
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0 &&
-            !stage_is_clutter(entry->d_name))
-            words_add(names, entry->d_name);
-    closedir(stream);
-    words_sort(names);
-    if (names->count > BUNDLE_FILE_LIMIT)
-        return error_set(error, "%s: there may be at most %d files", folder, BUNDLE_FILE_LIMIT);
-    return !names->failed || error_no_memory(error);
+    return names->count <= BUNDLE_FILE_LIMIT ||
+           error_set(error, "%s: there may be at most %d files", folder, BUNDLE_FILE_LIMIT);
 }
 
 /* The paths in the bundle start `top` bytes into those on disk. `room` is the bytes that may still come. */
@@ -99,11 +90,11 @@ static bool write_file(const struct bundle_file *file, const char *folder, struc
     strbuf_printf(&path, "%s/%s", folder, file->path);
     if (path.failed)
         return error_no_memory(error);
-    for (char *slash = path.data; (slash = strchr(slash + 1, '/')); *slash = '/') {
-        *slash = '\0';
-        if (mkdir(path.data, 0777) != 0 && errno != EEXIST)
-            return error_errno(error, "cannot make %s", path.data);
-    }
+    char *slash = strrchr(path.data, '/');
+    *slash = '\0';
+    if (!file_make_folders(path.data, error))
+        return false;
+    *slash = '/';
     AUTO_CLOSE const int fd =
         open(path.data, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, file->executable ? 0777 : 0666);
     return (fd >= 0 && file_write_all(fd, file->content.data, file->content.length)) ||

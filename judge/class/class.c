@@ -85,7 +85,7 @@ static bool load_student(const struct class *class, struct student *student, str
         return error_prefix(error, "cannot read the result of %s (remove their folder to grade them again)",
                             student->id);
     student->had_result = true;
-    student->grade_before = regrade_grade_of(&student->result);
+    student->grade_before = result_grade(&student->result);
     student->days_late = student->result.metrics.value[METRIC_DAYS_LATE];
     return true;
 }

@@ -6,7 +6,6 @@
 #include "judge/class/download.h"
 
 #include <ctype.h>
-#include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 
@@ -140,16 +139,14 @@ bool download_is_packed(const char *name)
 
 bool download_list(const char *folder, struct words *names, struct error *error)
 {
-    DIR *stream = opendir(folder);
-    if (!stream)
+    AUTO_WORDS struct words all = {0};
+    if (!stage_list_folder(AT_FDCWD, folder, DOWNLOAD_ENTRY_LIMIT, &all))
         return error_errno(error, "%s", folder);
-    for (const struct dirent *entry; names->count <= DOWNLOAD_ENTRY_LIMIT && (entry = readdir(stream));)
-        if (*entry->d_name != '.' && !stage_is_clutter(entry->d_name))
-            words_add(names, entry->d_name);
-    closedir(stream);
-    words_sort(names);
-    if (names->count > DOWNLOAD_ENTRY_LIMIT)
+    if (all.count > DOWNLOAD_ENTRY_LIMIT)
         return error_set(error, "%s has more than the limit of %d entries", folder, DOWNLOAD_ENTRY_LIMIT);
+    for (size_t i = 0; i < all.count; i++)
+        if (*all.item[i] != '.')
+            words_add(names, all.item[i]);
     return !names->failed || error_no_memory(error);
 }
 

@@ -15,7 +15,5 @@ struct regrading {
  */
 struct regrading regrade_result(struct result *result, const struct rubric *rubric, double days_late);
 
-/* The grade, or NAN after JE. */
-double regrade_grade_of(const struct result *result);
-/* Whether two of those would be written differently. */
+/* Whether two of result_grade's grades would be written differently. */
 bool regrade_grades_differ(double a, double b);

@@ -89,15 +89,9 @@ void roll_add(struct roll *roll, const struct person *person)
     strbuf_add_char(&roll->sites, (char)person->site);
 }
 
-static int compare_keys(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 bool roll_sort(struct roll *roll)
 {
-    if (roll->keys.count)
-        qsort(roll->keys.item, roll->keys.count, sizeof *roll->keys.item, compare_keys);
+    words_sort(&roll->keys);
     return !roll->keys.failed && !roll->sites.failed;
 }
 

@@ -120,7 +120,7 @@ static void write_row(struct csv_writer *writer, const struct class *class, cons
                       unsigned measured)
 {
     const struct result *result = &student->result;
-    const double grade = regrade_grade_of(result);
+    const double grade = result_grade(result);
     csv_add_text(writer, student->id);
     csv_add_text(writer, student->name);
     csv_add_text(writer, verdict_names[result->verdict]);

@@ -218,3 +218,8 @@ void result_apply_rubric(struct result *result, const struct rubric *rubric)
     }
     rubric_zero(rubric, &result->marks);
 }
+
+double result_grade(const struct result *result)
+{
+    return result->verdict == VERDICT_JE ? NAN : result->marks.grade;
+}

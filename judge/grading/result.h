@@ -100,6 +100,9 @@ void result_apply_rubric(struct result *result, const struct rubric *rubric);
 
 /* ---- Views ---- */
 
+/* NAN after JE. */
+double result_grade(const struct result *result);
+
 /* What `grade --json` prints. NULL if memory ran out. */
 cJSON *result_to_json(const struct result *result);
 /* Into an empty result. Keys that it does not know are passed over. Call result_free either way. */

@@ -1,6 +1,5 @@
 #include "judge/grading/unpack.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 
@@ -16,31 +15,11 @@ static bool cannot_read(const struct stage *stage, const char *name)
     return result_fail_errno(stage->result, "The judge could not read \"%.300s\"", name);
 }
 
-static bool list_folder(int folder, struct words *names)
-{
-    const int own = openat(folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    DIR *stream = fdopendir(own);
-    if (!stream) {
-        cleanup_close(&own);
-        return false;
-    }
-    const struct dirent *entry;
-    while (errno = 0, names->count <= STAGE_ENTRY_LIMIT && (entry = readdir(stream)))
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0 &&
-            !stage_is_clutter(entry->d_name))
-            words_add(names, entry->d_name);
-    const int cause = names->failed ? ENOMEM : errno;
-    closedir(stream);
-    words_sort(names);
-    errno = cause;
-    return !cause;
-}
-
 /* `prefix` is "" or ends with a slash. The stage's limit on depth bounds the recursion. */
 static bool copy_folder(struct stage *stage, int folder, const char *prefix)
 {
     AUTO_WORDS struct words names = {0};
-    if (!list_folder(folder, &names))
+    if (!stage_list_folder(folder, ".", STAGE_ENTRY_LIMIT, &names))
         return cannot_read(stage, *prefix ? prefix : ".");
     const bool environment = words_have(&names, ENVIRONMENT_MARKER);
     for (size_t i = 0; i < names.count; i++) {

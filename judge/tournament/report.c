@@ -31,11 +31,6 @@ static double mean_conceded(const struct entrant *entrant)
     return entrant->form.conceded.games ? summary_mean_score(&entrant->form.conceded) : NAN;
 }
 
-static double grade_of(const struct result *result)
-{
-    return result->verdict == VERDICT_JE ? NAN : result->marks.grade;
-}
-
 static struct figures figures_of(const struct tournament *tournament, size_t row)
 {
     const struct entrant *entrant = tournament_ranked(tournament, row);
@@ -67,7 +62,7 @@ static cJSON *add_entrant(cJSON *list, const struct entrant *entrant)
     cJSON *json = json_append_object(list);
     json_add_text(json, "name", entrant->entry->name);
     json_add_text(json, "verdict", verdict_names[entrant->result.verdict]);
-    json_add_rounded(json, "grade", grade_of(&entrant->result), 2);
+    json_add_rounded(json, "grade", result_grade(&entrant->result), 2);
     if (entrant->result.verdict != VERDICT_AC)
         json_add_text(json, "message", strbuf_text(&entrant->result.message));
     return json;
@@ -103,7 +98,7 @@ static void add_sheet_row(struct csv_writer *sheet, const struct entrant *entran
 {
     csv_add_text(sheet, entrant->entry->name);
     csv_add_text(sheet, verdict_names[entrant->result.verdict]);
-    csv_add_number(sheet, grade_of(&entrant->result), 2);
+    csv_add_number(sheet, result_grade(&entrant->result), 2);
     for (size_t i = 0; i < FIGURES; i++)
         csv_add_number(sheet, figures ? figures->item[i].value : NAN, figures ? figures->item[i].digits : 0);
     csv_end_row(sheet);

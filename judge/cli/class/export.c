@@ -64,7 +64,7 @@ static int fill_sheet(struct sheet_request *request)
         return print_trouble("out of memory");
     FOREACH_STUDENT(student, &class)
     lines[student - class.student] = (struct gradebook_line){
-        student_person(student), regrade_grade_of(&student->result), strbuf_text(&student->result.message)};
+        student_person(student), result_grade(&student->result), strbuf_text(&student->result.message)};
     struct gradebook_request gradebook = request->gradebook;
     gradebook.lines = lines;
     gradebook.count = class.count;

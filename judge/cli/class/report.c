@@ -21,7 +21,7 @@ bool take_settings(struct class *class, const char *const settings[SETTINGS], st
 static bool has_changed(const struct student *student)
 {
     return student->had_result &&
-           regrade_grades_differ(student->grade_before, regrade_grade_of(&student->result));
+           regrade_grades_differ(student->grade_before, result_grade(&student->result));
 }
 
 static void write_grade(struct strbuf *out, double grade)
@@ -40,7 +40,7 @@ size_t write_changes(struct strbuf *out, const struct class *class)
     {
         if (!has_changed(student))
             continue;
-        const double after = regrade_grade_of(&student->result), change = after - student->grade_before;
+        const double after = result_grade(&student->result), change = after - student->grade_before;
         const struct person person = student_person(student);
         if (!count++)
             strbuf_printf(out, "%s%9s%9s%9s  Student%s\n", color->dim, "Before", "After", "Change",
@@ -76,7 +76,7 @@ static void add_student(cJSON *json, const struct student *student)
     json_add_text(json, "student", student->id);
     json_add_text(json, "name", *student->name ? student->name : NULL);
     json_add_text(json, "verdict", verdict_names[student->result.verdict]);
-    json_add_rounded(json, "grade", regrade_grade_of(&student->result), 2);
+    json_add_rounded(json, "grade", result_grade(&student->result), 2);
     json_add_rounded(json, "days_late", student->days_late, 6);
     json_add_text(json, "message", strbuf_text(&student->result.message));
     cJSON_AddBoolToObject(json, "ran", student->ran);
@@ -101,7 +101,7 @@ cJSON *class_to_json(const struct class *class)
             continue;
         json_add_text(change, "student", student->id);
         json_add_rounded(change, "before", student->grade_before, 2);
-        json_add_rounded(change, "after", regrade_grade_of(&student->result), 2);
+        json_add_rounded(change, "after", result_grade(&student->result), 2);
     }
     cJSON *shared = cJSON_AddArrayToObject(json, "shared_sources");
     for (const struct cluster *copy = overview.copies.item;

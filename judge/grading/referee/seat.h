@@ -53,8 +53,6 @@ struct seat {
     size_t waiting_count;
 };
 
-#define AUTO_SEAT AUTO(seat_free)
-
 /*
  * Each is NULL, with verdict JE, on failure. What is passed must outlive the seat. `threads` is for a
  * built-in agent that searches: 0 for one a core.
