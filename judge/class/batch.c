@@ -5,16 +5,17 @@
 
 #include "judge/author/starter.h"
 #include "judge/class/views.h"
+#include "judge/grading/crew.h"
 #include "validator/support/cores.h"
 #include "validator/support/file.h"
 #include "validator/support/suggest.h"
 
-struct crew {
+struct session {
     const struct batch *batch;
     struct grading grading;
     char problem_stamp[STAMP_SIZE];
     pthread_mutex_t lock; /* over the rest */
-    size_t next, done;
+    size_t done;
     bool failed;
     struct error *error;
 };
@@ -48,10 +49,10 @@ static void name_submission(const struct handin *handin, struct result *result)
 }
 
 /* Into an empty result. `prepared` has what came of putting the hand-in together. */
-static void run_student(const struct crew *crew, const struct assembly *assembly,
+static void run_student(const struct session *session, const struct assembly *assembly,
                         const struct result *prepared, const struct student *student, struct result *result)
 {
-    struct grading grading = crew->grading;
+    struct grading grading = session->grading;
     struct error error;
     grading.days_late = student->days_late;
     if (prepared->verdict != VERDICT_AC) {
@@ -63,11 +64,11 @@ static void run_student(const struct crew *crew, const struct assembly *assembly
     }
     words_add_all(&result->warnings, &prepared->warnings);
     name_submission(student->handin, result);
-    result_apply_rubric(result, &crew->batch->class->rubric);
+    result_apply_rubric(result, &session->batch->class->rubric);
 }
 
 /* Leaves the result empty. */
-static void keep_run(const struct crew *crew, const struct assembly *assembly, struct result *result,
+static void keep_run(const struct session *session, const struct assembly *assembly, struct result *result,
                      struct student *student)
 {
     result_free(&student->result);
@@ -76,19 +77,19 @@ static void keep_run(const struct crew *crew, const struct assembly *assembly, s
     prints_free(&student->prints);
     prints_add_project(&student->prints, &assembly->files);
     prints_seal(&student->prints);
-    memcpy(student->problem_stamp, crew->problem_stamp, STAMP_SIZE);
+    memcpy(student->problem_stamp, session->problem_stamp, STAMP_SIZE);
     student->ran = student->stale = true;
 }
 
 /* The stamp is of the files as they would be graded, so a fresh download of the same work changes nothing. */
-static bool grade_student(const struct crew *crew, struct student *student, struct error *error)
+static bool grade_student(const struct session *session, struct student *student, struct error *error)
 {
-    const struct grading *grading = &crew->grading;
+    const struct grading *grading = &session->grading;
     AUTO(assembly_close) struct assembly assembly = {0};
     AUTO_RESULT struct result prepared = {0};
     AUTO_STRBUF struct strbuf terms = {0};
     char stamp[STAMP_SIZE] = "";
-    if (!assemble(student->handin, grading, class_setting(crew->batch->class, SETTING_WEIGHTS_NAME),
+    if (!assemble(student->handin, grading, class_setting(session->batch->class, SETTING_WEIGHTS_NAME),
                   &assembly, &prepared))
         inventory_free(&assembly.files);
     strbuf_printf(&terms, "%lu %d %d %s", (unsigned long)grading->seed, grading->games,
@@ -102,41 +103,37 @@ static bool grade_student(const struct crew *crew, struct student *student, stru
         return error_set(error, "cannot tell whether the work of %s has changed (%s)", student->id,
                          strbuf_text(&prepared.message));
     const bool same = student->had_result && strcmp(stamp, student->stamp) == 0;
-    if (same && !is_wanted_again(crew->batch, student))
+    if (same && !is_wanted_again(session->batch, student))
         return true;
     AUTO_RESULT struct result result = {0};
-    run_student(crew, &assembly, &prepared, student, &result);
+    run_student(session, &assembly, &prepared, student, &result);
     if (same && has_grade && result.verdict == VERDICT_JE && !result.rubric_failed)
         return error_set(error, "cannot run the work of %s again, so its grade stays (%s)", student->id,
                          strbuf_text(&result.message));
     memcpy(student->stamp, stamp, STAMP_SIZE);
-    keep_run(crew, &assembly, &result, student);
+    keep_run(session, &assembly, &result, student);
     return true;
 }
 
 /* ---- All of them ---- */
 
-static void *work(void *context)
+/* It is true whatever happens, so that one student's trouble stops nobody else. */
+static bool take_student(void *context, size_t index, struct error *error)
 {
-    struct crew *crew = context;
-    const struct batch *batch = crew->batch;
-    pthread_mutex_lock(&crew->lock);
-    while (crew->next < batch->class->count) {
-        struct student *student = &batch->class->student[crew->next++];
-        pthread_mutex_unlock(&crew->lock);
-        struct error error;
-        const bool saved = (!student->handin || grade_student(crew, student, &error)) &&
-                           (!student->stale || class_save_student(batch->class, student, &error));
-        pthread_mutex_lock(&crew->lock);
-        if (!saved && !crew->failed)
-            *crew->error = error;
-        crew->failed |= !saved;
-        crew->done++;
-        if (batch->finished && saved)
-            batch->finished(batch->context, student, crew->done);
-    }
-    pthread_mutex_unlock(&crew->lock);
-    return NULL;
+    struct session *session = context;
+    const struct batch *batch = session->batch;
+    struct student *student = &batch->class->student[index];
+    const bool saved = (!student->handin || grade_student(session, student, error)) &&
+                       (!student->stale || class_save_student(batch->class, student, error));
+    pthread_mutex_lock(&session->lock);
+    if (!saved && !session->failed)
+        *session->error = *error;
+    session->failed |= !saved;
+    session->done++;
+    if (batch->finished && saved)
+        batch->finished(batch->context, student, session->done);
+    pthread_mutex_unlock(&session->lock);
+    return true;
 }
 
 static int count_jobs(const struct batch *batch)
@@ -149,18 +146,6 @@ static int count_jobs(const struct batch *batch)
     const double memory_mb = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE) / BOX_MB;
     const int count = usable_cores();
     return (int)fmax(1, fmin(fmin(count, BATCH_JOB_LIMIT), memory_mb / largest_mb));
-}
-
-/* A thread that cannot be had only makes it slower. */
-static void work_together(struct crew *crew, int jobs)
-{
-    pthread_t threads[BATCH_JOB_LIMIT];
-    int started = 0;
-    while (started < jobs - 1 && pthread_create(&threads[started], NULL, work, crew) == 0)
-        started++;
-    work(crew);
-    while (started)
-        pthread_join(threads[--started], NULL);
 }
 
 static bool stamp_problem(const struct problem *problem, char stamp[STAMP_SIZE], struct error *error)
@@ -206,15 +191,15 @@ static bool add_handed_out(const struct grading *grading, const char *path, stru
     return read || error_set(error, "cannot read the starter %s. %s", path, strbuf_text(&result.message));
 }
 
-static bool read_starters(const struct crew *crew, struct prints *prints, struct error *error)
+static bool read_starters(const struct session *session, struct prints *prints, struct error *error)
 {
-    const char *handed_out = class_setting(crew->batch->class, SETTING_STARTER);
+    const char *handed_out = class_setting(session->batch->class, SETTING_STARTER);
     AUTO_WORDS struct words languages = {0};
-    starter_languages(crew->grading.problem, &languages);
+    starter_languages(session->grading.problem, &languages);
     for (size_t i = 0; i < languages.count; i++)
-        if (!add_starter(&crew->grading, languages.item[i], prints, error))
+        if (!add_starter(&session->grading, languages.item[i], prints, error))
             return false;
-    if (handed_out && !add_handed_out(&crew->grading, handed_out, prints, error))
+    if (handed_out && !add_handed_out(&session->grading, handed_out, prints, error))
         return false;
     prints_seal(prints);
     return true;
@@ -233,13 +218,13 @@ static bool compare_sources(struct class *class, const struct prints *starter, s
     return true;
 }
 
-static void note_older(const struct crew *crew)
+static void note_older(const struct session *session)
 {
-    struct class *class = crew->batch->class;
+    struct class *class = session->batch->class;
     AUTO_WORDS struct words older = {0}, absent = {0};
     FOREACH_STUDENT(student, class)
     {
-        if (strcmp(student->problem_stamp, crew->problem_stamp) != 0)
+        if (strcmp(student->problem_stamp, session->problem_stamp) != 0)
             student_list(&older, student);
         if (!student->handin)
             student_list(&absent, student);
@@ -256,24 +241,28 @@ static void note_older(const struct crew *crew)
 bool batch_run(const struct batch *batch, struct error *error)
 {
     struct class *class = batch->class;
-    const int jobs = count_jobs(batch);
-    struct crew crew = {.batch = batch,
-                        .grading = {.problem = class->problem,
-                                    .languages = batch->languages,
-                                    .tier = batch->tier,
-                                    .hidden = batch->hidden,
-                                    .seed = class->seed,
-                                    .seeded = true,
-                                    .games = batch->games,
-                                    .threads = 1},
-                        .lock = PTHREAD_MUTEX_INITIALIZER,
-                        .error = error};
+    struct session session = {.batch = batch,
+                              .grading = {.problem = class->problem,
+                                          .languages = batch->languages,
+                                          .tier = batch->tier,
+                                          .hidden = batch->hidden,
+                                          .seed = class->seed,
+                                          .seeded = true,
+                                          .games = batch->games,
+                                          .threads = 1},
+                              .lock = PTHREAD_MUTEX_INITIALIZER,
+                              .error = error};
     AUTO(prints_free) struct prints starter = {0};
-    if (!stamp_problem(class->problem, crew.problem_stamp, error) || !read_starters(&crew, &starter, error) ||
+    if (!stamp_problem(class->problem, session.problem_stamp, error) ||
+        !read_starters(&session, &starter, error) ||
         !class_save(class, batch->regrading ? CLASS_REGRADING : CLASS_GRADING, error))
         return false;
-    work_together(&crew, jobs);
-    note_older(&crew);
-    return !crew.failed && compare_sources(class, &starter, error) && views_save_class(class, error) &&
+    atomic_bool halt = false;
+    if (!crew_run(
+            &(struct crew){class->count, count_jobs(batch), take_student, .context = &session, .halt = &halt},
+            error))
+        return false;
+    note_older(&session);
+    return !session.failed && compare_sources(class, &starter, error) && views_save_class(class, error) &&
            class_save(class, CLASS_COMPLETE, error);
 }

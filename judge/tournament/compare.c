@@ -7,10 +7,10 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "judge/grading/crew.h"
 #include "judge/grading/duel_game.h"
 #include "judge/grading/opponents.h"
 #include "judge/grading/referee/referee.h"
-#include "judge/tournament/crew.h"
 
 enum {
     FIRST_STRETCH = 12,

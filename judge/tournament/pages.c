@@ -4,7 +4,7 @@
 #include <fcntl.h>
 #include <math.h>
 
-#include "judge/tournament/crew.h"
+#include "judge/grading/crew.h"
 #include "validator/support/embed.h"
 #include "validator/support/file.h"
 

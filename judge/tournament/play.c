@@ -1,8 +1,8 @@
 /* A whole tournament on this machine: the three steps, with a thread for each table. */
 #include <pthread.h>
 
+#include "judge/grading/crew.h"
 #include "judge/grading/wording.h"
-#include "judge/tournament/crew.h"
 #include "judge/tournament/state.h"
 
 #define BUILD_FRACTION 0.1 /* of the progress */

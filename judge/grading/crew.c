@@ -1,4 +1,4 @@
-#include "judge/tournament/crew.h"
+#include "judge/grading/crew.h"
 
 #include <pthread.h>
 #include <time.h>
