@@ -176,10 +176,10 @@ void box_wait(struct box *box, struct box_report *report);
 /* ---- Afterwards: only once box_run or box_wait has returned ---- */
 
 /*
- * Opens a regular file, by its path from the working directory, for reading. No link is followed. The
- * descriptor is the caller's and outlives the box. On failure returns -1 with errno ENOENT (not there),
- * EINVAL (a link, or no regular file) or EFBIG (over `limit` bytes); any other errno is the judge's own
- * trouble.
+ * Opens a regular file, by its path from the working directory, for reading. No link is followed.
+ * The descriptor is the caller's and outlives the box. On failure returns -1 with errno ENOENT
+ * (not there), EINVAL (a link, or no regular file) or EFBIG (over `limit` bytes); any other errno
+ * is the judge's own trouble.
  */
 int box_take_file(struct box *box, const char *path, uint64_t limit, struct box_error *error);
 

@@ -1,7 +1,7 @@
 /*
- * Answers the system calls that the filter passes on. Most are refused, which ends the box. A few get an
- * error that programs cope with, and a few are checked or carried out here, where the kernel has no rule for
- * them.
+ * Answers the system calls that the filter passes on. Most are refused, which ends the box. A few
+ * get an error that programs cope with, and a few are checked or carried out here, where the
+ * kernel has no rule for them.
  */
 #pragma once
 

@@ -1,7 +1,7 @@
 /*
- * The child shares the keeper's descriptor table until exec, and the keeper sleeps until then. So the
- * listener that the child gets for its filter stays with the keeper, and the filter need not let it be sent
- * anywhere.
+ * The child shares the keeper's descriptor table until exec, and the keeper sleeps until then. So
+ * the listener that the child gets for its filter stays with the keeper, and the filter need not
+ * let it be sent anywhere.
  */
 #include "sandbox/launch.h"
 

@@ -71,7 +71,8 @@ static void try_filter(struct box_check *check, const struct box_probe *probe)
              advice_for_seccomp());
 }
 
-/* The backend that a box gets must stop a greedy command. The others are only tried for whether they could.
+/*
+ * The backend that a box gets must stop a greedy command. The others are only tried for whether they could.
  */
 static void try_backends(struct box_probe *probe)
 {

@@ -1,5 +1,7 @@
-/* Thin wrappers around the kernel's interfaces. Those that format or allocate are unsafe between clone and
- * exec. */
+/*
+ * Thin wrappers around the kernel's interfaces. Those that format or allocate are
+ * unsafe between clone and exec.
+ */
 #pragma once
 
 #include <errno.h>

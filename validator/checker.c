@@ -3,8 +3,10 @@
 #include "validator/log/cursor.h"
 #include "validator/replay/explain.h"
 
-/* Games are read, replayed and counted in batches small enough to stay in the cache, yet to keep all lanes
- * busy. */
+/*
+ * Games are read, replayed and counted in batches small enough to stay in the cache,
+ * yet to keep all lanes busy.
+ */
 enum {
     BATCH_GAMES = 128,
     BATCH_LEAST_GAMES = 32,

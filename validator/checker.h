@@ -1,5 +1,7 @@
-/* One thread's part in a validation: it checks a chunk at a time, and numbers games and lines within the
- * chunk. */
+/*
+ * One thread's part in a validation: it checks a chunk at a time, and numbers games
+ * and lines within the chunk.
+ */
 #pragma once
 
 #include "validator/audit/repeats.h"

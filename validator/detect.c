@@ -38,9 +38,9 @@ static struct fit measure_fit(const struct rules *rules, const struct log_format
 }
 
 /*
- * Short games of "threes" seldom break the cap, so they are often legal under "threes-hard" too, whose audit
- * would then call an honest log suspect. Where tiles keep to the lines that moved beyond all chance, it is
- * "threes".
+ * Short games of "threes" seldom break the cap, so they are often legal under "threes-hard" too,
+ * whose audit would then call an honest log suspect. Where tiles keep to the lines that moved beyond
+ * all chance, it is "threes".
  */
 static bool is_better(const struct fit *fit, const struct fit *best)
 {

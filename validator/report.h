@@ -12,7 +12,8 @@ extern const char *const log_verdict_names[];
 /* What `validate --json` prints. */
 cJSON *validation_to_json(const struct validation *validation, const char *file);
 
-/* What is wrong, for a terminal: the first faults with their boards, the diagnosis and the audit's findings.
+/*
+ * What is wrong, for a terminal: the first faults with their boards, the diagnosis and the audit's findings.
  */
 void validation_write_faults(struct strbuf *out, const struct validation *validation, const char *file,
                              bool color);

@@ -1,5 +1,7 @@
-/* Validates a whole log: reads it as a stream, replays every game, audits the randomness and diagnoses
- * faults. */
+/*
+ * Validates a whole log: reads it as a stream, replays every game, audits the
+ * randomness and diagnoses faults.
+ */
 #pragma once
 
 #include "validator/audit/finding.h"

@@ -144,7 +144,8 @@ static double grade_at(const struct problem *problem, const struct metrics *basi
     return rubric_grade(&problem->rubric, &metrics);
 }
 
-/* Of a run of nearly equal grades at either end, only the innermost is shown. What is left is thinned evenly.
+/*
+ * Of a run of nearly equal grades at either end, only the innermost is shown. What is left is thinned evenly.
  */
 static void choose_points(struct sweep *sweep, const double *values, const double *grades, int count)
 {

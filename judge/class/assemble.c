@@ -73,7 +73,8 @@ static bool is_named(const struct work *work, const char *name)
     return memmem(strbuf_text(&text), text.length, name, strlen(name));
 }
 
-/* The name that a loose file should have: the one it was meant to, unless its own is used or two would clash.
+/*
+ * The name that a loose file should have: the one it was meant to, unless its own is used or two would clash.
  */
 static const char *choose_name(const struct work *work, const struct parts *parts, size_t index)
 {
@@ -88,7 +89,8 @@ static const char *choose_name(const struct work *work, const struct parts *part
 
 /* ---- The project ---- */
 
-/* A folder of nothing but files, with an archive among them, is those files: Moodle's folders are like that.
+/*
+ * A folder of nothing but files, with an archive among them, is those files: Moodle's folders are like that.
  */
 static void open_folder(const struct parts *parts, struct parts *opened)
 {

@@ -86,7 +86,8 @@ struct class
 #define FOREACH_STUDENT(each, class)                                                                         \
     for (struct student * (each) = (class)->student; (each) < (class)->student + (class)->count; (each)++)
 
-/* Locks the folder and reads it. With `create`, it may also be absent or empty. Call class_close either way.
+/*
+ * Locks the folder and reads it. With `create`, it may also be absent or empty. Call class_close either way.
  */
 bool class_open(const char *folder, bool create, struct class *class, struct error *error);
 void class_close(struct class *class);
@@ -98,7 +99,8 @@ const char *class_setting(const struct class *class, enum setting setting);
 
 /* The problem must outlive the class, and be the one that it was graded on. */
 bool class_set_problem(struct class *class, const struct problem *problem, struct error *error);
-/* Puts a rubric in force, in memory. NULL is the one that the class keeps, or the problem's for a new class.
+/*
+ * Puts a rubric in force, in memory. NULL is the one that the class keeps, or the problem's for a new class.
  */
 bool class_read_rubric(struct class *class, const char *path, struct error *error);
 

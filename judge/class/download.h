@@ -1,5 +1,7 @@
-/* What a class handed in: a folder or an archive, as Canvas or Moodle names its files or with an entry a
- * student. */
+/*
+ * What a class handed in: a folder or an archive, as Canvas or Moodle names its files or
+ * with an entry a student.
+ */
 #pragma once
 
 #include "judge/class/roll.h"
@@ -52,7 +54,8 @@ struct download_request {
 bool download_open(const struct download_request *request, struct download *download, struct error *error);
 void download_close(struct download *download);
 
-/* Gives each student's entries in `weights` to their hand-in. The notes say what is left over, or in doubt.
+/*
+ * Gives each student's entries in `weights` to their hand-in. The notes say what is left over, or in doubt.
  */
 bool download_match_weights(struct download *download, const struct download *weights, struct words *notes,
                             struct error *error);

@@ -37,9 +37,9 @@ struct gradebook_report {
 };
 
 /*
- * `sheet` is Canvas's gradebook export, or Moodle's grading worksheet or gradebook export. Every student's
- * row and every column is kept. It is an error if no student has a row. Call gradebook_report_free either
- * way.
+ * `sheet` is Canvas's gradebook export, or Moodle's grading worksheet or gradebook export. Every
+ * student's row and every column is kept. It is an error if no student has a row. Call
+ * gradebook_report_free either way.
  */
 bool gradebook_fill(const struct csv *sheet, const struct gradebook_request *request, struct strbuf *out,
                     struct gradebook_report *report, struct error *error);

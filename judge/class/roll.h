@@ -32,7 +32,8 @@ struct roll {
     struct strbuf sites;
 };
 
-/* People are numbered from 0 as they are added. Sort it before any search; that is false if memory ran out.
+/*
+ * People are numbered from 0 as they are added. Sort it before any search; that is false if memory ran out.
  */
 void roll_add(struct roll *roll, const struct person *person);
 bool roll_sort(struct roll *roll);

@@ -3,7 +3,8 @@
 
 #include "judge/class/overview.h"
 
-/* feedback.html, from the result and the student's other files. It names no other student, and not the seed.
+/*
+ * feedback.html, from the result and the student's other files. It names no other student, and not the seed.
  */
 bool views_save_feedback(const struct class *class, struct student *student, struct error *error);
 

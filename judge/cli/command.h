@@ -12,6 +12,8 @@ struct command {
     int (*run)(int argc, char **argv); /* argv[0] is the command's name; returns the exit status */
 };
 
-/* Runs the command that argv[1] names. `commands` ends with a zeroed entry. Output that was lost is a
- * failure. */
+/*
+ * Runs the command that argv[1] names. `commands` ends with a zeroed entry. Output
+ * that was lost is a failure.
+ */
 int command_main(const struct command *commands, int argc, char **argv);

@@ -2,8 +2,8 @@
  * A table is some games that are played together. Each entrant gets a fresh box for each of its roles there,
  * so what happens at a table depends on no other. A failure forfeits one game, and the program starts again.
  *
- * The problem's `cpu_seconds` and `wall_seconds` are for one game in one role. A program's games at a table
- * pool them.
+ * The problem's `cpu_seconds` and `wall_seconds` are for one game in one role. A program's
+ * games at a table pool them.
  */
 #pragma once
 

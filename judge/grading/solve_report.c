@@ -51,7 +51,8 @@ struct marking {
     size_t wrong;            /* given, and not right */
 };
 
-/* The one under which more answers are right. Where that does not decide, the one that they come nearer to.
+/*
+ * The one under which more answers are right. Where that does not decide, the one that they come nearer to.
  */
 static enum reckoning choose_reckoning(const struct sheet *sheet)
 {

@@ -23,7 +23,8 @@ struct contender {
     struct moments scores;
 };
 
-/* Set the first three, the contenders' names and submissions, and the test's risk and margin. Zero the rest.
+/*
+ * Set the first three, the contenders' names and submissions, and the test's risk and margin. Zero the rest.
  */
 struct comparison {
     const struct grading *grading;

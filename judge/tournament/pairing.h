@@ -28,7 +28,8 @@ static inline size_t pairing_all_rounds(size_t entrants)
 /* Round `round`, from 0, of a round robin. */
 void pairing_round_robin(size_t entrants, size_t round, struct pair *pairs);
 
-/* The usual length of a Swiss: two rounds more than a knock-out would take, and no more than a round robin.
+/*
+ * The usual length of a Swiss: two rounds more than a knock-out would take, and no more than a round robin.
  */
 size_t pairing_swiss_rounds(size_t entrants);
 

@@ -7,7 +7,8 @@
 #define ELO_PER_UNIT (400 / M_LN10)
 #define WIDEST_PRIOR (RATING_WIDEST_PRIOR * RATING_WIDEST_PRIOR / (ELO_PER_UNIT * ELO_PER_UNIT))
 #define USUAL_PRIOR (WIDEST_PRIOR / 4)
-/* The posterior peaks nearer to zero than its mean lies. This makes up for that, and was set by simulation.
+/*
+ * The posterior peaks nearer to zero than its mean lies. This makes up for that, and was set by simulation.
  */
 #define PEAK_SHORTFALL 1.2
 #define NORMAL_95 1.959963984540054

@@ -45,9 +45,9 @@ static const char with_namespaces[] =
     "kill tkill tgkill chmod fchmod fchmodat truncate utime utimes utimensat";
 
 /*
- * These do nothing and succeed. Locks on shared files would let boxes talk or block each other, and one
- * process group is what lets a box be killed at a stroke. make and the shells set their user to what it is
- * already.
+ * These do nothing and succeed. Locks on shared files would let boxes talk or block each other,
+ * and one process group is what lets a box be killed at a stroke. make and the shells set their
+ * user to what it is already.
  */
 static const char pretended[] =
     "flock setsid setpgid chown fchown lchown fchownat setuid setgid setreuid setregid "
@@ -102,7 +102,8 @@ static void add_when(struct rules *rules, uint32_t action, int call, unsigned ar
             add_when(rules, action, SCMP_SYS(call), argument, UINT32_MAX, values_[i_]);                      \
     } while (0)
 
-/* The broker sees an overwrite that may be of a shared file, and O_RDONLY | O_TRUNC: old Landlock allows it.
+/*
+ * The broker sees an overwrite that may be of a shared file, and O_RDONLY | O_TRUNC: old Landlock allows it.
  */
 static void add_opening(struct rules *rules, int call, unsigned flags, bool has_shares)
 {

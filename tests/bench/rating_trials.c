@@ -1,5 +1,7 @@
-/* Prints how well ratings and `compare` do on simulated results, as tab-separated rows for
- * bench_tournament.py. */
+/*
+ * Prints how well ratings and `compare` do on simulated results, as tab-separated rows
+ * for bench_tournament.py.
+ */
 #include <stdio.h>
 
 #include "tests/judge/tournament/simulation.h"

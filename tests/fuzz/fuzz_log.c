@@ -1,7 +1,7 @@
 /*
- * Any bytes, as a log of any dialect, packed or not, in any encoding. The vector scanner and the lanes must
- * agree with the plain scanner and replay, every fault must have words and a place, and gzip must change
- * nothing.
+ * Any bytes, as a log of any dialect, packed or not, in any encoding. The vector scanner and the
+ * lanes must agree with the plain scanner and replay, every fault must have words and a place, and
+ * gzip must change nothing.
  */
 #include <sys/mman.h>
 #include <zlib.h>

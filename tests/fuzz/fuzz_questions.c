@@ -1,7 +1,7 @@
 /*
- * Any bytes, as questions and as a program's output. A question that is read is written so that it reads the
- * same, the solver's answer to it is right, and a sheet does not depend on how the output was cut into
- * pieces.
+ * Any bytes, as questions and as a program's output. A question that is read is written so that
+ * it reads the same, the solver's answer to it is right, and a sheet does not depend on how the
+ * output was cut into pieces.
  */
 #include "judge/grading/solve_sheet.h"
 

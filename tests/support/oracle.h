@@ -1,4 +1,5 @@
-/* The three games on a plain grid of faces. It shares no code with the engine, which tests hold equal to it.
+/*
+ * The three games on a plain grid of faces. It shares no code with the engine, which tests hold equal to it.
  */
 #pragma once
 

@@ -1,4 +1,5 @@
-/* The vector scanner, the lanes, the quick tally and the threads change nothing, whatever the log and rules.
+/*
+ * The vector scanner, the lanes, the quick tally and the threads change nothing, whatever the log and rules.
  */
 #include <sys/mman.h>
 

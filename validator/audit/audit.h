@@ -1,4 +1,5 @@
-/* Tests a legal log's randomness against the exact odds of its rules. What an adversary chose is not tested.
+/*
+ * Tests a legal log's randomness against the exact odds of its rules. What an adversary chose is not tested.
  */
 #pragma once
 

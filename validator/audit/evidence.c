@@ -2,8 +2,10 @@
 
 #include <math.h>
 
-/* Counts this close to their expectation win no bet, so they are given no evidence, unworked. Less is always
- * safe. */
+/*
+ * Counts this close to their expectation win no bet, so they are given no evidence,
+ * unworked. Less is always safe.
+ */
 static const double QUIET_Z = 2.5;
 
 struct stratum {
@@ -36,7 +38,8 @@ static struct stratum facing(struct stratum stratum, bool against)
     return against ? (struct stratum){1 - stratum.chance, stratum.misses, stratum.hits} : stratum;
 }
 
-/* Stakes a fixed share of the fortune on every draw, which is the best bet if the event is forced that often.
+/*
+ * Stakes a fixed share of the fortune on every draw, which is the best bet if the event is forced that often.
  */
 static double one_sided(const struct stratum *strata, size_t count, bool against)
 {
@@ -105,7 +108,8 @@ static double log_gamma(double x)
     return lgamma_r(x, &sign);
 }
 
-/* The gambler learns each group's chances as it goes, from a Dirichlet prior of this weight at the true ones.
+/*
+ * The gambler learns each group's chances as it goes, from a Dirichlet prior of this weight at the true ones.
  */
 static double learned_fortune(const struct group *group, double weight)
 {

@@ -56,7 +56,8 @@ void spread_add(struct spread *spread, const struct group *group);
 double spread_evidence(const struct spread *spread);
 void spread_free(struct spread *spread);
 
-/* Evidence that a rare event came `hits` times when its chances, draw by draw, add up to at most `expected`.
+/*
+ * Evidence that a rare event came `hits` times when its chances, draw by draw, add up to at most `expected`.
  */
 double excess_evidence(double hits, double expected);
 

@@ -120,8 +120,10 @@ static void insertion_sort(fingerprint *prints, size_t count)
     }
 }
 
-/* American flag sort (McIlroy, Bostic and McIlroy, 1993): linear whatever the input, and with no second
- * array. */
+/*
+ * American flag sort (McIlroy, Bostic and McIlroy, 1993): linear whatever the input,
+ * and with no second array.
+ */
 static void sort_from_byte(fingerprint *prints, size_t count, int shift)
 {
     if (count < 48 || shift < 0) {
@@ -181,9 +183,9 @@ static void find_repeats(const fingerprint *prints, size_t count, int shift, str
 }
 
 /*
- * Whatever the player does, a game repeats one given earlier game with at most the chance of that game's
- * draws. So the chances of all repeats at some rarity or above add up to at most games x different games x
- * that chance.
+ * Whatever the player does, a game repeats one given earlier game with at most the chance of that
+ * game's draws. So the chances of all repeats at some rarity or above add up to at most games x
+ * different games x that chance.
  */
 static void weigh_by_rarity(const fingerprint *prints, size_t count, int shift, const char *what,
                             const char *advice, struct weighing *weighing)

@@ -1,5 +1,7 @@
-/* Counts of what was drawn, and in what situation. Sums of whole numbers, so the order of games does not
- * matter. */
+/*
+ * Counts of what was drawn, and in what situation. Sums of whole numbers, so the order
+ * of games does not matter.
+ */
 #pragma once
 
 #include "validator/replay/replay.h"
@@ -7,8 +9,10 @@
 enum {
     CACHE_LINE = 64,
     QUARTERS = 4,
-    /* A placement's situation: the slide before it, whether its tile is above the least, and the quarter of
-     * the free cells that the placement before it fell in. */
+    /*
+     * A placement's situation: the slide before it, whether its tile is above the least, and the quarter of
+     * the free cells that the placement before it fell in.
+     */
     SITUATIONS = (DIRECTIONS + 1) * 2 * QUARTERS,
 };
 
@@ -39,13 +43,17 @@ enum {
     EDGE_CASES = EDGE_MOVES << 2 * BOARD_SIDE,
 };
 
-/* Raising a counter is the dearest step of an audit, so these stand for several each until tally_settle. The
- * order of the indices keeps the busy ones from crowding into a few sets of the cache. */
+/*
+ * Raising a counter is the dearest step of an audit, so these stand for several each until tally_settle. The
+ * order of the indices keeps the busy ones from crowding into a few sets of the cache.
+ */
 struct joint_tally {
     uint32_t helped[2 * BOARD_CELLS][BOARD_CELLS]
                    [BOARD_CELLS]; /* [2 x helpful cells + took one][free][cell] */
-    /* Where tiles land on an edge, one number holds which of its cells were helpful and free, the slide and
-     * the cell taken. [that][the rest of the situation] */
+    /*
+     * Where tiles land on an edge, one number holds which of its cells were helpful and free, the slide and
+     * the cell taken. [that][the rest of the situation]
+     */
     uint32_t edge[EDGE_CASES][2 * QUARTERS];
 };
 

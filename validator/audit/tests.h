@@ -23,7 +23,8 @@ bool weighing_add_bet(struct weighing *weighing, const struct bet *bet);
 bool weighing_add_spread(struct weighing *weighing, const struct spread *spread);
 void weighing_say(struct weighing *weighing, const char *format, ...) PRINTF_LIKE(2);
 
-/* "in 1200 of 10000 DRAWS (12.0%), where 10.0% is expected", in a buffer that lasts to the end of the block.
+/*
+ * "in 1200 of 10000 DRAWS (12.0%), where 10.0% is expected", in a buffer that lasts to the end of the block.
  */
 #define SEEN(hits, draws, expected_share, noun) seen_in((char[160]){0}, hits, draws, expected_share, noun)
 #define SEEN_BET(bet, noun) SEEN((bet).hits, (bet).draws, (bet).expected / (bet).draws, noun)

@@ -1,7 +1,7 @@
 /*
- * The random environment of one game. Tiles and cells come from separate streams, derived from the seed and
- * the game's number, so two players on one seed are dealt the same ordinary tiles for as long as no bonus is
- * possible.
+ * The random environment of one game. Tiles and cells come from separate streams, derived from the
+ * seed and the game's number, so two players on one seed are dealt the same ordinary tiles for as
+ * long as no bonus is possible.
  */
 #pragma once
 

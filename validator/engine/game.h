@@ -1,5 +1,7 @@
-/* The three games: their tiles, and how one line slides. This is the statement that every fast path is held
- * to. */
+/*
+ * The three games: their tiles, and how one line slides. This is the statement that
+ * every fast path is held to.
+ */
 #pragma once
 
 #include "validator/engine/board.h"
@@ -34,6 +36,7 @@ uint32_t game_merge_reward(enum game game, int tile);
 /* What a tile on the final board is worth in Threes! scoring. */
 uint32_t game_threes_points(int tile);
 
-/* Slides a line toward line[0] and returns the reward. A shorter line is padded with empty cells at its end.
+/*
+ * Slides a line toward line[0] and returns the reward. A shorter line is padded with empty cells at its end.
  */
 uint32_t game_slide_line(enum game game, uint8_t line[BOARD_SIDE]);

@@ -1,4 +1,5 @@
-/* A game in progress, with no randomness of its own: what a replay, a referee and a search all step through.
+/*
+ * A game in progress, with no randomness of its own: what a replay, a referee and a search all step through.
  */
 #pragma once
 

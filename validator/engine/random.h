@@ -1,7 +1,7 @@
 /*
- * Seeded random streams: the ChaCha cipher (Bernstein, 2008) with 8 rounds, keyed by the seed. What a stream
- * has given tells nothing of what it will give, nor of the other streams. A seed gives the same numbers
- * everywhere.
+ * Seeded random streams: the ChaCha cipher (Bernstein, 2008) with 8 rounds, keyed by the seed. What a
+ * stream has given tells nothing of what it will give, nor of the other streams. A seed gives the
+ * same numbers everywhere.
  */
 #pragma once
 

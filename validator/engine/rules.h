@@ -72,8 +72,10 @@ struct rules {
 
     int cells;
     unsigned all_cells;
-    /* Line i's cell j from the wall is board cell to_lines[direction][4 * i + j], or OUTSIDE. from_lines
-     * undoes it. */
+    /*
+     * Line i's cell j from the wall is board cell to_lines[direction][4 * i + j], or
+     * OUTSIDE. from_lines undoes it.
+     */
     uint8_t to_lines[DIRECTIONS][BOARD_CELLS];
     uint8_t from_lines[DIRECTIONS][BOARD_CELLS];
     unsigned line_cells[DIRECTIONS][BOARD_SIDE];

@@ -104,7 +104,8 @@ AVX2_INLINE __m256i avx2_slide_lines(enum game game, __m256i lines, __m256i *mer
     return _mm256_shuffle_epi8(_mm256_max_epu8(lines, made), shuffle);
 }
 
-/* The rewards of four boards, 64 bits each: the low halves of `first` and `second`, then their high halves.
+/*
+ * The rewards of four boards, 64 bits each: the low halves of `first` and `second`, then their high halves.
  */
 AVX2_INLINE __m256i avx2_rewards(const struct rules *rules, __m256i first, __m256i second)
 {
@@ -113,7 +114,8 @@ AVX2_INLINE __m256i avx2_rewards(const struct rules *rules, __m256i first, __m25
     first = _mm256_and_si256(_mm256_or_si256(first, _mm256_srli_epi32(first, 16)), two_bytes);
     second = _mm256_and_si256(_mm256_or_si256(second, _mm256_srli_epi32(second, 16)), two_bytes);
     const __m256i index = _mm256_sub_epi8(_mm256_packus_epi32(first, second), _mm256_set1_epi8(1));
-    /* A shuffle gives 0 where the index has its top bit set, so each index is live in one half of the table.
+    /*
+     * A shuffle gives 0 where the index has its top bit set, so each index is live in one half of the table.
      */
     const __m256i low = _mm256_adds_epu8(index, _mm256_set1_epi8(0x70)),
                   high = _mm256_sub_epi8(index, _mm256_set1_epi8(16));

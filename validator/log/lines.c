@@ -11,8 +11,10 @@ enum {
     TAR_MAGIC_AT = 257,
 };
 
-/* The size of the space that `at` starts with: ASCII, a control code, a byte order mark, or a no-break or
- * wide space. */
+/*
+ * The size of the space that `at` starts with: ASCII, a control code, a byte order mark, or
+ * a no-break or wide space.
+ */
 static size_t space_size(const char *at, size_t left)
 {
     if ((unsigned char)*at < 0x80)

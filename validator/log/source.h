@@ -1,4 +1,5 @@
-/* The bytes of a log, whatever it was saved as: gzip is undone, UTF-16 becomes UTF-8, and a BOM is dropped.
+/*
+ * The bytes of a log, whatever it was saved as: gzip is undone, UTF-16 becomes UTF-8, and a BOM is dropped.
  */
 #pragma once
 

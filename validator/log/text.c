@@ -39,7 +39,8 @@ const char *text_find_moves(const char *line, size_t length)
     return NULL;
 }
 
-/* The last nine digits before `end`: enough for a difference of times, which is all that is wanted of them.
+/*
+ * The last nine digits before `end`: enough for a difference of times, which is all that is wanted of them.
  */
 static uint32_t read_time(const char *start, const char *end)
 {

@@ -1,8 +1,8 @@
 /*
- * A turn such as "#L[12]61(3)" has a shape: which of its bytes are brackets, and where the next "#" is. The
- * shape picks, from a table, the range that each byte must be in and a shuffle that puts the bytes where
- * struct turn wants them. So turns are checked and converted, two at a time, with no branch on what they
- * hold.
+ * A turn such as "#L[12]61(3)" has a shape: which of its bytes are brackets, and where the next "#"
+ * is. The shape picks, from a table, the range that each byte must be in and a shuffle that puts the
+ * bytes where struct turn wants them. So turns are checked and converted, two at a time, with no
+ * branch on what they hold.
  */
 #include "validator/log/text_avx2.h"
 

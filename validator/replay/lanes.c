@@ -72,8 +72,10 @@ struct lanes *lanes_new(const struct replay_options *options)
     return lanes;
 }
 
-/* The byte at `offset` of a turn, in all bytes of each half; `pair` picks the first or the second turn of a
- * half. */
+/*
+ * The byte at `offset` of a turn, in all bytes of each half; `pair` picks the first or
+ * the second turn of a half.
+ */
 AVX2_INLINE __m256i spread_field(__m256i turns, int pair, size_t offset)
 {
     return _mm256_shuffle_epi8(turns, _mm256_set1_epi8((char)(pair * sizeof(struct turn) + offset)));
@@ -135,7 +137,8 @@ AVX2_INLINE __m256i max_tiles(__m256i first, __m256i second)
     return _mm256_max_epu8(max, _mm256_srli_epi64(max, 8));
 }
 
-/* Four sights from the masks of lanes 0, 2, 1, 3, as two registers give them, and the states of lanes 0 to 3.
+/*
+ * Four sights from the masks of lanes 0, 2, 1, 3, as two registers give them, and the states of lanes 0 to 3.
  */
 AVX2_INLINE __m256i make_sights(uint64_t landing, uint64_t helpful, uint64_t states)
 {
@@ -169,7 +172,8 @@ AVX2_INLINE __m256i load_turns(const struct turn *turns, const size_t at[LANES])
                               _mm256_blend_epi32(each[2], each[3], 0xC0), 0xF0);
 }
 
-/* Lanes 0 and 2 share one register and lanes 1 and 3 the other, which puts every 64-bit result in lane order.
+/*
+ * Lanes 0 and 2 share one register and lanes 1 and 3 the other, which puts every 64-bit result in lane order.
  */
 AVX2_INLINE void advance_as(enum game game, bool audited, bool walked, struct batch *batch, size_t steps)
 {

@@ -1,5 +1,7 @@
-/* The plain replay of one game, which decides what every fault is. lanes.h is the quick way to find there is
- * none. */
+/*
+ * The plain replay of one game, which decides what every fault is. lanes.h is the quick
+ * way to find there is none.
+ */
 #pragma once
 
 #include "validator/engine/position.h"

@@ -1,6 +1,6 @@
 /*
- * A growing string. A zeroed one is empty and ready. It may hold NULs, and a NUL always follows its last
- * byte.
+ * A growing string. A zeroed one is empty and ready. It may hold NULs, and a NUL
+ * always follows its last byte.
  *
  * When memory runs out `failed` is set and stays set, and later additions do nothing: add freely, check once.
  */

@@ -9,7 +9,8 @@ enum {
     TEXT_REPLACEMENT = 0xFFFD
 };
 
-/* Decodes one character and returns its size. A byte that starts no valid UTF-8 is TEXT_REPLACEMENT, size 1.
+/*
+ * Decodes one character and returns its size. A byte that starts no valid UTF-8 is TEXT_REPLACEMENT, size 1.
  */
 size_t text_decode(const char *text, size_t length, uint32_t *character);
 /* Writes up to four bytes of UTF-8 and returns their number. */

@@ -10,7 +10,8 @@ struct request {
     bool apply, json;
 };
 
-/* With only lateness given, the class's own rubric stays: an extension must not bring in a half-edited one.
+/*
+ * With only lateness given, the class's own rubric stays: an extension must not bring in a half-edited one.
  */
 static bool choose_rubric(const struct request *request, struct class *class, struct error *error)
 {

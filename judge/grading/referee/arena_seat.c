@@ -1,7 +1,7 @@
 /*
- * A boxed program in a seat, speaking the course's arena protocol. That sends no boards, so before each
- * question the program is told the moves that it has not seen. One that was started again gets the whole
- * game.
+ * A boxed program in a seat, speaking the course's arena protocol. That sends no boards, so
+ * before each question the program is told the moves that it has not seen. One that was started
+ * again gets the whole game.
  */
 #include <inttypes.h>
 

@@ -97,9 +97,9 @@ static enum link_event read_some(struct link *link)
 }
 
 /*
- * Being woken takes longer than a quick program takes to answer, so the first wait for a batch is a short
- * spin. That is wasted on a slow program, or on one that shares the core, so after each miss it is tried half
- * as often.
+ * Being woken takes longer than a quick program takes to answer, so the first wait for a batch is a
+ * short spin. That is wasted on a slow program, or on one that shares the core, so after each miss
+ * it is tried half as often.
  */
 static enum link_event spin(struct link *link)
 {

@@ -56,8 +56,10 @@ bool link_read(struct link *link, struct line *line);
 /* As link_read, from what has come already. False, which is no failure, if there is none. */
 bool link_take_line(struct link *link, struct line *line);
 
-/* Ends the box over a line that it sent. The seat sets the verdict first; a graver one of the box's replaces
- * it. */
+/*
+ * Ends the box over a line that it sent. The seat sets the verdict first; a graver one
+ * of the box's replaces it.
+ */
 void link_reject(struct link *link);
 /* The same over an answer, with the verdict. `form` says what was due; it is NULL for an illegal move. */
 void link_reject_answer(struct link *link, const struct live_game *game, const char *sent,

@@ -1,7 +1,7 @@
 /*
- * The open games form a shift, which asks the adversaries for one placement each, then the players for one
- * slide. Where it can, the referee runs two shifts in turn, and works on one while a program answers the
- * other.
+ * The open games form a shift, which asks the adversaries for one placement each, then the players
+ * for one slide. Where it can, the referee runs two shifts in turn, and works on one while a
+ * program answers the other.
  *
  * A game that is over waits in a ring until all before it are reported. The ring's size bounds how far play
  * runs ahead of one long game. Nothing depends on timing, so a program sees the same batches in every run.

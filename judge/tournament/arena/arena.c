@@ -100,7 +100,8 @@ static void check_client(struct arena *arena, struct client *client)
         game_check_clock(arena, client);
 }
 
-/* Closing a socket with input unread would throw away its last lines, so a client gets time to close first.
+/*
+ * Closing a socket with input unread would throw away its last lines, so a client gets time to close first.
  */
 static void send_all(struct arena *arena)
 {

@@ -1,4 +1,5 @@
-/* The user's own program at the client's end, with its standard input and output as wires. It is in no box.
+/*
+ * The user's own program at the client's end, with its standard input and output as wires. It is in no box.
  */
 #pragma once
 

@@ -15,8 +15,10 @@ struct stand_in *stand_in_open(const struct program *program, const struct rules
 /* Takes NULL. */
 void stand_in_close(struct stand_in **stand_in);
 
-/* Acts on a line from the arena, and adds any answer to `out`. False if the submission or the arena is at
- * fault. */
+/*
+ * Acts on a line from the arena, and adds any answer to `out`. False if the submission
+ * or the arena is at fault.
+ */
 bool stand_in_take(struct stand_in *stand_in, const struct arena_line *line, struct strbuf *out,
                    struct error *error);
 

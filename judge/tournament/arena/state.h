@@ -1,6 +1,6 @@
 /*
- * What the parts of the server share. One thread owns all of it, and nothing that it calls blocks on a
- * client.
+ * What the parts of the server share. One thread owns all of it, and nothing that it
+ * calls blocks on a client.
  *
  * A client asks for a bout, or the league sets one. A bout opens games, a few at a time. Whatever ends a game
  * or a connection only marks it; each turn of the loop then sweeps up, so no pointer dies under a caller.
@@ -74,7 +74,8 @@ struct arena_game {
     struct arena_game *next;
 };
 
-/* Games between two. The first is the player in games 0, 2, 4 and so on, and games 2m and 2m + 1 are a match.
+/*
+ * Games between two. The first is the player in games 0, 2, 4 and so on, and games 2m and 2m + 1 are a match.
  */
 struct bout {
     struct name name[2];

@@ -1,5 +1,7 @@
-/* A starter-sized entrant for 2048-duel. It looks one slide ahead in each role; VARIANT sets its taste and
- * care. */
+/*
+ * A starter-sized entrant for 2048-duel. It looks one slide ahead in each role; VARIANT
+ * sets its taste and care.
+ */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -137,7 +137,8 @@ TEST(the_sequential_test_keeps_its_risk)
     assert_true(apart.share[SEQUENTIAL_SECOND] > 0.98 && apart.mean_games < 300);
 }
 
-/* The ratio after n straight wins is 2^n times 4/8 x 5/9 x ... x (n + 3)/(n + 7): 18.0 at 10, and 28.0 at 11.
+/*
+ * The ratio after n straight wins is 2^n times 4/8 x 5/9 x ... x (n + 3)/(n + 7): 18.0 at 10, and 28.0 at 11.
  */
 TEST(eleven_straight_wins_decide)
 {
