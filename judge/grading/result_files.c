@@ -23,10 +23,8 @@ static bool save_text(const char *folder, const char *name, const struct strbuf 
 {
     char path[PATH_SIZE];
     snprintf(path, sizeof path, "%s/%s", folder, name);
-    if (text->failed)
-        return error_no_memory(error);
-    return text->length ? file_replace(path, text->data, text->length, error)
-                        : remove_file(folder, path, error);
+    return text->length || text->failed ? file_replace_text(path, text, error)
+                                        : remove_file(folder, path, error);
 }
 
 static bool save_games(const char *folder, FILE *games, struct error *error)

@@ -85,6 +85,5 @@ bool tournament_write_pages(const struct tournament *tournament, struct error *e
     AUTO_STRBUF struct strbuf index = {0};
     pages_write_index(&index, tournament);
     return save_assets(tournament, error) && save_pairs(tournament, error) &&
-           (!index.failed || error_no_memory(error)) &&
-           file_replace(tournament_path(tournament, "index.html").text, index.data, index.length, error);
+           file_replace_text(tournament_path(tournament, "index.html").text, &index, error);
 }

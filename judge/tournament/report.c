@@ -150,9 +150,7 @@ static bool save_sheet(const struct tournament *tournament, const char *name,
     AUTO_STRBUF struct strbuf text = {0};
     strbuf_add_text(&text, CSV_MARK);
     fill(&(struct csv_writer){.out = &text}, tournament);
-    return text.failed
-               ? error_no_memory(error)
-               : file_replace(tournament_path(tournament, "%s", name).text, text.data, text.length, error);
+    return file_replace_text(tournament_path(tournament, "%s", name).text, &text, error);
 }
 
 bool tournament_save_sheets(const struct tournament *tournament, struct error *error)

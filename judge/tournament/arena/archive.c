@@ -109,13 +109,10 @@ bool archive_add_game(struct archive *archive, const struct arena_game *game, st
 
 bool archive_add_json(const struct archive *archive, const char *name, cJSON *json, struct error *error)
 {
-    AUTO_STRBUF struct strbuf path = {0}, text = {0};
-    strbuf_printf(&path, "%s/%s", archive->folder, name);
-    json_print(&text, json);
-    strbuf_add_char(&text, '\n');
-    cJSON_Delete(json);
-    return path.failed || text.failed ? error_no_memory(error)
-                                      : file_replace(path.data, text.data, text.length, error);
+    AUTO_JSON cJSON *own = json;
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", archive->folder, name);
+    return json_write_file(path, own, error);
 }
 
 void archive_close(struct archive *archive)
