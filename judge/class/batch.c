@@ -22,9 +22,9 @@ struct session {
 
 void batch_regrade(struct class *class)
 {
-    FOREACH_STUDENT(student, class)
-    if (student->had_result)
-        student->stale |= regrade_result(&student->result, &class->rubric, student->days_late).changed;
+    FOREACH_STUDENT (student, class)
+        if (student->had_result)
+            student->stale |= regrade_result(&student->result, &class->rubric, student->days_late).changed;
 }
 
 /* ---- One student ---- */
@@ -222,8 +222,7 @@ static void note_older(const struct session *session)
 {
     struct class *class = session->batch->class;
     AUTO_WORDS struct words older = {0}, absent = {0};
-    FOREACH_STUDENT(student, class)
-    {
+    FOREACH_STUDENT (student, class) {
         if (strcmp(student->problem_stamp, session->problem_stamp) != 0)
             student_list(&older, student);
         if (!student->handin)

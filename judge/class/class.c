@@ -266,8 +266,8 @@ bool class_open(const char *folder, bool create, struct class *class, struct err
 
 void class_close(struct class *class)
 {
-    FOREACH_STUDENT(student, class)
-    student_free(student);
+    FOREACH_STUDENT (student, class)
+        student_free(student);
     free(class->student);
     free(class->folder);
     cleanup_fclose(&class->lock);

@@ -51,8 +51,8 @@ static void write_notes(struct strbuf *out, const struct class *class, const str
 {
     const size_t failed = overview->verdicts[VERDICT_JE];
     size_t unofficial = 0;
-    FOREACH_STUDENT(student, class)
-    unofficial += student->result.unofficial.count > 0;
+    FOREACH_STUDENT (student, class)
+        unofficial += student->result.unofficial.count > 0;
     if (!failed && !unofficial && !class->notes.count)
         return;
     html_add(out, "<section class=\"callout warn\"><h2>To look into</h2><ul>");
@@ -71,9 +71,9 @@ static void write_notes(struct strbuf *out, const struct class *class, const str
 static void write_spread(struct strbuf *out, const struct class *class, const struct overview *overview)
 {
     struct histogram histogram = {0};
-    FOREACH_STUDENT(student, class)
-    if (student->result.verdict != VERDICT_JE)
-        histogram_add(&histogram, (uint64_t)fmin(student->result.marks.grade, 1e15));
+    FOREACH_STUDENT (student, class)
+        if (student->result.verdict != VERDICT_JE)
+            histogram_add(&histogram, (uint64_t)fmin(student->result.marks.grade, 1e15));
     html_add(out, "<section class=\"card\"><h2>Grades</h2><p class=\"note\">");
     if (overview->graded)
         html_add(out, "From %s to %s, out of %s.</p>", wording_tenths(overview->low).text,
@@ -181,8 +181,8 @@ static void write_students(struct strbuf *out, const struct class *class)
              "<th class=\"number wide\">%s</th><th class=\"number wide\">%s</th><th "
              "class=\"wide\">Remarks</th></tr></thead><tbody>\n",
              solving ? "Solved, %" : "Mean score", solving ? "CPU seconds" : "Moves a second");
-    FOREACH_STUDENT(student, class)
-    write_student(out, student, metrics);
+    FOREACH_STUDENT (student, class)
+        write_student(out, student, metrics);
     html_add(out, "</tbody></table><p class=\"note\" role=\"status\"></p></section>\n");
 }
 

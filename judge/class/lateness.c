@@ -160,8 +160,7 @@ static bool settle_students(const struct reckoning *reckoning, struct error *err
     struct class *class = reckoning->class;
     AUTO_WORDS struct words marked = {0}, unknown = {0}, late = {0};
     bool any_canvas = false;
-    FOREACH_STUDENT(student, class)
-    {
+    FOREACH_STUDENT (student, class) {
         const struct timing timing = reckoning->timings[student - class->student];
         student->stale |= timing.handed_in != student->timing.handed_in ||
                           timing.due != student->timing.due || timing.extended != student->timing.extended;
@@ -199,8 +198,7 @@ bool lateness_apply(struct class *class, struct error *error)
         return settle_students(&reckoning, error);
     if (!read_due(&reckoning, error))
         return false;
-    FOREACH_STUDENT(student, class)
-    {
+    FOREACH_STUDENT (student, class) {
         const struct person person = student_person(student);
         roll_add(&reckoning.roll, &person);
         timings[student - class->student].due = class->due;

@@ -155,11 +155,11 @@ static void write_grades(struct strbuf *out, const struct class *class)
     AUTO_STRBUF struct strbuf table = {0};
     struct csv_writer writer = {.out = &table};
     unsigned measured = 0;
-    FOREACH_STUDENT(student, class)
-    measured |= student->result.metrics.measured;
+    FOREACH_STUDENT (student, class)
+        measured |= student->result.metrics.measured;
     write_header(&writer, class, measured);
-    FOREACH_STUDENT(student, class)
-    write_row(&writer, class, student, measured);
+    FOREACH_STUDENT (student, class)
+        write_row(&writer, class, student, measured);
     bool ascii = true;
     for (size_t i = 0; i < table.length; i++)
         ascii &= !(table.data[i] & 0x80);

@@ -29,10 +29,11 @@ static bool check_class(const struct sheet_request *request, const struct class 
     if (class->state != CLASS_COMPLETE || !class->count)
         return error_set(error, "%s has not finished in %s: run it again first",
                          class->state == CLASS_REGRADING ? "regrade --apply" : "grade-all", class->folder);
-    FOREACH_STUDENT(student, class)
-    if (student->result.unofficial.count && !request->unofficial)
-        return error_set(error, "the grade of %s is unofficial. %s To export it anyway, add --unofficial.",
-                         student->id, student->result.unofficial.item[0]);
+    FOREACH_STUDENT (student, class)
+        if (student->result.unofficial.count && !request->unofficial)
+            return error_set(error,
+                             "the grade of %s is unofficial. %s To export it anyway, add --unofficial.",
+                             student->id, student->result.unofficial.item[0]);
     return true;
 }
 
@@ -62,9 +63,9 @@ static int fill_sheet(struct sheet_request *request)
     AUTO_FREE struct gradebook_line *lines = calloc(class.count, sizeof *lines);
     if (!lines)
         return print_trouble("out of memory");
-    FOREACH_STUDENT(student, &class)
-    lines[student - class.student] = (struct gradebook_line){
-        student_person(student), result_grade(&student->result), strbuf_text(&student->result.message)};
+    FOREACH_STUDENT (student, &class)
+        lines[student - class.student] = (struct gradebook_line){
+            student_person(student), result_grade(&student->result), strbuf_text(&student->result.message)};
     struct gradebook_request gradebook = request->gradebook;
     gradebook.lines = lines;
     gradebook.count = class.count;

@@ -54,8 +54,8 @@ static void show_student(void *context, const struct student *student, size_t do
 static void write_totals(struct strbuf *out, const struct class *class, const struct overview *overview)
 {
     size_t ran = 0;
-    FOREACH_STUDENT(student, class)
-    ran += student->ran;
+    FOREACH_STUDENT (student, class)
+        ran += student->ran;
     strbuf_printf(out, "%-12s%zu: %zu graded now, %zu kept from before\n%-11s", "Students", class->count, ran,
                   class->count - ran, "Verdicts");
     for (int verdict = 0, listed = 0; verdict <= VERDICT_JE; verdict++)
@@ -85,9 +85,9 @@ static void write_concerns(struct strbuf *out, const struct class *class, const 
         snprintf(share, sizeof share, "%d%% alike", copy->percent);
         roll_note(&copies, share, &names);
     }
-    FOREACH_STUDENT(student, class)
-    if (student->result.verdict == VERDICT_JE)
-        words_printf(&failures, "%s: %s", student->id, strbuf_text(&student->result.message));
+    FOREACH_STUDENT (student, class)
+        if (student->result.verdict == VERDICT_JE)
+            words_printf(&failures, "%s: %s", student->id, strbuf_text(&student->result.message));
     write_notes(out, "Sources in common,", &copies);
     write_notes(out, "Note:", &class->notes);
     write_notes(out, "No grade for", &failures);
@@ -145,9 +145,9 @@ static bool check_again(const struct word_list *again, const struct class *class
     words_add(&known, "all");
     for (const char *const *verdict = verdict_names; *verdict; verdict++)
         words_add(&known, *verdict);
-    FOREACH_STUDENT(student, class)
-    if (student->handin)
-        words_add(&known, student->id);
+    FOREACH_STUDENT (student, class)
+        if (student->handin)
+            words_add(&known, student->id);
     for (size_t i = 0; i < again->count; i++)
         if (!words_have(&known, again->words[i]))
             return error_set(error,
@@ -164,12 +164,12 @@ static bool check_terms(const struct request *request, const struct class *class
     if ((!reseeded && !request->games && !request->no_sandbox) ||
         (request->again.count && suggest_find("all", request->again.words) >= 0))
         return true;
-    FOREACH_STUDENT(student, class)
-    if (!student->result.unofficial.count && student->result.verdict != VERDICT_JE)
-        return error_set(
-            error,
-            "%s holds official results, which %s would replace: choose another --out, or add --again all",
-            class->folder, reseeded ? "another seed" : "an unofficial run");
+    FOREACH_STUDENT (student, class)
+        if (!student->result.unofficial.count && student->result.verdict != VERDICT_JE)
+            return error_set(
+                error,
+                "%s holds official results, which %s would replace: choose another --out, or add --again all",
+                class->folder, reseeded ? "another seed" : "an unofficial run");
     return true;
 }
 

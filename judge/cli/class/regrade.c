@@ -25,10 +25,10 @@ static bool choose_rubric(const struct request *request, struct class *class, st
 
 static bool check_rubric(const struct class *class, struct error *error)
 {
-    FOREACH_STUDENT(student, class)
-    if (student->result.rubric_failed)
-        return error_set(error, "nothing was changed, as the rubric gives %s no grade. %s", student->id,
-                         strbuf_text(&student->result.message));
+    FOREACH_STUDENT (student, class)
+        if (student->result.rubric_failed)
+            return error_set(error, "nothing was changed, as the rubric gives %s no grade. %s", student->id,
+                             strbuf_text(&student->result.message));
     return true;
 }
 

@@ -36,8 +36,7 @@ size_t write_changes(struct strbuf *out, const struct class *class)
 {
     const struct palette *color = print_palette(stdout);
     size_t count = 0;
-    FOREACH_STUDENT(student, class)
-    {
+    FOREACH_STUDENT (student, class) {
         if (!has_changed(student))
             continue;
         const double after = result_grade(&student->result), change = after - student->grade_before;
@@ -93,8 +92,7 @@ cJSON *class_to_json(const struct class *class)
     json_add_seed(json, "seed", class->seed);
     cJSON *students = cJSON_AddArrayToObject(json, "students"),
           *changes = cJSON_AddArrayToObject(json, "changes");
-    FOREACH_STUDENT(student, class)
-    {
+    FOREACH_STUDENT (student, class) {
         add_student(json_append_object(students), student);
         cJSON *change = has_changed(student) ? json_append_object(changes) : NULL;
         if (!change)
@@ -117,8 +115,8 @@ cJSON *class_to_json(const struct class *class)
 
 int class_status(const struct class *class)
 {
-    FOREACH_STUDENT(student, class)
-    if (student->result.verdict == VERDICT_JE)
-        return EXIT_TROUBLE;
+    FOREACH_STUDENT (student, class)
+        if (student->result.verdict == VERDICT_JE)
+            return EXIT_TROUBLE;
     return EXIT_ACCEPTED;
 }

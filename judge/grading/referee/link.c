@@ -9,11 +9,11 @@
 #define TICK_SECONDS 0.05     /* between readings of the program's clock */
 #define BUSY_CPU_SECONDS 0.01 /* using this much ends a spell of idleness */
 #define LONGEST_WAIT 1.0      /* one wait counts for no more: past it, the judge itself was held up */
-#define STARVED_FACTOR                                                                                       \
-    3 /* start-up may take this much longer while the program is busy but short of a core */
+/* Start-up may take this much longer while the program is busy but short of a core. */
+#define STARVED_FACTOR 3
 #define NO_WALL_LIMIT 1e7 /* for the box: the link holds the real one */
-#define WAKING_SECONDS                                                                                       \
-    0.01 /* of each wait for a batch do not count: a busy machine is slow to wake a program */
+/* This much of each wait for a batch does not count: a busy machine is slow to wake a program. */
+#define WAKING_SECONDS 0.01
 #define BATCH_WALL_FACTOR 10 /* a batch may take this much longer than its CPU time allows */
 #define SPIN_SECONDS 30e-6
 #define LONGEST_SPIN_PAUSE 255
