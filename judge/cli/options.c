@@ -116,7 +116,8 @@ static bool take_option(const struct usage *usage, int argc, char **argv, int *a
     return set_value(option, equals ? equals + 1 : argv[++*at], argc, error);
 }
 
-/* Names the operands from `given` on: the synopsis's capitals, less options' values and what is in brackets.
+/*
+ * Names the operands from `given` on: the synopsis's capitals, less options' values and what is in brackets.
  */
 static bool refuse_missing(const struct usage *usage, size_t given, struct error *error)
 {

@@ -1,7 +1,7 @@
 /*
- * A backup is a data folder. The database is copied first, and put in place last: stored files never change
- * and none in use is removed, so all that it names are there by then, and a backup cut short leaves the one
- * before.
+ * A backup is a data folder. The database is copied first, and put in place last: stored files
+ * never change and none in use is removed, so all that it names are there by then, and a backup cut
+ * short leaves the one before.
  */
 #include <dirent.h>
 #include <fcntl.h>

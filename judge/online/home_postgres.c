@@ -46,8 +46,8 @@ static bool write_note(const char *folder, const char *id, const char *url, stru
 }
 
 /*
- * Commits. The note is written first, with an id made up here, so that a database which has an id always has
- * a folder.
+ * Commits. The note is written first, with an id made up here, so that a database which has
+ * an id always has a folder.
  */
 static bool join(struct db *db, const char *folder, const char *url, struct error *error)
 {

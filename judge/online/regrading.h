@@ -8,7 +8,8 @@
 bool regrade_run(const struct home *home, struct db *db, int64_t regrade, int64_t version,
                  const cJSON *submissions, struct error *error);
 
-/* In the caller's transaction: each of the user's results whose lateness has changed gets a new, current one.
+/*
+ * In the caller's transaction: each of the user's results whose lateness has changed gets a new, current one.
  */
 bool regrade_lateness(const struct home *home, struct db *db, int64_t problem, int64_t user,
                       struct error *error);

@@ -27,7 +27,8 @@ struct hash token_hash(const char *token);
 /* What a page must send beside this session's cookie. */
 struct hash token_csrf(const char *token);
 
-/* 80 random bits. They need no stretching, so the hash takes microseconds and a roster of thousands is quick.
+/*
+ * 80 random bits. They need no stretching, so the hash takes microseconds and a roster of thousands is quick.
  */
 bool password_generate(struct secret *password, struct password_hash *hash);
 

@@ -42,7 +42,8 @@ struct server {
 
 /* Call server_stop either way. The caller ignores SIGPIPE, and provides JOB_COMMAND. */
 bool server_start(struct server *server, struct error *error);
-/* About once a second: cuts off slow clients, takes back lost jobs, and now and then sweeps the data folder.
+/*
+ * About once a second: cuts off slow clients, takes back lost jobs, and now and then sweeps the data folder.
  */
 void server_tick(struct server *server);
 /* Running jobs go back to the queue. */

@@ -26,8 +26,10 @@ static bool check_not_own(struct request *request, enum role role)
                   "You cannot take away your own role. Ask another instructor or an admin.");
 }
 
-/* With ROLE_NONE a member keeps their role, and a newcomer is a student. An account that exists is not
- * changed. */
+/*
+ * With ROLE_NONE a member keeps their role, and a newcomer is a student. An account
+ * that exists is not changed.
+ */
 static bool enrol(struct request *request, const struct account *account, enum role role,
                   struct enrolment *enrolment)
 {

@@ -1,4 +1,5 @@
-/* Every route, and who may take it. assets/openapi.json describes them, and the tests hold each to the other.
+/*
+ * Every route, and who may take it. assets/openapi.json describes them, and the tests hold each to the other.
  */
 #include "judge/online/api/api.h"
 

@@ -10,8 +10,10 @@ enum {
     SOURCE_SIZE = NAME_LIMIT + 80,
 };
 
-/* The tight limit is on a name and an address together, so a stranger elsewhere cannot easily lock anyone
- * out. */
+/*
+ * The tight limit is on a name and an address together, so a stranger elsewhere
+ * cannot easily lock anyone out.
+ */
 enum {
     BY_BOTH,
     BY_NAME,

@@ -20,8 +20,10 @@ struct remote {
 
 void remote_close(struct remote *remote);
 
-/* `path` follows /api/v1, and `body` may be NULL. Returns a successful answer; a refusal's message is the
- * error. */
+/*
+ * `path` follows /api/v1, and `body` may be NULL. Returns a successful answer; a
+ * refusal's message is the error.
+ */
 cJSON *remote_call(struct remote *remote, const char *method, const char *path, const cJSON *body,
                    struct error *error);
 /* POSTs a file, without holding it in memory. */

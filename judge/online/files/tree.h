@@ -34,6 +34,7 @@ bool tree_walk_folder(const char *folder, const char *skip, tree_visitor *visit,
 
 /* Stores the files that tree_walk_folder finds, and returns their checked list. */
 cJSON *tree_from_folder(const struct blobs *blobs, const char *folder, const char *skip, struct error *error);
-/* Writes a checked list's files into a folder, which is made if need be. They replace any of the same path.
+/*
+ * Writes a checked list's files into a folder, which is made if need be. They replace any of the same path.
  */
 bool tree_to_folder(const struct blobs *blobs, const cJSON *files, const char *folder, struct error *error);

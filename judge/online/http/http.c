@@ -1,5 +1,7 @@
-/* libmicrohttpd calls `serve` for a request's headers, then for each piece of its body, and once more at its
- * end. */
+/*
+ * libmicrohttpd calls `serve` for a request's headers, then for each piece of its body,
+ * and once more at its end.
+ */
 #include "judge/online/http/http.h"
 
 #include <microhttpd.h>
@@ -141,9 +143,9 @@ static enum MHD_Result answer(struct exchange *exchange)
 }
 
 /*
- * A refusal before the body closes the connection, and a browser that is still sending then shows only a
- * network error. So a body is read and dropped first, unless it is large or the client has asked before
- * sending it.
+ * A refusal before the body closes the connection, and a browser that is still sending then shows
+ * only a network error. So a body is read and dropped first, unless it is large or the client has
+ * asked before sending it.
  */
 static bool should_drain(const struct request *request)
 {

@@ -97,8 +97,10 @@ bool request_time(struct request *request, const char *key, bool deadline, int64
     return moment.first > 0 || refuse_input(request, "\"%s\": must be after 1970", key);
 }
 
-/* A proxy adds the address that it saw to the end of the last such header. What is before is the client's
- * word. */
+/*
+ * A proxy adds the address that it saw to the end of the last such header. What is
+ * before is the client's word.
+ */
 static enum MHD_Result keep_forwarded(void *last, enum MHD_ValueKind kind, const char *key, const char *value)
 {
     (void)kind;

@@ -118,7 +118,8 @@ bool request_line(struct request *request, const char *key, size_t limit, const 
 bool request_text(struct request *request, const char *key, size_t limit, const char **value);
 /* Sets 0 or 1. */
 bool request_flag(struct request *request, const char *key, int *value);
-/* Sets milliseconds, or 0 for null. A deadline lasts to the end of the second, minute or day that it names.
+/*
+ * Sets milliseconds, or 0 for null. A deadline lasts to the end of the second, minute or day that it names.
  */
 bool request_time(struct request *request, const char *key, bool deadline, int64_t *value);
 

@@ -49,10 +49,12 @@ void db_begin(struct db *db);
  * they take rows in this order: a job or login attempts, a user, that user's own rows, kept files by hash.
  */
 void db_begin_concurrent(struct db *db);
-/* The same, but its commit does not wait for the disk: a crash of the database's machine may undo it whole.
+/*
+ * The same, but its commit does not wait for the disk: a crash of the database's machine may undo it whole.
  */
 void db_begin_unsynced(struct db *db);
-/* True once it is on disk. Otherwise nothing of it remains; or, if the connection broke just then, all may.
+/*
+ * True once it is on disk. Otherwise nothing of it remains; or, if the connection broke just then, all may.
  */
 bool db_commit(struct db *db);
 void db_rollback(struct db *db);

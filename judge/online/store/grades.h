@@ -1,4 +1,5 @@
-/* What counts: each student's standing in a problem, grades set by hand, the leaderboard and the gradebook.
+/*
+ * What counts: each student's standing in a problem, grades set by hand, the leaderboard and the gradebook.
  */
 #pragma once
 

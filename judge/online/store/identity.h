@@ -1,4 +1,5 @@
-/* The id that a PostgreSQL database shares with its data folder. It is no part of the schema, or of a backup.
+/*
+ * The id that a PostgreSQL database shares with its data folder. It is no part of the schema, or of a backup.
  */
 #pragma once
 

@@ -91,7 +91,8 @@ bool postgres_check(struct db *db, const PGresult *answer)
     struct connection *connection = db->connection;
     const char *code = PQresultErrorField(answer, PG_DIAG_SQLSTATE);
     connection->demoted |= code && strcmp(code, "25006") == 0;
-    /* Only the first part of the message: its detail may quote a row. An error with no code is libpq's own.
+    /*
+     * Only the first part of the message: its detail may quote a row. An error with no code is libpq's own.
      */
     fail(db, code && PQstatus(connection->handle) == CONNECTION_OK ? state_of(code) : DB_BUSY,
          "the database failed",

@@ -91,7 +91,8 @@ cJSON *queue_claim(struct db *db, const char *worker, double lease_seconds)
     const int64_t lease = (int64_t)randombytes_random() << 16 | randombytes_uniform(1 << 16);
     db_begin_unsynced(db);
     const int64_t id = db->state ? 0 : db->driver->pick_job(db);
-    /* A submission meets the version that is live when its turn comes; the rest keep the one they were given.
+    /*
+     * A submission meets the version that is live when its turn comes; the rest keep the one they were given.
      */
     AUTO_JSON cJSON *job = db_row(
         db,

@@ -34,7 +34,8 @@ bool queue_job_has_input(struct db *db, int64_t job, const char *tree);
 cJSON *queue_view(struct db *db, int64_t course);
 cJSON *queue_counts(struct db *db);
 
-/* ---- Each a transaction of its own. Where the store fails, db_state says so and nothing has changed. ----
+/*
+ * ---- Each a transaction of its own. Where the store fails, db_state says so and nothing has changed. ----
  */
 
 /* The next job's order (see order.h), or NULL. */

@@ -22,7 +22,8 @@ struct new_rejudge {
 
 /* Adds it and its jobs. A tournament's results are not run again. 0 if there is nothing to run. */
 int64_t rejudge_add(struct db *db, const struct new_rejudge *rejudge);
-/* Adds it, and gives an {"id"} for each submission to which the caller must add a result. 0 if there is none.
+/*
+ * Adds it, and gives an {"id"} for each submission to which the caller must add a result. 0 if there is none.
  */
 int64_t regrade_add(struct db *db, const struct new_rejudge *regrade, cJSON **submissions);
 

@@ -18,8 +18,10 @@ int64_t submissions_waiting(struct db *db, int64_t user);
 
 /* The API's Submission, with "tree" and "output_tree" in place of its files and outputs. */
 cJSON *submission_view(struct db *db, int64_t submission);
-/* {"id", "problem", "user", "name", "tree", "seed", "days_late"}, and of its current result, "version",
- * "ranked", "outputs" and "result". */
+/*
+ * {"id", "problem", "user", "name", "tree", "seed", "days_late"}, and of its current result, "version",
+ * "ranked", "outputs" and "result".
+ */
 cJSON *submission_get(struct db *db, int64_t submission);
 /* Whether a result took such a submission to be more or less late than it now is. */
 bool submission_lateness_differs(const cJSON *submission, const cJSON *result);

@@ -23,7 +23,8 @@ bool job_run(const char *folder, struct error *error);
 
 bool job_write_json(const char *folder, const char *name, const cJSON *json, struct error *error);
 
-/* ---- For the kinds of job. Each fills in the outcome, or is false where the judge itself has failed. ----
+/*
+ * ---- For the kinds of job. Each fills in the outcome, or is false where the judge itself has failed. ----
  */
 
 struct job {
@@ -39,7 +40,8 @@ bool job_check(struct job *job, cJSON *outcome, struct error *error);
 bool job_tournament(struct job *job, cJSON *outcome, struct error *error);
 bool job_tables(struct job *job, cJSON *outcome, struct error *error);
 
-/* What to grade, of the files in one of the inputs: a lone file, which may be an archive, or else the folder.
+/*
+ * What to grade, of the files in one of the inputs: a lone file, which may be an archive, or else the folder.
  */
 struct path job_submission(const struct job *job, const char *input);
 /* Trains the problem's opponents, if this machine lacks them. */

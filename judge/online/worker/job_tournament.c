@@ -31,7 +31,8 @@ static bool add_standings(cJSON *outcome, const struct tournament *tournament, s
     return json || error_no_memory(error);
 }
 
-/* games.csv has a row for each game, and games.txt a line. The first entrant of a match plays its first game.
+/*
+ * games.csv has a row for each game, and games.txt a line. The first entrant of a match plays its first game.
  */
 static bool add_matches(cJSON *outcome, const char *folder, struct error *error)
 {

@@ -210,7 +210,8 @@ static enum source_answer release(struct job_source *source, struct ticket ticke
     return post(connect_thread(own(source), 0, error), ticket, "release", body, error);
 }
 
-/* A job that met this machine's full disk is not at fault, and the machine takes no other until it has room.
+/*
+ * A job that met this machine's full disk is not at fault, and the machine takes no other until it has room.
  */
 static enum source_answer fail(struct job_source *source, struct ticket ticket, const char *cause,
                                struct error *error)

@@ -107,7 +107,8 @@ static char **job_environment(void)
     return kept;
 }
 
-/* In a process group of its own, so that Ctrl-C reaches only the server, which then stops it in good order.
+/*
+ * In a process group of its own, so that Ctrl-C reaches only the server, which then stops it in good order.
  */
 static pid_t spawn(const char *folder, int output, struct error *error)
 {
@@ -194,7 +195,8 @@ static enum source_answer hand_in(struct task *task, const cJSON *outcome, struc
 {
     struct job_source *source = task->source;
     const struct ticket ticket = task->heartbeat.ticket;
-    /* Even with an outcome: Slurm signals every process at once, and a student's death by that is no verdict.
+    /*
+     * Even with an outcome: Slurm signals every process at once, and a student's death by that is no verdict.
      */
     if (task->workers->stopping)
         return source->release(source, ticket, error);

@@ -24,7 +24,8 @@ struct workers_spec {
 
 struct workers;
 
-/* Whether jobs can run here. It also moves the process into its cgroup's leaf, so call it before any child.
+/*
+ * Whether jobs can run here. It also moves the process into its cgroup's leaf, so call it before any child.
  */
 bool workers_check_machine(const char *languages, struct error *error);
 
