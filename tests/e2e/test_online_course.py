@@ -84,7 +84,8 @@ def test_a_roster_as_a_spreadsheet_saves_it(course):
 
 def test_enrolling_someone_gives_no_power_over_their_account(admin, course):
     admin.server.add_user("elsewhere")
-    for name in ("elsewhere", "root"):
+    course.teacher.call("PUT", f"{course.path}/members/{course.bob.name}", {"role": "instructor"})
+    for name in ("elsewhere", "root", course.bob.name):
         course.teacher.call("PUT", f"{course.path}/members/{name}", {"role": "student"})
         assert course.teacher.send("POST", f"{course.path}/members/{name}/password").status == 403
     reset = course.teacher.call("POST", f"{course.path}/members/{course.ann.name}/password")

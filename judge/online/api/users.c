@@ -53,8 +53,8 @@ bool post_password_reset(struct request *request)
     if (!request->caller.admin && !member_answers_to(request->db, request->user, request->caller.id))
         return refuse(
             request, REFUSAL_FORBIDDEN,
-            "This person teaches, or is also in a course that you do not teach, so only an admin may reset "
-            "their password.");
+            "This person has been an instructor, or is also in a course that you do not teach, so only an "
+            "admin may reset their password.");
     struct secret password;
     user_reset_password(request->db, request->user, &password);
     api_record(request, "password.reset", "");

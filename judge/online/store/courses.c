@@ -53,6 +53,8 @@ void member_set(struct db *db, int64_t course, int64_t user, enum role role)
                "INSERT INTO members VALUES ($1, $2, $3) ON CONFLICT (course_id, user_id) DO UPDATE SET role "
                "= $3",
                course, user, member_role_names[role - ROLE_STUDENT]);
+    if (role == ROLE_INSTRUCTOR)
+        db_run(db, "UPDATE users SET has_taught = 1 WHERE id = $1", user);
     standings_refresh_member(db, course, user);
 }
 
@@ -67,9 +69,9 @@ cJSON *members_list(struct db *db, int64_t course)
 bool member_answers_to(struct db *db, int64_t user, int64_t teacher)
 {
     return db_int(db,
-                  "SELECT id FROM users WHERE id = $1 AND admin = 0 AND NOT EXISTS ("
-                  "SELECT 1 FROM members WHERE user_id = $1 AND (role = 'instructor' OR course_id NOT IN ("
-                  "SELECT course_id FROM members WHERE user_id = $2 AND role = 'instructor')))",
+                  "SELECT id FROM users WHERE id = $1 AND admin = 0 AND has_taught = 0 AND NOT EXISTS ("
+                  "SELECT 1 FROM members WHERE user_id = $1 AND course_id NOT IN ("
+                  "SELECT course_id FROM members WHERE user_id = $2 AND role = 'instructor'))",
                   user, teacher);
 }
 

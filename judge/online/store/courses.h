@@ -29,7 +29,7 @@ enum role member_role(struct db *db, int64_t course, int64_t user);
 /* ROLE_NONE removes them. */
 void member_set(struct db *db, int64_t course, int64_t user, enum role role);
 cJSON *members_list(struct db *db, int64_t course);
-/* Whether `user` is no admin and no instructor, and is only in courses that `teacher` teaches. */
+/* Whether `user` is no admin, has never taught, and is only in courses that `teacher` teaches. */
 bool member_answers_to(struct db *db, int64_t user, int64_t teacher);
 
 /* What a URL's id belongs to: {"course", "problem", "owner", "published"}, or NULL. */

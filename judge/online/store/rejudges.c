@@ -24,9 +24,11 @@ const char *const rejudge_scope_names[] = {"all", "counted", "failed", NULL};
     "j.problem_id "                                                                                          \
     "JOIN courses c ON c.id = p.course_id JOIN users u ON u.id = j.created_by) x "
 
-/* The result `r` of the rejudge $1 would become current for the submission `s`. */
+/* The result `r` of the rejudge $1 would become current for the submission `s`. A tournament's grade stays.
+ */
 #define APPLIES                                                                                              \
-    "r.rejudge_id = $1 AND r.submission_id = s.id AND r.replaces = s.result_id AND r.verdict <> 'JE' "
+    "r.rejudge_id = $1 AND r.submission_id = s.id AND r.replaces = s.result_id AND r.verdict <> 'JE' "       \
+    "AND r.ranked >= s.ranked "
 
 #define CHANGES                                                                                              \
     "FROM results r JOIN results old ON old.id = r.replaces JOIN submissions s ON s.id = r.submission_id "   \

@@ -16,6 +16,8 @@
 enum {
     TICK_MS = 100,
     RETRY_TICKS = 10,
+    /* An outcome that the store will never take must not hold a worker for good. The lease then runs out. */
+    HAND_IN_TRIES = 600,
 };
 
 struct worker {
@@ -225,7 +227,7 @@ static void do_job(const struct worker *worker, cJSON *order)
         if (!tries)
             log_line(spec->log, "%s: cannot yet hand in job %" PRId64 ": %s", worker->name, ticket.job,
                      error.message);
-        if (task.heartbeat.lost || !pause_a_moment(worker->all))
+        if (task.heartbeat.lost || tries == HAND_IN_TRIES || !pause_a_moment(worker->all))
             break;
     }
     heartbeat_stop(&task.heartbeat);

@@ -167,6 +167,24 @@ TEST(a_rejudge_is_one_lane)
     assert_served("-");
 }
 
+TEST(a_rejudge_that_was_waiting_leaves_a_tournament_grade)
+{
+    const int64_t submission = submit("a");
+    assert_served("a");
+    db_begin(world.db);
+    const int64_t rejudge =
+        rejudge_add(world.db, &(struct new_rejudge){world.problem, world.version, world.user[0], 0, 0});
+    AUTO_JSON cJSON *body = cJSON_Parse("{\"kind\": \"duel\", \"verdict\": \"AC\", \"grade\": 77}");
+    result_add(world.db,
+               &(struct new_result){submission, world.version, 0, "tournament", true, body, NULL, NULL});
+    db_commit(world.db);
+    assert_served("R");
+    db_begin(world.db);
+    assert_true(rejudge_apply(world.db, rejudge, &(struct event){.problem = world.problem}));
+    db_commit(world.db);
+    assert_int_equal(db_int(world.db, "SELECT COUNT(*) FROM submissions WHERE ranked = 1 AND grade = 77"), 1);
+}
+
 TEST(a_late_worker_is_refused)
 {
     const int64_t submission = submit("a");
@@ -369,6 +387,7 @@ int main(int argc, char **argv)
         IN_STORE(a_burst_does_not_starve_the_rest),
         IN_STORE(nor_does_a_stream_of_others_starve_a_burst),
         IN_STORE(a_rejudge_is_one_lane),
+        IN_STORE(a_rejudge_that_was_waiting_leaves_a_tournament_grade),
         IN_STORE(a_late_worker_is_refused),
         IN_STORE(three_failures_are_je_and_a_release_is_none),
         IN_STORE(a_job_is_forgiven_its_servers_deaths_but_not_for_ever),

@@ -10,6 +10,7 @@ CREATE TABLE users (
     password TEXT NOT NULL, -- Argon2id
     admin INTEGER NOT NULL,
     disabled INTEGER NOT NULL DEFAULT 0,
+    has_taught INTEGER NOT NULL DEFAULT 0, -- so that demoting an instructor is no way to their password
     created_at BIGINT NOT NULL
 );
 CREATE UNIQUE INDEX users_by_name ON users (lower(name));
