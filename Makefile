@@ -24,29 +24,29 @@ AGAIN = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
 all:
 	@.ci/need validator build
-	@$(AGAIN) programs
+	@+$(AGAIN) programs
 
 validator:
 	@.ci/need validator
-	@$(AGAIN) $(BUILD)/tilejudge
+	@+$(AGAIN) $(BUILD)/tilejudge
 
 demo: all
 	@docs/examples/demo.sh $(BUILD)/tilejudge
 
 test: all
 	@.ci/need test browser install deb
-	@$(AGAIN) unit-tests
+	@+$(AGAIN) unit-tests
 	TILEJUDGE=$(BUILD)/tilejudge $(PYTHON) -m pytest -q -rs -n $$(($(JOBS) + 1)) --dist loadfile tests/e2e
 
 # Every setting of tests/sandbox/matrix.sh, or those in ONLY="NAME ...".
 test-sandbox: all
 	@.ci/need test sandbox
-	@$(AGAIN) $(SANDBOX_TESTS)
+	@+$(AGAIN) $(SANDBOX_TESTS)
 	@PYTHON=$(PYTHON) tests/sandbox/matrix.sh $(BUILD) $(ONLY)
 
 test-sanitized:
 	@.ci/need validator build test
-	@$(AGAIN) BUILD=$(BUILD)/sanitized \
+	@+$(AGAIN) BUILD=$(BUILD)/sanitized \
 	    CFLAGS="-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all" unit-tests
 
 lint:
@@ -55,14 +55,14 @@ lint:
 # Every tests/bench/bench_NAME.py, or those in ONLY="NAME ...". docs/performance.md lists the options.
 bench: all
 	@.ci/need bench
-	@$(AGAIN) $(BENCH_PROGRAMS) $(SANDBOX_TOOLS) programs
+	@+$(AGAIN) $(BENCH_PROGRAMS) $(SANDBOX_TOOLS) programs
 	@TILEJUDGE=$(BUILD)/tilejudge $(PYTHON) tests/bench/main.py $(ONLY)
 
 # Every tests/fuzz/fuzz_NAME.c, or those in ONLY="NAME ...", for FUZZ_SECONDS each.
 FUZZ_SECONDS ?= 600
 fuzz:
 	@.ci/need validator build fuzz
-	@$(AGAIN) BUILD=$(BUILD)/fuzz CC=clang \
+	@+$(AGAIN) BUILD=$(BUILD)/fuzz CC=clang \
 	    CFLAGS="-O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all" \
 	    $(addprefix fuzz-,$(or $(ONLY),$(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))))
 
