@@ -45,7 +45,7 @@ static bool take_charge(struct keeper *keeper)
         sigaddset(&wanted, SIGTERM);
     signal(SIGCHLD, SIG_DFL);
     umask(022);
-    prctl(PR_SET_NAME, "tilejudge-box");
+    syscall(SYS_prctl, PR_SET_NAME, "tilejudge-box"); /* for this, ASan's prctl takes a lock */
     keeper->signals = signalfd(-1, &wanted, SFD_CLOEXEC | SFD_NONBLOCK);
     return (keeper->signals >= 0 && setsid() >= 0 && prctl(PR_SET_CHILD_SUBREAPER, 1) == 0 &&
             prctl(PR_SET_PDEATHSIG, is_init ? SIGKILL : SIGTERM) == 0) ||
