@@ -3,7 +3,8 @@
 
 #include <math.h>
 #include <stdint.h>
-#include <time.h>
+
+#include "validator/support/seconds.h"
 
 /* Games lengthen as a network learns: about as this power of the games so far, for six-tuples. */
 #define PACE_GROWTH 0.3
@@ -14,16 +15,9 @@ struct pace {
     double seconds_a_game; /* of late; 0 until known */
 };
 
-static inline double clock_seconds(clockid_t clock)
-{
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 static inline struct pace pace_start(uint64_t games)
 {
-    return (struct pace){games, games, clock_seconds(CLOCK_MONOTONIC), 0};
+    return (struct pace){games, games, seconds_now(), 0};
 }
 
 /*
@@ -32,7 +26,7 @@ static inline struct pace pace_start(uint64_t games)
  */
 static inline double pace_seconds_left(struct pace *pace, uint64_t games, uint64_t goal)
 {
-    const double now = clock_seconds(CLOCK_MONOTONIC), done = (double)games;
+    const double now = seconds_now(), done = (double)games;
     const double latest = (now - pace->time) / (double)(games - pace->games);
     const double weight = fmin(5 * (double)(games - pace->games) / (double)(games - pace->first), 1);
     *pace = (struct pace){pace->first, games, now, (1 - weight) * pace->seconds_a_game + weight * latest};

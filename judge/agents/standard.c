@@ -16,6 +16,7 @@
 #include "judge/agents/pace.h"
 #include "judge/agents/weights_file.h"
 #include "validator/support/cleanup.h"
+#include "validator/support/seconds.h"
 
 enum {
     NETWORKS = 2,
@@ -246,7 +247,7 @@ static bool train(struct training *training, struct error *error)
             return false;
         if (!go_on)
             return error_set(error, "stopped after %" PRIu64 " games of training, which are kept", games);
-        saved = pace.time = clock_seconds(CLOCK_MONOTONIC);
+        saved = pace.time = seconds_now();
     }
     return save(training, error);
 }

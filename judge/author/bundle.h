@@ -1,7 +1,7 @@
 /* A small tree of files in memory, such as a starter, which can be written as a folder or as a zip. */
 #pragma once
 
-#include "judge/problem/words.h"
+#include "judge/support/words.h"
 
 enum {
     BUNDLE_FILE_LIMIT = 1000,

@@ -1,12 +1,12 @@
 #include "judge/class/assemble.h"
 
 #include <fcntl.h>
-#include <sodium.h>
 #include <sys/stat.h>
 
 #include "judge/author/solution_base.h"
 #include "judge/grading/unpack.h"
 #include "judge/grading/wording.h"
+#include "judge/support/hash.h"
 #include "validator/support/file.h"
 
 struct work {
@@ -264,24 +264,20 @@ void assembly_close(struct assembly *assembly)
 bool assembly_stamp(const struct inventory *files, const char *text, char stamp[STAMP_SIZE],
                     struct error *error)
 {
-    unsigned char hash[STAMP_SIZE / 2], block[1 << 16];
-    crypto_generichash_state state;
     if (sodium_init() < 0)
         return error_set(error, "libsodium cannot start");
-    crypto_generichash_init(&state, NULL, 0, sizeof hash);
-    crypto_generichash_update(&state, (const unsigned char *)text, strlen(text) + 1);
+    struct hasher hasher;
+    hasher_start_short(&hasher, STAMP_SIZE - 1);
+    hasher_add(&hasher, text, strlen(text) + 1);
     FOREACH_ITEM (item, files) {
         char path[2 * PATH_MAX];
-        ssize_t length = snprintf(path, sizeof path, "%lu %s", (unsigned long)item->size, item->path);
-        crypto_generichash_update(&state, (const unsigned char *)path, (size_t)length + 1);
+        const int length = snprintf(path, sizeof path, "%lu %s", (unsigned long)item->size, item->path);
+        hasher_add(&hasher, path, (size_t)length + 1);
         snprintf(path, sizeof path, "%s/%s", files->folder, item->path);
         AUTO_CLOSE const int fd = open(path, O_RDONLY | O_CLOEXEC);
-        while ((length = TEMP_FAILURE_RETRY(read(fd, block, sizeof block))) > 0)
-            crypto_generichash_update(&state, block, (size_t)length);
-        if (length < 0)
+        if (fd < 0 || hasher_add_file(&hasher, fd, INT64_MAX) < 0)
             return error_errno(error, "cannot read %s", item->path);
     }
-    crypto_generichash_final(&state, hash, sizeof hash);
-    sodium_bin2hex(stamp, STAMP_SIZE, hash, sizeof hash);
+    memcpy(stamp, hasher_end(&hasher).text, STAMP_SIZE);
     return true;
 }

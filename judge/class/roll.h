@@ -1,7 +1,7 @@
 /* Finds students in other people's lists: a gradebook, a table of times, a second download. */
 #pragma once
 
-#include "judge/problem/words.h"
+#include "judge/support/words.h"
 #include "validator/support/csv.h"
 
 /* Whose number an id is. One site's numbers are never taken for another's. */

@@ -1,12 +1,13 @@
 #include "judge/cli/judging.h"
 
-#include <dirent.h>
+#include <limits.h>
 #include <sys/stat.h>
 
 #include "judge/cli/command.h"
 #include "judge/cli/locate.h"
 #include "judge/cli/print.h"
 #include "judge/grading/wording.h"
+#include "judge/support/listing.h"
 
 struct problem *open_problem(const char *operand, struct error *error)
 {
@@ -48,17 +49,16 @@ void warn_of_files_left_behind(const char *submission, struct result *result)
         return;
     const size_t length = path_name(submission) - submission;
     AUTO_FREE char *path = length ? strndup(submission, length) : strdup("./");
-    DIR *folder = path ? opendir(path) : NULL;
-    if (!folder)
+    AUTO_WORDS struct words names = {0};
+    if (!path || !listing_read(path, &names))
         return;
-    const struct dirent *entry;
-    while ((entry = readdir(folder)) && !misses(strbuf_text(&result->message), entry->d_name))
-        continue;
-    if (entry)
+    size_t at = 0;
+    while (at < names.count && !misses(strbuf_text(&result->message), names.item[at]))
+        at++;
+    if (at < names.count)
         words_printf(&result->warnings,
                      "Only %s was handed in, without the %s beside it. Name the folder, %s, in its place.",
-                     path_name(submission), entry->d_name, path);
-    closedir(folder);
+                     path_name(submission), names.item[at], path);
 }
 
 void show_progress(void *context, const char *step, double fraction)

@@ -1,20 +1,14 @@
 #include "judge/grading/calibration.h"
 
 #include <math.h>
-#include <time.h>
+
+#include "validator/support/seconds.h"
 
 enum {
     ROUNDS = 24,
     STEPS = 1 << 19, /* of a round */
     TABLE_SIZE = 1 << 16,
 };
-
-static double thread_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 /*
  * A player's work in small: arithmetic, look-ups in a table of 256 KB, and a branch that cannot be foreseen.
@@ -40,9 +34,9 @@ double calibration_measure(void)
     uint64_t state = 1;
     double least = INFINITY;
     for (int i = 0; i < ROUNDS; i++) {
-        const double start = thread_seconds();
+        const double start = seconds_of_clock(CLOCK_THREAD_CPUTIME_ID);
         state = run_steps(table, state);
-        least = fmin(least, thread_seconds() - start);
+        least = fmin(least, seconds_of_clock(CLOCK_THREAD_CPUTIME_ID) - start);
     }
     return fmin(fmax(round(STEPS / least / 1e4) / 100, SPEED_LEAST), SPEED_MOST);
 }

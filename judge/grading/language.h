@@ -4,7 +4,7 @@
 #include <regex.h>
 
 #include "judge/problem/limits.h"
-#include "judge/problem/words.h"
+#include "judge/support/words.h"
 
 enum {
     LANGUAGES_FORMAT = 1,

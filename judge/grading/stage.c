@@ -1,11 +1,11 @@
 #include "judge/grading/stage.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <sys/stat.h>
 
 #include "judge/grading/wording.h"
+#include "judge/support/listing.h"
 #include "validator/support/file.h"
 
 enum {
@@ -39,22 +39,7 @@ bool stage_is_clutter(const char *name)
 
 bool stage_list_folder(int from, const char *path, size_t limit, struct words *names)
 {
-    const int fd = openat(from, path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    DIR *stream = fd < 0 ? NULL : fdopendir(fd);
-    if (!stream) {
-        cleanup_close(&fd);
-        return false;
-    }
-    const struct dirent *entry;
-    while (errno = 0, names->count <= limit && (entry = readdir(stream)))
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0 &&
-            !stage_is_clutter(entry->d_name))
-            words_add(names, entry->d_name);
-    const int cause = names->failed ? ENOMEM : errno;
-    closedir(stream);
-    words_sort(names);
-    errno = cause;
-    return !cause;
+    return listing_read_some(from, path, stage_is_clutter, limit, names);
 }
 
 static bool refuse(const struct stage *stage, const char *name, const char *reason)

@@ -27,10 +27,7 @@ struct stage {
 
 /* Whether a path is, or is inside, what tools leave behind: .git, __MACOSX, a virtual environment, ... */
 bool stage_is_clutter(const char *name);
-/*
- * Adds the names in a folder, sorted, less that clutter. The path starts at `from`, which may be AT_FDCWD. It
- * stops once there are more than `limit`. On failure errno has the cause.
- */
+/* As listing_read_some, less that clutter. */
 bool stage_list_folder(int from, const char *path, size_t limit, struct words *names);
 
 /* Starts an entry with this path and mode, and makes its folders. A file then needs one of the next two. */

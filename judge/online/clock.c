@@ -1,5 +1,7 @@
 #include "judge/online/clock.h"
 
+#include "validator/support/seconds.h"
+
 int64_t clock_now(void)
 {
     struct timespec now;
@@ -16,16 +18,9 @@ struct clock_text clock_text(int64_t moment)
     return out;
 }
 
-double clock_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 struct timespec clock_after(double seconds)
 {
-    const double then = clock_seconds() + seconds;
+    const double then = seconds_now() + seconds;
     const time_t whole = (time_t)then;
     return (struct timespec){whole, (long)((then - (double)whole) * 1e9)};
 }

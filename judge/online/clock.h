@@ -17,6 +17,5 @@ struct clock_text {
 /* "2026-10-01T15:59:00Z" */
 struct clock_text clock_text(int64_t moment);
 
-/* Of CLOCK_MONOTONIC: now, and a time from now. */
-double clock_seconds(void);
+/* A time from now, by CLOCK_MONOTONIC. */
 struct timespec clock_after(double seconds);

@@ -3,7 +3,7 @@
 
 #include <sodium.h>
 
-#include "judge/online/files/hash.h"
+#include "judge/support/hash.h"
 
 enum {
     PASSWORD_LEAST = 10, /* bytes of one that a person chooses */

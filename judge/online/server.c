@@ -2,10 +2,11 @@
 
 #include "judge/grading/calibration.h"
 #include "judge/online/api/api.h"
-#include "judge/online/clock.h"
 #include "judge/online/store/accounts.h"
 #include "judge/online/store/queue.h"
 #include "judge/online/versions.h"
+#include "judge/support/address.h"
+#include "validator/support/seconds.h"
 
 enum {
     SWEEP_SECONDS = 600
@@ -81,15 +82,16 @@ bool server_start(struct server *server, struct error *error)
         return error_errno(error, "%s", spec->problems);
     if (spec->workers && !workers_check_machine(spec->languages, error))
         return false;
-    const int socket = http_listen(&server->http, spec->listen, error);
-    if (socket < 0)
+    struct listening listening;
+    if (!address_listen(&listening, spec->listen, error))
         return false;
+    snprintf(server->http.url, sizeof server->http.url, "http://%s", listening.address);
     server->home.blobs.reserve = spec->reserve_bytes;
     if (home_open(&server->home, spec->data, spec->database, true, error) &&
         home_take_work(&server->home, error) && import_problems(server, error) &&
         start_workers(server, error) && add_first_admin(server, error))
-        return http_start(server, socket, api_routes, error);
-    close(socket);
+        return http_start(server, listening.fd, api_routes, error);
+    close(listening.fd);
     return false;
 }
 
@@ -97,9 +99,9 @@ void server_tick(struct server *server)
 {
     clients_sweep(&server->http.clients);
     expire_jobs(server);
-    if (server->swept && clock_seconds() - server->swept < SWEEP_SECONDS)
+    if (server->swept && seconds_now() - server->swept < SWEEP_SECONDS)
         return;
-    server->swept = clock_seconds();
+    server->swept = seconds_now();
     struct error error;
     if (!home_sweep(&server->home, &error))
         log_line(server->spec.log, "cannot remove old uploads and sessions: %s", error.message);

@@ -1,8 +1,8 @@
 #include "judge/problem/problem.h"
 
-#include <dirent.h>
 #include <limits.h>
 
+#include "judge/support/listing.h"
 #include "validator/engine/rules_json.h"
 #include "validator/support/suggest.h"
 
@@ -208,14 +208,12 @@ struct problem *problem_load(const char *folder, struct error *error)
 
 bool problem_list(const char *shelf, struct words *names, struct error *error)
 {
-    DIR *folder = opendir(shelf);
-    if (!folder)
+    AUTO_WORDS struct words all = {0};
+    if (!listing_read(shelf, &all))
         return error_errno(error, "%s", shelf);
-    for (const struct dirent *entry; (entry = readdir(folder));)
-        if (entry->d_name[0] != '.' && holds_problem(shelf, entry->d_name))
-            words_add(names, entry->d_name);
-    closedir(folder);
-    words_sort(names);
+    for (size_t i = 0; i < all.count; i++)
+        if (all.item[i][0] != '.' && holds_problem(shelf, all.item[i]))
+            words_add(names, all.item[i]);
     return !names->failed || error_no_memory(error);
 }
 

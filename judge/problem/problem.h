@@ -3,7 +3,7 @@
 
 #include "judge/problem/limits.h"
 #include "judge/problem/rubric.h"
-#include "judge/problem/words.h"
+#include "judge/support/words.h"
 
 enum {
     PROBLEM_FORMAT = 1,

@@ -1,7 +1,7 @@
 /* An author's example submission: PROBLEM/solutions/NAME, with a solution.json that says what it must get. */
 #pragma once
 
-#include "judge/problem/words.h"
+#include "judge/support/words.h"
 
 enum {
     SOLUTION_FORMAT = 1,

@@ -2,9 +2,11 @@
 
 #include <fcntl.h>
 #include <fts.h>
-#include <sodium.h>
+#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
+
+#include "judge/support/hash.h"
 
 enum {
     NAME_COST = 4096 /* against the limit, so that it also bounds the number of files */
@@ -16,13 +18,10 @@ static int compare_names(const FTSENT **a, const FTSENT **b)
 }
 
 /* A file that cannot be read is left for the build to explain. */
-static void add_contents(crypto_generichash_state *hash, const FTSENT *file, double *left)
+static void add_contents(struct hasher *hasher, const FTSENT *file, double *left)
 {
     AUTO_CLOSE const int fd = open(file->fts_accpath, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    unsigned char block[1 << 16];
-    for (ssize_t got; *left > 0 && (got = TEMP_FAILURE_RETRY(read(fd, block, sizeof block))) > 0;
-         *left -= (double)got)
-        crypto_generichash_update(hash, block, got);
+    *left -= fmax((double)hasher_add_file(hasher, fd, (int64_t)ceil(*left)), 0);
 }
 
 bool digest_submission(struct strbuf *out, const char *path, double limit, struct error *error)
@@ -34,9 +33,8 @@ bool digest_submission(struct strbuf *out, const char *path, double limit, struc
             : NULL;
     if (!walk)
         return error_errno(error, "cannot read %s", path);
-    crypto_generichash_state hash;
-    unsigned char sum[crypto_generichash_BYTES];
-    crypto_generichash_init(&hash, NULL, 0, sizeof sum);
+    struct hasher hasher;
+    hasher_start(&hasher);
     for (FTSENT *item; limit > 0 && (item = fts_read(walk)); limit -= NAME_COST) {
         if (item->fts_level && (!strcmp(item->fts_name, ".git") || !strcmp(item->fts_name, "__pycache__"))) {
             fts_set(walk, item, FTS_SKIP);
@@ -46,13 +44,11 @@ bool digest_submission(struct strbuf *out, const char *path, double limit, struc
         const int length = snprintf(head, sizeof head, "%d %lld %.255s/", item->fts_level,
                                     item->fts_info == FTS_F ? (long long)item->fts_statp->st_size : -1,
                                     item->fts_level ? item->fts_name : "");
-        crypto_generichash_update(&hash, (const unsigned char *)head, length);
+        hasher_add(&hasher, head, length);
         if (item->fts_info == FTS_F)
-            add_contents(&hash, item, &limit);
+            add_contents(&hasher, item, &limit);
     }
     fts_close(walk);
-    char hex[2 * sizeof sum + 1];
-    crypto_generichash_final(&hash, sum, sizeof sum);
-    strbuf_add_text(out, sodium_bin2hex(hex, sizeof hex, sum, sizeof sum));
+    strbuf_add_text(out, hasher_end(&hasher).text);
     return !out->failed || error_no_memory(error);
 }

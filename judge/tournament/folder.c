@@ -1,10 +1,10 @@
 /* A tournament's folder. tournament.json holds all that decides the games, so that two are never mixed. */
-#include <dirent.h>
 #include <fcntl.h>
 #include <math.h>
 #include <stdarg.h>
 #include <sys/file.h>
 
+#include "judge/support/listing.h"
 #include "judge/tournament/digest.h"
 #include "judge/tournament/state.h"
 #include "validator/engine/random.h"
@@ -136,15 +136,9 @@ static void explain_difference(struct strbuf *out, const cJSON *kept, const cJSO
 }
 
 /* A draft of the manifest that a kill left does not count. */
-static bool is_empty(const char *folder)
+static bool is_leftover(const char *name)
 {
-    DIR *list = opendir(folder);
-    bool empty = list;
-    for (const struct dirent *item; empty && (item = readdir(list));)
-        empty = item->d_name[0] == '.' || strncmp(item->d_name, MANIFEST ".", sizeof MANIFEST) == 0;
-    if (list)
-        closedir(list);
-    return empty;
+    return name[0] == '.' || strncmp(name, MANIFEST ".", sizeof MANIFEST) == 0;
 }
 
 static bool lock_folder(struct tournament *tournament, struct error *error)
@@ -164,7 +158,7 @@ static bool read_manifest(struct tournament *tournament, cJSON **kept, struct er
     const struct tournament_path path = tournament_path(tournament, MANIFEST);
     struct grading *grading = &tournament->grading;
     if (access(path.text, F_OK) != 0)
-        return (is_empty(tournament->spec.folder) ||
+        return (listing_is_empty(tournament->spec.folder, is_leftover) ||
                 error_set(error, "%s holds files, and no tournament; choose a new or empty folder",
                           tournament->spec.folder)) &&
                (grading->seeded || random_fresh_seed(&grading->seed, error));

@@ -5,13 +5,13 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "judge/online/clock.h"
 #include "judge/online/home.h"
 #include "judge/online/store/accounts.h"
 #include "judge/online/store/courses.h"
 #include "judge/online/store/problems.h"
 #include "judge/online/store/queue.h"
 #include "judge/online/store/submissions.h"
+#include "validator/support/seconds.h"
 
 enum {
     STUDENTS = 1000,
@@ -97,13 +97,13 @@ static void run_trial(const char *label, int workers, int jobs, const cJSON *out
     submit(jobs);
     struct trial trial = {.outcome = outcome};
     pthread_t threads[WORKERS];
-    const double start = clock_seconds();
+    const double start = seconds_now();
     for (int i = 0; i < workers; i++)
         if (pthread_create(&threads[i], NULL, work, &trial) != 0)
             abort();
     for (int i = 0; i < workers; i++)
         pthread_join(threads[i], NULL);
-    printf("%s\t%d\t%d\t%f\n", label, jobs, (int)trial.done, clock_seconds() - start);
+    printf("%s\t%d\t%d\t%f\n", label, jobs, (int)trial.done, seconds_now() - start);
 }
 
 int main(int argc, char **argv)

@@ -3,7 +3,7 @@
 #include "judge/cli/client/commands.h"
 #include "judge/cli/command.h"
 #include "judge/cli/print.h"
-#include "judge/online/files/hash.h"
+#include "judge/support/hash.h"
 
 int main(int argc, char **argv)
 {

@@ -9,8 +9,8 @@
 #include "judge/cli/options.h"
 #include "judge/cli/print.h"
 #include "judge/grading/wording.h"
-#include "judge/online/clock.h"
 #include "judge/online/secrets.h"
+#include "validator/support/seconds.h"
 #include "validator/support/suggest.h"
 #include "validator/support/text.h"
 
@@ -26,10 +26,10 @@ struct request {
 static cJSON *call_patiently(struct remote *remote, const char *method, const char *path, const cJSON *body,
                              struct error *error)
 {
-    const double until = clock_seconds() + RECOVERY_SECONDS;
+    const double until = seconds_now() + RECOVERY_SECONDS;
     cJSON *answer;
     while (!(answer = remote_call(remote, method, path, body, error)) && remote_may_recover(remote) &&
-           clock_seconds() < until) {
+           seconds_now() < until) {
         print_progress(0, "Waiting for the server to come back");
         sleep(1);
     }

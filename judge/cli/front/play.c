@@ -3,7 +3,6 @@
 #include <math.h>
 #include <time.h>
 
-#include "judge/agents/pace.h"
 #include "judge/agents/series.h"
 #include "judge/cli/command.h"
 #include "judge/cli/front/commands.h"
@@ -13,6 +12,7 @@
 #include "validator/engine/rules_json.h"
 #include "validator/interval.h"
 #include "validator/support/file.h"
+#include "validator/support/seconds.h"
 
 enum {
     WRITE_SIZE = 1 << 16
@@ -67,7 +67,7 @@ static bool take_game(void *context, const struct game_outcome *outcome, const s
     struct run *run = context;
     summary_add(&run->summary, outcome);
     moments_add(&run->scores, (double)outcome->score);
-    const double now = clock_seconds(CLOCK_MONOTONIC);
+    const double now = seconds_now();
     if (!run->request->live && now - run->last_progress > 0.1) {
         run->last_progress = now;
         print_progress((double)run->summary.games / (double)run->request->games,
@@ -201,9 +201,9 @@ static int play(const struct request *request, const struct rules *rules)
         .watch = request->live ? show_position : NULL,
         .context = &run,
     };
-    const double start = clock_seconds(CLOCK_PROCESS_CPUTIME_ID);
+    const double start = seconds_of_clock(CLOCK_PROCESS_CPUTIME_ID);
     const bool played = series_play(&series, &error);
-    const double cpu_seconds = clock_seconds(CLOCK_PROCESS_CPUTIME_ID) - start;
+    const double cpu_seconds = seconds_of_clock(CLOCK_PROCESS_CPUTIME_ID) - start;
     print_progress_end();
     if (!played || (request->out && !write_log(&run, &error)))
         return print_error(&error);

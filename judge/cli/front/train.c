@@ -12,6 +12,7 @@
 #include "judge/cli/print.h"
 #include "validator/engine/rules_json.h"
 #include "validator/support/file.h"
+#include "validator/support/seconds.h"
 #include "validator/support/suggest.h"
 
 enum {
@@ -212,7 +213,7 @@ static bool train(const struct request *request, const struct rules *rules, stru
         if (pace.time - saved >= request->checkpoint && trainer->games < request->games) {
             if (!weights_file_save(request->out, trainer, error))
                 return false;
-            saved = pace.time = clock_seconds(CLOCK_MONOTONIC);
+            saved = pace.time = seconds_now();
         }
     }
     return weights_file_save(request->out, trainer, error);

@@ -27,7 +27,9 @@ static void show_training(struct watch *watch, const struct standard_progress *p
     snprintf(line, sizeof line, "%.16s of %.16s games, about %.0f %s left",
              wording_number((double)progress->games).text, wording_number((double)progress->goal).text,
              ceil(minutes < 2 ? progress->seconds_left : minutes), minutes < 2 ? "s" : "min");
-    const uint64_t lines = 1 + progress->games * LOG_LINES / progress->goal;
+    /* A log keeps its first estimate, so that waits until the cost of touching fresh memory is past. */
+    const uint64_t lines =
+        (100 * progress->games >= progress->goal) + progress->games * LOG_LINES / progress->goal;
     if (isatty(STDERR_FILENO))
         print_progress((double)progress->games / (double)progress->goal, "%s", line);
     else if (lines > watch->lines && progress->games < progress->goal)

@@ -1,7 +1,7 @@
 /* The commands of this helper program, and what they share. */
 #pragma once
 
-#include "judge/problem/words.h"
+#include "judge/support/words.h"
 
 int command_tournament(int argc, char **argv);
 int command_compare(int argc, char **argv);

@@ -7,6 +7,7 @@
 
 #include "judge/grading/wording.h"
 #include "validator/support/cores.h"
+#include "validator/support/seconds.h"
 
 #define SECONDS_WORTH_A_THREAD 200e-6
 
@@ -29,13 +30,6 @@ struct agent_seat {
     atomic_size_t next;
     atomic_uint_fast64_t nanoseconds;
 };
-
-static uint64_t thread_nanoseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return now.tv_sec * UINT64_C(1000000000) + now.tv_nsec;
-}
 
 static void think(struct thinker *thinker, enum agent_role role, struct live_game *const *games, size_t count)
 {
@@ -64,11 +58,11 @@ static void *work(void *argument)
 {
     const struct worker *worker = argument;
     struct agent_seat *own = worker->owner;
-    uint64_t before = thread_nanoseconds();
+    double before = seconds_of_clock(CLOCK_THREAD_CPUTIME_ID);
     for (size_t first; !out_of_time(own) && (first = atomic_fetch_add(&own->next, own->step)) < own->count;) {
         think(worker->thinker, own->seat.role, own->games + first, own->step);
-        const uint64_t after = thread_nanoseconds();
-        own->nanoseconds += after - before;
+        const double after = seconds_of_clock(CLOCK_THREAD_CPUTIME_ID);
+        own->nanoseconds += (uint64_t)((after - before) * 1e9);
         before = after;
     }
     return NULL;

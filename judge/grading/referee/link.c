@@ -4,7 +4,7 @@
 #include <math.h>
 #include <poll.h>
 
-#include "judge/agents/pace.h"
+#include "validator/support/seconds.h"
 
 #define TICK_SECONDS 0.05     /* between readings of the program's clock */
 #define BUSY_CPU_SECONDS 0.01 /* using this much ends a spell of idleness */
@@ -103,13 +103,13 @@ static enum link_event read_some(struct link *link)
  */
 static enum link_event spin(struct link *link)
 {
-    const double start = clock_seconds(CLOCK_MONOTONIC);
+    const double start = seconds_now();
     const double patience = link->spin_countdown ? 0 : SPIN_SECONDS;
     enum link_event event;
     double spent;
     do {
         event = read_some(link);
-        spent = clock_seconds(CLOCK_MONOTONIC) - start;
+        spent = seconds_now() - start;
     } while (!event && !link->heard && spent < patience);
     link->waited += fmin(spent, LONGEST_WAIT);
     if (link->spin_countdown)
@@ -127,9 +127,9 @@ enum link_event link_pump(struct link *link)
         return spin(link);
     }
     struct pollfd pipes[] = {{box_output(link->box), POLLIN, 0}, {box_input(link->box), POLLOUT, 0}};
-    const double before = clock_seconds(CLOCK_MONOTONIC);
+    const double before = seconds_now();
     const int ready = poll(pipes, link->outgoing.length ? 2 : 1, (int)(TICK_SECONDS * 1000));
-    link->waited += fmin(clock_seconds(CLOCK_MONOTONIC) - before, LONGEST_WAIT);
+    link->waited += fmin(seconds_now() - before, LONGEST_WAIT);
     if (!ready)
         link->idle += TICK_SECONDS;
     else if (ready > 0 && link->ready)

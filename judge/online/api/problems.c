@@ -4,6 +4,7 @@
 
 #include "judge/author/starter.h"
 #include "judge/online/api/api.h"
+#include "judge/online/gate.h"
 #include "judge/online/store/grades.h"
 #include "judge/online/store/problems.h"
 #include "judge/online/versions.h"
@@ -64,11 +65,8 @@ int64_t api_live_version(struct request *request)
                ?: refuse(request, REFUSAL_CONFLICT, "No version of this problem has passed its check yet.");
 }
 
-bool get_starter(struct request *request)
+static bool reply_starter(struct request *request, const cJSON *version)
 {
-    AUTO_JSON cJSON *version = version_get(request->db, api_live_version(request));
-    if (!version || !request_leave_store(request))
-        return false;
     AUTO(version_close) struct open_version open = {0};
     if (!version_open(&request->server->home.blobs, version, &open, &request->error))
         return refuse_trouble(request);
@@ -85,6 +83,19 @@ bool get_starter(struct request *request)
     reply_name_file(request, name);
     request->reply.type = "application/zip";
     return true;
+}
+
+/* Each lays the problem's files out on the disk, and holds a zip of them in memory. */
+bool get_starter(struct request *request)
+{
+    static struct gate packing = GATE_INIT(2);
+    AUTO_JSON cJSON *version = version_get(request->db, api_live_version(request));
+    if (!version || !request_leave_store(request))
+        return false;
+    gate_enter(&packing);
+    const bool replied = reply_starter(request, version);
+    gate_leave(&packing);
+    return replied;
 }
 
 bool get_leaderboard(struct request *request)

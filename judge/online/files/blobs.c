@@ -7,6 +7,7 @@
 #include <sys/statvfs.h>
 
 #include "judge/grading/scratch.h"
+#include "judge/support/listing.h"
 #include "validator/support/file.h"
 
 enum {
@@ -46,6 +47,21 @@ bool blobs_have_room(const struct blobs *blobs, int64_t bytes)
     struct statvfs disk;
     return statvfs(blobs->folder, &disk) != 0 ||
            (double)disk.f_bavail * (double)disk.f_frsize >= (double)blobs->reserve + (double)bytes;
+}
+
+bool blobs_each(const struct blobs *blobs, blobs_visitor *visit, void *context, struct error *error)
+{
+    for (int prefix = 0; prefix < 256; prefix++) {
+        char name[12];
+        snprintf(name, sizeof name, "%02x", prefix);
+        AUTO_WORDS struct words names = {0};
+        if (!listing_read(path_join(blobs->folder, name).text, &names) && errno != ENOENT)
+            return error_errno(error, "cannot read %s/%s", blobs->folder, name);
+        for (size_t i = 0; i < names.count; i++)
+            if (hash_is_valid(names.item[i]) && !visit(context, names.item[i], error))
+                return false;
+    }
+    return true;
 }
 
 bool folder_sync(const char *path, struct error *error)

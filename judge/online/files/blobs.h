@@ -7,7 +7,7 @@
 #include <limits.h>
 #include <stdint.h>
 
-#include "judge/online/files/hash.h"
+#include "judge/support/hash.h"
 #include "validator/support/strbuf.h"
 
 struct blobs {
@@ -29,6 +29,10 @@ bool blobs_have(const struct blobs *blobs, const char *hash);
 bool blobs_touch(const struct blobs *blobs, const char *hash);
 /* Whether the reserve would still be free after this many more bytes. */
 bool blobs_have_room(const struct blobs *blobs, int64_t bytes);
+
+typedef bool blobs_visitor(void *context, const char *hash, struct error *error);
+/* Visits every stored file, until a visit fails. */
+bool blobs_each(const struct blobs *blobs, blobs_visitor *visit, void *context, struct error *error);
 
 /* A file on its way in. Zeroed, it needs no closing. */
 struct blob_draft {

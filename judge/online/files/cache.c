@@ -1,6 +1,5 @@
 #include "judge/online/files/cache.h"
 
-#include <dirent.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -24,27 +23,24 @@ static int compare_use(const void *a, const void *b)
                                        : (int)(left.tv_nsec - right.tv_nsec);
 }
 
-/* Adds a struct kept for each file, and returns their size. */
-static uint64_t list_files(const struct blobs *blobs, struct strbuf *list)
+struct stock {
+    const struct blobs *blobs;
+    struct strbuf *list; /* of struct kept */
+    uint64_t size;
+};
+
+static bool count_file(void *context, const char *hash, struct error *error)
 {
-    uint64_t size = 0;
-    for (int prefix = 0; prefix < 256; prefix++) {
-        char name[3];
-        snprintf(name, sizeof name, "%02x", prefix);
-        DIR *stream = opendir(path_join(blobs->folder, name).text);
-        for (const struct dirent *entry; stream && (entry = readdir(stream));) {
-            struct stat status;
-            if (!hash_is_valid(entry->d_name) || fstatat(dirfd(stream), entry->d_name, &status, 0) != 0)
-                continue;
-            struct kept kept = {.used = status.st_mtim, .size = status.st_size + BLOCK_BYTES};
-            memcpy(kept.hash.text, entry->d_name, HASH_LENGTH);
-            strbuf_add(list, &kept, sizeof kept);
-            size += kept.size;
-        }
-        if (stream)
-            closedir(stream);
+    (void)error;
+    struct stock *stock = context;
+    struct stat status;
+    if (stat(blobs_path(stock->blobs, hash).text, &status) == 0) {
+        struct kept kept = {.used = status.st_mtim, .size = status.st_size + BLOCK_BYTES};
+        memcpy(kept.hash.text, hash, HASH_LENGTH);
+        strbuf_add(stock->list, &kept, sizeof kept);
+        stock->size += kept.size;
     }
-    return size;
+    return true;
 }
 
 /* It looks again, as a job may have taken the file up since it was listed. */
@@ -64,7 +60,10 @@ static void trim(struct cache *cache)
 {
     AUTO_STRBUF struct strbuf list = {0};
     cache->size = 0;
-    uint64_t size = list_files(&cache->blobs, &list);
+    struct stock stock = {&cache->blobs, &list, 0};
+    struct error ignored; /* what was listed is still worth trimming */
+    blobs_each(&cache->blobs, count_file, &stock, &ignored);
+    uint64_t size = stock.size;
     struct kept *files = (struct kept *)list.data;
     const size_t count = list.length / sizeof *files;
     if (count)

@@ -1,6 +1,6 @@
 #include "judge/online/files/tree.h"
 
-#include <dirent.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -130,26 +130,13 @@ struct walk {
     void *context;
 };
 
-static bool list_folder(const char *folder, struct words *names, struct error *error)
-{
-    DIR *stream = opendir(folder);
-    if (!stream)
-        return error_errno(error, "cannot read %s", folder);
-    for (const struct dirent *entry; (entry = readdir(stream));)
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0 &&
-            !stage_is_clutter(entry->d_name))
-            words_add(names, entry->d_name);
-    closedir(stream);
-    return !names->failed || error_no_memory(error);
-}
-
 static bool walk_folder(const struct walk *walk, const char *folder, int depth, struct error *error)
 {
     AUTO_WORDS struct words names = {0};
     if (depth >= STAGE_DEPTH_LIMIT)
         return error_set(error, "%s lies more than %d folders deep", folder, STAGE_DEPTH_LIMIT);
-    if (!list_folder(folder, &names, error))
-        return false;
+    if (!stage_list_folder(AT_FDCWD, folder, SIZE_MAX, &names))
+        return error_errno(error, "cannot read %s", folder);
     const bool environment = words_have(&names, ENVIRONMENT_MARKER);
     for (size_t i = 0; i < names.count; i++) {
         if ((environment && suggest_find(names.item[i], environment_parts) >= 0) ||

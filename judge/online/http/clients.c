@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <sys/socket.h>
 
-#include "judge/online/clock.h"
+#include "validator/support/seconds.h"
 
 struct client {
     struct clients *all;
@@ -49,7 +49,7 @@ void client_remove(struct client *client)
 void client_expect(struct client *client, uint64_t bytes)
 {
     if (client)
-        client->deadline = clock_seconds() + client->all->patience + (double)bytes / CLIENT_LEAST_RATE;
+        client->deadline = seconds_now() + client->all->patience + (double)bytes / CLIENT_LEAST_RATE;
 }
 
 void client_received(struct client *client, uint64_t bytes)
@@ -57,7 +57,7 @@ void client_received(struct client *client, uint64_t bytes)
     if (!client)
         return;
     client->deadline =
-        fmin(client->deadline + (double)bytes / CLIENT_LEAST_RATE, clock_seconds() + client->all->patience);
+        fmin(client->deadline + (double)bytes / CLIENT_LEAST_RATE, seconds_now() + client->all->patience);
     client->left = client->left > bytes ? client->left - bytes : 0;
 }
 
@@ -88,7 +88,7 @@ struct in_flight client_set_sender(struct client *client, int64_t user, uint64_t
 /* libmicrohttpd closes a socket only after client_remove, so each descriptor here is still that client's. */
 void clients_sweep(struct clients *clients)
 {
-    const double now = clock_seconds();
+    const double now = seconds_now();
     pthread_mutex_lock(&clients->mutex);
     for (const struct client *client = clients->first; client; client = client->next)
         if (client->deadline < now)

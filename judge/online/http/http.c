@@ -9,9 +9,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "judge/online/clock.h"
 #include "judge/online/http/body.h"
 #include "judge/pages/page.h"
+#include "validator/support/seconds.h"
 
 enum {
     CONNECTION_LIMIT = 4000,
@@ -56,14 +56,14 @@ static bool settle_store(struct request *request, bool done)
 static bool handle(struct request *request)
 {
     struct http *http = &request->server->http;
-    const double start = clock_seconds();
+    const double start = seconds_now();
     if (!body_end(request))
         return false;
     request_rejoin_store(request);
     if (strcmp(request->route->method, "GET") != 0 && !request->route->own_transactions)
         db_begin(request->db);
     const bool done = settle_store(request, request->route->handle(request));
-    const double seconds = clock_seconds() - start;
+    const double seconds = seconds_now() - start;
     size_t bucket = 0;
     while (bucket < HTTP_BUCKETS && seconds > http_bucket_seconds[bucket])
         bucket++;
@@ -257,11 +257,11 @@ void http_stop(struct http *http)
     if (!http->daemon)
         return;
     AUTO_CLOSE const int socket = MHD_quiesce_daemon(http->daemon);
-    const double until = clock_seconds() + STOP_SECONDS;
+    const double until = seconds_now() + STOP_SECONDS;
     int working;
     do {
         clients_count(&http->clients, &working);
         poll(NULL, 0, 20); /* also for the last answers to be sent */
-    } while (working && clock_seconds() < until);
+    } while (working && seconds_now() < until);
     MHD_stop_daemon(TAKE(http->daemon));
 }

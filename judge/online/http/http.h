@@ -26,8 +26,6 @@ struct http {
 
 struct server;
 
-/* Opens a socket on "HOST:PORT", and sets the URL. -1 on failure. */
-int http_listen(struct http *http, const char *address, struct error *error);
 /* Takes the socket. */
 bool http_start(struct server *server, int socket, const struct route *routes, struct error *error);
 /* Takes no more connections, and gives the handlers that are running a few seconds to answer. */

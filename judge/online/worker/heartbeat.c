@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "judge/online/clock.h"
+#include "validator/support/seconds.h"
 
 #define REPORT_SECONDS 0.5
 
@@ -11,12 +12,12 @@ static void *beat(void *context)
 {
     struct heartbeat *heartbeat = context;
     const double most = heartbeat->lease_seconds / 4;
-    double renewed = clock_seconds();
+    double renewed = seconds_now();
     pthread_mutex_lock(&heartbeat->mutex);
     while (heartbeat->beating && !heartbeat->lost) {
         const struct timespec until = clock_after(fmin(REPORT_SECONDS, most));
         pthread_cond_clockwait(&heartbeat->ended, &heartbeat->mutex, CLOCK_MONOTONIC, &until);
-        if (!heartbeat->beating || (!heartbeat->changed && clock_seconds() - renewed < most))
+        if (!heartbeat->beating || (!heartbeat->changed && seconds_now() - renewed < most))
             continue;
         char step[sizeof heartbeat->step];
         memcpy(step, heartbeat->step, sizeof step);
@@ -27,7 +28,7 @@ static void *beat(void *context)
         const enum source_answer answer =
             heartbeat->source->renew(heartbeat->source, heartbeat->ticket, step, fraction, &error);
         heartbeat->lost = answer == SOURCE_REFUSED;
-        renewed = answer == SOURCE_DONE ? clock_seconds() : renewed;
+        renewed = answer == SOURCE_DONE ? seconds_now() : renewed;
         pthread_mutex_lock(&heartbeat->mutex);
     }
     pthread_mutex_unlock(&heartbeat->mutex);

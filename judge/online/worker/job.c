@@ -1,16 +1,17 @@
 #include "judge/online/worker/job.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 
 #include "judge/grading/opponents.h"
-#include "judge/online/clock.h"
 #include "judge/online/files/tree.h"
 #include "judge/online/worker/order.h"
+#include "judge/support/listing.h"
 #include "validator/support/file.h"
+#include "validator/support/seconds.h"
 #include "validator/support/suggest.h"
 
 enum {
@@ -39,24 +40,21 @@ static void tell_progress(void *context, const char *step, double fraction)
     struct told *told = context;
     struct job_progress progress = {.fraction = fraction};
     snprintf(progress.step, sizeof progress.step, "%s", step);
-    if (strcmp(progress.step, told->last.step) == 0 && clock_seconds() - told->when < 0.2)
+    if (strcmp(progress.step, told->last.step) == 0 && seconds_now() - told->when < 0.2)
         return;
-    *told = (struct told){progress, clock_seconds()};
+    *told = (struct told){progress, seconds_now()};
     file_write_all(STDOUT_FILENO, &progress, sizeof progress);
 }
 
 struct path job_submission(const struct job *job, const char *input)
 {
     const struct path folder = path_join(job->folder, input);
-    struct path lone = folder;
-    int entries = 0;
-    DIR *stream = opendir(folder.text);
-    for (const struct dirent *entry; stream && (entry = readdir(stream)); entries++)
-        if (entry->d_type == DT_REG)
-            lone = path_join(folder.text, entry->d_name);
-    if (stream)
-        closedir(stream);
-    return entries == 3 ? lone : folder; /* with "." and ".." */
+    AUTO_WORDS struct words names = {0};
+    if (!listing_read_some(AT_FDCWD, folder.text, NULL, 1, &names) || names.count != 1)
+        return folder;
+    const struct path lone = path_join(folder.text, names.item[0]);
+    struct stat status;
+    return lstat(lone.text, &status) == 0 && S_ISREG(status.st_mode) ? lone : folder;
 }
 
 static bool watch_training(void *context, const struct standard_progress *progress)

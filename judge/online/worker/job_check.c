@@ -1,5 +1,4 @@
 /* The job that checks a problem's new version, and prepares it. Its outputs are the problem's folder. */
-#include <dirent.h>
 #include <sys/stat.h>
 
 #include "judge/author/check.h"
@@ -8,21 +7,12 @@
 #include "judge/online/versions.h"
 #include "judge/online/worker/job.h"
 #include "judge/problem/solution.h"
+#include "judge/support/listing.h"
 #include "validator/engine/random.h"
 
 enum {
     PROBLEM_MB = 4096 /* unpacked */
 };
-
-static void list_names(const char *folder, struct words *names)
-{
-    DIR *stream = opendir(folder);
-    for (const struct dirent *entry; stream && (entry = readdir(stream));)
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-            words_add(names, entry->d_name);
-    if (stream)
-        closedir(stream);
-}
 
 /* Through the lone folders that an archive or a browser puts around it; else the folder itself. */
 static struct path find_top(const char *folder)
@@ -30,8 +20,7 @@ static struct path find_top(const char *folder)
     struct path top = path_join(folder, ".");
     while (access(path_join(top.text, "problem.json").text, F_OK) != 0) {
         AUTO_WORDS struct words names = {0};
-        list_names(top.text, &names);
-        if (names.count != 1)
+        if (!listing_read(top.text, &names) || names.count != 1)
             return path_join(folder, ".");
         top = path_join(top.text, names.item[0]);
     }
@@ -69,7 +58,8 @@ static bool check_confined(const struct problem *problem, struct error *error)
             return false;
     const struct path solutions = path_join(problem->folder, "solutions");
     AUTO_WORDS struct words names = {0};
-    list_names(solutions.text, &names);
+    if (!listing_read(solutions.text, &names) && errno != ENOENT && errno != ENOTDIR)
+        return error_errno(error, "cannot read the solutions");
     for (size_t i = 0; i < names.count; i++) {
         const struct path folder = path_join(solutions.text, names.item[i]);
         AUTO(solution_free) struct solution solution = {0};

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "judge/online/client/remote.h"
-#include "judge/online/clock.h"
+#include "validator/support/seconds.h"
 
 enum {
     STOP_SECONDS = 10,  /* for giving jobs back */
@@ -47,7 +47,7 @@ static void disconnect(void *connection)
 static bool should_give_up(void *context)
 {
     const double moment = ((struct remote_source *)context)->give_up_at;
-    return moment && clock_seconds() > moment;
+    return moment && seconds_now() > moment;
 }
 
 /* `patience` is in seconds, or 0 for the usual. */
@@ -142,7 +142,7 @@ static enum source_answer claim(struct job_source *source, const char *worker, c
 /* A claim in hand is let end, as it may bring a job that must be given back. */
 static void interrupt(struct job_source *source)
 {
-    own(source)->give_up_at = clock_seconds() + STOP_SECONDS;
+    own(source)->give_up_at = seconds_now() + STOP_SECONDS;
 }
 
 static enum source_answer renew(struct job_source *source, struct ticket ticket, const char *step,

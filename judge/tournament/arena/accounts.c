@@ -3,19 +3,12 @@
 #include <ctype.h>
 #include <sodium.h>
 
+#include "judge/support/hash.h"
 #include "validator/support/file.h"
 
-struct digest {
-    char hex[2 * crypto_generichash_BYTES + 1];
-};
-
-static struct digest hash_password(struct line password)
+static struct hash hash_password(struct line password)
 {
-    unsigned char hash[crypto_generichash_BYTES];
-    struct digest digest;
-    crypto_generichash(hash, sizeof hash, (const unsigned char *)password.text, password.length, NULL, 0);
-    sodium_bin2hex(digest.hex, sizeof digest.hex, hash, sizeof hash);
-    return digest;
+    return hash_of(password.text, password.length);
 }
 
 bool account_check_name(struct line name, struct error *error)
@@ -34,7 +27,7 @@ static bool check_account(const cJSON *account, struct error *error)
     return account_check_name(line_of(account->string), error) &&
            json_check_keys(account, (const char *const[]){"hash", "admin", NULL}, error) &&
            json_get_bool(account, "admin", &admin, error) && json_get_string(account, "hash", &hash, error) &&
-           (strlen(hash) == sizeof(struct digest) - 1 ||
+           (strlen(hash) == HASH_LENGTH ||
             error_set(error, "\"hash\": is not one that \"tilejudge arena account\" wrote"));
 }
 
@@ -85,8 +78,9 @@ bool accounts_begin(struct accounts *accounts, struct error *error)
 bool accounts_verify(const struct accounts *accounts, const char *name, struct line password, bool *admin)
 {
     const cJSON *account = json_get(json_get(accounts->json, "accounts"), name);
-    const struct digest digest = hash_password(password);
-    if (!account || sodium_memcmp(json_get(account, "hash")->valuestring, digest.hex, sizeof digest.hex) != 0)
+    const struct hash digest = hash_password(password);
+    if (!account ||
+        sodium_memcmp(json_get(account, "hash")->valuestring, digest.text, sizeof digest.text) != 0)
         return false;
     *admin = cJSON_IsTrue(json_get(account, "admin"));
     return true;
@@ -104,7 +98,7 @@ bool accounts_set(struct accounts *accounts, const char *name, bool admin,
     cJSON *all = cJSON_GetObjectItemCaseSensitive(accounts->json, "accounts");
     cJSON_DeleteItemFromObjectCaseSensitive(all, name);
     cJSON *account = cJSON_AddObjectToObject(all, name);
-    return (cJSON_AddStringToObject(account, "hash", hash_password(line_of(password)).hex) &&
+    return (cJSON_AddStringToObject(account, "hash", hash_password(line_of(password)).text) &&
             cJSON_AddBoolToObject(account, "admin", admin)) ||
            error_no_memory(error);
 }

@@ -1,12 +1,13 @@
 /* The server's loop: wait, read, act, sweep up, write. */
 #include "judge/tournament/arena/state.h"
 
+#include <math.h>
 #include <poll.h>
 #include <stdarg.h>
 #include <sys/resource.h>
 
-#include "judge/agents/pace.h"
 #include "judge/grading/wording.h"
+#include "validator/support/seconds.h"
 
 #define TICK_SECONDS 0.05
 #define LONGEST_STEP 0.1  /* of the arena's clock: past it, the server itself was held up */
@@ -134,7 +135,7 @@ static bool take_turn(struct arena *arena, int stop, double *real_time)
     const bool idle = accepting && !count && !arena->league && !arena->games && !arena->bouts;
     poll(polls, POLL_CLIENTS + count, arena->games_to_sweep ? 0 : idle ? -1 : (int)(TICK_SECONDS * 1000));
     const double before = *real_time;
-    *real_time = clock_seconds(CLOCK_MONOTONIC);
+    *real_time = seconds_now();
     arena->now += fmin(*real_time - before, LONGEST_STEP);
 
     for (size_t i = 0; i < count; i++) {
@@ -172,7 +173,7 @@ static void wind_up(struct arena *arena)
 
 bool arena_serve(struct arena *arena, int stop, struct error *error)
 {
-    double real_time = clock_seconds(CLOCK_MONOTONIC);
+    double real_time = seconds_now();
     while (take_turn(arena, stop, &real_time) && !arena->failed)
         continue;
     wind_up(arena);
@@ -200,7 +201,7 @@ static bool set_up(struct arena *arena, const struct arena_spec *spec, struct er
            (!spec->certificate ||
             security_for_server(&arena->security, spec->certificate, spec->key, error)) &&
            (arena->residents = residents_open(spec->agents, spec->rules, spec->threads, error)) &&
-           network_listen(&arena->listener, spec->address, error) &&
+           address_listen(&arena->listener, spec->address, error) &&
            archive_open(&arena->archive, spec, error);
 }
 

@@ -2,10 +2,10 @@
 
 #include <poll.h>
 
-#include "judge/agents/pace.h"
 #include "judge/tournament/arena/arena.h"
 #include "judge/tournament/arena/child.h"
 #include "judge/tournament/arena/network.h"
+#include "validator/support/seconds.h"
 
 #define GREETING_SECONDS 20
 
@@ -197,11 +197,11 @@ bool bridge_run(const struct bridge_spec *spec, int stop, struct error *error)
     if (!spec->command &&
         (spec->stand_in || *spec->requests || (bridge.child.output.fd = dup(STDIN_FILENO)) < 0))
         bridge.child.output.ended = true;
-    const double deadline = clock_seconds(CLOCK_MONOTONIC) + GREETING_SECONDS;
+    const double deadline = seconds_now() + GREETING_SECONDS;
     while (!bridge.done) {
         if (!take_turn(&bridge, stop))
             return false;
-        if (!bridge.greeted && clock_seconds(CLOCK_MONOTONIC) > deadline)
+        if (!bridge.greeted && seconds_now() > deadline)
             return explain_end(&bridge);
     }
     return true;

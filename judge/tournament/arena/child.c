@@ -6,8 +6,8 @@
 #include <spawn.h>
 #include <sys/wait.h>
 
-#include "judge/agents/pace.h"
-#include "judge/problem/words.h"
+#include "judge/support/words.h"
+#include "validator/support/seconds.h"
 
 #define EXIT_SECONDS 30 /* the course's programs save their weights as they end */
 
@@ -65,14 +65,14 @@ bool child_start(struct child *child, const char *const *command, struct error *
 /* What it still writes is read and dropped, so that it cannot block on that. */
 static int wait_for_end(struct child *child)
 {
-    const double deadline = clock_seconds(CLOCK_MONOTONIC) + EXIT_SECONDS;
+    const double deadline = seconds_now() + EXIT_SECONDS;
     int status = 0;
     strbuf_add_text(&child->input.out, "@ exit\n");
     while (waitpid(child->pid, &status, WNOHANG) == 0) {
         wire_send(&child->input);
         if (!child->input.out.length)
             wire_close(&child->input);
-        if (clock_seconds(CLOCK_MONOTONIC) > deadline)
+        if (seconds_now() > deadline)
             kill(child->pid, SIGKILL);
         if (read(child->output.fd, child->output.in, sizeof child->output.in) <= 0)
             poll(NULL, 0, 5);

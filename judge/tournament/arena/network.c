@@ -2,7 +2,6 @@
 
 #include <arpa/inet.h>
 #include <fcntl.h>
-#include <netdb.h>
 #include <netinet/tcp.h>
 
 enum {
@@ -49,65 +48,9 @@ void security_free(struct security *security)
         gnutls_certificate_free_credentials(TAKE(security->credentials));
 }
 
-static void addresses_free(struct addrinfo **list)
-{
-    if (*list)
-        freeaddrinfo(*list);
-}
-
-static struct addrinfo *resolve(const char *address, char host[HOST_SIZE], struct error *error)
-{
-    const char *colon = strrchr(address, ':');
-    uint64_t port;
-    if (!colon || colon == address || colon - address >= HOST_SIZE ||
-        !line_number(line_of(colon + 1), &port) || port > UINT16_MAX) {
-        error_format(error, "\"%s\" is no address; write HOST:PORT, as in 127.0.0.1:2048", address);
-        return NULL;
-    }
-    const int brackets = *address == '[' && colon[-1] == ']';
-    snprintf(host, HOST_SIZE, "%.*s", (int)(colon - address) - 2 * brackets, address + brackets);
-    struct addrinfo *list = NULL;
-    const int code = getaddrinfo(host, colon + 1, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &list);
-    if (code)
-        error_format(error, "cannot find the host %s: %s", host, gai_strerror(code));
-    return code ? NULL : list;
-}
-
 static void set_option(int fd, int level, int name, int value)
 {
     setsockopt(fd, level, name, &value, sizeof value);
-}
-
-static void describe(struct listener *listener)
-{
-    struct sockaddr_storage own = {0};
-    socklen_t size = sizeof own;
-    char host[INET6_ADDRSTRLEN + 32] = "?", port[8] = "?";
-    if (getsockname(listener->fd, (struct sockaddr *)&own, &size) == 0)
-        getnameinfo((struct sockaddr *)&own, size, host, sizeof host, port, sizeof port,
-                    NI_NUMERICHOST | NI_NUMERICSERV);
-    snprintf(listener->address, sizeof listener->address, own.ss_family == AF_INET6 ? "[%s]:%s" : "%s:%s",
-             host, port);
-    listener->loopback = strncmp(host, "127.", 4) == 0 || strcmp(host, "::1") == 0;
-}
-
-bool network_listen(struct listener *listener, const char *address, struct error *error)
-{
-    char host[HOST_SIZE];
-    AUTO(addresses_free) struct addrinfo *list = resolve(address, host, error);
-    for (const struct addrinfo *at = list; at; at = at->ai_next) {
-        const int fd = socket(at->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-        if (fd >= 0)
-            set_option(fd, SOL_SOCKET, SO_REUSEADDR, 1);
-        if (fd >= 0 && bind(fd, at->ai_addr, at->ai_addrlen) == 0 && listen(fd, SOMAXCONN) == 0) {
-            listener->fd = fd;
-            describe(listener);
-            return true;
-        }
-        error_format_errno(error, "cannot listen on %s", address);
-        cleanup_close(&fd);
-    }
-    return false;
 }
 
 /* Takes the descriptor, whether or not it succeeds. */
@@ -134,7 +77,7 @@ static bool make_wire(struct wire *wire, int fd, const struct security *security
     return true;
 }
 
-bool network_accept(const struct listener *listener, const struct security *security, struct wire *wire)
+bool network_accept(const struct listening *listener, const struct security *security, struct wire *wire)
 {
     const int fd = accept4(listener->fd, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
     return fd >= 0 && make_wire(wire, fd, security, GNUTLS_SERVER);
@@ -156,7 +99,7 @@ static int dial_one(const struct addrinfo *at)
 bool network_dial(const char *address, struct security *security, struct wire *wire, struct error *error)
 {
     const char *host = security->host;
-    AUTO(addresses_free) struct addrinfo *list = resolve(address, security->host, error);
+    AUTO(address_free) struct addrinfo *list = address_resolve(address, security->host, error);
     if (!list)
         return false;
     int fd = -1;

@@ -1,11 +1,8 @@
-/* Listening and dialling, and TLS on top. An address is HOST:PORT, or [HOST]:PORT for IPv6. */
+/* Accepting and dialling, and TLS on top. */
 #pragma once
 
+#include "judge/support/address.h"
 #include "judge/tournament/arena/wire.h"
-
-enum {
-    HOST_SIZE = 256
-};
 
 /* One end's settings. Zeroed for plain TCP. */
 struct security {
@@ -20,14 +17,7 @@ bool security_for_server(struct security *security, const char *certificate, con
 bool security_for_client(struct security *security, const char *trusted, struct error *error);
 void security_free(struct security *security);
 
-struct listener {
-    int fd;
-    char address[HOST_SIZE]; /* with the port that it got */
-    bool loopback;
-};
-
-bool network_listen(struct listener *listener, const char *address, struct error *error);
 /* Fills in a wire. False, with errno, if nobody waits or on failure. */
-bool network_accept(const struct listener *listener, const struct security *security, struct wire *wire);
+bool network_accept(const struct listening *listener, const struct security *security, struct wire *wire);
 /* Fills in a wire, whose handshake is still to come. The security must outlive it. */
 bool network_dial(const char *address, struct security *security, struct wire *wire, struct error *error);

@@ -102,7 +102,7 @@ struct archive {
 
 struct arena {
     struct arena_spec spec;
-    struct listener listener;
+    struct listening listener;
     struct security security;
     struct accounts accounts;
     struct residents *residents;

@@ -1,8 +1,8 @@
 #include "tests/support/unit.h"
 
-#include "judge/agents/pace.h"
 #include "judge/agents/series.h"
 #include "judge/grading/referee/referee.h"
+#include "validator/support/seconds.h"
 
 enum {
     SEED = 11,
@@ -204,8 +204,8 @@ TEST(restarts_share_one_allowance_of_time)
 static size_t ask_ponderer(struct seat *seat, struct live_game *const *games, size_t count)
 {
     if (!seat->moves++) {
-        const double start = clock_seconds(CLOCK_THREAD_CPUTIME_ID);
-        while (clock_seconds(CLOCK_THREAD_CPUTIME_ID) < start + 0.3)
+        const double start = seconds_of_clock(CLOCK_THREAD_CPUTIME_ID);
+        while (seconds_of_clock(CLOCK_THREAD_CPUTIME_ID) < start + 0.3)
             continue;
         sleep(2);
     }

@@ -1,4 +1,4 @@
-#include "judge/problem/words.h"
+#include "judge/support/words.h"
 
 #include <ctype.h>
 #include <stdarg.h>

@@ -3,6 +3,7 @@
 
 #include <sodium.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 enum {
     HASH_LENGTH = 64
@@ -14,10 +15,15 @@ struct hash {
 
 struct hasher {
     crypto_generichash_state state;
+    size_t bytes;
 };
 
 void hasher_start(struct hasher *hasher);
+/* For a hash of 32 to HASH_LENGTH digits. */
+void hasher_start_short(struct hasher *hasher, size_t digits);
 void hasher_add(struct hasher *hasher, const void *bytes, size_t length);
+/* Adds the rest of a file, or stops in the block that reaches `limit`. Returns the bytes added, or -1. */
+int64_t hasher_add_file(struct hasher *hasher, int fd, int64_t limit);
 struct hash hasher_end(struct hasher *hasher);
 
 struct hash hash_of(const void *bytes, size_t length);

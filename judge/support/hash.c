@@ -1,12 +1,18 @@
-#include "judge/online/files/hash.h"
+#include "judge/support/hash.h"
 
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
+void hasher_start_short(struct hasher *hasher, size_t digits)
+{
+    hasher->bytes = digits / 2;
+    crypto_generichash_init(&hasher->state, NULL, 0, hasher->bytes);
+}
+
 void hasher_start(struct hasher *hasher)
 {
-    crypto_generichash_init(&hasher->state, NULL, 0, HASH_LENGTH / 2);
+    hasher_start_short(hasher, HASH_LENGTH);
 }
 
 void hasher_add(struct hasher *hasher, const void *bytes, size_t length)
@@ -14,12 +20,22 @@ void hasher_add(struct hasher *hasher, const void *bytes, size_t length)
     crypto_generichash_update(&hasher->state, bytes, length);
 }
 
+int64_t hasher_add_file(struct hasher *hasher, int fd, int64_t limit)
+{
+    char block[1 << 16];
+    int64_t total = 0;
+    ssize_t length = 0;
+    for (; total < limit && (length = TEMP_FAILURE_RETRY(read(fd, block, sizeof block))) > 0; total += length)
+        hasher_add(hasher, block, length);
+    return length < 0 ? -1 : total;
+}
+
 struct hash hasher_end(struct hasher *hasher)
 {
     unsigned char bytes[HASH_LENGTH / 2];
-    crypto_generichash_final(&hasher->state, bytes, sizeof bytes);
+    crypto_generichash_final(&hasher->state, bytes, hasher->bytes);
     struct hash hash;
-    sodium_bin2hex(hash.text, sizeof hash.text, bytes, sizeof bytes);
+    sodium_bin2hex(hash.text, sizeof hash.text, bytes, hasher->bytes);
     return hash;
 }
 
@@ -35,12 +51,9 @@ bool hash_of_file(int fd, struct hash *hash)
 {
     struct hasher hasher;
     hasher_start(&hasher);
-    char block[1 << 16];
-    ssize_t length;
-    while ((length = TEMP_FAILURE_RETRY(read(fd, block, sizeof block))) > 0)
-        hasher_add(&hasher, block, length);
+    const bool read = hasher_add_file(&hasher, fd, INT64_MAX) >= 0;
     *hash = hasher_end(&hasher);
-    return length == 0;
+    return read;
 }
 
 bool hash_is_valid(const char *text)

@@ -1,0 +1,17 @@
+/* The names in a folder. */
+#pragma once
+
+#include "judge/support/words.h"
+
+/*
+ * Adds them, sorted, without "." and ".." and those that `skip` accepts, which may be NULL. The path starts
+ * at `from`, which may be AT_FDCWD. It stops once there are more than `limit`. On failure errno has the
+ * cause.
+ */
+bool listing_read_some(int from, const char *path, bool (*skip)(const char *name), size_t limit,
+                       struct words *names);
+/* All of them. */
+bool listing_read(const char *path, struct words *names);
+
+/* Whether it can be read, and has nothing but what `skip` accepts. */
+bool listing_is_empty(const char *path, bool (*skip)(const char *name));
