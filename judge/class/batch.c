@@ -103,11 +103,12 @@ static bool grade_student(const struct session *session, struct student *student
         return error_set(error, "cannot tell whether the work of %s has changed (%s)", student->id,
                          strbuf_text(&prepared.message));
     const bool same = student->had_result && strcmp(stamp, student->stamp) == 0;
-    if (same && !is_wanted_again(session->batch, student))
+    const bool again = is_wanted_again(session->batch, student);
+    if (same && !again)
         return true;
     AUTO_RESULT struct result result = {0};
     run_student(session, &assembly, &prepared, student, &result);
-    if (same && has_grade && result.verdict == VERDICT_JE && !result.rubric_failed)
+    if (again && has_grade && result.verdict == VERDICT_JE && !result.rubric_failed)
         return error_set(error, "cannot run the work of %s again, so its grade stays (%s)", student->id,
                          strbuf_text(&result.message));
     memcpy(student->stamp, stamp, STAMP_SIZE);
@@ -218,21 +219,33 @@ static bool compare_sources(struct class *class, const struct prints *starter, s
     return true;
 }
 
-static void note_older(const struct session *session)
+static void note_older(struct class *class, const char *problem_stamp)
 {
-    struct class *class = session->batch->class;
-    AUTO_WORDS struct words older = {0}, absent = {0};
-    FOREACH_STUDENT (student, class) {
-        if (strcmp(student->problem_stamp, session->problem_stamp) != 0)
-            student_list(&older, student);
+    size_t older = 0;
+    FOREACH_STUDENT (student, class)
+        older += strcmp(student->problem_stamp, problem_stamp) != 0;
+    if (older)
+        words_printf(&class->notes,
+                     "problem.json has changed since %zu of the %zu results were made, and they keep its old "
+                     "limits. To run them again: grade-all --again all",
+                     older, class->count);
+}
+
+bool batch_note_older(struct class *class, struct error *error)
+{
+    char stamp[STAMP_SIZE];
+    if (!stamp_problem(class->problem, stamp, error))
+        return false;
+    note_older(class, stamp);
+    return true;
+}
+
+static void note_absent(struct class *class)
+{
+    AUTO_WORDS struct words absent = {0};
+    FOREACH_STUDENT (student, class)
         if (!student->handin)
             student_list(&absent, student);
-    }
-    if (older.count)
-        words_printf(&class->notes,
-                     "problem.json has changed since %zu of the %zu results were made. To run them again: "
-                     "grade-all --again all",
-                     older.count, class->count);
     if (absent.count < class->count)
         roll_note(&class->notes, "Not in this download, so their earlier results are kept", &absent);
 }
@@ -261,7 +274,8 @@ bool batch_run(const struct batch *batch, struct error *error)
             &(struct crew){class->count, count_jobs(batch), take_student, .context = &session, .halt = &halt},
             error))
         return false;
-    note_older(&session);
+    note_older(class, session.problem_stamp);
+    note_absent(class);
     return !session.failed && compare_sources(class, &starter, error) && views_save_class(class, error) &&
            class_save(class, CLASS_COMPLETE, error);
 }

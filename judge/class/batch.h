@@ -24,6 +24,9 @@ struct batch {
 /* Applies the class's rubric and each student's days_late to the kept results, in memory. */
 void batch_regrade(struct class *class);
 
+/* Adds a note if results were made under another problem.json, as batch_run does. */
+bool batch_note_older(struct class *class, struct error *error);
+
 /*
  * One student's trouble is their verdict, and stops nobody else. False if files could not be written: what
  * was saved is kept, and the class is left marked as incomplete.

@@ -141,6 +141,11 @@ bool class_add_download(struct class *class, const struct download *download, st
                              "%s keeps %s from a %s download, and this one is %s: they may be two people",
                              class->folder, student->id, course_site_names[student->site],
                              course_site_names[handin->site]);
+        if (student && student->site == SITE_MOODLE && strcmp(student->name, handin->name) != 0)
+            return error_set(error,
+                             "%s keeps participant %s as %s, and in this download that is %s. Give another "
+                             "assignment its own --out, or if only the name has changed, delete students/%s",
+                             class->folder, student->id, student->name, handin->name, student->id);
         if (!student) {
             student = &class->student[class->count++];
             *student = (struct student){.id = strdup(handin->id), .site = handin->site, .grade_before = NAN};

@@ -248,6 +248,20 @@ static size_t make_labels(const char *folder, const struct words *names, const c
     return count;
 }
 
+/* ann_2026_10_03.zip and bo_2026_10_03.zip are no two files of Canvas's user 2026. */
+static bool check_one_name(const struct label *first, const struct label *next, enum course_site site,
+                           struct error *error)
+{
+    return !site || !*first->id ||
+           (first->name_length == next->name_length &&
+            !strncmp(first->entry, next->entry, first->name_length)) ||
+           error_set(
+               error,
+               "%s and %s read as files of one student, %s, in a %s download, but have different names. "
+               "Give --layout plain, or --layout %s if that is right",
+               first->entry, next->entry, first->id, course_site_names[site], course_site_names[site]);
+}
+
 bool download_open(const struct download_request *request, struct download *download, struct error *error)
 {
     AUTO_STRBUF struct strbuf folder = {0};
@@ -270,8 +284,10 @@ bool download_open(const struct download_request *request, struct download *down
         readers[download->site](&labels[i]);
     qsort(labels, count, sizeof *labels, compare_labels);
     for (size_t first = 0, end; first < count; first = end) {
-        for (end = first + 1; end < count && strcmp(labels[end].id, labels[first].id) == 0;)
-            end++;
+        for (end = first + 1; end < count && strcmp(labels[end].id, labels[first].id) == 0; end++)
+            if (request->layout == LAYOUT_DETECT &&
+                !check_one_name(&labels[first], &labels[end], download->site, error))
+                return false;
         if (!add_handin(request, folder.data, labels + first, end - first, download))
             return error_no_memory(error);
     }
@@ -312,11 +328,19 @@ static struct sighting find_owner(const struct roll *roll, const struct handin *
     return found;
 }
 
+/* chen_wei.bin may not be chen's. A student number is told apart from what follows it; a name is not. */
+static bool is_guess(const struct handin *entry, struct sighting found, size_t prefix)
+{
+    const char *rest = entry->id + prefix;
+    return !entry->site && (!found.sure || (prefix && strcspn(entry->id, DIGITS) >= prefix &&
+                                            strncasecmp(rest, "weight", strlen("weight")) != 0));
+}
+
 bool download_match_weights(struct download *download, const struct download *weights, struct words *notes,
                             struct error *error)
 {
     AUTO(roll_free) struct roll roll = {0};
-    AUTO_WORDS struct words strays = {0}, lacking = {0};
+    AUTO_WORDS struct words strays = {0}, guesses = {0}, lacking = {0};
     for (size_t i = 0; i < download->count; i++) {
         const struct person person = handin_person(&download->handin[i]);
         roll_add(&roll, &person);
@@ -326,7 +350,10 @@ bool download_match_weights(struct download *download, const struct download *we
     words_add_all(&strays, &weights->ignored);
     for (const struct handin *entry = weights->handin; entry < weights->handin + weights->count; entry++) {
         size_t prefix;
-        const int owner = find_owner(&roll, entry, &prefix).person;
+        const struct sighting found = find_owner(&roll, entry, &prefix);
+        const int owner = found.person;
+        if (owner >= 0 && is_guess(entry, found, prefix))
+            words_printf(&guesses, "%s to %s", entry->id, download->handin[owner].id);
         for (size_t i = 0; i < entry->parts.paths.count; i++) {
             const char *path = entry->parts.paths.item[i], *meant = entry->parts.meant.item[i];
             if (owner < 0)
@@ -348,6 +375,8 @@ bool download_match_weights(struct download *download, const struct download *we
         return error_set(error,
                          "none of the weights is named after a student: name them as in s001/weights.bin");
     roll_note(notes, "Weights that match no student, or several, and were not used", &strays);
+    roll_note(notes, "Weights given to a student by a guess from their name, which you should check",
+              &guesses);
     roll_note(notes, "Graded without separate weights, as none were found", &lacking);
     return true;
 }

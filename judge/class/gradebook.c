@@ -35,6 +35,15 @@ static bool takes_grades(const struct filling *filling, int column)
            !(filling->points_row && *csv_cell(filling->points_row, column) == '('); /* "(read only)" */
 }
 
+static bool is_reserved(const struct filling *filling, int column)
+{
+    return roll_uses_column(&filling->who, column) || column == filling->maximum ||
+           column == filling->comment || column == filling->changeable ||
+           (filling->who.site == SITE_CANVAS &&
+            column == csv_column(filling->who.header, CSV_NAMES("Section"))) ||
+           (filling->points_row && *csv_cell(filling->points_row, column) == '(');
+}
+
 /* 2 if the heading is `title` with the site's additions, 1 if it only holds it. */
 static int fit(const char *heading, const char *title)
 {
@@ -49,9 +58,13 @@ static bool choose_column(struct filling *filling, struct error *error)
 {
     const struct csv_row *header = filling->who.header;
     const char *wanted = filling->request->column;
-    for (int column = 0; wanted && column < header->count; column++)
-        if (strcasecmp(header->cell[column], wanted) == 0)
-            return (filling->grade = column), true;
+    for (int column = 0; wanted && column < header->count; column++) {
+        if (strcasecmp(header->cell[column], wanted) == 0) {
+            filling->grade = column;
+            return !is_reserved(filling, column) ||
+                   error_set(error, "the column \"%s\" takes no grades", header->cell[column]);
+        }
+    }
     AUTO_WORDS struct words all = {0};
     int best = 0, ties = 0;
     for (int column = 0; column < header->count; column++) {
@@ -79,6 +92,40 @@ static bool choose_column(struct filling *filling, struct error *error)
                      wanted ?: "", all.count ? strbuf_text(&list) : "no assignments");
 }
 
+/* As csv_number, and also "1,000.00" and "1.000,00". */
+static bool read_number(const char *cell, double *value)
+{
+    const char *comma = strrchr(cell, ','), *point = strrchr(cell, '.');
+    char plain[64];
+    if (!comma || !point || strlen(cell) >= sizeof plain)
+        return csv_number(cell, value);
+    size_t length = 0;
+    for (const char *at = cell; *at; at++)
+        if (*at != (comma < point ? ',' : '.'))
+            plain[length++] = *at;
+    plain[length] = '\0';
+    return csv_number(plain, value);
+}
+
+/* The site reads numbers in the instructor's language, so new ones are written as most old grades are. */
+static char find_mark(const struct filling *filling)
+{
+    long commas = 0;
+    for (int column = 0; column < filling->who.header->count; column++) {
+        const bool grades = column == filling->grade || column == filling->maximum ||
+                            takes_grades(filling, column) ||
+                            (filling->points_row && *csv_cell(filling->points_row, column) == '(');
+        for (const struct csv_row *row = filling->who.header + 1; grades && row < filling->end; row++) {
+            const char *cell = csv_cell(row, column), *comma = strrchr(cell, ','),
+                       *point = strrchr(cell, '.');
+            double number;
+            if ((comma || point) && read_number(cell, &number))
+                commas += comma && (!point || point < comma) ? 1 : -1;
+        }
+    }
+    return commas > 0 ? ',' : '.';
+}
+
 static bool study_sheet(const struct csv *sheet, struct filling *filling, struct error *error)
 {
     struct roll_columns *who = &filling->who;
@@ -102,15 +149,13 @@ static bool study_sheet(const struct csv *sheet, struct filling *filling, struct
             strcasecmp(row->cell[0], "Points Possible") == 0)
             filling->points_row = row;
     }
-    /* The site reads numbers in the instructor's language, so new ones are written as the old ones are. */
-    filling->mark = '.';
-    for (const struct csv_row *row = who->header + 1; row < filling->end; row++) {
-        double number;
-        for (int column = 0; column < row->count; column++)
-            if (strchr(row->cell[column], ',') && csv_number(row->cell[column], &number))
-                filling->mark = ',';
-    }
-    return choose_column(filling, error);
+    if (!choose_column(filling, error))
+        return false;
+    if (filling->request->add_column && filling->grade < who->header->count)
+        words_add(&filling->report->notes,
+                  "That column is there already, so it is filled and none is added.");
+    filling->mark = find_mark(filling);
+    return true;
 }
 
 /* ---- The students ---- */
@@ -180,8 +225,10 @@ static bool fit_to_column(const struct filling *filling, const struct csv_row *r
     const struct gradebook_request *request = filling->request;
     const char *cell =
         filling->points_row ? csv_cell(filling->points_row, filling->grade) : csv_cell(row, filling->maximum);
-    double most;
-    if (!csv_number(cell, &most) || most <= 0)
+    double most = 0;
+    if (*cell && !read_number(cell, &most) && request->scale != SCALE_NEVER)
+        return error_set(error, "the column is out of \"%.40s\", which is not clearly a number", cell);
+    if (most <= 0)
         return request->scale != SCALE_TO_COLUMN || filling->grade >= filling->who.header->count ||
                error_set(error,
                          "it does not say what the column is out of, so grades cannot be scaled to it");
@@ -228,7 +275,10 @@ static bool decide_row(const struct filling *filling, const struct csv_row *row,
     person_write(&own, &line->person);
     if (!found.sure)
         words_printf(&report->notes, "%s: taken to be %s, though no id says so", name, strbuf_text(&own));
-    if (csv_number(old, &before) && fabs(before - formula_round(value, 2)) >= 0.005)
+    if (found.renamed)
+        words_printf(&report->notes, "%s: taken to be %s by the number, though the names differ", name,
+                     strbuf_text(&own));
+    if (read_number(old, &before) && fabs(before - formula_round(value, 2)) >= 0.005)
         words_printf(&report->notes, "%s: %s replaces %s", name, grade->text, old);
     const char *said = csv_cell(row, filling->comment);
     if (line->comment && (!*said || strncmp(said, COMMENT_MARK, strlen(COMMENT_MARK)) == 0)) {
@@ -243,6 +293,7 @@ static bool write_rows(const struct filling *filling, struct csv_writer *writer,
     const struct csv_row *header = filling->who.header;
     const bool added = filling->grade >= header->count;
     const char *heading = added ? filling->request->column : header->cell[filling->grade];
+    AUTO_WORDS struct words defused = {0};
     text_add_line(&filling->report->column, heading);
     for (const struct csv_row *row = header; row < filling->end; row++) {
         struct number grade = {""};
@@ -256,10 +307,15 @@ static bool write_rows(const struct filling *filling, struct csv_writer *writer,
                 column == filling->comment && comment.length ? comment.data : csv_cell(row, column);
             if (column == filling->grade)
                 cell = row == header ? heading : *grade.text ? grade.text : cell;
+            const size_t before = writer->defused;
             csv_add_text(writer, cell);
+            if (writer->defused > before && cell == csv_cell(row, column))
+                words_printf(&defused, "line %d, column %d", row->line, column + 1);
         }
         csv_end_row(writer);
     }
+    roll_note(&filling->report->notes, "Your own text that got an apostrophe, so that no spreadsheet runs it",
+              &defused);
     return true;
 }
 

@@ -32,7 +32,9 @@ static void add_tests(cJSON *tests, const struct result *result)
 cJSON *gradescope_results(const struct result *result)
 {
     AUTO_STRBUF struct strbuf text = {0};
-    result_write(&text, result, false);
+    struct result shown = *result; /* students read it, and a class shares its seed */
+    shown.seeded = false;
+    result_write(&text, &shown, false);
     AUTO_JSON cJSON *json = cJSON_CreateObject();
     json_add_text(json, "output", strbuf_text(&text));
     json_add_text(json, "output_format", "text");

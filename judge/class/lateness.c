@@ -5,7 +5,8 @@
 #include "validator/support/suggest.h"
 
 enum {
-    EXTENSION_DAY_LIMIT = 1000
+    EXTENSION_DAY_LIMIT = 1000,
+    YEAR_SECONDS = 366 * 24 * 3600,
 };
 
 struct reckoning {
@@ -20,11 +21,20 @@ struct table {
     struct csv csv;
     struct roll_columns who;
     int time, days, hours; /* columns */
+    struct claim *claims;  /* one a student */
+};
+
+/* Of the rows that seem to be one student's, those that fit best. */
+struct claim {
+    const char *id; /* of the first */
+    int strength;
+    bool contested; /* another has a different id */
 };
 
 static void table_free(struct table *table)
 {
     csv_free(&table->csv);
+    free(table->claims);
 }
 
 /* Moodle writes "-" for no time. */
@@ -101,18 +111,55 @@ static bool find_columns(struct table *table, bool extensions, struct error *err
            error_set(error, "no column is headed \"handed in\", \"submitted\" or \"time\"");
 }
 
+static int strength_of(struct sighting found)
+{
+    return 1 + !found.by_name + found.sure;
+}
+
+static bool gather_claims(const struct reckoning *reckoning, struct table *table, struct error *error)
+{
+    if (!(table->claims = calloc(reckoning->class->count + 1, sizeof *table->claims)))
+        return error_no_memory(error);
+    for (const struct csv_row *row = table->who.header + 1; row < table->csv.row + table->csv.count; row++) {
+        const struct sighting found = roll_find_row(&reckoning->roll, &table->who, row);
+        const char *id = roll_row_id(&table->who, row);
+        if (found.person < 0 || !*id)
+            continue;
+        struct claim *claim = &table->claims[found.person];
+        if (strength_of(found) > claim->strength)
+            *claim = (struct claim){id, strength_of(found), false};
+        else if (strength_of(found) == claim->strength && strcasecmp(id, claim->id) != 0)
+            claim->contested = true;
+    }
+    return true;
+}
+
+/* A namesake's row is nobody's: it has another id than a row that fits as well or better. */
+static struct sighting find_student(const struct reckoning *reckoning, const struct table *table,
+                                    const struct csv_row *row)
+{
+    const struct sighting found = roll_find_row(&reckoning->roll, &table->who, row);
+    const char *id = roll_row_id(&table->who, row);
+    if (found.person < 0 || found.sure || !*id)
+        return found;
+    const struct claim *claim = &table->claims[found.person];
+    return claim->contested || strcasecmp(id, claim->id) != 0 ? (struct sighting){.person = -1} : found;
+}
+
 static bool read_table(struct reckoning *reckoning, enum setting setting, struct error *error)
 {
     const char *path = class_setting(reckoning->class, setting);
     const bool extensions = setting == SETTING_EXTENSIONS;
     AUTO(table_free) struct table table = {0};
-    AUTO_WORDS struct words strays = {0};
+    AUTO_WORDS struct words strays = {0}, guesses = {0}, idle = {0};
     if (!path)
         return true;
     if (!csv_read_file(path, &table.csv, error))
         return false;
     if (!find_columns(&table, extensions, error))
         return error_prefix(error, "%s", path);
+    if (!gather_claims(reckoning, &table, error))
+        return false;
     for (const struct csv_row *row = table.who.header + 1; row < table.csv.row + table.csv.count; row++) {
         if (row->count > table.who.header->count)
             return error_set(error,
@@ -121,16 +168,28 @@ static bool read_table(struct reckoning *reckoning, enum setting setting, struct
         if (is_blank(csv_cell(row, table.time)) && is_blank(csv_cell(row, table.days)) &&
             is_blank(csv_cell(row, table.hours)))
             continue;
-        const int index = roll_find_row(&reckoning->roll, &table.who, row).person;
+        const struct sighting found = find_student(reckoning, &table, row);
         AUTO_STRBUF struct strbuf name = {0};
-        if (index < 0 && !roll_write_row(&name, &table.who, row))
+        if (!roll_write_row(&name, &table.who, row))
             strbuf_printf(&name, "line %d", row->line);
-        if (index < 0)
+        if (found.person < 0) {
             words_add(&strays, strbuf_text(&name));
-        else if (!(extensions ? read_extension : read_hand_in)(reckoning, &table, row,
-                                                               &reckoning->timings[index], error))
+            continue;
+        }
+        struct timing *timing = &reckoning->timings[found.person];
+        if (!(extensions ? read_extension : read_hand_in)(reckoning, &table, row, timing, error))
             return error_prefix(error, "%s: line %d", path, row->line);
+        if (found.renamed || (found.by_name && *roll_row_id(&table.who, row)))
+            words_add(&guesses, strbuf_text(&name));
+        if (extensions && !timing->extended && !is_blank(csv_cell(row, table.time)))
+            words_add(&idle, strbuf_text(&name));
     }
+    roll_note(&reckoning->class->notes,
+              extensions ? "Extensions given though only the name or only the number fits"
+                         : "Hand-in times taken though only the name or only the number fits",
+              &guesses);
+    roll_note(&reckoning->class->notes, "Extensions that are no later than the due time, and change nothing",
+              &idle);
     roll_note(&reckoning->class->notes,
               extensions ? "Extensions that match no submission, or several"
                          : "Hand-in times that match no submission, or several",
@@ -158,7 +217,7 @@ static bool read_due(struct reckoning *reckoning, struct error *error)
 static bool settle_students(const struct reckoning *reckoning, struct error *error)
 {
     struct class *class = reckoning->class;
-    AUTO_WORDS struct words marked = {0}, unknown = {0}, late = {0};
+    AUTO_WORDS struct words marked = {0}, unknown = {0}, late = {0}, distant = {0};
     bool any_canvas = false;
     FOREACH_STUDENT (student, class) {
         const struct timing timing = reckoning->timings[student - class->student];
@@ -169,6 +228,8 @@ static bool settle_students(const struct reckoning *reckoning, struct error *err
                                               : timing.due && student->marked_late && !timing.extended;
         if (student->days_late > 0)
             student_list(&late, student);
+        if (timing.handed_in && llabs(timing.handed_in - timing.due) > YEAR_SECONDS)
+            student_list(&distant, student);
         any_canvas |= student->site == SITE_CANVAS;
         if (!timing.handed_in && student->marked_late && !timing.extended)
             student_list(&marked, student);
@@ -183,6 +244,8 @@ static bool settle_students(const struct reckoning *reckoning, struct error *err
                          : "Marked late by Canvas, but counted as on time, as no --due was given",
               &marked);
     roll_note(&class->notes, "No hand-in time, so counted as on time", &unknown);
+    roll_note(&class->notes, "Handed in over a year from the due time, so check how the dates are written",
+              &distant);
     if (!(rubric_uses(&class->rubric) & METRIC_BIT(METRIC_DAYS_LATE)))
         roll_note(&class->notes, "Late at no cost, as the rubric does not use days_late", &late);
     return true;

@@ -38,7 +38,8 @@ static struct key make_key(int kind, const char *text, const char *more)
     }
     for (int part = 0; part < 2; part++, text = more)
         for (const unsigned char *at = (const unsigned char *)text; *at && length < KEY_SIZE - 2; at++)
-            if (*at >= ' ' && (kind != KEY_NAME || *at >= 0x80 || isalnum(*at)))
+            if (*at >= ' ' && (kind != KEY_NAME || *at >= 0x80 || isalnum(*at) ||
+                               (isdigit((unsigned char)key.text[length - 1]) && isdigit(at[1]))))
                 key.text[length++] = (char)tolower(*at);
     key.text[length > 1 ? length : 0] = length > 1 ? '\t' : '\0';
     return key;
@@ -129,8 +130,10 @@ static void look_up_name(const struct roll *roll, const char *name, struct sight
     char before[KEY_SIZE];
     const char *parting = strchr(name, ',') ?: strrchr(name, ' ') ?: name;
     snprintf(before, sizeof before, "%.*s", (int)(parting - name), name);
+    const bool open = found->person < 0;
     look_up(roll, make_key(KEY_NAME, name, ""), false, found);
     look_up(roll, make_key(KEY_NAME, parting, before), false, found);
+    found->by_name = open && found->person >= 0;
 }
 
 /* Where both sides have the same site's number, a name cannot overrule it. */
@@ -219,6 +222,16 @@ static void write_name(char name[KEY_SIZE], const struct roll_columns *columns, 
         snprintf(name, KEY_SIZE, "%s%s%s", last, *last && *first ? ", " : "", first);
 }
 
+static bool has_other_name(const struct roll *roll, const struct roll_columns *columns,
+                           const struct csv_row *row, int person)
+{
+    char name[KEY_SIZE];
+    struct sighting named = {.person = -1};
+    write_name(name, columns, row);
+    look_up_name(roll, name, &named);
+    return *name && !named.several && named.person != person;
+}
+
 struct sighting roll_find_row(const struct roll *roll, const struct roll_columns *columns,
                               const struct csv_row *row)
 {
@@ -227,8 +240,12 @@ struct sighting roll_find_row(const struct roll *roll, const struct roll_columns
     /* Moodle names a group's hand-in after the group. */
     if (columns->site == SITE_MOODLE)
         look_up(roll, make_key(KEY_NAME, csv_cell(row, columns->group), ""), true, &found);
-    if (columns->site)
-        look_up(roll, id_key(columns->site, last_number(number)), true, &found);
+    if (columns->site == SITE_MOODLE && found.person < 0) {
+        look_up(roll, id_key(SITE_MOODLE, last_number(number)), true, &found);
+        found.renamed = found.person >= 0 && has_other_name(roll, columns, row, found.person);
+    } else if (columns->site == SITE_CANVAS) {
+        look_up(roll, id_key(SITE_CANVAS, last_number(number)), true, &found);
+    }
     for (size_t i = 0; i < COUNT_OF(columns->ids); i++) {
         look_up(roll, id_key(SITE_NONE, csv_cell(row, columns->ids[i])), true, &found);
         look_up(roll, make_key(KEY_EMAIL, csv_cell(row, columns->ids[i]), ""), true, &found);
@@ -254,14 +271,28 @@ struct sighting roll_find_row(const struct roll *roll, const struct roll_columns
     return unless_numbered(roll, columns->site, found);
 }
 
+const char *roll_row_id(const struct roll_columns *columns, const struct csv_row *row)
+{
+    const char *id = "";
+    for (size_t i = 0; i < COUNT_OF(columns->ids) && !*id; i++)
+        id = csv_cell(row, columns->ids[i]);
+    return *id ? id : csv_cell(row, columns->site ? columns->site_id : columns->email);
+}
+
+bool roll_uses_column(const struct roll_columns *columns, int column)
+{
+    bool used = column == columns->site_id || column == columns->email || column == columns->name ||
+                column == columns->first_name || column == columns->last_name || column == columns->group;
+    for (size_t i = 0; i < COUNT_OF(columns->ids); i++)
+        used |= column == columns->ids[i];
+    return used;
+}
+
 bool roll_write_row(struct strbuf *out, const struct roll_columns *columns, const struct csv_row *row)
 {
     char name[KEY_SIZE];
     write_name(name, columns, row);
-    const char *id = "";
-    for (size_t i = 0; i < COUNT_OF(columns->ids) && !*id; i++)
-        id = csv_cell(row, columns->ids[i]);
-    id = *id ? id : csv_cell(row, columns->site ? columns->site_id : columns->email);
+    const char *id = roll_row_id(columns, row);
     if (!*id && (!*name || columns->site == SITE_CANVAS))
         return false;
     person_write(out, &(struct person){.id = id, .name = name});

@@ -26,7 +26,10 @@ void person_list(struct words *list, const struct person *person);
 /* Adds the note "WHAT: a, b and c.", unless there are none. It names them all. */
 void roll_note(struct words *notes, const char *what, const struct words *names);
 
-/* Zeroed when empty. Ids match whatever their case and leading zeros; names, whatever their punctuation. */
+/*
+ * Zeroed when empty. Ids match whatever their case and leading zeros; names, whatever their punctuation,
+ * unless it parts two digits.
+ */
 struct roll {
     struct words keys; /* sorted; each ends with a tab and the person's index */
     struct strbuf sites;
@@ -43,6 +46,8 @@ struct sighting {
     int person; /* -1 for nobody */
     bool
         sure; /* by an id or an email address; otherwise by a name, or by an id that may be of another kind */
+    bool by_name;
+    bool renamed; /* Moodle's number fits, but the row has another name */
     bool several; /* it is nobody because more than one would fit */
 };
 
@@ -60,5 +65,8 @@ bool roll_find_columns(const struct csv *table, const char *id_column, struct ro
                        struct error *error);
 struct sighting roll_find_row(const struct roll *roll, const struct roll_columns *columns,
                               const struct csv_row *row);
+/* The most telling id in the row, or "". */
+const char *roll_row_id(const struct roll_columns *columns, const struct csv_row *row);
+bool roll_uses_column(const struct roll_columns *columns, int column);
 /* Writes who the row names. False, writing nothing, for a row that names nobody, as Canvas has at its top. */
 bool roll_write_row(struct strbuf *out, const struct roll_columns *columns, const struct csv_row *row);

@@ -103,17 +103,35 @@ static const enum metric listed_metrics[] = {METRIC_MEAN_SCORE,       METRIC_MAX
                                              METRIC_WIN_RATE,         METRIC_SOLVED_PERCENT,
                                              METRIC_MOVES_PER_SECOND, METRIC_CPU_SECONDS};
 
+static const char *const first_headings[] = {"student", "name", "verdict", "grade", "full_marks", NULL};
+static const char *const last_headings[] = {"penalties", "days_late", "handed_in", "language",
+                                            "official",  "message",   NULL};
+
+/* No criterion may pass for one of the fixed columns. */
+static void write_criterion_heading(struct csv_writer *writer, const char *name)
+{
+    bool taken = false;
+    for (const char *const *heading = first_headings; *heading; heading++)
+        taken |= strcasecmp(name, *heading) == 0;
+    for (const char *const *heading = last_headings; *heading; heading++)
+        taken |= strcasecmp(name, *heading) == 0;
+    for (size_t i = 0; i < COUNT_OF(listed_metrics); i++)
+        taken |= strcasecmp(name, metric_names[listed_metrics[i]]) == 0;
+    char heading[64];
+    snprintf(heading, sizeof heading, "%.32s (points)", name);
+    csv_add_text(writer, taken ? heading : name);
+}
+
 static void write_header(struct csv_writer *writer, const struct class *class, unsigned measured)
 {
-    for (const char *const *name = CSV_NAMES("student", "name", "verdict", "grade", "full_marks"); *name;
-         name++)
-        csv_add_text(writer, *name);
+    for (const char *const *heading = first_headings; *heading; heading++)
+        csv_add_text(writer, *heading);
     for (size_t i = 0; i < class->rubric.criterion_count; i++)
-        csv_add_text(writer, class->rubric.criteria[i].name);
+        write_criterion_heading(writer, class->rubric.criteria[i].name);
     for (size_t i = 0; i < COUNT_OF(listed_metrics); i++)
         if (measured & METRIC_BIT(listed_metrics[i]))
             csv_add_text(writer, metric_names[listed_metrics[i]]);
-    csv_add_row(writer, CSV_NAMES("penalties", "days_late", "handed_in", "language", "official", "message"));
+    csv_add_row(writer, last_headings);
 }
 
 static void write_row(struct csv_writer *writer, const struct class *class, const struct student *student,

@@ -85,12 +85,14 @@ def test_a_hand_in_laid_out_as_a_problems_solution_includes_nothing(room):
     assert verdicts(report) == {"s1": "AC", "s2": "CE"}
 
 
-def test_a_run_again_that_the_judge_fails_keeps_the_grade(room):
+@pytest.mark.parametrize("options", [[], ["--seed=2"]])
+def test_a_run_again_that_the_judge_fails_keeps_the_grade(room, options):
     room.grade_all({"s1.py": room.python()})
     gone = {"format": 1, "languages": [{"name": "python", "mounts": [str(room.folder / "absent")]}]}
-    done = room.run_all("--again=all", "--languages", write(room.folder, {"gone.json": gone}) / "gone.json")
+    write(room.folder, {"gone.json": gone})
+    done = room.run_all("--again=all", "--languages", room.folder / "gone.json", *options)
     assert done.status == 2 and "absent" in done.err and room.result("s1")["grade"] == 100, done
-    assert not ran(room.grade_all({})) and room.grades() == {"s1": "100.00"}
+    assert ran(room.grade_all({})) == ["s1"] * len(options) and room.grades() == {"s1": "100.00"}
 
 
 def test_other_folders_are_not_written_over(room, tilejudge):
@@ -186,6 +188,8 @@ def test_regrade_shows_first_and_runs_nothing(room, tilejudge):
     assert "<b>75</b>" in (room.out / "students/s1/feedback.html").read_text()
     assert (room.out / "students/s1/games.txt").read_text() == room.games
     assert tilejudge("regrade", room.out, "--json").json["changes"] == []
+    room.set_problem(limits={"moves_per_second": 99})
+    assert "problem.json has changed" in tilejudge("regrade", room.out).out
 
 
 def own_code(seed, names="abc"):
@@ -221,7 +225,7 @@ def test_many_copies_of_one_program_are_not_taken_for_a_starter(room):
     assert groups == [{"students": [f"s{number}" for number in range(14)], "percent": 100}]
 
 
-def test_all_face_the_same_tiles_and_are_not_told_the_seed(room):
+def test_all_face_the_same_tiles_and_are_not_told_the_seed(room, tilejudge):
     bot = ("import sys\ninput()\nprint('ready', flush=True)\nfor count in sys.stdin:\n"
            "    print(*[input().split()[3][0] for _ in range(int(count))], sep='\\n', flush=True)\n")
     room.set_problem(kind="play")
@@ -229,6 +233,8 @@ def test_all_face_the_same_tiles_and_are_not_told_the_seed(room):
     assert set(verdicts(report).values()) == {"AC"}
     assert room.result("s1")["seed"] == room.result("s2")["seed"] == report["seed"]
     assert report["seed"] not in (room.out / "students/s1/feedback.html").read_text()
+    exported = tilejudge("export", "gradescope", room.out / "students/s1")
+    assert exported.status == 0 and report["seed"] not in exported.out
     assert room.grade_all({})["seed"] == report["seed"]
 
 

@@ -45,6 +45,38 @@ def test_canvas_however_it_was_saved(room, tilejudge, tmp_path, form):
     assert "'=guest" in room.grades()
 
 
+@pytest.fixture
+def fill(room, tilejudge, tmp_path):
+    def run(sheet, *options):
+        write(tmp_path, {"in.csv": sheet})
+        return tilejudge("export", "canvas", room.out, tmp_path / "in.csv", "--out", tmp_path / "out.csv",
+                         *options)
+    return run
+
+
+def test_only_grades_tell_the_decimal_mark(fill, tmp_path):
+    fill(CANVAS.replace(",A,", ',"1,2",'), "--column=Project")
+    assert read_csv(tmp_path / "out.csv")[1]["Project 1 (501)"] == "100.00"
+
+
+def test_a_maximum_in_thousands_is_read_or_refused(fill, tmp_path):
+    grouped = CANVAS.replace("100.00", '"1,000.00"')
+    assert "out of 1000 and the rubric out of 100" in fill(grouped, "--column=Project").err
+    fill(grouped, "--column=Project", "--scale")
+    assert read_csv(tmp_path / "out.csv")[1]["Project 1 (501)"] == "1000.00"
+    assert "not clearly a number" in fill(CANVAS.replace("100.00", '"1,000"'), "--column=Project").err
+
+
+@pytest.mark.parametrize("column", ["ID", "Student", "SIS User ID", "Section", "Current Score"])
+def test_other_columns_are_not_written_over(fill, tmp_path, column):
+    assert "takes no grades" in fill(CANVAS, "--column", column).err and not (tmp_path / "out.csv").exists()
+
+
+def test_what_is_not_done_as_asked_is_told(fill):
+    told = " ".join(fill(CANVAS, "--new-column=Project 1").out.split())
+    assert "there already" in told and "no spreadsheet runs it: line 4, column 1." in told
+
+
 def test_moodle_asks_before_it_scales(room, tilejudge, tmp_path):
     write(tmp_path, {"in.csv": 'Identifier,"Full name","ID number",Grade,"Maximum Grade",'
                                '"Feedback comments"\n"Participant 5","S One",0516001,,20.00,\n'})

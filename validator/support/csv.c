@@ -378,8 +378,10 @@ void csv_add_text(struct csv_writer *writer, const char *text)
     bool at_start = true;
     for (const char *at = text; *at;) {
         const size_t space = space_at(at), size = space ? space : 1;
-        if (at_start && !harmless && starts_formula(at))
+        if (at_start && !harmless && starts_formula(at)) {
             strbuf_add_char(out, '\'');
+            writer->defused++;
+        }
         strbuf_add(out, at, size);
         if (*at == '"')
             strbuf_add_char(out, '"');

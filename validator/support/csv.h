@@ -62,6 +62,7 @@ struct csv_writer {
     struct strbuf *out;
     bool semicolons; /* in place of commas */
     int column;
+    size_t defused; /* apostrophes added */
 };
 
 #define CSV_MARK "\xEF\xBB\xBF"

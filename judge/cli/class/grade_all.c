@@ -114,6 +114,16 @@ static bool print_summary(const struct class *class)
 
 /* ---- The command ---- */
 
+/* --layout is not for them. Where their names mislead they are plain, and those that fit nobody are listed.
+ */
+static bool open_weights(const char *path, struct download *weights, struct error *error)
+{
+    if (download_open(&(struct download_request){.path = path, .layout = LAYOUT_DETECT}, weights, error))
+        return true;
+    download_close(weights);
+    return download_open(&(struct download_request){.path = path, .layout = SITE_NONE}, weights, error);
+}
+
 static bool open_downloads(const struct request *request, struct class *class,
                            const struct languages *languages, struct download *download,
                            struct download *weights, struct error *error)
@@ -131,10 +141,8 @@ static bool open_downloads(const struct request *request, struct class *class,
     if (!download_open(&work, download, error))
         return false;
     roll_note(&class->notes, "Left out, as no student's submission", &download->ignored);
-    if (weights_path &&
-        !(download_open(&(struct download_request){.path = weights_path, .layout = LAYOUT_DETECT}, weights,
-                        error) &&
-          download_match_weights(download, weights, &class->notes, error)))
+    if (weights_path && !(open_weights(weights_path, weights, error) &&
+                          download_match_weights(download, weights, &class->notes, error)))
         return error_prefix(error, "--weights");
     return class_add_download(class, download, error);
 }

@@ -69,9 +69,9 @@ static int regrade(const struct request *request)
         !lateness_apply(&class, &error))
         return print_error(&error);
     batch_regrade(&class);
-    if (request->apply &&
-        !(check_rubric(&class, &error) &&
-          batch_run(&(struct batch){.class = &class, .languages = languages, .regrading = true}, &error)))
+    const struct batch batch = {.class = &class, .languages = languages, .regrading = true};
+    if (!(request->apply ? check_rubric(&class, &error) && batch_run(&batch, &error)
+                         : batch_note_older(&class, &error)))
         return print_error(&error);
     return print_outcome(request, &class) ? EXIT_ACCEPTED : EXIT_TROUBLE;
 }
