@@ -30,6 +30,13 @@ struct interval interval_of_mean(const struct moments *moments)
     return (struct interval){moments->mean - margin, moments->mean + margin};
 }
 
+struct interval interval_of_score(const struct moments *scores)
+{
+    struct interval interval = interval_of_mean(scores);
+    interval.low = interval.low < 0 ? 0 : interval.low;
+    return interval;
+}
+
 struct interval interval_of_percent(double percent, uint64_t count)
 {
     const double n = (double)count, share = percent / 100;

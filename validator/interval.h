@@ -17,6 +17,8 @@ void moments_add(struct moments *moments, double value);
 
 /* For the mean, by Student's t. With fewer than two values its ends are not numbers. */
 struct interval interval_of_mean(const struct moments *moments);
+/* The same for what cannot be negative. */
+struct interval interval_of_score(const struct moments *scores);
 /* For a percentage of `count` trials, by Wilson's score interval, which holds at 0 and 100 too. */
 struct interval interval_of_percent(double percent, uint64_t count);
 

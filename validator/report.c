@@ -162,5 +162,9 @@ void validation_write(struct strbuf *out, const struct validation *validation, c
     summary_write(out, validation->rules, summary, *speed ? speed : NULL);
     if (summary->games)
         strbuf_add_char(out, '\n');
+    if (validation->verdict == LOG_SUSPECT && validation->detected_rules)
+        strbuf_printf(out,
+                      "If an adversary placed these tiles, give the duel's rules, as in --rules %s-duel.\n",
+                      game_names[validation->rules->spec.game]);
     write_verdict(out, validation, file, color);
 }

@@ -120,6 +120,17 @@ static void shorten_search(struct agent *agent)
         agent->slide = slide_greedily;
 }
 
+/* Cuts the first option off a list. Two commas in a row stand for one within it. */
+static char *take_option(char **list)
+{
+    char *option = *list, *from = option, *to = option;
+    while (*from && (*from != ',' || *++from == ','))
+        *to++ = *from++;
+    *list = from;
+    *to = '\0';
+    return option;
+}
+
 /* Cuts `spec` up, and leaves *weights pointing into it. */
 static const struct kind *parse_spec(char *spec, struct agent *agent, const char **weights,
                                      struct error *error)
@@ -130,7 +141,7 @@ static const struct kind *parse_spec(char *spec, struct agent *agent, const char
     *agent = (struct agent){kind->name,  NULL,           kind->slide,  kind->place,
                             kind->depth, DEFAULT_CUTOFF, kind->prunes, .reward_weight = 1};
     while (spec && *spec) {
-        if (!set_option(agent, kind, strsep(&spec, ","), weights, error)) {
+        if (!set_option(agent, kind, take_option(&spec), weights, error)) {
             error_format_prefix(error, "agent %s", kind->name);
             return NULL;
         }

@@ -42,10 +42,14 @@ void opponents_write_spec(struct strbuf *spec, const struct problem *problem, co
 {
     static const char key[] = "weights=";
     const char *name = program_builtin_name(entry) ?: entry, *weights = strstr(name, key);
-    if (weights && *(weights += strlen(key)) != '/')
-        strbuf_printf(spec, "%.*s%s/%s", (int)(weights - name), name, problem->folder, weights);
-    else
-        strbuf_add_text(spec, name);
+    if (weights && *(weights += strlen(key)) != '/') {
+        strbuf_add(spec, name, weights - name);
+        for (const char *at = problem->folder; *at; at++)
+            strbuf_add(spec, *at == ',' ? ",," : at, 1 + (*at == ','));
+        strbuf_add_char(spec, '/');
+        name = weights;
+    }
+    strbuf_add_text(spec, name);
 }
 
 static bool open_listed(const struct problem *problem, const char *entry, struct opponents *opponents,

@@ -10,13 +10,6 @@ void showing_add(struct showing *showing, const struct game_outcome *game)
     moments_add(&showing->scores, (double)game->score);
 }
 
-static struct interval score_interval(const struct showing *showing)
-{
-    struct interval interval = interval_of_mean(&showing->scores);
-    interval.low = interval.low < 0 ? 0 : interval.low;
-    return interval;
-}
-
 static double win_rate(const struct rules *rules, const struct showing *showing)
 {
     return summary_reach(&showing->summary, rules->spec.winning_tile);
@@ -29,7 +22,7 @@ static struct interval win_interval(const struct rules *rules, const struct show
 
 static void add_intervals(cJSON *json, const struct rules *rules, const struct showing *showing)
 {
-    interval_add_json(json, "mean_score_interval", score_interval(showing));
+    interval_add_json(json, "mean_score_interval", interval_of_score(&showing->scores));
     if (rules->spec.winning_tile)
         interval_add_json(json, "win_rate_interval", win_interval(rules, showing));
 }
@@ -39,7 +32,7 @@ void refereed_report_luck(struct result *result, const struct rules *rules, cons
     add_intervals(result_findings(result), rules, showing);
     if (showing->summary.games < 2)
         return;
-    const struct interval score = score_interval(showing), win = win_interval(rules, showing);
+    const struct interval score = interval_of_score(&showing->scores), win = win_interval(rules, showing);
     strbuf_printf(&result->summary, "\nMean score  %s (95%% interval %s to %s)\n",
                   wording_tenths(summary_mean_score(&showing->summary)).text, wording_tenths(score.low).text,
                   wording_tenths(score.high).text);

@@ -182,7 +182,8 @@ void sheet_report(const struct sheet *sheet, struct result *result)
     metrics_set(&result->metrics, METRIC_SOLVED_PERCENT, 100.0 * (double)solved / (double)sheet->count);
     write_summary(&marking, result);
     if (sheet->surplus)
-        words_printf(&result->warnings, "%zu answer%s came after the last question, and did not count.",
+        words_printf(&result->warnings,
+                     "%zu answer%s came after the last question or doubled another, and did not count.",
                      sheet->surplus, text_plural(sheet->surplus));
     if (sheet->skipped && sheet->answered < sheet->count)
         words_printf(&result->warnings,

@@ -1,7 +1,9 @@
 #include "judge/grading/solve_sheet.h"
 
+#include <ctype.h>
+
 enum {
-    LOOK_AHEAD = 100, /* questions that a program may pass over in a row */
+    REACH = 100, /* how far from its place an answer that repeats its question may be */
     QUOTE_LIMIT = 160,
 };
 
@@ -22,25 +24,47 @@ void sheet_close(struct sheet *sheet)
     strbuf_free(&sheet->texts);
 }
 
-/* An answer that repeats a later question is for that one, so one gap does not spoil all that follows. */
-static bool seek_question(struct sheet *sheet, const struct question *question)
+static bool was_asked(const struct sheet *sheet, size_t place, const struct question *question)
 {
-    for (size_t i = sheet->next; i < sheet->count && i <= sheet->next + LOOK_AHEAD; i++) {
-        if (question_equal(&sheet->questions[i], question)) {
-            sheet->next = i;
-            return true;
+    return place < sheet->count && question_equal(&sheet->questions[place], question);
+}
+
+/*
+ * The place of the question that an answer repeats, so that a line too few or too many does not spoil all
+ * that follows: the nearest that is still open, or else one that is taken. SIZE_MAX if it was not asked
+ * there.
+ */
+static size_t seek_question(const struct sheet *sheet, const struct question *question)
+{
+    size_t taken = SIZE_MAX;
+    for (size_t distance = 0; distance <= REACH; distance++) {
+        const size_t places[] = {sheet->next + distance, sheet->next - distance};
+        for (size_t i = 0; i < COUNT_OF(places); i++) {
+            if (!was_asked(sheet, places[i], question))
+                continue;
+            if (!sheet->replies[places[i]].quoted)
+                return places[i];
+            taken = places[i];
         }
     }
-    return false;
+    return taken;
 }
 
 static void take_answer(struct sheet *sheet, const char *line, const struct answer *answer)
 {
-    const bool misquoted = answer->echoes && !seek_question(sheet, &answer->question);
-    const struct question *question = &sheet->questions[sheet->next];
-    struct reply *reply = &sheet->replies[sheet->next++];
-    *reply = (struct reply){.given = true, .misquoted = misquoted, .text = sheet->texts.length};
-    sheet->answered++;
+    const size_t found = answer->echoes ? seek_question(sheet, &answer->question) : SIZE_MAX;
+    const bool quoted = found != SIZE_MAX, misquoted = answer->echoes && !quoted;
+    const size_t place = quoted ? found : sheet->next;
+    if (place == sheet->count || sheet->replies[place].quoted) {
+        sheet->surplus++;
+        return;
+    }
+    const struct question *question = &sheet->questions[place];
+    struct reply *reply = &sheet->replies[place];
+    ++*(reply->given ? &sheet->surplus : &sheet->answered);
+    *reply =
+        (struct reply){.given = true, .quoted = quoted, .misquoted = misquoted, .text = sheet->texts.length};
+    sheet->next = place < sheet->next ? sheet->next : place + 1;
     reply->flaw[RECKON_TO_GAIN] = truth_check(sheet->tree, question, answer, RECKON_TO_GAIN);
     reply->flaw[RECKON_FINAL] = truth_has_final(sheet->tree->rules)
                                     ? truth_check(sheet->tree, question, answer, RECKON_FINAL)
@@ -50,15 +74,22 @@ static void take_answer(struct sheet *sheet, const char *line, const struct answ
     strbuf_add_char(&sheet->texts, '\0');
 }
 
+/* "= Solver v1". A lone word, such as "nan", is more likely a wrong answer, and must keep its place. */
+static bool is_title(const struct answer *answer)
+{
+    const char *rest = answer->text + strcspn(answer->text, " \t");
+    char *number_end;
+    (void)strtod(answer->text, &number_end);
+    return !answer->echoes && number_end != rest && !isdigit((unsigned char)*answer->text) &&
+           rest[strspn(rest, " \t")];
+}
+
 static void take_line(struct sheet *sheet, const char *line)
 {
     struct answer answer;
-    if (answer_parse(sheet->tree->rules, line, &answer)) {
+    if (answer_parse(sheet->tree->rules, line, &answer) && (sheet->answered || !is_title(&answer))) {
         answer.count = sheet->cutter.too_long ? 0 : answer.count;
-        if (sheet->next < sheet->count)
-            take_answer(sheet, line, &answer);
-        else
-            sheet->surplus++;
+        take_answer(sheet, line, &answer);
     } else if (line[strspn(line, " \t")]) {
         sheet->skipped++;
         strbuf_set_length(&sheet->last_skipped, 0);

@@ -6,6 +6,7 @@
 
 struct reply {
     bool given;
+    bool quoted;              /* it repeats its question, and so no later line replaces it */
     bool misquoted;           /* it repeats a question that was not asked there */
     uint8_t flaw[RECKONINGS]; /* enum flaw */
     size_t text;              /* where its line starts in the sheet's `texts` */
@@ -18,7 +19,7 @@ struct sheet {
     struct reply *replies;
     size_t next;     /* the question that the next answer is for */
     size_t answered; /* under `next` if some were passed over */
-    size_t surplus;  /* answers after the last */
+    size_t surplus;  /* answers after the last, and second answers to one question */
     size_t skipped;  /* lines that are no answer, blank ones aside */
     struct strbuf last_skipped;
     struct strbuf texts;

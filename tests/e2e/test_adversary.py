@@ -113,12 +113,13 @@ def test_a_builtin_that_only_slides_is_no_adversary(tilejudge, tmp_path):
     assert outcome.status == 2 and "expectimax only slides" in outcome.err
 
 
-def test_weights_are_found_from_the_problems_folder(grade, tilejudge):
+def test_weights_are_found_from_the_problems_folder(tilejudge, tmp_path):
+    grade = Bench(tilejudge, tmp_path / "tcg,2026,", **LISTED)
     result = grade("builtin:random", opponents=["ntuple:weights=w.bin"])
     assert result["verdict"] == "JE" and "opponents" in result["message"] and "w.bin" in result["message"]
     assert tilejudge("prepare", grade.problem).status == 2
     tilejudge("train", "threes-hard", "--network=lines", "--games=100", "--out", grade.problem / "w.bin")
-    check(grade("builtin:random", opponents=["ntuple:weights=w.bin"]), "AC")
+    check(grade("builtin:random", opponents=["ntuple:weights=w.bin,depth=1"]), "AC")
 
 
 @pytest.mark.parametrize("settings, phrase", [({"training_games": 5}, "remove one"),

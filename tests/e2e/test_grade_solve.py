@@ -61,6 +61,29 @@ def test_a_question_passed_over_costs_only_itself(exam):
     assert (result["grade"], result["findings"]["causes"]) == (96, {"missing": 4})
 
 
+@pytest.mark.parametrize("code, surplus", [
+    ("print('= Solver v1')\nfor q in sys.stdin: print('=', GAIN[q].split('=')[1])", 0),
+    ("print('= 198.5')\nprint('b 0 0 0 0 +1 = 1 2 3')\nfor q in sys.stdin: print(GAIN[q])", 2),
+    ("for i, q in enumerate(sys.stdin): print(*[GAIN[q]] * (2 if i == 4 else 1), sep='\\n')", 1),
+    ("for q in sorted(sys.stdin): print(GAIN[q])", 0),
+], ids=["title", "strays", "doubled", "reordered"])
+def test_a_stray_line_spoils_nothing(exam, code, surplus):
+    result = exam(code)
+    assert result["grade"] == 100 and result["findings"]["answered"] == 100
+    assert [int(warning.split()[0]) for warning in result["warnings"]] == [surplus] * bool(surplus)
+
+
+def test_there_is_no_second_guess(exam):
+    result = exam("for q in sys.stdin: print(q[:-1], '= 0.5 0.5 0.5\\n' + GAIN[q])")
+    assert result["grade"] < 15
+
+
+@pytest.mark.parametrize("wrong", ["nan nan nan", "unknown", ""])
+def test_a_wrong_first_answer_is_no_title(exam, wrong):
+    result = exam(f"for i, q in enumerate(sys.stdin): print('=', GAIN[q].split('=')[1] if i else {wrong!r})")
+    assert result["grade"] == 99
+
+
 def test_extra_answers_earn_nothing(exam):
     result = exam("for q in sys.stdin: print('= -1\\n' + GAIN[q].split(' +')[1][1:])")
     assert result["grade"] < 15 and "100 answers came after" in result["warnings"][0]

@@ -1,8 +1,11 @@
 """tilejudge play."""
 import json
 import os
+import subprocess
+import time
 
 import pytest
+from conftest import PROGRAM
 
 PLAYERS = ["random", "cycle", "greedy", "heuristic", "minimax:depth=2", "alphabeta:depth=2",
            "expectimax:depth=2"]
@@ -126,3 +129,31 @@ def test_live_shows_each_board(tilejudge):
 def test_mistakes_are_explained(tilejudge, tmp_path, arguments, message):
     outcome = tilejudge("play", *arguments.split(), cwd=tmp_path)
     assert (outcome.status, outcome.out) == (2, "") and message in outcome.err, outcome
+
+
+def test_games_that_are_left_early_claim_no_win_rate(tilejudge, play):
+    summary = play("2048", "random", "--games", 100, "--until", 128)
+    interval = summary["until_rate_interval"]
+    assert "win_rate" not in summary and 30 < interval["low"] < summary["until_rate"] < interval["high"] < 80
+    text = tilejudge("play", "2048", "--agent=random", "--games=100", "--until=128", "--seed=1").out
+    assert f"Reach 128   {summary['until_rate']:.1f}%" in text and "Win rate" not in text
+
+
+def test_no_score_is_negative(play):
+    assert play("2048", "heuristic", "--games", 2)["mean_score_interval"]["low"] == 0
+
+
+def test_an_interrupt_leaves_no_file(tmp_path):
+    command = [PROGRAM, "play", "2048", "--agent=greedy", "--games=2000000", "--out", tmp_path / "log"]
+    with subprocess.Popen(command) as playing:
+        while playing.poll() is None and not any(path.stat().st_size for path in tmp_path.iterdir()):
+            time.sleep(0.01)
+        playing.terminate()
+    assert playing.returncode == -15 and not os.listdir(tmp_path)
+
+
+def test_a_duels_log_is_suspect_only_without_its_rules(tilejudge, play, tmp_path):
+    summary = play("2584-duel", "random", "--adversary=greedy", "--games=100", "--out", tmp_path / "log")
+    guessed = tilejudge("validate", tmp_path / "log")
+    assert guessed.status == 1 and "--rules 2584-duel" in guessed.out
+    assert_valid(tilejudge, "2584-duel", tmp_path / "log", summary)

@@ -179,6 +179,11 @@ QUICK = {"idle_seconds": 0.7, "startup_seconds": 10}
 FAILURES = {
     "debug print": (client(each="print('score: 0\\033[2J')"), "WA", '"score: 0\\x1B[2J"', "standard error"),
     "extra line": (client(each="answers.append('U')"), "WA", "no answer was due"),
+    "answers a result": (client(ready="ready results", each="answers = [fields[3][0] for fields in lines]"),
+                         "WA", "finished game"),
+    "a stray slide": (client(each="answers[:0] = [s for s in 'URDL' if s not in lines[0][3]][:1]",
+                             send="os.write(1, ''.join(a + '\\n' for a in answers).encode())"),
+                      "WA", "more lines than the batch"),
     "sent ahead": (client(ready="ready\nU\nU\n"), "WA", "no answer was due"),
     "wrong, then crash": (client(each="print('X', flush=True)\nos.abort()"), "WA", '"X"'),
     "early exit": (client(each="if batch == 3: break"), "WA", "ended with 5 answers"),

@@ -84,6 +84,7 @@ def test_the_curve_as_text(tilejudge, tmp_path):
     ("train 2048 --network lines --order sideways --games 9 --out new", "unknown --order"),
     ("train 2048 --network lines --games 1000000000 --out no/folder", "cannot write no/folder"),
     ("train threes --network 0123 --resume --games 99 --out w", "another network"),
+    ("train threes --hint --resume --games 99 --out w", "keeps its network"),
     ("train threes --network lines --resume --games 99 --out notes", "not a weights file"),
     ("play 2048 --agent ntuple:weights=w", "for threes on a 4x4 board, not for 2048"),
 ])
@@ -99,4 +100,5 @@ def test_mistakes_are_explained_and_lose_nothing(tilejudge, train, tmp_path, arg
 def test_forgetting_resume_loses_nothing(train, tmp_path):
     _, first = train("w", *LINES, "--games", 9)
     assert train("w", *LINES, "--games", 10)[1] != first
-    assert (tmp_path / "w.old").read_bytes() == first
+    train("w", *LINES, "--games", 11)
+    assert (tmp_path / "w.old").read_bytes() == first != (tmp_path / "w.old2").read_bytes()

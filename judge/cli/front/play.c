@@ -1,6 +1,7 @@
 /* tilejudge play: built-in agents play, to a log, a summary or the terminal. */
 #include <inttypes.h>
 #include <math.h>
+#include <signal.h>
 #include <time.h>
 
 #include "judge/agents/series.h"
@@ -42,8 +43,29 @@ static bool logs_to_stdout(const struct request *request)
     return request->out && strcmp(request->out, "-") == 0;
 }
 
+static const char *_Atomic draft_to_remove;
+
+static void remove_draft_and_end(int number)
+{
+    const char *path = draft_to_remove;
+    if (path)
+        unlink(path);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void remove_if_interrupted(const struct file_draft *draft)
+{
+    static const int stops[] = {SIGINT, SIGTERM, SIGHUP};
+    draft_to_remove = draft->temporary;
+    for (size_t i = 0; draft->temporary && i < COUNT_OF(stops); i++)
+        if (signal(stops[i], remove_draft_and_end) == SIG_IGN)
+            signal(stops[i], SIG_IGN);
+}
+
 static void run_free(struct run *run)
 {
+    draft_to_remove = NULL;
     file_draft_close(&run->log);
     strbuf_free(&run->unwritten);
 }
@@ -105,15 +127,34 @@ static void show_position(void *context, uint64_t game, const struct position *p
     nanosleep(&(struct timespec){(time_t)delay, (long)(fmod(delay, 1) * 1e9)}, NULL);
 }
 
-static struct interval win_interval(const struct run *run)
+static struct interval reach_interval(const struct run *run, int tile)
 {
-    return interval_of_percent(summary_reach(&run->summary, run->rules->spec.winning_tile),
-                               run->summary.games);
+    return interval_of_percent(summary_reach(&run->summary, tile), run->summary.games);
+}
+
+/* 0 for none. */
+static int last_tile(const struct run *run)
+{
+    return game_tile_of_face(run->rules->spec.game, run->request->until);
+}
+
+/* 0 where there is none, or the games are left before they can reach it. */
+static int tile_to_win(const struct run *run)
+{
+    const int winning_tile = run->rules->spec.winning_tile;
+    return run->request->until && last_tile(run) < winning_tile ? 0 : winning_tile;
+}
+
+static void write_reach(struct strbuf *text, const struct run *run, const char *label, int tile)
+{
+    const struct interval interval = reach_interval(run, tile);
+    strbuf_printf(text, "%-11s %.1f%% (95%% interval %.1f%% to %.1f%%)\n", label,
+                  summary_reach(&run->summary, tile), interval.low, interval.high);
 }
 
 static bool print_as_json(const struct run *run, double cpu_seconds)
 {
-    const int winning_tile = run->rules->spec.winning_tile;
+    const int winning_tile = tile_to_win(run);
     cJSON *json = cJSON_CreateObject();
     cJSON_AddNumberToObject(json, "format", 1);
     json_add_text(json, "rules", run->rules->spec.name);
@@ -123,10 +164,15 @@ static bool print_as_json(const struct run *run, double cpu_seconds)
     cJSON_AddNumberToObject(json, "games", (double)run->summary.games);
     cJSON_AddNumberToObject(json, "slides", (double)run->summary.slides);
     summary_add_json(json, run->rules, &run->summary);
-    interval_add_json(json, "mean_score_interval", interval_of_mean(&run->scores));
+    interval_add_json(json, "mean_score_interval", interval_of_score(&run->scores));
     if (winning_tile) {
         json_add_rounded(json, "win_rate", summary_reach(&run->summary, winning_tile), 2);
-        interval_add_json(json, "win_rate_interval", win_interval(run));
+        interval_add_json(json, "win_rate_interval", reach_interval(run, winning_tile));
+    }
+    if (run->request->until) {
+        cJSON_AddNumberToObject(json, "until", (double)run->request->until);
+        json_add_rounded(json, "until_rate", summary_reach(&run->summary, last_tile(run)), 2);
+        interval_add_json(json, "until_rate_interval", reach_interval(run, last_tile(run)));
     }
     json_add_rounded(json, "cpu_seconds", cpu_seconds, 3);
     json_add_rounded(json, "slides_per_second", (double)run->summary.slides / cpu_seconds, 0);
@@ -136,17 +182,22 @@ static bool print_as_json(const struct run *run, double cpu_seconds)
 static bool print_as_text(const struct run *run, double cpu_seconds)
 {
     const struct summary *summary = &run->summary;
-    const int winning_tile = run->rules->spec.winning_tile;
+    const int winning_tile = tile_to_win(run);
     AUTO_STRBUF struct strbuf text = {0};
     summary_write(&text, run->rules, summary, NULL);
     strbuf_add_char(&text, '\n');
     if (summary->games > 1) {
-        const struct interval mean = interval_of_mean(&run->scores), win = win_interval(run);
+        const struct interval mean = interval_of_score(&run->scores);
         strbuf_printf(&text, "Mean score  %.1f (95%% interval %.1f to %.1f)\n", summary_mean_score(summary),
                       mean.low, mean.high);
         if (winning_tile)
-            strbuf_printf(&text, "Win rate    %.1f%% (95%% interval %.1f%% to %.1f%%)\n",
-                          summary_reach(summary, winning_tile), win.low, win.high);
+            write_reach(&text, run, "Win rate", winning_tile);
+    }
+    if (run->request->until) {
+        char label[32];
+        snprintf(label, sizeof label, "Reach %" PRIu64, run->request->until);
+        write_reach(&text, run, label, last_tile(run));
+        strbuf_add_text(&text, "            Those games were left there, so their scores are cut short.\n");
     }
     strbuf_printf(&text, "Speed       %.0f slides a CPU second\nSeed        %" PRIu64 "\n",
                   (double)summary->slides / cpu_seconds, run->request->seed.value);
@@ -188,6 +239,7 @@ static int play(const struct request *request, const struct rules *rules)
     AUTO(run_free) struct run run = {request, rules, .log = FILE_DRAFT_INIT};
     if (request->out && !logs_to_stdout(request) && !file_draft_open(&run.log, request->out, &error))
         return print_error(&error);
+    remove_if_interrupted(&run.log);
     const struct series series = {
         .rules = rules,
         .player = player,
@@ -211,6 +263,7 @@ static int play(const struct request *request, const struct rules *rules)
         fprintf(stderr, "Seed %" PRIu64 "\n", request->seed.value);
         return EXIT_ACCEPTED;
     }
+    draft_to_remove = NULL;
     if (request->out && !file_draft_commit(&run.log, &error))
         return print_error(&error);
     return (request->json ? print_as_json : print_as_text)(&run, cpu_seconds) ? EXIT_ACCEPTED : EXIT_TROUBLE;

@@ -89,6 +89,10 @@ static bool resume(const struct request *request, const struct rules *rules, str
     const bool described =
         wanted->patterns || wanted->hinted || wanted->stages || request->fold || request->symmetry;
     struct layout layout;
+    if (described && !wanted->patterns)
+        return error_set(
+            error, "%s keeps its network: leave out the options for that, or give them all with --network",
+            request->out);
     if ((described && !make_layout(request, rules, &layout, error)) ||
         !weights_file_resume(request->out, rules, trainer, error))
         return false;
@@ -119,11 +123,18 @@ static bool keep_old_file(const char *path, struct error *error)
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !status.st_size)
         return true;
-    AUTO_FREE char *old = NULL;
-    if (asprintf(&old, "%s.old", path) < 0 || rename(path, old) != 0)
+    AUTO_STRBUF struct strbuf old = {0};
+    strbuf_printf(&old, "%s.old", path);
+    const size_t plain = old.length;
+    for (int number = 2; !old.failed && lstat(old.data, &status) == 0; number++) {
+        strbuf_set_length(&old, plain);
+        strbuf_printf(&old, "%d", number);
+    }
+    if (old.failed || rename(path, old.data) != 0)
         return error_errno(error, "cannot set the old %s aside", path);
-    fputs("Starting afresh, as there is no --resume. The old file is kept, with .old after its name.\n",
-          stderr);
+    fprintf(stderr,
+            "Starting afresh, as there is no --resume. The old file is kept, with %s after its name.\n",
+            old.data + strlen(path));
     return true;
 }
 

@@ -50,8 +50,21 @@ static void reject_answer(struct program_seat *own, const struct live_game *game
 {
     AUTO_STRBUF struct strbuf sent = {0};
     protocol_write_question(&sent, game);
-    link_reject_answer(&own->link, game, strbuf_text(&sent), line_quote(line).text,
+    const struct quote received = line_quote(line);
+    size_t lines = 1;
+    for (struct line more; link_take_line(&own->link, &more);)
+        lines++;
+    const bool overlong = parsed && lines > own->link.pending;
+    link_reject_answer(&own->link, game, strbuf_text(&sent), received.text,
                        parsed ? NULL : protocol_answer_form(game));
+    if (own->seat.result->verdict != VERDICT_WA)
+        return;
+    if (!parsed && own->wants_results && *received.text == '-')
+        strbuf_add_text(&own->seat.result->message, " A finished game's line takes no answer.");
+    else if (overlong)
+        strbuf_add_text(&own->seat.result->message,
+                        " It also wrote more lines than the batch has games, so this one may be meant for "
+                        "another game.");
 }
 
 /* An answer that comes before its question would be taken for another game's. */
