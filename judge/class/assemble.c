@@ -9,10 +9,6 @@
 #include "judge/support/hash.h"
 #include "validator/support/file.h"
 
-enum {
-    LOOSE_CODE_LIMIT = 1 << 20
-};
-
 struct work {
     const struct grading *grading;
     struct inventory *files;
@@ -121,75 +117,27 @@ static bool is_source(const struct work *work, const char *name)
     return language && !language_is_build_system(language);
 }
 
-static bool is_named_by_loose_code(const struct work *work, const struct parts *parts, size_t index)
+/* Beside loose sources, an archive is first taken to be the program's own data. */
+static bool is_container(const struct parts *parts, size_t index, bool loose_sources)
 {
-    for (size_t i = 0; i < parts->paths.count; i++) {
-        AUTO_STRBUF struct strbuf code = {0};
-        struct error too_long; /* its start is searched */
-        if (!languages_of_file(work->grading->languages, parts->names.item[i]))
-            continue;
-        file_read(parts->paths.item[i], LOOSE_CODE_LIMIT, &code, &too_long);
-        for (const char *const *name = CSV_NAMES(parts->names.item[index], parts->meant.item[index]); *name;
-             name++)
-            if (memmem(strbuf_text(&code), code.length, *name, strlen(*name)))
-                return true;
-    }
-    return false;
-}
-
-/* It unpacks the archive on trial. One that is refused has none. */
-static bool holds_sources(const struct work *work, const char *archive, bool *holds)
-{
-    AUTO_RESULT struct result trial = {0};
-    AUTO_INVENTORY struct inventory files = {0};
-    struct stage stage;
-    char folder[PATH_MAX + 8];
-    snprintf(folder, sizeof folder, "%s-trial", work->top);
-    const struct languages *languages = work->grading->languages;
-    const bool listed = unpack_begin(&stage, folder, work->grading->problem, &trial) &&
-                        unpack(&stage, archive, languages) && scan(work, &files, folder);
-    scratch_remove(folder);
-    *holds = false;
-    FOREACH_ITEM (item, &files)
-        *holds |= listed && item->content == CONTENT_SOURCE;
-    return trial.verdict == VERDICT_JE
-               ? result_fail(work->result, VERDICT_JE, "%s", strbuf_text(&trial.message))
-               : work->result->verdict == VERDICT_AC;
-}
-
-/*
- * Marks the folders, and the archives that hold the project. Beside loose sources, one that they name, or
- * that has no sources, is the program's own data.
- */
-static bool find_containers(const struct work *work, const struct parts *parts, bool *container)
-{
-    const size_t count = parts->paths.count;
-    bool sources = false;
-    for (size_t i = 0; i < count; i++)
-        sources |= is_source(work, parts->names.item[i]);
-    for (size_t i = 0; i < count; i++) {
-        const bool packed = download_is_packed(parts->names.item[i]);
-        container[i] = is_folder(parts->paths.item[i]) || (!sources && (count == 1 || packed));
-        if (!container[i] && packed && !is_named_by_loose_code(work, parts, i) &&
-            !holds_sources(work, parts->paths.item[i], &container[i]))
-            return false;
-    }
-    return true;
+    return is_folder(parts->paths.item[index]) ||
+           (!loose_sources && (parts->paths.count == 1 || download_is_packed(parts->names.item[index])));
 }
 
 /* Folders and archives come first, so that loose files can be laid at the top of the project in them. */
-static bool lay_project(struct work *work, const struct parts *parts)
+static bool lay_project(struct work *work, const struct parts *parts, struct assembly *assembly)
 {
     const size_t count = parts->paths.count;
-    AUTO_FREE bool *container = calloc(count + 1, sizeof *container);
-    if (!container)
-        return result_no_memory(work->result);
-    if (!find_containers(work, parts, container))
-        return false;
+    bool sources = false;
     size_t containers = 0;
+    for (size_t i = 0; i < count; i++)
+        sources |= !assembly->opens_all && is_source(work, parts->names.item[i]);
     for (size_t i = 0; i < count; i++) {
-        containers += container[i];
-        if (container[i] && !solution_unpack(&work->stage, parts->paths.item[i], work->grading->languages))
+        assembly->left_packed |= sources && download_is_packed(parts->names.item[i]);
+        if (!is_container(parts, i, sources))
+            continue;
+        containers++;
+        if (!solution_unpack(&work->stage, parts->paths.item[i], work->grading->languages))
             return false;
     }
     if (!settle(work))
@@ -197,13 +145,14 @@ static bool lay_project(struct work *work, const struct parts *parts)
     if (containers == count)
         return true;
     for (size_t i = 0; i < count; i++)
-        if (!container[i] && !lay_file(&work->stage, parts->paths.item[i], parts->names.item[i]))
+        if (!is_container(parts, i, sources) &&
+            !lay_file(&work->stage, parts->paths.item[i], parts->names.item[i]))
             return false;
     if (!scan(work, work->files, work->top))
         return false;
     for (size_t i = 0; i < count; i++) {
         const char *name = parts->names.item[i], *chosen = choose_name(work, parts, i);
-        if (chosen != name && !container[i] && !move_file(work, work->top, name, chosen))
+        if (chosen != name && !is_container(parts, i, sources) && !move_file(work, work->top, name, chosen))
             return false;
     }
     return settle(work);
@@ -303,7 +252,7 @@ bool assemble(const struct handin *handin, const struct grading *grading, const 
     AUTO(parts_free) struct parts opened = {0};
     open_folder(&handin->parts, &opened);
     return unpack_begin(&work.stage, work.top, grading->problem, result) &&
-           lay_project(&work, opened.paths.count ? &opened : &handin->parts) &&
+           lay_project(&work, opened.paths.count ? &opened : &handin->parts, assembly) &&
            (!handin->weights.paths.count || lay_weights(&work, &handin->weights, weights, weights_name));
 }
 

@@ -13,6 +13,8 @@ enum {
 struct assembly {
     struct scratch scratch;
     struct inventory files; /* its folder is what to grade */
+    bool opens_all;         /* set beforehand, to unpack even the archives that lie beside loose sources */
+    bool left_packed;       /* there are such archives, and they were not unpacked */
 };
 
 /*

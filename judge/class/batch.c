@@ -67,6 +67,49 @@ static void run_student(const struct session *session, const struct assembly *as
     result_apply_rubric(result, &session->batch->class->rubric);
 }
 
+static size_t count_sources(const struct inventory *files)
+{
+    size_t count = 0;
+    FOREACH_ITEM (item, files)
+        count += item->content == CONTENT_SOURCE;
+    return count;
+}
+
+/*
+ * An archive beside loose sources may be their data or a spare copy, or it may be the project, and they a
+ * script for its plots. Nothing in the files tells which, so where the first reading fails the second is run
+ * too.
+ */
+static void try_archives(const struct session *session, const struct student *student,
+                         struct assembly *assembly, struct result *result)
+{
+    AUTO(assembly_close) struct assembly opened = {.opens_all = true};
+    AUTO_RESULT struct result prepared = {0}, second = {0};
+    if (!assembly->left_packed || result->verdict == VERDICT_AC || result->verdict == VERDICT_JE)
+        return;
+    const bool laid =
+        assemble(student->handin, &session->grading,
+                 class_setting(session->batch->class, SETTING_WEIGHTS_NAME), &opened, &prepared);
+    if (laid ? count_sources(&opened.files) <= count_sources(&assembly->files)
+             : prepared.verdict != VERDICT_JE)
+        return;
+    run_student(session, &opened, &prepared, student, &second);
+    if (second.verdict != VERDICT_AC && second.verdict != VERDICT_JE) {
+        words_printf(&result->warnings,
+                     "This is of the loose files. With the archive beside them unpacked, it is %s: %s",
+                     verdict_names[second.verdict], strbuf_text(&second.message));
+        return;
+    }
+    words_printf(&second.warnings, "The loose files alone got %s, so the archive beside them was unpacked.",
+                 verdict_names[result->verdict]);
+    result_free(result);
+    *result = second;
+    second = (struct result){0};
+    assembly_close(assembly);
+    *assembly = opened;
+    opened = (struct assembly){0};
+}
+
 /* Leaves the result empty. */
 static void keep_run(const struct session *session, const struct assembly *assembly, struct result *result,
                      struct student *student)
@@ -108,6 +151,7 @@ static bool grade_student(const struct session *session, struct student *student
         return true;
     AUTO_RESULT struct result result = {0};
     run_student(session, &assembly, &prepared, student, &result);
+    try_archives(session, student, &assembly, &result);
     if (again && has_grade && result.verdict == VERDICT_JE && !result.rubric_failed)
         return error_set(error, "cannot run the work of %s again, so its grade stays (%s)", student->id,
                          strbuf_text(&result.message));

@@ -314,26 +314,33 @@ void download_close(struct download *download)
 static struct sighting find_owner(const struct roll *roll, const struct handin *entry, size_t *prefix)
 {
     struct person person = handin_person(entry);
-    struct sighting found = roll_find(roll, &person);
+    struct sighting best = roll_find(roll, &person);
     char id[ID_LIMIT + 8];
     person.id = id;
     *prefix = 0;
-    for (size_t end = strlen(entry->id); !entry->site && found.person < 0 && !found.several && --end;) {
+    /* A name fits whatever its punctuation, so s1_2 fits s12; but it starts with the very number s1. */
+    const size_t first_digit = strcspn(entry->id, DIGITS);
+    for (size_t end = strlen(entry->id); !entry->site && !best.several && --end;) {
+        if (best.person >= 0 && (!best.by_name || end <= first_digit))
+            break;
         if (!strchr("_-. ", entry->id[end]))
             continue;
         snprintf(id, sizeof id, "%.*s", (int)end, entry->id);
-        found = roll_find(roll, &person);
-        *prefix = end + 1;
+        const struct sighting found = roll_find(roll, &person);
+        if (best.person < 0 || (found.person >= 0 && !found.by_name)) {
+            best = found;
+            *prefix = end + 1;
+        }
     }
-    return found;
+    return best;
 }
 
 /* chen_wei.bin may not be chen's. A student number is told apart from what follows it; a name is not. */
 static bool is_guess(const struct handin *entry, struct sighting found, size_t prefix)
 {
     const char *rest = entry->id + prefix;
-    return !entry->site && (!found.sure || (prefix && strcspn(entry->id, DIGITS) >= prefix &&
-                                            strncasecmp(rest, "weight", strlen("weight")) != 0));
+    return !entry->site && (found.by_name || (prefix && strcspn(entry->id, DIGITS) >= prefix &&
+                                              strncasecmp(rest, "weight", strlen("weight")) != 0));
 }
 
 bool download_match_weights(struct download *download, const struct download *weights, struct words *notes,

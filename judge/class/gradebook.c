@@ -107,23 +107,34 @@ static bool read_number(const char *cell, double *value)
     return csv_number(plain, value);
 }
 
-/* The site reads numbers in the instructor's language, so new ones are written as most old grades are. */
-static char find_mark(const struct filling *filling)
+/* The numbers in a column with a decimal comma, less those with a point. */
+static long count_commas(const struct filling *filling, int column)
 {
     long commas = 0;
-    for (int column = 0; column < filling->who.header->count; column++) {
-        const bool grades = column == filling->grade || column == filling->maximum ||
-                            takes_grades(filling, column) ||
-                            (filling->points_row && *csv_cell(filling->points_row, column) == '(');
-        for (const struct csv_row *row = filling->who.header + 1; grades && row < filling->end; row++) {
-            const char *cell = csv_cell(row, column), *comma = strrchr(cell, ','),
-                       *point = strrchr(cell, '.');
-            double number;
-            if ((comma || point) && read_number(cell, &number))
-                commas += comma && (!point || point < comma) ? 1 : -1;
-        }
+    for (const struct csv_row *row = filling->who.header + 1; row < filling->end; row++) {
+        const char *cell = csv_cell(row, column), *comma = strrchr(cell, ','), *point = strrchr(cell, '.');
+        double number;
+        if ((comma || point) && read_number(cell, &number))
+            commas += comma && (!point || point < comma) ? 1 : -1;
     }
-    return commas > 0 ? ',' : '.';
+    return commas;
+}
+
+/*
+ * The site reads numbers in the instructor's language, so new ones are written as most old grades are, or
+ * failing those, as most other numbers.
+ */
+static char find_mark(const struct filling *filling)
+{
+    long in_grades = 0, in_others = 0;
+    for (int column = 0; column < filling->who.header->count; column++) {
+        if (column == filling->grade || column == filling->maximum || takes_grades(filling, column) ||
+            (filling->points_row && *csv_cell(filling->points_row, column) == '('))
+            in_grades += count_commas(filling, column);
+        else if (!is_reserved(filling, column))
+            in_others += count_commas(filling, column);
+    }
+    return (in_grades ?: in_others) > 0 ? ',' : '.';
 }
 
 static bool study_sheet(const struct csv *sheet, struct filling *filling, struct error *error)

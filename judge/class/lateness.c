@@ -24,11 +24,10 @@ struct table {
     struct claim *claims;  /* one a student */
 };
 
-/* Of the rows that seem to be one student's, those that fit best. */
+/* What the rows that seem to be one student's have for ids. */
 struct claim {
-    const char *id; /* of the first */
-    int strength;
-    bool contested; /* another has a different id */
+    const char *unknown_id; /* of the first row that fits by name alone */
+    bool contested;         /* a row fits by its id, or two have different unknown ids */
 };
 
 static void table_free(struct table *table)
@@ -111,9 +110,11 @@ static bool find_columns(struct table *table, bool extensions, struct error *err
            error_set(error, "no column is headed \"handed in\", \"submitted\" or \"time\"");
 }
 
-static int strength_of(struct sighting found)
+/* The id of a row that fits by its name alone, or NULL. A column headed "student" may hold just the name. */
+static const char *unknown_id(const struct table *table, const struct csv_row *row, struct sighting found)
 {
-    return 1 + !found.by_name + found.sure;
+    const char *id = roll_row_id(&table->who, row);
+    return found.by_name && *id && strcmp(id, csv_cell(row, table->who.name)) != 0 ? id : NULL;
 }
 
 static bool gather_claims(const struct reckoning *reckoning, struct table *table, struct error *error)
@@ -122,28 +123,24 @@ static bool gather_claims(const struct reckoning *reckoning, struct table *table
         return error_no_memory(error);
     for (const struct csv_row *row = table->who.header + 1; row < table->csv.row + table->csv.count; row++) {
         const struct sighting found = roll_find_row(&reckoning->roll, &table->who, row);
-        const char *id = roll_row_id(&table->who, row);
-        if (found.person < 0 || !*id)
+        if (found.person < 0)
             continue;
         struct claim *claim = &table->claims[found.person];
-        if (strength_of(found) > claim->strength)
-            *claim = (struct claim){id, strength_of(found), false};
-        else if (strength_of(found) == claim->strength && strcasecmp(id, claim->id) != 0)
-            claim->contested = true;
+        const char *id = unknown_id(table, row, found);
+        claim->unknown_id = claim->unknown_id ?: id;
+        claim->contested |= !found.by_name || (id && !roll_same_id(id, claim->unknown_id));
     }
     return true;
 }
 
-/* A namesake's row is nobody's: it has another id than a row that fits as well or better. */
+/* A row that may be a namesake's is nobody's. */
 static struct sighting find_student(const struct reckoning *reckoning, const struct table *table,
                                     const struct csv_row *row)
 {
     const struct sighting found = roll_find_row(&reckoning->roll, &table->who, row);
-    const char *id = roll_row_id(&table->who, row);
-    if (found.person < 0 || found.sure || !*id)
-        return found;
-    const struct claim *claim = &table->claims[found.person];
-    return claim->contested || strcasecmp(id, claim->id) != 0 ? (struct sighting){.person = -1} : found;
+    return unknown_id(table, row, found) && table->claims[found.person].contested
+               ? (struct sighting){.person = -1}
+               : found;
 }
 
 static bool read_table(struct reckoning *reckoning, enum setting setting, struct error *error)
@@ -179,7 +176,7 @@ static bool read_table(struct reckoning *reckoning, enum setting setting, struct
         struct timing *timing = &reckoning->timings[found.person];
         if (!(extensions ? read_extension : read_hand_in)(reckoning, &table, row, timing, error))
             return error_prefix(error, "%s: line %d", path, row->line);
-        if (found.renamed || (found.by_name && *roll_row_id(&table.who, row)))
+        if (found.renamed || unknown_id(&table, row, found))
             words_add(&guesses, strbuf_text(&name));
         if (extensions && !timing->extended && !is_blank(csv_cell(row, table.time)))
             words_add(&idle, strbuf_text(&name));

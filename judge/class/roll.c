@@ -38,8 +38,7 @@ static struct key make_key(int kind, const char *text, const char *more)
     }
     for (int part = 0; part < 2; part++, text = more)
         for (const unsigned char *at = (const unsigned char *)text; *at && length < KEY_SIZE - 2; at++)
-            if (*at >= ' ' && (kind != KEY_NAME || *at >= 0x80 || isalnum(*at) ||
-                               (isdigit((unsigned char)key.text[length - 1]) && isdigit(at[1]))))
+            if (*at >= ' ' && (kind != KEY_NAME || *at >= 0x80 || isalnum(*at)))
                 key.text[length++] = (char)tolower(*at);
     key.text[length > 1 ? length : 0] = length > 1 ? '\t' : '\0';
     return key;
@@ -48,6 +47,11 @@ static struct key make_key(int kind, const char *text, const char *more)
 static struct key id_key(enum course_site site, const char *id)
 {
     return make_key('0' + (int)site, id, "");
+}
+
+bool roll_same_id(const char *a, const char *b)
+{
+    return strcmp(id_key(SITE_NONE, a).text, id_key(SITE_NONE, b).text) == 0;
 }
 
 void person_write(struct strbuf *out, const struct person *person)
@@ -102,21 +106,27 @@ void roll_free(struct roll *roll)
     strbuf_free(&roll->sites);
 }
 
+/* The place of the first key that is not below this text. */
+static size_t search_keys(const struct roll *roll, const char *text)
+{
+    size_t low = 0;
+    for (size_t high = roll->keys.count; low < high;) {
+        const size_t middle = (low + high) / 2;
+        if (strcmp(roll->keys.item[middle], text) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 /* Does nothing once somebody, or more than one, has been found. */
 static void look_up(const struct roll *roll, struct key key, bool sure, struct sighting *found)
 {
     if (found->person >= 0 || found->several || !*key.text)
         return;
     char *const *keys = roll->keys.item;
-    const size_t length = strlen(key.text);
-    size_t low = 0;
-    for (size_t high = roll->keys.count; low < high;) {
-        const size_t middle = (low + high) / 2;
-        if (strcmp(keys[middle], key.text) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    const size_t length = strlen(key.text), low = search_keys(roll, key.text);
     if (low == roll->keys.count || strncmp(keys[low], key.text, length) != 0)
         return;
     found->several = low + 1 < roll->keys.count && strncmp(keys[low + 1], key.text, length) == 0;
@@ -124,16 +134,29 @@ static void look_up(const struct roll *roll, struct key key, bool sure, struct s
     found->sure = sure;
 }
 
-/* In both orders: "Last, First" is also "First Last". */
-static void look_up_name(const struct roll *roll, const char *name, struct sighting *found)
+/* "Last, First" is also "First Last". */
+static struct key turned_name_key(const char *name)
 {
     char before[KEY_SIZE];
     const char *parting = strchr(name, ',') ?: strrchr(name, ' ') ?: name;
     snprintf(before, sizeof before, "%.*s", (int)(parting - name), name);
+    return make_key(KEY_NAME, parting, before);
+}
+
+static void look_up_name(const struct roll *roll, const char *name, struct sighting *found)
+{
     const bool open = found->person < 0;
     look_up(roll, make_key(KEY_NAME, name, ""), false, found);
-    look_up(roll, make_key(KEY_NAME, parting, before), false, found);
+    look_up(roll, turned_name_key(name), false, found);
     found->by_name = open && found->person >= 0;
+}
+
+static bool has_key(const struct roll *roll, int person, struct key key)
+{
+    char wanted[KEY_SIZE + 16];
+    snprintf(wanted, sizeof wanted, "%s%d", key.text, person);
+    const size_t at = search_keys(roll, wanted);
+    return at < roll->keys.count && strcmp(roll->keys.item[at], wanted) == 0;
 }
 
 /* Where both sides have the same site's number, a name cannot overrule it. */
@@ -222,16 +245,6 @@ static void write_name(char name[KEY_SIZE], const struct roll_columns *columns, 
         snprintf(name, KEY_SIZE, "%s%s%s", last, *last && *first ? ", " : "", first);
 }
 
-static bool has_other_name(const struct roll *roll, const struct roll_columns *columns,
-                           const struct csv_row *row, int person)
-{
-    char name[KEY_SIZE];
-    struct sighting named = {.person = -1};
-    write_name(name, columns, row);
-    look_up_name(roll, name, &named);
-    return *name && !named.several && named.person != person;
-}
-
 struct sighting roll_find_row(const struct roll *roll, const struct roll_columns *columns,
                               const struct csv_row *row)
 {
@@ -240,12 +253,9 @@ struct sighting roll_find_row(const struct roll *roll, const struct roll_columns
     /* Moodle names a group's hand-in after the group. */
     if (columns->site == SITE_MOODLE)
         look_up(roll, make_key(KEY_NAME, csv_cell(row, columns->group), ""), true, &found);
-    if (columns->site == SITE_MOODLE && found.person < 0) {
-        look_up(roll, id_key(SITE_MOODLE, last_number(number)), true, &found);
-        found.renamed = found.person >= 0 && has_other_name(roll, columns, row, found.person);
-    } else if (columns->site == SITE_CANVAS) {
-        look_up(roll, id_key(SITE_CANVAS, last_number(number)), true, &found);
-    }
+    const bool grouped = found.person >= 0;
+    if (columns->site)
+        look_up(roll, id_key(columns->site, last_number(number)), true, &found);
     for (size_t i = 0; i < COUNT_OF(columns->ids); i++) {
         look_up(roll, id_key(SITE_NONE, csv_cell(row, columns->ids[i])), true, &found);
         look_up(roll, make_key(KEY_EMAIL, csv_cell(row, columns->ids[i]), ""), true, &found);
@@ -268,6 +278,10 @@ struct sighting roll_find_row(const struct roll *roll, const struct roll_columns
     }
     write_name(text, columns, row);
     look_up_name(roll, text, &found);
+    found.renamed = found.person >= 0 && roll->sites.data[found.person] == SITE_MOODLE && !grouped && *text &&
+                    strcmp(text, roll_row_id(columns, row)) != 0 &&
+                    !has_key(roll, found.person, make_key(KEY_NAME, text, "")) &&
+                    !has_key(roll, found.person, turned_name_key(text));
     return unless_numbered(roll, columns->site, found);
 }
 

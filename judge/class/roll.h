@@ -26,10 +26,7 @@ void person_list(struct words *list, const struct person *person);
 /* Adds the note "WHAT: a, b and c.", unless there are none. It names them all. */
 void roll_note(struct words *notes, const char *what, const struct words *names);
 
-/*
- * Zeroed when empty. Ids match whatever their case and leading zeros; names, whatever their punctuation,
- * unless it parts two digits.
- */
+/* Zeroed when empty. Ids match whatever their case and leading zeros; names, whatever their punctuation. */
 struct roll {
     struct words keys; /* sorted; each ends with a tab and the person's index */
     struct strbuf sites;
@@ -65,6 +62,7 @@ bool roll_find_columns(const struct csv *table, const char *id_column, struct ro
                        struct error *error);
 struct sighting roll_find_row(const struct roll *roll, const struct roll_columns *columns,
                               const struct csv_row *row);
+bool roll_same_id(const char *a, const char *b);
 /* The most telling id in the row, or "". */
 const char *roll_row_id(const struct roll_columns *columns, const struct csv_row *row);
 bool roll_uses_column(const struct roll_columns *columns, int column);

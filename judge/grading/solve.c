@@ -47,10 +47,10 @@ static bool receive_answers(struct exam *exam)
     }
     exam->flooded = (uint64_t)length > exam->room;
     exam->room -= exam->flooded ? exam->room : (uint64_t)length;
-    const size_t before = exam->sheet->answered;
+    const size_t before = exam->sheet->timed;
     const double now = box_cpu_seconds(exam->box);
     sheet_take(exam->sheet, bytes, length, length == 0);
-    if (exam->sheet->answered > before) {
+    if (exam->sheet->timed > before) {
         exam->first_answer = before ? exam->first_answer : now;
         exam->last_answer = now;
     }

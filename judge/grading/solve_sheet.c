@@ -1,9 +1,8 @@
 #include "judge/grading/solve_sheet.h"
 
-#include <ctype.h>
-
 enum {
     REACH = 100, /* how far from its place an answer that repeats its question may be */
+    TITLE_LIMIT = 100,
     QUOTE_LIMIT = 160,
 };
 
@@ -22,6 +21,7 @@ void sheet_close(struct sheet *sheet)
     free(sheet->replies);
     strbuf_free(&sheet->last_skipped);
     strbuf_free(&sheet->texts);
+    strbuf_free(&sheet->kept);
 }
 
 static bool was_asked(const struct sheet *sheet, size_t place, const struct question *question)
@@ -61,6 +61,7 @@ static void take_answer(struct sheet *sheet, const char *line, const struct answ
     }
     const struct question *question = &sheet->questions[place];
     struct reply *reply = &sheet->replies[place];
+    sheet->timed += sheet->lines > sheet->titles;
     ++*(reply->given ? &sheet->surplus : &sheet->answered);
     *reply =
         (struct reply){.given = true, .quoted = quoted, .misquoted = misquoted, .text = sheet->texts.length};
@@ -74,21 +75,47 @@ static void take_answer(struct sheet *sheet, const char *line, const struct answ
     strbuf_add_char(&sheet->texts, '\0');
 }
 
-/* "= Solver v1". A lone word, such as "nan", is more likely a wrong answer, and must keep its place. */
-static bool is_title(const struct answer *answer)
+/*
+ * A first line such as "= My solver" may be a title or a wrong answer. Only the number of lines tells, so
+ * after one of them the answers are kept, to be marked again if there are too many.
+ */
+static void keep_line(struct sheet *sheet, const char *line, const struct answer *answer)
 {
-    const char *rest = answer->text + strcspn(answer->text, " \t");
-    char *number_end;
-    (void)strtod(answer->text, &number_end);
-    return !answer->echoes && number_end != rest && !isdigit((unsigned char)*answer->text) &&
-           rest[strspn(rest, " \t")];
+    if (sheet->lines++ == sheet->titles && sheet->titles < TITLE_LIMIT && !answer->echoes && !answer->count)
+        sheet->titles++;
+    if (sheet->titles && sheet->lines <= sheet->count + 2 * TITLE_LIMIT) {
+        strbuf_add_text(&sheet->kept, sheet->cutter.too_long ? "= (too long)" : line);
+        strbuf_add_char(&sheet->kept, '\0');
+    }
+}
+
+static void drop_titles(struct sheet *sheet)
+{
+    if (!sheet->titles || sheet->lines <= sheet->count)
+        return;
+    sheet->texts.failed |= sheet->kept.failed;
+    memset(sheet->replies, 0, sheet->count * sizeof *sheet->replies);
+    sheet->next = sheet->answered = sheet->surplus = 0;
+    const size_t extra = sheet->lines - sheet->count, dropped = extra < sheet->titles ? extra : sheet->titles;
+    const size_t timed = sheet->timed;
+    size_t number = 0;
+    for (size_t at = 0; !sheet->kept.failed && at < sheet->kept.length;
+         at += strlen(sheet->kept.data + at) + 1) {
+        struct answer answer;
+        if (number++ >= dropped && answer_parse(sheet->tree->rules, sheet->kept.data + at, &answer))
+            take_answer(sheet, sheet->kept.data + at, &answer);
+    }
+    sheet->surplus += sheet->lines - number;
+    sheet->timed = timed;
+    sheet->titles = 0;
 }
 
 static void take_line(struct sheet *sheet, const char *line)
 {
     struct answer answer;
-    if (answer_parse(sheet->tree->rules, line, &answer) && (sheet->answered || !is_title(&answer))) {
+    if (answer_parse(sheet->tree->rules, line, &answer)) {
         answer.count = sheet->cutter.too_long ? 0 : answer.count;
+        keep_line(sheet, line, &answer);
         take_answer(sheet, line, &answer);
     } else if (line[strspn(line, " \t")]) {
         sheet->skipped++;
@@ -101,4 +128,6 @@ void sheet_take(struct sheet *sheet, const char *bytes, size_t length, bool last
 {
     while (line_cutter_next(&sheet->cutter, &bytes, &length, last))
         take_line(sheet, sheet->cutter.line);
+    if (last)
+        drop_titles(sheet);
 }

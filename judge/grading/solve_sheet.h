@@ -17,10 +17,14 @@ struct sheet {
     size_t count;
     struct question *questions;
     struct reply *replies;
-    size_t next;     /* the question that the next answer is for */
-    size_t answered; /* under `next` if some were passed over */
-    size_t surplus;  /* answers after the last, and second answers to one question */
-    size_t skipped;  /* lines that are no answer, blank ones aside */
+    size_t next;        /* the question that the next answer is for */
+    size_t answered;    /* under `next` if some were passed over */
+    size_t surplus;     /* answers after the last, and second answers to one question */
+    size_t skipped;     /* lines that are no answer, blank ones aside */
+    size_t lines;       /* in the form of an answer */
+    size_t titles;      /* of those, the first few, which have no values and may be no answers */
+    size_t timed;       /* rises with each line that is marked, those aside */
+    struct strbuf kept; /* all of those lines, if there are titles; each ends with a NUL */
     struct strbuf last_skipped;
     struct strbuf texts;
     struct line_cutter cutter;

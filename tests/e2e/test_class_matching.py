@@ -39,6 +39,15 @@ def test_a_namesakes_time_is_not_charged(room, rows, grade, listed):
     assert room.grades() == {"15": grade} and report["notes"][0].endswith(listed)
 
 
+@pytest.mark.parametrize("table", ["id,days\n15,1\n015,5", 'student,days\nWei Chen,1\n"Chen, Wei",5',
+                                   "id,name,days\n15,Chen Wei,1\n,Chen Wei,5"])
+def test_one_student_written_in_two_ways_is_no_namesake(room, table):
+    write(room.folder, {"times.csv": "id,time\n15,2026-10-06\n", "more.csv": table})
+    report = room.grade_all({"chenwei_15_901_main.py": room.python()}, "--due", DUE,
+                            "--times", room.folder / "times.csv", "--extensions", room.folder / "more.csv")
+    assert room.grades() == {"15": "100.00"} and not report["notes"]
+
+
 def test_an_extension_backward_is_listed(room):
     more = write(room.folder, {"more.csv": "id,due\n15,2025-10-06\n"}) / "more.csv"
     report = room.grade_all({"chenwei_15_901_main.py": room.python()}, "--due", DUE, "--extensions", more)
@@ -57,6 +66,14 @@ def test_a_moodle_number_does_not_pass_to_another_student(room, tilejudge):
         assert ["the names differ" in note for note in filled.json["notes"]] == [True] * notes
 
 
+def test_a_moodle_number_under_another_name_is_listed_in_times(room):
+    times = room.folder / "times.csv"
+    times.write_text("id,name,time\n71,Bo Wu,2026-10-01\n72,Cy Ho,2026-10-01\n")
+    files = {f"{who}_assignsubmission_file/main.py": room.python() for who in ("Ann Lee_71", "Cy Ho_72")}
+    [note] = room.grade_all(files, "--due", DUE, "--times", times)["notes"]
+    assert note.endswith("fits: Bo Wu (71).")
+
+
 def test_dates_in_names_are_not_taken_for_canvas(room):
     files = {f"{name}_2026_10_03.py": room.python() for name in ("ann", "bob")}
     write(room.inbox, files)
@@ -67,14 +84,18 @@ def test_dates_in_names_are_not_taken_for_canvas(room):
     assert len(report["students"]) == 2 and not report["notes"]
 
 
-def test_an_archive_beside_loose_code_is_opened_unless_it_is_data(room):
+def test_an_archive_beside_loose_code_is_opened_only_if_that_fails(room):
     project = room.zipped({"p/main.py": room.python("import helper"), "p/helper.py": ""})
     room.grade_all({
         "a_1_901_p.zip": project, "a_1_902_plot.py": "1 / 0",
-        "b_2_903_lib.zip": room.zipped({"helper.py": ""}),
-        "b_2_904_main.py": room.python("open('lib.zip')"),
-        "c_3_905_w.zip": room.zipped({"w.bin": "w"}), "c_3_906_main.py": room.python("open('w' + '.zip')")})
-    assert room.grades() == {"1": "100.00", "2": "100.00", "3": "100.00"}
+        "b_2_903_old.zip": room.zipped({"main.py": "1 / 0"}), "b_2_904_player.py": room.python(),
+        "c_3_905_w.zip": room.zipped({"gen.py": ""}), "c_3_906_main.py": room.python("open('w.zip')"),
+        "d_4_907_p.zip": room.zipped({"main.py": "[][0]"}), "d_4_908_plot.py": "1 / 0",
+        "e_5_909_w.zip": room.zipped({"w.bin": "w"}), "e_5_910_main.py": "1 / 0"})
+    assert room.grades() == {"1": "100.00", "2": "100.00", "3": "100.00", "4": "0.00", "5": "0.00"}
+    told = [" ".join(room.result(student)["warnings"]) for student in "12345"]
+    assert ["archive beside them" in text for text in told] == [True, False, False, True, False]
+    assert "IndexError" in told[3]
 
 
 def test_a_criterion_does_not_pass_for_the_grade(room):

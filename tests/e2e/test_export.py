@@ -59,6 +59,12 @@ def test_only_grades_tell_the_decimal_mark(fill, tmp_path):
     assert read_csv(tmp_path / "out.csv")[1]["Project 1 (501)"] == "100.00"
 
 
+def test_a_total_tells_the_decimal_mark_where_no_grade_does(room, tilejudge, tmp_path):
+    write(tmp_path, {"in.csv": 'ID number,Assignment: P1 (Real),Course total (Real)\n0516001,-,"12,50"\n'})
+    tilejudge("export", "moodle", room.out, tmp_path / "in.csv", "--out", tmp_path / "out.csv")
+    assert read_csv(tmp_path / "out.csv")[0]["Assignment: P1 (Real)"] == "100,00"
+
+
 def test_a_maximum_in_thousands_is_read_or_refused(fill, tmp_path):
     grouped = CANVAS.replace("100.00", '"1,000.00"')
     assert "out of 1000 and the rubric out of 100" in fill(grouped, "--column=Project").err

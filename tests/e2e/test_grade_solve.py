@@ -62,7 +62,7 @@ def test_a_question_passed_over_costs_only_itself(exam):
 
 
 @pytest.mark.parametrize("code, surplus", [
-    ("print('= Solver v1')\nfor q in sys.stdin: print('=', GAIN[q].split('=')[1])", 0),
+    ("print('= 2x3 solver')\nfor q in sys.stdin: print('=', GAIN[q].split('=')[1])", 0),
     ("print('= 198.5')\nprint('b 0 0 0 0 +1 = 1 2 3')\nfor q in sys.stdin: print(GAIN[q])", 2),
     ("for i, q in enumerate(sys.stdin): print(*[GAIN[q]] * (2 if i == 4 else 1), sep='\\n')", 1),
     ("for q in sorted(sys.stdin): print(GAIN[q])", 0),
@@ -78,7 +78,7 @@ def test_there_is_no_second_guess(exam):
     assert result["grade"] < 15
 
 
-@pytest.mark.parametrize("wrong", ["nan nan nan", "unknown", ""])
+@pytest.mark.parametrize("wrong", ["nan nan nan", "not found", ""])
 def test_a_wrong_first_answer_is_no_title(exam, wrong):
     result = exam(f"for i, q in enumerate(sys.stdin): print('=', GAIN[q].split('=')[1] if i else {wrong!r})")
     assert result["grade"] == 99
@@ -103,6 +103,17 @@ def test_failures_earn_nothing(exam, code, verdict, message):
 
 def test_time_for_the_tree_is_not_charged_to_the_questions(exam):
     result = exam("burn(0.5)\nfor q in sys.stdin: print(GAIN[q], flush=True)")
+    assert result["grade"] == 100 and result["metrics"]["tree_seconds"] > 0.4
+
+
+def test_placeholders_do_not_stop_the_clock(exam):
+    result = exam("asked = sys.stdin.readlines()\nprint('= 0\\n' * 100, flush=True)\nburn(0.5)\n"
+                  "for q in asked: print(GAIN[q])")
+    assert result["grade"] == 70 and result["metrics"]["ms_per_question"] > 1
+
+
+def test_a_title_does_not_start_the_clock(exam):
+    result = exam("print('= Solver', flush=True)\nburn(0.5)\nfor q in sys.stdin: print(GAIN[q])")
     assert result["grade"] == 100 and result["metrics"]["tree_seconds"] > 0.4
 
 
