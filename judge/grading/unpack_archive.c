@@ -27,6 +27,7 @@ struct reader {
     double clutter_bytes;
     uint64_t sparse_left; /* what is still to come of the current entry, if it can have holes */
     bool in_last_hole;
+    bool opened; /* libarchive crashes if asked about the entries of what it could not open */
     /* Entries come in any order, so only the end shows which links belong to a virtual environment. */
     struct words links, environments;
 };
@@ -37,7 +38,7 @@ static bool damaged(const struct reader *reader)
     if (archive_errno(reader->archive) == ENOMEM || archive_errno(reader->archive) == EIO)
         return result_fail(reader->stage->result, VERDICT_JE, "The judge could not read %.200s: %s.",
                            reader->name, cause ? cause : "no cause given");
-    if (archive_read_has_encrypted_entries(reader->archive) > 0)
+    if (reader->opened && archive_read_has_encrypted_entries(reader->archive) > 0)
         return result_fail(reader->stage->result, VERDICT_CE,
                            "%.200s has a password. Pack it again without one.", reader->name);
     if (cause && (strstr(cause, "Unsupported ZIP compression") || strstr(cause, "solid archive")))
@@ -154,7 +155,8 @@ static enum archive_outcome read_archive(struct reader *reader, int fd)
 {
     enable_formats(reader->archive);
     int status = archive_read_open_fd(reader->archive, fd, 1 << 16);
-    if (status < ARCHIVE_WARN && !path_has_extension(reader->name, archive_extensions))
+    reader->opened = status >= ARCHIVE_WARN;
+    if (!reader->opened && !path_has_extension(reader->name, archive_extensions))
         return ARCHIVE_NONE;
     struct archive_entry *entry;
     /* A warning is about a name in another encoding, whose bytes are then kept as they are. */

@@ -270,6 +270,14 @@ def test_an_archive_that_is_cut_short_says_so(course, extension):
     assert "cut short" in course.grade(path, "CE")["message"]
 
 
+@pytest.mark.parametrize("extension", [".zip", ".tar.gz", ".tar", ".7z", ".rar"])
+@pytest.mark.parametrize("content", [b"", b"<p>Please log in</p>", b"\x1f\x8b\x08", bytes(range(256)) * 9],
+                         ids=["empty", "page", "gzip", "noise"])
+def test_a_file_that_is_only_named_like_an_archive(course, extension, content):
+    path = write(course.folder, {f"work{extension}": content}) / f"work{extension}"
+    assert "pack it again" in course.grade(path, "CE")["message"]
+
+
 def test_a_zip_in_deflate64_says_how_to_pack_instead(course):
     path = pack_zip(course.folder / "a.zip", {"main.py": course.python()})
     data = bytearray(path.read_bytes())
