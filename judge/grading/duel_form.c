@@ -37,6 +37,9 @@ static void report_forfeits(const struct duel_form *form, enum agent_role role, 
 {
     const struct duel_game *game = form->first_forfeit[role];
     const uint32_t count = form->forfeits[role];
+    if (!game && !form->finished[role] && result->verdict == VERDICT_AC)
+        words_printf(&result->warnings, "It is untried as the %s, where its opponents forfeited every game.",
+                     duel_role_names[role]);
     if (!game)
         return;
     const bool fatal = !form->finished[role] && result->verdict == VERDICT_AC;

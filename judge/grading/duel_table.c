@@ -22,6 +22,7 @@ struct chair {
     size_t games;
     uint64_t moves;
     int strikes;
+    struct board struck; /* of the last one */
     double peak_memory_mb;
     uint64_t explained; /* the first game that it surely failed in, and the details of that */
     char *details;
@@ -47,11 +48,28 @@ static void note_memory(struct chair *chair)
     chair->peak_memory_mb = fmax(chair->peak_memory_mb, chair->result.metrics.value[METRIC_PEAK_MEMORY_MB]);
 }
 
+/*
+ * One position that a program stalls on is one strike, however many games reach it: without chance, all those
+ * of a pair do. A batch is none, as its games are asked again. A program that has never moved gets no such
+ * grace.
+ */
+static void count_strike(struct chair *chair, struct live_game *const *unanswered, size_t count)
+{
+    const struct board *board = &unanswered[0]->position.board;
+    if (chair->result.verdict != VERDICT_TLE) {
+        chair->strikes = 0;
+    } else if (!chair->seat->moves ||
+               (count == 1 && (!chair->strikes || memcmp(board, &chair->struck, sizeof *board) != 0))) {
+        chair->strikes++;
+        chair->struck = *board;
+    }
+}
+
 static void note_failure(struct chair *chair, struct live_game *const *unanswered, size_t count)
 {
     struct seat *seat = chair->seat;
     note_memory(chair);
-    chair->strikes = chair->result.verdict == VERDICT_TLE ? chair->strikes + 1 : 0;
+    count_strike(chair, unanswered, count);
     if (chair->strikes == DUEL_STRIKE_LIMIT && !seat->spent) {
         seat->spent = true;
         strbuf_printf(&chair->result.message,
@@ -187,12 +205,29 @@ static bool check_chairs(const struct room *room)
     return true;
 }
 
+/* A limit that is seen to be passed only as the program ends costs it the last game that it finished. */
+static void finish_chair(const struct room *room, struct chair *chair)
+{
+    const enum verdict before = chair->result.verdict;
+    seat_finish(chair->seat);
+    const enum verdict verdict = chair->result.verdict;
+    for (size_t i = room->table->count; verdict != before && verdict != VERDICT_JE && i--;) {
+        struct duel_game *game = room->table->games[i];
+        if (game->entrant[chair->role] == chair->entrant && game->verdict == VERDICT_AC) {
+            game->verdict = verdict;
+            game->forfeiter = chair->role;
+            game->reason = strdup(strbuf_text(&chair->result.message));
+            return;
+        }
+    }
+}
+
 static void dismiss(const struct room *room)
 {
     const struct duel_table *table = room->table;
     for (size_t i = 0; i < room->chair_count; i++) {
         struct chair *chair = room->chairs[i];
-        seat_finish(chair->seat);
+        finish_chair(room, chair);
         note_memory(chair);
         if (table->dismissed)
             table->dismissed(table->context, chair->entrant, &chair->result);

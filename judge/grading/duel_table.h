@@ -30,7 +30,8 @@ struct duel_table {
     int threads;             /* for built-in agents that search; 0 for one a core */
     const atomic_bool *stop; /* may be NULL; once it is true, play ends at the next batch */
 
-    /* Gets each game, in order, with its line of a log. Its times are set later. False ends play. */
+    /* Gets each game, in order, with its line of a log. Its times are set later, and it may yet be forfeited.
+     * False ends play. */
     bool (*finished)(void *context, struct duel_game *game, const struct strbuf *log, struct error *error);
     /* If set, gets what each program's run left: its warnings, standard error and sandbox. */
     void (*dismissed)(void *context, uint32_t entrant, const struct result *run);

@@ -11,8 +11,6 @@
 #include "validator/engine/rules_json.h"
 #include "validator/support/file.h"
 
-#define MANIFEST "tournament.json"
-
 struct tournament_path tournament_path(const struct tournament *tournament, const char *format, ...)
 {
     struct tournament_path path;
@@ -138,7 +136,7 @@ static void explain_difference(struct strbuf *out, const cJSON *kept, const cJSO
 /* A draft of the manifest that a kill left does not count. */
 static bool is_leftover(const char *name)
 {
-    return name[0] == '.' || strncmp(name, MANIFEST ".", sizeof MANIFEST) == 0;
+    return name[0] == '.' || strncmp(name, TOURNAMENT_MANIFEST ".", sizeof TOURNAMENT_MANIFEST) == 0;
 }
 
 static bool lock_folder(struct tournament *tournament, struct error *error)
@@ -155,7 +153,7 @@ static bool lock_folder(struct tournament *tournament, struct error *error)
 
 static bool read_manifest(struct tournament *tournament, cJSON **kept, struct error *error)
 {
-    const struct tournament_path path = tournament_path(tournament, MANIFEST);
+    const struct tournament_path path = tournament_path(tournament, TOURNAMENT_MANIFEST);
     struct grading *grading = &tournament->grading;
     if (access(path.text, F_OK) != 0)
         return (listing_is_empty(tournament->spec.folder, is_leftover) ||
@@ -189,9 +187,10 @@ bool tournament_claim_folder(struct tournament *tournament, struct error *error)
                 "%s holds another tournament: %s. To go on with that one, give what it was given; "
                 "for a new one, choose another folder",
                 tournament->spec.folder, difference.data);
-        scratch_remove(tournament_path(tournament, "state").text);
     }
+    if (difference.length || (tournament->spec.builds_afresh && rmdir(tables.text) == 0))
+        scratch_remove(tournament_path(tournament, "state").text);
     return ((kept && !difference.length) ||
-            json_write_file(tournament_path(tournament, MANIFEST).text, wanted, error)) &&
+            json_write_file(tournament_path(tournament, TOURNAMENT_MANIFEST).text, wanted, error)) &&
            file_make_folders(tables.text, error);
 }

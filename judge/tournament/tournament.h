@@ -18,6 +18,8 @@
 #include "judge/tournament/standings.h"
 #include "judge/tournament/table.h"
 
+#define TOURNAMENT_MANIFEST "tournament.json"
+
 enum {
     TOURNAMENT_MATCH_LIMIT = 100, /* of a pair in one round */
     TOURNAMENT_ROUND_LIMIT = 100, /* of a Swiss */
@@ -54,6 +56,7 @@ struct tournament_spec {
     size_t count;
     const char *folder;      /* new, empty, or this same tournament's */
     const atomic_bool *stop; /* may be NULL; once it is true, tournament_play soon fails */
+    bool builds_afresh;      /* until a table is played, forget which entries were built */
 };
 
 struct tournament;

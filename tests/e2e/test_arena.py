@@ -1,6 +1,7 @@
 """The arena's server: games, the clock, logins, tournaments, and clients that misbehave."""
 import random
 import resource
+import signal
 import time
 
 import pytest
@@ -217,11 +218,20 @@ def test_open_logins(open_arena):
         assert phrase in arena.connect(login).wait_for("@ error")
 
 
+@pytest.mark.skipif(signal.getsignal(signal.SIGHUP) == signal.SIG_IGN, reason="hang-ups are ignored here")
+def test_closing_the_terminal_closes_the_arena_in_order(open_arena):
+    arena = open_arena()
+    client = arena.join("s001")
+    arena.process.send_signal(signal.SIGHUP)
+    assert client.wait_for("@ exit") and arena.process.wait(240) == 0
+
+
 def test_accounts(open_arena, tilejudge, tmp_path):
     path = tmp_path / "accounts.json"
     student = tilejudge("arena", "account", "s001", "--accounts", path).out.strip()
     arena = open_arena("--accounts", path)
-    staff = tilejudge("arena", "account", "staff", "--admin", "--accounts", path).out.strip()
+    tilejudge("arena", "account", "staff", "--admin", "--accounts", path)
+    staff = tilejudge("arena", "account", "staff", "--accounts", path).out.strip()  # a new password
     assert student.split("|")[1] not in path.read_text()
     for login in "s001", "s001|wrong", "s002|" + student.split("|")[1]:
         assert "the account or the password is wrong" in arena.connect(login).wait_for("@ error")

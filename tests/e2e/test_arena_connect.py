@@ -50,6 +50,24 @@ def test_stays_until_the_arena_closes(open_arena, program):
             link.kill()
 
 
+def test_one_who_is_practising_stays_for_a_tournament(open_arena, tilejudge):
+    arena = open_arena()
+    command = [PROGRAM, "arena", "connect", arena.address, "--problem=2048-tournament", "--against=random",
+               "--matches=1000", "--submission=builtin:greedy", "--login"]
+    with subprocess.Popen([*command, "s001"], stdout=subprocess.PIPE) as one, \
+            subprocess.Popen([*command, "s002"], stdout=subprocess.PIPE) as other:
+        try:
+            assert all(link.stdout.readline().startswith(b"welcome") for link in (one, other))
+            asked = tilejudge("arena", "connect", arena.address, "--login=staff", "--send", "@ tournament 20")
+            assert asked.status == 0, asked
+            for link in one, other:
+                assert b"tournament 1 is over" in link.communicate(timeout=240)[0] and link.returncode == 0
+        finally:
+            one.kill()
+            other.kill()
+    assert not [game for game in arena.index if game["tournament"] and game["forfeit"]]
+
+
 def test_takes_requests_from_standard_input(open_arena, tilejudge):
     arena = open_arena()
     command = ["arena", "connect", arena.address]

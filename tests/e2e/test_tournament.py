@@ -190,3 +190,46 @@ def test_the_folder_is_not_an_entrys_nor_anyones(tilejudge, tmp_path):
 def test_refusals(tilejudge, arguments, cause):
     done = tilejudge("tournament", *arguments)
     assert done.status == 2 and cause in done.err and not done.out, done
+
+
+def test_one_stalling_position_costs_only_the_games_that_reach_it(tilejudge, tmp_path):
+    problem = duel_problem(tmp_path, {"moves_per_second": 1000, "idle_seconds": 0.5}, rules="threes-duel")
+    others = [duelist(tmp_path, "bob", "if role == 'adversary': answer = fields[3][-1] + answer[1:]"),
+              duelist(tmp_path, "cat")]
+
+    def hold(out, twist):
+        done = tilejudge("tournament", problem, duelist(tmp_path, "ann", f"role == 'player' and {twist}"),
+                         *others, "--group=4", "--matches=5", "--out", tmp_path / out)
+        assert done.status == 0, done
+        return [game for game in sheet(tmp_path / out / "games.csv") if game["player"] == "ann"]
+
+    games = hold("trial", "seen[game] == 3 and print(game, fields[1], file=sys.stderr)")
+    boards = dict(map(str.split, (tmp_path / "trial/entrants/ann/errors.txt").read_text().splitlines()))
+    [board] = {boards[game["game"]] for game in games if game["adversary"] == "bob"}
+    games = hold("out", f"fields[1] == '{board}' and time.sleep(600)")
+    assert [game["adversary"] for game in games if game["forfeiter"]] == ["bob"] * 5
+
+
+def test_a_limit_passed_at_the_very_end_costs_a_game(tilejudge, tmp_path):
+    late = duelist(tmp_path, "late")
+    late.write_text(late.read_text() + "if role == 'player': import socket; socket.socket()\n")
+    done = tilejudge("tournament", duel_problem(tmp_path), late, "builtin:random", "--out", tmp_path / "out")
+    assert done.status == 0, done
+    [lost] = [game for game in sheet(tmp_path / "out/games.csv") if game["forfeiter"]]
+    assert (lost["player"], lost["forfeiter"]) == ("late", "player") and "socket" in lost["reason"]
+
+
+def test_a_role_that_was_never_tried_is_pointed_out(tilejudge, tmp_path):
+    entries = duelist(tmp_path, "a"), duelist(tmp_path, "b", "answer = answer[0]")
+    assert tilejudge("tournament", duel_problem(tmp_path), *entries, "--out", tmp_path / "out").status == 0
+    assert "untried as the player" in (tmp_path / "out/entrants/a/result.json").read_text()
+
+
+def test_the_folder_is_no_entry_and_a_mended_judge_builds_again(tilejudge, tmp_path):
+    odd = duelist(tmp_path, "odd").rename(tmp_path / "odd.snake")
+    command = ["tournament", duel_problem(tmp_path), odd, "builtin:random", "--out", tmp_path / "out"]
+    assert tilejudge(*command).status == 2
+    mended = {"format": 1, "languages": [{"name": "python", "extensions": [".py", ".snake"]}]}
+    write(tmp_path, {"mended.json": mended})
+    done = tilejudge(*command, tmp_path / "out", "--languages", tmp_path / "mended.json", "--json")
+    assert done.status == 0 and len(done.json["standings"]) == 2, done

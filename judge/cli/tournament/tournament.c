@@ -1,5 +1,6 @@
 #include <limits.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 
 #include "judge/author/solution_base.h"
 #include "judge/cli/command.h"
@@ -77,6 +78,16 @@ static int compare_entries(const void *left, const void *right)
                       ((const struct tournament_entry *)right)->name);
 }
 
+/* Whether the operand is the folder of a tournament that was begun. */
+static bool is_own_folder(const char *operand, const char *out)
+{
+    char manifest[PATH_MAX + 32];
+    struct stat one, other;
+    snprintf(manifest, sizeof manifest, "%s/" TOURNAMENT_MANIFEST, operand);
+    return out && stat(operand, &one) == 0 && stat(out, &other) == 0 && one.st_ino == other.st_ino &&
+           one.st_dev == other.st_dev && access(manifest, F_OK) == 0;
+}
+
 static int run(const struct request *request, enum pairing_system system, const struct word_list *operands)
 {
     struct error error;
@@ -87,9 +98,13 @@ static int run(const struct request *request, enum pairing_system system, const 
         return print_error(&error);
     AUTO_WORDS struct words names = {0};
     AUTO_WORDS struct words submissions = {0};
-    name_entries(operands->words + 1, operands->count - 1, &names, &submissions);
+    AUTO_WORDS struct words given = {0};
+    for (size_t i = 1; i < operands->count; i++)
+        if (!is_own_folder(operands->words[i], request->out)) /* "*" names it once it is there */
+            words_add(&given, operands->words[i]);
+    name_entries(words_list(&given), given.count, &names, &submissions);
     AUTO_FREE struct tournament_entry *entries = calloc(operands->count, sizeof *entries);
-    if (!entries || names.failed)
+    if (!entries || given.failed || names.failed)
         return print_trouble("out of memory");
     for (size_t i = 0; i < names.count; i++)
         entries[i] = (struct tournament_entry){.name = names.item[i], .submission = submissions.item[i]};
@@ -111,7 +126,8 @@ static int run(const struct request *request, enum pairing_system system, const 
                                   {system, (int)request->matches, (int)request->rounds, (int)request->group},
                                   entries,
                                   names.count,
-                                  .folder = request->out ?: temporary},
+                                  .folder = request->out ?: temporary,
+                                  .builds_afresh = true},
         request);
 }
 

@@ -96,6 +96,7 @@ bool accounts_set(struct accounts *accounts, const char *name, bool admin,
         password[i] = symbols[randombytes_uniform(sizeof symbols - 1)];
     password[ACCOUNT_PASSWORD_LENGTH] = '\0';
     cJSON *all = cJSON_GetObjectItemCaseSensitive(accounts->json, "accounts");
+    admin |= cJSON_IsTrue(json_get(json_get(all, name), "admin"));
     cJSON_DeleteItemFromObjectCaseSensitive(all, name);
     cJSON *account = cJSON_AddObjectToObject(all, name);
     return (cJSON_AddStringToObject(account, "hash", hash_password(line_of(password)).text) &&

@@ -16,6 +16,7 @@ struct bridge {
     struct child child; /* with no command, its output is standard input, or nothing */
     bool greeted, welcomed, done;
     bool ends_when_answered;
+    bool in_tournament; /* to leave would be to forfeit */
     size_t unanswered;
     struct error *error;
 };
@@ -64,6 +65,8 @@ static bool take_note(struct bridge *bridge, const struct arena_line *line, stru
         return error_set(bridge->error, "the arena refused: %.*s", (int)rest.length, rest.text);
     const size_t mark = text.length > 1 && text.text[1] == ' ' ? 2 : 1;
     spec->note(spec->context, (struct line){text.text + mark, text.length - mark});
+    if (line_is(line->word, "tournament") && line_number(line_take_word(&rest), &(uint64_t){0}))
+        bridge->in_tournament = line_is(line_take_word(&rest), "begins:");
     if (line_is(line->word, "done") || line_is(line->word, "refused"))
         bridge->unanswered -= bridge->unanswered > 0;
     if (!line_is(line->word, "welcome") || bridge->welcomed)
@@ -177,7 +180,8 @@ static bool take_turn(struct bridge *bridge, int stop)
     wire_send(input);
     const bool asked_all =
         bridge->ends_when_answered || (!command && !bridge->spec->stand_in && output->ended);
-    bridge->done |= polls[0].revents || (bridge->welcomed && asked_all && !bridge->unanswered);
+    bridge->done |=
+        polls[0].revents || (bridge->welcomed && asked_all && !bridge->unanswered && !bridge->in_tournament);
     if (bridge->done)
         return true;
     if (server->ended)

@@ -304,11 +304,14 @@ void league_end(struct arena *arena)
         if (bout->in_league)
             league_take_bout(arena, bout);
     struct error error;
-    if (!publish(arena, complete, &error))
+    const bool published = publish(arena, complete, &error);
+    char line[64];
+    snprintf(line, sizeof line, "tournament %u %s", arena->leagues, complete ? "is over" : "was cut short");
+    announce(arena, line);
+    if (!published)
         arena_fail(arena, &error);
     else if (complete)
         client_say(league->asker, "%% done tournament %u", arena->leagues);
-    arena_tell(arena, "tournament %u %s", arena->leagues, complete ? "is over" : "was cut short");
     for (size_t i = 0; i < league->count; i++)
         if (league->entrants[i].client)
             league->entrants[i].client->entrant = NULL;
