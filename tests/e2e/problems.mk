@@ -1,5 +1,5 @@
 # make check-problems         `problem check` on every shipped problem. The first run trains the standard players,
-#                             which takes hours.
+#                             which takes over half an hour.
 # make check-quick-problems   the same on those that need no training, and the commands of docs/authors.md
 .PHONY: check-problems check-quick-problems
 
