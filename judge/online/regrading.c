@@ -4,7 +4,6 @@
 #include "judge/online/store/grades.h"
 #include "judge/online/store/problems.h"
 #include "judge/online/store/submissions.h"
-#include "judge/online/store/tournaments.h"
 #include "judge/online/versions.h"
 
 enum {
@@ -82,15 +81,14 @@ bool regrade_lateness(const struct home *home, struct db *db, int64_t problem, i
     return true;
 }
 
-bool regrade_entrants(const struct home *home, struct db *db, int64_t tournament, struct event event,
-                      struct error *error)
+bool regrade_applied(const struct home *home, struct db *db, const cJSON *applied, struct event event,
+                     struct error *error)
 {
     AUTO(version_close) struct open_version open = {0};
-    AUTO_JSON cJSON *entrants = tournament_entrants(db, tournament);
-    FOREACH_ROW (entrant, entrants) {
-        event.user = row_int(entrant, "user_id");
+    FOREACH_ROW (row, applied) {
+        event.user = row_int(row, "user_id");
         const double before = grade_get(db, event.problem, event.user);
-        if (!mend_lateness(home, db, row_int(entrant, "submission"), &open, error))
+        if (!mend_lateness(home, db, row_int(row, "submission"), &open, error))
             return false;
         const double after = grade_get(db, event.problem, event.user);
         if (regrade_grades_differ(before, after))

@@ -13,6 +13,9 @@ bool regrade_run(const struct home *home, struct db *db, int64_t regrade, int64_
  */
 bool regrade_lateness(const struct home *home, struct db *db, int64_t problem, int64_t user,
                       struct error *error);
-/* The same for a tournament's published results, whose lateness is as it was when they were played. */
-bool regrade_entrants(const struct home *home, struct db *db, int64_t tournament, struct event event,
-                      struct error *error);
+/*
+ * The same for each {"submission", "user_id"} whose result has waited, in a tournament or a rejudge, with its
+ * lateness as it was.
+ */
+bool regrade_applied(const struct home *home, struct db *db, const cJSON *applied, struct event event,
+                     struct error *error);

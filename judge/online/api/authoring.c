@@ -48,7 +48,7 @@ static bool apply_settings(struct request *request)
     settings.count_last = last;
     problems_set_settings(request->db, request->problem, &settings);
     if (recount)
-        standings_refresh(request->db, request->problem);
+        standings_recount(request->db, request_event(request));
     return true;
 }
 
@@ -151,6 +151,10 @@ bool post_version(struct request *request)
         !json_get_bool(request->json, "patch", &patch, &request->error) || !read_source(request, &source))
         return false;
     db_begin(request->db);
+    if (patch && version_is_being_checked(request->db, request->problem))
+        return refuse(request, REFUSAL_CONFLICT,
+                      "Another version is still being checked, and this change would undo it. Send it again "
+                      "once that has ended.");
     AUTO_JSON cJSON *base = patch ? version_get(request->db, api_live_version(request)) : NULL;
     if ((patch && !base) || !add_version(request, &source, row_text(base, "tree")))
         return false;

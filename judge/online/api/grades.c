@@ -84,14 +84,31 @@ bool get_gradebook(struct request *request)
                                               request->role < ROLE_ASSISTANT ? request->caller.id : 0));
 }
 
-/* A total is left empty while it would count as 0 a problem that the judge still owes a grade. */
+/* The grade so far may be the zero of an earlier try, which must not stand for the judge's own failure. */
+static bool is_owed(const cJSON *cell)
+{
+    return row_flag(cell, "pending") && !row_flag(cell, "by_hand");
+}
+
+static double settled_grade(const cJSON *cell)
+{
+    return is_owed(cell) ? NAN : row_number(cell, "grade");
+}
+
 static double settled_total(const cJSON *student)
 {
     const cJSON *cells = json_get(student, "grades");
     FOREACH_ROW (cell, cells)
-        if (row_flag(cell, "pending") && isnan(row_number(cell, "grade")))
+        if (is_owed(cell))
             return NAN;
     return row_number(student, "total");
+}
+
+/* A grade that an older rubric gave may be out of other full marks. */
+static double exported_grade(const cJSON *cell, double full_marks)
+{
+    const double own = row_number(cell, "full_marks");
+    return settled_grade(cell) * (own > 0 ? full_marks / own : 1);
 }
 
 bool get_grades_csv(struct request *request)
@@ -110,7 +127,7 @@ bool get_grades_csv(struct request *request)
             csv_add_text(&sheet, row_text(student, *key));
         const cJSON *cells = json_get(student, "grades");
         FOREACH_ROW (cell, cells)
-            csv_add_number(&sheet, row_number(cell, "grade"), 2);
+            csv_add_number(&sheet, settled_grade(cell), 2);
         csv_add_number(&sheet, settled_total(student), 2);
         csv_end_row(&sheet);
     }
@@ -174,7 +191,7 @@ bool post_export(struct request *request)
             (struct gradebook_line){{.id = row_text(student, "name"),
                                      .name = row_text(student, "full_name"),
                                      .email = row_text(student, "email")},
-                                    cell ? row_number(cell, "grade") : settled_total(student),
+                                    cell ? exported_grade(cell, wanted.full_marks) : settled_total(student),
                                     row_text(cell, "comment")};
     }
     return reply_filled(request, &wanted);

@@ -12,6 +12,7 @@ enum {
 struct enrolment {
     int added, updated;
     cJSON *passwords;
+    const char *note; /* or NULL */
 };
 
 bool get_members(struct request *request)
@@ -56,6 +57,8 @@ static bool reply_enrolment(struct request *request, const struct enrolment *enr
     cJSON_AddNumberToObject(json, "added", enrolment->added);
     cJSON_AddNumberToObject(json, "updated", enrolment->updated);
     cJSON_AddItemReferenceToObject(json, "passwords", enrolment->passwords);
+    if (enrolment->note)
+        json_add_text(json, "note", enrolment->note);
     return reply_json(request, json);
 }
 
@@ -141,6 +144,61 @@ static bool enrol_row(struct request *request, const struct roll_columns *column
                  enrolment);
 }
 
+struct listed {
+    const char *login;
+    const struct csv_row *row;
+};
+
+static int compare_listed(const void *a, const void *b)
+{
+    const struct listed *first = a, *second = b;
+    return strcasecmp(first->login, second->login) ?: first->row->line - second->row->line;
+}
+
+static bool name_two_people(const struct roll_columns *columns, const struct csv_row *a,
+                            const struct csv_row *b)
+{
+    const int telling[] = {columns->name, columns->first_name, columns->last_name, columns->email};
+    for (size_t i = 0; i < COUNT_OF(telling); i++) {
+        const char *first = csv_cell(a, telling[i]), *second = csv_cell(b, telling[i]);
+        if (*first && *second && strcasecmp(first, second) != 0)
+            return true;
+    }
+    return false;
+}
+
+/* A spreadsheet shortens a long number to such as 1.09551E+11, which many then share. */
+static bool is_rounded(const char *login)
+{
+    const char *rest = login + strspn(login, "0123456789.");
+    return rest > login && strncasecmp(rest, "E+", 2) == 0;
+}
+
+static bool check_logins(const struct csv *table, const struct roll_columns *columns, struct error *error)
+{
+    AUTO_FREE struct listed *all = calloc(table->count, sizeof *all);
+    if (!all)
+        return error_no_memory(error);
+    size_t count = 0;
+    for (const struct csv_row *row = columns->header + 1; row < table->row + table->count; row++) {
+        const char *login = login_of(columns, row);
+        if (is_rounded(login))
+            return error_set(error,
+                             "line %d: a spreadsheet has rounded this id to %.40s. Format that column as "
+                             "text, and export it again",
+                             row->line, login);
+        if (*login)
+            all[count++] = (struct listed){login, row};
+    }
+    qsort(all, count, sizeof *all, compare_listed);
+    for (size_t i = 1; i < count; i++)
+        if (strcasecmp(all[i - 1].login, all[i].login) == 0 &&
+            name_two_people(columns, all[i - 1].row, all[i].row))
+            return error_set(error, "lines %d and %d give the login \"%.80s\" to two people",
+                             all[i - 1].row->line, all[i].row->line, all[i].login);
+    return true;
+}
+
 bool post_roster(struct request *request)
 {
     AUTO_CSV struct csv table = {0};
@@ -153,10 +211,14 @@ bool post_roster(struct request *request)
     const bool lone =
         table.count && table.row->count == 1 &&
         csv_column(table.row, KEYS("id", "login", "username", "user", "student id", "student", "email")) == 0;
-    if (!roll_find_columns(&table, lone ? csv_cell(table.row, 0) : NULL, &columns, &request->error))
+    if (!roll_find_columns(&table, lone ? csv_cell(table.row, 0) : NULL, &columns, &request->error) ||
+        !check_logins(&table, &columns, &request->error))
         return false;
     AUTO_JSON cJSON *passwords = cJSON_CreateArray();
     struct enrolment enrolment = {.passwords = passwords};
+    if (table.guessed)
+        enrolment.note = "The file is not Unicode and was read as Windows-1252. If names look wrong, an "
+                         "admin must mend them. Save rosters as \"CSV UTF-8\".";
     for (const struct csv_row *row = columns.header + 1; row < table.row + table.count; row++)
         if (!enrol_row(request, &columns, row, &enrolment))
             return error_prefix(&request->error, "line %d", row->line);

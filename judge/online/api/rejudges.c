@@ -30,7 +30,8 @@ bool post_rejudge(struct request *request)
     request->id =
         regrade ? regrade_add(request->db, &wanted, &submissions) : rejudge_add(request->db, &wanted);
     if (!request->id)
-        return refuse(request, REFUSAL_CONFLICT, "This problem has no such judged submission.");
+        return refuse(request, REFUSAL_CONFLICT, "This problem has no such judged submission%s.",
+                      regrade ? "" : " outside a tournament; to change a tournament's grades, hold another");
     const struct event event = request_event(request);
     event_add(request->db, &event, "rejudge.start", "%s %" PRId64 ", under version %" PRId64,
               row_text(request->json, "kind"), request->id, wanted.version);
@@ -44,9 +45,18 @@ bool post_rejudge(struct request *request)
 bool post_rejudge_apply(struct request *request)
 {
     const struct event event = request_event(request);
+    const int64_t skipped = rejudge_count_stale(request->db, request->id);
     if (!rejudge_apply(request->db, request->id, &event))
         return refuse(request, REFUSAL_CONFLICT, "It is still running, or has been applied or discarded.");
-    return db_commit(request->db) && get_rejudge(request);
+    AUTO_JSON cJSON *extended = rejudge_extended(request->db, request->id);
+    if (!regrade_applied(&request->server->home, request->db, extended, event, &request->error))
+        return refuse_trouble(request);
+    if (!db_commit(request->db))
+        return false;
+    cJSON *view = rejudge_view(request->db, request->id);
+    cJSON_ReplaceItemInObjectCaseSensitive(view, "skipped",
+                                           view ? cJSON_CreateNumber((double)skipped) : NULL);
+    return reply_json(request, view);
 }
 
 bool delete_rejudge(struct request *request)

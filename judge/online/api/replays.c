@@ -123,7 +123,7 @@ bool get_replay(struct request *request)
 {
     AUTO_JSON cJSON *submission = submission_get(request->db, request->id);
     AUTO_CLOSE const int fd = open_games(request, row_text(submission, "outputs"));
-    return fd >= 0 && reply_games(request, fd, row_int(submission, "version"));
+    return fd >= 0 && reply_games(request, fd, submission_version_played(request->db, request->id));
 }
 
 static bool copy_span(int from, int64_t start, int64_t end, int to)

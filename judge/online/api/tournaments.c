@@ -53,7 +53,8 @@ bool post_tournament_publish(struct request *request)
     const struct event event = request_event(request);
     if (!tournament_publish(request->db, request->id, grades, &event))
         return refuse(request, REFUSAL_CONFLICT, "This tournament has not been played to its end.");
-    if (grades && !regrade_entrants(&request->server->home, request->db, request->id, event, &request->error))
+    AUTO_JSON cJSON *entrants = grades ? tournament_entrants(request->db, request->id) : NULL;
+    if (!regrade_applied(&request->server->home, request->db, entrants, event, &request->error))
         return refuse_trouble(request);
     return get_tournament(request);
 }

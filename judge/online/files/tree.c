@@ -88,7 +88,10 @@ bool tree_check(cJSON *files, struct error *error)
         if (!hash_is_valid(text_of(file, "hash")))
             return error_set(error, "\"%s\" needs a hash of %d hex digits", path, HASH_LENGTH);
         if (before && strncmp(path, before, strlen(before)) == 0 && strchr("/", path[strlen(before)]))
-            return error_set(error, "\"%s\" is there twice, or as both a file and a folder", before);
+            return error_set(error, "\"%s\" is there twice, %s", before,
+                             strstr(before, "\uFFFD")
+                                 ? "as names that are not UTF-8 look alike: rename them, or send an archive"
+                                 : "or as both a file and a folder");
         before = path;
     }
     return true;

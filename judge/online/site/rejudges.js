@@ -81,6 +81,9 @@ const rejudges = {
                     ["With a new result", format.number(rejudge.changed)],
                     ["Students affected", undecided && format.number(students.length)]], "figures"),
                 undecided && ui.note("Nothing has changed yet. A new judge error replaces no result.")),
+                rejudge.skipped > 0 && ui.callout("warn",
+                    `${format.count(rejudge.skipped, "result")} will not be applied`,
+                    "Those submissions have had another result since. Start again to include them."),
                 undecided && ui.card("Grades that would change", Table.of("Students", students, [
                     {title: "Student", order: row => row.user,
                         cell: row => [row.user,

@@ -98,15 +98,16 @@ const roster = {
      * @param {MyCourse} course
      * @param {ApiEnrolment} outcome
      */
-    imported(course, {added, updated, passwords}) {
+    imported(course, {added, updated, passwords, note}) {
         /* No cell needs quotes or can be a formula: each starts with a letter or digit, and has no comma. */
         const sheet = ["login,password", ...passwords.map(one => `${one.name},${one.password}`)].join("\r\n");
         const save = () => dom.save(`${course.name}-passwords.csv`, new Blob([sheet], {type: "text/csv"}));
-        const dialog = forms.tell(`${format.number(added)} added, ${format.number(updated)} updated`,
+        const dialog = forms.tell(`${format.number(added)} added, ${format.number(updated)} updated`, [
+            note && ui.callout("warn", "Check the names", note),
             passwords.length > 0 && [
                 ui.callout("warn", "Save these passwords now", "They are not shown again."),
                 ui.button("Download the passwords", save), ui.output(sheet),
-            ]);
+            ]]);
         /* A stray Escape would cost a whole class its passwords. */
         dialog.addEventListener("cancel", event => passwords.length && event.preventDefault());
     },

@@ -9,7 +9,7 @@
  * @typedef {{name: string, full_name: string, nickname: string, admin: boolean, courses: ApiCourse[],
  *     csrf: string}} ApiMe
  * @typedef {{name: string, password: string}} ApiPassword
- * @typedef {{added: number, updated: number, passwords: ApiPassword[]}} ApiEnrolment
+ * @typedef {{added: number, updated: number, passwords: ApiPassword[], note?: string}} ApiEnrolment
  * @typedef {{id: number, label: string, created_at: string}} ApiToken
  * @typedef {{id: number, created_at: string, actor: ?string, action: string, course: ?string,
  *     problem: ?string, user: ?string, detail: string}} ApiEvent
@@ -67,7 +67,8 @@
  * @typedef {{id: number, course: string, problem: string, kind: string, state: string, total: number,
  *     done: number, created_by: string, created_at: string}} ApiRejudgeSummary
  * @typedef {{user: string, old_grade: ?number, new_grade: ?number}} ApiChange
- * @typedef {ApiRejudgeSummary & {changed: number, students: (ApiChange & {by_hand: boolean})[],
+ * @typedef {ApiRejudgeSummary & {changed: number, skipped: number,
+ *     students: (ApiChange & {by_hand: boolean})[],
  *     changes: (ApiChange & {submission: number, old_verdict: ?string, new_verdict: string})[]}} ApiRejudge
  */
 

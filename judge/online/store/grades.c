@@ -11,9 +11,10 @@
 void standing_refresh(struct db *db, int64_t problem, int64_t user)
 {
     db_lock_user(db, user);
-    AUTO_JSON cJSON *counted =
-        db_row(db, "SELECT s.id, s.grade " OWN "AND s.verdict <> 'JE' " COUNTING_ORDER("s.grade") " LIMIT 1",
-               problem, user);
+    AUTO_JSON cJSON *counted = db_row(db,
+                                      "SELECT s.id, s.grade, s.ranked " OWN
+                                      "AND s.verdict <> 'JE' " COUNTING_ORDER("s.grade") " LIMIT 1",
+                                      problem, user);
     AUTO_JSON cJSON *best =
         db_row(db,
                "SELECT s.id, s.grade, COALESCE(s.score, 0) * (SELECT CASE WHEN kind = 'adversary' THEN -1 "
@@ -23,10 +24,12 @@ void standing_refresh(struct db *db, int64_t problem, int64_t user)
                "AND user_id = $2 AND role = 'student') ORDER BY s.ranked DESC, s.grade DESC, merit DESC, "
                "s.id LIMIT 1",
                problem, user);
-    const bool pending = db_int(
-        db,
-        "SELECT 1 " OWN "AND COALESCE(s.verdict, 'JE') = 'JE' AND (p.counting = 'best' OR s.id > $3) LIMIT 1",
-        problem, user, row_int(counted, "id"));
+    const bool pending =
+        !row_int(counted, "ranked") &&
+        db_int(db,
+               "SELECT 1 " OWN
+               "AND COALESCE(s.verdict, 'JE') = 'JE' AND (p.counting = 'best' OR s.id > $3) LIMIT 1",
+               problem, user, row_int(counted, "id"));
     db_run(db,
            "INSERT INTO standings VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (problem_id, user_id) "
            "DO UPDATE "
@@ -41,6 +44,20 @@ void standings_refresh(struct db *db, int64_t problem)
         db_rows(db, "SELECT user_id FROM standings WHERE problem_id = $1 ORDER BY user_id", problem);
     FOREACH_ROW (row, rows)
         standing_refresh(db, problem, row_int(row, "user_id"));
+}
+
+void standings_recount(struct db *db, struct event event)
+{
+    AUTO_JSON cJSON *rows =
+        db_rows(db, "SELECT user_id FROM standings WHERE problem_id = $1 ORDER BY user_id", event.problem);
+    FOREACH_ROW (row, rows) {
+        event.user = row_int(row, "user_id");
+        const double before = grade_get(db, event.problem, event.user);
+        standing_refresh(db, event.problem, event.user);
+        const double after = grade_get(db, event.problem, event.user);
+        if (islessgreater(before, after))
+            event_add_grade(db, &event, "grade.counting", before, after, "");
+    }
 }
 
 void standings_refresh_member(struct db *db, int64_t course, int64_t user)
@@ -132,15 +149,17 @@ static double add_cells(struct db *db, cJSON *cells, const cJSON *problems, int6
         cJSON *cell = db_row(
             db,
             "SELECT COALESCE(h.grade, t.grade) AS grade, t.grade AS judged, t.counted_id AS submission, "
-            "h.grade IS NOT NULL AS \"by_hand?\", h.comment, t.pending AS \"pending?\" "
+            "h.grade IS NOT NULL AS \"by_hand?\", h.comment, t.pending AS \"pending?\", v.full_marks "
             "FROM (SELECT 1) one LEFT JOIN standings t ON t.problem_id = $1 AND t.user_id = $2 "
-            "LEFT JOIN hand_grades h ON h.problem_id = $1 AND h.user_id = $2",
+            "LEFT JOIN hand_grades h ON h.problem_id = $1 AND h.user_id = $2 "
+            "LEFT JOIN submissions s ON s.id = t.counted_id AND h.grade IS NULL "
+            "LEFT JOIN results r ON r.id = s.result_id LEFT JOIN versions v ON v.id = r.version_id",
             row_int(problem, "id"), user);
         const double weight = row_number(problem, "weight"), full = row_number(problem, "full_marks");
-        const double grade = row_number(cell, "grade");
+        const double grade = row_number(cell, "grade"), own = row_number(cell, "full_marks");
         if (full > 0) {
             weights += weight;
-            earned += isnan(grade) ? 0 : weight * grade / full;
+            earned += isnan(grade) ? 0 : weight * grade / (own > 0 ? own : full);
         }
         cJSON_AddItemToArray(cells, cell);
     }

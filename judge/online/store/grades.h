@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "judge/online/store/db.h"
+#include "judge/online/store/events.h"
 
 /*
  * Of one student's submissions `s` to the problem `p`, less those with JE, the first in this order counts:
@@ -14,10 +14,12 @@
     " ELSE 0 END DESC, "                                                                                     \
     "s.id DESC"
 
-/* After a change to a student's submissions or results; to how the problem counts; and to someone's role. */
+/* After a change to a student's submissions or results; to many students'; and to someone's role. */
 void standing_refresh(struct db *db, int64_t problem, int64_t user);
 void standings_refresh(struct db *db, int64_t problem);
 void standings_refresh_member(struct db *db, int64_t course, int64_t user);
+/* After a change to how the event's problem counts. Each grade that changes gets an event. */
+void standings_recount(struct db *db, struct event event);
 
 /* The grade as it counts, or NaN. */
 double grade_get(struct db *db, int64_t problem, int64_t user);

@@ -133,6 +133,11 @@ int64_t version_newest(struct db *db, int64_t problem)
     return db_int(db, "SELECT MAX(id) FROM versions WHERE problem_id = $1", problem);
 }
 
+bool version_is_being_checked(struct db *db, int64_t problem)
+{
+    return db_int(db, "SELECT 1 FROM versions WHERE problem_id = $1 AND state = 'checking' LIMIT 1", problem);
+}
+
 cJSON *version_get(struct db *db, int64_t version)
 {
     return db_row(

@@ -43,6 +43,7 @@ bool version_make_live(struct db *db, int64_t problem, int64_t version);
 int64_t version_live(struct db *db, int64_t problem);
 /* The last to be added, whatever became of it. */
 int64_t version_newest(struct db *db, int64_t problem);
+bool version_is_being_checked(struct db *db, int64_t problem);
 /* {"id", "name" (the problem's), "tree", "source", "base", "shipped", "kind"}, or NULL. */
 cJSON *version_get(struct db *db, int64_t version);
 cJSON *version_description(struct db *db, int64_t version);

@@ -24,11 +24,16 @@ const char *const rejudge_scope_names[] = {"all", "counted", "failed", NULL};
     "j.problem_id "                                                                                          \
     "JOIN courses c ON c.id = p.course_id JOIN users u ON u.id = j.created_by) x "
 
-/* The result `r` of the rejudge $1 would become current for the submission `s`. A tournament's grade stays.
- */
+/* The submission `s` has had no result since `r` was made, but for those that only mend its lateness. */
+#define IS_FRESH                                                                                             \
+    "(r.replaces = s.result_id OR r.replaces IN (WITH RECURSIVE back (id) AS (SELECT s.result_id UNION ALL " \
+    "SELECT d.replaces FROM results d JOIN back ON back.id = d.id WHERE d.cause = 'deadline') "              \
+    "SELECT id FROM back)) "
+
+/* The result `r` of the rejudge $1 would become current for `s`. A tournament's grade stays. */
 #define APPLIES                                                                                              \
-    "r.rejudge_id = $1 AND r.submission_id = s.id AND r.replaces = s.result_id AND r.verdict <> 'JE' "       \
-    "AND r.ranked >= s.ranked "
+    "r.rejudge_id = $1 AND r.submission_id = s.id AND r.verdict <> 'JE' AND r.ranked >= s.ranked "           \
+    "AND " IS_FRESH
 
 #define CHANGES                                                                                              \
     "FROM results r JOIN results old ON old.id = r.replaces JOIN submissions s ON s.id = r.submission_id "   \
@@ -106,12 +111,33 @@ static cJSON *changed_students(struct db *db, int64_t rejudge)
         rejudge);
 }
 
+int64_t rejudge_count_stale(struct db *db, int64_t rejudge)
+{
+    return db_int(
+        db,
+        "SELECT COUNT(*) FROM results r JOIN rejudges j ON j.id = r.rejudge_id JOIN submissions s ON "
+        "s.id = r.submission_id WHERE j.id = $1 AND j.state = 'open' AND NOT " IS_FRESH,
+        rejudge);
+}
+
+cJSON *rejudge_extended(struct db *db, int64_t rejudge)
+{
+    return db_rows(
+        db,
+        "SELECT s.id AS submission, s.user_id FROM results r JOIN submissions s ON s.id = r.submission_id "
+        "AND s.result_id = r.id WHERE r.rejudge_id = $1 AND (EXISTS (SELECT 1 FROM extensions WHERE "
+        "problem_id = s.problem_id AND user_id = s.user_id) OR EXISTS (SELECT 1 FROM results WHERE "
+        "submission_id = s.id AND id > r.id AND cause = 'deadline')) ORDER BY s.id",
+        rejudge);
+}
+
 cJSON *rejudge_view(struct db *db, int64_t rejudge)
 {
     cJSON *view = rejudge_summary(db, rejudge);
     if (!view)
         return NULL;
     cJSON_AddNumberToObject(view, "changed", (double)db_int(db, "SELECT COUNT(*) " CHANGES, rejudge));
+    cJSON_AddNumberToObject(view, "skipped", (double)rejudge_count_stale(db, rejudge));
     cJSON_AddItemToObject(
         view, "changes",
         db_rows(db,

@@ -1,6 +1,6 @@
 /*
  * Rejudges and regrades. Their results wait beside the current ones until they are applied. One that is JE
- * replaces nothing, and nor does one whose submission has had another result since.
+ * replaces nothing, and nor does one whose submission has had another result since, unless for an extension.
  */
 #pragma once
 
@@ -31,6 +31,11 @@ int64_t regrade_add(struct db *db, const struct new_rejudge *regrade, cJSON **su
 cJSON *rejudge_summary(struct db *db, int64_t rejudge);
 cJSON *rejudge_view(struct db *db, int64_t rejudge);
 cJSON *rejudges_list(struct db *db, int64_t course);
+
+/* The results of an open one that will replace nothing for that reason. */
+int64_t rejudge_count_stale(struct db *db, int64_t rejudge);
+/* Once it is applied: a {"submission", "user_id"} for each result that an extension may have outdated. */
+cJSON *rejudge_extended(struct db *db, int64_t rejudge);
 
 /* False unless it is ready. Each student whose counted grade changes gets an event. */
 bool rejudge_apply(struct db *db, int64_t rejudge, const struct event *event);

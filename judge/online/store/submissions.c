@@ -82,6 +82,15 @@ cJSON *submission_get(struct db *db, int64_t submission)
                submission));
 }
 
+int64_t submission_version_played(struct db *db, int64_t submission)
+{
+    return db_int(
+        db,
+        "SELECT x.version_id FROM submissions s JOIN results r ON r.id = s.result_id JOIN results x ON "
+        "x.submission_id = s.id AND x.outputs = r.outputs WHERE s.id = $1 ORDER BY x.id LIMIT 1",
+        submission);
+}
+
 bool submission_lateness_differs(const cJSON *submission, const cJSON *result)
 {
     const double taken = row_number(json_get(result, "metrics"), "days_late");

@@ -23,6 +23,8 @@ cJSON *submission_view(struct db *db, int64_t submission);
  * "ranked", "outputs" and "result".
  */
 cJSON *submission_get(struct db *db, int64_t submission);
+/* The version that its current games were played under, which a regrade does not change. */
+int64_t submission_version_played(struct db *db, int64_t submission);
 /* Whether a result took such a submission to be more or less late than it now is. */
 bool submission_lateness_differs(const cJSON *submission, const cJSON *result);
 /* An {"id"} for each that this user has had judged for the problem. */

@@ -33,7 +33,8 @@ int64_t tournament_add(struct db *db, const struct event *event, const char *sys
         db_run(db,
                "INSERT INTO entrants SELECT $1, ROW_NUMBER() OVER (ORDER BY MAX(s.id)) - 1, MAX(s.id) "
                "FROM submissions s JOIN members m ON m.course_id = s.course_id AND m.user_id = s.user_id "
-               "WHERE s.problem_id = $2 AND s.verdict = 'AC' AND m.role = 'student' GROUP BY s.user_id",
+               "WHERE s.problem_id = $2 AND (s.verdict = 'AC' OR s.ranked = 1) AND m.role = 'student' GROUP "
+               "BY s.user_id",
                id, event->problem);
     queue_add(db, JOB_TOURNAMENT, id, event->problem, event->actor);
     event_add(db, event, "tournament.start", "tournament %" PRId64 ", %s, of %" PRId64, id, system,
