@@ -302,3 +302,21 @@ def test_what_was_done_can_be_taken_back(server, arrive):
     admin.press("Save")
     admin.see("Disabled", "tbody")
     assert student.send("GET", "/me").status == 401
+
+
+@side_path
+def test_doubts_about_a_roster_and_a_regrade_are_shown(server, arrive, tmp_path):
+    play = "/courses/default/problems/play"
+    server.add_user("s200").judged(play)
+    stale, applied = (server.root.call("POST", play + "/rejudges", {"kind": "regrade"})["id"] for _ in "ab")
+    server.root.call("POST", f"/rejudges/{applied}/apply")
+    teacher = arrive(server.root, f"#/rejudges/{stale}")
+    teacher.see("will not be applied")
+    teacher.look("stale-regrade")
+    (tmp_path / "big5.csv").write_bytes("login,name\ns201,王\n".encode("big5"))
+    teacher.go("#/courses/default/roster")
+    teacher.press("Import CSV")
+    teacher.choose(tmp_path / "big5.csv")
+    teacher.press("Import")
+    teacher.see("not Unicode", "dialog")
+    teacher.look("doubtful-roster")
