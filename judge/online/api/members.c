@@ -176,7 +176,7 @@ static bool is_rounded(const char *login)
 
 static bool check_logins(const struct csv *table, const struct roll_columns *columns, struct error *error)
 {
-    AUTO_FREE struct listed *all = calloc(table->count, sizeof *all);
+    AUTO_FREE struct listed *all = calloc(table->count + 1, sizeof *all);
     if (!all)
         return error_no_memory(error);
     size_t count = 0;
