@@ -80,20 +80,6 @@ static void add_excerpt(struct strbuf *out, const char *output, const char *erro
         strbuf_add_text(out, "... (--out keeps all of it, as build.txt)\n");
 }
 
-/* A makefile's missing compiler is the judge's fault. The build's own word for that is not enough. */
-static const char *missing_compiler(const char *output)
-{
-    static const char *const compilers[] = {"g++", "gcc", "c++", "cc"};
-    for (size_t i = 0; i < COUNT_OF(compilers); i++) {
-        char complaint[32], path[32];
-        snprintf(complaint, sizeof complaint, ": %s: ", compilers[i]);
-        snprintf(path, sizeof path, "/usr/bin/%s", compilers[i]);
-        if (strstr(output, complaint) && access(path, X_OK) != 0)
-            return compilers[i];
-    }
-    return NULL;
-}
-
 static bool explain_failure(const struct recipe *recipe, const struct box_report *report,
                             struct result *result)
 {
@@ -107,9 +93,6 @@ static bool explain_failure(const struct recipe *recipe, const struct box_report
     if (report->exit_code == COMMAND_NOT_FOUND && tool && recipe->build == tool->build)
         return result_fail(result, VERDICT_JE, "The judge lacks the tools for %s. To mend it: %s", tool->name,
                            tool->fix ? tool->fix : "see \"tilejudge doctor\"");
-    if (missing_compiler(output))
-        return result_fail(result, VERDICT_JE, "The judge lacks %s. To mend it: sudo apt-get install gcc g++",
-                           missing_compiler(output));
     if (!error)
         return result_fail(result, VERDICT_CE, "The build failed with exit status %d. Its output says why.",
                            report->exit_code);

@@ -6,6 +6,7 @@
 #include "judge/agents/agent.h"
 #include "judge/grading/kind.h"
 #include "judge/grading/log_check.h"
+#include "judge/grading/toolchain.h"
 #include "judge/grading/wording.h"
 #include "validator/engine/random.h"
 
@@ -79,8 +80,10 @@ bool grade_submission(const struct grading *grading, const char *submission, str
         return false;
     if (grading_begin(grading, submission, result) && check_prepared(grading->problem, result)) {
         AUTO_PROGRAM struct program *program = program_build(grading, submission, result);
-        if (program)
+        if (program) {
             kinds[grading->problem->kind]->run(grading, program, result);
+            toolchain_take_blame(grading, result);
+        }
     }
     result_apply_rubric(result, &grading->problem->rubric);
     return true;

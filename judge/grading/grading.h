@@ -22,8 +22,9 @@ struct grading {
     /* In place of unpack.h's, where the submission may be a problem's own solution: see solution_unpack. */
     bool (*unpack)(struct stage *stage, const char *submission, const struct languages *languages);
     uint64_t seed;
-    bool seeded; /* otherwise a kind that needs a seed gets a fresh one */
-    int games;   /* for a trial; 0 for the problem's own number */
+    bool seeded;    /* otherwise a kind that needs a seed gets a fresh one */
+    bool of_sample; /* the submission is a language's own sample */
+    int games;      /* for a trial; 0 for the problem's own number */
     double days_late;
     struct calibration
         calibration; /* if it scales, give the problem's limits to calibration_scale_limits first */

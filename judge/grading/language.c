@@ -22,6 +22,7 @@ static const struct {
     {"mounts", offsetof(struct language, mounts)},
     {"path", offsetof(struct language, path)},
     {"environment", offsetof(struct language, environment)},
+    {"tools", offsetof(struct language, tools)},
 };
 
 static struct words *list_of(struct language *language, size_t index)
@@ -112,7 +113,7 @@ static bool read_entry(const cJSON *json, struct languages *languages, struct er
 {
     static const char *const keys[] = {"name",  "class",       "extensions", "headers", "markers", "with",
                                        "entry", "main",        "imports",    "build",   "run",     "mounts",
-                                       "path",  "environment", "sample",     "fix",     NULL};
+                                       "path",  "environment", "sample",     "fix",     "tools",   NULL};
     const char *name = "";
     if (!json_check_keys(json, keys, error) || !json_require(json, "name", error) ||
         !json_get_string(json, "name", &name, error))

@@ -23,6 +23,7 @@ struct language {
     const char *build;       /* a shell command, given the sources as "$@"; or NULL */
     struct words run;        /* the entry is added to it; empty if the build makes an executable */
     struct words mounts, path, environment;
+    struct words tools;  /* what the sample needs installed: each is a tool's names, with spaces between */
     const cJSON *sample; /* file names and their text: a program that prints "ok" */
     const char *fix;     /* how to install it */
 };

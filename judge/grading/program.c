@@ -3,6 +3,7 @@
 #include "judge/grading/build.h"
 #include "judge/grading/secrets.h"
 #include "judge/grading/tidy.h"
+#include "judge/grading/toolchain.h"
 #include "judge/grading/unpack.h"
 #include "judge/grading/wording.h"
 
@@ -162,6 +163,8 @@ struct program *program_build(const struct grading *grading, const char *submiss
 {
     AUTO_PROGRAM struct program *program = calloc(1, sizeof *program);
     const bool built = program ? prepare(grading, submission, program, result) : result_no_memory(result);
+    if (!built)
+        toolchain_take_blame(grading, result);
     return built ? TAKE(program) : NULL;
 }
 

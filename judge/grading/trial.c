@@ -22,7 +22,8 @@ void trial_run(const struct languages *languages, const struct language *languag
                struct result *result)
 {
     struct problem problem = {0};
-    const struct grading grading = {.problem = &problem, .languages = languages, .tier = tier};
+    const struct grading grading = {
+        .problem = &problem, .languages = languages, .tier = tier, .of_sample = true};
     AUTO(scratch_close) struct scratch scratch = {0};
     struct error error;
     if (!limits_from_json(NULL, problem.limits, &error) || !write_sample(language, &scratch, &error)) {

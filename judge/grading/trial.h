@@ -1,4 +1,4 @@
-/* For `doctor`: tries a language for real. */
+/* Tries a language for real. */
 #pragma once
 
 #include "judge/grading/grading.h"
