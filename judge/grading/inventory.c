@@ -23,14 +23,16 @@ static enum content content_by_bytes(const char *path, const unsigned char *star
 {
     enum {
         ELF_TYPE = 16,
-        ELF_OBJECT = 1
+        ELF_OBJECT = 1,
+        FIRST_JAVA_VERSION = 45, /* a class file starts as a universal Mach-O does */
     };
     if (memcmp(start, "\177ELF", 4) == 0)
         return start[ELF_TYPE] == ELF_OBJECT || is_library_name(path) ? CONTENT_OBJECT : CONTENT_EXECUTABLE;
     if (memcmp(start, "!<arch>\n", 8) == 0)
         return CONTENT_OBJECT;
     if (memcmp(start, "\xCF\xFA\xED\xFE", 4) == 0 || memcmp(start, "MZ\x90\0", 4) == 0 ||
-        memcmp(start, "\xCA\xFE\xBA\xBE\0\0\0\2", 8) == 0 ||
+        (memcmp(start, "MZ", 2) == 0 && path_has_extension(path, (const char *const[]){".exe", NULL})) ||
+        (memcmp(start, "\xCA\xFE\xBA\xBE\0\0\0", 7) == 0 && start[7] < FIRST_JAVA_VERSION) ||
         path_has_extension(path, (const char *const[]){".o", NULL}))
         return CONTENT_FOREIGN;
     return memcmp(start, "#!", 2) == 0 ? CONTENT_SCRIPT : CONTENT_DATA;

@@ -23,6 +23,7 @@ static const struct {
     {"path", offsetof(struct language, path)},
     {"environment", offsetof(struct language, environment)},
     {"tools", offsetof(struct language, tools)},
+    {"helpers", offsetof(struct language, helpers)},
 };
 
 static struct words *list_of(struct language *language, size_t index)
@@ -111,9 +112,10 @@ static bool read_language(const cJSON *json, struct language *language, struct e
 
 static bool read_entry(const cJSON *json, struct languages *languages, struct error *error)
 {
-    static const char *const keys[] = {"name",  "class",       "extensions", "headers", "markers", "with",
-                                       "entry", "main",        "imports",    "build",   "run",     "mounts",
-                                       "path",  "environment", "sample",     "fix",     "tools",   NULL};
+    static const char *const keys[] = {"name", "class",  "extensions", "headers",     "markers",
+                                       "with", "entry",  "main",       "imports",     "build",
+                                       "run",  "mounts", "path",       "environment", "sample",
+                                       "fix",  "tools",  "helpers",    NULL};
     const char *name = "";
     if (!json_check_keys(json, keys, error) || !json_require(json, "name", error) ||
         !json_get_string(json, "name", &name, error))

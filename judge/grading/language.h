@@ -19,6 +19,7 @@ struct language {
     struct words markers;             /* a build system's own files, such as "Makefile" */
     struct words with;                /* languages whose sources it builds along with its own */
     const char *entry;                /* set if a program starts from one file: that file's usual name */
+    struct words helpers;    /* patterns for the names of tests and the like, which seldom start a program */
     regex_t *main, *imports; /* match a line that starts a program, or names other sources; or NULL */
     const char *build;       /* a shell command, given the sources as "$@"; or NULL */
     struct words run;        /* the entry is added to it; empty if the build makes an executable */

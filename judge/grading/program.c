@@ -1,6 +1,7 @@
 #include "judge/grading/program.h"
 
 #include "judge/grading/build.h"
+#include "judge/grading/relink.h"
 #include "judge/grading/secrets.h"
 #include "judge/grading/tidy.h"
 #include "judge/grading/toolchain.h"
@@ -88,10 +89,17 @@ static void set_class(const struct problem *problem, enum language_class class, 
         metrics_set(&result->metrics, METRIC_SPEED_LIMIT, program->limits->moves_per_second);
 }
 
+static void name_language(const struct recipe *recipe, struct result *result)
+{
+    strbuf_free(&result->language);
+    strbuf_add_text(&result->language, recipe->language ? recipe->language->name : "other");
+}
+
 static bool finish(const struct problem *problem, struct recipe *recipe, const struct inventory *built,
                    struct program *program, struct result *result)
 {
     const char *native;
+    name_language(recipe, result);
     set_class(problem, recipe_class(recipe, built, &native), program, result);
     if (native)
         words_printf(&result->warnings, "%s is native code, so the limits for native programs apply.",
@@ -114,7 +122,7 @@ static bool build_files(const struct grading *grading, struct inventory *files, 
     if (!recipe_read_settings(&recipe, files, languages, result) ||
         !recipe_build(&recipe, files, languages, result))
         return false;
-    strbuf_add_text(&result->language, recipe.language ? recipe.language->name : "other");
+    name_language(&recipe, result);
     if (recipe.compiles && !tidy_stale(files, languages, &error))
         return judge_failed(result, &error);
     const char *native;
@@ -125,7 +133,8 @@ static bool build_files(const struct grading *grading, struct inventory *files, 
         grading_progress(grading, "Building", 0.1);
         char folder[PATH_MAX];
         snprintf(folder, sizeof folder, "%s/built", program->scratch.path);
-        if (!build_run(program, &recipe, files->folder, folder, result))
+        if (!build_run(program, &recipe, files->folder, folder, result) &&
+            !relink(program, &recipe, files, languages, folder, result))
             return false;
         scratch_remove(files->folder);
         if (!inventory_scan(&made, folder, languages, &error))

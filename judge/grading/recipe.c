@@ -1,5 +1,6 @@
 #include "judge/grading/recipe.h"
 
+#include "judge/grading/package.h"
 #include "judge/grading/wording.h"
 
 void recipe_free(struct recipe *recipe)
@@ -68,16 +69,41 @@ static bool choose_language(struct recipe *recipe, const struct inventory *files
     if (!compiled || !scripted)
         return true;
     const struct item *start = first_with_main(files);
-    if (starts_interpreter(recipe, files) || (compiled->main && !start))
+    if (starts_interpreter(recipe, files))
         recipe->language = scripted;
-    else if (start && !recipe->build && !recipe->command.count && !top_build_system(files, languages) &&
-             inventory_find(files, scripted->entry))
+    else if (compiled->main && !start) {
+        recipe->language = scripted;
+        recipe->runner_up = compiled;
+    } else if (start && !recipe->build && !recipe->command.count && !top_build_system(files, languages) &&
+               inventory_find(files, scripted->entry))
         return result_fail(
             result, VERDICT_CE,
             "It is unclear what to run: both %s and %s start a program. Keep one, or " SETTINGS_ADVICE
             " {\"language\": \"%s\"}.",
             start->path, scripted->entry, scripted->name);
     return true;
+}
+
+/* Any file whose name starts like a build system's: MakeFile, makefile.txt, src/Makefile. */
+static void warn_of_unused_system(const struct inventory *files, const struct languages *languages,
+                                  struct result *result)
+{
+    FOREACH_ITEM (item, files) {
+        const char *name = path_name(item->path);
+        for (size_t i = 0; i < languages->count; i++) {
+            const struct words *markers = &languages->item[i].markers;
+            for (const char *const *marker = words_list(markers); *marker; marker++) {
+                if (strncasecmp(name, *marker, strlen(*marker)) != 0)
+                    continue;
+                words_printf(
+                    &result->warnings,
+                    "%s was not used: it must be named %s and lie at the top of the project. Or give "
+                    "the command as \"build\" in " SETTINGS_FILE ".",
+                    item->path, markers->item[markers->count - 1]);
+                return;
+            }
+        }
+    }
 }
 
 bool recipe_build(struct recipe *recipe, const struct inventory *files, const struct languages *languages,
@@ -109,6 +135,8 @@ bool recipe_build(struct recipe *recipe, const struct inventory *files, const st
         return true;
     recipe->build = language->build;
     recipe->compiles = language_is_compiled(language);
+    if (recipe->compiles)
+        warn_of_unused_system(files, languages, result);
     return sources_choose(files, language, &recipe->sources, result);
 }
 
@@ -116,6 +144,9 @@ static bool start_script(struct recipe *recipe, const struct inventory *built, s
 {
     if (!recipe->sources.count && !sources_choose(built, recipe->language, &recipe->sources, result))
         return false;
+    const struct item *entry = inventory_find(built, recipe->sources.item[0]);
+    if (entry && package_add_command(built, entry, &recipe->command))
+        return true;
     words_add_all(&recipe->command, &recipe->language->run);
     words_add(&recipe->command, recipe->sources.item[0]);
     return true;
@@ -208,9 +239,40 @@ static bool complete_command(struct recipe *recipe, const struct inventory *buil
     return true;
 }
 
+/* Whether a script has the file's name as a string, or as the start of a command. */
+static bool script_names(const struct item *script, const char *name)
+{
+    const char *text = strbuf_text(&script->text);
+    for (const char *at = text; (at = strstr(at, name)); at++)
+        if (at > text && strchr("/\"'", at[-1]) && strchr("\"' ", at[strlen(name)]))
+            return true;
+    return false;
+}
+
+/* A pattern can miss a main(). The build shows it, by making an executable that the scripts do not use. */
+static bool build_made_program(const struct recipe *recipe, const struct inventory *built)
+{
+    const struct item *made = NULL;
+    FOREACH_ITEM (item, built) {
+        if (item->content == CONTENT_EXECUTABLE && made)
+            return false;
+        made = item->content == CONTENT_EXECUTABLE ? item : made;
+    }
+    if (!made || !recipe->compiles)
+        return false;
+    FOREACH_ITEM (item, built)
+        if (source_belongs(item, recipe->language) &&
+            (strcmp(path_name(item->path), recipe->language->entry) == 0 ||
+             script_names(item, path_name(made->path))))
+            return false;
+    return true;
+}
+
 bool recipe_command(struct recipe *recipe, const struct inventory *built, const struct languages *languages,
                     struct result *result)
 {
+    if (recipe->runner_up && !recipe->command.count && build_made_program(recipe, built))
+        recipe->language = recipe->runner_up;
     const bool scripted = recipe->language && !language_is_compiled(recipe->language);
     const bool settled = recipe->command.count ? complete_command(recipe, built, result)
                          : scripted            ? start_script(recipe, built, result)

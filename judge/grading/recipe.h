@@ -9,13 +9,14 @@ enum {
 
 /* A function that fails has set CE or JE in the result. Zeroed when empty. */
 struct recipe {
-    cJSON *settings;                 /* submission.json, or NULL */
-    const struct language *language; /* of the sources that matter most, or NULL */
-    const struct language *system;   /* the build system, or NULL */
-    const char *build;               /* a shell command, or NULL for no build */
-    struct words sources;            /* its "$@" */
-    bool compiles;                   /* the build is expected to make native code */
-    struct words command;            /* empty until it is known */
+    cJSON *settings;                  /* submission.json, or NULL */
+    const struct language *language;  /* of the sources that matter most, or NULL */
+    const struct language *runner_up; /* a compiled one that lost only because no main() was seen, or NULL */
+    const struct language *system;    /* the build system, or NULL */
+    const char *build;                /* a shell command, or NULL for no build */
+    struct words sources;             /* its "$@" */
+    bool compiles;                    /* the build is expected to make native code */
+    struct words command;             /* empty until it is known */
     struct words arguments;
     bool has_arguments;
     int protocol; /* an enum program_protocol */

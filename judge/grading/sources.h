@@ -1,7 +1,7 @@
 /* Which of a language's sources make up the program. */
 #pragma once
 
-#include "judge/grading/inventory.h"
+#include "judge/grading/imports.h"
 #include "judge/grading/result.h"
 
 /*
@@ -11,8 +11,12 @@
 bool sources_choose(const struct inventory *files, const struct language *language, struct words *sources,
                     struct result *result);
 
-/* Whether a source has a line that starts a program. */
-bool source_has_main(const struct item *item);
+/*
+ * For a language with no entry, replaces them with a wider choice: also the sources whose main() is in a
+ * comment or under a condition, and those that only a test includes. False if that choice is unclear.
+ */
+bool sources_choose_wide(const struct inventory *files, const struct language *language,
+                         struct words *sources);
 
 /* Adds a path so that no command takes it for an option. */
 void sources_add_path(struct words *words, const char *path);

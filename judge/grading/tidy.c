@@ -5,97 +5,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "judge/grading/sources.h"
 #include "judge/grading/wording.h"
 #include "validator/support/encoding.h"
 #include "validator/support/file.h"
-
-static bool is_project_file(const struct item *item)
-{
-    return (item->language && language_is_build_system(item->language)) ||
-           strcmp(path_name(item->path), SETTINGS_FILE) == 0;
-}
-
-static bool is_code(const struct item *item)
-{
-    return is_project_file(item) || item->content == CONTENT_SOURCE || item->content == CONTENT_HEADER;
-}
-
-/* The length, with its slash, of the deepest folder that has all the wanted files under it. */
-static size_t common_folder(const struct inventory *files, bool (*wanted)(const struct item *),
-                            const char **example)
-{
-    size_t length = 0;
-    *example = NULL;
-    FOREACH_ITEM (item, files) {
-        if (!wanted(item))
-            continue;
-        if (!*example)
-            length = strlen(*example = item->path);
-        size_t same = 0;
-        while (same < length && item->path[same] == (*example)[same])
-            same++;
-        length = same;
-    }
-    while (length && (*example)[length - 1] != '/')
-        length--;
-    return length;
-}
-
-static bool is_needed(const struct item *item)
-{
-    return is_code(item) || (item->content != CONTENT_FOREIGN && !item_is_document(item));
-}
-
-/* All code but helper scripts, such as one that draws a report's charts. */
-static bool is_core(const struct item *item)
-{
-    const struct language *language = item->language;
-    return is_code(item) && (item->content != CONTENT_SOURCE || language_is_compiled(language) ||
-                             strcmp(path_name(item->path), language->entry) == 0);
-}
-
-/* Whether a makefile or submission.json lies in the deepest folder that has all the wanted files. */
-static bool is_marked(const struct inventory *files, bool (*wanted)(const struct item *))
-{
-    const char *example;
-    const size_t length = common_folder(files, wanted, &example);
-    FOREACH_ITEM (item, files)
-        if (is_project_file(item) && !strchr(item->path + length, '/'))
-            return true;
-    return false;
-}
-
-static bool has_main(const struct inventory *files)
-{
-    FOREACH_ITEM (item, files)
-        if (source_has_main(item))
-            return true;
-    return false;
-}
-
-bool tidy_find_top(struct inventory *files, const struct languages *languages, struct words *warnings,
-                   struct error *error)
-{
-    /* A makefile or submission.json over all the code marks the top. With none, data counts as code does. */
-    const char *example;
-    const size_t length = common_folder(files,
-                                        is_marked(files, is_code)                      ? is_code
-                                        : is_marked(files, is_core) && has_main(files) ? is_core
-                                                                                       : is_needed,
-                                        &example);
-    if (!length)
-        return true;
-    size_t outside = 0;
-    FOREACH_ITEM (item, files)
-        if (is_needed(item) && strncmp(item->path, example, length) != 0 && outside++ < 5)
-            words_printf(warnings,
-                         "%s lies outside the project's folder, %.*s, so the program cannot read it.",
-                         item->path, (int)length, example);
-    char top[PATH_MAX];
-    snprintf(top, sizeof top, "%s/%.*s", files->folder, (int)length - 1, example);
-    return inventory_scan(files, top, languages, error);
-}
 
 static bool remove_item(const struct inventory *files, const struct item *item, struct error *error)
 {
@@ -173,16 +85,52 @@ static bool is_made_by_build(const struct inventory *files, const struct item *l
     return false;
 }
 
+/* An interrupted link leaves an empty program. An empty file that the build touches marks a finished step. */
+static bool may_be_empty_program(const struct item *item)
+{
+    return !item->size && item->content == CONTENT_DATA &&
+           path_has_extension(item->path, (const char *const[]){"", ".exe", ".out", NULL});
+}
+
+/* Whether a rule or "-o" has its whole name, or a source has its stem. */
+static bool is_built_program(const struct inventory *files, const struct item *program)
+{
+    char rule[NAME_MAX + 8], option[NAME_MAX + 8];
+    const char *name = path_name(program->path);
+    snprintf(rule, sizeof rule, "\n%s:", name);
+    snprintf(option, sizeof option, "-o %s ", name);
+    FOREACH_ITEM (item, files) {
+        const char *text = strbuf_text(&item->text), *own = path_name(item->path);
+        if (item->content == CONTENT_BUILD_FILE &&
+            (starts_with(&item->text, rule + 1) || strstr(text, rule) || strstr(text, option)))
+            return true;
+        if (item->content == CONTENT_SOURCE && strncmp(own, name, strlen(name)) == 0 &&
+            own + strlen(name) == path_extension(own))
+            return true;
+    }
+    return false;
+}
+
+static bool build_touches_files(const struct inventory *files)
+{
+    FOREACH_ITEM (item, files)
+        if (item->content == CONTENT_BUILD_FILE && strstr(strbuf_text(&item->text), "touch "))
+            return true;
+    return false;
+}
+
 bool tidy_stale(struct inventory *files, const struct languages *languages, struct error *error)
 {
-    int searches_left = 20;
+    int searches_left = 20, empties_left = 20;
+    const bool has_marks = build_touches_files(files);
     bool changed = false;
     FOREACH_ITEM (item, files) {
         /* A compiler's lists of headers and precompiled headers name another machine's files. */
         const bool stale =
             item->content == CONTENT_EXECUTABLE || item->content == CONTENT_FOREIGN ||
             path_has_extension(item->path, (const char *const[]){".o", ".d", ".gch", NULL}) ||
-            (item->content == CONTENT_OBJECT && searches_left-- > 0 && is_made_by_build(files, item));
+            (item->content == CONTENT_OBJECT && searches_left-- > 0 && is_made_by_build(files, item)) ||
+            (!has_marks && may_be_empty_program(item) && empties_left-- > 0 && is_built_program(files, item));
         if (!stale || item->content == CONTENT_SOURCE)
             continue;
         changed = true;
@@ -190,4 +138,12 @@ bool tidy_stale(struct inventory *files, const struct languages *languages, stru
             return false;
     }
     return !changed || inventory_scan(files, files->folder, languages, error);
+}
+
+bool tidy_libraries(struct inventory *files, const struct languages *languages, struct error *error)
+{
+    FOREACH_ITEM (item, files)
+        if (item->content == CONTENT_OBJECT && !remove_item(files, item, error))
+            return false;
+    return inventory_scan(files, files->folder, languages, error);
 }

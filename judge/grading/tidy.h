@@ -7,12 +7,11 @@
  * Each rescans `files` if it changed anything. Only the judge's own failures make them false.
  */
 
-/* Goes down to the folder that holds the project, and adds a warning for each data file left outside it. */
-bool tidy_find_top(struct inventory *files, const struct languages *languages, struct words *warnings,
-                   struct error *error);
-
 /* Code becomes UTF-8, and scripts and build files lose their carriage returns. CMake's own makefiles go. */
 bool tidy_text(struct inventory *files, const struct languages *languages, struct error *error);
 
 /* Removes what an earlier build left, which make would take as up to date. */
 bool tidy_stale(struct inventory *files, const struct languages *languages, struct error *error);
+
+/* Removes static and shared libraries. */
+bool tidy_libraries(struct inventory *files, const struct languages *languages, struct error *error);

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "judge/grading/tidy.h"
+#include "judge/grading/top.h"
 #include "judge/grading/wording.h"
 #include "validator/support/suggest.h"
 
@@ -102,7 +103,7 @@ bool unpack_settle(struct stage *stage, const struct languages *languages, struc
         return false;
     return (scanned && (!inner || inventory_scan(files, stage->folder, languages, &error)) &&
             tidy_text(files, languages, &error) &&
-            tidy_find_top(files, languages, &stage->result->warnings, &error)) ||
+            top_find(files, languages, &stage->result->warnings, &error)) ||
            result_fail(stage->result, VERDICT_JE, "The judge could not prepare the submission: %s.",
                        error.message);
 }
