@@ -21,7 +21,7 @@ static const char *const clutter[] = {
     "venv",          "site-packages", "__pycache__",
     ".mypy_cache",   ".pytest_cache", ".ipynb_checkpoints",
     "node_modules",  "CMakeFiles",    "CMakeCache.txt",
-    "cmake-build-*", "cmake-output",
+    "cmake-build-*", "cmake-output",  ".#*",
 };
 
 bool stage_is_clutter(const char *name)
@@ -35,6 +35,11 @@ bool stage_is_clutter(const char *name)
                 return true;
     }
     return false;
+}
+
+bool stage_is_idle_link(const char *name, mode_t mode)
+{
+    return S_ISLNK(mode) && strcmp(path_name(name), "compile_commands.json") == 0;
 }
 
 bool stage_list_folder(int from, const char *path, size_t limit, struct words *names)
@@ -127,6 +132,18 @@ bool stage_enter(struct stage *stage, const char *name, mode_t mode)
     /* Of two files with one name the later stands, as with tar. It must not write through to a linked one. */
     return S_ISDIR(mode) ||
            ((unlink(stage->path) == 0 || errno == ENOENT || cannot_make(stage)) && count_entry(stage));
+}
+
+int stage_open(const struct stage *stage, const char *name)
+{
+    AUTO_RESULT struct result unheard = {0};
+    struct stage other = {.folder = stage->folder, .result = &unheard};
+    struct stat status;
+    const bool staged =
+        tidy_name(&other, name) &&
+        snprintf(other.path, sizeof other.path, "%s/%s", other.folder, other.name) < PATH_MAX &&
+        lstat(other.path, &status) == 0 && S_ISREG(status.st_mode);
+    return staged ? open(other.path, O_RDONLY | O_NOFOLLOW | O_CLOEXEC) : -1;
 }
 
 static bool has_room(const struct stage *stage, uint64_t size)

@@ -27,6 +27,8 @@ struct stage {
 
 /* Whether a path is, or is inside, what tools leave behind: .git, __MACOSX, a virtual environment, ... */
 bool stage_is_clutter(const char *name);
+/* Whether an entry is a link that only an editor reads. It is left out, and never followed. */
+bool stage_is_idle_link(const char *name, mode_t mode);
 /* As listing_read_some, less that clutter. */
 bool stage_list_folder(int from, const char *path, size_t limit, struct words *names);
 
@@ -38,6 +40,9 @@ bool stage_write(struct stage *stage, mode_t mode, uint64_t size,
                  ssize_t (*read)(void *source, void *bytes, size_t length), void *source);
 /* From a file on this machine. A large one is linked, not copied, where that is possible. */
 bool stage_copy(struct stage *stage, int fd);
+
+/* Opens a file that is already staged, or gives -1. Sets no verdict. */
+int stage_open(const struct stage *stage, const char *name);
 
 /* Refuses the submission for its size: `bytes` is at least what it takes. */
 bool stage_refuse_size(struct result *result, const char *name, uint64_t bytes, double limit_mb);

@@ -31,6 +31,8 @@ static bool copy_folder(struct stage *stage, int folder, const char *prefix)
         struct stat status;
         if (fstatat(folder, names.item[i], &status, AT_SYMLINK_NOFOLLOW) != 0)
             return cannot_read(stage, name);
+        if (stage_is_idle_link(name, status.st_mode))
+            continue;
         if (!stage_enter(stage, name, status.st_mode))
             return false;
         AUTO_CLOSE const int fd =

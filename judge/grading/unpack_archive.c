@@ -8,6 +8,7 @@
 
 #include "judge/grading/scratch.h"
 #include "judge/grading/wording.h"
+#include "judge/grading/zip_name.h"
 #include "validator/support/suggest.h"
 
 const char *const archive_extensions[] = {".zip", ".7z",  ".rar", ".tar", ".gz",
@@ -23,6 +24,7 @@ enum {
 struct reader {
     struct archive *archive;
     const char *name;
+    int fd;
     struct stage *stage;
     double clutter_bytes;
     uint64_t sparse_left; /* what is still to come of the current entry, if it can have holes */
@@ -41,7 +43,8 @@ static bool damaged(const struct reader *reader)
     if (reader->opened && archive_read_has_encrypted_entries(reader->archive) > 0)
         return result_fail(reader->stage->result, VERDICT_CE,
                            "%.200s has a password. Pack it again without one.", reader->name);
-    if (cause && (strstr(cause, "Unsupported ZIP compression") || strstr(cause, "solid archive")))
+    if (cause && (strstr(cause, "Unsupported ZIP compression") || strstr(cause, "solid archive") ||
+                  strstr(cause, "codec ID") || strstr(cause, "Unsupported filter")))
         return result_fail(
             reader->stage->result, VERDICT_CE,
             "%.200s is compressed in a way that the judge cannot read (%s). Pack it again with "
@@ -76,11 +79,41 @@ static const char *without_dot(const char *name)
     return strncmp(name, "./", 2) == 0 ? name + 2 : name;
 }
 
-static bool take_entry(struct reader *reader, struct archive_entry *entry)
+/* NULL if the entry has no name that can be read. */
+static const char *mend_name(const struct reader *reader, struct archive_entry *entry, struct strbuf *room)
 {
     const char *name = archive_entry_pathname(entry);
+    if ((archive_format(reader->archive) & ARCHIVE_FORMAT_BASE_MASK) != ARCHIVE_FORMAT_ZIP)
+        return name;
+    if (name)
+        strbuf_add_text(room, name);
+    else if (!zip_name_read(reader->fd, archive_filter_bytes(reader->archive, 0), room))
+        return NULL;
+    zip_name_turn_slashes(room);
+    if (room->length && room->data[room->length - 1] == '/')
+        archive_entry_set_filetype(entry, AE_IFDIR);
+    return room->failed ? NULL : strbuf_text(room);
+}
+
+/* tar stores a file that it was given twice as a link to itself. */
+static bool take_copy(struct stage *stage, const char *name, int original)
+{
+    AUTO_CLOSE const int own = stage_open(stage, name);
+    struct stat a, b;
+    if (own >= 0 && fstat(own, &a) == 0 && fstat(original, &b) == 0 && a.st_ino == b.st_ino)
+        return true;
+    return stage_enter(stage, name, S_IFREG) && stage_copy(stage, original);
+}
+
+static bool take_entry(struct reader *reader, struct archive_entry *entry)
+{
+    AUTO_STRBUF struct strbuf mended = {0};
+    const char *name = mend_name(reader, entry, &mended);
     if (!name)
         return damaged(reader);
+    if (stage_is_idle_link(name, archive_entry_mode(entry)) ||
+        (S_ISDIR(archive_entry_mode(entry)) && !name[strspn(name, "/")]))
+        return true;
     const uint64_t size = archive_entry_size(entry) > 0 ? archive_entry_size(entry) : 0;
     if (stage_is_clutter(name)) {
         reader->clutter_bytes += (double)size;
@@ -88,7 +121,12 @@ static bool take_entry(struct reader *reader, struct archive_entry *entry)
                stage_refuse_size(reader->stage->result, name, (uint64_t)reader->clutter_bytes,
                                  CLUTTER_LIMIT_MB);
     }
-    const mode_t mode = archive_entry_hardlink(entry) ? S_IFLNK : archive_entry_mode(entry);
+    /* A hard link to an earlier file becomes a copy. Any other is refused as a link. */
+    const char *target = archive_entry_hardlink(entry);
+    AUTO_CLOSE const int original = target ? stage_open(reader->stage, target) : -1;
+    if (original >= 0)
+        return take_copy(reader->stage, name, original);
+    const mode_t mode = target ? S_IFLNK : archive_entry_mode(entry);
     if (S_ISLNK(mode) && reader->links.count < PENDING_LINK_LIMIT) {
         words_add(&reader->links, without_dot(name));
         return true;
@@ -151,10 +189,10 @@ static void enable_formats(struct archive *archive)
     archive_read_support_filter_zstd(archive);
 }
 
-static enum archive_outcome read_archive(struct reader *reader, int fd)
+static enum archive_outcome read_archive(struct reader *reader)
 {
     enable_formats(reader->archive);
-    int status = archive_read_open_fd(reader->archive, fd, 1 << 16);
+    int status = archive_read_open_fd(reader->archive, reader->fd, 1 << 16);
     reader->opened = status >= ARCHIVE_WARN;
     if (!reader->opened && !path_has_extension(reader->name, archive_extensions))
         return ARCHIVE_NONE;
@@ -180,14 +218,14 @@ static enum archive_outcome read_archive(struct reader *reader, int fd)
 
 enum archive_outcome unpack_archive(struct stage *stage, int fd, const char *name)
 {
-    struct reader reader = {.archive = archive_read_new(), .name = name, .stage = stage};
+    struct reader reader = {.archive = archive_read_new(), .name = name, .fd = fd, .stage = stage};
     if (!reader.archive) {
         (void)result_no_memory(stage->result);
         return ARCHIVE_REFUSED;
     }
     /* Names are converted to the thread's locale, and "C" has no room for Chinese. */
     const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0), before = uselocale(utf8);
-    const enum archive_outcome outcome = read_archive(&reader, fd);
+    const enum archive_outcome outcome = read_archive(&reader);
     archive_read_free(reader.archive);
     words_free(&reader.links);
     words_free(&reader.environments);

@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import tarfile
+import zlib
 from pathlib import Path
 
 import pytest
@@ -224,7 +225,11 @@ def test_where_it_is_unclear_what_to_run_the_message_says_what_to_add(course, fi
     ("a/../../escaped", "x", "leaves the folder"),
     ("{folder}/escaped", "x", "absolute path"),
     ("link", (tarfile.SYMTYPE, ".."), "is a link"),
-    ("twin", (tarfile.LNKTYPE, "main.py"), "is a link"),
+    ("twin", (tarfile.LNKTYPE, "absent"), "is a link"),
+    ("twin", (tarfile.LNKTYPE, "../source/main.py"), "is a link"),
+    ("twin", (tarfile.LNKTYPE, "/main.py"), "is a link"),
+    ("twin", (tarfile.LNKTYPE, "."), "is a link"),
+    ("../escaped", (tarfile.LNKTYPE, "main.py"), "leaves the folder"),
     ("device", (tarfile.CHRTYPE, ""), "device"),
     ("pipe", (tarfile.FIFOTYPE, ""), "pipe"),
     ("main.py/inside", "x", "both a file and a folder"),
@@ -241,6 +246,43 @@ def test_what_an_archive_may_not_hold_is_refused_by_name(course, name, content, 
     message = course.grade(archive, "CE", env={**os.environ, "TMPDIR": str(scratch)})["message"]
     assert name in message and reason in message
     assert not list(course.folder.rglob("escaped")) and not list(scratch.iterdir())
+
+
+def test_hard_links_within_an_archive_are_copies(course):
+    course.set_problem({"submission_mb": 1})
+    files = {"main.py": course.python("assert open('b').read() == 'x'"), "a": "x",
+             "b": (tarfile.LNKTYPE, "./a"), "./main.py": (tarfile.LNKTYPE, "main.py")}
+    course.grade(pack_tar(course.folder / "a.tar.gz", files))
+    large = pack_tar(course.folder / "a.tar.gz", {**files, "a": bytes(MB * 2 // 3)})
+    assert "too large" in course.grade(large, "CE")["message"]
+    twice = {"main.py": course.python(), "a": bytes(MB * 2 // 3), "./a": (tarfile.LNKTYPE, "a")}
+    course.grade(pack_tar(course.folder / "a.tar.gz", twice))
+
+
+def test_editors_links_are_left_out(course):
+    work = write(course.folder / "work", {"main.py": course.python("import os; assert len(os.listdir()) < 3")})
+    (work / ".#main.py").symlink_to("me@host.1")
+    (work / "compile_commands.json").symlink_to(course.problem / "rubric.json")
+    with tarfile.open(course.folder / "work.tar", "w") as archive:
+        archive.add(work, ".")
+    course.grade(work)
+    course.grade(course.folder / "work.tar")
+
+
+def test_a_zip_with_an_entry_for_its_root(course):
+    course.grade(pack_zip(course.folder / "a.zip", {"/": "", "main.py": course.python()}))
+
+
+@pytest.mark.parametrize("folder", ["XXXXXX", "éXXXX"], ids=["plain", "marked as UTF-8"])
+@pytest.mark.parametrize("slash", "/\\")
+def test_a_zip_with_a_big5_folder(course, folder, slash):
+    def pack(files):
+        path = pack_zip(course.folder / "a.zip", {f"{folder}/{name}".replace("/", slash): content
+                                                  for name, content in files.items()})
+        path.write_bytes(path.read_bytes().replace(folder.encode(), "許功蓋".encode("big5")))
+        return path
+    course.grade(pack({"": "", "main.py": course.python("import lib.board"), "lib/board.py": ""}))
+    assert "leaves the folder" in course.grade(pack({"../../escaped": ""}), "CE")["message"]
 
 
 def test_links_and_pipes_in_a_folder_are_refused(course):
@@ -282,6 +324,18 @@ def test_a_zip_in_deflate64_says_how_to_pack_instead(course):
     path = pack_zip(course.folder / "a.zip", {"main.py": course.python()})
     data = bytearray(path.read_bytes())
     data[8] = data[data.rindex(b"PK\1\2") + 10] = 9  # the method, in the entry and in the directory
+    path.write_bytes(data)
+    assert "tar -czf" in course.grade(path, "CE")["message"]
+
+
+def test_a_7z_with_an_unknown_codec_says_how_to_pack_instead(course):
+    work = write(course.folder / "work", {"main.py": course.python()})
+    path = course.folder / "a.7z"
+    subprocess.run(["bsdtar", "-acf", path, "--options=compression=bzip2", "main.py"], cwd=work, check=True)
+    data = bytearray(path.read_bytes().replace(b"\3\4\2\2", b"\3\4\2\x7f"))
+    header = 32 + int.from_bytes(data[12:20], "little")
+    data[28:32] = zlib.crc32(data[header:]).to_bytes(4, "little")
+    data[8:12] = zlib.crc32(data[12:32]).to_bytes(4, "little")
     path.write_bytes(data)
     assert "tar -czf" in course.grade(path, "CE")["message"]
 
