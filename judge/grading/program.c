@@ -6,12 +6,7 @@
 #include "judge/grading/tidy.h"
 #include "judge/grading/toolchain.h"
 #include "judge/grading/unpack.h"
-#include "judge/grading/wording.h"
-
-enum {
-    LARGE_FILE = 1 << 20,
-    LARGE_FILES_CHECKED = 16,
-};
+#include "judge/grading/warn.h"
 
 const char *program_builtin_name(const char *submission)
 {
@@ -45,23 +40,6 @@ static bool check_size(const struct inventory *files, const struct limits *limit
         if ((double)(bytes += item->size) > limits->submission_mb * BOX_MB)
             return stage_refuse_size(result, item->path, bytes, limits->submission_mb);
     return true;
-}
-
-static void warn_of_unnamed_files(const struct inventory *files, const char *command, struct result *result)
-{
-    int checked = 0;
-    FOREACH_ITEM (item, files) {
-        if (item->content != CONTENT_DATA || item->size < LARGE_FILE || item_is_document(item) ||
-            checked++ >= LARGE_FILES_CHECKED)
-            continue;
-        const char *name = path_name(item->path);
-        if (!strstr(command, name) && !inventory_mentions(files, name))
-            words_printf(
-                &result->warnings,
-                "%s (%s) is named by no source or argument, so it was probably not loaded. If it holds "
-                "weights, " SETTINGS_ADVICE " {\"arguments\": [\"--play=load=%s alpha=0\"]}.",
-                item->path, wording_size((double)item->size).text, item->path);
-    }
 }
 
 /* The course's framework has no agents without the last two, and its Python version never flushes. */
@@ -133,8 +111,10 @@ static bool build_files(const struct grading *grading, struct inventory *files, 
         grading_progress(grading, "Building", 0.1);
         char folder[PATH_MAX];
         snprintf(folder, sizeof folder, "%s/built", program->scratch.path);
-        if (!build_run(program, &recipe, files->folder, folder, result) &&
-            !relink(program, &recipe, files, languages, folder, result))
+        const bool passed = build_run(program, &recipe, files->folder, folder, result) ||
+                            relink(program, &recipe, files, languages, folder, result);
+        warn_of_misread_code(files, result);
+        if (!passed)
             return false;
         scratch_remove(files->folder);
         if (!inventory_scan(&made, folder, languages, &error))

@@ -1,6 +1,7 @@
 #include "judge/grading/recipe.h"
 
 #include "judge/grading/package.h"
+#include "judge/grading/warn.h"
 #include "judge/grading/wording.h"
 
 void recipe_free(struct recipe *recipe)
@@ -84,28 +85,6 @@ static bool choose_language(struct recipe *recipe, const struct inventory *files
     return true;
 }
 
-/* Any file whose name starts like a build system's: MakeFile, makefile.txt, src/Makefile. */
-static void warn_of_unused_system(const struct inventory *files, const struct languages *languages,
-                                  struct result *result)
-{
-    FOREACH_ITEM (item, files) {
-        const char *name = path_name(item->path);
-        for (size_t i = 0; i < languages->count; i++) {
-            const struct words *markers = &languages->item[i].markers;
-            for (const char *const *marker = words_list(markers); *marker; marker++) {
-                if (strncasecmp(name, *marker, strlen(*marker)) != 0)
-                    continue;
-                words_printf(
-                    &result->warnings,
-                    "%s was not used: it must be named %s and lie at the top of the project. Or give "
-                    "the command as \"build\" in " SETTINGS_FILE ".",
-                    item->path, markers->item[markers->count - 1]);
-                return;
-            }
-        }
-    }
-}
-
 bool recipe_build(struct recipe *recipe, const struct inventory *files, const struct languages *languages,
                   struct result *result)
 {
@@ -156,7 +135,9 @@ static bool explain_nothing(const struct inventory *built, const struct language
                             struct result *result)
 {
     if (!built->count)
-        return result_fail(result, VERDICT_CE, "The submission is empty. Hand in the program's sources.");
+        return result_fail(result, VERDICT_CE,
+                           "The submission is empty. Hand in the program's sources, and not in a folder that "
+                           "the judge leaves out, such as venv or .git.");
     if (built->count == 1 &&
         path_has_extension(built->item->path, (const char *const[]){".txt", ".log", NULL}))
         return result_fail(result, VERDICT_CE,

@@ -7,11 +7,39 @@
 #include "validator/support/encoding.h"
 #include "validator/support/file.h"
 
+/* In "NAME=value python main.py", the language's name stands for its `run`, as it does with no shell. */
+static void add_shell_line(struct strbuf *out, const char *line, const struct languages *languages)
+{
+    const char *word = line;
+    while (memchr(word, '=', strcspn(word, " ")) && strcspn(word, " ") < strcspn(word, "\"'\\")) {
+        word += strcspn(word, " ");
+        word += strspn(word, " ");
+    }
+    const size_t length = strcspn(word, " ");
+    strbuf_add(out, line, word - line);
+    for (size_t i = 0; i < languages->count; i++) {
+        const struct language *language = &languages->item[i];
+        if (language->run.count && strlen(language->name) == length &&
+            strncmp(word, language->name, length) == 0) {
+            words_write_command(out, &language->run);
+            word += length;
+            break;
+        }
+    }
+    strbuf_add_text(out, word);
+}
+
 /* A plain command is started directly, so that a crash is reported as the signal that it was. */
-static bool read_run(const cJSON *json, struct recipe *recipe, struct error *error)
+static bool read_run(const cJSON *json, struct recipe *recipe, const struct languages *languages,
+                     struct error *error)
 {
     const char *line = cJSON_GetStringValue(json_get(json, "run"));
     if (line && (strpbrk(line, "&|;<>$*\n") || memchr(line, '=', strcspn(line, " ")))) {
+        AUTO_STRBUF struct strbuf text = {0};
+        add_shell_line(&text, line, languages);
+        if (text.failed)
+            return error_no_memory(error);
+        line = strbuf_text(&text);
         int length = (int)strlen(line);
         while (length && strchr(" \t\r\n;", line[length - 1]))
             length--;
@@ -35,7 +63,7 @@ static bool read_settings(struct recipe *recipe, const struct languages *languag
     if (!json_check_keys(json, keys, error) ||
         (json_get(json, "format") && !json_check_format(json, SUBMISSION_FORMAT, error)) ||
         !json_get_string(json, "language", &name, error) ||
-        !json_get_string(json, "build", &recipe->build, error) || !read_run(json, recipe, error) ||
+        !json_get_string(json, "build", &recipe->build, error) || !read_run(json, recipe, languages, error) ||
         !json_get_choice(json, "protocol", protocols, &recipe->protocol, error) ||
         !words_from_json(json, "arguments", &recipe->arguments, error))
         return false;

@@ -114,5 +114,5 @@ bool sources_choose(const struct inventory *files, const struct language *langua
                        "It is unclear which program to build: %s each have a main(). Keep one, add a "
                        "makefile, or " SETTINGS_ADVICE " {\"build\": \"%s -O2 -o program %s\"}.",
                        strbuf_text(&found), strcmp(language->name, "c") == 0 ? "cc" : language->name,
-                       mains.item[0]);
+                       *words_list(&mains));
 }

@@ -181,7 +181,7 @@ bool top_find(struct inventory *files, const struct languages *languages, struct
 {
     const char *example;
     const size_t length = stay_above_package(files, choose_top(files, &example));
-    if (!length)
+    if (!length || !example)
         return true;
     size_t outside = 0;
     FOREACH_ITEM (item, files)

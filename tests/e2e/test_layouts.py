@@ -124,6 +124,10 @@ def test_a_makefile_that_is_not_used_is_pointed_out(course, name):
     assert f"{name} was not used" in warning
 
 
+def test_a_reports_makefile_is_passed_over_in_silence(course):
+    assert grade(course, {"report/Makefile": "all:\n\tpdflatex a\n", "game.c": "C:"})["warnings"] == []
+
+
 @pytest.mark.parametrize("name, stale", [("player", b""), ("player.exe", b"MZx\0\1\0"),
                                          ("player", b"\xca\xfe\xba\xbe\0\0\0\3")])
 def test_a_stale_program_is_built_again(course, name, stale):

@@ -195,6 +195,26 @@ def test_the_problems_arguments_are_the_default_and_misnamed_settings_are_pointe
     assert "submission.json.txt was not read" in result["warnings"][0]
 
 
+def test_python_stands_for_the_languages_command_after_variables(course):
+    settings = {"run": "A=1 B=2 python main.py"}
+    files = {"main.py": course.python("import os; os.environ['B']"), "submission.json": settings}
+    assert "A=1 B=2 python3 main.py" in course.grade(files)["command"]
+
+
+def test_code_in_big5_is_warned_of_where_it_may_matter(course):
+    code = course.c().encode()
+    assert course.grade({"a.c": "// 成功了\n".encode("big5") + code})["warnings"] == []
+    [warning] = course.grade({"a.c": "// 成功\r\n\r\n".encode("big5") + code})["warnings"]
+    assert "a.c is not in UTF-8" in warning
+    files = {"main.py": "# 棋盤\n".encode("big5"), "a.c": ""}
+    assert "main.py is not in UTF-8" in course.run(files, "--json").json["warnings"][0]
+
+
+def test_cpp_in_a_file_that_ends_with_a_capital_c_is_told_its_name(course):
+    [warning] = course.grade({"main.C": course.c(includes=["cstdio"])}, "CE")["warnings"]
+    assert "end its name with .cpp" in warning
+
+
 MAIN = "int main(void) { return 0; }"
 
 
@@ -209,6 +229,7 @@ MAIN = "int main(void) { return 0; }"
     ({"Main.java": "class Main {}"}, ["Main.java", "*.cpp"]),
     ({"stats.txt": "a log"}, ["--log"]),
     ({".git/HEAD": ""}, ["empty"]),
+    ({"venv/main.py": "1"}, ["empty", "venv"]),
     ({"main.py": "", "submission.json": {"argument": []}}, ['did you mean "arguments"']),
     ({"main.py": "", "submission.json": '{"run": "main.py",}'}, ["submission.json: line 1", "comma"]),
     ({"main.py": "", "submission.json": {"run": "python3\u00a0main.py"}}, ['"run"', "no-break space"]),
@@ -260,7 +281,8 @@ def test_hard_links_within_an_archive_are_copies(course):
 
 
 def test_editors_links_are_left_out(course):
-    work = write(course.folder / "work", {"main.py": course.python("import os; assert len(os.listdir()) < 3")})
+    check = "import os; assert len(os.listdir()) < 3"
+    work = write(course.folder / "work", {"main.py": course.python(check)})
     (work / ".#main.py").symlink_to("me@host.1")
     (work / "compile_commands.json").symlink_to(course.problem / "rubric.json")
     with tarfile.open(course.folder / "work.tar", "w") as archive:
