@@ -124,12 +124,14 @@ bool census_take(struct census *census)
 {
     if (!search(census))
         return false;
-    census->tasks = census->memory_bytes = census->mapped_bytes = 0;
+    census->tasks = census->memory_bytes = census->largest_bytes = census->mapped_bytes = 0;
     /* Parents come before their children, so one that is reaped meanwhile is not counted twice. */
     census->reaped_seconds = reaped_seconds(census->keeper);
     for (size_t i = 0; i < census->count; i++) {
         census->reaped_seconds += reaped_seconds(census->members[i].pid);
-        census->memory_bytes += count_member(census, census->members[i].pid);
+        const uint64_t bytes = count_member(census, census->members[i].pid);
+        census->memory_bytes += bytes;
+        census->largest_bytes = bytes > census->largest_bytes ? bytes : census->largest_bytes;
     }
     return true;
 }

@@ -20,8 +20,9 @@ struct census {
 
     /* As of the last census_take: */
     uint64_t tasks;
-    uint64_t memory_bytes; /* resident or swapped, less mapped files; shared pages count in each process */
-    uint64_t mapped_bytes; /* the most that one process has resident of files */
+    uint64_t memory_bytes;  /* resident or swapped, less mapped files; shared pages count in each process */
+    uint64_t largest_bytes; /* the most of that in one process */
+    uint64_t mapped_bytes;  /* the most that one process has resident of files */
 };
 
 bool census_take(struct census *census);

@@ -116,7 +116,10 @@ static uint64_t read_census(struct meter *meter)
     note(meter, census->tasks > limits->processes, BOX_LIMIT_PROCESSES);
     uint64_t memory = census->memory_bytes;
     const bool several = census->count > 1;
-    if (several && memory > meter->peak_memory_bytes && !count_exactly(meter, &memory))
+    /* Beside a compiler, make and the shell are too small to be worth an exact count. */
+    if (memory <= limits->memory_bytes && memory - census->largest_bytes < BOX_MB)
+        memory = census->largest_bytes;
+    else if (several && memory > meter->peak_memory_bytes && !count_exactly(meter, &memory))
         return meter->peak_memory_bytes;
     /* The child of a vfork shows all its parent's memory as its own for a moment, so look twice. */
     const bool over = memory > limits->memory_bytes;
