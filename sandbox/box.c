@@ -98,6 +98,16 @@ double box_cpu_seconds(struct box *box)
     return meter_cpu_seconds(&box->meter);
 }
 
+uint64_t box_tasks(struct box *box)
+{
+    return meter_tasks(&box->meter);
+}
+
+bool box_set_cores(struct box *box, const cpu_set_t *cores)
+{
+    return meter_set_cores(&box->meter, cores);
+}
+
 void box_kill(struct box *box)
 {
     box->kill_asked = true;

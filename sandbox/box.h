@@ -14,6 +14,7 @@
  */
 #pragma once
 
+#include <sched.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -163,6 +164,10 @@ void box_close_input(struct box *box);
 
 /* The CPU time so far, in a few microseconds. A running process's count may lag by a scheduler tick. */
 double box_cpu_seconds(struct box *box);
+/* Its processes and threads at the last reading, which can be 0.1 s old; 0 before the first. */
+uint64_t box_tasks(struct box *box);
+/* Sets the affinity of all that runs in it. False if that could not be done for all. */
+bool box_set_cores(struct box *box, const cpu_set_t *cores);
 
 /* Asks for the end and returns at once. Any thread may call it, any number of times, until box_close. */
 void box_kill(struct box *box);

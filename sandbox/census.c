@@ -93,12 +93,17 @@ static double reaped_seconds(pid_t pid)
     return (user + strtoull(at, NULL, 10)) / sysconf(_SC_CLK_TCK);
 }
 
-/* When the main thread has exited, only the others show the process's memory. */
-static void read_live_thread(pid_t pid, char status[STATUS_SIZE])
+static DIR *open_threads(pid_t pid)
 {
     char path[32];
     snprintf(path, sizeof path, "/proc/%d/task", pid);
-    DIR *threads = opendir(path);
+    return opendir(path);
+}
+
+/* When the main thread has exited, only the others show the process's memory. */
+static void read_live_thread(pid_t pid, char status[STATUS_SIZE])
+{
+    DIR *threads = open_threads(pid);
     if (!threads)
         return;
     for (const struct dirent *entry; kernel_field(status, "RssAnon:") < 0 && (entry = readdir(threads));)
@@ -169,6 +174,24 @@ double census_cpu_seconds(struct census *census)
     /* The children of a process that ignores SIGCHLD are never reaped, and short-lived ones never seen. */
     const double seen = census->vanished_seconds, reaped = census->reaped_seconds;
     return living + (seen > reaped ? seen : reaped);
+}
+
+bool census_set_cores(struct census *census, const cpu_set_t *cores)
+{
+    bool set = search(census);
+    for (size_t i = 0; i < census->count; i++) {
+        const pid_t pid = census->members[i].pid;
+        /* A member may have died since it was enrolled, and its number be another's. */
+        DIR *threads = getsid(pid) == census->keeper ? open_threads(pid) : NULL;
+        if (!threads)
+            continue;
+        for (const struct dirent *entry; (entry = readdir(threads));) {
+            const pid_t thread = kernel_field(entry->d_name, "");
+            set &= thread <= 0 || sched_setaffinity(thread, sizeof *cores, cores) == 0 || errno == ESRCH;
+        }
+        closedir(threads);
+    }
+    return set;
 }
 
 static void kill_group_of(pid_t pid, void *context)

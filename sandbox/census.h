@@ -33,6 +33,9 @@ uint64_t census_exact_memory(const struct census *census);
 /* Reads the clocks of the members that the last census found. */
 double census_cpu_seconds(struct census *census);
 
+/* Finds the members afresh, and sets the affinity of each of their threads. */
+bool census_set_cores(struct census *census, const cpu_set_t *cores);
+
 /* For when the keeper is gone. */
 void census_kill_all(pid_t keeper);
 

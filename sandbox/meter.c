@@ -146,6 +146,22 @@ double meter_cpu_seconds(struct meter *meter)
     return seconds;
 }
 
+uint64_t meter_tasks(struct meter *meter)
+{
+    pthread_mutex_lock(&meter->lock);
+    const uint64_t tasks = meter->census.tasks;
+    pthread_mutex_unlock(&meter->lock);
+    return tasks;
+}
+
+bool meter_set_cores(struct meter *meter, const cpu_set_t *cores)
+{
+    pthread_mutex_lock(&meter->lock);
+    const bool set = !meter->finished && census_set_cores(&meter->census, cores);
+    pthread_mutex_unlock(&meter->lock);
+    return set;
+}
+
 static double between(double value, double least, double most)
 {
     return value < least ? least : value > most ? most : value;

@@ -1,4 +1,4 @@
-/* Measures a running box against its limits. Only meter_cpu_seconds may be called from other threads. */
+/* Measures a running box against its limits. */
 #pragma once
 
 #include <pthread.h>
@@ -44,7 +44,10 @@ double meter_read(struct meter *meter);
 /* Takes the last reading, once all is dead, and removes the cgroup. */
 void meter_finish(struct meter *meter, const struct news *end);
 
+/* Only these three may be called from other threads. */
 double meter_cpu_seconds(struct meter *meter);
+uint64_t meter_tasks(struct meter *meter);
+bool meter_set_cores(struct meter *meter, const cpu_set_t *cores);
 
 /* Frees what meter_open took, if meter_finish has not. */
 void meter_close(struct meter *meter);

@@ -41,6 +41,8 @@ static bool take_seats(struct sitting *sitting, const struct program *program,
     }
     sitting->submission = seat_for_submission(program, rules, opponents ? AGENT_ADVERSARY : AGENT_PLAYER,
                                               threads, sitting->result);
+    if (sitting->submission)
+        sitting->submission->alone = !opponents;
     return sitting->submission;
 }
 

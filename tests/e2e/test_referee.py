@@ -1,4 +1,5 @@
 """The `play` kind: honest programs, their accidents, and those that seek an edge."""
+import os
 import re
 import statistics
 import textwrap
@@ -246,6 +247,38 @@ def test_work_on_the_side_is_charged(grade, work):
     result = grade(client(each=f"if batch == 2: {work}"))
     check(result, "AC")
     assert result["findings"]["charged_seconds"] >= 0.28
+
+
+CORES = len(os.sched_getaffinity(0))
+several_cores = pytest.mark.skipif(CORES == 1, reason="with one core there is no other to keep off")
+COUNT_CORES = "def cores(): return len(os.sched_getaffinity(0))\nshared = False"
+
+
+@several_cores
+@pytest.mark.parametrize("options", [(), ("--no-sandbox",)])
+def test_a_quick_program_shares_the_judges_core_until_it_starts_a_thread(grade, options):
+    start = COUNT_CORES + textwrap.dedent(f"""
+        def await_all_cores():
+            deadline = time.monotonic() + 4
+            while cores() < {CORES} and time.monotonic() < deadline:
+                time.sleep(0.01)
+            print(cores(), file=sys.stderr)""")
+    each = textwrap.dedent("""\
+        if not shared and cores() == 1:
+            shared = threading.Thread(target=await_all_cores)
+            shared.start(), shared.join(), await_all_cores()""")
+    check(grade(client(start=start, each=each), *options, games=5000), "AC")
+    assert grade.errors.split() == [str(CORES)] * 2
+
+
+@several_cores
+def test_the_next_student_has_every_core_again(tilejudge, tmp_path):
+    source = client(start=f"{COUNT_CORES}\nassert cores() == {CORES}", each="shared |= cores() == 1",
+                    end="print(shared, file=sys.stderr)")
+    problem = write_problem(tmp_path / "problem", kind="play", rules="2048", games=5000)
+    inbox = write(tmp_path / "inbox", {"a/main.py": source, "b/main.py": source})
+    assert tilejudge("grade-all", problem, inbox, "--out", tmp_path / "out", "--jobs", 1).status == 0
+    assert [path.read_text() for path in tmp_path.glob("out/*/*/errors.txt")] == ["True\n"] * 2
 
 
 def test_it_plays_without_a_sandbox_too(grade):

@@ -63,6 +63,12 @@ static bool write_some(struct link *link)
     return wrote >= 0 || errno == EAGAIN || errno == EINTR;
 }
 
+static void review_core(struct link *link)
+{
+    if (link->ready && link->seat->alone)
+        shared_core_review(&link->core, link->box);
+}
+
 bool link_send(struct link *link, size_t answers)
 {
     link->excused += fmin(link->waited - link->waited_at_send, WAKING_SECONDS);
@@ -71,7 +77,9 @@ bool link_send(struct link *link, size_t answers)
     link->pending = answers;
     link->heard = 0;
     link->idle = 0;
-    link->may_spin = link->ready;
+    link->core.batches++;
+    review_core(link);
+    link->may_spin = link->ready && !link->core.sharing;
     if (link->outgoing.failed)
         errno = ENOMEM;
     else if (write_some(link))
@@ -154,6 +162,7 @@ static enum link_event check_clocks(struct link *link)
     const struct limits *limits = &link->seat->limits;
     const double cpu = link_charge(link), startup = link->waited - link->waited_at_start;
     link->next_check = link->waited + TICK_SECONDS / 2;
+    review_core(link);
     if (cpu - link->cpu_when_busy >= BUSY_CPU_SECONDS) {
         link->cpu_when_busy = cpu;
         link->idle = 0;
@@ -197,6 +206,7 @@ bool link_read(struct link *link, struct line *line)
 
 void link_free(struct link *link)
 {
+    shared_core_leave(&link->core, NULL);
     box_close(&link->box);
     strbuf_free(&link->outgoing);
 }

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "judge/grading/referee/protocol.h"
+#include "judge/grading/referee/shared_core.h"
 
 enum {
     LINK_LINE_LIMIT = 1 << 16,
@@ -39,6 +40,7 @@ struct link {
     double waited, excused, waited_at_start, waited_at_send, next_check;
     double idle, cpu_when_busy;
     double cpu_at_batch; /* the first reading since the last link_send; negative until there is one */
+    struct shared_core core;
     bool may_spin;
     unsigned spin_pause, spin_countdown; /* in batches */
     size_t start, end;                   /* of what is not yet read in `incoming` */

@@ -17,6 +17,7 @@
 
 static void end_box(struct link *link, struct box_report *report)
 {
+    shared_core_leave(&link->core, NULL);
     box_kill(link->box);
     box_wait(link->box, report);
     box_close(&link->box);

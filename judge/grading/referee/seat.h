@@ -37,10 +37,11 @@ struct seat {
     struct result
         *result; /* the caller's: gets the verdict, message and details of a failure, and warnings */
 
-    /* The caller may change these three before the first game. */
+    /* The caller may change these four before the first game. */
     const char *name;     /* in logs */
     struct limits limits; /* its times are for the seat's whole life; a cpu_seconds of 0 holds none */
     double batch_seconds; /* of a program's CPU time for one batch; 0 holds none */
+    bool alone;           /* nobody else needs time while it answers, so a program may share our core */
 
     uint64_t moves, games;  /* made, and over */
     double cpu_seconds;     /* since "ready"; complete after a failure or seat_finish */
