@@ -16,7 +16,8 @@ enum {
 struct search {
     const struct inventory *files;
     const struct language *language;
-    bool failed; /* memory ran out */
+    bool looks_anywhere; /* an import may mean a file in any folder */
+    bool failed;         /* memory ran out */
 };
 
 struct choice {
@@ -81,7 +82,8 @@ static void add_imported(struct search *search, const struct item *entry, struct
         FOREACH_ITEM (item, files) {
             if (item == entry || reached[item - files->item] || !source_belongs(item, language) ||
                 !imports_name(&imports, item, language) ||
-                (language->class == CLASS_PYTHON && !is_in_reach(item, entry, &imports)))
+                (language->class == CLASS_PYTHON && !search->looks_anywhere &&
+                 !is_in_reach(item, entry, &imports)))
                 continue;
             reached[item - files->item] = true;
             sources_add_path(paths, item->path);
@@ -168,6 +170,7 @@ static bool gives_way_to_usual(struct search *search, const struct item *upper, 
 static void choose(struct search *search, struct choice *choice)
 {
     AUTO(choice_free) struct choice plain = {0};
+    search->looks_anywhere = inventory_mentions(search->files, "sys.path");
     choose_at_top(search, true, choice);
     choose_at_top(search, false, &plain);
     const struct item *first = choice->entry;
@@ -216,6 +219,8 @@ bool entry_choose(const struct inventory *files, const struct language *language
     AUTO(choice_free) struct choice choice = {0};
     choose(&search, &choice);
     if (choice.entry) {
+        /* A file that is only perhaps imported must not fail the build. */
+        search.looks_anywhere = false;
         sources_add_path(sources, choice.entry->path);
         add_imported(&search, choice.entry, sources);
     }

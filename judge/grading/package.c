@@ -6,12 +6,12 @@
 
 #include "judge/grading/wording.h"
 
-/* What follows `start` on the first line that begins with it, or NULL. */
-static const char *find_line(const struct item *item, const char *start)
+/* What follows `start` in the first import that begins with it, or NULL. */
+static const char *find_import(const struct item *item, const char *start)
 {
     const char *text = strbuf_text(&item->text);
     for (const char *at = text; (at = strstr(at, start)); at++)
-        if (at == text || at[-1] == '\n')
+        if ((at == text || at[-1] == '\n') && memmem(at, strcspn(at, "\n"), "import", strlen("import")))
             return at + strlen(start);
     return NULL;
 }
@@ -38,7 +38,7 @@ static bool imports_folder(const struct inventory *files, const struct item *ent
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         char start[NAME_MAX + 16];
         snprintf(start, sizeof start, "%s%.*s%s", forms[i][0], length, name, forms[i][1]);
-        const char *module = find_line(entry, start), *inside = name + length + 1;
+        const char *module = find_import(entry, start), *inside = name + length + 1;
         if (module &&
             (has_module(files, entry, inside, module) || has_module(files, entry, inside, "__init__")))
             return !has_module(files, entry, path_name(entry->path), name);
@@ -53,7 +53,7 @@ static bool climbs_to(const struct item *entry, const char *folder)
     for (size_t end = strlen(start); *folder && end + 1 < sizeof start; folder++)
         if (*folder == '/')
             start[end++] = '.';
-    return find_line(entry, start);
+    return find_import(entry, start);
 }
 
 const char *package_of_entry(const struct inventory *files, const struct item *entry)
@@ -70,7 +70,7 @@ bool package_add_command(const struct inventory *files, const struct item *entry
 {
     const char *package = package_of_entry(files, entry);
     /* Code that sets its own search path expects to start as a file. */
-    if (!package || (inventory_mentions(files, "sys.path") && !find_line(entry, "from .")))
+    if (!package || (inventory_mentions(files, "sys.path") && !find_import(entry, "from .")))
         return false;
     if (package > entry->path) {
         words_add(command, "env");

@@ -22,8 +22,11 @@ static bool try_again(const struct program *program, const struct recipe *recipe
                       const char *destination, struct result *result)
 {
     AUTO_RESULT struct result second = {0};
-    if (!build_run(program, recipe, source, destination, &second))
+    if (!build_run(program, recipe, source, destination, &second)) {
+        if (second.verdict == VERDICT_JE)
+            result_set_verdict(result, VERDICT_JE, "%s", strbuf_text(&second.message));
         return false;
+    }
     result->verdict = VERDICT_AC;
     strbuf_free(&result->message);
     strbuf_free(&result->details);
@@ -41,8 +44,10 @@ bool relink(const struct program *program, const struct recipe *recipe, struct i
     if (!recipe->sources.count) {
         const size_t count = files->count;
         struct error error;
-        return tidy_libraries(files, languages, &error) && files->count < count &&
-               try_again(program, recipe, files->folder, destination, result);
+        if (!tidy_libraries(files, languages, &error))
+            return result_fail(result, VERDICT_JE, "The judge could not prepare a second build: %s.",
+                               error.message);
+        return files->count < count && try_again(program, recipe, files->folder, destination, result);
     }
     if (recipe->language->entry)
         return false;

@@ -87,6 +87,19 @@ static bool mentions(const struct inventory *files, const char *text, size_t len
     return inventory_mentions(files, part);
 }
 
+/* As the start of a path, or as a string of its own, to be joined to one. */
+static bool names_folder(const struct inventory *files, const char *path)
+{
+    static const char *const forms[][2] = {{"", "/"}, {"\"", "\""}, {"'", "'"}};
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        char text[NAME_MAX + 3];
+        snprintf(text, sizeof text, "%s%.*s%s", forms[i][0], (int)strcspn(path, "/"), path, forms[i][1]);
+        if (inventory_mentions(files, text))
+            return true;
+    }
+    return false;
+}
+
 /* Whether the code has the file's stem, or its folder's name. */
 static bool may_be_read(const struct inventory *files, const struct item *item, size_t top)
 {
@@ -114,7 +127,7 @@ static bool has_only_strays(const struct inventory *files, const char *path, siz
                  may_be_read(files, item, outer))
             return false;
     }
-    return reads_own && !mentions(files, path + outer, strcspn(path + outer, "/") + 1);
+    return reads_own && !names_folder(files, path + outer);
 }
 
 /* "state_values.txt" only starts like a log's name. */

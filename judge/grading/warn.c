@@ -2,6 +2,7 @@
 
 #include "judge/grading/sources.h"
 #include "judge/grading/wording.h"
+#include "validator/support/text.h"
 
 enum {
     LARGE_FILE = 1 << 20,
@@ -71,7 +72,7 @@ static bool is_misread(const struct item *item, bool failed)
     const bool strict = item->language && item->language->class == CLASS_PYTHON &&
                         !strstr(strbuf_text(&item->text), "coding");
     return (failed || strict || joins_lines(&item->text)) &&
-           !wording_is_utf8(item->text.data, item->text.length);
+           !text_is_utf8(item->text.data, item->text.length);
 }
 
 void warn_of_misread_code(const struct inventory *files, struct result *result)

@@ -4,8 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "validator/support/text.h"
-
 struct phrase wording_number(double value)
 {
     struct phrase phrase = {0};
@@ -60,15 +58,4 @@ bool path_has_extension(const char *path, const char *const *extensions)
         if (strcasecmp(path_extension(path), *extensions) == 0)
             return true;
     return false;
-}
-
-bool wording_is_utf8(const char *text, size_t length)
-{
-    for (size_t at = 0, size; at < length; at += size) {
-        uint32_t character;
-        size = text_decode(text + at, length - at, &character);
-        if (size == 1 && character == TEXT_REPLACEMENT)
-            return false;
-    }
-    return true;
 }

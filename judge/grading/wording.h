@@ -22,6 +22,3 @@ const char *path_name(const char *path);
 const char *path_extension(const char *path);
 /* Whether it ends with one of `extensions`, case aside. The list ends with NULL. */
 bool path_has_extension(const char *path, const char *const *extensions);
-
-/* Whether the bytes are valid UTF-8. */
-bool wording_is_utf8(const char *text, size_t length);

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "judge/grading/wording.h"
+#include "validator/support/text.h"
 
 /* A local file header is these fields, the name, and extra fields. */
 enum {
@@ -38,7 +38,7 @@ bool zip_name_read(int fd, int64_t end, struct strbuf *name)
 
 void zip_name_turn_slashes(struct strbuf *name)
 {
-    if (strchr(strbuf_text(name), '/') || wording_is_utf8(name->data, name->length))
+    if (strchr(strbuf_text(name), '/') || text_is_utf8(name->data, name->length))
         return;
     /* In Big5 and GBK, a backslash can be the second byte of a character. */
     for (size_t i = 0; i < name->length; i += name->data[i] & 0x80 ? 2 : 1)

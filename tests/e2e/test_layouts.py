@@ -6,6 +6,7 @@ UTIL = "int util(void) { return 0; }\n"
 CALLS_UTIL = "int util(void); util();"
 MAIN = "int main(void) { return 1; }\n"
 FAILS = "1 / 0\n"
+LOOKS_IN_SRC = "import sys\nsys.path.insert(0, 'src')\n"
 
 
 @pytest.fixture
@@ -50,6 +51,8 @@ def test_what_make_built_is_run_unless_it_serves_a_script(course, script, code, 
     ({"a.py": "PY:", "old/main.py": FAILS}, "a.py"),
     ({"a.py": "import b", "b.py": "PY:'--save'", "v1/main.py": FAILS}, "a.py"),
     ({"a.py": "import src.main", "src/main.py": "PY:"}, "a.py"),
+    ({"a.py": LOOKS_IN_SRC + "import main", "src/main.py": "PY:"}, "a.py"),
+    ({"test_a.py": LOOKS_IN_SRC + "import game", "src/game.py": "PY:"}, "test_a.py"),
 ])
 def test_the_python_file_that_starts(course, files, entry):
     assert starts(course, files) == f"python3 {entry}"
@@ -61,6 +64,7 @@ def test_the_python_file_that_starts(course, files, entry):
     ({"game/cli/main.py": "from .. import core"}, "python3 -m game.cli.main"),
     ({"game/main.py": "import sys\nsys.path.append('.')\nimport game.core"}, "python3 game/main.py"),
     ({"game/main.py": "import core"}, "python3 main.py"),
+    ({"game/main.py": "'''Start it\nfrom ./game or above.'''\nimport core"}, "python3 main.py"),
     ({"game/main.py": "try:\n    from . import core\nexcept ImportError:\n    import core"},
      "python3 main.py"),
     ({"game/main.py": "from game import *", "game/game.py": "import core"}, "python3 main.py"),
@@ -106,6 +110,7 @@ def test_a_needed_source_with_a_second_main_is_pointed_out(course):
 @pytest.mark.parametrize("code, beside", [
     ("open('w.bin')", {"desktop.ini": "", "0856001.txt": ""}),
     ("open('hw/w.bin')", {"0856001.txt": ""}),
+    ("import os; open(os.path.join('hw', 'w.bin'))", {"requirements.txt": ""}),
     ("'w.bin', open('table' + '.txt')", {"table.txt": ""}),
     ("'w.bin', open(f'data/{7 * 111}.txt')", {"data/777.txt": ""}),
     ("open('w.bin'), open('state.txt', 'w')", {"state.txt": ""}),

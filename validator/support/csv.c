@@ -50,17 +50,6 @@ static const char *whole_part_end(const char *text)
 
 /* ---- Encodings ---- */
 
-static bool is_utf8(const struct strbuf *text)
-{
-    uint32_t character;
-    for (size_t at = 0, size; at < text->length; at += size) {
-        size = text_decode(text->data + at, text->length - at, &character);
-        if (character == TEXT_REPLACEMENT && size == 1)
-            return false;
-    }
-    return true;
-}
-
 static bool convert(struct strbuf *text, const char *charset, struct error *error)
 {
     iconv_t converter = iconv_open("UTF-8", charset);
@@ -94,7 +83,7 @@ static bool decode(const char *bytes, size_t length, struct csv *csv, struct err
     struct strbuf *text = &csv->text;
     strbuf_add(text, length ? bytes : "", length);
     encoding_normalize(text);
-    if (!is_utf8(text)) {
+    if (!text_is_utf8(text->data, text->length)) {
         csv->guessed = !csv->charset;
         if (!convert(text, csv->guessed ? "WINDOWS-1252" : csv->charset, error))
             return false;

@@ -22,6 +22,17 @@ size_t text_decode(const char *text, size_t length, uint32_t *character)
     return size;
 }
 
+bool text_is_utf8(const char *text, size_t length)
+{
+    for (size_t at = 0, size; at < length; at += size) {
+        uint32_t character;
+        size = text_decode(text + at, length - at, &character);
+        if (size == 1 && character == TEXT_REPLACEMENT)
+            return false;
+    }
+    return true;
+}
+
 size_t text_encode(uint32_t character, char *out)
 {
     static const unsigned char lead[] = {0, 0, 0xC0, 0xE0, 0xF0};

@@ -13,6 +13,7 @@ enum {
  * Decodes one character and returns its size. A byte that starts no valid UTF-8 is TEXT_REPLACEMENT, size 1.
  */
 size_t text_decode(const char *text, size_t length, uint32_t *character);
+bool text_is_utf8(const char *text, size_t length);
 /* Writes up to four bytes of UTF-8 and returns their number. */
 size_t text_encode(uint32_t character, char *out);
 
