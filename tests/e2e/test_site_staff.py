@@ -307,13 +307,13 @@ def test_what_was_done_can_be_taken_back(server, arrive):
 @side_path
 def test_doubts_about_a_roster_and_a_regrade_are_shown(server, arrive, tmp_path):
     play = "/courses/default/problems/play"
-    server.add_user("s200").judged(play)
+    server.add_user("s300").judged(play)
     stale, applied = (server.root.call("POST", play + "/rejudges", {"kind": "regrade"})["id"] for _ in "ab")
     server.root.call("POST", f"/rejudges/{applied}/apply")
     teacher = arrive(server.root, f"#/rejudges/{stale}")
     teacher.see("will not be applied")
     teacher.look("stale-regrade")
-    (tmp_path / "big5.csv").write_bytes("login,name\ns201,王\n".encode("big5"))
+    (tmp_path / "big5.csv").write_bytes("login,name\ns301,王\n".encode("big5"))
     teacher.go("#/courses/default/roster")
     teacher.press("Import CSV")
     teacher.choose(tmp_path / "big5.csv")
