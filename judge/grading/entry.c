@@ -16,8 +16,7 @@ enum {
 struct search {
     const struct inventory *files;
     const struct language *language;
-    bool looks_anywhere; /* an import may mean a file in any folder */
-    bool failed;         /* memory ran out */
+    bool failed; /* memory ran out */
 };
 
 struct choice {
@@ -67,8 +66,8 @@ static bool is_in_reach(const struct item *item, const struct item *entry, const
     return true;
 }
 
-/* Adds the paths of what the entry imports, itself or through others. */
-static void add_imported(struct search *search, const struct item *entry, struct words *paths)
+/* Adds the paths of what the entry imports, itself or through others, from `anywhere` or within its reach. */
+static void add_imported(struct search *search, const struct item *entry, bool anywhere, struct words *paths)
 {
     const struct inventory *files = search->files;
     const struct language *language = search->language;
@@ -82,8 +81,7 @@ static void add_imported(struct search *search, const struct item *entry, struct
         FOREACH_ITEM (item, files) {
             if (item == entry || reached[item - files->item] || !source_belongs(item, language) ||
                 !imports_name(&imports, item, language) ||
-                (language->class == CLASS_PYTHON && !search->looks_anywhere &&
-                 !is_in_reach(item, entry, &imports)))
+                (language->class == CLASS_PYTHON && !anywhere && !is_in_reach(item, entry, &imports)))
                 continue;
             reached[item - files->item] = true;
             sources_add_path(paths, item->path);
@@ -93,6 +91,12 @@ static void add_imported(struct search *search, const struct item *entry, struct
         search->failed |= more.failed;
     }
     search->failed |= !reached || imports.failed || paths->failed;
+}
+
+/* Code that sets its own search path may mean a file in any folder. */
+static void add_maybe_imported(struct search *search, const struct item *entry, struct words *paths)
+{
+    add_imported(search, entry, inventory_mentions(search->files, "sys.path"), paths);
 }
 
 /* Among the sources nearest the top. */
@@ -150,7 +154,7 @@ static bool is_set_aside(const struct item *item)
 static bool gives_way_as_helper(struct search *search, const struct item *helper, const struct item *other)
 {
     AUTO_WORDS struct words imported = {0};
-    add_imported(search, helper, &imported);
+    add_maybe_imported(search, helper, &imported);
     return !talks_to_judge(helper) && !says(helper, "argv") &&
            (says(other, "__main__") || !words_have(&imported, other->path));
 }
@@ -158,7 +162,7 @@ static bool gives_way_as_helper(struct search *search, const struct item *helper
 static bool gives_way_to_usual(struct search *search, const struct item *upper, const struct item *usual)
 {
     AUTO_WORDS struct words imported = {0};
-    add_imported(search, upper, &imported);
+    add_maybe_imported(search, upper, &imported);
     for (const char *const *path = words_list(&imported); *path; path++) {
         const struct item *item = inventory_find(search->files, *path);
         if (item == usual || (item && talks_to_judge(item)))
@@ -169,13 +173,14 @@ static bool gives_way_to_usual(struct search *search, const struct item *upper, 
 
 static void choose(struct search *search, struct choice *choice)
 {
-    AUTO(choice_free) struct choice plain = {0};
-    search->looks_anywhere = inventory_mentions(search->files, "sys.path");
     choose_at_top(search, true, choice);
-    choose_at_top(search, false, &plain);
     const struct item *first = choice->entry;
-    if (plain.entry && (!first || (is_helper(first) && gives_way_as_helper(search, first, plain.entry))))
-        choice->entry = plain.entry;
+    if (!first || is_helper(first)) {
+        AUTO(choice_free) struct choice plain = {0};
+        choose_at_top(search, false, &plain);
+        if (plain.entry && (!first || gives_way_as_helper(search, first, plain.entry)))
+            choice->entry = plain.entry;
+    }
     const struct item *upper = choice->entry, *usual = find_only(search, search->language->entry);
     if (!upper) {
         choice->entry = usual && !is_set_aside(usual) ? usual : find_only(search, "__main__.py");
@@ -219,10 +224,9 @@ bool entry_choose(const struct inventory *files, const struct language *language
     AUTO(choice_free) struct choice choice = {0};
     choose(&search, &choice);
     if (choice.entry) {
-        /* A file that is only perhaps imported must not fail the build. */
-        search.looks_anywhere = false;
         sources_add_path(sources, choice.entry->path);
-        add_imported(&search, choice.entry, sources);
+        /* A file that is only perhaps imported must not fail the build. */
+        add_imported(&search, choice.entry, false, sources);
     }
     if (search.failed)
         return result_no_memory(result);

@@ -71,6 +71,14 @@ bool tidy_text(struct inventory *files, const struct languages *languages, struc
     return !changed || inventory_scan(files, files->folder, languages, error);
 }
 
+static bool build_mentions(const struct inventory *files, const char *text)
+{
+    FOREACH_ITEM (item, files)
+        if (item->content == CONTENT_BUILD_FILE && strstr(strbuf_text(&item->text), text))
+            return true;
+    return false;
+}
+
 /* A library that no build file makes was shipped to be used. */
 static bool is_made_by_build(const struct inventory *files, const struct item *library)
 {
@@ -78,9 +86,8 @@ static bool is_made_by_build(const struct inventory *files, const struct item *l
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         char form[NAME_MAX + 8];
         snprintf(form, sizeof form, "%s%s%s", forms[i][0], path_name(library->path), forms[i][1]);
-        FOREACH_ITEM (item, files)
-            if (item->content == CONTENT_BUILD_FILE && strstr(strbuf_text(&item->text), form))
-                return true;
+        if (build_mentions(files, form))
+            return true;
     }
     return false;
 }
@@ -111,18 +118,10 @@ static bool is_built_program(const struct inventory *files, const struct item *p
     return false;
 }
 
-static bool build_touches_files(const struct inventory *files)
-{
-    FOREACH_ITEM (item, files)
-        if (item->content == CONTENT_BUILD_FILE && strstr(strbuf_text(&item->text), "touch "))
-            return true;
-    return false;
-}
-
 bool tidy_stale(struct inventory *files, const struct languages *languages, struct error *error)
 {
     int searches_left = 20, empties_left = 20;
-    const bool has_marks = build_touches_files(files);
+    const bool has_marks = build_mentions(files, "touch ");
     bool changed = false;
     FOREACH_ITEM (item, files) {
         /* A compiler's lists of headers and precompiled headers name another machine's files. */

@@ -198,7 +198,7 @@ bool top_find(struct inventory *files, const struct languages *languages, struct
         return true;
     size_t outside = 0;
     FOREACH_ITEM (item, files)
-        if (is_needed(item) && strncmp(item->path, example, length) != 0 && outside++ < 5)
+        if (is_needed(item) && !lies_in(item, example, length) && outside++ < 5)
             words_printf(warnings,
                          "%s lies outside the project's folder, %.*s, so the program cannot read it.",
                          item->path, (int)length, example);

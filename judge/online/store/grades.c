@@ -38,18 +38,21 @@ void standing_refresh(struct db *db, int64_t problem, int64_t user)
            db_optional(row_int(best, "id")), row_number(best, "grade"), row_number(best, "merit"), pending);
 }
 
+static cJSON *users_with_standings(struct db *db, int64_t problem)
+{
+    return db_rows(db, "SELECT user_id FROM standings WHERE problem_id = $1 ORDER BY user_id", problem);
+}
+
 void standings_refresh(struct db *db, int64_t problem)
 {
-    AUTO_JSON cJSON *rows =
-        db_rows(db, "SELECT user_id FROM standings WHERE problem_id = $1 ORDER BY user_id", problem);
+    AUTO_JSON cJSON *rows = users_with_standings(db, problem);
     FOREACH_ROW (row, rows)
         standing_refresh(db, problem, row_int(row, "user_id"));
 }
 
 void standings_recount(struct db *db, struct event event)
 {
-    AUTO_JSON cJSON *rows =
-        db_rows(db, "SELECT user_id FROM standings WHERE problem_id = $1 ORDER BY user_id", event.problem);
+    AUTO_JSON cJSON *rows = users_with_standings(db, event.problem);
     FOREACH_ROW (row, rows) {
         event.user = row_int(row, "user_id");
         const double before = grade_get(db, event.problem, event.user);
