@@ -216,9 +216,6 @@ bool post_roster(struct request *request)
         return false;
     AUTO_JSON cJSON *passwords = cJSON_CreateArray();
     struct enrolment enrolment = {.passwords = passwords};
-    if (table.guessed)
-        enrolment.note = "The file is not Unicode and was read as Windows-1252. If names look wrong, an "
-                         "admin must mend them. Save rosters as \"CSV UTF-8\".";
     for (const struct csv_row *row = columns.header + 1; row < table.row + table.count; row++)
         if (!enrol_row(request, &columns, row, &enrolment))
             return error_prefix(&request->error, "line %d", row->line);
