@@ -339,10 +339,6 @@ bool gradebook_fill(const struct csv *sheet, const struct gradebook_request *req
         return error_no_memory(error);
     if (!study_sheet(sheet, &filling, error) || !match_rows(&filling, error))
         return false;
-    if (sheet->guessed)
-        words_add(&report->notes,
-                  "The file is not Unicode and was read as Windows-1252. If names look wrong, "
-                  "save it as \"CSV UTF-8\".");
     /* Canvas reads decimal commas only between semicolons. Moodle's form expects commas. */
     struct csv_writer writer = {.out = out,
                                 .semicolons = request->site == SITE_CANVAS && filling.mark == ','};
