@@ -7,6 +7,12 @@ enum {
     CHUNK = 1 << 16
 };
 
+/* One of the caller's streams, which the command must not be able to steer if it is a terminal. */
+struct terminal {
+    bool present;
+    unsigned char last_byte;
+};
+
 struct pump {
     struct box *box;
     struct box_streams *streams;
@@ -15,6 +21,7 @@ struct pump {
     size_t pending_length;
     size_t capacity; /* of streams->output */
     uint64_t output_total;
+    struct terminal output_terminal, error_terminal;
     char relayed_input[CHUNK];
 };
 
@@ -40,6 +47,19 @@ static void fetch_input(struct pump *pump)
     pump->pending_length = length > 0 ? length : 0;
     if (length == 0 || (length < 0 && errno != EINTR && errno != EAGAIN))
         box_close_input(pump->box);
+}
+
+/* Turns control codes into question marks. The C1 codes are two bytes in UTF-8, and become U+00BF. */
+static void replace_control_codes(struct terminal *terminal, char *bytes, size_t length)
+{
+    for (size_t i = 0; terminal->present && i < length; i++) {
+        const unsigned char byte = bytes[i];
+        if (byte < ' ' && byte != '\n' && byte != '\r' && byte != '\t')
+            bytes[i] = '?';
+        else if (terminal->last_byte == 0xC2 && byte >= 0x80 && byte <= 0x9F)
+            bytes[i] = (char)0xBF;
+        terminal->last_byte = byte;
+    }
 }
 
 /* If nobody reads `to` any more, `from` is closed, which the command finds out as in a pipeline. */
@@ -101,12 +121,16 @@ static bool collect(struct pump *pump, int *fd)
     struct box *box = pump->box;
     char bytes[CHUNK];
     const ssize_t length = *fd < 0 ? 0 : read(*fd, bytes, sizeof bytes);
-    if (length == 0)
+    if (length == 0) {
         fd_close(fd);
-    else if (length > 0 && fd == &box->output)
+    } else if (length > 0 && fd == &box->output) {
+        replace_control_codes(&pump->output_terminal, bytes, length);
         deliver_output(pump, bytes, length);
-    else if (length > 0)
-        relay(box, fd, STDERR_FILENO, bytes, watch_add_errors(box, bytes, length));
+    } else if (length > 0) {
+        const size_t allowed = watch_add_errors(box, bytes, length);
+        replace_control_codes(&pump->error_terminal, bytes, allowed);
+        relay(box, fd, STDERR_FILENO, bytes, allowed);
+    }
     return length > 0;
 }
 
@@ -143,6 +167,8 @@ struct box *box_run(const struct box_spec *spec, struct box_streams *streams, st
 {
     struct box_streams none = {0};
     struct pump pump = {.streams = streams ?: &none, .keeps_output = streams && !streams->relay};
+    pump.output_terminal.present = pump.streams->relay && isatty(STDOUT_FILENO);
+    pump.error_terminal.present = pump.streams->relay && isatty(STDERR_FILENO);
     pump.streams->output = NULL;
     pump.streams->output_length = 0;
     pump.box = box_open(spec, pump.streams->relay, report);

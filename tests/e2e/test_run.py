@@ -1,6 +1,7 @@
 """`tilejudge run`, with real compilers and interpreters in the box."""
 import json
 import os
+import pty
 import shutil
 import signal
 import socket
@@ -35,6 +36,18 @@ def test_streams_are_relayed_and_the_report_is_whole(run):
     assert report["backend"] in ("cgroup-v2", "cgroup-v1", "polling")
     if "TILEJUDGE_TEST_EXPECT" in os.environ:
         assert f"{report['tier']} {report['backend']}" == os.environ["TILEJUDGE_TEST_EXPECT"]
+
+
+@pytest.mark.parametrize("stream", ["stdout", "stderr"])
+def test_a_command_cannot_steer_the_terminal(run, stream):
+    command = ["--", "sh", "-c", rf"printf '\033]0;title\007 \302\2332J 中文' >/dev/{stream}"]
+    ours, theirs = pty.openpty()
+    subprocess.run([PROGRAM, "run", *command], stdin=subprocess.DEVNULL, check=True, **{stream: theirs})
+    assert os.read(ours, 1000).decode() == "?]0;title? ¿2J 中文"
+    os.close(ours)
+    os.close(theirs)
+    piped = run(*command)
+    assert piped.out + piped.err == "\033]0;title\007 \x9b2J 中文"
 
 
 FAULTS = {
