@@ -52,8 +52,13 @@ bool tidy_text(struct inventory *files, const struct languages *languages, struc
         if (!item->text.length)
             continue;
         AUTO_STRBUF struct strbuf text = {0};
-        strbuf_add(&text, item->text.data, item->text.length);
-        encoding_normalize(&text);
+        AUTO_DECODER struct decoder decoder = {0};
+        /* A file that is not what its mark declares stays as it is, since the build may not need it. */
+        if (!decoder_add(&decoder, item->text.data, item->text.length, true, &text, error)) {
+            if (error->code != ERROR_DAMAGED_TEXT)
+                return false;
+            continue;
+        }
         if (item->content == CONTENT_SCRIPT || item->content == CONTENT_BUILD_FILE ||
             starts_with(&text, "#!"))
             drop_carriage_returns(&text);

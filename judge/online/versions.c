@@ -22,7 +22,10 @@ cJSON *version_describe(const struct problem *problem, struct error *error)
         (access(statement_path.text, F_OK) == 0 &&
          !file_read(statement_path.text, STATEMENT_LIMIT, &statement, error)))
         return NULL;
-    encoding_normalize(&statement);
+    if (!encoding_decode(&statement, NULL, error)) {
+        error_format_prefix(error, "%s", statement_path.text);
+        return NULL;
+    }
     struct marks marks;
     rubric_zero(&problem->rubric, &marks);
     AUTO_WORDS struct words starters = {0};

@@ -108,7 +108,7 @@ static void run_trial(const char *label, int workers, int jobs, const cJSON *out
 
 int main(int argc, char **argv)
 {
-    struct error error = {"usage: queue_trials FOLDER [URL]"};
+    struct error error = {.message = "usage: queue_trials FOLDER [URL]"};
     if (argc < 2 || !home_open(&home, argv[1], argv[2], true, &error)) {
         fprintf(stderr, "%s\n", error.message);
         return EXIT_FAILURE;

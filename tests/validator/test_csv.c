@@ -40,11 +40,12 @@ TEST(a_table_is_the_same_however_it_was_saved)
     assert_string_equal(READ(""), "");
 }
 
-TEST(old_encodings_are_converted)
+TEST(only_a_declared_encoding_is_converted)
 {
-    assert_string_equal(READ("caf\xE9,x"), "caf\u00E9/x#");
+    assert_string_equal(READ("a\r\nb\rcaf\xE9,x"), "line 3: the text is not valid UTF-8");
+    assert_string_equal(read_flat("caf\xE9,x", 6, "WINDOWS-1252"), "caf\u00E9/x#");
     assert_string_equal(read_flat("\xB3\x5C,x", 4, "BIG5"), "\u8A31/x#");
-    assert_contains(read_flat("\xB3", 1, "nonesuch"), "knows no encoding \"nonesuch\"");
+    assert_contains(read_flat("\xB3", 1, "nonesuch"), "\"nonesuch\" is unknown");
 }
 
 TEST(what_is_no_table_is_refused_with_its_place)
@@ -101,7 +102,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_table_is_the_same_however_it_was_saved),
-        cmocka_unit_test(old_encodings_are_converted),
+        cmocka_unit_test(only_a_declared_encoding_is_converted),
         cmocka_unit_test(what_is_no_table_is_refused_with_its_place),
         cmocka_unit_test(the_header_is_found_below_titles),
         cmocka_unit_test(numbers_take_either_mark_unless_it_is_unclear),

@@ -25,8 +25,7 @@ struct source {
     uint64_t total;
     struct backlog packed, unpacked;
     bool binary, gzip;
-    enum encoding encoding;
-    struct strbuf utf16; /* not yet decoded */
+    struct decoder decoder;
     bool failed, system;
     struct error error;
 #ifdef HAVE_ZLIB
@@ -126,10 +125,7 @@ struct source *source_open(int fd)
     source->packed = peek(source, read_packed);
     source->gzip = source->packed.length >= 4 && memcmp(source->packed.bytes, "\x1F\x8B\x08", 3) == 0;
     source->unpacked = peek(source, read_unpacked);
-    struct backlog *start = &source->unpacked;
-    source->binary = binary_looks_like_log(start->bytes, start->length);
-    if (!source->binary)
-        source->encoding = encoding_detect(start->bytes, start->length, &start->used);
+    source->binary = binary_looks_like_log(source->unpacked.bytes, source->unpacked.length);
     return source;
 }
 
@@ -141,7 +137,7 @@ void source_close(struct source *source)
     if (source->stream.state)
         inflateEnd(&source->stream);
 #endif
-    strbuf_free(&source->utf16);
+    decoder_free(&source->decoder);
     free(source);
 }
 
@@ -159,24 +155,23 @@ static size_t append(struct source *source, struct strbuf *out, size_t room)
     return got;
 }
 
-static size_t append_utf16(struct source *source, struct strbuf *out)
+static size_t append_decoded(struct source *source, struct strbuf *out)
 {
-    struct strbuf *waiting = &source->utf16;
-    const size_t got = append(source, waiting, STEP);
-    const size_t used = encoding_add_utf16(out, source->encoding, waiting->data, waiting->length, !got);
-    if (out->failed || waiting->failed)
-        return fail(source, true, "out of memory");
-    memmove(waiting->data, waiting->data + used, waiting->length - used);
-    strbuf_set_length(waiting, waiting->length - used);
+    char bytes[STEP];
+    struct error error;
+    const size_t got = read_unpacked(source, bytes, sizeof bytes);
+    if (!decoder_add(&source->decoder, bytes, got, !got, out, &error))
+        return fail(source, error.code != ERROR_DAMAGED_TEXT, error.message);
     return got;
 }
 
 bool source_fill(struct source *source, struct strbuf *out, size_t wanted)
 {
-    while (out->length < wanted)
-        if (!(source->encoding == ENCODING_UTF8 ? append(source, out, wanted - out->length)
-                                                : append_utf16(source, out)))
+    while (out->length < wanted) {
+        const bool plain = source->binary || decoder_is_transparent(&source->decoder);
+        if (!(plain ? append(source, out, wanted - out->length) : append_decoded(source, out)))
             return false;
+    }
     return true;
 }
 

@@ -1,7 +1,6 @@
 #include "validator/support/csv.h"
 
 #include <ctype.h>
-#include <iconv.h>
 #include <math.h>
 #include <string.h>
 
@@ -50,30 +49,6 @@ static const char *whole_part_end(const char *text)
 
 /* ---- Encodings ---- */
 
-static bool convert(struct strbuf *text, const char *charset, struct error *error)
-{
-    iconv_t converter = iconv_open("UTF-8", charset);
-    if ((intptr_t)converter == -1)
-        return error_set(error, "it is not UTF-8, and this machine knows no encoding \"%s\"", charset);
-    struct strbuf plain = {0};
-    char *from = text->data;
-    for (size_t left = text->length; left;) {
-        char block[4096], *to = block;
-        size_t room = sizeof block;
-        const bool stuck = iconv(converter, &from, &left, &to, &room) == (size_t)-1 && errno != E2BIG;
-        strbuf_add(&plain, block, sizeof block - room);
-        if (stuck && left) {
-            strbuf_add_text(&plain, "\uFFFD");
-            from++;
-            left--;
-        }
-    }
-    iconv_close(converter);
-    strbuf_free(text);
-    *text = plain;
-    return true;
-}
-
 static bool decode(const char *bytes, size_t length, struct csv *csv, struct error *error)
 {
     if (length > CSV_BYTE_LIMIT)
@@ -82,20 +57,16 @@ static bool decode(const char *bytes, size_t length, struct csv *csv, struct err
         return error_set(error, "it is a spreadsheet's own file or an archive: save it as CSV");
     struct strbuf *text = &csv->text;
     strbuf_add(text, length ? bytes : "", length);
-    encoding_normalize(text);
-    if (!text_is_utf8(text->data, text->length)) {
-        csv->guessed = !csv->charset;
-        if (!convert(text, csv->guessed ? "WINDOWS-1252" : csv->charset, error))
-            return false;
-    }
+    if (!encoding_decode(text, csv->charset, error))
+        return false;
     if (!strbuf_reserve(text, 1))
         return error_no_memory(error);
-    /* DOS ends a file with Ctrl-Z, and some exports are padded with NULs. */
+    /* DOS ends a file with Ctrl-Z. */
     size_t end = text->length;
-    while (end && (text->data[end - 1] == '\x1A' || !text->data[end - 1]))
+    while (end && text->data[end - 1] == '\x1A')
         end--;
     strbuf_set_length(text, end);
-    return strlen(text->data) == end || error_set(error, "it is not text: save it as CSV");
+    return true;
 }
 
 /* ---- Cells ---- */

@@ -20,19 +20,20 @@ struct csv_row {
 
 /* A zeroed one is ready to read into. Rows with nothing in them are left out. */
 struct csv {
-    const char *charset; /* may be set first: iconv's name for what a file is in if it is not Unicode */
+    const char *charset; /* may be set first: the encoding that the user declared; see encoding.h */
     struct csv_row *row;
     size_t count;
     char separator;
-    bool guessed; /* it is not Unicode and had no `charset`, so it was read as Windows-1252 */
+    bool guessed; /* always false */
     struct strbuf text, cells;
 };
 
 #define AUTO_CSV AUTO(csv_free)
 
 /*
- * Takes UTF-8 or UTF-16, any line ending, and commas, semicolons, tabs or bars, with or without Excel's
- * "sep=" line. ="007" is read as 007, and '=x as =x. An error names the line. Call csv_free either way.
+ * Takes any line ending, and commas, semicolons, tabs or bars, with or without Excel's
+ * "sep=" line. ="007" is read as 007, and '=x as =x. An error names the line, and has the code ERROR_ENCODING
+ * if another `charset` could help. Call csv_free either way.
  */
 bool csv_parse(const char *bytes, size_t length, struct csv *csv, struct error *error);
 /* Errors start with the path. */

@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-__attribute__((format(printf, 3, 0))) static void compose(struct error *error, const char *cause,
-                                                          const char *format, va_list arguments)
+__attribute__((format(printf, 4, 0))) static void
+compose(struct error *error, enum error_code code, const char *cause, const char *format, va_list arguments)
 {
     struct error composed; /* apart, because the arguments may point into *error */
     const int length = vsnprintf(composed.message, sizeof composed.message, format, arguments);
@@ -14,6 +14,7 @@ __attribute__((format(printf, 3, 0))) static void compose(struct error *error, c
         const size_t room = sizeof composed.message - length;
         snprintf(composed.message + length, room, ": %.*s", (int)room - 3, cause);
     }
+    composed.code = code;
     *error = composed;
 }
 
@@ -21,7 +22,15 @@ void error_format(struct error *error, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    compose(error, "", format, arguments);
+    compose(error, ERROR_OTHER, "", format, arguments);
+    va_end(arguments);
+}
+
+void error_format_code(struct error *error, enum error_code code, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    compose(error, code, "", format, arguments);
     va_end(arguments);
 }
 
@@ -31,7 +40,7 @@ void error_format_errno(struct error *error, const char *format, ...)
     const char *cause = strerror_r(errno, buffer, sizeof buffer);
     va_list arguments;
     va_start(arguments, format);
-    compose(error, cause, format, arguments);
+    compose(error, ERROR_OTHER, cause, format, arguments);
     va_end(arguments);
 }
 
@@ -39,6 +48,6 @@ void error_format_prefix(struct error *error, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    compose(error, error->message, format, arguments);
+    compose(error, error->code, error->message, format, arguments);
     va_end(arguments);
 }

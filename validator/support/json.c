@@ -114,8 +114,8 @@ cJSON *json_read_file(const char *path, size_t limit, struct error *error)
     AUTO_STRBUF struct strbuf text = {0};
     if (!file_read(path, limit, &text, error))
         return NULL;
-    encoding_normalize(&text);
-    cJSON *json = json_parse(strbuf_text(&text), text.length, error);
+    cJSON *json =
+        encoding_decode(&text, NULL, error) ? json_parse(strbuf_text(&text), text.length, error) : NULL;
     if (!json)
         error_format_prefix(error, "%s", path);
     return json;

@@ -103,32 +103,19 @@ static bool answer_bytes(struct session *session, const char *bytes, size_t leng
 static int answer_input(struct session *session)
 {
     char bytes[1 << 16];
-    enum encoding encoding = ENCODING_UTF8;
-    size_t held = 0;
-    for (bool first = true, last = false; !last;) {
-        const ssize_t got = read(STDIN_FILENO, bytes + held, sizeof bytes - held);
-        if (got < 0 && errno != EINTR)
+    AUTO_DECODER struct decoder decoder = {0};
+    for (bool last = false; !last;) {
+        const ssize_t got = TEMP_FAILURE_RETRY(read(STDIN_FILENO, bytes, sizeof bytes));
+        if (got < 0)
             return print_trouble("cannot read standard input: %s", strerror(errno));
         last = got == 0;
-        held += got > 0 ? got : 0;
-        if (first && held < 4 && !last && !memchr(bytes, '\n', held))
-            continue;
-        size_t used = 0;
-        if (first)
-            encoding = encoding_detect(bytes, held, &used);
-        first = false;
         AUTO_STRBUF struct strbuf text = {0};
-        if (encoding == ENCODING_UTF8)
-            strbuf_add(&text, bytes + used, held - used);
-        used += encoding == ENCODING_UTF8
-                    ? held - used
-                    : encoding_add_utf16(&text, encoding, bytes + used, held - used, last);
-        memmove(bytes, bytes + used, held - used);
-        held -= used;
-        if (text.failed)
-            return print_trouble("out of memory");
-        if (!answer_bytes(session, strbuf_text(&text), text.length, last))
+        struct error error;
+        const bool decoded = decoder_add(&decoder, bytes, got, last, &text, &error);
+        if (!answer_bytes(session, strbuf_text(&text), text.length, last && decoded))
             return EXIT_TROUBLE;
+        if (!decoded)
+            return print_trouble("standard input, line %" PRIu64 ": %s", session->lines + 1, error.message);
     }
     return EXIT_ACCEPTED;
 }

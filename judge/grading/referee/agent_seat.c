@@ -142,7 +142,7 @@ struct seat *seat_for_agent(const struct agent *agent, const struct rules *rules
                             int threads, struct result *result)
 {
     static const struct seat_kind kind = {.ask = ask_agent, .finish = finish_agent, .release = release_agent};
-    struct error error = {"out of memory"};
+    struct error error = {.message = "out of memory"};
     AUTO_FREE struct agent_seat *own = calloc(1, sizeof *own);
     if (own) {
         own->seat = (struct seat){&kind, rules, role, result, .name = agent_name(agent)};

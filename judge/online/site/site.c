@@ -13,6 +13,7 @@ EMBED_FILE(api_js, "judge/online/site/api.js");
 EMBED_FILE(audit_js, "judge/online/site/audit.js");
 EMBED_FILE(authoring_js, "judge/online/site/authoring.js");
 EMBED_FILE(courses_js, "judge/online/site/courses.js");
+EMBED_FILE(encodings_js, "judge/online/site/encodings.js");
 EMBED_FILE(extensions_js, "judge/online/site/extensions.js");
 EMBED_FILE(format_js, "judge/online/site/format.js");
 EMBED_FILE(forms_js, "judge/online/site/forms.js");
@@ -45,6 +46,7 @@ static const struct page_asset assets[] = {
     {"audit.js", audit_js},
     {"authoring.js", authoring_js},
     {"courses.js", courses_js},
+    {"encodings.js", encodings_js},
     {"extensions.js", extensions_js},
     {"format.js", format_js},
     {"forms.js", forms_js},

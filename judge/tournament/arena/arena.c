@@ -44,7 +44,7 @@ void arena_fail(struct arena *arena, const struct error *error)
 
 void arena_out_of_memory(struct arena *arena)
 {
-    arena_fail(arena, &(struct error){"out of memory"});
+    arena_fail(arena, &(struct error){.message = "out of memory"});
 }
 
 static void remove_client(struct arena *arena, size_t index)
