@@ -29,6 +29,20 @@ def exported(course):
     return *row[-2:], filled["csv"].splitlines()[-1].split(",")[-1]
 
 
+def test_an_exported_gradebook_is_read_in_the_encoding_that_is_chosen(course):
+    course.ann.judged(course.problem)
+    sheet = f"Student,ID,SIS Login ID,Section,Lab (1)\nPoints Possible,,,,10\n許功蓋,1,{course.ann.name},x,\n"
+    route = course.path + "/export?format=canvas&problem=quick&encoding="
+    for saved, chosen in ("big5", "CP950"), ("utf-8", ""), ("utf-8-sig", "CP950"), ("utf-16", "CP950"):
+        filled = course.teacher.call("POST", route + chosen, sheet.encode(saved))
+        assert filled["csv"].splitlines()[-1] == f"許功蓋,1,{course.ann.name},x,8.00"
+    for saved, chosen, cause in (("big5", "", "line 3: the text is not valid UTF-8. Choose the file's"),
+                                 ("utf-8", "WINDOWS-1251", "the text is UTF-8, but"),
+                                 ("big5", "BIG6", "is unknown")):
+        refused = course.teacher.send("POST", route + chosen, sheet.encode(saved))
+        assert refused.status == 400 and cause in refused.body.decode()
+
+
 def test_an_earlier_zero_does_not_stand_for_a_failure_of_the_judge(course):
     course.set(due_at=PAST)
     set_rubric(course, "80 + 0 / max(5000 - days_late, 0)")

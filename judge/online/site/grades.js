@@ -1,5 +1,5 @@
 /* The gradebook: a student's own row, or for staff every row, grades set by hand, and the exports. */
-/* global h, dom, ui, forms, api, format, link, session, Picker, Table, courses */
+/* global h, dom, ui, forms, api, format, link, session, Picker, Table, courses, encodingField */
 /* exported grades */
 "use strict";
 
@@ -112,13 +112,14 @@ const grades = {
         const system = forms.select("System", [["canvas", "Canvas"], ["moodle", "Moodle"]]);
         const problem = forms.select("Grades of", [["", "The total"], ...courses.problemChoices(problems)]);
         const picker = new Picker("Drop the CSV file that it exported here.", {accept: ".csv,text/csv"});
+        const encoding = encodingField();
         const column = forms.input("Column to fill", {}, "Its heading, if the file has several for grades.");
         const add = forms.checkbox("Add it as a new column", false);
         const send = () => api.send("POST", link`/courses/${course.name}/export`, picker.csv(), {query: {
             format: system.control.value, problem: problem.control.value, column: column.control.value,
-            add_column: add.control.checked,
+            add_column: add.control.checked, encoding: encoding.control.value,
         }});
-        const parts = [forms.row(system, problem), picker.element, column, add];
+        const parts = [forms.row(system, problem), picker.element, encoding, column, add];
         forms.dialog("Fill in an exported gradebook", parts, "Fill it in", send,
             report => grades.filled(report, picker.name.replace(/(\.csv)?$/i, "-filled.csv")));
     },
