@@ -35,7 +35,7 @@ SAVED = {
     "joined files with BOMs": "\ufeff" + halves("\ufeff"),
     "UTF-16": CLEAN.replace("\n", "\r\n").encode("utf-16"),
     "UTF-16 BE": ("\ufeff" + CLEAN).encode("utf-16-be"),
-    "UTF-16 with no BOM": CLEAN.encode("utf-16-le"),
+    "UTF-32": CLEAN.encode("utf-32"),
     "blank lines": "\n\n" + CLEAN.replace("\n", "\n \n\n"),
     "spaces": "  " + CLEAN.replace("\n", " \t\u00a0\n  "),
     "no last newline": CLEAN.rstrip(),
@@ -53,6 +53,8 @@ SAVED = {
     "bare": "".join("".join(moves) + "\n" for moves in GAMES),
     "gzip": gzip.compress(CLEAN.encode()),
     "joined gzip": gzip.compress(CLEAN[:999].encode()) + gzip.compress(CLEAN[999:].encode()),
+    "gzip and one zero": gzip.compress(CLEAN.encode()) + bytes(1),
+    "gzip padded to a block": gzip.compress(CLEAN.encode()).ljust(1 << 20, b"\0"),
     "gzip of UTF-16": gzip.compress(CLEAN.encode("utf-16")),
     "binary": binary(GAMES),
     "gzip of binary": gzip.compress(binary(GAMES)),
@@ -126,9 +128,35 @@ def test_a_fault_in_a_binary_log_has_its_offset(tilejudge, log, game, offset, wo
     (b"\x7fELF\2\1\1" + bytes(99), "it is a program"), (SAVED["gzip"][:-200], "the gzip data is cut off"),
     (gzip.compress(tarfile.TarInfo("stats.txt").tobuf() + CLEAN.encode()), "tar archive"),
     (SAVED["gzip"][:-8] + bytes(8), "the gzip data is damaged"),
+    (CLEAN.encode("utf-16-le"), "UTF-16 with no byte order mark"),
+    (CLEAN.encode("utf-16-be"), "UTF-16 with no byte order mark"),
+    (SAVED["UTF-16"][:-1], f"byte {len(SAVED['UTF-16']) - 2}: the text is not valid UTF-16LE"),
+    (SAVED["UTF-16"][:20] + b"\0\xdc" + SAVED["UTF-16"][20:], "byte 20: the text is not valid UTF-16LE"),
 ], ids=lambda value: value[:20] if isinstance(value, str) else "bytes")
 def test_what_is_no_log_is_status_2_with_the_cause(tilejudge, log, words):
     done = tilejudge("validate", "--json", "-", stdin=log)
+    assert (done.status, done.out) == (2, "") and words in done.err, done
+
+
+DAMAGED = {
+    "wrong CRC": (lambda data: data[:-8] + bytes([data[-8] ^ 1]) + data[-7:], "is damaged"),
+    "wrong CRC, padded": (lambda data: data[:-8] + bytes([data[-8] ^ 1]) + data[-7:] + bytes(99), "is damaged"),
+    "cut in the trailer": (lambda data: data[:-1], "is cut off"),
+    "cut, then padded": (lambda data: data[:-6] + bytes(4096), "is damaged"),
+    "second member cut": (lambda data: data + data[:1], "is cut off"),
+    "text follows": (lambda data: data + b"\n", "followed by other data"),
+    "text follows zeros": (lambda data: data + bytes(200000) + b"x", "followed by other data"),
+    "member follows zeros": (lambda data: data + bytes(9) + data, "followed by other data"),
+    "too many zeros": (lambda data: data + bytes((16 << 20) + 1), "limit of 16 MiB"),
+}
+
+
+@pytest.mark.parametrize("form", ["gzip", "gzip of UTF-16", "gzip of binary"])
+@pytest.mark.parametrize("damage", DAMAGED)
+def test_damaged_gzip_is_never_valid(tilejudge, tmp_path, form, damage):
+    spoil, words = DAMAGED[damage]
+    (tmp_path / "log.gz").write_bytes(spoil(SAVED[form]))
+    done = tilejudge("validate", "--json", tmp_path / "log.gz")
     assert (done.status, done.out) == (2, "") and words in done.err, done
 
 

@@ -155,7 +155,7 @@ const char *lines_describe_other(const char *start, size_t length)
         starts_with((struct line){start + TAR_MAGIC_AT, length - TAR_MAGIC_AT}, "ustar"))
         return "it is a tar archive; take the log out of it";
     if (memchr(start, '\0', length))
-        return "it is binary data of another kind";
+        return "it is binary data of another kind, or UTF-16 with no byte order mark; save text as UTF-8";
     if (contains(whole, "avg = "))
         return "it is the summary that a program prints; the games are in the file that --save=FILE writes";
     return "no line looks like a game (player:environment@time|moves|winner@time) or like bare moves "

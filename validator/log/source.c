@@ -1,5 +1,6 @@
 #include "validator/log/source.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "validator/log/binary.h"
@@ -12,6 +13,7 @@
 enum {
     PEEK = 512,
     STEP = 1 << 16,
+    PADDING_LIMIT = 16 << 20,
 };
 
 /* Bytes that were read ahead. */
@@ -31,6 +33,7 @@ struct source {
 #ifdef HAVE_ZLIB
     z_stream stream;
     bool in_member;
+    size_t padding; /* zero bytes after the last member */
     unsigned char input[STEP];
 #endif
 };
@@ -63,6 +66,20 @@ static size_t read_packed(struct source *source, char *out, size_t room)
 }
 
 #ifdef HAVE_ZLIB
+/* Between members: whether another starts here. Zeros that fill up the file's last block are passed over. */
+static bool find_member(struct source *source)
+{
+    z_stream *stream = &source->stream;
+    for (; stream->avail_in && !*stream->next_in; stream->avail_in--, stream->next_in++)
+        source->padding++;
+    if (source->padding > PADDING_LIMIT)
+        return fail(source, false,
+                    "the gzip data is followed by more than the limit of 16 MiB of zero bytes");
+    if (stream->avail_in && (source->padding || *stream->next_in != 0x1F))
+        return fail(source, false, "the gzip data is followed by other data, so the file may be damaged");
+    return stream->avail_in;
+}
+
 /* A gzip file may be several members, one after another. */
 static size_t read_gzip(struct source *source, char *out, size_t room)
 {
@@ -78,6 +95,8 @@ static size_t read_gzip(struct source *source, char *out, size_t room)
         }
         if (!stream->avail_in && !source->in_member)
             break;
+        if (!source->in_member && !find_member(source))
+            continue;
         const int status = inflate(stream, Z_NO_FLUSH);
         source->in_member = status != Z_STREAM_END;
         if (status == Z_STREAM_END)
@@ -160,9 +179,11 @@ static size_t append_decoded(struct source *source, struct strbuf *out)
     char bytes[STEP];
     struct error error;
     const size_t got = read_unpacked(source, bytes, sizeof bytes);
-    if (!decoder_add(&source->decoder, bytes, got, !got, out, &error))
-        return fail(source, error.code != ERROR_DAMAGED_TEXT, error.message);
-    return got;
+    if (decoder_add(&source->decoder, bytes, got, !got, out, &error))
+        return got;
+    if (error.code == ERROR_DAMAGED_TEXT)
+        error_format_prefix(&error, "byte %" PRIu64, source->total - source->decoder.held.length);
+    return fail(source, error.code != ERROR_DAMAGED_TEXT, error.message);
 }
 
 bool source_fill(struct source *source, struct strbuf *out, size_t wanted)

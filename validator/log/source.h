@@ -1,5 +1,6 @@
 /*
- * The bytes of a log, whatever it was saved as: gzip is undone, UTF-16 becomes UTF-8, and a BOM is dropped.
+ * The bytes of a log, whatever it was saved as: gzip is undone and checked, and text with a byte order mark
+ * becomes UTF-8 with none.
  */
 #pragma once
 
