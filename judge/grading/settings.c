@@ -110,7 +110,7 @@ bool recipe_read_settings(struct recipe *recipe, const struct inventory *files,
     struct error error;
     if (!file_read(path, SIZE_LIMIT, &text, &error))
         return result_fail(result, VERDICT_JE, "The judge could not read %s.", error.message);
-    if (encoding_decode(&text, NULL, &error))
+    if (encoding_decode_unicode(&text, &error))
         recipe->settings = json_parse(strbuf_text(&text), text.length, &error);
     return (recipe->settings && read_settings(recipe, languages, &error)) ||
            result_fail(result, VERDICT_CE, "submission.json: %s", error.message);

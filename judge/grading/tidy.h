@@ -7,7 +7,10 @@
  * Each rescans `files` if it changed anything. Only the judge's own failures make them false.
  */
 
-/* Code becomes UTF-8, and scripts and build files lose their carriage returns. CMake's own makefiles go. */
+/*
+ * Code with a byte order mark becomes UTF-8 with none, and scripts and build files lose their carriage
+ * returns. CMake's own makefiles go.
+ */
 bool tidy_text(struct inventory *files, const struct languages *languages, struct error *error);
 
 /* Removes what an earlier build left, which make would take as up to date. */

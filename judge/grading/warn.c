@@ -71,8 +71,10 @@ static bool is_misread(const struct item *item, bool failed)
     /* Python's syntax check lets such a comment pass, and Python then refuses to start the file. */
     const bool strict = item->language && item->language->class == CLASS_PYTHON &&
                         !strstr(strbuf_text(&item->text), "coding");
+    /* ASCII in UTF-16 with no byte order mark is valid UTF-8, but for its NULs. */
     return (failed || strict || joins_lines(&item->text)) &&
-           !text_is_utf8(item->text.data, item->text.length);
+           (!text_is_utf8(item->text.data, item->text.length) ||
+            strlen(strbuf_text(&item->text)) < item->text.length);
 }
 
 void warn_of_misread_code(const struct inventory *files, struct result *result)

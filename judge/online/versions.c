@@ -22,7 +22,7 @@ cJSON *version_describe(const struct problem *problem, struct error *error)
         (access(statement_path.text, F_OK) == 0 &&
          !file_read(statement_path.text, STATEMENT_LIMIT, &statement, error)))
         return NULL;
-    if (!encoding_decode(&statement, NULL, error)) {
+    if (!encoding_decode_unicode(&statement, error)) {
         error_format_prefix(error, "%s", statement_path.text);
         return NULL;
     }

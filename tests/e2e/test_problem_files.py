@@ -15,7 +15,7 @@ def load(tilejudge, course):
     return lambda: tilejudge("grade", course.problem, "--log", "-", "--json", stdin=course.games)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 def test_files_read_the_same_however_they_are_saved(course, load, encoding):
     rubric = {"format": 1, "criteria": [{"name": "環境", "points": "games * 7", "max": 100}]}
     problem = json.loads((course.problem / "problem.json").read_text())
@@ -23,6 +23,16 @@ def test_files_read_the_same_however_they_are_saved(course, load, encoding):
         text = json.dumps(content, indent="\t", ensure_ascii=False).replace("\n", " \r\n") + "\r\n\r\n"
         write(course.problem, {name: text.encode(encoding)})
     assert load().json["criteria"] == [{"name": "環境", "points": 21, "max": 100}]
+
+
+@pytest.mark.parametrize("encoding, cause", [
+    ("utf-16-le", "line 1: there is a NUL byte, so this is not text, or is UTF-16 with no byte order mark"),
+    ("big5", "line 2: the text is not valid UTF-8")])
+def test_no_encoding_is_guessed(course, load, encoding, cause):
+    text = '{"format": 1,\n"criteria": [{"name": "環境", "points": "games", "max": 100}]}'
+    write(course.problem, {"rubric.json": text.encode(encoding)})
+    done = load()
+    assert done.status == 2 and f"rubric.json: {cause}" in done.err, done
 
 
 @pytest.mark.parametrize("keys, cause", [

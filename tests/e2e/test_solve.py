@@ -65,6 +65,15 @@ def test_questions_as_windows_saves_them(tilejudge, encoding):
     assert tilejudge("solve", "2048-2x3", stdin=text.encode(encoding)).out == plain * 2000
 
 
+@pytest.mark.parametrize("text, answered, cause", [
+    ("a 0 0 0 0 0 0\n".encode("utf-16-le"), "", "line 1: there is a NUL byte"),
+    ("a 0 0 0 0 0 0\na".encode("utf-16")[:-1], "= -1\n", "line 2: the text is not valid UTF-16LE"),
+], ids=["no mark", "cut"])
+def test_questions_in_broken_text_are_refused(tilejudge, text, answered, cause):
+    done = tilejudge("solve", "2048-2x3", stdin=text)
+    assert (done.status, done.out) == (2, answered) and cause in done.err, done
+
+
 def test_answers_come_one_at_a_time():
     command = [PROGRAM, "solve", "2048-2x3"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as solver:

@@ -210,6 +210,15 @@ def test_code_in_big5_is_warned_of_where_it_may_matter(course):
     assert "main.py is not in UTF-8" in course.run(files, "--json").json["warnings"][0]
 
 
+@pytest.mark.parametrize("name", ["a.c", "main.py"])
+@pytest.mark.parametrize("encode", [lambda code: code.encode("utf-16-le"),
+                                    lambda code: code.encode("utf-16")[:-1]], ids=["no mark", "cut"])
+def test_code_in_undeclared_or_broken_utf16_is_told_the_cause(course, name, encode):
+    code = course.c() if name == "a.c" else course.python()
+    [warning] = course.grade({name: encode(code)}, "CE")["warnings"]
+    assert f"{name} is not in UTF-8" in warning
+
+
 def test_cpp_in_a_file_that_ends_with_a_capital_c_is_told_its_name(course):
     [warning] = course.grade({"main.C": course.c(includes=["cstdio"])}, "CE")["warnings"]
     assert "end its name with .cpp" in warning

@@ -24,7 +24,6 @@ struct csv {
     struct csv_row *row;
     size_t count;
     char separator;
-    bool guessed; /* always false */
     struct strbuf text, cells;
 };
 

@@ -143,12 +143,20 @@ static bool fail_at(const struct strbuf *text, size_t offset, struct error *erro
     return error_prefix(error, "line %zu", line);
 }
 
+static size_t unpadded_length(const struct strbuf *text)
+{
+    size_t length = text->length;
+    while (length && !text->data[length - 1])
+        length--;
+    return length;
+}
+
 /* Whether it is UTF-8 with more than ASCII in it. */
 static bool is_wide_utf8(const struct strbuf *text)
 {
     for (size_t i = 0; i < text->length; i++)
         if ((unsigned char)text->data[i] >= 0x80)
-            return valid_length(text) == text->length;
+            return valid_length(text) == unpadded_length(text);
     return false;
 }
 
@@ -165,8 +173,8 @@ bool encoding_decode(struct strbuf *text, const char *declared, struct error *er
     if (declared && !decoder.marked && is_wide_utf8(text) && strcmp(text->data, strbuf_text(&plain)) != 0)
         return error_set_code(error, ERROR_ENCODING, "the text is UTF-8, but its encoding was given as %.40s",
                               declared);
-    while (decoded && plain.length && !plain.data[plain.length - 1])
-        strbuf_set_length(&plain, plain.length - 1);
+    if (decoded && plain.length)
+        strbuf_set_length(&plain, unpadded_length(&plain));
     const size_t valid = valid_length(&plain);
     if (valid < plain.length && !plain.data[valid])
         error_format_code(error, decoder.marked ? ERROR_DAMAGED_TEXT : ERROR_ENCODING, ENCODING_NUL_MESSAGE);
@@ -178,4 +186,10 @@ bool encoding_decode(struct strbuf *text, const char *declared, struct error *er
     *text = plain;
     plain = (struct strbuf){0};
     return true;
+}
+
+bool encoding_decode_unicode(struct strbuf *text, struct error *error)
+{
+    return encoding_decode(text, NULL, error) ||
+           (error->code != ERROR_OTHER && error_set(error, "%s; save the file as UTF-8", error->message));
 }

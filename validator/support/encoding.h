@@ -20,13 +20,15 @@
  * UTF-8 that is declared to be something else is refused: most old encodings would read it, as other letters.
  */
 bool encoding_decode(struct strbuf *text, const char *declared, struct error *error);
+/* For a file whose encoding no user can declare. An error says to save it as UTF-8, and has no code. */
+bool encoding_decode_unicode(struct strbuf *text, struct error *error);
 
 /* Decodes text as it arrives. A zeroed one is ready. UTF-8 passes through it unchecked. */
 struct decoder {
     const char *encoding; /* may be set first, as `declared` above; a mark replaces it. NULL is UTF-8 */
     bool started, marked;
     iconv_t converter;  /* NULL for UTF-8 */
-    struct strbuf held; /* the start of a mark or of a character */
+    struct strbuf held; /* not yet decoded: the start of a mark or character, or all from a fault on */
 };
 
 #define AUTO_DECODER AUTO(decoder_free)

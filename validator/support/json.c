@@ -115,7 +115,7 @@ cJSON *json_read_file(const char *path, size_t limit, struct error *error)
     if (!file_read(path, limit, &text, error))
         return NULL;
     cJSON *json =
-        encoding_decode(&text, NULL, error) ? json_parse(strbuf_text(&text), text.length, error) : NULL;
+        encoding_decode_unicode(&text, error) ? json_parse(strbuf_text(&text), text.length, error) : NULL;
     if (!json)
         error_format_prefix(error, "%s", path);
     return json;

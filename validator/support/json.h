@@ -20,7 +20,7 @@ void json_cleanup(cJSON **json);
 
 /* `text` is followed by a NUL. A syntax error names the line and column. The caller deletes the result. */
 cJSON *json_parse(const char *text, size_t length, struct error *error);
-/* The same from a file, in UTF-8 or UTF-16. Errors start with the path. */
+/* The same from a file, decoded as encoding.h says. Errors start with the path. */
 cJSON *json_read_file(const char *path, size_t limit, struct error *error);
 
 /* `object` must be an object, and each of its keys one of `known`, which ends with NULL. */

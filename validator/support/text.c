@@ -33,7 +33,8 @@ bool text_is_utf8(const char *text, size_t length)
     return true;
 }
 
-size_t text_encode(uint32_t character, char *out)
+/* Writes up to four bytes of UTF-8 and returns their number. */
+static size_t text_encode(uint32_t character, char *out)
 {
     static const unsigned char lead[] = {0, 0, 0xC0, 0xE0, 0xF0};
     const size_t size = character < 0x80 ? 1 : character < 0x800 ? 2 : character < 0x10000 ? 3 : 4;

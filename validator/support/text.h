@@ -14,8 +14,6 @@ enum {
  */
 size_t text_decode(const char *text, size_t length, uint32_t *character);
 bool text_is_utf8(const char *text, size_t length);
-/* Writes up to four bytes of UTF-8 and returns their number. */
-size_t text_encode(uint32_t character, char *out);
 
 /* Adds valid UTF-8: every invalid byte and NUL becomes U+FFFD. */
 void text_add_valid(struct strbuf *out, const char *text, size_t length);

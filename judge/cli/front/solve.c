@@ -111,8 +111,10 @@ static int answer_input(struct session *session)
         last = got == 0;
         AUTO_STRBUF struct strbuf text = {0};
         struct error error;
-        const bool decoded = decoder_add(&decoder, bytes, got, last, &text, &error);
-        if (!answer_bytes(session, strbuf_text(&text), text.length, last && decoded))
+        const bool decoded =
+            decoder_add(&decoder, bytes, got, last, &text, &error) &&
+            (strlen(strbuf_text(&text)) == text.length || error_set(&error, ENCODING_NUL_MESSAGE));
+        if (!answer_bytes(session, strbuf_text(&text), strlen(strbuf_text(&text)), last && decoded))
             return EXIT_TROUBLE;
         if (!decoded)
             return print_trouble("standard input, line %" PRIu64 ": %s", session->lines + 1, error.message);
