@@ -127,6 +127,6 @@ def test_a_roster_does_not_merge_people(course, rows, says):
     assert refused.status == 400 and says in refused.message
 
 
-def test_a_roster_in_doubtful_bytes_or_with_a_row_twice_is_taken(course):
-    made = course.teacher.call("POST", course.path + "/roster", "login,name\nb5,王\nb5,王\n".encode("big5"))
-    assert made["added"] == 1 and "not Unicode" in made["note"]
+def test_a_roster_with_a_row_twice_is_taken(course):
+    made = course.teacher.call("POST", course.path + "/roster", "login,name\nb5,王\nb5,王\n")
+    assert made["added"] == 1

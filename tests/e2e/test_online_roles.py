@@ -126,6 +126,7 @@ TABLE = [
     ("GET", C, MEMBERS, None),
     ("PATCH", C, TEACHERS, body({"term": "Autumn"})),
     ("GET", C + "/members", STAFF, None),
+    ("POST", C + "/members", TEACHERS, lambda w, c: {"body": {"people": [{"name": w.fresh()}]}}),
     ("POST", C + "/roster", TEACHERS, lambda w, c: {"body": f"id,name\n{w.fresh()},Someone\n"}),
     ("PUT", C + "/members/{user}", TEACHERS, body({"role": "student"})),
     ("DELETE", C + "/members/{user}", TEACHERS, lambda w, c: {"user": w.member()}),

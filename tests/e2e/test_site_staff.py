@@ -70,13 +70,14 @@ def import_roster(teacher, folder):
     teacher.tab("Roster")
     teacher.press("Import CSV")
     teacher.choose(write_files(folder, {"bad.csv": "login,role\ns001,student\ns002,dean\n"}) / "bad.csv")
-    teacher.press("Import")
+    teacher.press("Preview")
     assert "dean" in teacher.see("Line 3", "dialog [role=alert]")
     teacher.refused(400)
     teacher.look("import")
     rows = "".join(f"s{n:03},<b>Student {n}</b>,s{n:03}@example.edu\r\n" for n in range(1, 10))
     write_files(folder, {"class.csv": f"login,name,email\r\n{rows}".encode("utf-16")})
     teacher.choose(folder / "class.csv")
+    teacher.press("Preview")
     teacher.press("Import")
     teacher.see("9 added", "dialog")
     teacher.browser.press("ESCAPE")
@@ -246,6 +247,7 @@ def test_accounts_and_what_an_assistant_is_offered(server, arrive):
     admin.press("Add a person")
     admin.fill({"Login": "a001", "Role": "Assistant"})
     admin.press("Save")
+    admin.press("Confirm")
     admin.press("Reset password: a001")
     admin.press("Reset")
     second = shown_password(admin)
@@ -305,7 +307,7 @@ def test_what_was_done_can_be_taken_back(server, arrive):
 
 
 @side_path
-def test_doubts_about_a_roster_and_a_regrade_are_shown(server, arrive, tmp_path):
+def test_a_stale_regrade_is_shown(server, arrive):
     play = "/courses/default/problems/play"
     server.add_user("s300").judged(play)
     stale, applied = (server.root.call("POST", play + "/rejudges", {"kind": "regrade"})["id"] for _ in "ab")
@@ -313,10 +315,3 @@ def test_doubts_about_a_roster_and_a_regrade_are_shown(server, arrive, tmp_path)
     teacher = arrive(server.root, f"#/rejudges/{stale}")
     teacher.see("will not be applied")
     teacher.look("stale-regrade")
-    (tmp_path / "big5.csv").write_bytes("login,name\ns301,王\n".encode("big5"))
-    teacher.go("#/courses/default/roster")
-    teacher.press("Import CSV")
-    teacher.choose(tmp_path / "big5.csv")
-    teacher.press("Import")
-    teacher.see("not Unicode", "dialog")
-    teacher.look("doubtful-roster")

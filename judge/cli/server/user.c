@@ -7,6 +7,7 @@
 #include "judge/cli/server/commands.h"
 #include "judge/cli/server/database_option.h"
 #include "judge/online/home.h"
+#include "judge/online/roster/same_person.h"
 #include "judge/online/store/accounts.h"
 #include "judge/online/store/courses.h"
 #include "judge/online/store/events.h"
@@ -18,7 +19,7 @@
 
 struct request {
     const char *name, *data, *database, *course, *role;
-    bool admin, json;
+    bool admin, different_person, json;
     struct db *db;
     struct event event;
     cJSON *answer;      /* for --json: an object, or a list of them */
@@ -51,6 +52,10 @@ static bool add(struct request *request)
     }
     if (!(request->event.course = course_find(request->db, request->course)))
         return error_set(&request->error, "there is no course \"%s\"", request->course);
+    struct error similar;
+    if (!request->different_person && !login_check_not_similar(request->db, request->name, &similar))
+        return error_set(&request->error, "%s; if this is a different person, add --different-person",
+                         similar.message);
     struct secret password;
     request->event.user =
         user_add(request->db, &(struct account){.name = request->name, .admin = request->admin}, &password);
@@ -215,6 +220,8 @@ static int run_action(const struct action *action, int argc, char **argv)
         {"admin", NULL, "let them do everything, in every course", .flag = &request.admin},
         {"course", "NAME", "enrol them in this course, not the default one", .text = &request.course},
         {"role", "ROLE", "student (the default), assistant or instructor", .text = &request.role},
+        {"different-person", NULL, "make 716001 although 0716001 has an account",
+         .flag = &request.different_person},
         DATA_OPTION(&request.data),
         DATABASE_OPTION(&request.database),
         {"json", NULL, "print one JSON object a line", .flag = &request.json},
@@ -233,7 +240,7 @@ static int run_action(const struct action *action, int argc, char **argv)
         .synopsis = named ? "NAME [OPTIONS]" : "[OPTIONS]",
         .about = about,
         .example = example,
-        .options = action->run == add ? options : options + 3,
+        .options = action->run == add ? options : options + 4,
         .min_operands = named,
         .max_operands = named,
     };

@@ -22,7 +22,7 @@ api_handler get_users, post_user, patch_user, post_password_reset, get_audit;
 api_handler get_courses, get_course, post_course, patch_course, get_queue;
 
 /* members.c */
-api_handler get_members, put_member, delete_member, post_roster;
+api_handler get_members, post_members, put_member, delete_member, post_roster;
 
 /* files.c */
 api_handler post_file, post_missing;

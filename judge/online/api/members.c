@@ -1,223 +1,221 @@
-/* A course's roster. */
+/* A course's members. Every way of enrolling people makes a plan (roster/plan.h), and shows it or applies it.
+ */
 #include <string.h>
 
-#include "judge/class/roll.h"
 #include "judge/online/api/api.h"
-#include "validator/support/text.h"
-
-enum {
-    ROSTER_LIMIT = 20000
-};
-
-struct enrolment {
-    int added, updated;
-    cJSON *passwords;
-    const char *note; /* or NULL */
-};
+#include "judge/online/roster/people.h"
+#include "judge/online/roster/plan.h"
 
 bool get_members(struct request *request)
 {
     return reply_list(request, "members", members_list(request->db, request->course));
 }
 
-static bool check_not_own(struct request *request, enum role role)
+static bool check_not_own(struct request *request, int64_t user, enum role role)
 {
-    return request->user != request->caller.id || request->caller.admin || role == ROLE_INSTRUCTOR ||
+    return user != request->caller.id || request->caller.admin || role == ROLE_INSTRUCTOR ||
            refuse(request, REFUSAL_CONFLICT,
                   "You cannot take away your own role. Ask another instructor or an admin.");
 }
 
-/*
- * With ROLE_NONE a member keeps their role, and a newcomer is a student. An account
- * that exists is not changed.
- */
-static bool enrol(struct request *request, const struct account *account, enum role role,
-                  struct enrolment *enrolment)
+static void remove_member(struct request *request)
 {
-    if (!name_check(account->name, &request->error))
-        return false;
-    if (!(request->user = user_find(request->db, account->name))) {
-        struct secret password;
-        request->user = user_add(request->db, account, &password);
-        cJSON_AddItemToArray(enrolment->passwords, api_password_json(account->name, &password));
-    }
-    const enum role before = member_role(request->db, request->course, request->user);
-    role = role ?: before ?: ROLE_STUDENT;
-    if (role == before)
-        return true;
-    ++*(before ? &enrolment->updated : &enrolment->added);
-    member_set(request->db, request->course, request->user, role);
-    api_record(request, before ? "member.change" : "member.add", member_role_names[role - ROLE_STUDENT]);
-    return check_not_own(request, role);
-}
-
-static bool reply_enrolment(struct request *request, const struct enrolment *enrolment)
-{
-    cJSON *json = cJSON_CreateObject();
-    cJSON_AddNumberToObject(json, "added", enrolment->added);
-    cJSON_AddNumberToObject(json, "updated", enrolment->updated);
-    cJSON_AddItemReferenceToObject(json, "passwords", enrolment->passwords);
-    if (enrolment->note)
-        json_add_text(json, "note", enrolment->note);
-    return reply_json(request, json);
-}
-
-bool put_member(struct request *request)
-{
-    struct account account = {.name = request->name};
-    int role = 0;
-    AUTO_JSON cJSON *passwords = cJSON_CreateArray();
-    struct enrolment enrolment = {.passwords = passwords};
-    return request_keys(request, 1, KEYS("role", "full_name", "email")) &&
-           json_get_choice(request->json, "role", member_role_names, &role, &request->error) &&
-           request_line(request, "full_name", LABEL_LIMIT, &account.full_name) &&
-           request_line(request, "email", LABEL_LIMIT, &account.email) &&
-           enrol(request, &account, ROLE_STUDENT + role, &enrolment) && reply_enrolment(request, &enrolment);
+    member_set(request->db, request->course, request->user, ROLE_NONE);
+    api_record(request, "member.remove", "");
 }
 
 bool delete_member(struct request *request)
 {
-    member_set(request->db, request->course, request->user, ROLE_NONE);
-    api_record(request, "member.remove", "");
-    return check_not_own(request, ROLE_NONE) && reply_done(request);
+    if (!check_not_own(request, request->user, ROLE_NONE))
+        return false;
+    remove_member(request);
+    return reply_done(request);
 }
 
-static bool read_role(const char *cell, enum role *role, struct error *error)
+/* ---- Applying a plan ---- */
+
+static bool check_own_role_is_kept(struct request *request, const cJSON *plan)
 {
-    static const struct {
-        const char *name;
-        enum role role;
-    } names[] = {
-        {"", ROLE_NONE},
-        {"student", ROLE_STUDENT},
-        {"assistant", ROLE_ASSISTANT},
-        {"ta", ROLE_ASSISTANT},
-        {"instructor", ROLE_INSTRUCTOR},
-        {"teaching assistant", ROLE_ASSISTANT},
-        {"teacher", ROLE_INSTRUCTOR},
+    const cJSON *steps = json_get(plan, "steps"), *absent = json_get(plan, "absent");
+    FOREACH_ROW (step, steps)
+        if (row_is(step, "action", "change_role") &&
+            !check_not_own(request, user_find(request->db, row_text(step, "account")),
+                           role_from_name(row_text(step, "role"))))
+            return person_prefix_error(json_get(step, "person"), &request->error);
+    FOREACH_ROW (member, absent)
+        if (row_flag(member, "remove") &&
+            !check_not_own(request, user_find(request->db, row_text(member, "name")), ROLE_NONE))
+            return false;
+    return true;
+}
+
+/* An empty name or address in the list does not erase the account's. False if there was nothing to change. */
+static bool correct_account(struct request *request, const cJSON *person)
+{
+    AUTO_JSON cJSON *old = user_view(request->db, request->user);
+    const char *full_name = row_text(person, "full_name"), *email = row_text(person, "email");
+    const struct user_change change = {
+        .full_name = *full_name && !row_is(old, "full_name", full_name) ? full_name : NULL,
+        .email = *email && !row_is(old, "email", email) ? email : NULL,
+        .admin = -1,
+        .disabled = -1,
     };
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (strcasecmp(cell, names[i].name) == 0) {
-            *role = names[i].role;
-            return true;
-        }
-    return error_set(error, "\"%.40s\" is no role: write student, assistant or instructor", cell);
+    if (!old || (!change.full_name && !change.email))
+        return false;
+    user_change(request->db, request->user, &change);
+    const struct event event = request_event(request);
+    event_add(request->db, &event, "user.change", "from %s <%s> to %s <%s>", row_text(old, "full_name"),
+              row_text(old, "email"), change.full_name ?: row_text(old, "full_name"),
+              change.email ?: row_text(old, "email"));
+    return true;
 }
 
-/* A login column before a student number, and an email address last. */
-static const char *login_of(const struct roll_columns *columns, const struct csv_row *row)
+static void record_answer(struct request *request, const cJSON *step)
 {
-    const int order[] = {columns->ids[1], columns->ids[0], columns->ids[2],
-                         columns->ids[3] == columns->name && columns->email >= 0 ? -1 : columns->ids[3],
-                         columns->email};
-    for (size_t i = 0; i < COUNT_OF(order); i++)
-        if (*csv_cell(row, order[i]))
-            return csv_cell(row, order[i]);
-    return "";
+    const cJSON *person = json_get(step, "person");
+    const struct event event = request_event(request);
+    if (cJSON_GetArraySize(json_get(step, "candidates")))
+        event_add(request->db, &event, "member.identify", "the list's %s (%s <%s>) is %s",
+                  row_text(person, "name"), row_text(person, "full_name"), row_text(person, "email"),
+                  json_get(person, "same_as") ? "this person" : "a new person");
 }
 
-static bool enrol_row(struct request *request, const struct roll_columns *columns, const struct csv_row *row,
-                      struct enrolment *enrolment)
-{
-    AUTO_STRBUF struct strbuf who = {0};
-    AUTO_STRBUF struct strbuf name = {0};
-    AUTO_STRBUF struct strbuf email = {0};
-    const char *login = login_of(columns, row);
-    /* Canvas puts rows that name nobody at the top, and its own test student at the end. */
-    if (!roll_write_row(&who, columns, row) ||
-        (columns->site == SITE_CANVAS && strcmp(csv_cell(row, columns->name), "Student, Test") == 0))
-        return true;
-    if (!*login)
-        return refuse_input(request, "%s has no login, id or email address", strbuf_text(&who));
-    text_add_line(&name, csv_cell(row, columns->first_name));
-    if (name.length && *csv_cell(row, columns->last_name))
-        strbuf_add_char(&name, ' ');
-    text_add_line(&name, csv_cell(row, columns->last_name));
-    if (!name.length && strcmp(csv_cell(row, columns->name), login) != 0)
-        text_add_line(&name, csv_cell(row, columns->name));
-    text_add_line(&email, csv_cell(row, columns->email));
-    if (name.length > LABEL_LIMIT || email.length > LABEL_LIMIT)
-        return refuse_input(request, "a name or an email address is over %d bytes", LABEL_LIMIT);
-    enum role role;
-    return read_role(csv_cell(row, csv_column(columns->header, KEYS("role"))), &role, &request->error) &&
-           enrol(request, &(struct account){login, strbuf_text(&name), strbuf_text(&email), false}, role,
-                 enrolment);
-}
-
-struct listed {
-    const char *login;
-    const struct csv_row *row;
+struct enrolment {
+    int added, updated, removed;
+    cJSON *passwords;
 };
 
-static int compare_listed(const void *a, const void *b)
+static void apply_step(struct request *request, const cJSON *step, struct enrolment *enrolment)
 {
-    const struct listed *first = a, *second = b;
-    return strcasecmp(first->login, second->login) ?: first->row->line - second->row->line;
+    const cJSON *person = json_get(step, "person");
+    const char *login = row_text(step, "account"), *role = row_text(step, "role");
+    const bool creates = row_is(step, "action", "create"), adds = creates || row_is(step, "action", "add");
+    const bool changes_role = row_is(step, "action", "change_role");
+    if (creates) {
+        const struct account account = {login, row_text(person, "full_name"), row_text(person, "email"),
+                                        false};
+        struct secret password;
+        request->user = user_add(request->db, &account, &password);
+        cJSON_AddItemToArray(enrolment->passwords, api_password_json(login, &password));
+    } else {
+        request->user = user_find(request->db, login);
+    }
+    record_answer(request, step);
+    const bool corrected = row_flag(person, "correct") && correct_account(request, person);
+    if (adds || changes_role) {
+        member_set(request->db, request->course, request->user, role_from_name(role));
+        api_record(request, adds ? "member.add" : "member.change", role);
+    }
+    enrolment->added += adds;
+    enrolment->updated += !adds && (changes_role || corrected);
 }
 
-static bool name_two_people(const struct roll_columns *columns, const struct csv_row *a,
-                            const struct csv_row *b)
+static bool apply_plan(struct request *request, const cJSON *plan)
 {
-    const int telling[] = {columns->name, columns->first_name, columns->last_name, columns->email};
-    for (size_t i = 0; i < COUNT_OF(telling); i++) {
-        const char *first = csv_cell(a, telling[i]), *second = csv_cell(b, telling[i]);
-        if (*first && *second && strcasecmp(first, second) != 0)
-            return true;
-    }
+    const cJSON *steps = json_get(plan, "steps"), *absent = json_get(plan, "absent");
+    struct enrolment enrolment = {.passwords = cJSON_CreateArray()};
+    /* A "merge" comes last, since its account may be made by a later step. */
+    for (int merges = 0; merges <= 1; merges++)
+        FOREACH_ROW (step, steps)
+            if (row_is(step, "action", "merge") == merges)
+                apply_step(request, step, &enrolment);
+    FOREACH_ROW (member, absent)
+        if (row_flag(member, "remove")) {
+            request->user = user_find(request->db, row_text(member, "name"));
+            remove_member(request);
+            enrolment.removed++;
+        }
+    cJSON *json = cJSON_CreateObject();
+    cJSON_AddNumberToObject(json, "added", enrolment.added);
+    cJSON_AddNumberToObject(json, "updated", enrolment.updated);
+    if (enrolment.removed)
+        cJSON_AddNumberToObject(json, "removed", enrolment.removed);
+    cJSON_AddItemToObject(json, "passwords", enrolment.passwords);
+    return reply_json(request, json);
+}
+
+/* ---- The routes that enrol ---- */
+
+/* A value that is not understood must not be taken for "no": the import would then happen. */
+static bool read_preview(struct request *request, bool *preview)
+{
+    const char *given = request_query(request, "preview") ?: "false";
+    *preview = strcmp(given, "true") == 0 || strcmp(given, "1") == 0;
+    return *preview || strcmp(given, "false") == 0 || strcmp(given, "0") == 0 ||
+           refuse_input(request, "\"preview\" must be true or false");
+}
+
+static bool enrol(struct request *request, const cJSON *people, const cJSON *remove)
+{
+    const struct roster_request wanted = {.course = request->course,
+                                          .caller = request->caller.id,
+                                          .admin = request->caller.admin,
+                                          .people = people,
+                                          .remove = remove};
+    bool preview;
+    if (!read_preview(request, &preview))
+        return false;
+    AUTO_JSON cJSON *plan = roster_plan(request->db, &wanted, &request->error);
+    if (!plan || !check_own_role_is_kept(request, plan))
+        return false;
+    if (preview)
+        return reply_json(request, cJSON_Duplicate(plan, true));
+    if (roster_check_answered(plan, &request->error))
+        return apply_plan(request, plan);
+    request->refusal = REFUSAL_CONFLICT;
     return false;
 }
 
-/* A spreadsheet shortens a long number to such as 1.09551E+11, which many then share. */
-static bool is_rounded(const char *login)
+static bool check_size(struct request *request, size_t count)
 {
-    const char *rest = login + strspn(login, "0123456789.");
-    return rest > login && strncasecmp(rest, "E+", 2) == 0;
+    return count <= ROSTER_LIMIT ||
+           refuse(request, REFUSAL_TOO_LARGE, "A roster has at most %d rows.", ROSTER_LIMIT);
 }
 
-static bool check_logins(const struct csv *table, const struct roll_columns *columns, struct error *error)
+bool post_members(struct request *request)
 {
-    AUTO_FREE struct listed *all = calloc(table->count + 1, sizeof *all);
-    if (!all)
-        return error_no_memory(error);
-    size_t count = 0;
-    for (const struct csv_row *row = columns->header + 1; row < table->row + table->count; row++) {
-        const char *login = login_of(columns, row);
-        if (is_rounded(login))
-            return error_set(error,
-                             "line %d: a spreadsheet has rounded this id to %.40s. Format that column as "
-                             "text, and export it again",
-                             row->line, login);
-        if (*login)
-            all[count++] = (struct listed){login, row};
-    }
-    qsort(all, count, sizeof *all, compare_listed);
-    for (size_t i = 1; i < count; i++)
-        if (strcasecmp(all[i - 1].login, all[i].login) == 0 &&
-            name_two_people(columns, all[i - 1].row, all[i].row))
-            return error_set(error, "lines %d and %d give the login \"%.80s\" to two people",
-                             all[i - 1].row->line, all[i].row->line, all[i].login);
-    return true;
+    if (!request_keys(request, 1, KEYS("people", "remove")))
+        return false;
+    const cJSON *list = json_get(request->json, "people"), *remove = json_get(request->json, "remove");
+    if (!cJSON_IsArray(list) || (remove && !cJSON_IsArray(remove)))
+        return refuse_input(request, "\"people\" and \"remove\" must be lists");
+    if (!check_size(request, (size_t)cJSON_GetArraySize(list)) ||
+        !check_size(request, (size_t)cJSON_GetArraySize(remove)))
+        return false;
+    AUTO_JSON cJSON *people = people_from_json(list, &request->error);
+    return people && enrol(request, people, remove);
+}
+
+bool put_member(struct request *request)
+{
+    if (!request_keys(request, 1, KEYS("role", "full_name", "email", "same_as", "correct", "new_login")))
+        return false;
+    AUTO_JSON cJSON *list = cJSON_CreateArray();
+    json_add_text(request->json, "name", request->name);
+    cJSON_AddItemReferenceToArray(list, request->json);
+    AUTO_JSON cJSON *people = people_from_json(list, &request->error);
+    return people && enrol(request, people, NULL);
+}
+
+static bool read_table(struct request *request, struct csv *table)
+{
+    table->charset = request_query(request, "encoding");
+    if (csv_parse(strbuf_text(&request->body), request->body.length, table, &request->error))
+        return check_size(request, table->count);
+    const struct error cause = request->error;
+    return cause.code == ERROR_ENCODING &&
+           refuse_input(
+               request,
+               "%s. Choose the file's encoding (in the API, add for example ?encoding=big5), or save "
+               "it as \"CSV UTF-8\".",
+               cause.message);
 }
 
 bool post_roster(struct request *request)
 {
     AUTO_CSV struct csv table = {0};
-    if (!csv_parse(strbuf_text(&request->body), request->body.length, &table, &request->error))
+    if (!read_table(request, &table))
         return false;
-    if (table.count > ROSTER_LIMIT)
-        return refuse(request, REFUSAL_TOO_LARGE, "A roster has at most %d rows.", ROSTER_LIMIT);
-    /* A list of nothing but logins has a header of one column, which is found only when it is named. */
-    struct roll_columns columns;
-    const bool lone =
-        table.count && table.row->count == 1 &&
-        csv_column(table.row, KEYS("id", "login", "username", "user", "student id", "student", "email")) == 0;
-    if (!roll_find_columns(&table, lone ? csv_cell(table.row, 0) : NULL, &columns, &request->error) ||
-        !check_logins(&table, &columns, &request->error))
-        return false;
-    AUTO_JSON cJSON *passwords = cJSON_CreateArray();
-    struct enrolment enrolment = {.passwords = passwords};
-    for (const struct csv_row *row = columns.header + 1; row < table.row + table.count; row++)
-        if (!enrol_row(request, &columns, row, &enrolment))
-            return error_prefix(&request->error, "line %d", row->line);
-    return reply_enrolment(request, &enrolment);
+    AUTO_JSON cJSON *people = people_from_csv(&table, &request->error);
+    return people && enrol(request, people, NULL);
 }

@@ -50,6 +50,7 @@ const struct route api_routes[] = {
     ROUTE(GET,    COURSE,                           MEMBER,     get_course),
     ROUTE(PATCH,  COURSE,                           INSTRUCTOR, patch_course, TAKES(JSON)),
     ROUTE(GET,    COURSE "/members",                ASSISTANT,  get_members),
+    ROUTE(POST,   COURSE "/members",                INSTRUCTOR, post_members, TAKES(LIST)),
     ROUTE(POST,   COURSE "/roster",                 INSTRUCTOR, post_roster, TAKES(CSV)),
     ROUTE(PUT,    COURSE "/members/{name}",         INSTRUCTOR, put_member, TAKES(JSON)),
     ROUTE(DELETE, COURSE "/members/{user}",         INSTRUCTOR, delete_member),

@@ -1,5 +1,6 @@
 /* Other people's accounts, and the audit log. */
 #include "judge/online/api/api.h"
+#include "judge/online/roster/same_person.h"
 
 bool get_users(struct request *request)
 {
@@ -17,13 +18,21 @@ cJSON *api_password_json(const char *name, const struct secret *password)
 bool post_user(struct request *request)
 {
     struct account account = {0};
-    if (!request_keys(request, 1, KEYS("name", "full_name", "email", "admin")) ||
+    bool different = false;
+    if (!request_keys(request, 1, KEYS("name", "full_name", "email", "admin", "different_person")) ||
         !request_line(request, "name", NAME_LIMIT, &account.name) ||
         !name_check(account.name, &request->error) ||
         !request_line(request, "full_name", LABEL_LIMIT, &account.full_name) ||
         !request_line(request, "email", LABEL_LIMIT, &account.email) ||
-        !json_get_bool(request->json, "admin", &account.admin, &request->error))
+        !json_get_bool(request->json, "admin", &account.admin, &request->error) ||
+        !json_get_bool(request->json, "different_person", &different, &request->error))
         return false;
+    struct error similar;
+    if (!different && !login_check_not_similar(request->db, account.name, &similar))
+        return refuse(request, REFUSAL_CONFLICT,
+                      "%s. If this is a different person, add them on a course's Roster page, or send "
+                      "\"different_person\": true.",
+                      similar.message);
     struct secret password;
     if (!(request->user = user_add(request->db, &account, &password)))
         return refuse(request, REFUSAL_CONFLICT, "There is a user %s already.", account.name);
@@ -53,7 +62,7 @@ bool post_password_reset(struct request *request)
     if (!request->caller.admin && !member_answers_to(request->db, request->user, request->caller.id))
         return refuse(
             request, REFUSAL_FORBIDDEN,
-            "This person has been an instructor, or is also in a course that you do not teach, so only an "
+            "This person has been an instructor, or is or was in a course that you do not teach, so only an "
             "admin may reset their password.");
     struct secret password;
     user_reset_password(request->db, request->user, &password);

@@ -9,7 +9,15 @@
  * @typedef {{name: string, full_name: string, nickname: string, admin: boolean, courses: ApiCourse[],
  *     csrf: string}} ApiMe
  * @typedef {{name: string, password: string}} ApiPassword
- * @typedef {{added: number, updated: number, passwords: ApiPassword[], note?: string}} ApiEnrolment
+ * @typedef {{added: number, updated: number, removed?: number, passwords: ApiPassword[]}} ApiEnrolment
+ * @typedef {{name: string, full_name?: string, email?: string, role?: string, line?: number,
+ *     same_as?: string, correct?: boolean, new_login?: string}} ApiRosterPerson
+ * @typedef {{name: string, full_name: string, email: string, where: "course" | "server" | "list",
+ *     full_name_match: string, email_match: string, can_correct: boolean}} ApiCandidate
+ * @typedef {{person: ApiRosterPerson, candidates: ApiCandidate[], action: string, account?: string,
+ *     account_full_name?: string, role?: string, old_role?: string}} ApiRosterStep
+ * @typedef {{steps: ApiRosterStep[],
+ *     absent: {name: string, full_name: string, role: string}[]}} ApiRosterPlan
  * @typedef {{id: number, label: string, created_at: string}} ApiToken
  * @typedef {{id: number, created_at: string, actor: ?string, action: string, course: ?string,
  *     problem: ?string, user: ?string, detail: string}} ApiEvent

@@ -5,6 +5,16 @@
 
 const char *const member_role_names[] = {"student", "assistant", "instructor", NULL};
 
+const char *role_name(enum role role)
+{
+    return member_role_names[role - ROLE_STUDENT];
+}
+
+enum role role_from_name(const char *name)
+{
+    return name ? ROLE_STUDENT + suggest_find(name, member_role_names) : ROLE_NONE;
+}
+
 int64_t course_add(struct db *db, const char *name, const char *title, const char *term)
 {
     return db_int(
@@ -41,7 +51,7 @@ enum role member_role(struct db *db, int64_t course, int64_t user)
 {
     AUTO_JSON cJSON *row =
         db_row(db, "SELECT role FROM members WHERE course_id = $1 AND user_id = $2", course, user);
-    return row ? ROLE_STUDENT + suggest_find(row_text(row, "role"), member_role_names) : ROLE_NONE;
+    return role_from_name(row_text(row, "role"));
 }
 
 void member_set(struct db *db, int64_t course, int64_t user, enum role role)
@@ -52,7 +62,7 @@ void member_set(struct db *db, int64_t course, int64_t user, enum role role)
         db_run(db,
                "INSERT INTO members VALUES ($1, $2, $3) ON CONFLICT (course_id, user_id) DO UPDATE SET role "
                "= $3",
-               course, user, member_role_names[role - ROLE_STUDENT]);
+               course, user, role_name(role));
     if (role == ROLE_INSTRUCTOR)
         db_run(db, "UPDATE users SET has_taught = 1 WHERE id = $1", user);
     standings_refresh_member(db, course, user);
@@ -66,13 +76,29 @@ cJSON *members_list(struct db *db, int64_t course)
                    course);
 }
 
-bool member_answers_to(struct db *db, int64_t user, int64_t teacher)
+cJSON *users_with_roles(struct db *db, int64_t course)
+{
+    return db_rows(db,
+                   "SELECT u.id, u.name, u.full_name, u.email, m.role FROM users u "
+                   "LEFT JOIN members m ON m.user_id = u.id AND m.course_id = $1 "
+                   "ORDER BY m.role IS NULL, lower(u.name)",
+                   course);
+}
+
+bool user_only_in_courses_of(struct db *db, int64_t user, int64_t teacher)
 {
     return db_int(db,
-                  "SELECT id FROM users WHERE id = $1 AND admin = 0 AND has_taught = 0 AND NOT EXISTS ("
-                  "SELECT 1 FROM members WHERE user_id = $1 AND course_id NOT IN ("
-                  "SELECT course_id FROM members WHERE user_id = $2 AND role = 'instructor'))",
+                  "SELECT id FROM users WHERE id = $1 AND admin = 0 AND NOT EXISTS ("
+                  "SELECT course_id FROM members WHERE user_id = $1 "
+                  "UNION SELECT course_id FROM submissions WHERE user_id = $1 "
+                  "EXCEPT SELECT course_id FROM members WHERE user_id = $2 AND role = 'instructor')",
                   user, teacher);
+}
+
+bool member_answers_to(struct db *db, int64_t user, int64_t teacher)
+{
+    return db_int(db, "SELECT id FROM users WHERE id = $1 AND has_taught = 0", user) &&
+           user_only_in_courses_of(db, user, teacher);
 }
 
 cJSON *scope_of_submission(struct db *db, int64_t submission)

@@ -15,6 +15,10 @@ enum role {
 };
 
 extern const char *const member_role_names[]; /* from ROLE_STUDENT to ROLE_INSTRUCTOR, and NULL */
+/* Of a member's role. */
+const char *role_name(enum role role);
+/* ROLE_NONE for NULL. */
+enum role role_from_name(const char *name);
 
 /* 0 if the name is taken. */
 int64_t course_add(struct db *db, const char *name, const char *title, const char *term);
@@ -29,7 +33,12 @@ enum role member_role(struct db *db, int64_t course, int64_t user);
 /* ROLE_NONE removes them. */
 void member_set(struct db *db, int64_t course, int64_t user, enum role role);
 cJSON *members_list(struct db *db, int64_t course);
-/* Whether `user` is no admin, has never taught, and is only in courses that `teacher` teaches. */
+/* {"id", "name", "full_name", "email", "role"} of every account. The members come first; others have no role.
+ */
+cJSON *users_with_roles(struct db *db, int64_t course);
+/* Whether `user` is no admin, and is a member or has submissions only in courses that `teacher` teaches. */
+bool user_only_in_courses_of(struct db *db, int64_t user, int64_t teacher);
+/* The same, and `user` has never taught. */
 bool member_answers_to(struct db *db, int64_t user, int64_t teacher);
 
 /* What a URL's id belongs to: {"course", "problem", "owner", "published"}, or NULL. */

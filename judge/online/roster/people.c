@@ -1,0 +1,244 @@
+#include "judge/online/roster/people.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "judge/class/roll.h"
+#include "judge/online/roster/same_person.h"
+#include "validator/support/text.h"
+
+enum role person_role(const cJSON *person)
+{
+    return role_from_name(row_text(person, "role"));
+}
+
+bool person_prefix_error(const cJSON *person, struct error *error)
+{
+    return json_get(person, "line") && error_prefix(error, "line %" PRId64, row_int(person, "line"));
+}
+
+/* ---- A login that is listed twice ---- */
+
+struct listed {
+    cJSON *person;
+    size_t index;
+};
+
+static int compare_listed(const void *a, const void *b)
+{
+    const struct listed *first = a, *second = b;
+    return strcasecmp(row_text(first->person, "name"), row_text(second->person, "name"))
+               ?: (first->index > second->index) - (first->index < second->index);
+}
+
+/* The first listing gains what only the second has. The later role counts. */
+static bool merge_listing(cJSON *first, cJSON *second, struct error *error)
+{
+    if (match_full_names(row_text(first, "full_name"), row_text(second, "full_name")) == MATCH_DIFFERENT ||
+        match_emails(row_text(first, "email"), row_text(second, "email")) == MATCH_DIFFERENT) {
+        if (!json_get(first, "line") || !json_get(second, "line"))
+            return error_set(error, "the list gives the login \"%s\" to two people",
+                             row_text(second, "name"));
+        return error_set(error,
+                         "lines %" PRId64 " and %" PRId64 " give the login \"%s\" to two people. Give one of "
+                         "them another login",
+                         row_int(first, "line"), row_int(second, "line"), row_text(second, "name"));
+    }
+    for (const char *const *key = KEYS("full_name", "email", "role"); *key; key++) {
+        const bool wanted = !*(row_text(first, *key) ?: "") || strcmp(*key, "role") == 0;
+        if (wanted && json_get(second, *key)) {
+            cJSON_DeleteItemFromObject(first, *key);
+            json_add_text(first, *key, row_text(second, *key));
+        }
+    }
+    return true;
+}
+
+static bool merge_repeats(cJSON *people, struct error *error)
+{
+    AUTO_FREE struct listed *all = calloc((size_t)cJSON_GetArraySize(people) + 1, sizeof *all);
+    if (!all)
+        return error_no_memory(error);
+    size_t count = 0;
+    FOREACH_ROW (person, people) {
+        all[count] = (struct listed){person, count};
+        count++;
+    }
+    qsort(all, count, sizeof *all, compare_listed);
+    for (size_t first = 0, i = 1; i < count; i++) {
+        if (strcasecmp(row_text(all[first].person, "name"), row_text(all[i].person, "name")) != 0)
+            first = i;
+        else if (merge_listing(all[first].person, all[i].person, error))
+            cJSON_Delete(cJSON_DetachItemViaPointer(people, all[i].person));
+        else
+            return false;
+    }
+    return true;
+}
+
+/* ---- JSON ---- */
+
+static bool check_login(const cJSON *person, const char *key, struct error *error)
+{
+    const char *login = NULL;
+    return json_get_string(person, key, &login, error) && (!login || name_check(login, error));
+}
+
+/* Makes it "" if it is absent. */
+static bool check_label(cJSON *person, const char *key, struct error *error)
+{
+    const char *given = "";
+    if (!json_get_string(person, key, &given, error))
+        return false;
+    AUTO_STRBUF struct strbuf clean = {0};
+    text_add_line(&clean, given);
+    if (strlen(given) > LABEL_LIMIT || strcmp(strbuf_text(&clean), given) != 0)
+        return error_set(error, "\"%s\": must be one line of at most %d bytes, with no control codes", key,
+                         LABEL_LIMIT);
+    cJSON_DeleteItemFromObject(person, key);
+    return cJSON_AddStringToObject(person, key, strbuf_text(&clean)) || error_no_memory(error);
+}
+
+static bool check_person(cJSON *person, struct error *error)
+{
+    int role, line;
+    bool correct = false;
+    if (!cJSON_IsObject(person))
+        return error_set(error, "each of \"people\" must be an object");
+    if (!json_check_keys(
+            person, KEYS("name", "full_name", "email", "role", "line", "same_as", "correct", "new_login"),
+            error) ||
+        !json_get_int(person, "line", 1, INT32_MAX, &line, error))
+        return false;
+    const bool valid =
+        json_require(person, "name", error) && check_login(person, "name", error) &&
+        check_label(person, "full_name", error) && check_label(person, "email", error) &&
+        json_get_choice(person, "role", member_role_names, &role, error) &&
+        check_login(person, "same_as", error) && check_login(person, "new_login", error) &&
+        json_get_bool(person, "correct", &correct, error) &&
+        (!json_get(person, "same_as") || !json_get(person, "new_login") ||
+         error_set(error, "give \"same_as\" or \"new_login\", not both")) &&
+        (!correct || json_get(person, "same_as") || error_set(error, "\"correct\" needs \"same_as\""));
+    return valid || person_prefix_error(person, error);
+}
+
+static bool check_people(cJSON *people, struct error *error)
+{
+    FOREACH_ROW (person, people)
+        if (!check_person(person, error))
+            return false;
+    return merge_repeats(people, error);
+}
+
+cJSON *people_from_json(const cJSON *list, struct error *error)
+{
+    cJSON *people = cJSON_Duplicate(list, true);
+    if (people ? check_people(people, error) : error_no_memory(error))
+        return people;
+    cJSON_Delete(people);
+    return NULL;
+}
+
+/* ---- CSV ---- */
+
+static bool read_role(const char *cell, enum role *role, struct error *error)
+{
+    static const struct {
+        const char *name;
+        enum role role;
+    } names[] = {
+        {"", ROLE_NONE},
+        {"student", ROLE_STUDENT},
+        {"assistant", ROLE_ASSISTANT},
+        {"ta", ROLE_ASSISTANT},
+        {"instructor", ROLE_INSTRUCTOR},
+        {"teaching assistant", ROLE_ASSISTANT},
+        {"teacher", ROLE_INSTRUCTOR},
+    };
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strcasecmp(cell, names[i].name) == 0) {
+            *role = names[i].role;
+            return true;
+        }
+    return error_set(error, "\"%.40s\" is no role: write student, assistant or instructor", cell);
+}
+
+/* A login column before a student number, and an email address last. */
+static const char *login_of(const struct roll_columns *columns, const struct csv_row *row)
+{
+    const int order[] = {columns->ids[1], columns->ids[0], columns->ids[2],
+                         columns->ids[3] == columns->name && columns->email >= 0 ? -1 : columns->ids[3],
+                         columns->email};
+    for (size_t i = 0; i < COUNT_OF(order); i++)
+        if (*csv_cell(row, order[i]))
+            return csv_cell(row, order[i]);
+    return "";
+}
+
+/* A spreadsheet shortens a long number to such as 1.09551E+11, which many then share. */
+static bool is_rounded(const char *login)
+{
+    const char *rest = login + strspn(login, "0123456789.");
+    return rest > login && strncasecmp(rest, "E+", 2) == 0;
+}
+
+static bool read_row(const struct roll_columns *columns, const struct csv_row *row, cJSON *people,
+                     struct error *error)
+{
+    AUTO_STRBUF struct strbuf who = {0};
+    AUTO_STRBUF struct strbuf name = {0};
+    AUTO_STRBUF struct strbuf email = {0};
+    const char *login = login_of(columns, row);
+    /* Canvas puts rows that name nobody at the top, and its own test student at the end. */
+    if (!roll_write_row(&who, columns, row) ||
+        (columns->site == SITE_CANVAS && strcmp(csv_cell(row, columns->name), "Student, Test") == 0))
+        return true;
+    if (!*login)
+        return error_set(error, "%s has no login, id or email address", strbuf_text(&who));
+    if (is_rounded(login))
+        return error_set(
+            error,
+            "a spreadsheet has rounded this id to %.40s. Format that column as text, and export it again",
+            login);
+    text_add_line(&name, csv_cell(row, columns->first_name));
+    if (name.length && *csv_cell(row, columns->last_name))
+        strbuf_add_char(&name, ' ');
+    text_add_line(&name, csv_cell(row, columns->last_name));
+    if (!name.length && strcmp(csv_cell(row, columns->name), login) != 0)
+        text_add_line(&name, csv_cell(row, columns->name));
+    text_add_line(&email, csv_cell(row, columns->email));
+    if (name.length > LABEL_LIMIT || email.length > LABEL_LIMIT)
+        return error_set(error, "a name or an email address is over %d bytes", LABEL_LIMIT);
+    enum role role;
+    if (!read_role(csv_cell(row, csv_column(columns->header, KEYS("role"))), &role, error))
+        return false;
+    cJSON *person = json_append_object(people);
+    cJSON_AddNumberToObject(person, "line", row->line);
+    json_add_text(person, "name", login);
+    json_add_text(person, "full_name", strbuf_text(&name));
+    json_add_text(person, "email", strbuf_text(&email));
+    if (role)
+        json_add_text(person, "role", role_name(role));
+    return person || error_no_memory(error);
+}
+
+static bool read_rows(const struct csv *table, cJSON *people, struct error *error)
+{
+    /* A list of nothing but logins has a header of one column, which is found only when it is named. */
+    struct roll_columns columns;
+    const bool lone = table->count && table->row->count == 1 &&
+                      csv_column(table->row, KEYS("id", "login", "username", "user", "student id", "student",
+                                                  "email")) == 0;
+    if (!roll_find_columns(table, lone ? csv_cell(table->row, 0) : NULL, &columns, error))
+        return false;
+    for (const struct csv_row *row = columns.header + 1; row < table->row + table->count; row++)
+        if (!read_row(&columns, row, people, error))
+            return error_prefix(error, "line %d", row->line);
+    return true;
+}
+
+cJSON *people_from_csv(const struct csv *table, struct error *error)
+{
+    AUTO_JSON cJSON *rows = cJSON_CreateArray();
+    return read_rows(table, rows, error) ? people_from_json(rows, error) : NULL;
+}
