@@ -140,7 +140,7 @@ def test_what_is_no_log_is_status_2_with_the_cause(tilejudge, log, words):
 
 DAMAGED = {
     "wrong CRC": (lambda data: data[:-8] + bytes([data[-8] ^ 1]) + data[-7:], "is damaged"),
-    "wrong CRC, padded": (lambda data: data[:-8] + bytes([data[-8] ^ 1]) + data[-7:] + bytes(99), "is damaged"),
+    "wrong CRC, padded": (lambda data: data[:-8] + bytes(4) + data[-4:] + bytes(99), "is damaged"),
     "cut in the trailer": (lambda data: data[:-1], "is cut off"),
     "cut, then padded": (lambda data: data[:-6] + bytes(4096), "is damaged"),
     "second member cut": (lambda data: data + data[:1], "is cut off"),
