@@ -157,6 +157,8 @@ static bool configure(struct agent *agent, char *spec, const struct rules *rules
     if (!kind)
         return false;
     agent->rules = rules;
+    if (weights && !(agent->weights_path = strdup(weights)))
+        return error_no_memory(error);
     if (role == AGENT_ADVERSARY && !kind->place) {
         agent->slide = slide_at_random;
         agent->depth = 1;
@@ -218,9 +220,22 @@ struct agent *agent_on_network(const struct network *network, const struct rules
 
 void agent_free(struct agent **agent)
 {
-    if (*agent)
+    if (*agent) {
         network_free(&(*agent)->own_network);
+        free((*agent)->weights_path);
+    }
     free(TAKE(*agent));
+}
+
+bool agent_exists(const char *name)
+{
+    struct error unknown;
+    return find_kind(name, &unknown);
+}
+
+const char *agent_weights_path(const struct agent *agent)
+{
+    return agent ? agent->weights_path : NULL;
 }
 
 const char *agent_name(const struct agent *agent)

@@ -25,6 +25,10 @@ bool agent_check_untrusted(const char *spec, struct error *error);
 /* For AUTO(agent_free). Takes NULL. */
 void agent_free(struct agent **agent);
 
+/* Whether a spec may start with this word. */
+bool agent_exists(const char *name);
+/* The file that its spec names, or NULL. Takes NULL. */
+const char *agent_weights_path(const struct agent *agent);
 /* The spec's first word. */
 const char *agent_name(const struct agent *agent);
 /* Refuses one that has no adversary of its own. */

@@ -25,6 +25,7 @@ struct agent {
     const struct network *network; /* NULL makes every afterstate worth 0 */
     float reward_weight, lost;
     struct network *own_network;
+    char *weights_path;
 };
 
 struct thinker {

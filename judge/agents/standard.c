@@ -5,7 +5,6 @@
 #include "judge/agents/standard.h"
 
 #include <fcntl.h>
-#include <glob.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <sys/file.h>
@@ -16,6 +15,7 @@
 #include "judge/agents/pace.h"
 #include "judge/agents/weights_file.h"
 #include "validator/support/cleanup.h"
+#include "validator/support/file.h"
 #include "validator/support/seconds.h"
 
 enum {
@@ -162,27 +162,12 @@ static bool take_lock(const struct training *training, int fd, struct error *err
     return true;
 }
 
-/* Removes what a trainer was writing when it was killed: see file_draft_open. */
-static void remove_drafts(const char *path)
-{
-    AUTO_STRBUF struct strbuf pattern = {0};
-    for (; *path; path++)
-        strbuf_printf(&pattern, "%s%c", strchr("\\*?[", *path) ? "\\" : "", *path);
-    strbuf_add_text(&pattern, ".*.part");
-    glob_t found;
-    if (pattern.failed || glob(pattern.data, 0, NULL, &found) != 0)
-        return;
-    for (size_t i = 0; i < found.gl_pathc; i++)
-        unlink(found.gl_pathv[i]);
-    globfree(&found);
-}
-
 /* Only damage is a reason to start again: a file that cannot be read just now may hold hours of work. */
 static bool start_network(struct training *training, int which, struct error *error)
 {
     const struct paths *paths = &training->paths;
     struct trainer *trainer = &training->trainer[which];
-    remove_drafts(paths->checkpoint[which]);
+    file_remove_drafts(paths->checkpoint[which]);
     const char *const files[] = {paths->weights[which], paths->checkpoint[which]};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         const bool sound = weights_file_resume(files[i], training->rules, trainer, error);

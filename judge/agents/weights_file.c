@@ -216,3 +216,8 @@ struct network *weights_file_load(const char *path, const struct rules *rules, s
     AUTO(trainer_free) struct trainer trainer = {0};
     return read_file(path, rules, &trainer, false, error) ? TAKE(trainer.network) : NULL;
 }
+
+bool weights_file_recognize(const char *start, size_t length)
+{
+    return length >= strlen(MAGIC) && memcmp(start, MAGIC, strlen(MAGIC)) == 0;
+}

@@ -15,3 +15,6 @@ bool weights_file_resume(const char *path, const struct rules *rules, struct tra
 
 /* Reads only what play needs. */
 struct network *weights_file_load(const char *path, const struct rules *rules, struct error *error);
+
+/* Whether a file that starts with these bytes is one, of any format. */
+bool weights_file_recognize(const char *start, size_t length);

@@ -294,6 +294,16 @@ static void note_absent(struct class *class)
         roll_note(&class->notes, "Not in this download, so their earlier results are kept", &absent);
 }
 
+static void note_edited_feedback(struct class *class)
+{
+    AUTO_WORDS struct words kept = {0};
+    FOREACH_STUDENT (student, class)
+        if (student->edited_feedback)
+            words_add(&kept, student->edited_feedback);
+    roll_note(&class->notes, "Feedback pages with your edits were written anew. Your versions are kept as",
+              &kept);
+}
+
 bool batch_run(const struct batch *batch, struct error *error)
 {
     struct class *class = batch->class;
@@ -320,6 +330,7 @@ bool batch_run(const struct batch *batch, struct error *error)
         return false;
     note_older(class, session.problem_stamp);
     note_absent(class);
+    note_edited_feedback(class);
     return !session.failed && compare_sources(class, &starter, error) && views_save_class(class, error) &&
            class_save(class, CLASS_COMPLETE, error);
 }

@@ -4,6 +4,8 @@
 #include <math.h>
 
 #include "judge/class/views.h"
+#include "judge/grading/result_files.h"
+#include "judge/support/checksums.h"
 #include "validator/engine/random.h"
 #include "validator/support/file.h"
 
@@ -12,7 +14,7 @@
 #define RUBRIC_FILE "rubric.json"
 
 static const char *const state_names[] = {"grading", "regrading", "complete", NULL};
-static const char *const setting_keys[] = {"due",   "zone",       "dates",   "weights_name",
+static const char *const setting_keys[] = {"due",   "zone",       "dates",   "encoding", "weights_name",
                                            "times", "extensions", "weights", "starter"};
 
 struct class_path class_path(const struct class *class, const struct student *student, const char *name)
@@ -44,6 +46,7 @@ static void student_free(struct student *student)
 {
     free(student->id);
     free(student->name);
+    free(student->edited_feedback);
     prints_free(&student->prints);
     result_free(&student->result);
 }
@@ -188,10 +191,9 @@ bool class_save_student(const struct class *class, struct student *student, stru
 {
     struct result *result = &student->result;
     const struct class_path own = class_path(class, student, STUDENT_FILE);
-    if (student->ran && unlink(own.text) != 0 && errno != ENOENT)
-        return error_errno(error, "cannot remove %s", own.text);
-    if (student->ran)
-        scratch_remove(class_path(class, student, "").text);
+    if (student->ran &&
+        !(file_remove(own.text, error) && result_remove(class_path(class, student, "").text, error)))
+        return false;
     const bool saved = (!student->ran || result_save(result, class_path(class, student, ".").text, error)) &&
                        views_save_feedback(class, student, error) &&
                        (student->ran || save_json(class_path(class, student, "result.json").text,
@@ -315,6 +317,12 @@ bool class_set_problem(struct class *class, const struct problem *problem, struc
     return true;
 }
 
+static bool is_rubric_in_force(const struct class *class, const struct strbuf *text)
+{
+    return text->length == class->rubric_text.length &&
+           memcmp(text->data, class->rubric_text.data, text->length) == 0;
+}
+
 bool class_read_rubric(struct class *class, const char *path, struct error *error)
 {
     char latest[PATH_MAX + sizeof RUBRIC_FILE];
@@ -326,8 +334,9 @@ bool class_read_rubric(struct class *class, const char *path, struct error *erro
         !file_read(chosen, JSON_FILE_LIMIT, &class->rubric_text, error) ||
         !file_read(latest, JSON_FILE_LIMIT, &text, error))
         return false;
-    if (!path && (text.length != class->rubric_text.length ||
-                  memcmp(text.data, class->rubric_text.data, text.length) != 0))
+    AUTO_FREE char *real_chosen = realpath(chosen, NULL), *real_kept = realpath(kept.text, NULL);
+    class->rubric_is_kept = real_chosen && real_kept && strcmp(real_chosen, real_kept) == 0;
+    if (!path && !is_rubric_in_force(class, &text))
         words_printf(&class->notes,
                      "The class keeps its own rubric, and the problem's now differs. To see what that would "
                      "change: tilejudge regrade %s --rubric %s",
@@ -335,6 +344,24 @@ bool class_read_rubric(struct class *class, const char *path, struct error *erro
     return true;
 }
 
+bool class_check_edits(const struct class *class, struct error *error)
+{
+    const struct class_path kept = class_path(class, NULL, RUBRIC_FILE);
+    AUTO_STRBUF struct strbuf text = {0};
+    enum checksum_state state;
+    if (!checksums_check(class->folder, GRADES_FILE, error) ||
+        !checksums_state(class->folder, RUBRIC_FILE, &state, error) ||
+        (state == CHECKSUM_EDITED && !file_read(kept.text, JSON_FILE_LIMIT, &text, error)))
+        return false;
+    return state != CHECKSUM_EDITED || is_rubric_in_force(class, &text) ||
+           error_set(error,
+                     "%s was edited, and another rubric would replace it. To use your edits, run regrade "
+                     "with --rubric %s. "
+                     "To use the other rubric, rename or remove the edited file",
+                     kept.text, kept.text);
+}
+
+/* A rubric that was edited in place stays marked as edited, because it may be the only copy. */
 bool class_save(struct class *class, enum class_state state, struct error *error)
 {
     cJSON *json = cJSON_CreateObject();
@@ -346,7 +373,6 @@ bool class_save(struct class *class, enum class_state state, struct error *error
     for (int setting = 0; setting < SETTINGS; setting++)
         json_add_text(json, setting_keys[setting], class_setting(class, setting));
     return save_json(class_path(class, NULL, CLASS_FILE).text, json, error) &&
-           (state == CLASS_COMPLETE ||
-            file_replace(class_path(class, NULL, RUBRIC_FILE).text, class->rubric_text.data,
-                         class->rubric_text.length, error));
+           (state == CLASS_COMPLETE || class->rubric_is_kept ||
+            checksums_write(class->folder, RUBRIC_FILE, &class->rubric_text, &class->notes, error));
 }

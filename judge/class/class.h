@@ -38,6 +38,7 @@ struct student {
     double grade_before;         /* as it was loaded; NAN for none */
     bool had_result, ran, stale; /* `stale`: the files are behind what is in memory */
     struct likeness likeness;
+    char *edited_feedback; /* where their feedback.html was set aside, as it had been edited; or NULL */
 };
 
 /* Options that hold for later commands too, until they are given again. */
@@ -45,6 +46,7 @@ enum setting {
     SETTING_DUE,
     SETTING_ZONE,
     SETTING_DATES,
+    SETTING_ENCODING,
     SETTING_WEIGHTS_NAME,
     SETTING_TIMES, /* paths, from here on */
     SETTING_EXTENSIONS,
@@ -76,6 +78,7 @@ struct class
     const struct problem *problem;
     struct rubric rubric;
     struct strbuf rubric_text;
+    bool rubric_is_kept; /* it was read from the class's own rubric.json */
 
     struct zone *zone;  /* for showing times; NULL with no due time */
     int64_t due;        /* 0 for none */
@@ -107,9 +110,13 @@ bool class_read_rubric(struct class *class, const char *path, struct error *erro
 /* Adds the students who are new. The download must outlive the class. */
 bool class_add_download(struct class *class, const struct download *download, struct error *error);
 
+/* Refuses if saving the class would replace an edit to grades.csv or rubric.json. Needs class_read_rubric. */
+bool class_check_edits(const struct class *class, struct error *error);
+
 /* Writes class.json and, when work starts, the rubric. */
 bool class_save(struct class *class, enum class_state state, struct error *error);
-/* Writes a student's files: all after a run, and otherwise those that a regrade changes. */
+/* Writes a student's files: all after a run, and otherwise those that a regrade changes. Other files in their
+ * folder stay. */
 bool class_save_student(const struct class *class, struct student *student, struct error *error);
 
 struct class_path {

@@ -151,6 +151,7 @@ static bool read_table(struct reckoning *reckoning, enum setting setting, struct
     AUTO_WORDS struct words strays = {0}, guesses = {0}, idle = {0};
     if (!path)
         return true;
+    table.csv.charset = class_setting(reckoning->class, SETTING_ENCODING);
     if (!csv_read_file(path, &table.csv, error))
         return false;
     if (!find_columns(&table, extensions, error))

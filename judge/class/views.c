@@ -5,6 +5,7 @@
 
 #include "judge/class/result_html.h"
 #include "judge/pages/viewer.h"
+#include "judge/support/checksums.h"
 #include "validator/support/file.h"
 #include "validator/support/text.h"
 
@@ -68,6 +69,22 @@ static void read_output(const char *path, struct strbuf *text)
         file_read(path, OUTPUT_LIMIT, text, &absent);
 }
 
+/* Which pages change is known only after the runs, so an edit to one is kept and does not stop the command.
+ */
+static bool replace_feedback(const struct class *class, struct student *student, const struct strbuf *page,
+                             struct error *error)
+{
+    static const char name[] = "feedback.html";
+    const struct class_path folder = class_path(class, student, ""), path = class_path(class, student, name);
+    enum checksum_state state;
+    if (!checksums_state(folder.text, name, &state, error) ||
+        (state == CHECKSUM_EDITED && !(student->edited_feedback = file_set_aside(path.text, error))))
+        return false;
+    file_remove_drafts(path.text);
+    return checksums_record(folder.text, name, hash_of(strbuf_text(page), page->length), error) &&
+           file_replace_text(path.text, page, error);
+}
+
 bool views_save_feedback(const struct class *class, struct student *student, struct error *error)
 {
     AUTO_STRBUF struct strbuf out = {0}, who = {0}, title = {0};
@@ -94,7 +111,7 @@ bool views_save_feedback(const struct class *class, struct student *student, str
         viewer_write_totals(&out, &view);
     }
     page_end(&out, &page);
-    return file_replace_text(class_path(class, student, "feedback.html").text, &out, error);
+    return replace_feedback(class, student, &out, error);
 }
 
 /* ---- grades.csv ---- */
@@ -186,7 +203,7 @@ static void write_grades(struct strbuf *out, const struct class *class)
     out->failed |= table.failed;
 }
 
-bool views_save_class(const struct class *class, struct error *error)
+bool views_save_class(struct class *class, struct error *error)
 {
     AUTO_STRBUF struct strbuf grades = {0}, page = {0};
     AUTO(overview_free) struct overview overview = {0};
@@ -194,6 +211,6 @@ bool views_save_class(const struct class *class, struct error *error)
         return error_no_memory(error);
     write_grades(&grades, class);
     views_write_class_page(&page, class, &overview);
-    return file_replace_text(class_path(class, NULL, "grades.csv").text, &grades, error) &&
+    return checksums_write(class->folder, GRADES_FILE, &grades, &class->notes, error) &&
            file_replace_text(class_path(class, NULL, "index.html").text, &page, error);
 }

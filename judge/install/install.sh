@@ -1,31 +1,77 @@
 #!/bin/sh
 # Usage: install.sh BUILD PREFIX [DESTDIR]      or      install.sh --remove PREFIX [DESTDIR]
 # The programs and the problems go in one private folder, which no box can see: a submission must neither read a
-# solution nor run the solver. Its file "installed" lists what lies outside it, for removal.
+# solution nor run the solver. Its file "installed" lists every installed file as "SHA-256  PATH". Only a file that
+# still matches its line is ever removed or replaced.
 set -eu
 umask 022
 here=$(dirname "$0")
 build=$1 prefix=${2%/}
 root=${3:-}$prefix
-home=$root/lib/tilejudge
+private=lib/tilejudge
+list=$root/$private/installed
 
 case $2 in
 /*) ;;
 *) echo "PREFIX must be an absolute path, not \"$2\"." >&2 && exit 2 ;;
 esac
 
-remove() {
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+stage=$work/stage
+home=$stage/$private
+
+# Reads paths below the folder $1, and prints the line of the list for each that is a file or a link.
+describe() (
+    cd "$1/"
+    : >"$work/plain"
     while IFS= read -r path; do
-        rm -rf "${root:?}/${path:?}"
-    done <"$home/installed"
-    rm -rf "$home"
+        if [ -L "$path" ]; then
+            printf '%s  %s\n' "$(readlink "$path" | sha256sum | cut -c1-64)" "$path"
+        elif [ -f "$path" ]; then
+            printf '%s\0' "$path" >>"$work/plain"
+        fi
+    done
+    xargs -0r sha256sum <"$work/plain"
+)
+
+paths() { cut -c67- "$@"; }
+
+# An older list has no hashes, and names only what lies outside the private folder. It was written last, so what is
+# newer is the user's. So is a problem that tilejudge does not ship.
+unedited_without_hashes() {
+    { cat "$list" && printf '%s\n' "$private/bin" "$private/complete.sh" &&
+        find problems -mindepth 1 -maxdepth 1 -printf "$private/problems/%f\n"; } | while IFS= read -r path; do
+        (cd "$root/" && { [ -e "$path" ] || [ -L "$path" ]; } && find "$path" ! -type d \
+            \( ! -newer "$private/installed" -o -path "$(tail -n 1 "$private/installed")" \)) || true
+    done
 }
 
-# Makes way for a path under the prefix, lists it, and prints where it is.
+# Prints the installed files that are as they were installed.
+unedited() {
+    if [ ! -f "$list" ]; then
+        return
+    elif grep -Eq '^[0-9a-f]{64}  ' "$list"; then
+        paths "$list" | describe "$root" | { grep -Fxf "$list" || true; } | paths
+    else
+        unedited_without_hashes
+    fi
+}
+
+remove() {
+    while IFS= read -r path; do
+        rm -f "$root/$path"
+    done <"$work/unedited"
+    rm -f "$list"
+    for folder in "$root/$private" "$root/share/doc/tilejudge"; do
+        [ ! -d "$folder" ] || find "$folder" -type d -empty -delete
+    done
+}
+
+# Makes way for a path in the stage, and prints where it is.
 claim() {
-    mkdir -p "$(dirname "$root/$1")"
-    echo "$1" >>"$home/installed"
-    echo "$root/$1"
+    mkdir -p "$(dirname "$stage/$1")"
+    echo "$stage/$1"
 }
 
 fill_in() {
@@ -39,14 +85,18 @@ copy_tree() {
     chmod -R u+w,go=u-w "$2"
 }
 
+unedited >"$work/unedited"
 if [ "$build" = --remove ]; then
-    [ -f "$home/installed" ] || { echo "tilejudge is not installed under ${root:-/}." >&2 && exit 2; }
+    [ -f "$list" ] || { echo "tilejudge is not installed under ${root:-/}." >&2 && exit 2; }
+    { paths "$list" | grep -Fxvf "$work/unedited" || true; } >"$work/edited"
     remove
+    describe "$root" <"$work/edited" | paths | while IFS= read -r path; do
+        echo "Kept $root/$path, because it was edited."
+    done
+    [ ! -d "$root/$private" ] || echo "Kept $root/$private, because it holds files of yours."
     exit
 fi
 
-# An upgrade leaves nothing of the version before.
-[ ! -f "$home/installed" ] || remove
 mkdir -p "$home/bin/libexec"
 ln -sf ../lib/tilejudge/bin/tilejudge "$(claim bin/tilejudge)"
 install -m 755 "$build/tilejudge" "$home/bin"
@@ -68,3 +118,20 @@ fill_in tilejudge.bash share/bash-completion/completions/tilejudge
 fill_in tilejudge.service lib/systemd/system/tilejudge.service
 fill_in tilejudge-worker.service lib/systemd/system/tilejudge-worker.service
 fill_in tilejudge.sysusers lib/sysusers.d/tilejudge.conf
+
+(cd "$stage" && find . ! -type d -printf '%P\n') | describe "$stage" >"$work/installed"
+mkdir -p "$root/"
+paths "$work/installed" | describe "$root" | grep -Fxvf "$work/installed" | paths |
+    { grep -Fxvf "$work/unedited" || true; } >"$work/in-the-way"
+if [ -s "$work/in-the-way" ]; then
+    echo "These files under ${root:-/} are yours or have your edits, and installing would replace them:" >&2
+    sed 's/^/  /' "$work/in-the-way" >&2
+    echo "Nothing was changed. Move them away, or choose another PREFIX." >&2
+    exit 2
+fi
+
+# An upgrade leaves nothing of the version before. Folders that exist keep their modes.
+remove
+(cd "$stage" && find . -mindepth 1 -type d -print0) | (cd "$root/" && xargs -0 mkdir -p)
+cp "$work/installed" "$list"
+(cd "$stage" && find . ! -type d -print0 | tar -cf - --null -T -) | tar -xf - -C "$root/" --no-same-owner -m

@@ -1,31 +1,74 @@
 /*
  * A backup is a data folder. The database is copied first, and put in place last: stored files
  * never change and none in use is removed, so all that it names are there by then, and a backup cut
- * short leaves the one before.
+ * short leaves the one before. Drafts are written in the folder MARKER, which is empty at other times.
  */
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <string.h>
+#include <sys/file.h>
 
-#include "judge/grading/scratch.h"
 #include "judge/online/home.h"
 #include "judge/support/listing.h"
+#include "validator/support/file.h"
 
 #define MARKER "backup"
 
+static bool is_draft(const char *name)
+{
+    return fnmatch(HOME_DATABASE "?(-journal|-wal|-shm)", name, FNM_EXTMATCH) == 0 ||
+           fnmatch("draft-??????", name, 0) == 0;
+}
+
+static bool is_hash_prefix(const char *name)
+{
+    return strlen(name) == 2 && strspn(name, "0123456789abcdef") == 2;
+}
+
+static bool is_own_folder(const char *name)
+{
+    return strcmp(name, MARKER) == 0 || strcmp(name, HOME_FILES) == 0;
+}
+
+/* Many users have a folder called "backup", so all of the layout must fit, of a whole backup or a cut one. */
+static bool is_backup(const char *folder)
+{
+    const struct path marker = path_join(folder, MARKER), files = path_join(folder, HOME_FILES);
+    if (access(files.text, F_OK) != 0)
+        return listing_is_empty(marker.text, NULL) && listing_is_empty(folder, is_own_folder);
+    return listing_is_empty(marker.text, is_draft) && listing_is_empty(files.text, is_hash_prefix) &&
+           (access(path_join(folder, HOME_DATABASE).text, F_OK) == 0 ||
+            listing_is_empty(folder, is_own_folder));
+}
+
+static bool remove_drafts(const char *marker, struct error *error)
+{
+    AUTO_WORDS struct words names = {0};
+    if (!listing_read(marker, &names))
+        return error_errno(error, "cannot read %s", marker);
+    for (size_t i = 0; i < names.count; i++)
+        if (is_draft(names.item[i]) && !file_remove(path_join(marker, names.item[i]).text, error))
+            return false;
+    return true;
+}
+
 /* A backup that has been served from is a judge in its own right, with a work folder. */
-static bool prepare_folder(const char *folder, struct error *error)
+static bool prepare_folder(const char *folder, int *lock, struct error *error)
 {
     const struct path marker = path_join(folder, MARKER);
     if (!folder_make_all(folder, error))
         return false;
+    *lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (*lock >= 0 && flock(*lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+        return error_set(error, "another tilejudge is writing %s; wait until it ends", folder);
     if (access(path_join(folder, "work").text, F_OK) == 0 ||
         access(path_join(folder, HOME_POSTGRES).text, F_OK) == 0 ||
         access(path_join(folder, HOME_DATABASE "-wal").text, F_OK) == 0)
         return error_set(error, "%s is the data folder of a judge that has run; name a new folder", folder);
-    if (!listing_is_empty(folder, NULL) && access(marker.text, F_OK) != 0)
-        return error_set(error, "%s is neither empty nor an earlier backup", folder);
-    scratch_remove(marker.text);
-    return folder_make(marker.text, error) && folder_make(path_join(folder, HOME_FILES).text, error);
+    if (!listing_is_empty(folder, NULL) && !is_backup(folder))
+        return error_set(error, "%s is neither empty nor an earlier backup; name a new folder", folder);
+    return folder_make(marker.text, error) && remove_drafts(marker.text, error) &&
+           folder_make(path_join(folder, HOME_FILES).text, error);
 }
 
 struct copying {
@@ -71,7 +114,8 @@ bool home_backup(const struct home *home, const char *folder, struct backup_size
                       database = path_join(folder, HOME_DATABASE);
     const struct blobs to = {.folder = files.text, .work = work.text};
     *size = (struct backup_size){0};
-    if (!prepare_folder(folder, error) || !copy_database(home, draft.text, error) ||
+    AUTO_CLOSE int lock = -1;
+    if (!prepare_folder(folder, &lock, error) || !copy_database(home, draft.text, error) ||
         !blobs_each(&home->blobs, copy_file, &(struct copying){&home->blobs, &to, size}, error))
         return false;
     return (rename(draft.text, database.text) == 0 ||

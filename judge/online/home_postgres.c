@@ -114,11 +114,22 @@ static bool copy_judge(const struct home *home, const char *url, struct move *mo
     return join(to, home->folder, move->url, error) || error_prefix(error, "%s", move->url);
 }
 
+/* A note that is there already was left by a move that failed, unless it cannot be read as one. */
+static bool check_names_free(const char *folder, struct error *error)
+{
+    const struct path moved = path_join(folder, HOME_MOVED);
+    AUTO_JSON cJSON *note = NULL;
+    if (access(moved.text, F_OK) == 0)
+        return error_set(error, "%s exists, and the move would replace it; rename or remove it first",
+                         moved.text);
+    return read_note(folder, &note, error);
+}
+
 bool home_move(const char *folder, const char *url, struct move *move, struct error *error)
 {
     AUTO(home_close) struct home home = {0};
     if (!(move->url = postgres_public_url(url, error)) || !home_open_alone(&home, folder, error) ||
-        !copy_judge(&home, url, move, error))
+        !check_names_free(home.folder, error) || !copy_judge(&home, url, move, error))
         return false;
     /* Closing it empties its log into the file. */
     database_close(&home.database);

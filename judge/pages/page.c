@@ -4,6 +4,9 @@
 
 #include "validator/support/embed.h"
 
+#define PAGE_START "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+#define TITLE_END " · tilejudge</title>"
+
 EMBED_FILE(page_css, "judge/pages/assets/page.css");
 EMBED_FILE(board_css, "judge/pages/assets/board.css");
 EMBED_FILE(viewer_css, "judge/pages/assets/viewer.css");
@@ -54,12 +57,11 @@ static void add_assets(struct strbuf *out, const struct page *page, bool scripts
 
 void page_begin(struct strbuf *out, const struct page *page)
 {
-    html_add(out, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-                  "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n");
+    html_add(out, PAGE_START "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n");
     if (!page->assets_url)
         html_add(out, "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
                       "img-src data:; script-src 'unsafe-inline'; style-src 'unsafe-inline'\">\n");
-    html_add(out, "<title>%s · tilejudge</title>\n<link rel=\"icon\" href=\"data:,\">\n", page->title);
+    html_add(out, "<title>%s" TITLE_END "\n<link rel=\"icon\" href=\"data:,\">\n", page->title);
     add_assets(out, page, false);
     html_add(out, "</head>\n<body>\n<main>\n");
 }
@@ -69,6 +71,11 @@ void page_end(struct strbuf *out, const struct page *page)
     html_add(out, "</main>\n<footer>tilejudge</footer>\n");
     add_assets(out, page, true);
     html_add(out, "</body>\n</html>\n");
+}
+
+bool page_recognize(const char *text)
+{
+    return strncmp(text, PAGE_START, strlen(PAGE_START)) == 0 && strstr(text, TITLE_END);
 }
 
 static const struct page_asset *find_among(const struct page_asset *asset, const char *name)

@@ -29,6 +29,8 @@ struct page {
 /* Writes up to and including <main>; page_end writes from </main> on. */
 void page_begin(struct strbuf *out, const struct page *page);
 void page_end(struct strbuf *out, const struct page *page);
+/* Whether text starts as page_begin starts a page. */
+bool page_recognize(const char *text);
 
 /* The assets that a page uses, one by one, and then NULL. */
 const struct page_asset *page_asset_at(const struct page *page, size_t index);

@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <sys/file.h>
 
+#include "judge/grading/result_files.h"
 #include "judge/support/listing.h"
 #include "judge/tournament/digest.h"
 #include "judge/tournament/state.h"
@@ -161,10 +162,19 @@ static bool read_manifest(struct tournament *tournament, cJSON **kept, struct er
                           tournament->spec.folder)) &&
                (grading->seeded || random_fresh_seed(&grading->seed, error));
     *kept = json_read_file(path.text, JSON_FILE_LIMIT, error);
-    return *kept &&
-           ((json_check_format(*kept, TOURNAMENT_FORMAT, error) && json_require(*kept, "seed", error) &&
-             (grading->seeded || json_get_seed(*kept, "seed", &grading->seed, error))) ||
-            error_prefix(error, "%s", path.text));
+    return *kept && ((json_check_format(*kept, TOURNAMENT_FORMAT, error) &&
+                      json_require(*kept, "seed", error) && json_require(*kept, "entries", error) &&
+                      (grading->seeded || json_get_seed(*kept, "seed", &grading->seed, error))) ||
+                     error_prefix(error, "%s", path.text));
+}
+
+static bool forget_builds(const struct tournament *tournament, const cJSON *kept, struct error *error)
+{
+    const int count = cJSON_GetArraySize(json_get(kept, "entries"));
+    for (int entry = 0; entry < count; entry++)
+        if (!result_remove(tournament_path(tournament, "state/entries/%d", entry).text, error))
+            return false;
+    return true;
 }
 
 bool tournament_claim_folder(struct tournament *tournament, struct error *error)
@@ -181,15 +191,17 @@ bool tournament_claim_folder(struct tournament *tournament, struct error *error)
     const struct tournament_path tables = tournament_path(tournament, "state/tables");
     if (difference.length) {
         /* Until a table is played there is nothing to lose, and a mended entry is welcome. */
-        if (rmdir(tables.text) != 0 && errno != ENOENT)
+        if (access(tournament_path(tournament, "standings.json").text, F_OK) == 0 ||
+            (rmdir(tables.text) != 0 && errno != ENOENT))
             return error_set(
                 error,
                 "%s holds another tournament: %s. To go on with that one, give what it was given; "
                 "for a new one, choose another folder",
                 tournament->spec.folder, difference.data);
     }
-    if (difference.length || (tournament->spec.builds_afresh && rmdir(tables.text) == 0))
-        scratch_remove(tournament_path(tournament, "state").text);
+    if ((difference.length || (tournament->spec.builds_afresh && rmdir(tables.text) == 0)) &&
+        !forget_builds(tournament, kept, error))
+        return false;
     return ((kept && !difference.length) ||
             json_write_file(tournament_path(tournament, TOURNAMENT_MANIFEST).text, wanted, error)) &&
            file_make_folders(tables.text, error);

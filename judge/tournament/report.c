@@ -3,9 +3,9 @@
 #include <math.h>
 
 #include "judge/grading/wording.h"
+#include "judge/support/checksums.h"
 #include "judge/tournament/state.h"
 #include "validator/support/csv.h"
-#include "validator/support/file.h"
 #include "validator/support/text.h"
 
 enum {
@@ -143,17 +143,23 @@ static void write_games(struct csv_writer *sheet, const struct tournament *tourn
     }
 }
 
-static bool save_sheet(const struct tournament *tournament, const char *name,
+static bool save_sheet(struct tournament *tournament, const char *name,
                        void (*fill)(struct csv_writer *sheet, const struct tournament *tournament),
                        struct error *error)
 {
     AUTO_STRBUF struct strbuf text = {0};
     strbuf_add_text(&text, CSV_MARK);
     fill(&(struct csv_writer){.out = &text}, tournament);
-    return file_replace_text(tournament_path(tournament, "%s", name).text, &text, error);
+    return checksums_write(tournament->spec.folder, name, &text, &tournament->notes, error);
 }
 
-bool tournament_save_sheets(const struct tournament *tournament, struct error *error)
+bool tournament_check_sheets(const struct tournament *tournament, struct error *error)
+{
+    return checksums_check(tournament->spec.folder, "standings.csv", error) &&
+           checksums_check(tournament->spec.folder, "games.csv", error);
+}
+
+bool tournament_save_sheets(struct tournament *tournament, struct error *error)
 {
     return save_sheet(tournament, "standings.csv", write_standings, error) &&
            save_sheet(tournament, "games.csv", write_games, error);

@@ -51,6 +51,7 @@ struct tournament {
     uint32_t *by_pair;          /* all matches: those of a pair are together, and in order */
     size_t repeats;
     bool ended;
+    struct words notes;
 };
 
 struct tournament_path {
@@ -101,8 +102,10 @@ size_t tournament_pair_length(const struct tournament *tournament, size_t first)
 
 /* ---- report.c ---- */
 
-/* standings.csv and games.csv. */
-bool tournament_save_sheets(const struct tournament *tournament, struct error *error);
+/* Refuses a folder in which standings.csv or games.csv was edited. */
+bool tournament_check_sheets(const struct tournament *tournament, struct error *error);
+/* Writes those two. */
+bool tournament_save_sheets(struct tournament *tournament, struct error *error);
 /* "Round robin of 40 entrants, 3 matches a pair: 4,680 games" */
 void tournament_describe(struct strbuf *out, const struct tournament *tournament);
 /* Why some matches are not rated, or nothing. */

@@ -103,7 +103,7 @@ static bool set_up(struct tournament *tournament, const struct tournament_spec *
     tournament->grading.progress = NULL;
     tournament->spec.plan.matches = spec->plan.matches ?: DEFAULT_MATCHES;
     if (!check_spec(&tournament->spec, error) || !hide_files(tournament, error) ||
-        !tournament_claim_folder(tournament, error))
+        !tournament_claim_folder(tournament, error) || !tournament_check_sheets(tournament, error))
         return false;
     tournament->entrants = calloc(spec->count, sizeof *tournament->entrants);
     for (size_t i = 0; tournament->entrants && i < spec->count; i++)
@@ -136,6 +136,7 @@ void tournament_close(struct tournament **tournament)
         free(arrays[i]);
     strbuf_free(&own->tables);
     words_free(&own->hidden);
+    words_free(&own->notes);
     cleanup_close(&own->lock);
     free(own);
 }
@@ -176,4 +177,9 @@ bool tournament_admit(struct tournament *tournament, size_t entry, const struct 
 const struct result *tournament_result(const struct tournament *tournament, size_t entry)
 {
     return &tournament->entrants[entry].result;
+}
+
+const struct words *tournament_notes(const struct tournament *tournament)
+{
+    return &tournament->notes;
 }

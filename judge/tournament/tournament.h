@@ -104,6 +104,8 @@ bool tournament_finish(struct tournament *tournament, struct error *error);
 bool tournament_write_pages(const struct tournament *tournament, struct error *error);
 /* With the grade. Its `findings` have the rating. */
 const struct result *tournament_result(const struct tournament *tournament, size_t entry);
+/* Sentences for the user, about files of the folder that were set aside. */
+const struct words *tournament_notes(const struct tournament *tournament);
 /* What standings.json holds. NULL if memory ran out. */
 cJSON *tournament_to_json(const struct tournament *tournament);
 /* The standings, for a terminal. */

@@ -246,3 +246,19 @@ def test_lateness_that_the_rubric_ignores_is_pointed_out(room, tilejudge):
     assert report["notes"] == ["Late at no cost, as the rubric does not use days_late: s2."]
     assert "name a folder in its students/" in tilejudge("export", "gradescope", room.out).err
     assert tilejudge("export", "gradescope", room.out / "students/s2").json["score"] == 100
+
+
+def test_tables_in_a_declared_encoding_which_the_folder_remembers(tmp_path, tilejudge):
+    room = Classroom(tmp_path)
+    write(room.inbox, {"許功蓋.py": room.python()})
+    write(tmp_path, {"times.csv": "id,handed in\n許功蓋,2026-10-05 12:00\n".encode("big5"),
+                     "more.csv": "id,days\n許功蓋,1\n".encode("big5")})
+    lateness = ("--due=2026-10-03 23:59 UTC", "--times", tmp_path / "times.csv")
+    done = room.run_all(*lateness)
+    assert done.status == 2 and "times.csv" in done.err and "--encoding BIG5" in done.err, done
+    room.grade_all({}, *lateness, "--encoding=BIG5")
+    assert room.grades() == {"許功蓋": "80.00"}
+    extend = ("regrade", room.out, "--extensions", tmp_path / "more.csv", "--apply")
+    assert "--encoding BIG5" in tilejudge(*extend, "--encoding=none").err
+    assert tilejudge(*extend).status == 0
+    assert room.grades() == {"許功蓋": "90.00"}

@@ -36,7 +36,7 @@ def room(tmp_path_factory):
 def test_canvas_however_it_was_saved(room, tilejudge, tmp_path, form):
     write(tmp_path, {"in.csv": SAVED[form]})
     done = tilejudge("export", "canvas", room.out, tmp_path / "in.csv", "--column=project 1",
-                     "--encoding=BIG5", "--out", tmp_path / "out.csv")
+                     *(["--encoding=BIG5"] if "Big5" in form else []), "--out", tmp_path / "out.csv")
     assert done.status == 1 and "enter by hand: =guest: 100.00" in done.out and "Four, S" in done.out, done
     rows = read_csv(tmp_path / "out.csv")
     assert [(row["Student"], row["Project 1 (501)"], row["Quiz (502)"]) for row in rows] == [
@@ -88,7 +88,7 @@ def test_moodle_asks_before_it_scales(room, tilejudge, tmp_path):
                                '"Feedback comments"\n"Participant 5","S One",0516001,,20.00,\n'})
     command = ["export", "moodle", room.out, tmp_path / "in.csv", "--out"]
     assert "--scale or --no-scale" in tilejudge(*command, tmp_path / "out.csv").err
-    assert "the exported file itself" in tilejudge(*command, tmp_path / "in.csv", "--scale").err
+    assert "in.csv is an input" in tilejudge(*command, tmp_path / "in.csv", "--scale").err
     assert not (tmp_path / "out.csv").exists()
     assert tilejudge(*command, tmp_path / "out.csv", "--scale", "--json").json["filled"] == 1
     [row] = read_csv(tmp_path / "out.csv")
@@ -126,3 +126,11 @@ def test_gradescope_gets_no_score_when_the_judge_failed(room, tilejudge):
     crashed = tilejudge("export", "gradescope", room.out / "students/0516002")
     assert crashed.status == 0 and crashed.json["score"] == 0
     assert "ZeroDivisionError" in crashed.json["output"]
+
+
+def test_a_gradebook_that_is_not_utf8_needs_its_encoding(room, tilejudge, tmp_path):
+    write(tmp_path, {"in.csv": CANVAS.encode("big5")})
+    done = tilejudge("export", "canvas", room.out, tmp_path / "in.csv", "--column=project 1",
+                     "--out", tmp_path / "out.csv")
+    assert done.status == 2 and "UTF-8" in done.err and "--encoding BIG5" in done.err, done
+    assert not (tmp_path / "out.csv").exists()

@@ -149,12 +149,12 @@ def test_out_keeps_the_result_and_what_led_to_it(tilejudge, course):
     assert (out / "games.txt").read_text() == course.games
     assert "careful" in (out / "build.txt").read_text() and (out / "errors.txt").read_text() == "thinking"
     course.grade({"main.c": "no C"}, "CE", "--out", out)
-    assert sorted(path.name for path in out.iterdir()) == ["build.txt", "result.json"]
+    assert sorted(path.name for path in out.iterdir()) == [".checksums.json", "build.txt", "result.json"]
 
 
 def test_out_removes_nothing_of_the_users(course):
     out = write(course.folder / "mine", {"games.txt": "precious"})
-    course.grade({"main.c": "no C"}, "CE", "--out", out)
+    assert course.run({"main.c": "no C"}, "--out", out).status == 2
     assert (out / "games.txt").read_text() == "precious"
 
 

@@ -75,6 +75,8 @@ def test_uninstall_removes_all_that_is_ours_and_nothing_else(build, tmp_path):
     run(INSTALL / "install.sh", build, "/opt/tj", tmp_path)
     stale = tmp_path / "opt/tj/lib/tilejudge/problems/stale"
     stale.touch()
+    with (tmp_path / "opt/tj/lib/tilejudge/installed").open("a") as installed:
+        installed.write(run("sha256sum", "lib/tilejudge/problems/stale", cwd=tmp_path / "opt/tj"))
     run(INSTALL / "install.sh", build, "/opt/tj", tmp_path)
     assert not stale.exists()
     unit = (tmp_path / "opt/tj/lib/systemd/system/tilejudge.service").read_text()

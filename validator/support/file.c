@@ -1,10 +1,12 @@
 #include "validator/support/file.h"
 
 #include <fcntl.h>
+#include <glob.h>
 #include <string.h>
 #include <sys/stat.h>
 
-bool file_read(const char *path, size_t limit, struct strbuf *out, struct error *error)
+/* Reads to the end, or until more than `limit` bytes are added. */
+static bool read_past(const char *path, size_t limit, struct strbuf *out, struct error *error)
 {
     enum {
         STEP = 1 << 16
@@ -22,7 +24,24 @@ bool file_read(const char *path, size_t limit, struct strbuf *out, struct error 
             return true;
         strbuf_set_length(out, out->length + got);
     }
-    return error_set(error, "%s is larger than the limit of %zu bytes", path, limit);
+    return true;
+}
+
+bool file_read(const char *path, size_t limit, struct strbuf *out, struct error *error)
+{
+    const size_t start = out->length;
+    return read_past(path, limit, out, error) &&
+           (out->length - start <= limit ||
+            error_set(error, "%s is larger than the limit of %zu bytes", path, limit));
+}
+
+bool file_read_start(const char *path, size_t limit, struct strbuf *out, struct error *error)
+{
+    const size_t start = out->length;
+    if (!read_past(path, limit, out, error))
+        return false;
+    strbuf_set_length(out, out->length - start > limit ? start + limit : out->length);
+    return true;
 }
 
 bool file_write_all(int fd, const void *bytes, size_t length)
@@ -96,6 +115,42 @@ bool file_replace(const char *path, const void *bytes, size_t length, struct err
 bool file_replace_text(const char *path, const struct strbuf *text, struct error *error)
 {
     return text->failed ? error_no_memory(error) : file_replace(path, text->data, text->length, error);
+}
+
+void file_remove_drafts(const char *path)
+{
+    AUTO_STRBUF struct strbuf pattern = {0};
+    for (; *path; path++)
+        strbuf_printf(&pattern, "%s%c", strchr("\\*?[", *path) ? "\\" : "", *path);
+    strbuf_add_text(&pattern, ".[0-9]*-[0-9]*.part");
+    glob_t found;
+    if (pattern.failed || glob(pattern.data, 0, NULL, &found) != 0)
+        return;
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        unlink(found.gl_pathv[i]);
+    globfree(&found);
+}
+
+bool file_remove(const char *path, struct error *error)
+{
+    file_remove_drafts(path);
+    return unlink(path) == 0 || errno == ENOENT || error_errno(error, "cannot remove %s", path);
+}
+
+char *file_set_aside(const char *path, struct error *error)
+{
+    AUTO_STRBUF struct strbuf old = {0};
+    struct stat status;
+    strbuf_printf(&old, "%s.old", path);
+    const size_t plain = old.length;
+    for (int number = 2; !old.failed && lstat(old.data, &status) == 0; number++) {
+        strbuf_set_length(&old, plain);
+        strbuf_printf(&old, "%d", number);
+    }
+    if (!old.failed && rename(path, old.data) == 0)
+        return strbuf_detach(&old);
+    error_format_errno(error, "cannot set the old %s aside", path);
+    return NULL;
 }
 
 bool file_make_folders(const char *folder, struct error *error)

@@ -5,6 +5,8 @@
 
 /* Adds the file's bytes to `out`. A file of more than `limit` bytes is refused without reading the rest. */
 bool file_read(const char *path, size_t limit, struct strbuf *out, struct error *error);
+/* Adds at most its first `limit` bytes. */
+bool file_read_start(const char *path, size_t limit, struct strbuf *out, struct error *error);
 
 /* Writes all of it, through interruptions and short writes. On failure errno has the cause. */
 bool file_write_all(int fd, const void *bytes, size_t length);
@@ -34,6 +36,14 @@ void file_draft_close(struct file_draft *draft);
 bool file_replace(const char *path, const void *bytes, size_t length, struct error *error);
 /* The same from a strbuf. One that ran out of memory is an error, and replaces nothing. */
 bool file_replace_text(const char *path, const struct strbuf *text, struct error *error);
+
+/* Removes the drafts of `path` that killed processes left. Nobody else may be writing it. */
+void file_remove_drafts(const char *path);
+/* Removes those and the file, if it is there. */
+bool file_remove(const char *path, struct error *error);
+
+/* Renames a file to PATH.old, or if that is taken to PATH.old2, and so on. Returns that path, to be freed. */
+char *file_set_aside(const char *path, struct error *error);
 
 /* Makes a folder and those above it, where they are missing. */
 bool file_make_folders(const char *folder, struct error *error);

@@ -1,6 +1,7 @@
 #include "judge/cli/arena/commands.h"
 #include "judge/cli/command.h"
 #include "judge/cli/options.h"
+#include "judge/cli/output.h"
 #include "judge/cli/print.h"
 #include "judge/tournament/arena/accounts.h"
 
@@ -22,7 +23,9 @@ static int make_accounts(const char *path, const char *const *names, bool admin,
     AUTO(accounts_free) struct accounts accounts = {.path = path};
     AUTO_STRBUF struct strbuf text = {0};
     struct error error;
-    if (!accounts_begin(&accounts, &error))
+    AUTO_OUTPUT_LOCK struct output_lock lock = {0};
+    if (!output_check_place(path, MANAGED_NONE, &error) || !output_lock(&lock, path, &error) ||
+        !accounts_begin(&accounts, &error))
         return print_error(&error);
     for (const char *const *name = names; *name; name++) {
         char password[ACCOUNT_PASSWORD_LENGTH + 1];

@@ -3,6 +3,7 @@
 #include "judge/cli/command.h"
 #include "judge/cli/judging.h"
 #include "judge/cli/options.h"
+#include "judge/cli/output.h"
 #include "judge/cli/print.h"
 #include "validator/support/text.h"
 
@@ -10,7 +11,7 @@ int write_and_list(const struct bundle *bundle, const char *folder, const char *
                    const char *const *next, bool as_json)
 {
     struct error error;
-    if (!bundle_write(bundle, folder, &error))
+    if (!output_check_place(folder, MANAGED_NONE, &error) || !bundle_write(bundle, folder, &error))
         return print_error(&error);
     if (as_json) {
         cJSON *json = cJSON_CreateObject();

@@ -16,6 +16,8 @@ int command_export(int argc, char **argv);
          .text = &(settings)[SETTING_TIMES]},                                                                \
         {"extensions", "CSV", "students with a later \"due\", or more \"days\" or \"hours\"",                \
          .text = &(settings)[SETTING_EXTENSIONS]},                                                           \
+        {"encoding", "NAME", "of those two tables if they are not UTF-8, such as BIG5",                      \
+         .text = &(settings)[SETTING_ENCODING]},                                                             \
         {"zone", "ZONE", "for times that name none; by default that of --due",                               \
          .text = &(settings)[SETTING_ZONE]},                                                                 \
     {                                                                                                        \
@@ -25,6 +27,9 @@ int command_export(int argc, char **argv);
 
 /* Takes in the options that were given. */
 bool take_settings(struct class *class, const char *const settings[SETTINGS], struct error *error);
+
+/* As print_error. Where a table could not be decoded, it tells of --encoding. */
+int print_class_error(const struct error *error);
 
 /* Writes a line for each kept result whose grade is not what it was, and returns their number. */
 size_t write_changes(struct strbuf *out, const struct class *class);

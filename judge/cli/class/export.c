@@ -1,11 +1,12 @@
-#include <sys/stat.h>
-
 #include "judge/class/gradebook.h"
 #include "judge/class/gradescope.h"
+#include "judge/class/views.h"
 #include "judge/cli/class/commands.h"
 #include "judge/cli/command.h"
 #include "judge/cli/judging.h"
+#include "judge/cli/output.h"
 #include "judge/cli/print.h"
+#include "judge/support/checksums.h"
 #include "validator/support/file.h"
 #include "validator/support/suggest.h"
 #include "validator/support/text.h"
@@ -20,12 +21,6 @@ struct sheet_request {
 
 static bool check_class(const struct sheet_request *request, const struct class *class, struct error *error)
 {
-    struct stat sheet, out;
-    if (stat(request->sheet, &sheet) == 0 && stat(request->out, &out) == 0 && sheet.st_ino == out.st_ino &&
-        sheet.st_dev == out.st_dev)
-        return error_set(
-            error,
-            "--out is the exported file itself, which is your record of the old grades: choose another name");
     if (class->state != CLASS_COMPLETE || !class->count)
         return error_set(error, "%s has not finished in %s: run it again first",
                          class->state == CLASS_REGRADING ? "regrade --apply" : "grade-all", class->folder);
@@ -52,14 +47,23 @@ static bool print_report(const struct sheet_request *request, const struct grade
     return print_text(&out);
 }
 
+/* An export has a byte order mark and CRLF, so the site's own file with these headings does not pass for one.
+ */
+static bool has_same_headings(const struct output *output, const struct strbuf *start)
+{
+    const char *text = strbuf_text(output->context);
+    return strncmp(strbuf_text(start), text, strcspn(text, "\n") + 1) == 0;
+}
+
 static int fill_sheet(struct sheet_request *request)
 {
     struct error error;
     AUTO_CLASS struct class class = {0};
     AUTO_CSV struct csv sheet = {.charset = request->encoding};
-    if (!class_open(request->folder, false, &class, &error) || !check_class(request, &class, &error) ||
-        !csv_read_file(request->sheet, &sheet, &error))
+    if (!class_open(request->folder, false, &class, &error) || !check_class(request, &class, &error))
         return print_error(&error);
+    if (!csv_read_file(request->sheet, &sheet, &error))
+        return print_class_error(&error);
     AUTO_FREE struct gradebook_line *lines = calloc(class.count, sizeof *lines);
     if (!lines)
         return print_trouble("out of memory");
@@ -80,8 +84,19 @@ static int fill_sheet(struct sheet_request *request)
                              strstr(error.message, "whether to scale") ? ", with --scale or --no-scale"
                              : strstr(error.message, "name one")       ? ". See --column and --new-column."
                                                                        : "");
-    if (!file_replace(request->out, out.data, out.length, &error))
+    const struct output output = {request->out,
+                                  "--out",
+                                  "an export with the same columns",
+                                  has_same_headings,
+                                  .context = &out,
+                                  .inputs = {request->sheet, class_setting(&class, SETTING_TIMES),
+                                             class_setting(&class, SETTING_EXTENSIONS)}};
+    if (!output_check(&output, &error) || !file_replace(request->out, out.data, out.length, &error))
         return print_error(&error);
+    enum checksum_state grades;
+    if (checksums_state(class.folder, GRADES_FILE, &grades, &error) && grades == CHECKSUM_EDITED)
+        words_add(&report.notes,
+                  "Your edits to " GRADES_FILE " are not exported: the grades come from the kept results.");
     return !print_report(request, &report) ? EXIT_TROUBLE
            : report.unmatched.count        ? EXIT_WANTING
                                            : EXIT_ACCEPTED;
@@ -100,8 +115,7 @@ static int export_sheet(int argc, char **argv)
          .text = &request.gradebook.id_column},
         {"scale", NULL, "scale grades to what the column is out of", .flag = &request.scale},
         {"no-scale", NULL, "write grades as they are, whatever it is out of", .flag = &request.no_scale},
-        {"encoding", "NAME", "of a file that is not Unicode, such as BIG5; by default WINDOWS-1252",
-         .text = &request.encoding},
+        {"encoding", "NAME", "of the CSV file if it is not UTF-8, such as BIG5", .text = &request.encoding},
         {"unofficial", NULL, "export even the grades of a trial", .flag = &request.unofficial},
         {"json", NULL, "print the report as one line of JSON", .flag = &request.json},
         {0},
@@ -153,6 +167,15 @@ static bool apply_metadata(const char *path, const char *problem_name, struct re
     return true;
 }
 
+static bool is_gradescope_results(const struct output *output, const struct strbuf *start)
+{
+    (void)output;
+    struct error other;
+    AUTO_JSON cJSON *json = json_parse(strbuf_text(start), start->length, &other);
+    return cJSON_IsObject(json) &&
+           (json_get(json, "output") || json_get(json, "score") || json_get(json, "tests"));
+}
+
 static int export_gradescope(int argc, char **argv)
 {
     const char *out = NULL, *metadata = NULL, *problem = NULL;
@@ -195,7 +218,9 @@ static int export_gradescope(int argc, char **argv)
     strbuf_add_char(&line, '\n');
     if ((!out || line.failed) && !print_text(&line))
         return EXIT_TROUBLE;
-    if (out && !file_replace(out, line.data, line.length, &error))
+    const struct output output = {out, "--out", "a results.json for Gradescope", is_gradescope_results,
+                                  .inputs = {metadata}};
+    if (out && !(output_check(&output, &error) && file_replace(out, line.data, line.length, &error)))
         return print_error(&error);
     return result.verdict == VERDICT_JE ? print_trouble("there is no score: %s", strbuf_text(&result.message))
                                         : EXIT_ACCEPTED;

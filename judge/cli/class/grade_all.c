@@ -5,6 +5,7 @@
 #include "judge/cli/class/commands.h"
 #include "judge/cli/command.h"
 #include "judge/cli/judging.h"
+#include "judge/cli/output.h"
 #include "judge/cli/print.h"
 #include "validator/support/suggest.h"
 #include "validator/support/text.h"
@@ -191,12 +192,15 @@ static int grade_all(const struct request *request)
     if (problem && access(request->folder, R_OK) != 0)
         return print_trouble("%s: %s", request->folder, strerror(errno));
     if (!languages || !grading_check_prepared(problem, &error) ||
+        !output_check_place(request->out, MANAGED_NONE, &error) ||
         !class_open(request->out, true, &class, &error) || !class_set_problem(&class, problem, &error) ||
         !check_terms(request, &class, &error) || !take_settings(&class, request->settings, &error) ||
-        !class_read_rubric(&class, NULL, &error) ||
+        !class_read_rubric(&class, NULL, &error) || !class_check_edits(&class, &error) ||
         !open_downloads(request, &class, languages, &download, &weights, &error) ||
-        !check_again(&request->again, &class, &error) || !lateness_apply(&class, &error))
+        !check_again(&request->again, &class, &error))
         return print_error(&error);
+    if (!lateness_apply(&class, &error))
+        return print_class_error(&error);
     class.seed = request->seed.given ? request->seed.value : class.seed;
     fprintf(stderr, "Found %zu submission%s in a %s.\n", download.count, text_plural(download.count),
             (const char *const[]){"plain folder", "Canvas download", "Moodle download"}[download.site]);

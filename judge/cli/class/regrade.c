@@ -65,9 +65,15 @@ static int regrade(const struct request *request)
                              request->problem ? "" : "\nIf the problem has moved, give --problem.");
     AUTO_LANGUAGES struct languages *languages = languages_load(request->languages, &error);
     if (!languages || !class_set_problem(&class, problem, &error) ||
-        !take_settings(&class, request->settings, &error) || !choose_rubric(request, &class, &error) ||
-        !lateness_apply(&class, &error))
+        !take_settings(&class, request->settings, &error) || !choose_rubric(request, &class, &error))
         return print_error(&error);
+    if (!lateness_apply(&class, &error))
+        return print_class_error(&error);
+    if (!class_check_edits(&class, &error)) {
+        if (request->apply)
+            return print_error(&error);
+        words_printf(&class.notes, "--apply would stop: %s", error.message);
+    }
     batch_regrade(&class);
     const struct batch batch = {.class = &class, .languages = languages, .regrading = true};
     if (!(request->apply ? check_rubric(&class, &error) && batch_run(&batch, &error)

@@ -18,6 +18,14 @@ bool take_settings(struct class *class, const char *const settings[SETTINGS], st
            error_set(error, "--times and --extensions need --due");
 }
 
+int print_class_error(const struct error *error)
+{
+    if (error->code != ERROR_ENCODING)
+        return print_error(error);
+    return print_trouble("%s\nName the file's encoding, as in --encoding BIG5, or save it as \"CSV UTF-8\".",
+                         error->message);
+}
+
 static bool has_changed(const struct student *student)
 {
     return student->had_result &&

@@ -8,6 +8,7 @@
 #include "judge/cli/command.h"
 #include "judge/cli/front/commands.h"
 #include "judge/cli/options.h"
+#include "judge/cli/output.h"
 #include "judge/cli/print.h"
 #include "validator/engine/board_text.h"
 #include "validator/engine/rules_json.h"
@@ -20,7 +21,7 @@ enum {
 };
 
 struct request {
-    const char *agent, *adversary, *out;
+    const char *rules, *agent, *adversary, *out;
     uint64_t games, threads, until;
     struct optional_seed seed;
     double delay;
@@ -33,6 +34,7 @@ struct run {
     struct summary summary;
     struct moments scores;
     struct file_draft log;
+    struct output_lock lock;
     struct strbuf unwritten;
     int frame_lines; /* of the live view, where the next frame replaces it */
     double last_progress;
@@ -43,30 +45,34 @@ static bool logs_to_stdout(const struct request *request)
     return request->out && strcmp(request->out, "-") == 0;
 }
 
-static const char *_Atomic draft_to_remove;
+static const char *_Atomic draft_to_remove, *_Atomic lock_to_remove;
 
 static void remove_draft_and_end(int number)
 {
-    const char *path = draft_to_remove;
-    if (path)
-        unlink(path);
+    const char *draft = draft_to_remove, *lock = lock_to_remove;
+    if (draft)
+        unlink(draft);
+    if (lock)
+        unlink(lock);
     signal(number, SIG_DFL);
     raise(number);
 }
 
-static void remove_if_interrupted(const struct file_draft *draft)
+static void remove_if_interrupted(const struct run *run)
 {
     static const int stops[] = {SIGINT, SIGTERM, SIGHUP};
-    draft_to_remove = draft->temporary;
-    for (size_t i = 0; draft->temporary && i < COUNT_OF(stops); i++)
+    draft_to_remove = run->log.temporary;
+    lock_to_remove = run->lock.path;
+    for (size_t i = 0; run->log.temporary && i < COUNT_OF(stops); i++)
         if (signal(stops[i], remove_draft_and_end) == SIG_IGN)
             signal(stops[i], SIG_IGN);
 }
 
 static void run_free(struct run *run)
 {
-    draft_to_remove = NULL;
+    draft_to_remove = lock_to_remove = NULL;
     file_draft_close(&run->log);
+    output_unlock(&run->lock);
     strbuf_free(&run->unwritten);
 }
 
@@ -225,6 +231,27 @@ static struct agent *open_agent(const char *spec, const struct rules *rules, enu
                      error);
 }
 
+/* Each line starts "PLAYER:ADVERSARY@0|" with built-in names. The log of any other program is its owner's. */
+static bool is_own_log(const struct output *output, const struct strbuf *start)
+{
+    (void)output;
+    char player[16], adversary[16];
+    int length = 0;
+    return sscanf(strbuf_text(start), "%15[a-z]:%15[a-z]@0|%n", player, adversary, &length) == 2 && length &&
+           agent_exists(player);
+}
+
+static bool open_log(struct run *run, const struct agent *player, const struct agent *adversary,
+                     struct error *error)
+{
+    const char *path = run->request->out;
+    const struct output output = {
+        path, "--out", "a log that play wrote", is_own_log,
+        .inputs = {run->request->rules, agent_weights_path(player), agent_weights_path(adversary)}};
+    return output_check(&output, error) && output_lock(&run->lock, path, error) &&
+           file_draft_open(&run->log, path, error);
+}
+
 static int play(const struct request *request, const struct rules *rules)
 {
     struct error error;
@@ -237,9 +264,9 @@ static int play(const struct request *request, const struct rules *rules)
          !agent_check_adversary(adversary, &error)))
         return print_trouble("--adversary: %s", error.message);
     AUTO(run_free) struct run run = {request, rules, .log = FILE_DRAFT_INIT};
-    if (request->out && !logs_to_stdout(request) && !file_draft_open(&run.log, request->out, &error))
+    if (request->out && !logs_to_stdout(request) && !open_log(&run, player, adversary, &error))
         return print_error(&error);
-    remove_if_interrupted(&run.log);
+    remove_if_interrupted(&run);
     const struct series series = {
         .rules = rules,
         .player = player,
@@ -307,7 +334,8 @@ int command_play(int argc, char **argv)
     if (!options_parse(&usage, argc, argv, &operands, &status))
         return status;
     struct error error;
-    AUTO_FREE struct rules *rules = rules_load(operands.words[0], &error);
+    request.rules = operands.words[0];
+    AUTO_FREE struct rules *rules = rules_load(request.rules, &error);
     if (!rules || !check_request(&request, rules, &error) ||
         (!request.seed.given && !random_fresh_seed(&request.seed.value, &error)))
         return print_error(&error);

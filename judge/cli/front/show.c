@@ -1,12 +1,13 @@
 #include <sys/ioctl.h>
-#include <sys/stat.h>
 
 #include "judge/cli/command.h"
 #include "judge/cli/front/commands.h"
 #include "judge/cli/front/show_text.h"
 #include "judge/cli/log_input.h"
 #include "judge/cli/options.h"
+#include "judge/cli/output.h"
 #include "judge/cli/print.h"
+#include "judge/pages/page.h"
 #include "judge/pages/viewer.h"
 #include "validator/engine/rules_json.h"
 #include "validator/support/file.h"
@@ -18,11 +19,10 @@ static int terminal_width(void)
     return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 100;
 }
 
-static bool is_same_file(int fd, const char *path)
+static bool is_page(const struct output *output, const struct strbuf *start)
 {
-    struct stat a, b;
-    return fstat(fd, &a) == 0 && stat(path, &b) == 0 && S_ISREG(a.st_mode) && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
+    (void)output;
+    return page_recognize(strbuf_text(start));
 }
 
 static int write_page(const struct log_view *view, const char *path, const char *html)
@@ -48,8 +48,6 @@ static int show_file(const char *path, const struct view_request *request, const
     struct error error;
     AUTO(log_view_free) struct log_view view = {0};
     AUTO_CLOSE const int fd = log_input_open(path, &error);
-    if (fd >= 0 && html && is_same_file(fd, html))
-        return print_trouble("%s: the page would replace the log; give --html another name", html);
     if (fd < 0 || !log_view_read(fd, request, &view, &error))
         return print_trouble("%s: %s", path, error.message);
     if (html)
@@ -97,6 +95,10 @@ int command_show(int argc, char **argv)
     struct error error;
     AUTO_FREE struct rules *rules = rules_name ? rules_load(rules_name, &error) : NULL;
     if (rules_name && !rules)
+        return print_error(&error);
+    const struct output output = {html, "--html", "a page that tilejudge wrote", is_page,
+                                  .inputs = {files.words[0], rules_name}};
+    if (html && strcmp(html, "-") != 0 && !output_check(&output, &error))
         return print_error(&error);
     request.validate.rules = rules;
     request.move_given = request.move != UINT64_MAX;

@@ -9,6 +9,7 @@
 #include "judge/cli/command.h"
 #include "judge/cli/front/commands.h"
 #include "judge/cli/options.h"
+#include "judge/cli/output.h"
 #include "judge/cli/print.h"
 #include "validator/engine/rules_json.h"
 #include "validator/support/file.h"
@@ -103,6 +104,12 @@ static bool resume(const struct request *request, const struct rules *rules, str
     return true;
 }
 
+static bool is_weights(const struct output *output, const struct strbuf *start)
+{
+    (void)output;
+    return weights_file_recognize(start->data, start->length);
+}
+
 static bool start(const struct request *request, const struct rules *rules, struct trainer *trainer,
                   struct error *error)
 {
@@ -123,18 +130,12 @@ static bool keep_old_file(const char *path, struct error *error)
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !status.st_size)
         return true;
-    AUTO_STRBUF struct strbuf old = {0};
-    strbuf_printf(&old, "%s.old", path);
-    const size_t plain = old.length;
-    for (int number = 2; !old.failed && lstat(old.data, &status) == 0; number++) {
-        strbuf_set_length(&old, plain);
-        strbuf_printf(&old, "%d", number);
-    }
-    if (old.failed || rename(path, old.data) != 0)
-        return error_errno(error, "cannot set the old %s aside", path);
+    AUTO_FREE char *old = file_set_aside(path, error);
+    if (!old)
+        return false;
     fprintf(stderr,
             "Starting afresh, as there is no --resume. The old file is kept, with %s after its name.\n",
-            old.data + strlen(path));
+            old + strlen(path));
     return true;
 }
 
@@ -235,7 +236,11 @@ static int run(const struct request *request, const char *rules_name)
     struct error error;
     AUTO_FREE struct rules *rules = rules_load(rules_name, &error);
     AUTO(trainer_free) struct trainer trainer = {0};
-    if (!rules || !start(request, rules, &trainer, &error) || !set_method(request, &trainer.method, &error))
+    AUTO_OUTPUT_LOCK struct output_lock lock = {0};
+    const struct output output = {request->out, "--out", "a weights file", is_weights,
+                                  .inputs = {rules_name}};
+    if (!rules || !output_check(&output, &error) || !output_lock(&lock, request->out, &error) ||
+        !start(request, rules, &trainer, &error) || !set_method(request, &trainer.method, &error))
         return print_error(&error);
     if (trainer.games >= request->games) {
         fprintf(stderr, "Nothing to do: the network has had %" PRIu64 " games, and --games is the total.\n",

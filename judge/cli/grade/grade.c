@@ -5,7 +5,9 @@
 #include "judge/cli/grade/commands.h"
 #include "judge/cli/judging.h"
 #include "judge/cli/options.h"
+#include "judge/cli/output.h"
 #include "judge/cli/print.h"
+#include "judge/grading/result_files.h"
 
 struct request {
     const char *problem, *submission, *log, *out, *languages;
@@ -24,13 +26,29 @@ static bool grade_log_file(const struct grading *grading, const char *path, stru
     return fd >= 0 ? grade_log(grading, fd, path, result, error) : error_errno(error, "%s", path);
 }
 
+/* The folder is made and locked now, so that a run is not lost because its result cannot be saved. */
+static bool open_out(const struct request *request, int *lock, struct error *error)
+{
+    for (const char *const *name = result_file_names; *name; name++) {
+        AUTO_STRBUF struct strbuf path = {0};
+        strbuf_printf(&path, "%s/%s", request->out, *name);
+        if (path.failed)
+            return error_no_memory(error);
+        if (!output_check_input(path.data, request->log ?: request->submission, "--out", error) ||
+            !output_check_place(path.data, MANAGED_RESULT, error))
+            return false;
+    }
+    return output_lock_folder(lock, request->out, error) && result_check_folder(request->out, error);
+}
+
 static int grade(const struct request *request)
 {
     struct error error;
     AUTO_PROBLEM struct problem *problem =
         open_leading_problem(request->problem, request->submission, &error);
     AUTO_LANGUAGES struct languages *languages = problem ? languages_load(request->languages, &error) : NULL;
-    if (!languages)
+    AUTO_CLOSE int lock = -1;
+    if (!languages || (request->out && !open_out(request, &lock, &error)))
         return print_error(&error);
     const struct grading grading = {.problem = problem,
                                     .languages = languages,
@@ -49,7 +67,7 @@ static int grade(const struct request *request)
         return print_error(&error);
     if (request->submission)
         warn_of_files_left_behind(request->submission, &result);
-    const bool saved = !request->out || result_save(&result, request->out, &error);
+    const bool saved = !request->out || result_save_checked(&result, request->out, &error);
     const int status = print_result(&result, request->json);
     return saved ? status : print_error(&error);
 }

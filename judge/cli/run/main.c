@@ -7,6 +7,7 @@
 
 #include "judge/cli/command.h"
 #include "judge/cli/options.h"
+#include "judge/cli/output.h"
 #include "judge/cli/print.h"
 #include "judge/grading/secrets.h"
 #include "sandbox/box.h"
@@ -126,6 +127,14 @@ static bool is_stream(const char *path, int fd)
            named.st_ino == stream.st_ino;
 }
 
+static bool is_report(const struct output *output, const struct strbuf *start)
+{
+    (void)output;
+    struct error other;
+    AUTO_JSON cJSON *json = json_parse(strbuf_text(start), start->length, &other);
+    return cJSON_IsObject(json) && json_get(json, "verdict") && json_get(json, "backend");
+}
+
 /* A report to /dev/stdout follows the command's output, even where that is a file. */
 static bool open_report(struct file_draft *draft, const char *path, struct error *error)
 {
@@ -135,7 +144,8 @@ static bool open_report(struct file_draft *draft, const char *path, struct error
         *draft = (struct file_draft){.fd = fcntl(fd, F_DUPFD_CLOEXEC, 0), .path = strdup(path)};
         return (draft->fd >= 0 && draft->path) || error_errno(error, "cannot write %s", path);
     }
-    return file_draft_open(draft, path, error);
+    const struct output output = {path, "--report", "a report that run wrote", is_report, .inputs = {"-"}};
+    return output_check(&output, error) && file_draft_open(draft, path, error);
 }
 
 static void print_verdict(const struct request *request, const struct box_report *report)
@@ -184,7 +194,7 @@ static int command_run(int argc, char **argv)
 
     if (report.verdict != BOX_OK)
         print_verdict(&request, &report);
-    if (request.report && !((draft.fd >= 0 || file_draft_open(&draft, request.report, &error)) &&
+    if (request.report && !((draft.fd >= 0 || open_report(&draft, request.report, &error)) &&
                             save_report(&draft, &report, &error)))
         return print_error(&error);
     return report.verdict == BOX_OK ? EXIT_ACCEPTED : report.verdict == BOX_JE ? EXIT_TROUBLE : EXIT_WANTING;

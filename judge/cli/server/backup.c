@@ -1,5 +1,6 @@
 #include "judge/cli/command.h"
 #include "judge/cli/options.h"
+#include "judge/cli/output.h"
 #include "judge/cli/print.h"
 #include "judge/cli/server/commands.h"
 #include "judge/cli/server/database_option.h"
@@ -55,7 +56,8 @@ int command_backup(int argc, char **argv)
     AUTO(home_close) struct home home = {0};
     struct backup_size size;
     struct error error;
-    if (!home_open(&home, data, database, false, &error) ||
+    if (!output_check_place(operands.words[0], MANAGED_NONE, &error) ||
+        !home_open(&home, data, database, false, &error) ||
         !home_backup(&home, operands.words[0], &size, &error))
         return print_error(&error);
     return print_size(operands.words[0], &size, json) ? EXIT_ACCEPTED : EXIT_TROUBLE;

@@ -6,6 +6,7 @@
 #include "judge/cli/command.h"
 #include "judge/cli/judging.h"
 #include "judge/cli/options.h"
+#include "judge/cli/output.h"
 #include "judge/cli/print.h"
 #include "judge/cli/tournament/commands.h"
 #include "judge/tournament/tournament.h"
@@ -52,6 +53,15 @@ static int print_standings(const struct tournament *tournament, size_t entries, 
     return EXIT_ACCEPTED;
 }
 
+static void print_notes(const struct words *notes)
+{
+    for (size_t i = 0; i < notes->count; i++) {
+        AUTO_STRBUF struct strbuf line = {0};
+        text_add_line(&line, notes->item[i]);
+        fprintf(stderr, "Note: %s\n", strbuf_text(&line));
+    }
+}
+
 static int hold(const struct tournament_spec *spec, const struct request *request)
 {
     struct error error;
@@ -60,6 +70,8 @@ static int hold(const struct tournament_spec *spec, const struct request *reques
         tournament && tournament_play(tournament, &error) && tournament_finish(tournament, &error);
     const bool written = held && (!request->out || tournament_write_pages(tournament, &error));
     print_progress_end();
+    if (tournament)
+        print_notes(tournament_notes(tournament));
     const int status = held ? print_standings(tournament, spec->count, request) : EXIT_TROUBLE;
     if (written)
         return status;
@@ -94,7 +106,8 @@ static int run(const struct request *request, enum pairing_system system, const 
     AUTO_PROBLEM struct problem *problem = open_problem(operands->words[0], &error);
     AUTO_LANGUAGES struct languages *languages = problem ? languages_load(request->languages, &error) : NULL;
     AUTO(scratch_close) struct scratch scratch = {0};
-    if (!languages || (!request->out && !scratch_open(&scratch, &error)))
+    if (!languages || !(request->out ? output_check_place(request->out, MANAGED_NONE, &error)
+                                     : scratch_open(&scratch, &error)))
         return print_error(&error);
     AUTO_WORDS struct words names = {0};
     AUTO_WORDS struct words submissions = {0};
