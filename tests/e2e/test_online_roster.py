@@ -155,6 +155,8 @@ def test_an_account_with_no_name_does_not_join_the_staff_unasked(course, other, 
     other.load(f"a{number},,,\nb{number},,,\n")
     assert course.send(f"a{number},John Lee,john@example.edu,assistant\n").status == 409
     assert course.load(f"a{number},,,assistant\nb{number},John Lee,,student\n")["added"] == 2
+    assert course.send(f"b{number},John Lee,,assistant\n").status == 409
+    assert course.load(f"a{number},Al,,assistant\n")["updated"] == 0
 
 
 def test_a_preview_changes_nothing_and_says_what_the_import_does(admin, course, jane, number):

@@ -204,11 +204,10 @@ static bool read_table(struct request *request, struct csv *table)
         return check_size(request, table->count);
     const struct error cause = request->error;
     return cause.code == ERROR_ENCODING &&
-           refuse_input(
-               request,
-               "%s. Choose the file's encoding (in the API, add for example ?encoding=big5), or save "
-               "it as \"CSV UTF-8\".",
-               cause.message);
+           refuse_input(request,
+                        "%s. Choose the file's encoding (in the API, add for example encoding=big5), or save "
+                        "it as \"CSV UTF-8\".",
+                        cause.message);
 }
 
 bool post_roster(struct request *request)

@@ -9,7 +9,7 @@
 
 /* An account that is stored, or that the plan will make. */
 struct known {
-    struct login_key key; /* first, so that a key stands for an account in the tree */
+    struct login_key key; /* first, so that a key stands for an account in `logins` */
     struct known *next;   /* with the same key */
     int64_t id;           /* 0 if the plan will make it */
     const char *login, *full_name, *email;
@@ -22,9 +22,10 @@ struct planner {
     struct db *db;
     const struct roster_request *request;
     struct error *error;
-    struct known *accounts; /* the members come first; there is room for one more for each person */
+    struct known *accounts; /* there is room for one more for each person */
     size_t count;
-    void *tree; /* tsearch's: the first account of each key */
+    void *logins;  /* tsearch's: the first account of each key */
+    void *members; /* tsearch's: the course's members, by name and address */
 };
 
 /* ---- The accounts ---- */
@@ -34,6 +35,12 @@ static int compare_keys(const void *a, const void *b)
     return strcmp(((const struct login_key *)a)->text, ((const struct login_key *)b)->text);
 }
 
+static int compare_details(const void *a, const void *b)
+{
+    const struct known *first = a, *second = b;
+    return strcmp(first->full_name, second->full_name) ?: strcmp(first->email, second->email);
+}
+
 static void free_nothing(void *node)
 {
     (void)node;
@@ -41,7 +48,8 @@ static void free_nothing(void *node)
 
 static void planner_free(struct planner *planner)
 {
-    tdestroy(planner->tree, free_nothing);
+    tdestroy(planner->logins, free_nothing);
+    tdestroy(planner->members, free_nothing);
     free(planner->accounts);
 }
 
@@ -56,19 +64,19 @@ static struct known *add_known(struct planner *planner, const char *login, const
                               .email = row_text(row, "email"),
                               .old_role = role,
                               .role = role};
-    struct known **first = (struct known **)tsearch(account, &planner->tree, compare_keys);
+    struct known **first = (struct known **)tsearch(account, &planner->logins, compare_keys);
     if (first && *first != account) {
         account->next = (*first)->next;
         (*first)->next = account;
     }
-    return first ? account : NULL;
+    return first && (!role || tsearch(account, &planner->members, compare_details)) ? account : NULL;
 }
 
 /* The chain of accounts with this login or a similar one. */
 static struct known *find_similar(const struct planner *planner, const char *login)
 {
     const struct login_key key = login_key(login);
-    struct known **first = (struct known **)tfind(&key, &planner->tree, compare_keys);
+    struct known **first = (struct known **)tfind(&key, &planner->logins, compare_keys);
     return first ? *first : NULL;
 }
 
@@ -101,8 +109,8 @@ static bool is_in_doubt(const cJSON *person, const struct known *account)
 {
     const enum match match = match_person(person, account);
     const bool described = *row_text(person, "full_name") || *row_text(person, "email");
-    return match == MATCH_DIFFERENT || (match == MATCH_UNKNOWN && described && !account->old_role &&
-                                        person_role(person) >= ROLE_ASSISTANT);
+    const bool promoted = person_role(person) >= ROLE_ASSISTANT && person_role(person) > account->old_role;
+    return match == MATCH_DIFFERENT || (match == MATCH_UNKNOWN && described && promoted);
 }
 
 /* jane@example.edu becomes j…@example.edu. */
@@ -146,13 +154,10 @@ static bool is_candidate(const cJSON *candidates, const char *login)
 /* The member whom an earlier import made from this very row, under a new login. */
 static const struct known *find_member_made_from(const struct planner *planner, const cJSON *person)
 {
-    const char *full_name = row_text(person, "full_name"), *email = row_text(person, "email");
-    for (size_t i = 0; (*full_name || *email) && i < planner->count && planner->accounts[i].old_role; i++) {
-        const struct known *member = &planner->accounts[i];
-        if (strcmp(member->full_name, full_name) == 0 && strcmp(member->email, email) == 0)
-            return member;
-    }
-    return NULL;
+    const struct known wanted = {.full_name = row_text(person, "full_name"),
+                                 .email = row_text(person, "email")};
+    struct known **member = (struct known **)tfind(&wanted, &planner->members, compare_details);
+    return member ? *member : NULL;
 }
 
 /* Lists the accounts that may be this person's. It lists none if there is no question. */

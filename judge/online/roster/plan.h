@@ -6,7 +6,7 @@
  * about a person if
  *   - their login has an account with another name or email address;
  *   - their login is similar to that of an account, or of another person in the list (see same_person.h); or
- *   - they are to join the staff, and the account has nothing to compare with their name or address.
+ *   - they gain a staff role, and the account has nothing to compare with their name or address.
  * The person's "same_as" or "new_login" answers it.
  *
  * Of an account outside the course, a plan shows the login, the name and at most a part of the address.

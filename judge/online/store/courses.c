@@ -81,7 +81,7 @@ cJSON *users_with_roles(struct db *db, int64_t course)
     return db_rows(db,
                    "SELECT u.id, u.name, u.full_name, u.email, m.role FROM users u "
                    "LEFT JOIN members m ON m.user_id = u.id AND m.course_id = $1 "
-                   "ORDER BY m.role IS NULL, lower(u.name)",
+                   "ORDER BY lower(u.name)",
                    course);
 }
 
