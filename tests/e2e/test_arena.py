@@ -307,6 +307,44 @@ def test_a_game_that_cannot_be_saved_closes_the_arena(open_arena):
     assert arena.validate()["verdict"] == "valid"
 
 
+def test_saved_games_stop_at_the_disk_limit_and_none_is_lost(open_arena, tilejudge, tmp_path):
+    earlier = tmp_path / "games/2020-01-01-1/games.txt"
+    earlier.parent.mkdir(parents=True)
+    earlier.write_bytes(b"\n" * (2**20 - 20000))
+    (tmp_path / "games/weights.bin").write_bytes(bytes(2**21))  # not a saved game, so it does not count
+    arena = open_arena("--disk-mb", 1)
+    client = arena.join("s001")
+    client.send("@ match random 1000")
+    assert "no room to save more games" in client.wait_for("@ error")
+    arena.until(lambda: arena.process.poll() is not None)
+    log = arena.log.read_text()
+    assert arena.process.returncode == 2 and "No new game starts" in log and "the limit of 1 MB" in log
+
+    index = arena.index
+    assert sorted(client.shell.closed) == sorted(f"score={game['score']}" for game in index)
+    assert sorted(game["game"] for game in index) == list(range(1, len(index) + 1))
+    assert arena.validate()["valid_games"] == len(index) and earlier.stat().st_size == 2**20 - 20000
+    sizes = [len(game) + len(entry) for game, entry in zip(
+        *((arena.folder / name).read_bytes().splitlines(True) for name in ("games.txt", "index.jsonl")))]
+    assert sum(sizes[:-8]) < 20000 <= sum(sizes), "only the 8 open games may pass the limit"
+
+    runs = set((tmp_path / "games").iterdir())
+    again = tilejudge("arena", "--listen", "127.0.0.1:0", "--data", tmp_path / "games", "--disk-mb", 1)
+    assert again.status == 2 and "raise --disk-mb" in again.err
+    assert set((tmp_path / "games").iterdir()) == runs
+    assert open_arena("--disk-mb", 2).join("s001").ask("@ match random").endswith("in 1 match")
+
+
+def test_the_disk_limit_has_a_default(open_arena, tilejudge, tmp_path):
+    earlier = tmp_path / "games/2020-01-01-1/games.txt"
+    earlier.parent.mkdir(parents=True)
+    with earlier.open("wb") as sparse:
+        sparse.truncate(20480 << 20)
+    refused = tilejudge("arena", "--listen", "127.0.0.1:0", "--data", tmp_path / "games", timeout=20)
+    earlier.unlink()
+    assert refused.status == 2 and "the limit of 20480 MB" in refused.err
+
+
 @pytest.mark.parametrize("options, phrase", [
     (["--rules", "2048"], "have no adversary"), (["--listen", "2048"], "HOST:PORT"),
     (["--agent", "greedy", "--agent", "greedy:depth=2"], "two agents are called greedy"),

@@ -66,6 +66,7 @@ int command_arena_serve(int argc, char **argv)
                                                  "expectimax:depth=2", NULL};
     struct arena_spec spec = {.address = "127.0.0.1:2048",
                               .folder = "arena-games",
+                              .disk_mb = 20480,
                               .moves_per_second = 10,
                               .reserve_seconds = 10,
                               .login_seconds = 60,
@@ -79,6 +80,8 @@ int command_arena_serve(int argc, char **argv)
         {"listen", "HOST:PORT", "127.0.0.1:2048 by default; port 0 takes any free one",
          .text = &spec.address},
         {"data", "DIR", "where games are saved; arena-games by default", .text = &spec.folder},
+        {"disk-mb", "MB", "close when the games in that folder take this much; 20480 by default",
+         .count = &spec.disk_mb, .min = 1, .max = 1e9},
         {"certificate", "FILE", "speak TLS, with this PEM certificate", .text = &spec.certificate},
         {"key", "FILE", "its private key, if that is in a file of its own", .text = &spec.key},
         {"accounts", "FILE", "admit only these; see \"tilejudge arena account\"", .text = &spec.accounts},

@@ -2,9 +2,11 @@
 #include "judge/tournament/arena/state.h"
 
 #include <fcntl.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <time.h>
 
+#include "judge/support/listing.h"
 #include "validator/engine/rules_json.h"
 #include "validator/support/file.h"
 
@@ -51,10 +53,38 @@ static bool open_file(const struct archive *archive, const char *name, struct ar
     return file->fd >= 0 || error_errno(error, "cannot make %s", path);
 }
 
+static bool count_earlier_runs(struct archive *archive, const char *parent, struct error *error)
+{
+    static const char *const names[] = {FINISHED, UNFINISHED, INDEX};
+    AUTO_WORDS struct words runs = {0};
+    if (!listing_read(parent, &runs) && errno != ENOENT)
+        return error_errno(error, "cannot read the folder %s", parent);
+    for (size_t run = 0; run < runs.count; run++)
+        for (size_t i = 0; i < COUNT_OF(names); i++) {
+            char path[PATH_MAX];
+            snprintf(path, sizeof path, "%s/%s/%s", parent, runs.item[run], names[i]);
+            struct stat status;
+            if (stat(path, &status) == 0)
+                archive->bytes += status.st_size;
+        }
+    return true;
+}
+
+bool archive_has_room(const struct archive *archive, const struct arena_spec *spec, struct error *error)
+{
+    if (archive->bytes >> 20 < spec->disk_mb)
+        return true;
+    return error && error_set(error,
+                              "the games saved in %s have reached the limit of %" PRIu64
+                              " MB; move older runs out of that folder, or raise --disk-mb",
+                              spec->folder, spec->disk_mb);
+}
+
 bool archive_open(struct archive *archive, const struct arena_spec *spec, struct error *error)
 {
     archive->finished.fd = archive->unfinished.fd = archive->index.fd = -1;
-    return make_folder(archive, spec->folder, error) &&
+    return count_earlier_runs(archive, spec->folder, error) && archive_has_room(archive, spec, error) &&
+           make_folder(archive, spec->folder, error) &&
            open_file(archive, FINISHED, &archive->finished, error) &&
            open_file(archive, UNFINISHED, &archive->unfinished, error) &&
            open_file(archive, INDEX, &archive->index, error) &&
@@ -62,7 +92,7 @@ bool archive_open(struct archive *archive, const struct arena_spec *spec, struct
 }
 
 /* A line that does not fit on the disk is taken out again, so that the file stays whole. */
-static bool append(const struct archive *archive, const char *name, struct archive_file *file,
+static bool append(struct archive *archive, const char *name, struct archive_file *file,
                    const struct strbuf *line, struct error *error)
 {
     if (line->failed)
@@ -70,6 +100,7 @@ static bool append(const struct archive *archive, const char *name, struct archi
     const off_t size = lseek(file->fd, 0, SEEK_END);
     if (file_write_all(file->fd, line->data, line->length)) {
         file->lines++;
+        archive->bytes += line->length;
         return true;
     }
     error_format_errno(error, "cannot save a game in %s/%s", archive->folder, name);

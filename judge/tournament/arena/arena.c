@@ -156,16 +156,19 @@ static bool take_turn(struct arena *arena, int stop, double *real_time)
     return !polls[POLL_STOP].revents;
 }
 
-static void wind_up(struct arena *arena)
+static void wind_up(struct arena *arena, bool full)
 {
     residents_close(&arena->residents);
     games_call_off(arena);
     games_sweep(arena);
     league_end(arena);
     bouts_free(arena);
+    const char *farewell = full ? "@ error the arena has no room to save more games, and is closing"
+                           : arena->failed ? "@ error the arena has failed, and is closing"
+                                           : "@ exit";
     for (size_t i = 0; i < arena->client_count; i++) {
         struct client *client = arena->clients[i];
-        client_say(client, arena->failed ? "@ error the arena has failed, and is closing" : "@ exit");
+        client_say(client, "%s", farewell);
         client->leaving = true;
         client->since = arena->now;
     }
@@ -174,9 +177,20 @@ static void wind_up(struct arena *arena)
 bool arena_serve(struct arena *arena, int stop, struct error *error)
 {
     double real_time = seconds_now();
-    while (take_turn(arena, stop, &real_time) && !arena->failed)
-        continue;
-    wind_up(arena);
+    bool full = false;
+    while (take_turn(arena, stop, &real_time) && !arena->failed) {
+        if (archive_has_room(&arena->archive, &arena->spec, error))
+            continue;
+        if (!full)
+            arena_tell(arena, "The saved games have reached --disk-mb. No new game starts, and the arena "
+                              "closes when the open ones have ended.");
+        full = true;
+        if (!arena->games) {
+            arena_fail(arena, error);
+            break;
+        }
+    }
+    wind_up(arena, full);
     while (arena->client_count)
         take_turn(arena, -1, &real_time);
     if (arena->failed)

@@ -86,8 +86,8 @@ static bool is_behind(const struct arena *arena, const char *name)
 
 static bool can_open(const struct arena *arena, const struct bout *bout)
 {
-    return !*bout->cut && !arena->failed && bout->begun < bout->games &&
-           bout->begun - bout->ended < OPEN_GAME_LIMIT &&
+    return !*bout->cut && !arena->failed && archive_has_room(&arena->archive, &arena->spec, NULL) &&
+           bout->begun < bout->games && bout->begun - bout->ended < OPEN_GAME_LIMIT &&
            (bout->in_league ||
             !(is_behind(arena, bout->name[0].text) || is_behind(arena, bout->name[1].text)));
 }

@@ -94,6 +94,7 @@ struct bout {
 
 struct archive {
     char *folder;
+    uint64_t bytes; /* of saved games, with those of earlier runs */
     struct archive_file {
         int fd;
         uint64_t lines;
@@ -193,6 +194,8 @@ void league_end(struct arena *arena);
 /* ---- archive.c ---- */
 
 bool archive_open(struct archive *archive, const struct arena_spec *spec, struct error *error);
+/* False once the saved games have reached their limit. The error, which may be NULL, is for the operator. */
+bool archive_has_room(const struct archive *archive, const struct arena_spec *spec, struct error *error);
 bool archive_add_game(struct archive *archive, const struct arena_game *game, struct error *error);
 /* Writes a file beside the games, and deletes the object. */
 bool archive_add_json(const struct archive *archive, const char *name, cJSON *json, struct error *error);
