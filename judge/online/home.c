@@ -115,7 +115,7 @@ bool home_take_work(struct home *home, struct error *error)
     if (!home->blobs.work)
         return error_no_memory(error);
     scratch_remove(home->blobs.work);
-    return folder_make(home->blobs.work, error);
+    return folder_make(home->blobs.work, error) && blobs_allow_removal(&home->blobs, error);
 }
 
 void home_close(struct home *home)
@@ -138,9 +138,14 @@ bool home_sweep(const struct home *home, struct error *error)
     AUTO_DB struct db *db = db_acquire(home->database);
     db_begin(db);
     accounts_sweep(db);
-    AUTO_JSON cJSON *unneeded = uploads_sweep(db, clock_now() - DAY_MS);
-    FOREACH_ROW (file, unneeded)
-        unlink(blobs_path(&home->blobs, row_text(file, "hash")).text);
-    db_commit(db);
+    const int64_t now = clock_now();
+    AUTO_JSON cJSON *unneeded = uploads_sweep(db, now - DAY_MS);
+    /*
+     * After the commit, nothing can refer to one of these files without storing it again, which protects it.
+     * Half a day is far more than a store waits for its transaction, and than the servers' clocks differ.
+     */
+    if (db_commit(db))
+        FOREACH_ROW (file, unneeded)
+            blobs_remove_old(&home->blobs, row_text(file, "hash"), (now - DAY_MS / 2) / 1000);
     return db_check(db, error);
 }

@@ -106,8 +106,8 @@ def test_a_stop_gives_jobs_back_and_three_failures_are_je(tmp_path):
             os.kill(job, signal.SIGKILL)
             killed.add(job)
         done = user.await_state(path, "done")
-        assert (done["verdict"], done["grade"]) == ("JE",
-                                                    None) and "tried 3 times" in done["result"]["message"]
+        assert (done["verdict"], done["grade"]) == ("JE", None)
+        assert "tried 3 times" in admin.get(path)["result"]["message"]
         assert user.get(PROBLEM)["used"] == 0
         assert admin.get("/courses/default/grades.csv").splitlines()[1] == b"s001,,,,", "never a zero"
         assert b"\ntilejudge_judge_errors 1\n" in user.get("//metrics")
@@ -214,6 +214,8 @@ def test_a_restart_updates_problems_and_sweeps_unused_uploads(tmp_path, tilejudg
         server.stop()
         assert Client(server.start(), token=user.token).get(PROBLEM)["version"] == version
     query(server.data, "UPDATE uploads SET created_at = 1")
+    for name in (used, unused):
+        os.utime(next(server.data.rglob(name)), (1, 1))
     changed = {"quick": problem_files(title="Changed"), "faulty": {"problem.json": "{"}}
     with Server(tmp_path, "--workers", "0", problems=changed) as server:
         assert Client(server, token=user.token).get(PROBLEM)["title"] == "Changed"

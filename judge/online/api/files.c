@@ -38,18 +38,25 @@ static const cJSON *get_list(struct request *request, const char *key)
     return NULL;
 }
 
+/* The caller will not send a file that is said to be here, so that file must stay for another day. */
 bool post_missing(struct request *request)
 {
     const cJSON *hashes = request_keys(request, 1, KEYS("hashes")) ? get_list(request, "hashes") : NULL;
+    if (!hashes)
+        return false;
     AUTO_JSON cJSON *missing = cJSON_CreateArray();
+    db_begin_unsynced(request->db);
+    db_lock_user(request->db, request->caller.id);
     FOREACH_ROW (item, hashes) {
         const char *hash = cJSON_GetStringValue(item);
         if (!hash_is_valid(hash))
             return refuse_input(request, "\"hashes\": each must be %d hex digits", HASH_LENGTH);
         if (size_of_own(request, hash) < 0)
             json_add_text(missing, "", hash);
+        else
+            upload_renew(request->db, request->caller.id, hash);
     }
-    return hashes && reply_list(request, "missing", TAKE(missing));
+    return reply_list(request, "missing", TAKE(missing));
 }
 
 static bool add_file(struct request *request, const cJSON *given, struct handed_in *handed)

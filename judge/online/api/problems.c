@@ -74,8 +74,9 @@ static bool reply_starter(struct request *request, const cJSON *version)
     starter_languages(open.problem, &languages);
     const char *language = request_query(request, "language") ?: *words_list(&languages) ?: "";
     AUTO_BUNDLE struct bundle bundle = {0};
+    /* For a language that it has, the fault is the server's, and the error may name the server's paths. */
     if (!starter_make(open.problem, language, &bundle, &request->error))
-        return false;
+        return words_have(&languages, language) && refuse_trouble(request);
     if (!bundle_zip(&bundle, open.problem->name, &request->reply.body, &request->error))
         return refuse_trouble(request);
     char name[NAME_LIMIT + 32];

@@ -4,6 +4,7 @@
 #include "judge/class/gradescope.h"
 #include "judge/grading/wording.h"
 #include "judge/online/api/api.h"
+#include "judge/online/api/student_view.h"
 #include "judge/online/files/tree.h"
 #include "judge/online/store/problems.h"
 #include "judge/online/store/submissions.h"
@@ -13,19 +14,20 @@ enum {
     WAITING_LIMIT = 50 /* submissions of one user that have no result yet */
 };
 
-static bool may_see_seeds(struct request *request)
+static bool is_staff(const struct request *request)
 {
-    if (request->role >= ROLE_ASSISTANT)
-        return true;
+    return request->role >= ROLE_ASSISTANT;
+}
+
+static bool students_see_seeds(struct request *request)
+{
     AUTO_JSON cJSON *summary = problems_view(request->db, request->problem, request->caller.id);
     return row_is(summary, "state", "closed");
 }
 
-static void hide_seed(cJSON *holder)
+static bool may_read_output(const struct request *request, const cJSON *submission, const char *name)
 {
-    cJSON *result = cJSON_GetObjectItemCaseSensitive(holder, "result");
-    if (row_text(result, "seed"))
-        cJSON_ReplaceItemInObjectCaseSensitive(result, "seed", cJSON_CreateNull());
+    return is_staff(request) || student_view_has_output(json_get(submission, "result"), name);
 }
 
 cJSON *api_load_tree(struct request *request, const char *tree)
@@ -49,9 +51,10 @@ bool get_submission(struct request *request)
     cJSON_AddItemToObject(view, "files", TAKE(files));
     cJSON *names = cJSON_AddArrayToObject(view, "outputs");
     FOREACH_ROW (output, outputs)
-        json_add_text(names, "", row_text(output, "path"));
-    if (row_is(view, "state", "done") && !may_see_seeds(request))
-        hide_seed(view);
+        if (may_read_output(request, view, row_text(output, "path")))
+            json_add_text(names, "", row_text(output, "path"));
+    if (row_is(view, "state", "done") && !is_staff(request))
+        student_view_result(view, students_see_seeds(request));
     return reply_json(request, TAKE(view));
 }
 
@@ -73,7 +76,7 @@ static bool check_allowed(struct request *request)
     if (submissions_waiting(request->db, request->caller.id) >= WAITING_LIMIT)
         return refuse(request, REFUSAL_TOO_MANY,
                       "You have %d submissions in the queue. Wait for one to be judged.", WAITING_LIMIT);
-    if (request->role >= ROLE_ASSISTANT)
+    if (is_staff(request))
         return true;
     AUTO_JSON cJSON *problem = problems_view(request->db, request->problem, request->caller.id);
     if (!problems_is_shown(problem) || row_is(problem, "state", "closed"))
@@ -148,7 +151,7 @@ bool get_submissions(struct request *request)
     /* A name that is nobody's matches nothing. */
     filter.problem = problem ? problems_find(request->db, request->course, problem) ?: -1 : 0;
     filter.user = user ? user_find(request->db, user) ?: -1 : 0;
-    if (request->role < ROLE_ASSISTANT)
+    if (!is_staff(request))
         filter.user = !user || filter.user == request->caller.id ? request->caller.id : -1;
     const int limit = filter.limit++;
     return reply_page(request, "submissions", submissions_list(request->db, &filter), limit);
@@ -157,16 +160,18 @@ bool get_submissions(struct request *request)
 bool get_results(struct request *request)
 {
     cJSON *results = results_list(request->db, request->id);
-    if (!may_see_seeds(request))
+    if (!is_staff(request)) {
+        const bool with_seed = students_see_seeds(request);
         FOREACH_ROW (row, results)
-            hide_seed(row);
+            student_view_result(row, with_seed);
+    }
     return reply_list(request, "results", results);
 }
 
-static bool reply_from_tree(struct request *request, const char *key, const char *path)
+/* A NULL tree has no files. */
+static bool reply_from_tree(struct request *request, const char *tree, const char *path)
 {
-    AUTO_JSON cJSON *submission = submission_get(request->db, request->id);
-    AUTO_JSON cJSON *files = api_load_tree(request, row_text(submission, key));
+    AUTO_JSON cJSON *files = api_load_tree(request, tree);
     const cJSON *file = tree_find_file(files, path);
     if (!file)
         return files && refuse(request, REFUSAL_NOT_FOUND, "This submission has no file \"%.200s\".", path);
@@ -175,12 +180,15 @@ static bool reply_from_tree(struct request *request, const char *key, const char
 
 bool get_submitted_file(struct request *request)
 {
-    return reply_from_tree(request, "tree", request_query(request, "path") ?: "");
+    AUTO_JSON cJSON *submission = submission_get(request->db, request->id);
+    return reply_from_tree(request, row_text(submission, "tree"), request_query(request, "path") ?: "");
 }
 
 bool get_output(struct request *request)
 {
-    return reply_from_tree(request, "outputs", request->name);
+    AUTO_JSON cJSON *submission = submission_get(request->db, request->id);
+    const bool readable = may_read_output(request, submission, request->name);
+    return reply_from_tree(request, readable ? row_text(submission, "outputs") : NULL, request->name);
 }
 
 bool get_gradescope(struct request *request)

@@ -37,9 +37,54 @@ bool blobs_have(const struct blobs *blobs, const char *hash)
     return access(blobs_path(blobs, hash).text, F_OK) == 0;
 }
 
+static int open_locks(const struct blobs *blobs, int flags)
+{
+    char path[PATH_MAX + 8];
+    snprintf(path, sizeof path, "%s.lock", blobs->folder);
+    return open(path, O_RDWR | O_CLOEXEC | flags, 0600);
+}
+
+bool blobs_allow_removal(const struct blobs *blobs, struct error *error)
+{
+    AUTO_CLOSE const int fd = open_locks(blobs, O_CREAT);
+    return fd >= 0 || error_errno(error, "cannot make %s.lock", blobs->folder);
+}
+
+/*
+ * Locks the byte of FOLDER.lock that the start of the hash names, so that a frozen process holds up only one
+ * file. `command` is F_OFD_SETLK or F_OFD_SETLKW. Returns a descriptor to close, or -1.
+ */
+static int lock_file(const struct blobs *blobs, const char *hash, short type, int command)
+{
+    char start[8];
+    snprintf(start, sizeof start, "%.7s", hash);
+    struct flock range = {
+        .l_type = type, .l_whence = SEEK_SET, .l_start = strtol(start, NULL, 16), .l_len = 1};
+    const int fd = open_locks(blobs, 0);
+    if (fd < 0 || TEMP_FAILURE_RETRY(fcntl(fd, command, &range)) == 0)
+        return fd;
+    cleanup_close(&fd);
+    return -1;
+}
+
 bool blobs_touch(const struct blobs *blobs, const char *hash)
 {
-    return utimensat(AT_FDCWD, blobs_path(blobs, hash).text, NULL, 0) == 0 || blobs_have(blobs, hash);
+    const struct path path = blobs_path(blobs, hash);
+    AUTO_CLOSE const int lock = lock_file(blobs, hash, F_RDLCK, F_OFD_SETLKW);
+    if (lock < 0 && errno == ENOENT) /* a cache or a backup, which is never swept */
+        return utimensat(AT_FDCWD, path.text, NULL, 0) == 0 || blobs_have(blobs, hash);
+    return lock >= 0 && utimensat(AT_FDCWD, path.text, NULL, 0) == 0;
+}
+
+void blobs_remove_old(const struct blobs *blobs, const char *hash, int64_t before)
+{
+    const struct path path = blobs_path(blobs, hash);
+    AUTO_CLOSE const int lock = lock_file(blobs, hash, F_WRLCK, F_OFD_SETLK);
+    /* NFS may answer a plain stat from its cache. */
+    struct statx status;
+    if (lock >= 0 && statx(AT_FDCWD, path.text, AT_STATX_FORCE_SYNC, STATX_MTIME, &status) == 0 &&
+        status.stx_mtime.tv_sec < before)
+        unlink(path.text);
 }
 
 bool blobs_have_room(const struct blobs *blobs, int64_t bytes)
@@ -143,10 +188,11 @@ bool blob_draft_store(const struct blobs *blobs, struct blob_draft *draft, struc
     const struct path path = blobs_path(blobs, draft->hash.text);
     const struct path folder = folder_of(blobs, &draft->hash);
     /* It may have been there when the draft was sealed, and have been swept since: hence the second sync. */
-    if (!blobs_have(blobs, draft->hash.text)) {
+    if (!blobs_touch(blobs, draft->hash.text)) {
         if (!folder_make(folder.text, error))
             return false;
-        if (fsync(draft->fd) != 0 || (link(draft->path, path.text) != 0 && errno != EEXIST))
+        if (fsync(draft->fd) != 0 ||
+            (link(draft->path, path.text) != 0 && (errno != EEXIST || !blobs_touch(blobs, draft->hash.text))))
             return error_errno(error, "cannot store %s", path.text);
     }
     return folder_sync(folder.text, error);
@@ -167,7 +213,7 @@ bool blobs_add_bytes(const struct blobs *blobs, const void *bytes, size_t length
                      struct error *error)
 {
     *hash = hash_of(bytes, length);
-    if (blobs_have(blobs, hash->text))
+    if (blobs_touch(blobs, hash->text))
         return folder_sync(folder_of(blobs, hash).text, error);
     AUTO(blob_draft_close) struct blob_draft draft = {0};
     return blob_draft_open(blobs, &draft, error) && blob_draft_write(&draft, bytes, length, error) &&

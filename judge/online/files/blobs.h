@@ -1,6 +1,11 @@
 /*
  * Files stored once, by hash, as FOLDER/ab/abcd... A stored file is whole, on disk and never changed, so
  * several servers can share the folder. Where a function fails, errno has the cause as well.
+ *
+ * A file is stored before the database refers to it, and meanwhile it may look like an unused upload with the
+ * same content. So every function that stores a file sets its time of modification, even if the file was
+ * there, and blobs_remove_old spares a file whose time is recent. Both hold that file's lock while they do
+ * it: either the removal sees the new time, or the store finds no file and writes it again.
  */
 #pragma once
 
@@ -25,8 +30,12 @@ struct path path_join(const char *folder, const char *name);
 
 struct path blobs_path(const struct blobs *blobs, const char *hash);
 bool blobs_have(const struct blobs *blobs, const char *hash);
-/* The same, and it marks the file as used now, for a cache. */
+/* The same, and it marks the file as stored now. */
 bool blobs_touch(const struct blobs *blobs, const char *hash);
+/* Makes FOLDER.lock, which holds the files' locks. Without it, blobs_remove_old removes nothing. */
+bool blobs_allow_removal(const struct blobs *blobs, struct error *error);
+/* Removes the file, unless it has been stored since `before` (seconds since 1970) or is being stored. */
+void blobs_remove_old(const struct blobs *blobs, const char *hash, int64_t before);
 /* Whether the reserve would still be free after this many more bytes. */
 bool blobs_have_room(const struct blobs *blobs, int64_t bytes);
 

@@ -45,9 +45,7 @@ const results = {
     fault({verdict, message, details, findings}, replay) {
         const diagnosis = findings && findings.validation && findings.validation.diagnosis;
         return ui.callout(verdict === "JE" ? "warn" : "bad", format.verdicts[verdict], message,
-            verdict === "JE" &&
-                h("p", "", "The judge failed, not this submission. It has no grade yet and uses " +
-                "none of the quota. An instructor can have it judged again."),
+            verdict === "JE" && h("p", "", "This submission has no grade yet, and uses none of the quota."),
             diagnosis && !String(message).includes(diagnosis) &&
                 h("p", "", h("b", "", "Diagnosis: "), diagnosis),
             replay && h("p", "",

@@ -177,11 +177,7 @@ static void give_up_grade(struct db *db, const cJSON *job, const char *message)
     strbuf_add_text(&result.problem, row_text(version, "name") ?: "");
     strbuf_add_text(&result.kind, row_text(version, "kind") ?: "");
     strbuf_add_text(&result.submission, row_text(submission, "name") ?: "");
-    result_set_verdict(
-        &result, VERDICT_JE,
-        "%s This is no fault of yours and does not count against you; the course's staff can judge "
-        "it again.",
-        message);
+    result_set_verdict(&result, VERDICT_JE, "%s", message);
     AUTO_JSON cJSON *body = result_to_json(&result);
     add_result(db, job, body, NULL);
 }

@@ -12,6 +12,12 @@ void upload_add(struct db *db, int64_t user, const char *hash, uint64_t size)
            user, hash, size, clock_now());
 }
 
+void upload_renew(struct db *db, int64_t user, const char *hash)
+{
+    db_run(db, "UPDATE uploads SET created_at = $3 WHERE user_id = $1 AND hash = $2 AND used = 0", user, hash,
+           clock_now());
+}
+
 int64_t upload_size(struct db *db, int64_t user, const char *hash)
 {
     return db_int(db, "SELECT size + 1 FROM uploads WHERE user_id = $1 AND hash = $2", user, hash) - 1;

@@ -60,18 +60,6 @@ static enum source_answer fetch(struct job_source *source, struct ticket ticket,
     return SOURCE_DONE;
 }
 
-static enum source_answer finish(struct job_source *source, struct ticket ticket, const cJSON *outcome,
-                                 struct error *error)
-{
-    const cJSON *files = json_get(outcome, "files");
-    const bool any = cJSON_GetArraySize(files);
-    struct hash outputs;
-    if (any && !tree_store(source->blobs, files, &outputs, error))
-        return SOURCE_TROUBLE;
-    AUTO_DB struct db *db = db_acquire(own(source)->home->database);
-    return answer(db, queue_finish(db, ticket, outcome, any ? outputs.text : NULL), error);
-}
-
 static enum source_answer release(struct job_source *source, struct ticket ticket, struct error *error)
 {
     AUTO_DB struct db *db = db_acquire(own(source)->home->database);
@@ -85,6 +73,25 @@ static enum source_answer fail(struct job_source *source, struct ticket ticket, 
         return release(source, ticket, error);
     AUTO_DB struct db *db = db_acquire(own(source)->home->database);
     return answer(db, queue_fail(db, ticket, cause), error);
+}
+
+static enum source_answer finish(struct job_source *source, struct ticket ticket, const cJSON *outcome,
+                                 struct error *error)
+{
+    const cJSON *files = json_get(outcome, "files");
+    /* However long ago the job stored them, a result never names a file that is gone. */
+    FOREACH_ROW (file, files)
+        if (!blobs_touch(source->blobs, row_text(file, "hash"))) {
+            struct error cause;
+            error_format_errno(&cause, "cannot keep the job's file %.200s", row_text(file, "path"));
+            return fail(source, ticket, cause.message, error);
+        }
+    const bool any = cJSON_GetArraySize(files);
+    struct hash outputs;
+    if (any && !tree_store(source->blobs, files, &outputs, error))
+        return SOURCE_TROUBLE;
+    AUTO_DB struct db *db = db_acquire(own(source)->home->database);
+    return answer(db, queue_finish(db, ticket, outcome, any ? outputs.text : NULL), error);
 }
 
 struct local_source local_source(const struct home *home, double lease_seconds, double reference_speed)
