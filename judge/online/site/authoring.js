@@ -14,14 +14,16 @@ const authoring = {
         const show = () => picker.element.hidden = Boolean(from.control.value);
         from.control.addEventListener("change", show);
         show();
-        const read = async () =>
-            from.control.value ? {shipped: from.control.value} : {files: await picker.upload()};
-        return {from, picker, read};
+        /** @type {(route: string, fields: object) => Promise<any>} */
+        const post = (route, fields) => from.control.value ?
+            api.send("POST", route, {...fields, shipped: from.control.value}) :
+            picker.upload(files => api.send("POST", route, {...fields, files}));
+        return {from, picker, post};
     },
 
     /** @param {MyCourse} course */
     async add(course) {
-        const {from, picker, read} = await authoring.source();
+        const {from, picker, post} = await authoring.source();
         const name = forms.input("Name", courses.nameTraits, "What students give to tilejudge submit.");
         const hidden = forms.checkbox("Hide it from students until I have set its times", true);
         let offered = "";
@@ -32,8 +34,8 @@ const authoring = {
         from.control.addEventListener("change", () => offer(from.control.value));
         picker.chosen = () => offer(picker.name.includes(" ") ? "" : picker.name);
         forms.dialog("Add a problem", [from, picker.element, name, hidden], "Check and add",
-            async () => api.send("POST", link`/courses/${course.name}/problems`,
-                {name: name.control.value, hidden: hidden.control.checked, ...await read()}),
+            () => post(link`/courses/${course.name}/problems`,
+                {name: name.control.value, hidden: hidden.control.checked}),
             problem => location.assign(link`/courses/${course.name}/problems/${problem.name}/versions`));
     },
 
@@ -42,11 +44,10 @@ const authoring = {
      * @param {ProblemPlace} place
      */
     async update(visit, {problem, route}) {
-        const {from, picker, read} = await authoring.source();
+        const {from, picker, post} = await authoring.source();
         const patch = forms.checkbox("Keep the live version's other files", false);
         from.control.addEventListener("change", () => patch.element.hidden = Boolean(from.control.value));
-        const send = async () => api.send("POST", `${route}/versions`,
-            {...await read(), patch: patch.control.checked && !patch.element.hidden});
+        const send = () => post(`${route}/versions`, {patch: patch.control.checked && !patch.element.hidden});
         forms.dialog("Update the problem", [from, picker.element, problem.version !== null && patch],
             "Check and update", send, () => visit.reload());
     },

@@ -1,13 +1,72 @@
 /* Choosing files or a folder, by dialog or by dropping them, and uploading them with a progress bar. */
-/* global h, dom, ui, api, format, ApiError */
-/* exported Picker */
+/* global h, dom, ui, forms, api, format, ApiError */
+/* exported Picker, uploads */
 "use strict";
 
-/** @typedef {{path: string, file: File, hash?: string}} Picked `hash` is set once the server has the file */
+/** @typedef {{path: string, file: File}} Picked */
 
 /* What tools leave in a folder, and no build reads. */
 const PICKER_LITTER = /(^|\/)(\.git|\.svn|\.hg|\.venv|\.idea|\.vscode|__pycache__|__MACOSX|\.DS_Store)(\/|$)/;
 const PICKER_FILE_LIMIT = 1000;
+
+/* The uploads that are running. They go on when the user turns to another page of the site. */
+const uploads = {
+    /** @type {Map<Picker, Promise<unknown>>} */
+    running: new Map(),
+
+    /**
+     * Has the browser ask before the tab is closed or loaded again.
+     * @param {Event} event
+     */
+    hold(event) {
+        event.preventDefault();
+    },
+
+    /**
+     * @param {Picker} picker
+     * @param {Promise<unknown>} done
+     */
+    add(picker, done) {
+        uploads.running.set(picker, done);
+        addEventListener("beforeunload", uploads.hold);
+    },
+
+    /** @param {Picker} picker */
+    remove(picker) {
+        uploads.running.delete(picker);
+        if (!uploads.running.size)
+            removeEventListener("beforeunload", uploads.hold);
+    },
+
+    /** @param {Element} [part] of the page, to list only the uploads that it shows */
+    within(part) {
+        return [...uploads.running.keys()].filter(picker => !part || part.contains(picker.element));
+    },
+
+    /**
+     * Stops them, and waits until they have ended.
+     * @param {Picker[]} pickers
+     */
+    stop(pickers) {
+        pickers.forEach(picker => picker.stopper.abort());
+        /* Each one's own form shows how it failed. */
+        return Promise.all(pickers.map(picker =>
+            Promise.resolve(uploads.running.get(picker)).catch(() => {})));
+    },
+
+    /**
+     * Asks before an action that would lose these uploads. If the user agrees, it stops them and runs `then`.
+     * @param {Picker[]} pickers
+     * @param {string} action such as "log out"
+     * @param {() => unknown} then
+     */
+    confirmStop(pickers, action, then) {
+        const names = pickers.map(picker => picker.name).join(", ");
+        forms.confirm("Stop the upload?",
+            `The upload of ${names} has not ended. If you ${action} now, it stops and nothing is handed in.`,
+            `Stop and ${action}`, () => uploads.stop(pickers), then);
+    },
+};
 
 class Picker {
     /**
@@ -18,6 +77,7 @@ class Picker {
         /** @type {Picked[]} */
         this.files = [];
         this.name = "";
+        this.prompt = prompt;
         this.many = many;
         this.chosen = chosen;
         this.stopper = new AbortController();
@@ -93,8 +153,10 @@ class Picker {
      * @param {Picked[]} all
      */
     take(all) {
-        if (!this.bar.hidden)
+        if (uploads.running.has(this)) {
+            ui.notify(`${this.name} is still being sent. Stop it before you choose other files.`, "bad");
             return;
+        }
         const files = all.filter(({path}) => !PICKER_LITTER.test(path));
         const top = files.length ? files[0].path.split("/")[0] : "";
         const folder = files.every(({path}) => path.startsWith(`${top}/`));
@@ -130,12 +192,11 @@ class Picker {
     }
 
     /**
-     * Shows the bar and the Stop button, and has the browser ask before the tab is closed, while `work` runs.
+     * Shows the bar and the Stop button while `work` runs, and counts it among the `uploads`.
      * @template Outcome
      * @param {(sending: Required<Omit<Sending, "query">>) => Promise<Outcome>} work
      */
     async sending(work) {
-        const hold = (/** @type {Event} */ event) => event.preventDefault();
         const show = (/** @type {boolean} */ busy) => {
             this.bar.hidden = this.stop.hidden = !busy;
             this.choices.hidden = busy;
@@ -146,29 +207,62 @@ class Picker {
         this.need();
         this.stopper = new AbortController();
         const dialog = this.element.closest("dialog");
-        if (dialog)
+        /* Escape cancels a dialog. */
+        const ask = (/** @type {Event} */ event) => {
+            event.preventDefault();
+            uploads.confirmStop([this], "close", () => dialog && dialog.close());
+        };
+        if (dialog) {
             dialog.onclose = () => this.stopper.abort();
+            dialog.addEventListener("cancel", ask);
+        }
         progress(0);
         show(true);
-        addEventListener("beforeunload", hold);
         try {
-            return await work({progress, signal: this.stopper.signal});
+            const done = work({progress, signal: this.stopper.signal});
+            uploads.add(this, done);
+            return await done;
         } finally {
             show(false);
-            removeEventListener("beforeunload", hold);
+            uploads.remove(this);
+            if (dialog)
+                dialog.removeEventListener("cancel", ask);
         }
     }
 
-    /** Sends the files that an earlier try did not, and lists all for a submission or a problem. */
-    upload() {
+    /** A browser refuses to read a file that was edited, moved or deleted after it was chosen. */
+    async checkUnchanged() {
+        for (const {path, file} of this.files) {
+            const reader = file.stream().getReader();
+            await reader.read().then(() => reader.cancel(), () => {
+                this.files = [];
+                this.element.classList.remove("chosen");
+                dom.fill(this.status, this.prompt);
+                throw new ApiError(400, `${path} has changed since you chose it, so nothing was handed in. ` +
+                    "Choose your files again.");
+            });
+        }
+    }
+
+    /**
+     * Sends the files, and then gives their list to `handIn`, which makes a submission or a problem of them.
+     * Each try sends them all: what an earlier try sent may have been edited since.
+     * @template Outcome
+     * @param {(files: {path: string, hash: string}[]) => Promise<Outcome>} handIn
+     */
+    upload(handIn) {
         return this.sending(async ({progress, signal}) => {
+            await this.checkUnchanged();
+            const files = [];
             let sent = 0;
-            for (const picked of this.files) {
-                picked.hash = picked.hash || (await api.send("POST", "/files", picked.file,
-                    {progress: bytes => progress(sent + bytes), signal})).hash;
-                sent += picked.file.size;
+            for (const {path, file} of this.files) {
+                const {hash} = await api.send("POST", "/files", file,
+                    {progress: bytes => progress(sent + bytes), signal});
+                files.push({path, hash});
+                sent += file.size;
             }
-            return this.files.map(({path, hash}) => ({path, hash}));
+            this.stop.hidden = true; /* from here on, the server may have taken it */
+            return handIn(files);
         });
     }
 }

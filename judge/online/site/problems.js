@@ -151,10 +151,16 @@ const problems = {
         const {course, problem, route} = place, hindrance = problems.hindrance(place);
         if (hindrance)
             return ui.empty(hindrance);
-        /* One key for one choice of files, so a second try after a lost answer submits nothing twice. */
-        let key = "";
+        /* One key while the choice and its content stay the same, so a second try submits nothing twice. */
+        let key = "", keyed = "";
         const picker = new Picker("Drop a source file, an archive or a folder here.",
-            {many: true, chosen: () => key = crypto.getRandomValues(new Uint32Array(4)).join("-")});
+            {many: true, chosen: () => keyed = ""});
+        const handIn = (/** @type {object[]} */ files) => {
+            if (keyed !== JSON.stringify(files))
+                key = crypto.getRandomValues(new Uint32Array(4)).join("-");
+            keyed = JSON.stringify(files);
+            return api.send("POST", `${route}/submissions`, {files, name: picker.name, key});
+        };
         const most = 2 ** 20 * Math.max(...Object.values(problem.limits || {}).map(one => one.submission_mb));
         const late = problem.state === "late" && !course.staff && h("p", "note warn",
             "The due time has passed: this will be late.",
@@ -164,8 +170,7 @@ const problems = {
             if (picker.size() > most)
                 throw new ApiError(400,
                     `That is ${format.size(picker.size())}; the limit is ${format.size(most)}.`);
-            const files = await picker.upload();
-            const {id} = await api.send("POST", `${route}/submissions`, {files, name: picker.name, key});
+            const {id} = await picker.upload(handIn);
             ui.notify(`Submission ${id} is saved.`);
             if (picker.element.isConnected)
                 location.assign(link`/submissions/${id}`);

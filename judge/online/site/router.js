@@ -2,7 +2,7 @@
  * Turns the address's fragment, "#/path?query", into a page. A page is a function that fetches what it needs
  * and returns its content, so the last page stays in view until the next is whole.
  */
-/* global h, dom, ui, ApiError */
+/* global h, dom, ui, ApiError, uploads */
 /* exported Router, link */
 "use strict";
 
@@ -121,7 +121,9 @@ class Router {
             return;
         const moved = !again && !(last && last.path === visit.path);
         if (moved)
-            document.querySelectorAll("dialog").forEach(dialog => dialog.close());
+            for (const dialog of document.querySelectorAll("dialog"))
+                if (!uploads.within(dialog).length) /* closing it would stop its upload */
+                    dialog.close();
         dom.say(this.outage, "");
         dom.fill(this.main, content);
         this.main.removeAttribute("aria-busy");

@@ -1,11 +1,13 @@
 /* Who is logged in, the login form, and the bar at the top of every page. */
-/* global h, dom, ui, forms, api, ApiError */
+/* global h, dom, ui, forms, api, ApiError, uploads */
 /* exported session */
 "use strict";
 
 const session = {
     /** @type {?ApiMe} */
     me: null,
+    /** Whose work this tab holds. It stays when their session ends, until they log out or another logs in. */
+    owner: "",
     /** The server's clock less the browser's, in milliseconds. */
     skew: 0,
     bar: h("nav", {"aria-label": "Site"}),
@@ -27,9 +29,21 @@ const session = {
         return {...course, staff: course.role !== "student", teaches: /instructor|admin/.test(course.role)};
     },
 
+    /**
+     * One user's upload must not go on under another's name.
+     * @param {?ApiMe} me
+     */
+    become(me) {
+        if (me && me.name !== session.owner) {
+            uploads.stop(uploads.within());
+            session.owner = me.name;
+        }
+        session.me = me;
+    },
+
     async refresh() {
         const {me, now} = await api.get("/session");
-        session.me = me;
+        session.become(me);
         session.skew = Date.parse(now) - Date.now();
     },
 
@@ -61,7 +75,7 @@ const session = {
             {type: "password", autofocus: Boolean(known), required: true, autocomplete: "current-password"});
         return forms.form([name, password], "Log in", async () => {
             const login = {name: name.control.value.trim(), password: password.control.value};
-            session.me = await api.once("POST", "/login", login, {});
+            session.become(await api.once("POST", "/login", login, {}));
             await then();
         });
     },
@@ -71,9 +85,11 @@ const session = {
      * @returns {Promise<boolean>}
      */
     async renew() {
-        const known = session.user(), {name} = known, {me} = await api.get("/session");
+        const name = session.owner, {me} = await api.get("/session");
+        if (!name || name !== session.owner)
+            return false;
         if (me && me.name === name) {
-            Object.assign(known, me);
+            session.become(Object.assign(session.me || {}, me));
             return true;
         }
         return new Promise(resolve => {
@@ -103,13 +119,19 @@ const session = {
                 if (error.status !== 401)
                     throw error;
             });
+            session.owner = "";
             history.pushState(null, "", "#/");
             await visit.router.show();
         };
+        const askAndLeave = () => uploads.within().length ?
+            uploads.confirmStop(uploads.within(), "log out",
+                () => leave().catch(error => ui.notify(ui.explain(error), "bad"))) :
+            leave();
         dom.fill(session.bar, h("a", {class: "brand", href: "#/"}, session.logo(), "tilejudge"),
             h("div", "links", me && [item("Courses", "/courses"), item("Check a log", "/validate"),
                 me.admin && item("Admin", "/admin")]),
-            me && [item(me.name, "/account", "account"), ui.button("Log out", leave, {class: "small"})]);
+            me && [item(me.name, "/account", "account"),
+                ui.button("Log out", askAndLeave, {class: "small"})]);
     },
 };
 
