@@ -74,8 +74,9 @@ def test_no_field_or_file_of_a_stored_failure_reaches_the_student(tmp_path, rubr
         worker.call("POST", f"{job}/finish", {"result": result, "files": outputs})
 
         own = f"/submissions/{number}"
-        assert set(routes_that_tell(assistant, number, secret)) >= {
+        assert set(routes_that_tell(assistant, number, secret)) == {
             own, f"{own}/results", f"{own}/outputs/build.txt", f"{own}/outputs/errors.txt"}
+        assert FIXED in " ".join(assistant.get(f"{own}/gradescope")["output"].split()), "students read it"
         student.strict = False
         assert routes_that_tell(student, number, secret) == []
         student.strict = True
