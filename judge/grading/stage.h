@@ -20,6 +20,7 @@ struct stage {
     const char *folder;
     double limit_mb;
     struct result *result;
+    enum box_tier tier; /* for a program that helps to unpack; the best box if it is not set */
     uint64_t bytes, entries;
     char name[STAGE_PATH_LIMIT + 1]; /* the current entry, tidied */
     char path[PATH_MAX];             /* and where it goes */
@@ -35,7 +36,7 @@ bool stage_list_folder(int from, const char *path, size_t limit, struct words *n
 /* Starts an entry with this path and mode, and makes its folders. A file then needs one of the next two. */
 bool stage_enter(struct stage *stage, const char *name, mode_t mode);
 
-/* `read` gives the next bytes, 0 at the end, or -1 once it has set a verdict. `size` is 0 if not known. */
+/* `read` gives the next bytes, 0 at the end, or -1, and then the caller sets the verdict. `size` may be 0. */
 bool stage_write(struct stage *stage, mode_t mode, uint64_t size,
                  ssize_t (*read)(void *source, void *bytes, size_t length), void *source);
 /* From a file on this machine. A large one is linked, not copied, where that is possible. */

@@ -31,5 +31,5 @@ enum archive_outcome {
     ARCHIVE_NONE,    /* the file is no archive, and nothing was done */
 };
 
-/* Zip, 7z, rar and tar, the last plain or compressed. `name` is for messages. */
+/* Zip, 7z, rar and tar, the last plain or compressed. A damaged one is refused. `name` is for messages. */
 enum archive_outcome unpack_archive(struct stage *stage, int fd, const char *name);

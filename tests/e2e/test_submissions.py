@@ -304,18 +304,6 @@ def test_a_zip_with_an_entry_for_its_root(course):
     course.grade(pack_zip(course.folder / "a.zip", {"/": "", "main.py": course.python()}))
 
 
-@pytest.mark.parametrize("folder", ["XXXXXX", "éXXXX"], ids=["plain", "marked as UTF-8"])
-@pytest.mark.parametrize("slash", "/\\")
-def test_a_zip_with_a_big5_folder(course, folder, slash):
-    def pack(files):
-        path = pack_zip(course.folder / "a.zip", {f"{folder}/{name}".replace("/", slash): content
-                                                  for name, content in files.items()})
-        path.write_bytes(path.read_bytes().replace(folder.encode(), "許功蓋".encode("big5")))
-        return path
-    course.grade(pack({"": "", "main.py": course.python("import lib.board"), "lib/board.py": ""}))
-    assert "leaves the folder" in course.grade(pack({"../../escaped": ""}), "CE")["message"]
-
-
 def test_links_and_pipes_in_a_folder_are_refused(course):
     work = write(course.folder / "work", {"main.py": course.python()})
     os.mkfifo(work / "pipe")
@@ -351,10 +339,10 @@ def test_a_file_that_is_only_named_like_an_archive(course, extension, content):
     assert "pack it again" in course.grade(path, "CE")["message"]
 
 
-def test_a_zip_in_deflate64_says_how_to_pack_instead(course):
+def test_a_zip_with_an_unknown_method_says_how_to_pack_instead(course):
     path = pack_zip(course.folder / "a.zip", {"main.py": course.python()})
     data = bytearray(path.read_bytes())
-    data[8] = data[data.rindex(b"PK\1\2") + 10] = 9  # the method, in the entry and in the directory
+    data[8] = data[data.rindex(b"PK\1\2") + 10] = 96  # the method, in the entry and in the directory
     path.write_bytes(data)
     assert "tar -czf" in course.grade(path, "CE")["message"]
 

@@ -3,6 +3,7 @@
 #include "judge/cli/judging.h"
 #include "judge/cli/options.h"
 #include "judge/cli/print.h"
+#include "judge/grading/archive/unzip.h"
 #include "judge/grading/trial.h"
 #include "validator/support/text.h"
 
@@ -66,6 +67,12 @@ static cJSON *examine(const struct languages *languages, bool no_sandbox)
         ready &= check_language(trials, languages, &languages->item[i],
                                 no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST);
     }
+    cJSON *tools = cJSON_AddArrayToObject(json, "tools");
+    if (probe.usable || no_sandbox) {
+        const bool works = unzip_works(no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST);
+        add_check(tools, "unzip", works, "It reads the zips that Windows makes of very large files.",
+                  works ? "" : UNZIP_FIX);
+    }
     print_progress_end();
     cJSON_AddBoolToObject(json, "ready", ready);
     return json;
@@ -107,6 +114,7 @@ static bool print_findings(const cJSON *json)
     AUTO_STRBUF struct strbuf out = {0};
     write_checks(&out, "Sandbox", json_get(json, "sandbox"), color->warn);
     write_checks(&out, "Languages", json_get(json, "languages"), color->bad);
+    write_checks(&out, "Tools", json_get(json, "tools"), color->warn);
     if (*json_text(json, "languages_file")) {
         strbuf_add_text(&out, "This machine's own languages come from ");
         text_add_line(&out, json_text(json, "languages_file"));
