@@ -225,3 +225,22 @@ def test_a_restart_updates_problems_and_sweeps_unused_uploads(tmp_path, tilejudg
     query(server.data, "INSERT INTO migrations VALUES (999)")
     refused = tilejudge("serve", "--data", server.data, "--listen", "127.0.0.1:0", "--workers", 0)
     assert refused.status == 2 and "schema is version 999" in refused.err
+
+
+@pytest.mark.parametrize("size", [100, 2 << 20])  # copied into the job, or linked
+def test_a_stored_file_that_the_disk_damaged_is_not_graded(tmp_path, size):
+    files = {"main.py": BOT, "weights.bin": b"w" * size}
+    with Server(tmp_path, "--workers", "1", problems=PROBLEMS) as server:
+        user = server.add_user("s001")
+        assert user.judged(PROBLEM, files)["result"]["verdict"] == "AC"
+        sent = user.upload(files)
+        [stored] = (server.data / "files").glob("*/" + sent[1]["hash"])
+        stored.chmod(0o644)
+        stored.write_bytes(b"x" * size)
+        again = user.call("POST", f"{PROBLEM}/submissions", {"files": sent})
+        result = user.await_state(f"/submissions/{again['id']}", "done")["result"]
+        assert (result["verdict"], result["grade"]) == ("JE", None)
+        assert "is damaged" in server.log.read_text()
+        missing = user.call("POST", "/files/missing", {"hashes": [file["hash"] for file in sent]})
+        assert missing["missing"] == [sent[1]["hash"]]
+        assert user.judged(PROBLEM, files)["result"]["verdict"] == "AC"

@@ -245,9 +245,30 @@ bool blobs_add_file(const struct blobs *blobs, const char *path, struct hash *ha
     return blob_draft_store(blobs, &draft, error);
 }
 
+bool blobs_verify(const struct blobs *blobs, const char *hash, struct error *error)
+{
+    const struct path stored = blobs_path(blobs, hash);
+    char aside[PATH_MAX + 16];
+    snprintf(aside, sizeof aside, "%s.damaged", stored.text);
+    AUTO_CLOSE const int fd = open(stored.text, O_RDONLY | O_CLOEXEC);
+    struct hash found = {0};
+    if (fd < 0 ? errno != ENOENT || access(aside, F_OK) != 0 : !hash_of_file(fd, &found))
+        return error_errno(error, "cannot read the stored file %.64s", hash);
+    if (strcmp(found.text, hash) == 0)
+        return true;
+    if (fd >= 0)
+        rename(stored.text, aside);
+    errno = EIO;
+    return error_set(error,
+                     "the stored file %s is damaged: copy it from a backup, or upload the same file again",
+                     stored.text);
+}
+
 bool blobs_place(const struct blobs *blobs, const char *hash, const char *path, bool executable,
                  struct error *error)
 {
+    if (!blobs_verify(blobs, hash, error))
+        return false;
     const struct path stored = blobs_path(blobs, hash);
     AUTO_CLOSE const int from = open(stored.text, O_RDONLY | O_CLOEXEC);
     struct stat status;

@@ -64,7 +64,14 @@ bool blobs_add_bytes(const struct blobs *blobs, const void *bytes, size_t length
 bool blobs_add_file(const struct blobs *blobs, const char *path, struct hash *hash, uint64_t *size,
                     struct error *error);
 
-/* Makes a new file with this content: a hard link if it is large and need not run, or else a copy. */
+/*
+ * Checks a file against its hash. A damaged one is renamed to NAME.damaged, so that the same content can be
+ * stored again.
+ */
+bool blobs_verify(const struct blobs *blobs, const char *hash, struct error *error);
+
+/* Verifies it, and makes a new file with its content: a hard link if it is large and need not run, or else a
+ * copy. */
 bool blobs_place(const struct blobs *blobs, const char *hash, const char *path, bool executable,
                  struct error *error);
 

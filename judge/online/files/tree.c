@@ -108,6 +108,8 @@ bool tree_store(const struct blobs *blobs, const cJSON *files, struct hash *hash
 
 cJSON *tree_load(const struct blobs *blobs, const char *hash, struct error *error)
 {
+    if (!blobs_verify(blobs, hash, error))
+        return NULL;
     AUTO_JSON cJSON *json = json_read_file(blobs_path(blobs, hash).text, TREE_BYTE_LIMIT, error);
     if (!json || !json_check_format(json, TREE_FORMAT, error))
         return NULL;
