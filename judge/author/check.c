@@ -9,9 +9,9 @@
 #include "judge/author/sweep.h"
 #include "judge/grading/opponents.h"
 #include "judge/grading/scratch.h"
+#include "validator/support/encoding.h"
 #include "validator/support/file.h"
 #include "validator/support/suggest.h"
-#include "validator/support/text.h"
 
 enum {
     STARTER_GAMES = 10 /* a trial, which shows that a starter builds and keeps the rules */
@@ -83,15 +83,13 @@ static void check_statement(const struct problem *problem, struct check_report *
     char path[PATH_MAX + 16];
     snprintf(path, sizeof path, "%s/" STATEMENT_FILE, problem->folder);
     AUTO_STRBUF struct strbuf text = {0};
-    AUTO_STRBUF struct strbuf valid = {0};
     struct error error;
     if (!file_read(path, STATEMENT_LIMIT, &text, &error)) {
         fail(report, &error);
         return;
     }
-    text_add_valid(&valid, strbuf_text(&text), text.length);
-    if (valid.length != text.length)
-        words_printf(&report->errors, "%s is not UTF-8 text; save it as that", path);
+    if (!encoding_decode_unicode(&text, &error))
+        words_printf(&report->errors, "%s: %s", path, error.message);
     else if (strspn(strbuf_text(&text), " \t\r\n") == text.length)
         words_printf(&report->errors, "%s is empty", path);
     else if (strstr(text.data, "TODO"))

@@ -14,6 +14,7 @@ struct session {
     const struct batch *batch;
     struct grading grading;
     char problem_stamp[STAMP_SIZE];
+    bool problem_changed; /* all kept results are of another problem.json, and no --again takes the new one */
     pthread_mutex_t lock; /* over the rest */
     size_t done;
     bool failed;
@@ -149,6 +150,12 @@ static bool grade_student(const struct session *session, struct student *student
     const bool again = is_wanted_again(session->batch, student);
     if (same && !again)
         return true;
+    if (session->problem_changed)
+        return error_set(
+            error,
+            "problem.json has changed, so %s would not be graded under the same limits as the others. "
+            "Restore problem.json, or run everybody again with --again all",
+            student->id);
     AUTO_RESULT struct result result = {0};
     run_student(session, &assembly, &prepared, student, &result);
     try_archives(session, student, &assembly, &result);
@@ -263,11 +270,19 @@ static bool compare_sources(struct class *class, const struct prints *starter, s
     return true;
 }
 
+/* Counts the grades that were given under this problem.json, or else those under any other. */
+static size_t count_grades(const struct class *class, const char *problem_stamp, bool same)
+{
+    size_t count = 0;
+    FOREACH_STUDENT (student, class)
+        count += *student->problem_stamp && student->result.verdict != VERDICT_JE &&
+                 (strcmp(student->problem_stamp, problem_stamp) == 0) == same;
+    return count;
+}
+
 static void note_older(struct class *class, const char *problem_stamp)
 {
-    size_t older = 0;
-    FOREACH_STUDENT (student, class)
-        older += strcmp(student->problem_stamp, problem_stamp) != 0;
+    const size_t older = count_grades(class, problem_stamp, false);
     if (older)
         words_printf(&class->notes,
                      "problem.json has changed since %zu of the %zu results were made, and they keep its old "
@@ -323,6 +338,9 @@ bool batch_run(const struct batch *batch, struct error *error)
         !read_starters(&session, &starter, error) ||
         !class_save(class, batch->regrading ? CLASS_REGRADING : CLASS_GRADING, error))
         return false;
+    session.problem_changed = !(batch->again && *batch->again) &&
+                              count_grades(class, session.problem_stamp, false) &&
+                              !count_grades(class, session.problem_stamp, true);
     atomic_bool halt = false;
     if (!crew_run(
             &(struct crew){class->count, count_jobs(batch), take_student, .context = &session, .halt = &halt},

@@ -156,8 +156,8 @@ static bool study_sheet(const struct csv *sheet, struct filling *filling, struct
         if (row->count > filling->width)
             return error_set(error, "line %d has %d cells, and the header has only %d", row->line, row->count,
                              filling->width);
-        if (who->site == SITE_CANVAS && !filling->points_row &&
-            strcasecmp(row->cell[0], "Points Possible") == 0)
+        /* Canvas's "Points Possible", in any language: the row that has a name but no id. */
+        if (who->site == SITE_CANVAS && !filling->points_row && *row->cell[0] && !*roll_row_id(who, row))
             filling->points_row = row;
     }
     if (!choose_column(filling, error))
@@ -198,6 +198,9 @@ static bool match_rows(struct filling *filling, struct error *error)
     for (size_t i = 1; i < rows; i++) {
         struct sighting *found = &filling->sightings[i];
         *found = roll_find_row(&roll, &filling->who, filling->who.header + i);
+        if (found->renamed)
+            return roll_refuse_renamed(&filling->who, filling->who.header + i,
+                                       &request->lines[found->person].person, error);
         if (found->person >= 0)
             ++*(found->sure ? &claims[found->person].sure : &claims[found->person].unsure);
     }
@@ -286,9 +289,6 @@ static bool decide_row(const struct filling *filling, const struct csv_row *row,
     person_write(&own, &line->person);
     if (!found.sure)
         words_printf(&report->notes, "%s: taken to be %s, though no id says so", name, strbuf_text(&own));
-    if (found.renamed)
-        words_printf(&report->notes, "%s: taken to be %s by the number, though the names differ", name,
-                     strbuf_text(&own));
     if (read_number(old, &before) && fabs(before - formula_round(value, 2)) >= 0.005)
         words_printf(&report->notes, "%s: %s replaces %s", name, grade->text, old);
     const char *said = csv_cell(row, filling->comment);

@@ -174,17 +174,20 @@ static bool read_table(struct reckoning *reckoning, enum setting setting, struct
             words_add(&strays, strbuf_text(&name));
             continue;
         }
+        const struct person person = student_person(&reckoning->class->student[found.person]);
+        if (found.renamed)
+            return roll_refuse_renamed(&table.who, row, &person, error) || error_prefix(error, "%s", path);
         struct timing *timing = &reckoning->timings[found.person];
         if (!(extensions ? read_extension : read_hand_in)(reckoning, &table, row, timing, error))
             return error_prefix(error, "%s: line %d", path, row->line);
-        if (found.renamed || unknown_id(&table, row, found))
+        if (unknown_id(&table, row, found))
             words_add(&guesses, strbuf_text(&name));
         if (extensions && !timing->extended && !is_blank(csv_cell(row, table.time)))
             words_add(&idle, strbuf_text(&name));
     }
     roll_note(&reckoning->class->notes,
-              extensions ? "Extensions given though only the name or only the number fits"
-                         : "Hand-in times taken though only the name or only the number fits",
+              extensions ? "Extensions given though only the name fits"
+                         : "Hand-in times taken though only the name fits",
               &guesses);
     roll_note(&reckoning->class->notes, "Extensions that are no later than the due time, and change nothing",
               &idle);

@@ -312,3 +312,15 @@ bool roll_write_row(struct strbuf *out, const struct roll_columns *columns, cons
     person_write(out, &(struct person){.id = id, .name = name});
     return true;
 }
+
+bool roll_refuse_renamed(const struct roll_columns *columns, const struct csv_row *row,
+                         const struct person *person, struct error *error)
+{
+    char name[KEY_SIZE];
+    write_name(name, columns, row);
+    return error_set(
+        error,
+        "line %d: number %s is %s here, but %s in the submissions. Moodle numbers the students anew "
+        "for each assignment. Use this assignment's file, or correct the name if it is the same person",
+        row->line, person->id, name, person->name);
+}

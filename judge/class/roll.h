@@ -68,3 +68,7 @@ const char *roll_row_id(const struct roll_columns *columns, const struct csv_row
 bool roll_uses_column(const struct roll_columns *columns, int column);
 /* Writes who the row names. False, writing nothing, for a row that names nobody, as Canvas has at its top. */
 bool roll_write_row(struct strbuf *out, const struct roll_columns *columns, const struct csv_row *row);
+
+/* Sets the error for a row that is `renamed` from this person, and is false. */
+bool roll_refuse_renamed(const struct roll_columns *columns, const struct csv_row *row,
+                         const struct person *person, struct error *error);

@@ -65,6 +65,16 @@ def test_only_what_changed_is_run_again(room):
         assert note in " ".join(report["notes"])
 
 
+def test_a_later_submission_is_not_graded_under_other_limits_unasked(room):
+    room.grade_all({"s1.py": room.python()})
+    room.set_problem(limits={"cpu_seconds": 99})
+    write(room.inbox, {"s2.py": room.python()})
+    done = room.run_all()
+    assert done.status == 2 and "s2 would not be graded under the same limits" in done.err, done
+    assert room.grades() == {"s1": "100.00"}
+    assert ran(room.grade_all({}, "--again=all")) == ["s1", "s2"]
+
+
 def test_a_failure_of_the_judge_is_no_zero_and_loses_no_grade(room):
     files = {"s1.py": room.python(), "s2.py": room.python(), "s2/main.py": "", "notes.txt": ""}
     report = room.grade_all(files, status=2)

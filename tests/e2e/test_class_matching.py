@@ -59,19 +59,21 @@ def test_a_moodle_number_does_not_pass_to_another_student(room, tilejudge):
     other = write(room.folder / "other", {"Bo Wu_71_assignsubmission_file/main.py": "1 / 0"})
     done = room.run_all(inbox=other)
     assert done.status == 2 and "Ann Lee" in done.err and room.result("71")["grade"] == 100
-    for name, notes in ("Bo Wu", 1), ("Lee Ann", 0):
+    for name, status in ("Bo Wu", 2), ("Lee Ann", 0):
         write(room.folder, {"in.csv": f"Identifier,Full name,Grade\nParticipant 71,{name},\n"})
         filled = tilejudge("export", "moodle", room.out, room.folder / "in.csv", "--json",
                            "--out", room.folder / "up.csv")
-        assert ["the names differ" in note for note in filled.json["notes"]] == [True] * notes
+        assert filled.status == status and (room.folder / "up.csv").exists() == (status == 0), filled
+        assert ("number 71 is Bo Wu here, but Ann Lee" in filled.err) == (status == 2)
 
 
-def test_a_moodle_number_under_another_name_is_listed_in_times(room):
+def test_a_moodle_number_under_another_name_is_refused_in_times(room):
     times = room.folder / "times.csv"
     times.write_text("id,name,time\n71,Bo Wu,2026-10-01\n72,Cy Ho,2026-10-01\n")
     files = {f"{who}_assignsubmission_file/main.py": room.python() for who in ("Ann Lee_71", "Cy Ho_72")}
-    [note] = room.grade_all(files, "--due", DUE, "--times", times)["notes"]
-    assert note.endswith("fits: Bo Wu (71).")
+    write(room.inbox, files)
+    done = room.run_all("--due", DUE, "--times", times)
+    assert done.status == 2 and "times.csv: line 2: number 71 is Bo Wu here, but Ann Lee" in done.err, done
 
 
 def test_dates_in_names_are_not_taken_for_canvas(room):

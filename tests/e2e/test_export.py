@@ -45,6 +45,16 @@ def test_canvas_however_it_was_saved(room, tilejudge, tmp_path, form):
     assert "'=guest" in room.grades()
 
 
+@pytest.mark.parametrize("label", ["Points\u00a0Possible", "可得分數"])
+def test_the_points_row_is_found_in_any_language(room, tilejudge, tmp_path, label):
+    write(tmp_path, {"in.csv": CANVAS.replace("Points Possible", label)})
+    command = ["export", "canvas", room.out, tmp_path / "in.csv", "--column=Quiz",
+               "--out", tmp_path / "out.csv"]
+    assert "out of 5 and the rubric out of 100" in tilejudge(*command).err
+    tilejudge(*command, "--scale")
+    assert read_csv(tmp_path / "out.csv")[1]["Quiz (502)"] == "5.00"
+
+
 @pytest.fixture
 def fill(room, tilejudge, tmp_path):
     def run(sheet, *options):
