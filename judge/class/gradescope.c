@@ -32,8 +32,8 @@ static void add_tests(cJSON *tests, const struct result *result)
 cJSON *gradescope_results(const struct result *result)
 {
     AUTO_STRBUF struct strbuf text = {0};
-    struct result shown = *result; /* students read it, and a class shares its seed */
-    shown.seeded = false;
+    struct result shown = result_for_student(result);
+    shown.seeded = false; /* a class shares its seed */
     result_write(&text, &shown, false);
     AUTO_JSON cJSON *json = cJSON_CreateObject();
     json_add_text(json, "output", strbuf_text(&text));

@@ -102,7 +102,8 @@ bool views_save_feedback(const struct class *class, struct student *student, str
              strbuf_text(&who));
     write_timing(&out, class, student);
     html_add(&out, "</header>\n");
-    result_html(&out, &student->result,
+    const struct result shown = result_for_student(&student->result);
+    result_html(&out, &shown,
                 (struct result_html_options){.hide_seed = true,
                                              .fold_summary = page.viewer,
                                              .fold_details = page.viewer && view.validation.fault_count});

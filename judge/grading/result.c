@@ -223,3 +223,26 @@ double result_grade(const struct result *result)
 {
     return result->verdict == VERDICT_JE ? NAN : result->marks.grade;
 }
+
+/* It names the fields that stay, so a field that is added to results later is hidden too. */
+struct result result_for_student(const struct result *result)
+{
+    static char message[] =
+        "The judge could not grade this submission. This is not your fault, and it does not "
+        "count against you. The course's staff can see the cause and can judge it again.";
+    if (result->verdict != VERDICT_JE)
+        return *result;
+    return (struct result){.problem = result->problem,
+                           .kind = result->kind,
+                           .rules = result->rules,
+                           .submission = result->submission,
+                           .verdict = VERDICT_JE,
+                           .message = {.data = message, .length = sizeof message - 1},
+                           .language = result->language,
+                           .language_class = result->language_class,
+                           .seed = result->seed,
+                           .seeded = result->seeded,
+                           .metrics = result->metrics,
+                           .marks = result->marks,
+                           .rubric_failed = result->rubric_failed};
+}

@@ -103,6 +103,12 @@ void result_apply_rubric(struct result *result, const struct rubric *rubric);
 /* NAN after JE. */
 double result_grade(const struct result *result);
 
+/*
+ * What a student may read of it: all but the cause of a JE, which can name the judge's paths. The copy shares
+ * the result's memory, so do not change or free it.
+ */
+struct result result_for_student(const struct result *result);
+
 /* What `grade --json` prints. NULL if memory ran out. */
 cJSON *result_to_json(const struct result *result);
 /* Into an empty result. Keys that it does not know are passed over. Call result_free either way. */

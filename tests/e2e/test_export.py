@@ -144,3 +144,14 @@ def test_a_gradebook_that_is_not_utf8_needs_its_encoding(room, tilejudge, tmp_pa
                      "--out", tmp_path / "out.csv")
     assert done.status == 2 and "UTF-8" in done.err and "--encoding BIG5" in done.err, done
     assert not (tmp_path / "out.csv").exists()
+
+
+def test_what_goes_to_a_student_does_not_name_the_judges_paths(tmp_path, tilejudge):
+    room = Classroom(tmp_path)
+    write(room.inbox, {"s1.py": room.python()})
+    assert room.run_all(env={**os.environ, "TMPDIR": "/missing/secret"}).status == 2
+    folder = room.out / "students" / "s1"
+    exported = tilejudge("export", "gradescope", folder)
+    assert "/missing/secret" in room.result("s1")["message"] and "/missing/secret" in exported.err
+    for text in (folder / "feedback.html").read_text(), exported.json["output"]:
+        assert "could not grade this submission" in text and "/missing" not in text

@@ -9,29 +9,13 @@ static bool is_judge_error(const cJSON *result)
     return row_is(result, "verdict", verdict_names[VERDICT_JE]);
 }
 
-/* It names the fields that stay, so a field that is added to results later is hidden too. */
 static cJSON *without_cause(const cJSON *json)
 {
     AUTO_RESULT struct result stored = {0};
     struct error ignored; /* a field that cannot be read stays empty */
     result_from_json(json, &stored, &ignored);
-    struct result shown = {.problem = stored.problem,
-                           .kind = stored.kind,
-                           .rules = stored.rules,
-                           .submission = stored.submission,
-                           .language = stored.language,
-                           .language_class = stored.language_class,
-                           .seed = stored.seed,
-                           .seeded = stored.seeded,
-                           .metrics = stored.metrics,
-                           .marks = stored.marks,
-                           .rubric_failed = stored.rubric_failed};
-    result_set_verdict(&shown, VERDICT_JE,
-                       "The judge could not grade this submission. This is not your fault, and it does not "
-                       "count against you. The course's staff can see the cause and can judge it again.");
-    cJSON *view = result_to_json(&shown);
-    strbuf_free(&shown.message);
-    return view;
+    const struct result shown = result_for_student(&stored);
+    return result_to_json(&shown);
 }
 
 void student_view_result(cJSON *holder, bool with_seed)

@@ -196,7 +196,6 @@ bool get_gradescope(struct request *request)
     AUTO_JSON cJSON *submission = submission_get(request->db, request->id);
     if (!cJSON_IsObject(json_get(submission, "result")))
         return refuse(request, REFUSAL_CONFLICT, "This submission has not been judged yet.");
-    student_view_result(submission, false); /* staff fetch it, but Gradescope shows it to the student */
     AUTO_RESULT struct result result = {0};
     if (!result_from_json(json_get(submission, "result"), &result, &request->error))
         return refuse_trouble(request);
