@@ -25,7 +25,7 @@ Version: $version
 Architecture: $architecture
 Maintainer: ${MAINTAINER:-tilejudge <root@localhost>}
 Installed-Size: $(du -sk "$stage" | cut -f1)
-Depends: ${libraries#shlibs:Depends=}, gcc, g++, make, python3
+Depends: ${libraries#shlibs:Depends=}, gcc, g++, make, python3, unzip
 Recommends: cmake, python3-numpy
 Suggests: postgresql
 Section: education
