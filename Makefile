@@ -118,7 +118,7 @@ CLI := $(BUILD)/libcli.a
 LIBRARIES := $(CLI) $(JUDGE) $(PAGES) $(AGENTS) $(SANDBOX) $(VALIDATOR)
 
 $(VALIDATOR): $(call objects,$(call sources,validator))
-$(SANDBOX): $(call objects,$(wildcard sandbox/*.c) $(BUILD)/generated/filters.c)
+$(SANDBOX): $(call objects,$(filter-out sandbox/isolation/generator/%,$(call sources,sandbox)) $(BUILD)/generated/filters.c)
 $(AGENTS): $(call objects,$(call sources,judge/agents))
 $(PAGES): $(call objects,$(call sources,judge/pages))
 $(JUDGE): $(call objects,$(filter-out judge/agents/% judge/pages/% judge/cli/%,$(call sources,judge)))
@@ -138,7 +138,7 @@ $(BUILD)/libexec/tilejudge-%: $$(call objects,$$(call sources,judge/cli/$$*)) $(
 # For tools of the build and of the tests: from source in one step, and never with a sanitizer.
 PLAIN = @mkdir -p $(@D) && echo "CC $<" && $(CC) $(PROJECT_CFLAGS) -O2 -Wl,--as-needed -o $@ $(filter %.c,$^)
 
-$(BUILD)/generated/make-filters: sandbox/generator/filters.c sandbox/filter.h
+$(BUILD)/generated/make-filters: sandbox/isolation/generator/filters.c sandbox/isolation/filter.h
 	$(PLAIN) $(call libs,libseccomp)
 
 $(BUILD)/generated/filters.c: $(BUILD)/generated/make-filters

@@ -4,7 +4,7 @@
 #include <sys/eventfd.h>
 #include <sys/wait.h>
 
-#include "sandbox/state.h"
+#include "sandbox/process/state.h"
 
 enum {
     WATCHER_STACK_BYTES = 1 << 20

@@ -7,6 +7,7 @@
 #include <pthread.h>
 
 #include "validator/log/writer.h"
+#include "validator/support/thread_pool.h"
 
 enum {
     LANES = 4,
@@ -164,9 +165,9 @@ static void play_blocks(struct schedule *schedule, const struct table *table)
     pthread_mutex_unlock(&schedule->lock);
 }
 
-static void *work(void *argument)
+static void work(void *context, int thread __attribute__((unused)))
 {
-    struct schedule *schedule = argument;
+    struct schedule *schedule = context;
     const struct series *series = schedule->series;
     struct error error;
     AUTO(thinker_free) struct thinker *player = thinker_new(series->player, &error);
@@ -174,13 +175,12 @@ static void *work(void *argument)
     struct thinker *adversary = series->adversary ? thinker_new(series->adversary, &error) : NULL;
     if (player && (adversary || !series->adversary)) {
         play_blocks(schedule, &(struct table){series, player, adversary});
-        return NULL;
+        return;
     }
     pthread_mutex_lock(&schedule->lock);
     schedule->failed = true;
     *schedule->error = error;
     pthread_mutex_unlock(&schedule->lock);
-    return NULL;
 }
 
 bool series_play(const struct series *series, struct error *error)
@@ -200,13 +200,7 @@ bool series_play(const struct series *series, struct error *error)
     schedule.ring = calloc(schedule.ring_size, sizeof *schedule.ring);
     if (!schedule.ring)
         return error_no_memory(error);
-    pthread_t others[THREAD_LIMIT];
-    int started = 0; /* the games of a thread that cannot start fall to the rest */
-    while (started < threads - 1 && pthread_create(&others[started], NULL, work, &schedule) == 0)
-        started++;
-    work(&schedule);
-    while (started--)
-        pthread_join(others[started], NULL);
+    thread_pool_share(threads, work, &schedule);
     for (uint64_t i = 0; i < schedule.ring_size; i++)
         strbuf_free(&schedule.ring[i].line);
     free(schedule.ring);

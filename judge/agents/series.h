@@ -2,7 +2,7 @@
 #pragma once
 
 #include "judge/agents/agent.h"
-#include "validator/summary.h"
+#include "validator/statistics/summary.h"
 
 struct series {
     const struct rules *rules;

@@ -1,11 +1,11 @@
 #include "judge/agents/trainer.h"
 
 #include <math.h>
-#include <pthread.h>
 #include <stdatomic.h>
 
 #include "judge/agents/series.h"
 #include "validator/support/cleanup.h"
+#include "validator/support/thread_pool.h"
 
 enum {
     LANES = 4,       /* games that a thread plays at once. Part of what a seed means. */
@@ -36,7 +36,6 @@ struct worker {
     uint64_t last;
     struct summary summary;
     bool out_of_memory;
-    pthread_t thread;
 };
 
 void method_set_lambda(struct method *method, double lambda)
@@ -179,9 +178,9 @@ static bool make_slide(const struct worker *worker, struct lane *lane, enum dire
     return true;
 }
 
-static void *work(void *argument)
+static void work(void *workers, int thread)
 {
-    struct worker *worker = argument;
+    struct worker *worker = (struct worker *)workers + thread;
     struct lane lanes[LANES] = {0}, *busy[LANES];
     struct decision turns[LANES];
     float values[LANES];
@@ -199,7 +198,6 @@ static void *work(void *argument)
     }
     for (int i = 0; i < LANES; i++)
         free(lanes[i].path);
-    return NULL;
 }
 
 /*
@@ -226,18 +224,13 @@ bool trainer_play_round(struct trainer *trainer, const struct rules *rules, uint
     _Atomic uint64_t started = trainer->games;
     struct worker workers[THREAD_LIMIT];
     workers[0] = (struct worker){trainer, rules, &started, .last = last < round_end ? last : round_end};
-    int count = 1; /* the games of a thread that cannot start fall to the rest */
-    for (; count < threads && count < THREAD_LIMIT; count++) {
-        workers[count] = workers[0];
-        if (pthread_create(&workers[count].thread, NULL, work, &workers[count]) != 0)
-            break;
-    }
-    work(&workers[0]);
+    const int count = threads < 1 ? 1 : threads < THREAD_LIMIT ? threads : THREAD_LIMIT;
+    for (int i = 1; i < count; i++)
+        workers[i] = workers[0];
+    thread_pool_share(count, work, workers);
     bool out_of_memory = false;
     *round = (struct summary){0};
     for (int i = 0; i < count; i++) {
-        if (i)
-            pthread_join(workers[i].thread, NULL);
         summary_merge(round, &workers[i].summary);
         out_of_memory |= workers[i].out_of_memory;
     }

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "judge/agents/network.h"
-#include "validator/summary.h"
+#include "validator/statistics/summary.h"
 
 enum {
     TRAINING_ROUND = 1000, /* games. A run that stops at a multiple of it resumes to the same bits. */

@@ -5,7 +5,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include "judge/grading/stage.h"
+#include "judge/submission/stage.h"
 #include "validator/support/file.h"
 
 enum {
@@ -39,7 +39,7 @@ struct bundle_file *bundle_add(struct bundle *bundle, const char *path, struct e
     return &grown[bundle->count++];
 }
 
-bool bundle_list_folder(const char *folder, struct words *names, struct error *error)
+bool bundle_list_folder(const char *folder, struct string_list *names, struct error *error)
 {
     if (!stage_list_folder(AT_FDCWD, folder, BUNDLE_FILE_LIMIT, names))
         return error_errno(error, "%s", folder);
@@ -51,7 +51,7 @@ bool bundle_list_folder(const char *folder, struct words *names, struct error *e
 static bool read_folder(struct bundle *bundle, const char *folder, size_t top, int depth, off_t *room,
                         struct error *error)
 {
-    AUTO_WORDS struct words names = {0};
+    AUTO_STRING_LIST struct string_list names = {0};
     if (depth > BUNDLE_DEPTH_LIMIT)
         return error_set(error, "%s: lies more than %d folders deep", folder, BUNDLE_DEPTH_LIMIT);
     if (!bundle_list_folder(folder, &names, error))
@@ -103,7 +103,7 @@ static bool write_file(const struct bundle_file *file, const char *folder, struc
 
 bool bundle_write(const struct bundle *bundle, const char *folder, struct error *error)
 {
-    AUTO_WORDS struct words names = {0};
+    AUTO_STRING_LIST struct string_list names = {0};
     if (!*folder)
         return error_set(error, "the folder's name is empty");
     if (access(folder, F_OK) == 0 && !bundle_list_folder(folder, &names, error))
@@ -160,8 +160,8 @@ bool bundle_zip(const struct bundle *bundle, const char *top, struct strbuf *out
 
 void bundle_add_json(cJSON *object, const char *key, const struct bundle *bundle)
 {
-    AUTO_WORDS struct words paths = {0};
+    AUTO_STRING_LIST struct string_list paths = {0};
     for (size_t i = 0; i < bundle->count; i++)
-        words_add(&paths, bundle->file[i].path);
-    words_add_json(object, key, &paths);
+        string_list_add(&paths, bundle->file[i].path);
+    string_list_add_json(object, key, &paths);
 }

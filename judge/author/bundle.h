@@ -1,7 +1,7 @@
 /* A small tree of files in memory, such as a starter, which can be written as a folder or as a zip. */
 #pragma once
 
-#include "judge/support/words.h"
+#include "judge/support/string_list.h"
 
 enum {
     BUNDLE_FILE_LIMIT = 1000,
@@ -30,7 +30,7 @@ struct bundle_file *bundle_add(struct bundle *bundle, const char *path, struct e
 bool bundle_read(struct bundle *bundle, const char *folder, struct error *error);
 
 /* Adds the names in one folder, sorted, less the same clutter. */
-bool bundle_list_folder(const char *folder, struct words *names, struct error *error);
+bool bundle_list_folder(const char *folder, struct string_list *names, struct error *error);
 
 /* Into a folder that is empty or is made here. Nothing is ever overwritten. */
 bool bundle_write(const struct bundle *bundle, const char *folder, struct error *error);

@@ -7,8 +7,8 @@
 #include "judge/author/solution_base.h"
 #include "judge/author/starter.h"
 #include "judge/author/sweep.h"
-#include "judge/grading/opponents.h"
-#include "judge/grading/scratch.h"
+#include "judge/kinds/opponents.h"
+#include "judge/support/scratch.h"
 #include "validator/support/encoding.h"
 #include "validator/support/file.h"
 #include "validator/support/suggest.h"
@@ -21,7 +21,7 @@ struct checking {
     const struct check_request *request;
     struct check_report *report;
     const struct problem *problem;
-    struct words solutions, starters;
+    struct string_list solutions, starters;
     bool runs; /* programs are to be graded, and can be */
     bool stopped;
     char step[320];
@@ -29,8 +29,8 @@ struct checking {
 
 static void checking_free(struct checking *checking)
 {
-    words_free(&checking->solutions);
-    words_free(&checking->starters);
+    string_list_free(&checking->solutions);
+    string_list_free(&checking->starters);
 }
 
 void check_report_free(struct check_report *report)
@@ -43,14 +43,14 @@ void check_report_free(struct check_report *report)
     strbuf_free(&report->kind);
     strbuf_free(&report->rules);
     strbuf_free(&report->basis);
-    words_free(&report->errors);
-    words_free(&report->warnings);
+    string_list_free(&report->errors);
+    string_list_free(&report->warnings);
     *report = (struct check_report){0};
 }
 
 static bool fail(struct check_report *report, const struct error *error)
 {
-    words_add(&report->errors, error->message);
+    string_list_add(&report->errors, error->message);
     return false;
 }
 
@@ -89,11 +89,11 @@ static void check_statement(const struct problem *problem, struct check_report *
         return;
     }
     if (!encoding_decode_unicode(&text, &error))
-        words_printf(&report->errors, "%s: %s", path, error.message);
+        string_list_printf(&report->errors, "%s: %s", path, error.message);
     else if (strspn(strbuf_text(&text), " \t\r\n") == text.length)
-        words_printf(&report->errors, "%s is empty", path);
+        string_list_printf(&report->errors, "%s is empty", path);
     else if (strstr(text.data, "TODO"))
-        words_add(&report->warnings, STATEMENT_FILE " still has a TODO.");
+        string_list_add(&report->warnings, STATEMENT_FILE " still has a TODO.");
 }
 
 /* Sets `runs`. */
@@ -110,19 +110,19 @@ static void check_opponents(struct checking *checking)
     else if (depth == CHECK_ALL)
         fail_as_judge(checking->report, &error);
     else
-        words_printf(&checking->report->warnings, "Nothing was graded: %s", error.message);
+        string_list_printf(&checking->report->warnings, "Nothing was graded: %s", error.message);
 }
 
 static bool list_solutions(struct checking *checking, struct error *error)
 {
     char folder[PATH_MAX + 16], path[2 * PATH_MAX];
     snprintf(folder, sizeof folder, "%s/solutions", checking->problem->folder);
-    AUTO_WORDS struct words names = {0};
+    AUTO_STRING_LIST struct string_list names = {0};
     if (access(folder, F_OK) == 0 && !bundle_list_folder(folder, &names, error))
         return false;
     const char *only = checking->request->only;
-    if (only && !words_have(&names, only)) {
-        suggest_error(error, "solution", only, words_list(&names));
+    if (only && !string_list_has(&names, only)) {
+        suggest_error(error, "solution", only, string_list_items(&names));
         return false;
     }
     for (size_t i = 0; i < names.count; i++) {
@@ -132,10 +132,11 @@ static bool list_solutions(struct checking *checking, struct error *error)
         if (only ? strcmp(name, only) != 0 : *name == '.')
             continue;
         if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
-            words_add(&checking->solutions, name);
+            string_list_add(&checking->solutions, name);
         else
-            words_printf(&checking->report->warnings,
-                         "solutions/%s is not graded: a solution is a folder with a solution.json.", name);
+            string_list_printf(&checking->report->warnings,
+                               "solutions/%s is not graded: a solution is a folder with a solution.json.",
+                               name);
     }
     return checking->solutions.count <= CHECK_SOLUTION_LIMIT ||
            error_set(error, "%s: there may be at most %d solutions", folder, CHECK_SOLUTION_LIMIT);
@@ -178,8 +179,9 @@ static bool grade(struct checking *checking, const char *submission, int games, 
     if (judged && attempt->result.verdict != VERDICT_JE)
         return true;
     report->judge_failed |= judged && !attempt->result.rubric_failed;
-    words_printf(&report->errors, "%s/%s could not be graded: %s", attempt->starter ? "starter" : "solutions",
-                 attempt->name, judged ? strbuf_text(&attempt->result.message) : error.message);
+    string_list_printf(&report->errors, "%s/%s could not be graded: %s",
+                       attempt->starter ? "starter" : "solutions", attempt->name,
+                       judged ? strbuf_text(&attempt->result.message) : error.message);
     return false;
 }
 
@@ -210,8 +212,8 @@ static bool have_weights(struct checking *checking, const struct weights_recipe 
         return true;
     if (checking->request->depth == CHECK_NO_TRAINING) {
         attempt->outcome = ATTEMPT_SKIPPED;
-        words_printf(&checking->report->warnings, "%s was skipped: its weights are not trained yet.",
-                     attempt->name);
+        string_list_printf(&checking->report->warnings, "%s was skipped: its weights are not trained yet.",
+                           attempt->name);
         return false;
     }
     set_step(checking, "Training", attempt);
@@ -219,17 +221,17 @@ static bool have_weights(struct checking *checking, const struct weights_recipe 
            (!checking->stopped && fail_as_judge(checking->report, &error));
 }
 
-static void compare(const struct solution *solution, struct attempt *attempt, struct words *errors)
+static void compare(const struct solution *solution, struct attempt *attempt, struct string_list *errors)
 {
     const struct result *result = &attempt->result;
     const char *verdict = verdict_names[result->verdict], *message = strbuf_text(&result->message);
     const double grade = result->marks.grade;
     if (strcmp(verdict, solution->verdict) != 0 || grade < solution->min_grade || grade > solution->max_grade)
-        words_printf(errors, "solutions/%s declares %s, and got %s %g: %s", attempt->name, attempt->expected,
-                     verdict, grade, message);
+        string_list_printf(errors, "solutions/%s declares %s, and got %s %g: %s", attempt->name,
+                           attempt->expected, verdict, grade, message);
     else if (!strstr(message, solution->says))
-        words_printf(errors, "solutions/%s declares that its message says \"%s\", and got: %s", attempt->name,
-                     solution->says, message);
+        string_list_printf(errors, "solutions/%s declares that its message says \"%s\", and got: %s",
+                           attempt->name, solution->says, message);
     else
         attempt->outcome = ATTEMPT_PASSED;
 }
@@ -287,8 +289,8 @@ static void check_starter(struct checking *checking, const char *language)
         if (whole ? verdict == VERDICT_AC : verdict != VERDICT_CE)
             attempt->outcome = ATTEMPT_PASSED;
         else
-            words_printf(&checking->report->errors, "The %s starter got %s: %s", language,
-                         verdict_names[verdict], strbuf_text(&attempt->result.message));
+            string_list_printf(&checking->report->errors, "The %s starter got %s: %s", language,
+                               verdict_names[verdict], strbuf_text(&attempt->result.message));
     }
     drop_games(attempt);
 }
@@ -309,12 +311,13 @@ static void check_rubric(const struct checking *checking)
     strbuf_add_text(&report->basis, best ? best->name : "");
     sweep_rubric(problem, best ? &best->result.metrics : NULL, report);
     if (all_graded && (!best || best->result.marks.grade < best->result.marks.full / 2))
-        words_add(&report->warnings,
-                  "No solution earns half marks, so nothing shows that the limits leave room.");
+        string_list_add(&report->warnings,
+                        "No solution earns half marks, so nothing shows that the limits leave room.");
     if (!problem->scope.missing[METRIC_SPEED_LIMIT] &&
         !(rubric_uses(&problem->rubric) & METRIC_BIT(METRIC_SPEED_LIMIT)))
-        words_add(&report->warnings, "problem.json sets \"moves_per_second\", and the rubric never names "
-                                     "speed_limit, so a slow program loses nothing.");
+        string_list_add(&report->warnings,
+                        "problem.json sets \"moves_per_second\", and the rubric never names "
+                        "speed_limit, so a slow program loses nothing.");
 }
 
 static bool check_attempts(struct checking *checking, struct error *error)

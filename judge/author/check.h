@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "judge/grading/grading.h"
+#include "judge/grading.h"
 
 enum {
     CHECK_FORMAT = 1,
@@ -64,9 +64,9 @@ static inline bool attempt_was_graded(const struct attempt *attempt)
 /* A zeroed one is empty. Its texts may quote the author's, so a view must clean or escape them. */
 struct check_report {
     struct strbuf problem, title, kind, rules;
-    struct words errors;   /* the problem is fit for use if there are none */
-    struct words warnings; /* sentences, as are the errors */
-    struct strbuf basis;   /* the solution that the sweeps start from; empty for made-up results */
+    struct string_list errors;   /* the problem is fit for use if there are none */
+    struct string_list warnings; /* sentences, as are the errors */
+    struct strbuf basis;         /* the solution that the sweeps start from; empty for made-up results */
     struct sweep sweep[SWEEP_LIMIT];
     size_t sweep_count;
     struct attempt *attempt;

@@ -46,8 +46,8 @@ cJSON *check_report_to_json(const struct check_report *report)
     json_add_text(json, "rules", text_or_null(&report->rules));
     cJSON_AddBoolToObject(json, "passed", !report->errors.count);
     cJSON_AddBoolToObject(json, "judge_failed", report->judge_failed);
-    words_add_json(json, "errors", &report->errors);
-    words_add_json(json, "warnings", &report->warnings);
+    string_list_add_json(json, "errors", &report->errors);
+    string_list_add_json(json, "warnings", &report->warnings);
     json_add_text(json, "basis", text_or_null(&report->basis));
     cJSON *sweeps = cJSON_AddArrayToObject(json, "sweeps");
     for (size_t i = 0; i < report->sweep_count; i++)
@@ -116,7 +116,7 @@ static void add_attempt(struct strbuf *out, const struct attempt *attempt, bool 
 }
 
 static void add_remarks(struct strbuf *out, const char *style, bool color, const char *label,
-                        const struct words *remarks)
+                        const struct string_list *remarks)
 {
     for (size_t i = 0; i < remarks->count; i++) {
         add_label(out, style, color, label);

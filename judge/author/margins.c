@@ -4,9 +4,9 @@
 #include <sys/stat.h>
 
 #include "judge/author/sweep.h"
-#include "judge/grading/wording.h"
 #include "validator/engine/random.h"
-#include "validator/validate.h"
+#include "validator/support/format.h"
+#include "validator/validate/validate.h"
 
 enum {
     RESAMPLES = 200,
@@ -90,23 +90,24 @@ static double measure_luck(const struct problem *problem, const struct result *r
     return distances[RESAMPLES * 95 / 100 - 1];
 }
 
-static void warn_of_luck(const struct problem *problem, const struct attempt *attempt, struct words *warnings)
+static void warn_of_luck(const struct problem *problem, const struct attempt *attempt,
+                         struct string_list *warnings)
 {
     const char *unit = problem->kind == PROBLEM_SOLVE ? "questions" : "games";
     const double tolerated = LUCK_POINTS * attempt->result.marks.full / 100;
     if (problem->games < 2)
-        words_printf(warnings, "The grade of %s rests on one draw. Raise \"%s\".", attempt->name, unit);
+        string_list_printf(warnings, "The grade of %s rests on one draw. Raise \"%s\".", attempt->name, unit);
     else if (tolerated > 0 && attempt->luck > tolerated)
-        words_printf(
+        string_list_printf(
             warnings,
             "Luck alone moves the grade of %s by up to %.1f points. About %s %s would hold that to %g.",
             attempt->name, attempt->luck,
-            wording_number(100 * ceil(problem->games * pow(attempt->luck / tolerated, 2) / 100)).text, unit,
+            format_number(100 * ceil(problem->games * pow(attempt->luck / tolerated, 2) / 100)).text, unit,
             tolerated);
 }
 
 static void warn_of_limits(const struct problem *problem, const struct attempt *attempt,
-                           struct words *warnings)
+                           struct string_list *warnings)
 {
     const struct result *result = &attempt->result;
     const bool python = strcmp(strbuf_text(&result->language_class), language_class_names[CLASS_PYTHON]) == 0;
@@ -126,12 +127,14 @@ static void warn_of_limits(const struct problem *problem, const struct attempt *
     };
     for (size_t i = 0; i < COUNT_OF(uses); i++)
         if (2 * uses[i].used > uses[i].limit)
-            words_printf(warnings, "%s is within a factor of two of \"%s\": it used %s of %s.", attempt->name,
-                         uses[i].key, wording_number(uses[i].used).text, wording_number(uses[i].limit).text);
+            string_list_printf(warnings, "%s is within a factor of two of \"%s\": it used %s of %s.",
+                               attempt->name, uses[i].key, format_number(uses[i].used).text,
+                               format_number(uses[i].limit).text);
 }
 
 /* Limits that stand in the rubric, such as the speed limit, show as a change of grade. */
-static void warn_of_pace(const struct problem *problem, const struct attempt *attempt, struct words *warnings)
+static void warn_of_pace(const struct problem *problem, const struct attempt *attempt,
+                         struct string_list *warnings)
 {
     static const enum metric paced[] = {METRIC_MOVES_PER_SECOND, METRIC_CPU_SECONDS, METRIC_PEAK_MEMORY_MB,
                                         METRIC_TREE_SECONDS, METRIC_MS_PER_QUESTION};
@@ -142,18 +145,18 @@ static void warn_of_pace(const struct problem *problem, const struct attempt *at
             metrics.value[paced[i]] *= doubled ? 2 : 0.5;
             const double grade = rubric_grade(&problem->rubric, &metrics);
             if (fabs(grade - result->marks.grade) > LUCK_POINTS * result->marks.full / 100)
-                words_printf(
+                string_list_printf(
                     warnings,
                     "%s is within a factor of two of a limit on %s: it has %s, and %s that would earn "
                     "%g in place of %g.",
                     attempt->name, metric_names[paced[i]],
-                    wording_number(result->metrics.value[paced[i]]).text, doubled ? "twice" : "half", grade,
+                    format_number(result->metrics.value[paced[i]]).text, doubled ? "twice" : "half", grade,
                     result->marks.grade);
         }
     }
 }
 
-void margins_examine(const struct problem *problem, struct attempt *attempt, struct words *warnings)
+void margins_examine(const struct problem *problem, struct attempt *attempt, struct string_list *warnings)
 {
     attempt->luck = measure_luck(problem, &attempt->result);
     warn_of_limits(problem, attempt, warnings);

@@ -4,4 +4,4 @@
 #include "judge/author/check.h"
 
 /* Sets the attempt's luck, and adds its warnings. The result must still have its games. */
-void margins_examine(const struct problem *problem, struct attempt *attempt, struct words *warnings);
+void margins_examine(const struct problem *problem, struct attempt *attempt, struct string_list *warnings);

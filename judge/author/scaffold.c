@@ -202,15 +202,15 @@ bool scaffold_make(const struct scaffold *scaffold, struct bundle *bundle, struc
     AUTO_TERMS struct terms terms = {0};
     AUTO_STRBUF struct strbuf title = {0};
     AUTO_STRBUF struct strbuf command = {0};
-    AUTO_WORDS struct words folder = {0};
+    AUTO_STRING_LIST struct string_list folder = {0};
     text_add_line(&title, scaffold->title);
     if (strspn(strbuf_text(&title), " ") == title.length)
         return error_set(error, "the title is empty");
     if (!problem_kind_suits_rules(scaffold->kind, scaffold->rules, error) ||
         (scaffold->kind == PROBLEM_SOLVE && !check_solvable(scaffold->rules, error)))
         return false;
-    words_add(&folder, scaffold->name);
-    words_write_command(&command, &folder);
+    string_list_add(&folder, scaffold->name);
+    string_list_write_command(&command, &folder);
     terms_add_game(&terms, scaffold->kind, scaffold->rules);
     terms_add_value(&terms, "name", "%s", strbuf_text(&command));
     terms_add_value(&terms, "title", "%s", title.data);

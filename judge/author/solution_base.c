@@ -8,7 +8,7 @@
 #include "judge/agents/standard.h"
 #include "judge/agents/weights_file.h"
 #include "judge/author/starter.h"
-#include "judge/grading/unpack.h"
+#include "judge/submission/unpack.h"
 
 static bool make_layout(const struct weights_recipe *recipe, const struct rules *rules, struct layout *layout,
                         struct error *error)

@@ -1,9 +1,9 @@
 /* What the judge supplies for an author's solution: the starter under it, and weights from the trainer. */
 #pragma once
 
-#include "judge/grading/language.h"
-#include "judge/grading/stage.h"
+#include "judge/build/language.h"
 #include "judge/problem/solution.h"
+#include "judge/submission/stage.h"
 
 /* Whether the recipe suits the rules. It trains nothing. */
 bool weights_recipe_check(const struct weights_recipe *recipe, const struct rules *rules,

@@ -83,26 +83,26 @@ bool starter_is_own(const struct problem *problem)
     return find_own(problem, "", path);
 }
 
-void starter_languages(const struct problem *problem, struct words *languages)
+void starter_languages(const struct problem *problem, struct string_list *languages)
 {
     char path[PATH_MAX];
     const bool own = starter_is_own(problem);
     const size_t before = languages->count;
     for (const char *const *name = starter_language_names; *name; name++)
         if (!own || find_own(problem, *name, path))
-            words_add(languages, *name);
+            string_list_add(languages, *name);
     if (languages->count == before)
-        words_add(languages, STARTER_OWN);
+        string_list_add(languages, STARTER_OWN);
 }
 
 static bool add_code(const struct problem *problem, const char *language, bool environment,
                      struct bundle *bundle, struct error *error)
 {
-    AUTO_WORDS struct words offered = {0};
+    AUTO_STRING_LIST struct string_list offered = {0};
     starter_languages(problem, &offered);
-    if (!words_have(&offered, language)) {
+    if (!string_list_has(&offered, language)) {
         AUTO_STRBUF struct strbuf series = {0};
-        words_write_series(&series, &offered, offered.count);
+        string_list_write_series(&series, &offered, offered.count);
         return error_set(error, "%s has no starter in \"%.40s\"; it has %s", problem->name, language,
                          strbuf_text(&series));
     }

@@ -22,7 +22,7 @@ extern const char *const starter_language_names[]; /* "c", "c++", "python", NULL
 bool starter_is_own(const struct problem *problem);
 
 /* Adds the languages in which this problem has a starter: at least one. */
-void starter_languages(const struct problem *problem, struct words *languages);
+void starter_languages(const struct problem *problem, struct string_list *languages);
 
 /*
  * Into an empty bundle, with the statement as statement.md. `language` may be a stranger's text: one that the

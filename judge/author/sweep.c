@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "judge/grading/wording.h"
 #include "judge/problem/formula_steps.h"
+#include "validator/support/format.h"
 
 enum {
     CANDIDATE_LIMIT = 64,
@@ -182,10 +182,11 @@ static void add_sweep(const struct problem *problem, const struct metrics *basis
     for (int i = 0; i < count; i++) {
         grades[i] = grade_at(problem, basis, axis, values[i]);
         if (isnan(grades[i]) && !warned)
-            words_printf(&report->warnings,
-                         "The rubric gives no grade where %s is %s, so such a run would get JE. Guard the "
-                         "formula with if().",
-                         sweep->name, wording_number(values[i]).text);
+            string_list_printf(
+                &report->warnings,
+                "The rubric gives no grade where %s is %s, so such a run would get JE. Guard the "
+                "formula with if().",
+                sweep->name, format_number(values[i]).text);
         warned |= isnan(grades[i]);
     }
     choose_points(sweep, values, grades, count);

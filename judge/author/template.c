@@ -5,7 +5,7 @@
 
 void terms_free(struct terms *terms)
 {
-    words_free(&terms->pairs);
+    string_list_free(&terms->pairs);
 }
 
 void terms_add_fact(struct terms *terms, const char *name, bool holds)
@@ -20,8 +20,8 @@ void terms_add_value(struct terms *terms, const char *name, const char *format, 
     char *text;
     const bool made = vasprintf(&text, format, arguments) >= 0;
     va_end(arguments);
-    words_add(&terms->pairs, name);
-    words_add(&terms->pairs, made ? text : "");
+    string_list_add(&terms->pairs, name);
+    string_list_add(&terms->pairs, made ? text : "");
     terms->pairs.failed |= !made;
     if (made)
         free(text);

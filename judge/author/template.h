@@ -11,7 +11,7 @@
 
 /* Names and their texts, in turn. A fact's text is "1" if it holds, and otherwise empty. */
 struct terms {
-    struct words pairs;
+    struct string_list pairs;
 };
 
 #define AUTO_TERMS AUTO(terms_free)

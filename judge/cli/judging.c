@@ -6,8 +6,8 @@
 #include "judge/cli/command.h"
 #include "judge/cli/locate.h"
 #include "judge/cli/print.h"
-#include "judge/grading/wording.h"
 #include "judge/support/listing.h"
+#include "validator/support/path.h"
 
 struct problem *open_problem(const char *operand, struct error *error)
 {
@@ -49,16 +49,17 @@ void warn_of_files_left_behind(const char *submission, struct result *result)
         return;
     const size_t length = path_name(submission) - submission;
     AUTO_FREE char *path = length ? strndup(submission, length) : strdup("./");
-    AUTO_WORDS struct words names = {0};
+    AUTO_STRING_LIST struct string_list names = {0};
     if (!path || !listing_read(path, &names))
         return;
     size_t at = 0;
     while (at < names.count && !misses(strbuf_text(&result->message), names.item[at]))
         at++;
     if (at < names.count)
-        words_printf(&result->warnings,
-                     "Only %s was handed in, without the %s beside it. Name the folder, %s, in its place.",
-                     path_name(submission), names.item[at], path);
+        string_list_printf(
+            &result->warnings,
+            "Only %s was handed in, without the %s beside it. Name the folder, %s, in its place.",
+            path_name(submission), names.item[at], path);
 }
 
 void show_progress(void *context, const char *step, double fraction)

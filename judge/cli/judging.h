@@ -1,7 +1,7 @@
 /* What the commands that grade have in common. */
 #pragma once
 
-#include "judge/grading/grading.h"
+#include "judge/grading.h"
 
 #define LANGUAGES_OPTION(target)                                                                             \
     {                                                                                                        \

@@ -43,7 +43,7 @@ static bool is_backup(const char *folder)
 
 static bool remove_drafts(const char *marker, struct error *error)
 {
-    AUTO_WORDS struct words names = {0};
+    AUTO_STRING_LIST struct string_list names = {0};
     if (!listing_read(marker, &names))
         return error_errno(error, "cannot read %s", marker);
     for (size_t i = 0; i < names.count; i++)

@@ -4,12 +4,12 @@
 #include <string.h>
 #include <sys/file.h>
 
-#include "judge/grading/scratch.h"
 #include "judge/online/clock.h"
 #include "judge/online/home_postgres.h"
 #include "judge/online/store/accounts.h"
 #include "judge/online/store/courses.h"
 #include "judge/online/store/uploads.h"
+#include "judge/support/scratch.h"
 
 static struct path default_folder(void)
 {

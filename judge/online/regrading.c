@@ -1,10 +1,10 @@
 #include "judge/online/regrading.h"
 
-#include "judge/class/regrade.h"
 #include "judge/online/store/grades.h"
 #include "judge/online/store/problems.h"
 #include "judge/online/store/submissions.h"
 #include "judge/online/versions.h"
+#include "judge/result/regrade.h"
 
 enum {
     BATCH = 100 /* results to a transaction, so that submissions do not wait on a long regrade */

@@ -1,10 +1,10 @@
 #include "judge/online/server.h"
 
-#include "judge/grading/calibration.h"
 #include "judge/online/api/api.h"
 #include "judge/online/store/accounts.h"
 #include "judge/online/store/queue.h"
 #include "judge/online/versions.h"
+#include "judge/result/calibration.h"
 #include "judge/support/address.h"
 #include "validator/support/seconds.h"
 
@@ -14,7 +14,7 @@ enum {
 
 static bool import_problems(struct server *server, struct error *error)
 {
-    AUTO_WORDS struct words names = {0};
+    AUTO_STRING_LIST struct string_list names = {0};
     if (!problem_list(server->shelf, &names, error))
         return false;
     if (!names.count)

@@ -28,7 +28,7 @@ cJSON *version_describe(const struct problem *problem, struct error *error)
     }
     struct marks marks;
     rubric_zero(&problem->rubric, &marks);
-    AUTO_WORDS struct words starters = {0};
+    AUTO_STRING_LIST struct string_list starters = {0};
     starter_languages(problem, &starters);
 
     cJSON *json = cJSON_CreateObject();
@@ -40,7 +40,7 @@ cJSON *version_describe(const struct problem *problem, struct error *error)
     cJSON_AddItemToObject(json, "limits", limits_to_json(problem->limits));
     cJSON_AddItemToObject(json, "rubric", TAKE(rubric));
     cJSON_AddItemToObject(json, "starters",
-                          cJSON_CreateStringArray(words_list(&starters), (int)starters.count));
+                          cJSON_CreateStringArray(string_list_items(&starters), (int)starters.count));
     json_add_text(json, "statement", strbuf_text(&statement));
     cJSON_AddItemToObject(json, "rule_set", cJSON_DetachItemFromObjectCaseSensitive(own, "rules"));
     cJSON_AddBoolToObject(json, "audit", problem->audit != AUDIT_OFF);

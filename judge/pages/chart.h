@@ -1,7 +1,7 @@
 /* Charts. They need no script, and fill the width that they are given. */
 #pragma once
 
-#include "validator/summary.h"
+#include "validator/statistics/summary.h"
 
 enum {
     HISTOGRAM_BINS = 2000,

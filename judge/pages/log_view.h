@@ -2,8 +2,8 @@
 #pragma once
 
 #include "judge/pages/chart.h"
-#include "judge/pages/reel.h"
-#include "validator/validate.h"
+#include "judge/pages/replay_frames.h"
+#include "validator/validate/validate.h"
 
 enum {
     VIEW_KEY_MOVES = 50000, /* of each of the opening, the best and the worst game */

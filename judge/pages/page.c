@@ -10,7 +10,7 @@
 EMBED_FILE(page_css, "judge/pages/assets/page.css");
 EMBED_FILE(board_css, "judge/pages/assets/board.css");
 EMBED_FILE(viewer_css, "judge/pages/assets/viewer.css");
-EMBED_FILE(reel_js, "judge/pages/assets/reel.js");
+EMBED_FILE(reel_js, "judge/pages/assets/replay_frames.js");
 EMBED_FILE(board_js, "judge/pages/assets/board.js");
 EMBED_FILE(viewer_js, "judge/pages/assets/viewer.js");
 

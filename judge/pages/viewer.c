@@ -4,8 +4,8 @@
 #include <math.h>
 
 #include "judge/pages/page.h"
-#include "validator/report.h"
 #include "validator/support/text.h"
+#include "validator/validate/report.h"
 
 cJSON *viewer_to_json(const struct log_view *view)
 {

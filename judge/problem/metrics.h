@@ -1,7 +1,7 @@
 /* What a run measured: everything that a rubric's formulas can name. */
 #pragma once
 
-#include "validator/summary.h"
+#include "validator/statistics/summary.h"
 
 enum metric {
     METRIC_GAMES,

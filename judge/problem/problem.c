@@ -82,7 +82,7 @@ static void set_scope(struct problem *problem)
 
 static bool read_opponents(const cJSON *json, struct problem *problem, struct error *error)
 {
-    if (!words_from_json(json, "opponents", &problem->opponents, error) ||
+    if (!string_list_from_json(json, "opponents", &problem->opponents, error) ||
         !json_get_int(json, "training_games", 1, PROBLEM_TRAINING_LIMIT, &problem->training_games, error))
         return false;
     if (problem->opponents.count > PROBLEM_OPPONENT_LIMIT)
@@ -104,7 +104,7 @@ static bool read_settings(const cJSON *json, struct problem *problem, struct err
         !json_get_choice(json, "audit", policies, &audit, error) ||
         !json_get_bool(json, "check_rewards", &problem->check_rewards, error) ||
         !json_get_bool(json, "starter_environment", &problem->starter_environment, error) ||
-        !words_from_json(json, "arguments", &problem->arguments, error) ||
+        !string_list_from_json(json, "arguments", &problem->arguments, error) ||
         !read_opponents(json, problem, error))
         return false;
     problem->audit = audit;
@@ -170,7 +170,7 @@ static bool holds_problem(const char *shelf, const char *name)
 
 static bool refuse_folder(const char *folder, struct error *error)
 {
-    AUTO_WORDS struct words inside = {0};
+    AUTO_STRING_LIST struct string_list inside = {0};
     if (errno == ENOTDIR)
         return error_set(error, "%s is not a problem: name the folder that has its problem.json", folder);
     if (problem_list(folder, &inside, error) && inside.count)
@@ -206,14 +206,14 @@ struct problem *problem_load(const char *folder, struct error *error)
     return loaded ? TAKE(problem) : NULL;
 }
 
-bool problem_list(const char *shelf, struct words *names, struct error *error)
+bool problem_list(const char *shelf, struct string_list *names, struct error *error)
 {
-    AUTO_WORDS struct words all = {0};
+    AUTO_STRING_LIST struct string_list all = {0};
     if (!listing_read(shelf, &all))
         return error_errno(error, "%s", shelf);
     for (size_t i = 0; i < all.count; i++)
         if (all.item[i][0] != '.' && holds_problem(shelf, all.item[i]))
-            words_add(names, all.item[i]);
+            string_list_add(names, all.item[i]);
     return !names->failed || error_no_memory(error);
 }
 
@@ -221,17 +221,17 @@ struct problem *problem_open(const char *name_or_folder, const char *shelf, stru
 {
     if (!shelf || strchr(name_or_folder, '/') || holds_problem("", name_or_folder))
         return problem_load(name_or_folder, error);
-    AUTO_WORDS struct words names = {0};
+    AUTO_STRING_LIST struct string_list names = {0};
     if (!problem_list(shelf, &names, error))
         return NULL;
-    if (words_have(&names, name_or_folder)) {
+    if (string_list_has(&names, name_or_folder)) {
         char path[2 * PATH_MAX];
         snprintf(path, sizeof path, "%s/%s", shelf, name_or_folder);
         return problem_load(path, error);
     }
     if (access(name_or_folder, F_OK) == 0)
         return problem_load(name_or_folder, error);
-    suggest_error(error, "problem", name_or_folder, words_list(&names));
+    suggest_error(error, "problem", name_or_folder, string_list_items(&names));
     return NULL;
 }
 
@@ -240,8 +240,8 @@ void problem_free(struct problem *problem)
     if (!problem)
         return;
     rubric_free(&problem->rubric);
-    words_free(&problem->arguments);
-    words_free(&problem->opponents);
+    string_list_free(&problem->arguments);
+    string_list_free(&problem->opponents);
     free(problem->rules);
     free(problem->title);
     free(problem->folder);

@@ -3,7 +3,7 @@
 
 #include "judge/problem/limits.h"
 #include "judge/problem/rubric.h"
-#include "judge/support/words.h"
+#include "judge/support/string_list.h"
 
 enum {
     PROBLEM_FORMAT = 1,
@@ -39,9 +39,9 @@ struct problem {
     struct rules *rules;
     int games; /* in `solve`, questions */
     struct limits limits[LANGUAGE_CLASSES];
-    struct words arguments; /* for a submission that gives none of its own */
-    struct words opponents; /* `adversary` and `duel`: built-in agents; empty for the standard ones */
-    int training_games;     /* of the standard ones; 0 for the course's million */
+    struct string_list arguments; /* for a submission that gives none of its own */
+    struct string_list opponents; /* `adversary` and `duel`: built-in agents; empty for the standard ones */
+    int training_games;           /* of the standard ones; 0 for the course's million */
     enum audit_policy audit;
     bool check_rewards;
     bool starter_environment;   /* false where writing the game is the assignment */
@@ -56,7 +56,7 @@ struct problem *problem_load(const char *folder, struct error *error);
 /* From a folder, or else the name of a problem in `shelf`, which may be NULL. */
 struct problem *problem_open(const char *name_or_folder, const char *shelf, struct error *error);
 /* Adds the names of the problems in a folder, sorted. */
-bool problem_list(const char *shelf, struct words *names, struct error *error);
+bool problem_list(const char *shelf, struct string_list *names, struct error *error);
 
 bool problem_kind_suits_rules(enum problem_kind kind, const struct rules *rules, struct error *error);
 

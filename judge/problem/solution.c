@@ -42,15 +42,15 @@ static bool read_expectation(const cJSON *json, struct solution *solution, struc
 static bool read_includes(const cJSON *json, const char *folder, struct solution *solution,
                           struct error *error)
 {
-    AUTO_WORDS struct words paths = {0};
-    if (!words_from_json(json, "include", &paths, error))
+    AUTO_STRING_LIST struct string_list paths = {0};
+    if (!string_list_from_json(json, "include", &paths, error))
         return false;
     for (size_t i = 0; i < paths.count; i++) {
         char path[PATH_MAX], found[PATH_MAX];
         snprintf(path, sizeof path, "%s/%s", folder, paths.item[i]);
         if (!realpath(path, found))
             return error_errno(error, "\"include\": %s", paths.item[i]);
-        words_add(&solution->include, found);
+        string_list_add(&solution->include, found);
     }
     return !solution->include.failed || error_no_memory(error);
 }
@@ -117,5 +117,5 @@ bool solution_load(const char *folder, struct solution *solution, struct error *
 
 void solution_free(struct solution *solution)
 {
-    words_free(&solution->include);
+    string_list_free(&solution->include);
 }

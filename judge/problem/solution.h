@@ -1,7 +1,7 @@
 /* An author's example submission: PROBLEM/solutions/NAME, with a solution.json that says what it must get. */
 #pragma once
 
-#include "judge/support/words.h"
+#include "judge/support/string_list.h"
 
 enum {
     SOLUTION_FORMAT = 1,
@@ -26,7 +26,7 @@ struct solution {
     char agent[SOLUTION_TEXT_SIZE];   /* a built-in agent that stands for all its files; or empty */
     char starter[SOLUTION_TEXT_SIZE]; /* the language of a starter that lies under all else; or empty */
     struct weights_recipe weights;
-    struct words include; /* absolute paths of folders and files that are laid under its own files */
+    struct string_list include; /* absolute paths of folders and files that are laid under its own files */
 };
 
 /*

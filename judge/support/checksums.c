@@ -110,19 +110,19 @@ bool checksums_record(const char *folder, const char *name, struct hash hash, st
     return examine(folder, name, &file, error) && record(&file, hash, error);
 }
 
-static bool set_aside(struct checked_file *file, struct words *notes, struct error *error)
+static bool set_aside(struct checked_file *file, struct string_list *notes, struct error *error)
 {
     AUTO_FREE char *old = file_set_aside(file->path.data, error);
     if (!old)
         return false;
-    words_printf(notes, "tilejudge cannot tell whether you edited %s, so the old file is kept as %s",
-                 file->name, old);
+    string_list_printf(notes, "tilejudge cannot tell whether you edited %s, so the old file is kept as %s",
+                       file->name, old);
     *file->hash.text = '\0';
     return true;
 }
 
-bool checksums_write(const char *folder, const char *name, const struct strbuf *text, struct words *notes,
-                     struct error *error)
+bool checksums_write(const char *folder, const char *name, const struct strbuf *text,
+                     struct string_list *notes, struct error *error)
 {
     AUTO(checked_file_free) struct checked_file file = {0};
     if (text->failed)

@@ -10,7 +10,7 @@
 #pragma once
 
 #include "judge/support/hash.h"
-#include "judge/support/words.h"
+#include "judge/support/string_list.h"
 
 enum checksum_state {
     CHECKSUM_UNEDITED, /* as tilejudge wrote it; or it is absent or empty */
@@ -29,5 +29,5 @@ bool checksums_record(const char *folder, const char *name, struct hash hash, st
  * Records and writes a file, unless it has other content that was edited: that is refused. Other content of
  * unknown origin is first renamed by file_set_aside, and a sentence in `notes` says so.
  */
-bool checksums_write(const char *folder, const char *name, const struct strbuf *text, struct words *notes,
-                     struct error *error);
+bool checksums_write(const char *folder, const char *name, const struct strbuf *text,
+                     struct string_list *notes, struct error *error);

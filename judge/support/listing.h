@@ -1,7 +1,7 @@
 /* The names in a folder. */
 #pragma once
 
-#include "judge/support/words.h"
+#include "judge/support/string_list.h"
 
 /*
  * Adds them, sorted, without "." and ".." and those that `skip` accepts, which may be NULL. The path starts
@@ -9,9 +9,9 @@
  * cause.
  */
 bool listing_read_some(int from, const char *path, bool (*skip)(const char *name), size_t limit,
-                       struct words *names);
+                       struct string_list *names);
 /* All of them. */
-bool listing_read(const char *path, struct words *names);
+bool listing_read(const char *path, struct string_list *names);
 
 /* Whether it can be read, and has nothing but what `skip` accepts. */
 bool listing_is_empty(const char *path, bool (*skip)(const char *name));

@@ -7,10 +7,10 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "judge/grading/crew.h"
-#include "judge/grading/duel_game.h"
-#include "judge/grading/opponents.h"
-#include "judge/grading/referee/referee.h"
+#include "judge/kinds/opponents.h"
+#include "judge/referee/duel_game.h"
+#include "judge/referee/referee.h"
+#include "validator/support/thread_pool.h"
 
 enum {
     FIRST_STRETCH = 12,
@@ -185,7 +185,8 @@ static bool play(struct bout *bout, struct error *error)
         grading_progress(comparison->grading, step, (double)bout->played / (double)comparison->most_games);
         bout->stretch = (uint64_t)fmin(fmin(fmax((double)bout->played / 2, FIRST_STRETCH), LONGEST_STRETCH),
                                        (double)(comparison->most_games - bout->played));
-        if (!crew_run(&(struct crew){2, 2, play_lane, .context = bout, .halt = &bout->halt}, error))
+        if (!thread_pool_run(&(struct thread_jobs){2, 2, play_lane, .context = bout, .halt = &bout->halt},
+                             error))
             return false;
         if (!is_sound(bout))
             return true;
@@ -219,7 +220,8 @@ bool comparison_run(struct comparison *comparison, struct error *error)
     grading_progress(comparison->grading, "Building", 0);
     if (!check_request(comparison, error) ||
         (problem->kind == PROBLEM_ADVERSARY && !opponents_open(problem, &bout.opponents, error)) ||
-        !crew_run(&(struct crew){2, 2, build_side, .context = &bout, .halt = &bout.halt}, error))
+        !thread_pool_run(&(struct thread_jobs){2, 2, build_side, .context = &bout, .halt = &bout.halt},
+                         error))
         return false;
     if (!comparison_failed(comparison) && seat_lane(&bout, 0) && seat_lane(&bout, 1) && !play(&bout, error))
         return false;

@@ -8,7 +8,7 @@
  */
 #pragma once
 
-#include "judge/grading/grading.h"
+#include "judge/grading.h"
 #include "judge/tournament/sequential.h"
 
 enum {

@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "judge/grading/wording.h"
 #include "judge/tournament/compare.h"
+#include "validator/support/format.h"
 #include "validator/support/text.h"
 
 static uint64_t wins_of(const struct comparison *comparison, int side)
@@ -79,9 +79,9 @@ static void write_row(struct strbuf *out, const struct comparison *comparison, i
     const struct contender *contender = &comparison->side[side];
     const struct rules *rules = comparison->grading->problem->rules;
     const double margin = interval_of_mean(&contender->scores).high - contender->scores.mean;
-    strbuf_printf(out, "%7s %11s %8s %9" PRIu64, wording_number((double)wins_of(comparison, side)).text,
-                  wording_number(round(contender->scores.mean)).text,
-                  isnan(margin) ? "-" : wording_number(round(margin)).text,
+    strbuf_printf(out, "%7s %11s %8s %9" PRIu64, format_number((double)wins_of(comparison, side)).text,
+                  format_number(round(contender->scores.mean)).text,
+                  isnan(margin) ? "-" : format_number(round(margin)).text,
                   (uint64_t)rules_face(rules, summary_max_tile(&contender->summary)));
     if (rules->spec.winning_tile)
         strbuf_printf(out, " %8.1f%%", summary_reach(&contender->summary, rules->spec.winning_tile));
@@ -103,14 +103,14 @@ static void write_conclusion(struct strbuf *out, const struct comparison *compar
     else
         strbuf_add_text(out, "It is too close to call: raise --max-games to go further.");
     if (!test->wins && !test->losses) {
-        strbuf_printf(out, " All %s %s were tied.", wording_number((double)test->ties).text, unit);
+        strbuf_printf(out, " All %s %s were tied.", format_number((double)test->ties).text, unit);
         return;
     }
     strbuf_printf(out, " %s won %s of %s %s", stronger >= 0 ? "It" : name,
-                  wording_number((double)wins_of(comparison, side)).text,
-                  wording_number((double)comparison->differences.count).text, unit);
+                  format_number((double)wins_of(comparison, side)).text,
+                  format_number((double)comparison->differences.count).text, unit);
     if (test->ties)
-        strbuf_printf(out, " and tied %s", wording_number((double)test->ties).text);
+        strbuf_printf(out, " and tied %s", format_number((double)test->ties).text);
     strbuf_printf(out, ". In the long run it would win %.1f%% to %.1f%% of those not tied.", share.low,
                   share.high);
     if (stronger >= 0 && (comparison->differences.mean < 0) == ((kind == PROBLEM_ADVERSARY) == side))

@@ -1,7 +1,7 @@
 /* From the played tables to the standings, each entry's result, and their files. */
-#include "judge/grading/wording.h"
 #include "judge/tournament/state.h"
 #include "validator/support/file.h"
+#include "validator/support/format.h"
 
 static bool copy_table(struct tournament *tournament, const struct table *table, struct file_draft *draft,
                        uint64_t *offset, struct error *error)
@@ -154,8 +154,8 @@ bool tournament_finish(struct tournament *tournament, struct error *error)
         return false;
     if (count)
         return error_set(error, "the tournament is not over: %s of its %s games are played",
-                         wording_number(2 * (double)tournament->merged_matches).text,
-                         wording_number(2 * (double)tournament->match_total).text);
+                         format_number(2 * (double)tournament->merged_matches).text,
+                         format_number(2 * (double)tournament->match_total).text);
     tournament->ended = true;
     grading_progress(tournament->spec.grading, "Ranking", 1);
     if (!rank_field(tournament))

@@ -4,9 +4,9 @@
 #include <stdarg.h>
 #include <sys/file.h>
 
-#include "judge/grading/result_files.h"
+#include "judge/result/result_files.h"
+#include "judge/submission/digest.h"
 #include "judge/support/listing.h"
-#include "judge/tournament/digest.h"
 #include "judge/tournament/state.h"
 #include "validator/engine/random.h"
 #include "validator/engine/rules_json.h"

@@ -4,9 +4,9 @@
 #include <fcntl.h>
 #include <math.h>
 
-#include "judge/grading/crew.h"
 #include "validator/support/embed.h"
 #include "validator/support/file.h"
+#include "validator/support/thread_pool.h"
 
 EMBED_FILE(tournament_css, "judge/tournament/assets/tournament.css");
 
@@ -18,9 +18,9 @@ struct press {
     int games;
 };
 
-struct phrase pages_points(double points)
+struct formatted pages_points(double points)
 {
-    struct phrase phrase = {"½"};
+    struct formatted phrase = {"½"};
     if (points != 0.5)
         snprintf(phrase.text, sizeof phrase.text, "%.0f%s", floor(points), points > floor(points) ? "½" : "");
     return phrase;
@@ -64,9 +64,9 @@ static bool save_pairs(const struct tournament *tournament, struct error *error)
     atomic_bool halt = false;
     return (!firsts.failed || error_no_memory(error)) &&
            file_make_folders(tournament_path(tournament, "pairs").text, error) &&
-           crew_run(&(struct crew){firsts.length / sizeof(size_t), tournament->grading.threads, save_pair,
-                                   .context = &press, .halt = &halt},
-                    error);
+           thread_pool_run(&(struct thread_jobs){firsts.length / sizeof(size_t), tournament->grading.threads,
+                                                 save_pair, .context = &press, .halt = &halt},
+                           error);
 }
 
 static bool save_assets(const struct tournament *tournament, struct error *error)

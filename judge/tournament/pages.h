@@ -1,14 +1,14 @@
 /* What a tournament's pages share. tournament_write_pages is the way in. */
 #pragma once
 
-#include "judge/grading/wording.h"
 #include "judge/pages/page.h"
 #include "judge/tournament/state.h"
+#include "validator/support/format.h"
 
 extern const struct page_asset pages_assets[];
 
 /* "2½", "½" or "0". */
-struct phrase pages_points(double points);
+struct formatted pages_points(double points);
 
 /* The standings and the cross table. */
 void pages_write_index(struct strbuf *out, const struct tournament *tournament);

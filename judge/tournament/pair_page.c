@@ -1,7 +1,6 @@
 /* The page of one pair: their matches, and every game of them in the viewer. */
 #include <inttypes.h>
 
-#include "judge/grading/wording.h"
 #include "judge/pages/viewer.h"
 #include "judge/tournament/pages.h"
 #include "validator/support/file.h"

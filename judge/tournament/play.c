@@ -1,9 +1,9 @@
 /* A whole tournament on this machine: the three steps, with a thread for each table. */
 #include <pthread.h>
 
-#include "judge/grading/crew.h"
-#include "judge/grading/wording.h"
 #include "judge/tournament/state.h"
+#include "validator/support/format.h"
+#include "validator/support/thread_pool.h"
 
 #define BUILD_FRACTION 0.1 /* of the progress */
 
@@ -70,7 +70,7 @@ static void tell_progress(void *context)
     const double all = (double)(hall->tables ? 2 * tournament->match_total : spec->count);
     char step[128];
     snprintf(step, sizeof step, hall->tables ? "Playing: %s of %s games" : "Building: %s of %s entries",
-             wording_number(done).text, wording_number(all).text);
+             format_number(done).text, format_number(all).text);
     grading_progress(spec->grading, step,
                      hall->tables ? BUILD_FRACTION + (1 - BUILD_FRACTION) * done / all
                                   : BUILD_FRACTION * done / all);
@@ -99,13 +99,13 @@ bool tournament_play(struct tournament *tournament, struct error *error)
         /* So a tournament that is over builds nothing. */
         hall.tables = hall.built ? tables : NULL;
         hall.played = 2 * tournament->merged_matches;
-        const struct crew crew = {hall.built ? count : tournament->spec.count,
-                                  threads,
-                                  hall.built ? play_table : build_entry,
-                                  tell_progress,
-                                  &hall,
-                                  &hall.halt};
-        if (!crew_run(&crew, error))
+        const struct thread_jobs crew = {hall.built ? count : tournament->spec.count,
+                                         threads,
+                                         hall.built ? play_table : build_entry,
+                                         tell_progress,
+                                         &hall,
+                                         &hall.halt};
+        if (!thread_pool_run(&crew, error))
             return false;
     }
 }

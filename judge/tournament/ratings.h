@@ -6,7 +6,7 @@
 #pragma once
 
 #include "judge/tournament/match.h"
-#include "validator/interval.h"
+#include "validator/statistics/interval.h"
 
 #define RATING_MEAN 1500.0
 #define RATING_WIDEST_PRIOR 600.0 /* a standard deviation */

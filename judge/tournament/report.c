@@ -2,10 +2,10 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "judge/grading/wording.h"
 #include "judge/support/checksums.h"
 #include "judge/tournament/state.h"
 #include "validator/support/csv.h"
+#include "validator/support/format.h"
 #include "validator/support/text.h"
 
 enum {
@@ -174,7 +174,7 @@ void tournament_describe(struct strbuf *out, const struct tournament *tournament
     else
         strbuf_printf(out, "Round robin of %zu entrants", tournament->field_count);
     strbuf_printf(out, ", %d match%s a pair: %s games", plan->matches, plan->matches == 1 ? "" : "es",
-                  wording_number(2 * (double)tournament->match_count).text);
+                  format_number(2 * (double)tournament->match_count).text);
 }
 
 void tournament_describe_repeats(struct strbuf *out, const struct tournament *tournament)
@@ -184,13 +184,13 @@ void tournament_describe_repeats(struct strbuf *out, const struct tournament *to
             out,
             "%s of %s matches repeated an earlier one of the same pair move for move. Repeats count for "
             "points, but not for Elo, since they are no new evidence.",
-            wording_number((double)tournament->repeats).text,
-            wording_number((double)tournament->match_count).text);
+            format_number((double)tournament->repeats).text,
+            format_number((double)tournament->match_count).text);
 }
 
-static struct phrase whole(double value)
+static struct formatted whole(double value)
 {
-    return isnan(value) ? (struct phrase){"-"} : wording_number(floor(value));
+    return isnan(value) ? (struct formatted){"-"} : format_number(floor(value));
 }
 
 static void write_row(struct strbuf *out, const struct tournament *tournament, size_t row)

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "validator/interval.h"
+#include "validator/statistics/interval.h"
 
 struct sequential {
     double risk;                 /* of naming either of two equals as the stronger, however long it runs */

@@ -3,7 +3,7 @@
 
 #include <limits.h>
 
-#include "judge/grading/duel_form.h"
+#include "judge/kinds/duel_form.h"
 #include "judge/tournament/tournament.h"
 
 struct entrant {
@@ -31,7 +31,7 @@ struct match_record {
 struct tournament {
     struct grading grading; /* with the seed */
     struct tournament_spec spec;
-    struct words hidden; /* the grading's, the folder and every entry */
+    struct string_list hidden; /* the grading's, the folder and every entry */
     int lock;
     struct entrant *entrants; /* by entry */
 
@@ -51,7 +51,7 @@ struct tournament {
     uint32_t *by_pair;          /* all matches: those of a pair are together, and in order */
     size_t repeats;
     bool ended;
-    struct words notes;
+    struct string_list notes;
 };
 
 struct tournament_path {

@@ -3,7 +3,7 @@
 
 #include <limits.h>
 
-#include "judge/grading/duel_form.h"
+#include "judge/kinds/duel_form.h"
 #include "judge/tournament/match.h"
 #include "validator/log/game.h"
 
@@ -162,7 +162,7 @@ void table_take_runs(const struct played_table *played, uint32_t entrant, struct
         struct error ignored;
         strbuf_add_text(&run.tier, json_text(json, "tier"));
         strbuf_add_text(&run.backend, json_text(json, "backend"));
-        words_from_json(json, "warnings", &run.warnings, &ignored);
+        string_list_from_json(json, "warnings", &run.warnings, &ignored);
         duel_take_run(result, &run);
         if (result->error_output.length < BOX_TAIL_SIZE)
             strbuf_add_text(&result->error_output, json_text(json, "errors"));

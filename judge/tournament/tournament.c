@@ -1,7 +1,7 @@
 /* Opening a tournament, and admitting its entries. */
-#include "judge/grading/wording.h"
 #include "judge/tournament/state.h"
 #include "validator/support/file.h"
+#include "validator/support/format.h"
 #include "validator/support/text.h"
 
 enum {
@@ -29,7 +29,7 @@ static bool check_plan(const struct tournament_spec *spec, struct error *error)
     const size_t games = 2 * tournament_plan_matches(plan, spec->count, &rounds);
     return games <= TOURNAMENT_GAME_LIMIT ||
            error_set(error, "that is %s games, and the limit is %s; play fewer matches a pair, or %s",
-                     wording_number((double)games).text, wording_number(TOURNAMENT_GAME_LIMIT).text,
+                     format_number((double)games).text, format_number(TOURNAMENT_GAME_LIMIT).text,
                      swiss ? "fewer rounds" : "a Swiss");
 }
 
@@ -87,12 +87,12 @@ static bool hide_files(struct tournament *tournament, struct error *error)
 {
     const struct tournament_spec *spec = &tournament->spec;
     for (const char *const *path = spec->grading->hidden; path && *path; path++)
-        words_add(&tournament->hidden, *path);
-    words_add(&tournament->hidden, spec->folder);
+        string_list_add(&tournament->hidden, *path);
+    string_list_add(&tournament->hidden, spec->folder);
     for (const struct tournament_entry *entry = spec->entries; entry < spec->entries + spec->count; entry++)
         if (entry->submission && !program_builtin_name(entry->submission))
-            words_add(&tournament->hidden, entry->submission);
-    tournament->grading.hidden = words_list(&tournament->hidden);
+            string_list_add(&tournament->hidden, entry->submission);
+    tournament->grading.hidden = string_list_items(&tournament->hidden);
     return !tournament->hidden.failed || error_no_memory(error);
 }
 
@@ -135,8 +135,8 @@ void tournament_close(struct tournament **tournament)
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
     strbuf_free(&own->tables);
-    words_free(&own->hidden);
-    words_free(&own->notes);
+    string_list_free(&own->hidden);
+    string_list_free(&own->notes);
     cleanup_close(&own->lock);
     free(own);
 }
@@ -148,7 +148,7 @@ static void take_build(struct result *result, const struct result *built)
     strbuf_add_text(&result->command, strbuf_text(&built->command));
     strbuf_add_text(&result->build_output, strbuf_text(&built->build_output));
     if (!metrics_have(&built->metrics, METRIC_GAMES))
-        words_add_all(&result->warnings, &built->warnings);
+        string_list_add_all(&result->warnings, &built->warnings);
     if (metrics_have(&built->metrics, METRIC_SPEED_LIMIT))
         metrics_set(&result->metrics, METRIC_SPEED_LIMIT, built->metrics.value[METRIC_SPEED_LIMIT]);
     if (built->verdict != VERDICT_AC) {
@@ -179,7 +179,7 @@ const struct result *tournament_result(const struct tournament *tournament, size
     return &tournament->entrants[entry].result;
 }
 
-const struct words *tournament_notes(const struct tournament *tournament)
+const struct string_list *tournament_notes(const struct tournament *tournament)
 {
     return &tournament->notes;
 }

@@ -105,7 +105,7 @@ bool tournament_write_pages(const struct tournament *tournament, struct error *e
 /* With the grade. Its `findings` have the rating. */
 const struct result *tournament_result(const struct tournament *tournament, size_t entry);
 /* Sentences for the user, about files of the folder that were set aside. */
-const struct words *tournament_notes(const struct tournament *tournament);
+const struct string_list *tournament_notes(const struct tournament *tournament);
 /* What standings.json holds. NULL if memory ran out. */
 cJSON *tournament_to_json(const struct tournament *tournament);
 /* The standings, for a terminal. */

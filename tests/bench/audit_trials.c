@@ -9,11 +9,11 @@
 #include <math.h>
 
 #include "validator/audit/audit.h"
-#include "validator/checker.h"
 #include "validator/engine/environment.h"
 #include "validator/log/text.h"
 #include "validator/log/writer.h"
 #include "validator/support/suggest.h"
+#include "validator/validate/checker.h"
 
 enum bias {
     MIXED,

@@ -5,9 +5,9 @@
 #include <fcntl.h>
 #include <strings.h>
 
-#include "judge/grading/referee/arena_line.h"
-#include "judge/tournament/arena/accounts.h"
-#include "judge/tournament/arena/wire.h"
+#include "judge/arena/accounts.h"
+#include "judge/arena/wire.h"
+#include "judge/referee/arena_line.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

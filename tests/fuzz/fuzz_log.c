@@ -9,8 +9,8 @@
 #include "validator/log/cursor.h"
 #include "validator/replay/explain.h"
 #include "validator/replay/lanes.h"
-#include "validator/report.h"
 #include "validator/support/file.h"
+#include "validator/validate/report.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -3,7 +3,7 @@
  * it reads the same, the solver's answer to it is right, and a sheet does not depend on how the
  * output was cut into pieces.
  */
-#include "judge/grading/solve_sheet.h"
+#include "judge/kinds/solve_sheet.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

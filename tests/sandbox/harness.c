@@ -5,7 +5,7 @@
 #include <poll.h>
 #include <stdio.h>
 
-#include "sandbox/tree.h"
+#include "sandbox/files/tree.h"
 
 enum {
     KEPT_LIMIT = 512,

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "sandbox/system.h"
+#include "sandbox/process/system.h"
 #include "tests/support/unit.h"
 
 /* Each test has a fresh folder that anyone may read, and what `format` and `run` made is freed after it. */

@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 #include <sys/wait.h>
 
-#include "sandbox/state.h"
+#include "sandbox/process/state.h"
 #include "tests/sandbox/harness.h"
 
 static struct box *start(const struct box_spec *spec)

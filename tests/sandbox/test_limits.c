@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 #include <sys/statfs.h>
 
-#include "sandbox/state.h"
+#include "sandbox/process/state.h"
 #include "tests/sandbox/harness.h"
 
 #define MEMORY(megabytes) .limits.memory_bytes = ((megabytes)*BOX_MB)

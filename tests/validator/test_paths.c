@@ -5,11 +5,11 @@
 
 #include "tests/validator/fixtures.h"
 #include "validator/audit/audit.h"
-#include "validator/checker.h"
 #include "validator/engine/environment.h"
 #include "validator/log/text.h"
-#include "validator/report.h"
 #include "validator/support/file.h"
+#include "validator/validate/checker.h"
+#include "validator/validate/report.h"
 
 struct author {
     struct random random;

@@ -7,7 +7,7 @@
 #include "validator/engine/position.h"
 #include "validator/log/game.h"
 #include "validator/replay/fault.h"
-#include "validator/summary.h"
+#include "validator/statistics/summary.h"
 
 struct replay_options {
     const struct rules *rules;

@@ -1,7 +1,7 @@
 /* The nodes of one rank, in a hash table small enough to stay in the processor's cache while it is in use. */
 #pragma once
 
-#include "judge/agents/solver/spot.h"
+#include "judge/agents/solver/solver_state.h"
 
 struct node {
     struct spot spot;

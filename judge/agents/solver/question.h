@@ -1,7 +1,7 @@
 /* The course's questions and answers, as lines of text. docs/solver.md has the format. */
 #pragma once
 
-#include "judge/agents/solver/spot.h"
+#include "judge/agents/solver/solver_state.h"
 #include "validator/support/strbuf.h"
 
 enum {

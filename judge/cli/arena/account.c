@@ -1,9 +1,9 @@
+#include "judge/arena/accounts.h"
 #include "judge/cli/arena/commands.h"
 #include "judge/cli/command.h"
 #include "judge/cli/options.h"
 #include "judge/cli/output.h"
 #include "judge/cli/print.h"
-#include "judge/tournament/arena/accounts.h"
 
 static void add_output(struct strbuf *out, const char *name, const char *password, bool as_json)
 {

@@ -1,13 +1,13 @@
 #include <inttypes.h>
 
+#include "judge/arena/accounts.h"
+#include "judge/arena/bridge.h"
 #include "judge/author/solution_base.h"
 #include "judge/cli/arena/commands.h"
 #include "judge/cli/command.h"
 #include "judge/cli/judging.h"
 #include "judge/cli/options.h"
 #include "judge/cli/print.h"
-#include "judge/tournament/arena/accounts.h"
-#include "judge/tournament/arena/bridge.h"
 #include "validator/support/text.h"
 
 struct request {
@@ -146,14 +146,14 @@ int command_arena_connect(int argc, char **argv)
     const char *misuse = find_misuse(&request, &error);
     if (misuse)
         return options_misuse(&usage, misuse);
-    AUTO_WORDS struct words requests = {0};
+    AUTO_STRING_LIST struct string_list requests = {0};
     if (request.against)
-        words_printf(&requests, "@ match %s %" PRIu64, request.against,
-                     request.matches ? request.matches : 1);
+        string_list_printf(&requests, "@ match %s %" PRIu64, request.against,
+                           request.matches ? request.matches : 1);
     for (size_t i = 0; i < lines.count; i++)
-        words_add(&requests, lines.words[i]);
+        string_list_add(&requests, lines.words[i]);
     if (requests.failed)
         return print_trouble("out of memory");
-    spec->requests = words_list(&requests);
+    spec->requests = string_list_items(&requests);
     return request.submission ? connect_submission(&request) : run_bridge(spec);
 }

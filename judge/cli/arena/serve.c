@@ -1,11 +1,11 @@
 #include <signal.h>
 #include <sys/resource.h>
 
+#include "judge/arena/arena.h"
 #include "judge/cli/arena/commands.h"
 #include "judge/cli/command.h"
 #include "judge/cli/options.h"
 #include "judge/cli/print.h"
-#include "judge/tournament/arena/arena.h"
 #include "validator/engine/rules_json.h"
 #include "validator/support/text.h"
 

@@ -12,7 +12,7 @@ static bool print_problem(const struct problem *problem, int width, bool as_json
 {
     const char *kind = problem_kind_names[problem->kind], *rules = problem->rules->spec.name;
     if (as_json) {
-        AUTO_WORDS struct words languages = {0};
+        AUTO_STRING_LIST struct string_list languages = {0};
         starter_languages(problem, &languages);
         cJSON *json = cJSON_CreateObject();
         cJSON_AddNumberToObject(json, "format", 1);
@@ -22,7 +22,7 @@ static bool print_problem(const struct problem *problem, int width, bool as_json
         json_add_text(json, "rules", rules);
         cJSON_AddNumberToObject(json, problem->kind == PROBLEM_SOLVE ? "questions" : "games", problem->games);
         json_add_text(json, "folder", problem->folder);
-        words_add_json(json, "starters", &languages);
+        string_list_add_json(json, "starters", &languages);
         return print_json(json);
     }
     AUTO_STRBUF struct strbuf text = {0};
@@ -37,7 +37,7 @@ static bool print_problem(const struct problem *problem, int width, bool as_json
 /* A faulty problem does not hide the others. */
 static int list(const char *shelf, bool json)
 {
-    AUTO_WORDS struct words names = {0};
+    AUTO_STRING_LIST struct string_list names = {0};
     struct error error;
     if (!problem_list(shelf, &names, &error))
         return print_error(&error);

@@ -22,15 +22,15 @@ int write_and_list(const struct bundle *bundle, const char *folder, const char *
     }
     AUTO_STRBUF struct strbuf text = {0};
     AUTO_STRBUF struct strbuf clean = {0};
-    AUTO_WORDS struct words command = {0};
+    AUTO_STRING_LIST struct string_list command = {0};
     strbuf_printf(&text, "Wrote %s:\n", folder);
     for (size_t i = 0; i < bundle->count; i++)
         if (*bundle->file[i].path != '.')
             strbuf_printf(&text, "  %s\n", bundle->file[i].path);
     strbuf_printf(&text, "\n%s\n  tilejudge ", advice);
     while (*next)
-        words_add(&command, *next++);
-    words_write_command(&text, &command);
+        string_list_add(&command, *next++);
+    string_list_write_command(&text, &command);
     strbuf_add_char(&text, '\n');
     text_add_clean(&clean, strbuf_text(&text), text.length);
     return print_text(&clean) ? EXIT_ACCEPTED : EXIT_TROUBLE;
@@ -52,11 +52,11 @@ static int start(const char *operand, const char *folder, const char *language, 
     AUTO_PROBLEM struct problem *problem = open_leading_problem(operand, folder, &error);
     if (!problem)
         return print_error(&error);
-    AUTO_WORDS struct words offered = {0};
+    AUTO_STRING_LIST struct string_list offered = {0};
     starter_languages(problem, &offered);
     if (!language && offered.count != 1) {
         AUTO_STRBUF struct strbuf series = {0};
-        words_write_series(&series, &offered, offered.count);
+        string_list_write_series(&series, &offered, offered.count);
         return print_trouble("choose a language with --language; %s has starters in %s", problem->name,
                              strbuf_text(&series));
     }

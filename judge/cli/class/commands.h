@@ -1,8 +1,8 @@
 /* The commands for a whole class, and what they share. */
 #pragma once
 
-#include "judge/class/batch.h"
 #include "judge/cli/options.h"
+#include "judge/course/batch.h"
 
 int command_grade_all(int argc, char **argv);
 int command_regrade(int argc, char **argv);
@@ -34,7 +34,7 @@ int print_class_error(const struct error *error);
 /* Writes a line for each kept result whose grade is not what it was, and returns their number. */
 size_t write_changes(struct strbuf *out, const struct class *class);
 /* Writes each as a line that starts with the label. */
-void write_notes(struct strbuf *out, const char *label, const struct words *notes);
+void write_notes(struct strbuf *out, const char *label, const struct string_list *notes);
 
 /* The students, the changes, sources in common and the notes. */
 cJSON *class_to_json(const struct class *class);

@@ -1,11 +1,11 @@
-#include "judge/class/gradebook.h"
-#include "judge/class/gradescope.h"
-#include "judge/class/views.h"
 #include "judge/cli/class/commands.h"
 #include "judge/cli/command.h"
 #include "judge/cli/judging.h"
 #include "judge/cli/output.h"
 #include "judge/cli/print.h"
+#include "judge/course/gradebook.h"
+#include "judge/course/gradescope.h"
+#include "judge/course/views.h"
 #include "judge/support/checksums.h"
 #include "validator/support/file.h"
 #include "validator/support/suggest.h"
@@ -95,8 +95,8 @@ static int fill_sheet(struct sheet_request *request)
         return print_error(&error);
     enum checksum_state grades;
     if (checksums_state(class.folder, GRADES_FILE, &grades, &error) && grades == CHECKSUM_EDITED)
-        words_add(&report.notes,
-                  "Your edits to " GRADES_FILE " are not exported: the grades come from the kept results.");
+        string_list_add(&report.notes, "Your edits to " GRADES_FILE
+                                       " are not exported: the grades come from the kept results.");
     return !print_report(request, &report) ? EXIT_TROUBLE
            : report.unmatched.count        ? EXIT_WANTING
                                            : EXIT_ACCEPTED;

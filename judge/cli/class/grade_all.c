@@ -1,12 +1,12 @@
 #include <math.h>
 
-#include "judge/class/lateness.h"
-#include "judge/class/overview.h"
 #include "judge/cli/class/commands.h"
 #include "judge/cli/command.h"
 #include "judge/cli/judging.h"
 #include "judge/cli/output.h"
 #include "judge/cli/print.h"
+#include "judge/course/lateness.h"
+#include "judge/course/overview.h"
 #include "validator/support/suggest.h"
 #include "validator/support/text.h"
 
@@ -76,10 +76,10 @@ static void write_totals(struct strbuf *out, const struct class *class, const st
 
 static void write_concerns(struct strbuf *out, const struct class *class, const struct overview *overview)
 {
-    AUTO_WORDS struct words copies = {0}, failures = {0};
+    AUTO_STRING_LIST struct string_list copies = {0}, failures = {0};
     for (const struct cluster *copy = overview->copies.item;
          copy < overview->copies.item + overview->copies.count; copy++) {
-        AUTO_WORDS struct words names = {0};
+        AUTO_STRING_LIST struct string_list names = {0};
         char share[32];
         for (size_t i = 0; i < cluster_size(copy); i++)
             student_list(&names, cluster_member(class, copy, i));
@@ -88,7 +88,7 @@ static void write_concerns(struct strbuf *out, const struct class *class, const 
     }
     FOREACH_STUDENT (student, class)
         if (student->result.verdict == VERDICT_JE)
-            words_printf(&failures, "%s: %s", student->id, strbuf_text(&student->result.message));
+            string_list_printf(&failures, "%s: %s", student->id, strbuf_text(&student->result.message));
     write_notes(out, "Sources in common,", &copies);
     write_notes(out, "Note:", &class->notes);
     write_notes(out, "No grade for", &failures);
@@ -150,19 +150,19 @@ static bool open_downloads(const struct request *request, struct class *class,
 
 static bool check_again(const struct word_list *again, const struct class *class, struct error *error)
 {
-    AUTO_WORDS struct words known = {0};
-    words_add(&known, "all");
+    AUTO_STRING_LIST struct string_list known = {0};
+    string_list_add(&known, "all");
     for (const char *const *verdict = verdict_names; *verdict; verdict++)
-        words_add(&known, *verdict);
+        string_list_add(&known, *verdict);
     FOREACH_STUDENT (student, class)
         if (student->handin)
-            words_add(&known, student->id);
+            string_list_add(&known, student->id);
     for (size_t i = 0; i < again->count; i++)
-        if (!words_have(&known, again->words[i]))
+        if (!string_list_has(&known, again->words[i]))
             return error_set(error,
                              "--again: \"%s\" is no student in the download, no verdict and not \"all\"; did "
                              "you mean \"%s\"?",
-                             again->words[i], suggest_nearest(again->words[i], words_list(&known)));
+                             again->words[i], suggest_nearest(again->words[i], string_list_items(&known)));
     return true;
 }
 

@@ -1,8 +1,8 @@
-#include "judge/class/lateness.h"
 #include "judge/cli/class/commands.h"
 #include "judge/cli/command.h"
 #include "judge/cli/judging.h"
 #include "judge/cli/print.h"
+#include "judge/course/lateness.h"
 #include "validator/support/text.h"
 
 struct request {
@@ -72,7 +72,7 @@ static int regrade(const struct request *request)
     if (!class_check_edits(&class, &error)) {
         if (request->apply)
             return print_error(&error);
-        words_printf(&class.notes, "--apply would stop: %s", error.message);
+        string_list_printf(&class.notes, "--apply would stop: %s", error.message);
     }
     batch_regrade(&class);
     const struct batch batch = {.class = &class, .languages = languages, .regrading = true};

@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-#include "judge/class/overview.h"
 #include "judge/cli/command.h"
 #include "judge/cli/print.h"
+#include "judge/course/overview.h"
 #include "validator/support/text.h"
 
 bool take_settings(struct class *class, const char *const settings[SETTINGS], struct error *error)
@@ -68,7 +68,7 @@ size_t write_changes(struct strbuf *out, const struct class *class)
     return count;
 }
 
-void write_notes(struct strbuf *out, const char *label, const struct words *notes)
+void write_notes(struct strbuf *out, const char *label, const struct string_list *notes)
 {
     const struct palette *color = print_palette(stdout);
     for (size_t i = 0; i < notes->count; i++) {
@@ -117,7 +117,7 @@ cJSON *class_to_json(const struct class *class)
             json_add_text(members, "", cluster_member(class, copy, i)->id);
         cJSON_AddNumberToObject(group, "percent", copy->percent);
     }
-    words_add_json(json, "notes", &class->notes);
+    string_list_add_json(json, "notes", &class->notes);
     return json;
 }
 

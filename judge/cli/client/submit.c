@@ -8,8 +8,8 @@
 #include "judge/cli/judging.h"
 #include "judge/cli/options.h"
 #include "judge/cli/print.h"
-#include "judge/grading/wording.h"
 #include "judge/online/secrets.h"
+#include "validator/support/path.h"
 #include "validator/support/seconds.h"
 #include "validator/support/suggest.h"
 #include "validator/support/text.h"
@@ -37,17 +37,17 @@ static cJSON *call_patiently(struct remote *remote, const char *method, const ch
 }
 
 /* Adds the course's problems to `known`, and the course to `holders` if it has the one that is wanted. */
-static bool look_in_course(struct remote *remote, const char *course, const char *wanted, struct words *known,
-                           struct words *holders, struct error *error)
+static bool look_in_course(struct remote *remote, const char *course, const char *wanted,
+                           struct string_list *known, struct string_list *holders, struct error *error)
 {
     char path[256];
     snprintf(path, sizeof path, "/courses/%s/problems", course);
     AUTO_JSON cJSON *answer = remote_call(remote, "GET", path, NULL, error);
     const cJSON *problems = json_get(answer, "problems");
     FOREACH_ROW (problem, problems) {
-        words_add(known, row_text(problem, "name") ?: "");
+        string_list_add(known, row_text(problem, "name") ?: "");
         if (row_is(problem, "name", wanted))
-            words_add(holders, course);
+            string_list_add(holders, course);
     }
     return answer;
 }
@@ -62,11 +62,11 @@ static bool find_problem(struct remote *remote, const struct request *request, s
                          remote->token == getenv("TILEJUDGE_TOKEN")
                              ? "the token in TILEJUDGE_TOKEN; change it, or unset it and"
                              : "your token;");
-    AUTO_WORDS struct words names = {0}, known = {0}, holders = {0};
+    AUTO_STRING_LIST struct string_list names = {0}, known = {0}, holders = {0};
     const cJSON *courses = json_get(me, "courses");
     FOREACH_ROW (course, courses) {
         const char *name = row_text(course, "name") ?: "";
-        words_add(&names, name);
+        string_list_add(&names, name);
         if ((request->course ? strcmp(name, request->course) == 0 : !row_flag(course, "archived")) &&
             !look_in_course(remote, name, request->problem, &known, &holders, error))
             return false;
@@ -77,14 +77,14 @@ static bool find_problem(struct remote *remote, const struct request *request, s
         strbuf_printf(path, "/courses/%s/problems/%s", holders.item[0], request->problem);
         return true;
     }
-    words_write_series(path, &holders, 10);
+    string_list_write_series(path, &holders, 10);
     if (holders.count)
         error_format(error, "%s is in the courses %s; choose one with --course", request->problem,
                      strbuf_text(path));
-    else if (request->course && names.count && !words_have(&names, request->course))
-        suggest_error(error, "course", request->course, words_list(&names));
+    else if (request->course && names.count && !string_list_has(&names, request->course))
+        suggest_error(error, "course", request->course, string_list_items(&names));
     else if (known.count)
-        suggest_error(error, "problem", request->problem, words_list(&known));
+        suggest_error(error, "problem", request->problem, string_list_items(&known));
     else
         error_format(error, "no problem is open to you on %s", remote->url);
     return false;

@@ -4,8 +4,9 @@
 #include <sys/stat.h>
 
 #include "judge/cli/print.h"
-#include "judge/grading/wording.h"
 #include "judge/online/files/tree.h"
+#include "validator/support/format.h"
+#include "validator/support/path.h"
 
 /* Each file has a "source" and a "size" as well, until it is sent. */
 struct upload {
@@ -49,7 +50,7 @@ static bool hash_files(const struct upload *upload, cJSON *hashes, struct error 
 {
     double read = 0;
     FOREACH_ROW (file, upload->files) {
-        print_progress(read / (upload->bytes + 1), "Reading %s", wording_size(upload->bytes).text);
+        print_progress(read / (upload->bytes + 1), "Reading %s", format_size(upload->bytes).text);
         AUTO_CLOSE const int fd = open(row_text(file, "source"), O_RDONLY | O_CLOEXEC);
         struct hash hash;
         if (fd < 0 || !hash_of_file(fd, &hash))
@@ -65,7 +66,7 @@ static void show_sent(void *context, uint64_t bytes)
 {
     const struct upload *upload = context;
     print_progress((upload->sent + (double)bytes) / (upload->bytes + 1), "Sending %s",
-                   wording_size(upload->bytes).text);
+                   format_size(upload->bytes).text);
 }
 
 static bool send_file(struct remote *remote, const cJSON *file, struct error *error)
@@ -100,7 +101,7 @@ cJSON *upload_submission(struct remote *remote, const char *submission, double l
         return NULL;
     if (upload.bytes > limit) {
         error_format(error, "%s takes %s, and this problem's limit is %s", submission,
-                     wording_size(upload.bytes).text, wording_size(limit).text);
+                     format_size(upload.bytes).text, format_size(limit).text);
         return NULL;
     }
     if (!hash_files(&upload, cJSON_AddArrayToObject(question, "hashes"), error))

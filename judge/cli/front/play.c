@@ -12,7 +12,7 @@
 #include "judge/cli/print.h"
 #include "validator/engine/board_text.h"
 #include "validator/engine/rules_json.h"
-#include "validator/interval.h"
+#include "validator/statistics/interval.h"
 #include "validator/support/file.h"
 #include "validator/support/seconds.h"
 

@@ -1,6 +1,6 @@
 #include <inttypes.h>
 
-#include "judge/agents/solver/quiz.h"
+#include "judge/agents/solver/question_generator.h"
 #include "judge/cli/command.h"
 #include "judge/cli/front/commands.h"
 #include "judge/cli/options.h"

@@ -4,7 +4,7 @@
 #include "judge/cli/options.h"
 #include "judge/cli/print.h"
 #include "validator/engine/rules_json.h"
-#include "validator/report.h"
+#include "validator/validate/report.h"
 
 static int validate_file(const char *path, const struct validate_options *options, bool json)
 {

@@ -1,10 +1,10 @@
+#include "judge/build/language_selftest.h"
 #include "judge/cli/command.h"
 #include "judge/cli/grade/commands.h"
 #include "judge/cli/judging.h"
 #include "judge/cli/options.h"
 #include "judge/cli/print.h"
-#include "judge/grading/archive/unzip.h"
-#include "judge/grading/trial.h"
+#include "judge/submission/archive/unzip.h"
 #include "validator/support/text.h"
 
 /* The findings are gathered as JSON, and the text is a view of that. */

@@ -7,7 +7,7 @@
 #include "judge/cli/options.h"
 #include "judge/cli/output.h"
 #include "judge/cli/print.h"
-#include "judge/grading/result_files.h"
+#include "judge/result/result_files.h"
 
 struct request {
     const char *problem, *submission, *log, *out, *languages;

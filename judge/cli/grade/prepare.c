@@ -6,8 +6,8 @@
 #include "judge/cli/judging.h"
 #include "judge/cli/options.h"
 #include "judge/cli/print.h"
-#include "judge/grading/opponents.h"
-#include "judge/grading/wording.h"
+#include "judge/kinds/opponents.h"
+#include "validator/support/format.h"
 #include "validator/support/text.h"
 
 enum {
@@ -25,7 +25,7 @@ static void show_training(struct watch *watch, const struct standard_progress *p
     const double minutes = progress->seconds_left / 60;
     char line[96];
     snprintf(line, sizeof line, "%.16s of %.16s games, about %.0f %s left",
-             wording_number((double)progress->games).text, wording_number((double)progress->goal).text,
+             format_number((double)progress->games).text, format_number((double)progress->goal).text,
              ceil(minutes < 2 ? progress->seconds_left : minutes), minutes < 2 ? "s" : "min");
     /* A log keeps its first estimate, so that waits until the cost of touching fresh memory is past. */
     const uint64_t lines =

@@ -5,11 +5,11 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "judge/build/hidden_paths.h"
 #include "judge/cli/command.h"
 #include "judge/cli/options.h"
 #include "judge/cli/output.h"
 #include "judge/cli/print.h"
-#include "judge/grading/secrets.h"
 #include "sandbox/box.h"
 #include "validator/support/file.h"
 
@@ -78,13 +78,13 @@ static bool parse(struct request *request, int argc, char **argv, int *status)
     return true;
 }
 
-static struct box_spec spec_for(const struct request *request, const struct words *hidden)
+static struct box_spec spec_for(const struct request *request, const struct string_list *hidden)
 {
     return (struct box_spec){
         .argv = request->command.words,
         .folder = request->folder,
         .mounts = request->mounts.words,
-        .hidden = words_list(hidden),
+        .hidden = string_list_items(hidden),
         .environment = request->environment.words,
         .limits = {.cpu_seconds = request->cpu,
                    .wall_seconds = request->wall,
@@ -182,7 +182,7 @@ static int command_run(int argc, char **argv)
     if (draft.temporary)
         file_draft_close(&draft);
 
-    AUTO_WORDS struct words hidden = {0};
+    AUTO_STRING_LIST struct string_list hidden = {0};
     secrets_of_installation(&hidden);
     if (hidden.failed)
         return print_trouble("out of memory");

@@ -4,8 +4,8 @@
 #include "judge/cli/print.h"
 #include "judge/cli/server/commands.h"
 #include "judge/cli/server/database_option.h"
-#include "judge/grading/wording.h"
 #include "judge/online/home.h"
+#include "validator/support/format.h"
 #include "validator/support/text.h"
 
 static bool print_size(const char *folder, const struct backup_size *size, bool as_json)
@@ -21,8 +21,8 @@ static bool print_size(const char *folder, const struct backup_size *size, bool 
     AUTO_STRBUF struct strbuf text = {0};
     text_add_line(&text, folder);
     strbuf_printf(&text, " now holds the database and %s stored file%s (%s new, %s).\n",
-                  wording_number((double)size->files).text, text_plural(size->files),
-                  wording_number((double)size->copied).text, wording_size((double)size->bytes).text);
+                  format_number((double)size->files).text, text_plural(size->files),
+                  format_number((double)size->copied).text, format_size((double)size->bytes).text);
     return print_text(&text);
 }
 

@@ -3,8 +3,8 @@
 #include "judge/cli/print.h"
 #include "judge/cli/server/commands.h"
 #include "judge/cli/server/database_option.h"
-#include "judge/grading/wording.h"
 #include "judge/online/home_postgres.h"
+#include "validator/support/format.h"
 
 static bool print_move(const struct move *move, bool as_json)
 {
@@ -19,7 +19,7 @@ static bool print_move(const struct move *move, bool as_json)
         &text,
         "Moved %s rows into %s.\nThe data folder now uses that database, and still holds the stored "
         "files.\nIts " HOME_MOVED " is the old database, which you may delete.\n",
-        wording_number((double)move->rows).text, move->url);
+        format_number((double)move->rows).text, move->url);
     return print_text(&text);
 }
 

@@ -7,8 +7,8 @@
 #include "judge/cli/server/database_option.h"
 #include "judge/cli/server/service.h"
 #include "judge/online/server.h"
-#include "validator/support/cores.h"
 #include "validator/support/text.h"
+#include "validator/support/thread_pool.h"
 
 static void print_welcome(const struct server *server)
 {

@@ -10,10 +10,10 @@
 #include "judge/online/client/remote.h"
 #include "judge/online/worker/remote_source.h"
 #include "judge/online/worker/worker.h"
-#include "validator/support/cores.h"
 #include "validator/support/text.h"
+#include "validator/support/thread_pool.h"
 
-static bool read_servers(const char *list, struct words *urls, struct error *error)
+static bool read_servers(const char *list, struct string_list *urls, struct error *error)
 {
     AUTO_FREE char *copy = strdup(list ?: getenv("TILEJUDGE_SERVER") ?: "");
     char *rest = NULL;
@@ -25,7 +25,7 @@ static bool read_servers(const char *list, struct words *urls, struct error *err
         if (exposed)
             log_line(service_log,
                      "%s has no TLS, so others on the network can read the token and students' work", url);
-        words_add(urls, url);
+        string_list_add(urls, url);
     }
     return urls->count || error_set(error, "name the judge with --server URL or TILEJUDGE_SERVER");
 }
@@ -70,14 +70,14 @@ static bool run_workers(const struct workers_spec *spec, struct remote_source *r
 static bool work(struct workers_spec spec, const char *servers, uint64_t cache_bytes, struct error *error)
 {
     service_begin();
-    AUTO_WORDS struct words urls = {0};
+    AUTO_STRING_LIST struct string_list urls = {0};
     AUTO_FREE char *token = read_servers(servers, &urls, error) ? take_token(error) : NULL;
     AUTO(cache_close) struct cache cache = {.limit = cache_bytes};
     struct path top;
     if (!token || !workers_check_machine(spec.languages, error) || !open_cache(&cache, &top, error))
         return false;
     struct remote_source remote = {
-        .urls = words_list(&urls), .token = token, .cache = &cache, .log = service_log};
+        .urls = string_list_items(&urls), .token = token, .cache = &cache, .log = service_log};
     if (!remote_source_open(&remote, error))
         return false;
     spec.source = &remote.source;

@@ -39,8 +39,8 @@ static int compare(const struct request *request)
     AUTO_LANGUAGES struct languages *languages = problem ? languages_load(request->languages, &error) : NULL;
     if (!languages)
         return print_error(&error);
-    AUTO_WORDS struct words names = {0};
-    AUTO_WORDS struct words submissions = {0};
+    AUTO_STRING_LIST struct string_list names = {0};
+    AUTO_STRING_LIST struct string_list submissions = {0};
     name_entries(request->entries, 2, &names, &submissions);
     if (names.failed)
         return print_trouble("out of memory");
@@ -48,7 +48,7 @@ static int compare(const struct request *request)
                                     .languages = languages,
                                     .tier = request->no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST,
                                     .unpack = solution_unpack,
-                                    .hidden = words_list(&submissions),
+                                    .hidden = string_list_items(&submissions),
                                     .seed = request->seed.value,
                                     .seeded = request->seed.given,
                                     .progress = show_progress};

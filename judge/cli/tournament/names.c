@@ -1,8 +1,8 @@
 #include <sys/stat.h>
 
+#include "judge/build/program.h"
 #include "judge/cli/tournament/commands.h"
-#include "judge/grading/program.h"
-#include "judge/grading/wording.h"
+#include "validator/support/path.h"
 #include "validator/support/text.h"
 
 static const char *submission_of(const char *operand)
@@ -20,7 +20,7 @@ static void cut_extension(char *name)
         name[length] = '\0';
 }
 
-static void add_name(struct words *names, const char *operand, bool whole)
+static void add_name(struct string_list *names, const char *operand, bool whole)
 {
     const char *submission = submission_of(operand);
     AUTO_FREE char *name =
@@ -37,11 +37,11 @@ static void add_name(struct words *names, const char *operand, bool whole)
     }
     if (name)
         text_add_line(&clean, path && !whole && *path_name(name) ? path_name(name) : name);
-    words_add(names, strbuf_text(&clean));
+    string_list_add(names, strbuf_text(&clean));
     names->failed |= !name;
 }
 
-static size_t count_among(const struct words *words, size_t count, const char *word)
+static size_t count_among(const struct string_list *words, size_t count, const char *word)
 {
     size_t found = 0;
     for (size_t i = 0; i < count; i++)
@@ -49,10 +49,11 @@ static size_t count_among(const struct words *words, size_t count, const char *w
     return found;
 }
 
-void name_entries(const char *const *operands, size_t count, struct words *names, struct words *submissions)
+void name_entries(const char *const *operands, size_t count, struct string_list *names,
+                  struct string_list *submissions)
 {
-    AUTO_WORDS struct words brief = {0};
-    AUTO_WORDS struct words full = {0};
+    AUTO_STRING_LIST struct string_list brief = {0};
+    AUTO_STRING_LIST struct string_list full = {0};
     for (size_t i = 0; i < count; i++)
         add_name(&brief, operands[i], false);
     for (size_t i = 0; i < count && !brief.failed; i++)
@@ -61,10 +62,10 @@ void name_entries(const char *const *operands, size_t count, struct words *names
     for (size_t i = 0; i < count && !names->failed; i++) {
         const size_t earlier = count_among(&full, i, full.item[i]);
         if (earlier)
-            words_printf(names, "%s (%zu)", full.item[i], earlier + 1);
+            string_list_printf(names, "%s (%zu)", full.item[i], earlier + 1);
         else
-            words_add(names, full.item[i]);
-        words_add(submissions, submission_of(operands[i]));
+            string_list_add(names, full.item[i]);
+        string_list_add(submissions, submission_of(operands[i]));
     }
     names->failed |= submissions->failed;
 }

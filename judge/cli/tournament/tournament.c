@@ -53,7 +53,7 @@ static int print_standings(const struct tournament *tournament, size_t entries, 
     return EXIT_ACCEPTED;
 }
 
-static void print_notes(const struct words *notes)
+static void print_notes(const struct string_list *notes)
 {
     for (size_t i = 0; i < notes->count; i++) {
         AUTO_STRBUF struct strbuf line = {0};
@@ -109,13 +109,13 @@ static int run(const struct request *request, enum pairing_system system, const 
     if (!languages || !(request->out ? output_check_place(request->out, MANAGED_NONE, &error)
                                      : scratch_open(&scratch, &error)))
         return print_error(&error);
-    AUTO_WORDS struct words names = {0};
-    AUTO_WORDS struct words submissions = {0};
-    AUTO_WORDS struct words given = {0};
+    AUTO_STRING_LIST struct string_list names = {0};
+    AUTO_STRING_LIST struct string_list submissions = {0};
+    AUTO_STRING_LIST struct string_list given = {0};
     for (size_t i = 1; i < operands->count; i++)
         if (!is_own_folder(operands->words[i], request->out)) /* "*" names it once it is there */
-            words_add(&given, operands->words[i]);
-    name_entries(words_list(&given), given.count, &names, &submissions);
+            string_list_add(&given, operands->words[i]);
+    name_entries(string_list_items(&given), given.count, &names, &submissions);
     AUTO_FREE struct tournament_entry *entries = calloc(operands->count, sizeof *entries);
     if (!entries || given.failed || names.failed)
         return print_trouble("out of memory");

@@ -66,18 +66,19 @@ bool patch_problem(struct request *request)
     return get_problem(request);
 }
 
-static bool list_shipped(struct request *request, struct words *names)
+static bool list_shipped(struct request *request, struct string_list *names)
 {
     return problem_list(request->server->shelf, names, &request->error) || refuse_trouble(request);
 }
 
 bool get_shipped(struct request *request)
 {
-    AUTO_WORDS struct words names = {0};
+    AUTO_STRING_LIST struct string_list names = {0};
     if (!list_shipped(request, &names))
         return false;
     cJSON *json = cJSON_CreateObject();
-    cJSON_AddItemToObject(json, "problems", cJSON_CreateStringArray(words_list(&names), (int)names.count));
+    cJSON_AddItemToObject(json, "problems",
+                          cJSON_CreateStringArray(string_list_items(&names), (int)names.count));
     cJSON *rules = cJSON_AddArrayToObject(json, "rules");
     for (const struct rule_spec *spec = rules_builtin; *spec->name; spec++)
         json_add_text(rules, "", spec->name);
@@ -94,11 +95,11 @@ static bool read_source(struct request *request, struct handed_in *source)
         return refuse_input(request, "Give either \"files\" or \"shipped\".");
     if (!shipped)
         return api_read_files(request, source) && api_store_files(request, source);
-    AUTO_WORDS struct words names = {0};
+    AUTO_STRING_LIST struct string_list names = {0};
     if (!list_shipped(request, &names))
         return false;
-    if (!words_have(&names, shipped)) {
-        suggest_error(&request->error, "problem", shipped, words_list(&names));
+    if (!string_list_has(&names, shipped)) {
+        suggest_error(&request->error, "problem", shipped, string_list_items(&names));
         return false;
     }
     source->files =

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "judge/class/gradebook.h"
+#include "judge/course/gradebook.h"
 #include "judge/online/api/api.h"
 #include "judge/online/clock.h"
 #include "judge/online/regrading.h"

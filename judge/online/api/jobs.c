@@ -1,8 +1,8 @@
 /* The server's own job source, for workers on other machines. The gate has checked the lease in the URL. */
-#include "judge/grading/result.h"
 #include "judge/online/api/api.h"
 #include "judge/online/files/tree.h"
 #include "judge/online/store/queue.h"
+#include "judge/result/result.h"
 
 enum {
     STEP_LIMIT = 400,

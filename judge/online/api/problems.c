@@ -70,13 +70,13 @@ static bool reply_starter(struct request *request, const cJSON *version)
     AUTO(version_close) struct open_version open = {0};
     if (!version_open(&request->server->home.blobs, version, &open, &request->error))
         return refuse_trouble(request);
-    AUTO_WORDS struct words languages = {0};
+    AUTO_STRING_LIST struct string_list languages = {0};
     starter_languages(open.problem, &languages);
-    const char *language = request_query(request, "language") ?: *words_list(&languages) ?: "";
+    const char *language = request_query(request, "language") ?: *string_list_items(&languages) ?: "";
     AUTO_BUNDLE struct bundle bundle = {0};
     /* For a language that it has, the fault is the server's, and the error may name the server's paths. */
     if (!starter_make(open.problem, language, &bundle, &request->error))
-        return words_have(&languages, language) && refuse_trouble(request);
+        return string_list_has(&languages, language) && refuse_trouble(request);
     if (!bundle_zip(&bundle, open.problem->name, &request->reply.body, &request->error))
         return refuse_trouble(request);
     char name[NAME_LIMIT + 32];

@@ -13,7 +13,7 @@
 #include "judge/pages/viewer.h"
 #include "validator/engine/rules_json.h"
 #include "validator/log/source.h"
-#include "validator/report.h"
+#include "validator/validate/report.h"
 
 #define GAMES_FILE "games.txt"
 

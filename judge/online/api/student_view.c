@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "judge/grading/result.h"
+#include "judge/result/result.h"
 
 static bool is_judge_error(const cJSON *result)
 {

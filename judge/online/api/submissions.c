@@ -1,13 +1,14 @@
 #include <math.h>
 #include <string.h>
 
-#include "judge/class/gradescope.h"
-#include "judge/grading/wording.h"
+#include "judge/course/gradescope.h"
 #include "judge/online/api/api.h"
 #include "judge/online/api/student_view.h"
 #include "judge/online/files/tree.h"
 #include "judge/online/store/problems.h"
 #include "judge/online/store/submissions.h"
+#include "validator/support/format.h"
+#include "validator/support/path.h"
 #include "validator/support/suggest.h"
 
 enum {
@@ -68,7 +69,7 @@ static bool check_size(struct request *request, int64_t size)
     return description &&
            ((double)size <= most ||
             refuse(request, REFUSAL_TOO_LARGE, "These files take %s, and this problem's limit is %s.",
-                   wording_size((double)size).text, wording_size(most).text));
+                   format_size((double)size).text, format_size(most).text));
 }
 
 static bool check_allowed(struct request *request)

@@ -6,22 +6,14 @@
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 
-#include "judge/grading/scratch.h"
 #include "judge/support/listing.h"
+#include "judge/support/scratch.h"
 #include "validator/support/file.h"
 
 enum {
     LINKED_SIZE = 1 << 20,
     STORED_MODE = 0444, /* a box can share only what all may read; the data folder is what is private */
 };
-
-struct path path_join(const char *folder, const char *name)
-{
-    struct path path;
-    if (snprintf(path.text, sizeof path.text, "%s/%s", folder, name) >= (int)sizeof path.text)
-        *path.text = '\0';
-    return path;
-}
 
 struct path blobs_path(const struct blobs *blobs, const char *hash)
 {
@@ -99,7 +91,7 @@ bool blobs_each(const struct blobs *blobs, blobs_visitor *visit, void *context, 
     for (int prefix = 0; prefix < 256; prefix++) {
         char name[12];
         snprintf(name, sizeof name, "%02x", prefix);
-        AUTO_WORDS struct words names = {0};
+        AUTO_STRING_LIST struct string_list names = {0};
         if (!listing_read(path_join(blobs->folder, name).text, &names) && errno != ENOENT)
             return error_errno(error, "cannot read %s/%s", blobs->folder, name);
         for (size_t i = 0; i < names.count; i++)

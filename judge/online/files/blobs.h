@@ -13,6 +13,7 @@
 #include <stdint.h>
 
 #include "judge/support/hash.h"
+#include "validator/support/path.h"
 #include "validator/support/strbuf.h"
 
 struct blobs {
@@ -20,13 +21,6 @@ struct blobs {
     char *work;       /* this process's own, on the same file system, for drafts and temporary folders */
     uint64_t reserve; /* bytes of the disk that are left for the database and for results */
 };
-
-struct path {
-    char text[PATH_MAX];
-};
-
-/* Too long a path comes out empty, and so names nothing. */
-struct path path_join(const char *folder, const char *name);
 
 struct path blobs_path(const struct blobs *blobs, const char *hash);
 bool blobs_have(const struct blobs *blobs, const char *hash);

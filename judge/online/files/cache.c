@@ -3,7 +3,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "judge/grading/scratch.h"
+#include "judge/support/scratch.h"
 
 enum {
     BLOCK_BYTES = 4096, /* that a file takes beside its content */

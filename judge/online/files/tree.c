@@ -4,8 +4,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "judge/grading/stage.h"
-#include "judge/grading/unpack.h"
+#include "judge/submission/stage.h"
+#include "judge/submission/unpack.h"
 #include "validator/support/file.h"
 #include "validator/support/suggest.h"
 
@@ -137,12 +137,12 @@ struct walk {
 
 static bool walk_folder(const struct walk *walk, const char *folder, int depth, struct error *error)
 {
-    AUTO_WORDS struct words names = {0};
+    AUTO_STRING_LIST struct string_list names = {0};
     if (depth >= STAGE_DEPTH_LIMIT)
         return error_set(error, "%s lies more than %d folders deep", folder, STAGE_DEPTH_LIMIT);
     if (!stage_list_folder(AT_FDCWD, folder, SIZE_MAX, &names))
         return error_errno(error, "cannot read %s", folder);
-    const bool environment = words_have(&names, ENVIRONMENT_MARKER);
+    const bool environment = string_list_has(&names, ENVIRONMENT_MARKER);
     for (size_t i = 0; i < names.count; i++) {
         if ((environment && suggest_find(names.item[i], environment_parts) >= 0) ||
             (!depth && walk->skip && strcmp(names.item[i], walk->skip) == 0))

@@ -3,9 +3,9 @@
 #include <microhttpd.h>
 #include <string.h>
 
-#include "judge/grading/wording.h"
 #include "judge/online/store/uploads.h"
 #include "validator/support/csv.h"
+#include "validator/support/format.h"
 
 enum {
     SMALL_LIMIT = 64 << 10,
@@ -51,7 +51,7 @@ static bool check_storage(struct request *request, uint64_t on_the_way)
     return request->caller.admin || used + request->length <= most ||
            refuse(request, REFUSAL_QUOTA,
                   "Your uploads take %s, and this one would pass the limit of %s for one user.",
-                  wording_size((double)used).text, wording_size((double)most).text);
+                  format_size((double)used).text, format_size((double)most).text);
 }
 
 bool body_admit(struct request *request, struct client *client)
@@ -61,8 +61,7 @@ bool body_admit(struct request *request, struct client *client)
         return refuse_input(request, "Send the body with a Content-Length, not in chunks.");
     if (request->length > limit_of(request))
         return refuse(request, REFUSAL_TOO_LARGE, "This is %s, and the limit is %s.",
-                      wording_size((double)request->length).text,
-                      wording_size((double)limit_of(request)).text);
+                      format_size((double)request->length).text, format_size((double)limit_of(request)).text);
     if (is_json(request) && !check_type(request))
         return false;
     struct in_flight others = {0};

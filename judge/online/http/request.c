@@ -6,7 +6,7 @@
 #include <microhttpd.h>
 #include <string.h>
 
-#include "judge/class/moment.h"
+#include "judge/course/datetime.h"
 #include "validator/support/text.h"
 
 const char *request_header(const struct request *request, const char *name)
@@ -84,14 +84,14 @@ bool request_flag(struct request *request, const char *key, int *value)
 bool request_time(struct request *request, const char *key, bool deadline, int64_t *value)
 {
     const char *text = NULL;
-    struct moment moment;
+    struct datetime moment;
     if (cJSON_IsNull(json_get(request->json, key)))
         *value = 0;
     else if (!request_line(request, key, 100, &text))
         return false;
     if (!text)
         return true;
-    if (!moment_parse(text, NULL, DATES_UNKNOWN, &moment, &request->error))
+    if (!datetime_parse(text, NULL, DATES_UNKNOWN, &moment, &request->error))
         return error_prefix(&request->error, "\"%s\"", key);
     *value = deadline ? moment.last * 1000 + 999 : moment.first * 1000;
     return moment.first > 0 || refuse_input(request, "\"%s\": must be after 1970", key);

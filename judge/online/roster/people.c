@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "judge/class/roll.h"
+#include "judge/course/student_match.h"
 #include "judge/online/roster/same_person.h"
 #include "validator/support/text.h"
 

@@ -1,10 +1,10 @@
 #include "judge/online/store/jobs.h"
 
-#include "judge/grading/result.h"
 #include "judge/online/store/problems.h"
 #include "judge/online/store/rounds.h"
 #include "judge/online/store/submissions.h"
 #include "judge/online/store/tournaments.h"
+#include "judge/result/result.h"
 #include "validator/support/suggest.h"
 
 const char *const job_kind_names[] = {"grade", "rejudge", "check", "tournament", "tables", NULL};

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "judge/class/moment.h"
+#include "judge/course/datetime.h"
 #include "judge/online/clock.h"
 #include "judge/online/secrets.h"
 #include "judge/online/store/grades.h"
@@ -54,7 +54,7 @@ int64_t submissions_waiting(struct db *db, int64_t user)
 static cJSON *add_days_late(cJSON *row)
 {
     const int64_t due = row_int(row, "due") / 1000, handed_in = row_int(row, "handed_in") / 1000;
-    cJSON_AddNumberToObject(row, "days_late", due ? moment_days_late(handed_in, due) : 0);
+    cJSON_AddNumberToObject(row, "days_late", due ? datetime_days_late(handed_in, due) : 0);
     cJSON_DeleteItemFromObject(row, "due");
     cJSON_DeleteItemFromObject(row, "handed_in");
     return row;

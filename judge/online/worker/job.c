@@ -6,7 +6,7 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 
-#include "judge/grading/opponents.h"
+#include "judge/kinds/opponents.h"
 #include "judge/online/files/tree.h"
 #include "judge/online/worker/order.h"
 #include "judge/support/listing.h"
@@ -49,7 +49,7 @@ static void tell_progress(void *context, const char *step, double fraction)
 struct path job_submission(const struct job *job, const char *input)
 {
     const struct path folder = path_join(job->folder, input);
-    AUTO_WORDS struct words names = {0};
+    AUTO_STRING_LIST struct string_list names = {0};
     if (!listing_read_some(AT_FDCWD, folder.text, NULL, 1, &names) || names.count != 1)
         return folder;
     const struct path lone = path_join(folder.text, names.item[0]);
@@ -101,10 +101,10 @@ static bool run_order(const char *folder, cJSON *outcome, struct error *error)
         [JOB_TOURNAMENT] = job_tournament, [JOB_TABLES] = job_tables,
     };
     AUTO_JSON cJSON *order = json_read_file(path_join(folder, JOB_ORDER).text, TREE_BYTE_LIMIT, error);
-    AUTO_WORDS struct words hidden = {0};
+    AUTO_STRING_LIST struct string_list hidden = {0};
     int kind = JOB_GRADE;
     if (!order || !json_get_choice(order, "kind", job_kind_names, &kind, error) ||
-        !words_from_json(order, "hidden", &hidden, error))
+        !string_list_from_json(order, "hidden", &hidden, error))
         return false;
     AUTO_LANGUAGES struct languages *languages = languages_load(row_text(order, "languages"), error);
     struct told told = {0};
@@ -116,7 +116,7 @@ static bool run_order(const char *folder, cJSON *outcome, struct error *error)
         .outputs = path_join(folder, JOB_OUTPUTS),
         .grading = {.languages = languages,
                     .tier = BOX_TIER_BEST,
-                    .hidden = words_list(&hidden),
+                    .hidden = string_list_items(&hidden),
                     .seed = seed ? strtoull(seed, NULL, 10) : 0,
                     .seeded = seed,
                     .threads = 1,

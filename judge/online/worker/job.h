@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "judge/grading/grading.h"
+#include "judge/grading.h"
 #include "judge/online/files/blobs.h"
 #include "judge/online/row.h"
 #include "judge/tournament/table.h"

@@ -2,11 +2,11 @@
 #include <sys/stat.h>
 
 #include "judge/author/check.h"
-#include "judge/grading/unpack.h"
 #include "judge/online/files/tree.h"
 #include "judge/online/versions.h"
 #include "judge/online/worker/job.h"
 #include "judge/problem/solution.h"
+#include "judge/submission/unpack.h"
 #include "judge/support/listing.h"
 #include "validator/engine/random.h"
 
@@ -19,7 +19,7 @@ static struct path find_top(const char *folder)
 {
     struct path top = path_join(folder, ".");
     while (access(path_join(top.text, "problem.json").text, F_OK) != 0) {
-        AUTO_WORDS struct words names = {0};
+        AUTO_STRING_LIST struct string_list names = {0};
         if (!listing_read(top.text, &names) || names.count != 1)
             return path_join(folder, ".");
         top = path_join(top.text, names.item[0]);
@@ -57,7 +57,7 @@ static bool check_confined(const struct problem *problem, struct error *error)
         if (!check_agent(problem, problem->opponents.item[i], error))
             return false;
     const struct path solutions = path_join(problem->folder, "solutions");
-    AUTO_WORDS struct words names = {0};
+    AUTO_STRING_LIST struct string_list names = {0};
     if (!listing_read(solutions.text, &names) && errno != ENOENT && errno != ENOTDIR)
         return error_errno(error, "cannot read the solutions");
     for (size_t i = 0; i < names.count; i++) {

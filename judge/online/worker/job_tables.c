@@ -1,5 +1,5 @@
 /* A part of a tournament's round: how the tables are shared out, and the job that plays one part. */
-#include "judge/grading/program.h"
+#include "judge/build/program.h"
 #include "judge/online/worker/job.h"
 #include "judge/online/worker/order.h"
 #include "judge/tournament/pairing.h"

@@ -2,7 +2,7 @@
  * A tournament's own job, which plays no game. It takes in the tables played so far and lists the next
  * round's, or ends the tournament. Then its one output is games.txt, in which "spans" finds each match.
  */
-#include "judge/grading/program.h"
+#include "judge/build/program.h"
 #include "judge/online/worker/job.h"
 #include "judge/tournament/tournament.h"
 #include "validator/support/csv.h"

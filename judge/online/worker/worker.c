@@ -12,6 +12,7 @@
 #include "judge/online/row.h"
 #include "judge/online/worker/heartbeat.h"
 #include "judge/online/worker/job.h"
+#include "validator/support/thread_pool.h"
 
 enum {
     TICK_MS = 100,
@@ -22,15 +23,13 @@ enum {
 
 struct worker {
     struct workers *all;
-    pthread_t thread;
     char name[128];
 };
 
 struct workers {
     struct workers_spec spec;
     atomic_bool stopping;
-    int started;
-    struct worker worker[];
+    struct thread_pool threads;
 };
 
 /* One job in a worker's hands. */
@@ -235,23 +234,23 @@ static void do_job(const struct worker *worker, cJSON *order)
         log_line(spec->log, "%s: job %" PRId64 " is no longer this worker's", worker->name, ticket.job);
 }
 
-static void *work(void *context)
+static void work(void *context, int thread)
 {
-    const struct worker *worker = context;
-    const struct workers_spec *spec = &worker->all->spec;
-    for (bool troubled = false; !worker->all->stopping;) {
+    struct worker worker = {.all = context};
+    const struct workers_spec *spec = &worker.all->spec;
+    snprintf(worker.name, sizeof worker.name, "%s/%d", spec->name, thread + 1);
+    for (bool troubled = false; !worker.all->stopping;) {
         AUTO_JSON cJSON *order = NULL;
         struct error error;
-        const bool sound = spec->source->claim(spec->source, worker->name, &order, &error) == SOURCE_DONE;
+        const bool sound = spec->source->claim(spec->source, worker.name, &order, &error) == SOURCE_DONE;
         if (!sound && !troubled)
-            log_line(spec->log, "%s: cannot get a job: %s", worker->name, error.message);
+            log_line(spec->log, "%s: cannot get a job: %s", worker.name, error.message);
         troubled = !sound;
         if (troubled)
-            pause_a_moment(worker->all);
+            pause_a_moment(worker.all);
         else if (order)
-            do_job(worker, order);
+            do_job(&worker, order);
     }
-    return NULL;
 }
 
 bool workers_check_machine(const char *languages, struct error *error)
@@ -269,22 +268,13 @@ bool workers_check_machine(const char *languages, struct error *error)
 struct workers *workers_start(const struct workers_spec *spec, struct error *error)
 {
     AUTO(workers_stop)
-    struct workers *workers = calloc(1, sizeof *workers + spec->count * sizeof *workers->worker);
+    struct workers *workers = calloc(1, sizeof *workers);
     if (!workers) {
         (void)error_no_memory(error);
         return NULL;
     }
     workers->spec = *spec;
-    for (; workers->started < spec->count; workers->started++) {
-        struct worker *worker = &workers->worker[workers->started];
-        worker->all = workers;
-        snprintf(worker->name, sizeof worker->name, "%s/%d", spec->name, workers->started + 1);
-        if ((errno = pthread_create(&worker->thread, NULL, work, worker)) != 0) {
-            error_format_errno(error, "cannot start a worker");
-            return NULL;
-        }
-    }
-    return TAKE(workers);
+    return thread_pool_start(&workers->threads, spec->count, work, workers, error) ? TAKE(workers) : NULL;
 }
 
 void workers_stop(struct workers **workers)
@@ -293,7 +283,6 @@ void workers_stop(struct workers **workers)
         return;
     (*workers)->stopping = true;
     (*workers)->spec.source->interrupt((*workers)->spec.source);
-    for (int i = 0; i < (*workers)->started; i++)
-        pthread_join((*workers)->worker[i].thread, NULL);
+    thread_pool_join(&(*workers)->threads);
     free(TAKE(*workers));
 }

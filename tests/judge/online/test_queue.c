@@ -5,7 +5,6 @@
 #include <libpq-fe.h>
 #include <pthread.h>
 
-#include "judge/grading/scratch.h"
 #include "judge/online/clock.h"
 #include "judge/online/home.h"
 #include "judge/online/store/accounts.h"
@@ -14,6 +13,7 @@
 #include "judge/online/store/queue.h"
 #include "judge/online/store/rejudges.h"
 #include "judge/online/store/submissions.h"
+#include "judge/support/scratch.h"
 #include "tests/support/unit.h"
 
 enum {

@@ -1,4 +1,4 @@
-#include "judge/grading/duel_game.h"
+#include "judge/referee/duel_game.h"
 #include "judge/tournament/standings.h"
 #include "tests/judge/tournament/simulation.h"
 #include "tests/support/unit.h"

@@ -1,7 +1,7 @@
 /* A rule set with its tree, and questions and answers as text. */
 #pragma once
 
-#include "judge/agents/solver/quiz.h"
+#include "judge/agents/solver/question_generator.h"
 #include "tests/support/unit.h"
 #include "validator/engine/rules_json.h"
 

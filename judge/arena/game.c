@@ -1,0 +1,352 @@
+/* One game in the arena: who owes what, the clock, and how it ends. */
+#include "judge/arena/state.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+
+#include "validator/log/writer.h"
+#include "validator/support/format.h"
+#include "validator/support/suggest.h"
+
+enum {
+    TIMEOUT_LIMIT = 3 /* in a row, with no answer in time between them */
+};
+
+static uint64_t number_of(const struct arena_game *game)
+{
+    return game->live.fixture.number;
+}
+
+/* A client that takes both roles hears of everything once. */
+static struct client *listener_of(const struct arena_game *game, enum agent_role role)
+{
+    struct client *client = game->side[role].client;
+    return role == AGENT_ADVERSARY && client == game->side[AGENT_PLAYER].client ? NULL : client;
+}
+
+static void owe(struct side *side, int what)
+{
+    struct client *client = side->client;
+    side->owes = what;
+    side->next_owed = NULL;
+    if (client->first_owed) {
+        client->last_owed->next_owed = side;
+    } else {
+        client->first_owed = side;
+        client->clock_start = -1;
+    }
+    client->last_owed = side;
+}
+
+static void release(const struct arena *arena, struct side *side)
+{
+    struct client *client = side->client;
+    struct side **link = &client->first_owed, *before = NULL;
+    for (; *link != side; link = &(*link)->next_owed)
+        before = *link;
+    *link = side->next_owed;
+    if (client->last_owed == side)
+        client->last_owed = before;
+    side->owes = OWES_NOTHING;
+    if (before)
+        return;
+    if (client->clock_start >= 0)
+        side->seconds_left -= arena->now - client->clock_start;
+    client->clock_start = -1;
+}
+
+static void withdraw(const struct arena *arena, struct side *side)
+{
+    release(arena, side);
+    side->client->withdrawn++;
+    side->client->withdrawn_time = arena->now;
+}
+
+static void announce_end(const struct arena_game *game, struct client *client)
+{
+    const struct live_game *live = &game->live;
+    const char *player = game->side[AGENT_PLAYER].name.text,
+               *adversary = game->side[AGENT_ADVERSARY].name.text;
+    if (live->forfeiter || game->called_off)
+        client_say(client, "%% game %" PRIu64 " %s:%s %s%s: %s", number_of(game), player, adversary,
+                   live->forfeiter ? "forfeited by " : "called off",
+                   live->forfeiter ? live->forfeiter->name : "", strbuf_text(&live->reason));
+    else
+        client_say(client, "%% game %" PRIu64 " %s:%s score %" PRIu64 ", largest tile %" PRIu64,
+                   number_of(game), player, adversary, position_score(live->rules, &live->position),
+                   rules_face(live->rules, board_max_tile(&live->position.board)));
+}
+
+static void close_game(struct arena *arena, struct arena_game *game)
+{
+    struct client *asker = game->bout->asker;
+    for (int role = 0; role < DUEL_ROLES; role++) {
+        struct client *client = listener_of(game, role);
+        if (game->side[role].owes)
+            withdraw(arena, &game->side[role]);
+        if (client && game->called_off)
+            client_say(client, "#%" PRIu64 " close cancelled", number_of(game));
+        else if (client && game->invited)
+            arena_write_close(&client->wire.out, &game->live);
+        announce_end(game, client);
+        asker = asker == client ? NULL : asker;
+    }
+    announce_end(game, asker);
+    game->side[AGENT_PLAYER].client = game->side[AGENT_ADVERSARY].client = NULL;
+    arena->games_to_sweep = true;
+}
+
+static void PRINTF_LIKE(4)
+    forfeit(struct arena *arena, struct side *side, enum verdict verdict, const char *format, ...)
+{
+    char reason[768];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason, sizeof reason, format, arguments);
+    va_end(arguments);
+    live_game_forfeit(&side->game->live, &side->seat, verdict, reason);
+    close_game(arena, side->game);
+}
+
+static void call_off(struct arena *arena, struct arena_game *game, const char *reason)
+{
+    game->called_off = game->live.over = true;
+    strbuf_add_text(&game->live.reason, reason);
+    log_write_end(&game->live.log, "nobody", 0);
+    close_game(arena, game);
+}
+
+static void ask(struct arena *arena, struct arena_game *game)
+{
+    const struct live_game *live = &game->live;
+    const bool placing = position_tile_is_due(&live->position);
+    struct side *side = &game->side[placing ? AGENT_ADVERSARY : AGENT_PLAYER];
+    if (side->client) {
+        strbuf_printf(&side->client->wire.out, "#%" PRIu64 " ?\n", number_of(game));
+        owe(side, OWES_MOVE);
+        return;
+    }
+    game->thought = (struct thought){side->resident,
+                                     live->position,
+                                     live->slides,
+                                     live->drawn,
+                                     placing ? live->adversary_random : live->player_random,
+                                     .owner = game};
+    game->thinking = true;
+    residents_ask(arena->residents, &game->thought);
+}
+
+/* Makes the legal move in live.answer. */
+static void make_move(struct arena *arena, struct arena_game *game)
+{
+    const bool placing = position_tile_is_due(&game->live.position);
+    struct client *other = game->side[placing ? AGENT_PLAYER : AGENT_ADVERSARY].client;
+    if (other && game->side[AGENT_PLAYER].client != game->side[AGENT_ADVERSARY].client)
+        arena_write_answer(&other->wire.out, number_of(game), &game->live);
+    live_game_move(&game->live);
+    if (game->live.over)
+        close_game(arena, game);
+    else
+        ask(arena, game);
+}
+
+static void seat_side(struct arena *arena, struct arena_game *game, enum agent_role role)
+{
+    struct side *side = &game->side[role];
+    *side = (struct side){game, game->bout->name[(game->index + role) % 2],
+                          .seconds_left = arena->spec.reserve_seconds};
+    side->resident = suggest_find(side->name.text, residents_names(arena->residents));
+    side->client = client_find(arena, side->name.text);
+    if (side->client && !*side->client->agent[role])
+        side->client = NULL;
+    side->seat.name = side->name.text;
+    side->seat.draws_tiles = role == AGENT_ADVERSARY && side->client && own_tiles_apply(arena->spec.rules);
+}
+
+static void invite(struct arena_game *game, enum agent_role role)
+{
+    struct client *client = listener_of(game, role);
+    if (!client)
+        return;
+    strbuf_printf(&client->wire.out, "#%" PRIu64 " open ", number_of(game));
+    for (int named = 0; named < DUEL_ROLES; named++) {
+        const bool own = game->side[named].client == client;
+        strbuf_printf(&client->wire.out, "%s%s%c", own ? "" : "$",
+                      own ? client->agent[named] : game->side[named].name.text, named ? '\n' : ':');
+    }
+    owe(&game->side[role], OWES_ACCEPT);
+}
+
+static void begin_if_accepted(struct arena *arena, struct arena_game *game)
+{
+    if (!game->side[AGENT_PLAYER].owes && !game->side[AGENT_ADVERSARY].owes)
+        ask(arena, game);
+}
+
+void game_open(struct arena *arena, struct bout *bout)
+{
+    struct arena_game *game = calloc(1, sizeof *game);
+    if (!game) {
+        arena_out_of_memory(arena);
+        return;
+    }
+    game->bout = bout;
+    game->index = bout->begun++;
+    game->next = arena->games;
+    arena->games = game;
+    struct side *sides = game->side;
+    seat_side(arena, game, AGENT_PLAYER);
+    seat_side(arena, game, AGENT_ADVERSARY);
+    const uint64_t number = ++arena->games_begun;
+    live_game_begin(&game->live, arena->spec.rules,
+                    &(struct fixture){&sides[AGENT_PLAYER].seat, &sides[AGENT_ADVERSARY].seat, number,
+                                      arena->seed, number});
+    for (int role = 0; role < DUEL_ROLES; role++)
+        if (!sides[role].client && sides[role].resident < 0) {
+            forfeit(arena, &sides[role], VERDICT_RTE, "it was not connected");
+            return;
+        }
+    game->invited = true;
+    invite(game, AGENT_PLAYER);
+    invite(game, AGENT_ADVERSARY);
+    begin_if_accepted(arena, game);
+}
+
+static void take_acceptance(struct arena *arena, struct side *side, const struct arena_line *line)
+{
+    struct arena_game *game = side->game;
+    if (line->kind == ARENA_OPEN && line_is(line->rest, "accept")) {
+        begin_if_accepted(arena, game);
+    } else if (game->bout->in_league) {
+        forfeit(arena, side, VERDICT_WA, "it did not accept the game");
+    } else {
+        snprintf(game->bout->cut, sizeof game->bout->cut, "%s did not accept a game", side->name.text);
+        call_off(arena, game, game->bout->cut);
+    }
+}
+
+static void take_move(struct arena *arena, struct side *side, const struct arena_line *line)
+{
+    struct live_game *live = &side->game->live;
+    struct client *client = side->client;
+    const uint32_t move = live->position.moves + 1;
+    AUTO_STRBUF struct strbuf why = {0};
+    side->seconds_left += 1 / arena->spec.moves_per_second;
+    if (line->kind != ARENA_MOVE || !arena_read_move(line->rest, live)) {
+        forfeit(arena, side, VERDICT_WA, "move %" PRIu32 " is \"%s\", but %s", move,
+                line_quote(line->rest).text, arena_move_form(live));
+    } else if (!live_game_allows(live)) {
+        live_game_explain(&why, live);
+        forfeit(arena, side, VERDICT_WA, "move %" PRIu32 " is \"%s\": %s", move, line_quote(line->rest).text,
+                strbuf_text(&why));
+    } else if (!side->seat.draws_tiles || own_tiles_add(&client->tiles, live->rules, &live->position,
+                                                        live->answer.placement.tile, &why)) {
+        make_move(arena, side->game);
+    } else if (why.failed) {
+        arena_out_of_memory(arena);
+    } else {
+        forfeit(arena, side, VERDICT_WA, "its %s", why.data);
+        client_dismiss(arena, client, "the adversary's %s", why.data);
+    }
+}
+
+static void time_out(struct arena *arena, struct side *side)
+{
+    const struct arena_spec *spec = &arena->spec;
+    forfeit(arena, side, VERDICT_TLE,
+            "its time ran out at move %" PRIu32 "; the clock is %s s and %s moves a second",
+            side->game->live.position.moves + 1, format_number(spec->reserve_seconds).text,
+            format_number(spec->moves_per_second).text);
+}
+
+bool game_take_line(struct arena *arena, struct client *client, const struct arena_line *line)
+{
+    struct side *side = client->first_owed;
+    while (side && number_of(side->game) != line->game)
+        side = side->next_owed;
+    if (!side && client->withdrawn) {
+        client->withdrawn--;
+        return true;
+    }
+    if (!side)
+        return false;
+    const bool is_move = side->owes == OWES_MOVE;
+    release(arena, side);
+    client->timeouts = 0;
+    if (side->seconds_left < 0)
+        time_out(arena, side);
+    else if (is_move)
+        take_move(arena, side, line);
+    else
+        take_acceptance(arena, side, line);
+    return true;
+}
+
+void games_take_thoughts(struct arena *arena)
+{
+    for (struct thought *thought = residents_take(arena->residents), *next; thought; thought = next) {
+        struct arena_game *game = thought->owner;
+        struct live_game *live = &game->live;
+        next = thought->next;
+        game->thinking = false;
+        arena->games_to_sweep |= live->over;
+        if (live->over)
+            continue;
+        live->answer = thought->answer;
+        *(position_tile_is_due(&live->position) ? &live->adversary_random : &live->player_random) =
+            thought->random;
+        if (live_game_allows(live))
+            make_move(arena, game);
+        else
+            call_off(arena, game, "a built-in agent made an illegal move");
+    }
+}
+
+void game_check_clock(struct arena *arena, struct client *client)
+{
+    struct side *side = client->first_owed;
+    if (!side || client->clock_start < 0 || arena->now - client->clock_start <= side->seconds_left)
+        return;
+    time_out(arena, side);
+    if (++client->timeouts == TIMEOUT_LIMIT)
+        client_dismiss(arena, client, "time ran out in %d games in a row; a program must flush each line",
+                       TIMEOUT_LIMIT);
+}
+
+void games_lose_client(struct arena *arena, const struct client *client, const char *reason)
+{
+    for (struct arena_game *game = arena->games; game; game = game->next)
+        for (int role = 0; role < DUEL_ROLES; role++)
+            if (game->side[role].client == client)
+                forfeit(arena, &game->side[role], VERDICT_RTE, "it left: %s", reason);
+}
+
+/* The residents are gone by now. */
+void games_call_off(struct arena *arena)
+{
+    arena->games_to_sweep = true;
+    for (struct arena_game *game = arena->games; game; game = game->next) {
+        game->thinking = false;
+        if (!game->live.over)
+            call_off(arena, game, "the arena closed");
+    }
+}
+
+void games_sweep(struct arena *arena)
+{
+    for (struct arena_game **link = &arena->games; arena->games_to_sweep && *link;) {
+        struct arena_game *game = *link;
+        if (!game->live.over || game->thinking) {
+            link = &game->next;
+            continue;
+        }
+        struct error error;
+        if (!archive_add_game(&arena->archive, game, &error))
+            arena_fail(arena, &error);
+        bout_take_game(game->bout, game);
+        *link = game->next;
+        live_game_free(&game->live);
+        free(game);
+    }
+    arena->games_to_sweep = false;
+}

@@ -1,0 +1,13 @@
+/* Runs a submission's build in a box. */
+#pragma once
+
+#include "judge/build/program.h"
+#include "judge/build/recipe.h"
+
+/* Gives the program the mounts and environment of each language it uses. False, with JE, if one is gone. */
+bool build_gather_tools(struct program *program, const struct recipe *recipe, const struct inventory *files,
+                        struct result *result);
+
+/* Builds from `source` into the new folder `destination`. False with CE or JE. */
+bool build_run(const struct program *program, const struct recipe *recipe, const char *source,
+               const char *destination, struct result *result);

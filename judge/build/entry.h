@@ -1,0 +1,11 @@
+/* Which file starts a program, in a language that has an `entry`. */
+#pragma once
+
+#include "judge/build/sources.h"
+
+/* NULL if that is unclear. */
+const struct item *entry_find(const struct inventory *files, const struct language *language);
+
+/* As sources_choose: the file to start, and then those that it imports. */
+bool entry_choose(const struct inventory *files, const struct language *language, struct string_list *sources,
+                  struct result *result);

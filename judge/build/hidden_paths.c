@@ -1,0 +1,73 @@
+#include "judge/build/hidden_paths.h"
+
+#include <limits.h>
+#include <string.h>
+
+#include "judge/support/scratch.h"
+
+/* Whether toolchains live there too: /usr, /usr/local, and their usual folders. */
+static bool is_shared(const char *real)
+{
+    static const char *const prefixes[] = {"", "/usr", "/usr/local"};
+    static const char *const folders[] = {"",       "/",      "/bin",     "/sbin",    "/lib",
+                                          "/lib32", "/lib64", "/libexec", "/include", "/share"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        for (size_t j = 0; strncmp(real, prefixes[i], strlen(prefixes[i])) == 0 && j < COUNT_OF(folders); j++)
+            if (strcmp(real + strlen(prefixes[i]), folders[j]) == 0)
+                return true;
+    return false;
+}
+
+/* False if there is no such file. */
+static bool add_unless_shared(struct string_list *hidden, const char *folder, const char *name)
+{
+    char path[PATH_MAX], real[PATH_MAX];
+    if (snprintf(path, sizeof path, "%s/%s", folder, name) >= PATH_MAX || !realpath(path, real))
+        return false;
+    if (!is_shared(real) && !string_list_has(hidden, real))
+        string_list_add(hidden, real);
+    return true;
+}
+
+static bool find_folder_of(const char *path, char folder[PATH_MAX])
+{
+    if (!realpath(path, folder))
+        return false;
+    *strrchr(folder, '/') = '\0';
+    return true;
+}
+
+static void add_with_neighbours(struct string_list *hidden, const char *path)
+{
+    char folder[PATH_MAX];
+    if (!find_folder_of(path, folder))
+        return;
+    string_list_add(hidden, path);
+    add_unless_shared(hidden, folder, ".");
+}
+
+/* The front program is hidden because it has a solver and players. */
+void secrets_of_installation(struct string_list *hidden)
+{
+    char folder[PATH_MAX];
+    if (!find_folder_of("/proc/self/exe", folder))
+        return;
+    add_unless_shared(hidden, folder, ".");
+    add_unless_shared(hidden, folder, "tilejudge");
+    add_unless_shared(hidden, folder, "../tilejudge");
+    if (add_unless_shared(hidden, folder, "../problems"))
+        add_unless_shared(hidden, folder, "..");
+    else if (add_unless_shared(hidden, folder, "../../problems"))
+        add_unless_shared(hidden, folder, "../..");
+}
+
+void secrets_of_grading(struct string_list *hidden, const struct grading *grading, const char *submission)
+{
+    secrets_of_installation(hidden);
+    for (const char *const *path = grading->hidden; path && *path; path++)
+        string_list_add(hidden, *path);
+    string_list_add(hidden, scratch_parent());
+    if (grading->problem->folder)
+        add_with_neighbours(hidden, grading->problem->folder);
+    add_with_neighbours(hidden, submission);
+}

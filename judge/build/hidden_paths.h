@@ -1,0 +1,10 @@
+/* What no box may read, for box_spec's `hidden`. It matters where they lie under /usr or in a mount. */
+#pragma once
+
+#include "judge/grading.h"
+
+/* Adds the judge's own programs, the problems shipped with them, and the folder that holds both. */
+void secrets_of_installation(struct string_list *hidden);
+
+/* Adds those, the grading's `hidden`, $TMPDIR, and the problem and the submission with their neighbours. */
+void secrets_of_grading(struct string_list *hidden, const struct grading *grading, const char *submission);

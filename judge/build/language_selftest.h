@@ -1,0 +1,11 @@
+/* Tries a language for real. */
+#pragma once
+
+#include "judge/grading.h"
+
+/*
+ * Builds and runs the language's sample as any submission is, into an empty result. The verdict is AC if it
+ * printed "ok". The language must have a sample.
+ */
+void trial_run(const struct languages *languages, const struct language *language, enum box_tier tier,
+               struct result *result);

@@ -1,0 +1,48 @@
+/* A submission that is unpacked and built once, and then started any number of times, from any threads. */
+#pragma once
+
+#include "judge/grading.h"
+#include "judge/support/scratch.h"
+
+/* How a refereed program is spoken to. */
+enum program_protocol {
+    SPEAKS_PLAY,
+    SPEAKS_ARENA,
+};
+
+struct program {
+    char *builtin; /* AGENT, for "builtin:AGENT": there is then only `limits`, and nothing to start */
+    const struct limits *limits; /* the problem's, for its class of language */
+    struct string_list command;  /* with the submission's arguments, or else the problem's */
+    cJSON *settings;             /* its submission.json, or NULL */
+    enum program_protocol protocol;
+    char *folder; /* what every run starts with */
+    struct string_list mounts, hidden, environment;
+    enum box_tier tier;
+    struct scratch scratch;
+};
+
+#define AUTO_PROGRAM AUTO(program_close)
+
+/* The AGENT of "builtin:AGENT", or NULL for any other submission. */
+const char *program_builtin_name(const char *submission);
+
+/*
+ * Unpacks and builds. Adds the language, command, speed limit, warnings and build output to the result. On
+ * failure it is NULL, and the verdict is CE or JE. The grading's problem must outlive the program.
+ */
+struct program *program_build(const struct grading *grading, const char *submission, struct result *result);
+/* Removes its files and sets *program to NULL. Close its boxes first. */
+void program_close(struct program **program);
+
+/* What is particular to one start. NULL stands for a zeroed one. */
+struct launch {
+    const char *const *arguments;     /* follow the program's own; NULL, or ends with NULL */
+    double cpu_seconds, wall_seconds; /* 0 for the problem's */
+};
+
+/* As box_run and box_start, under the problem's limits. result_take_report turns a report into a verdict. */
+struct box *program_run(const struct program *program, const struct launch *launch,
+                        struct box_streams *streams, struct box_report *report);
+struct box *program_start(const struct program *program, const struct launch *launch,
+                          struct box_report *failure);

@@ -1,0 +1,41 @@
+/* How to build and start a submission: from its submission.json, and otherwise from what it holds. */
+#pragma once
+
+#include "judge/build/sources.h"
+
+enum {
+    SUBMISSION_FORMAT = 1
+};
+
+/* A function that fails has set CE or JE in the result. Zeroed when empty. */
+struct recipe {
+    cJSON *settings;                  /* submission.json, or NULL */
+    const struct language *language;  /* of the sources that matter most, or NULL */
+    const struct language *runner_up; /* a compiled one that lost only because no main() was seen, or NULL */
+    const struct language *system;    /* the build system, or NULL */
+    const char *build;                /* a shell command, or NULL for no build */
+    struct string_list sources;       /* its "$@" */
+    bool compiles;                    /* the build is expected to make native code */
+    struct string_list command;       /* empty until it is known */
+    struct string_list arguments;
+    bool has_arguments;
+    int protocol; /* an enum program_protocol */
+};
+
+void recipe_free(struct recipe *recipe);
+
+/* Reads submission.json, if there is one. */
+bool recipe_read_settings(struct recipe *recipe, const struct inventory *files,
+                          const struct languages *languages, struct result *result);
+
+/* Fills in the rest of what can be known before building. */
+bool recipe_build(struct recipe *recipe, const struct inventory *files, const struct languages *languages,
+                  struct result *result);
+
+/* Settles the command, from the files that the build left. */
+bool recipe_command(struct recipe *recipe, const struct inventory *built, const struct languages *languages,
+                    struct result *result);
+
+/* Native if it has any native code, whatever starts it; `native` is then a file that shows it, or NULL. */
+enum language_class recipe_class(const struct recipe *recipe, const struct inventory *built,
+                                 const char **native);

@@ -1,0 +1,118 @@
+#include "judge/build/sources.h"
+
+#include "judge/build/entry.h"
+#include "validator/support/path.h"
+
+void sources_add_path(struct string_list *words, const char *path)
+{
+    string_list_printf(words, "%s%s", *path == '-' || *path == '@' ? "./" : "", path);
+}
+
+static bool is_named_main(const char *path)
+{
+    return strncmp(path_name(path), "main.", 5) == 0;
+}
+
+/* The end of the comment, string or character that starts here; or NULL. */
+static const char *skip_non_code(const char *at)
+{
+    if (strncmp(at, "/*", 2) == 0) {
+        const char *end = strstr(at + 2, "*/");
+        return end ? end + 2 : at + strlen(at);
+    }
+    if (strncmp(at, "//", 2) == 0)
+        return at + strcspn(at, "\n");
+    if (*at != '"' && *at != '\'')
+        return NULL;
+    const char *end = at + 1;
+    while (*end && *end != *at && *end != '\n')
+        end += 1 + (*end == '\\' && end[1]);
+    return end + (*end == *at);
+}
+
+/* Whether its main() lies outside comments and the preprocessor's conditions. */
+static bool surely_has_main(const struct item *item)
+{
+    AUTO_STRBUF struct strbuf code = {0};
+    int depth = 0;
+    for (const char *at = strbuf_text(&item->text); *at;) {
+        const char *end = skip_non_code(at);
+        if (*at == '#') {
+            const char *word = at + 1 + strspn(at + 1, " \t");
+            depth += (strncmp(word, "if", 2) == 0) - (depth && strncmp(word, "endif", 5) == 0);
+        }
+        if (!end && !depth)
+            strbuf_add_char(&code, *at);
+        at = end ? end : at + 1;
+    }
+    return text_has_main(strbuf_text(&code), item->language);
+}
+
+static bool starts_program(const struct item *item, bool wide)
+{
+    return source_has_main(item) && (!wide || is_named_main(item->path) || surely_has_main(item));
+}
+
+/* Sorts the sources that no other includes into those with a main() and the rest. */
+static void divide(const struct inventory *files, const struct language *language, bool wide,
+                   struct string_list *mains, struct string_list *rest)
+{
+    AUTO_STRING_LIST struct string_list imports = {0};
+    bool named = false;
+    FOREACH_ITEM (item, files)
+        named |= wide && is_named_main(item->path) && source_belongs(item, language) && source_has_main(item);
+    FOREACH_ITEM (item, files) {
+        const bool passed_over = named && !is_named_main(item->path) && starts_program(item, wide);
+        if ((source_belongs(item, language) && !passed_over) || item->content == CONTENT_HEADER)
+            imports_add(&imports, item, language);
+    }
+    string_list_sort(&imports);
+    FOREACH_ITEM (item, files)
+        if (source_belongs(item, language) && !imports_name(&imports, item, language))
+            sources_add_path(starts_program(item, wide) ? mains : rest, item->path);
+    rest->failed |= imports.failed || mains->failed;
+}
+
+/* Adds the only one, or else the only main.EXT. False if there are several to choose from. */
+static bool add_main(const struct string_list *mains, struct string_list *sources)
+{
+    const char *chosen = NULL;
+    for (size_t i = 0; i < mains->count; i++) {
+        if (mains->count > 1 && !is_named_main(mains->item[i]))
+            continue;
+        if (chosen)
+            return false;
+        chosen = mains->item[i];
+    }
+    if (chosen)
+        string_list_add(sources, chosen);
+    return chosen || !mains->count;
+}
+
+bool sources_choose_wide(const struct inventory *files, const struct language *language,
+                         struct string_list *sources)
+{
+    AUTO_STRING_LIST struct string_list mains = {0};
+    string_list_free(sources);
+    divide(files, language, true, &mains, sources);
+    return add_main(&mains, sources) && !sources->failed;
+}
+
+bool sources_choose(const struct inventory *files, const struct language *language,
+                    struct string_list *sources, struct result *result)
+{
+    if (language->entry)
+        return entry_choose(files, language, sources, result);
+    AUTO_STRING_LIST struct string_list mains = {0};
+    divide(files, language, false, &mains, sources);
+    const bool chosen = add_main(&mains, sources) || sources_choose_wide(files, language, sources);
+    if (chosen || sources->failed)
+        return !sources->failed || result_no_memory(result);
+    AUTO_STRBUF struct strbuf found = {0};
+    string_list_write_series(&found, &mains, 8);
+    return result_fail(result, VERDICT_CE,
+                       "It is unclear which program to build: %s each have a main(). Keep one, add a "
+                       "makefile, or " SETTINGS_ADVICE " {\"build\": \"%s -O2 -o program %s\"}.",
+                       strbuf_text(&found), strcmp(language->name, "c") == 0 ? "cc" : language->name,
+                       *string_list_items(&mains));
+}

@@ -1,0 +1,389 @@
+/*
+ * Canvas names a file  NAME_[LATE_]USERID_FILEID_FILE, or [LATE_]anon_ID_FILEID_FILE when grading is
+ * anonymous. Moodle names a folder  NAME_PARTICIPANT_assignsubmission_file, or a file the same with _FILE
+ * after it.
+ */
+#include "judge/course/download.h"
+
+#include <ctype.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include "judge/submission/unpack.h"
+#include "validator/support/path.h"
+#include "validator/support/text.h"
+
+#define DIGITS "0123456789"
+
+enum {
+    ID_LIMIT = 200, /* bytes */
+};
+
+void parts_add(struct parts *parts, const char *path, const char *name, const char *meant)
+{
+    string_list_add(&parts->paths, path);
+    string_list_add(&parts->names, name);
+    string_list_add(&parts->meant, meant);
+}
+
+void parts_free(struct parts *parts)
+{
+    string_list_free(&parts->paths);
+    string_list_free(&parts->names);
+    string_list_free(&parts->meant);
+}
+
+static bool parts_failed(const struct parts *parts)
+{
+    return parts->paths.failed || parts->names.failed || parts->meant.failed;
+}
+
+/* ---- Names ---- */
+
+/* What an entry's name says. */
+struct label {
+    const char *entry, *file; /* `file` is NULL for text typed into the site, which is no program */
+    char id[ID_LIMIT + 8];
+    int name_length;
+    bool late, folder;
+};
+
+/* Bytes that are no text, such as a name in Big5, are spelled out, so that ids stay apart. */
+static void set_id(struct label *label, const char *text, size_t length)
+{
+    size_t used = 0;
+    for (size_t at = 0, size; at < length && used < ID_LIMIT; at += size) {
+        uint32_t character;
+        size = text_decode(text + at, length - at, &character);
+        if (character < ' ' || character == 0x7F || (character == TEXT_REPLACEMENT && size == 1))
+            used += (size_t)sprintf(label->id + used, "%%%02X", (unsigned char)text[at]);
+        else
+            used += (size_t)sprintf(label->id + used, "%.*s", (int)size, text + at);
+    }
+}
+
+static bool read_canvas(struct label *label)
+{
+    const char *entry = label->entry;
+    for (const char *at = entry; at && !label->folder; at = strchr(at, '_') ? strchr(at, '_') + 1 : NULL) {
+        const bool late =
+            strncasecmp(at, "LATE_", 5) == 0 && (at > entry || strncmp(at + 5, "anon_", 5) == 0);
+        const char *id = at + (late ? 5 : 0);
+        const bool anonymous = at == entry && strncmp(id, "anon_", 5) == 0;
+        const size_t length = anonymous ? 5 + strcspn(id + 5, "_") : strspn(id, DIGITS);
+        if (!length || id[length] != '_' || (at == entry && !anonymous))
+            continue;
+        const char *rest = id + length + 1, *end = rest + strspn(rest, DIGITS);
+        const bool typed = strcmp(rest, "text.html") == 0 || strcmp(rest, "link.html") == 0;
+        if (!typed && (end == rest || *end != '_' || !end[1]))
+            continue;
+        set_id(label, id, length);
+        label->name_length = at > entry ? (int)(at - entry) - 1 : 0;
+        label->file = typed ? NULL : end + 1;
+        label->late = late;
+        return true;
+    }
+    return false;
+}
+
+static bool read_moodle(struct label *label)
+{
+    static const char marker[] = "_assignsubmission_";
+    const char *end = strstr(label->entry, marker), *id = end;
+    while (id && id > label->entry && isdigit((unsigned char)id[-1]))
+        id--;
+    if (!end || id == end || id == label->entry || id[-1] != '_')
+        return false;
+    set_id(label, id, (size_t)(end - id));
+    label->name_length = (int)(id - label->entry) - 1;
+    const char *plugin = end + strlen(marker);
+    if (strncmp(plugin, "file", 4) == 0)
+        label->file = label->folder || !plugin[4] || !plugin[5] ? "files" : plugin + 5;
+    return true;
+}
+
+static bool read_plain(struct label *label)
+{
+    const char *entry = label->entry, *end = entry + strlen(entry);
+    if (!label->folder)
+        end -= strlen(path_extension(entry));
+    if (!label->folder && end - entry > 4 && strncasecmp(end - 4, ".tar", 4) == 0)
+        end -= 4;
+    set_id(label, entry, (size_t)(end - entry));
+    label->file = entry;
+    return true;
+}
+
+static bool (*const readers[])(struct label *) = {
+    [SITE_NONE] = read_plain, [SITE_CANVAS] = read_canvas, [SITE_MOODLE] = read_moodle};
+
+static enum course_site detect_site(const struct label *labels, size_t count)
+{
+    for (int site = SITE_MOODLE; site > SITE_NONE; site--) {
+        size_t fitting = 0;
+        for (size_t i = 0; i < count; i++)
+            fitting += readers[site](&(struct label){.entry = labels[i].entry, .folder = labels[i].folder});
+        if (2 * fitting >= count && fitting)
+            return site;
+    }
+    return SITE_NONE;
+}
+
+bool download_is_packed(const char *name)
+{
+    return path_has_extension(name, archive_extensions) &&
+           (strcasestr(name, ".tar") || !path_has_extension(name, CSV_NAMES(".gz", ".bz2", ".xz", ".zst")));
+}
+
+/* ---- Listing ---- */
+
+bool download_list(const char *folder, struct string_list *names, struct error *error)
+{
+    AUTO_STRING_LIST struct string_list all = {0};
+    if (!stage_list_folder(AT_FDCWD, folder, DOWNLOAD_ENTRY_LIMIT, &all))
+        return error_errno(error, "%s", folder);
+    if (all.count > DOWNLOAD_ENTRY_LIMIT)
+        return error_set(error, "%s has more than the limit of %d entries", folder, DOWNLOAD_ENTRY_LIMIT);
+    for (size_t i = 0; i < all.count; i++)
+        if (*all.item[i] != '.')
+            string_list_add(names, all.item[i]);
+    return !names->failed || error_no_memory(error);
+}
+
+/* An archive that holds one folder, which is not Moodle's for a student, stands for that folder. */
+static bool unpack_download(const char *path, struct download *download, struct strbuf *folder,
+                            struct error *error)
+{
+    AUTO_CLOSE const int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0)
+        return error_errno(error, "%s", path);
+    if (!scratch_open(&download->scratch, error))
+        return false;
+    AUTO_RESULT struct result result = {0};
+    struct stage stage = {.folder = download->scratch.path, .limit_mb = DOWNLOAD_LIMIT_MB, .result = &result};
+    const enum archive_outcome outcome = unpack_archive(&stage, fd, path_name(path));
+    if (outcome == ARCHIVE_NONE)
+        return error_set(error, "%s is neither a folder nor an archive", path);
+    if (outcome == ARCHIVE_REFUSED)
+        return error_set(error, "cannot unpack %s; unpack it yourself and give the folder. %s", path,
+                         strbuf_text(&result.message));
+    AUTO_STRING_LIST struct string_list names = {0};
+    struct stat status;
+    strbuf_add_text(folder, stage.folder);
+    if (!download_list(stage.folder, &names, error))
+        return false;
+    if (names.count == 1 && !read_moodle(&(struct label){.entry = names.item[0]})) {
+        strbuf_printf(folder, "/%s", names.item[0]);
+        if (stat(strbuf_text(folder), &status) != 0 || !S_ISDIR(status.st_mode))
+            strbuf_set_length(folder, strlen(stage.folder));
+    }
+    return true;
+}
+
+static int compare_labels(const void *a, const void *b)
+{
+    const struct label *first = a, *second = b;
+    return strverscmp(first->id, second->id) ?: strcmp(first->entry, second->entry);
+}
+
+static void add_part(struct handin *handin, const char *folder, const struct label *label)
+{
+    char path[PATH_MAX + NAME_MAX], meant[NAME_MAX + 1];
+    snprintf(path, sizeof path, "%s/%s", folder, label->entry);
+    snprintf(meant, sizeof meant, "%s", label->file);
+    const char *extension = path_extension(label->file);
+    const size_t stem = strlen(meant) - strlen(extension);
+    const char *dash = memrchr(meant, '-', stem);
+    const size_t digits = dash ? (size_t)(meant + stem - dash - 1) : 0;
+    if (handin->site == SITE_CANVAS && digits && digits <= 2 && dash > meant &&
+        strspn(dash + 1, DIGITS) == digits)
+        memcpy(meant + (dash - meant), extension, strlen(extension) + 1);
+    parts_add(&handin->parts, path, label->file, meant);
+}
+
+/* From labels with one id. */
+static bool add_handin(const struct download_request *request, const char *folder, const struct label *labels,
+                       size_t count, struct download *download)
+{
+    bool work = download->site || !request->is_work;
+    for (size_t i = 0; i < count && !work; i++)
+        work = labels[i].folder || request->is_work(request->context, labels[i].entry);
+    if (!work || !*labels->id) {
+        for (size_t i = 0; i < count; i++)
+            string_list_add(&download->ignored, labels[i].entry);
+        return true;
+    }
+    AUTO_STRBUF struct strbuf name = {0};
+    text_add_clean(&name, labels->entry, (size_t)labels->name_length);
+    struct handin *handin = &download->handin[download->count++];
+    *handin =
+        (struct handin){.id = strdup(labels->id), .name = strdup(strbuf_text(&name)), .site = download->site};
+    for (const struct label *label = labels; label < labels + count; label++) {
+        handin->marked_late |= label->late;
+        if (label->file)
+            add_part(handin, folder, label);
+    }
+    return handin->id && handin->name && !parts_failed(&handin->parts);
+}
+
+static bool is_among(const struct stat *entry, const char *const *paths)
+{
+    for (struct stat other; paths && *paths; paths++)
+        if (stat(*paths, &other) == 0 && other.st_ino == entry->st_ino && other.st_dev == entry->st_dev)
+            return true;
+    return false;
+}
+
+static size_t make_labels(const char *folder, const struct string_list *names, const char *const *skip,
+                          struct label *labels)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < names->count; i++) {
+        char path[PATH_MAX + NAME_MAX];
+        struct stat status = {0};
+        snprintf(path, sizeof path, "%s/%s", folder, names->item[i]);
+        if (stat(path, &status) != 0 || !is_among(&status, skip))
+            labels[count++] = (struct label){.entry = names->item[i], .folder = S_ISDIR(status.st_mode)};
+    }
+    return count;
+}
+
+/* ann_2026_10_03.zip and bo_2026_10_03.zip are no two files of Canvas's user 2026. */
+static bool check_one_name(const struct label *first, const struct label *next, enum course_site site,
+                           struct error *error)
+{
+    return !site || !*first->id ||
+           (first->name_length == next->name_length &&
+            !strncmp(first->entry, next->entry, first->name_length)) ||
+           error_set(
+               error,
+               "%s and %s read as files of one student, %s, in a %s download, but have different names. "
+               "Give --layout plain, or --layout %s if that is right",
+               first->entry, next->entry, first->id, course_site_names[site], course_site_names[site]);
+}
+
+bool download_open(const struct download_request *request, struct download *download, struct error *error)
+{
+    AUTO_STRBUF struct strbuf folder = {0};
+    AUTO_STRING_LIST struct string_list names = {0};
+    struct stat status;
+    if (stat(request->path, &status) == 0 && S_ISDIR(status.st_mode))
+        strbuf_add_text(&folder, request->path);
+    else if (!unpack_download(request->path, download, &folder, error))
+        return false;
+    if (!download_list(strbuf_text(&folder), &names, error))
+        return false;
+    AUTO_FREE struct label *labels = calloc(names.count + 1, sizeof *labels);
+    download->handin = calloc(names.count + 1, sizeof *download->handin);
+    if (!labels || !download->handin)
+        return error_no_memory(error);
+    const size_t count = make_labels(folder.data, &names, request->skip, labels);
+    download->site =
+        request->layout == LAYOUT_DETECT ? detect_site(labels, count) : (enum course_site)request->layout;
+    for (size_t i = 0; i < count; i++)
+        readers[download->site](&labels[i]);
+    qsort(labels, count, sizeof *labels, compare_labels);
+    for (size_t first = 0, end; first < count; first = end) {
+        for (end = first + 1; end < count && strcmp(labels[end].id, labels[first].id) == 0; end++)
+            if (request->layout == LAYOUT_DETECT &&
+                !check_one_name(&labels[first], &labels[end], download->site, error))
+                return false;
+        if (!add_handin(request, folder.data, labels + first, end - first, download))
+            return error_no_memory(error);
+    }
+    return download->count || error_set(error, "%s holds no student's files", request->path);
+}
+
+void download_close(struct download *download)
+{
+    for (size_t i = 0; i < download->count; i++) {
+        free(download->handin[i].id);
+        free(download->handin[i].name);
+        parts_free(&download->handin[i].parts);
+        parts_free(&download->handin[i].weights);
+    }
+    free(download->handin);
+    string_list_free(&download->ignored);
+    scratch_close(&download->scratch);
+    *download = (struct download){0};
+}
+
+/* ---- Weights ---- */
+
+/* In a plain folder, "s001_weights.bin" is s001's. `prefix` is what to drop from such a name. */
+static struct sighting find_owner(const struct roll *roll, const struct handin *entry, size_t *prefix)
+{
+    struct person person = handin_person(entry);
+    struct sighting best = roll_find(roll, &person);
+    char id[ID_LIMIT + 8];
+    person.id = id;
+    *prefix = 0;
+    /* A name fits whatever its punctuation, so s1_2 fits s12; but it starts with the very number s1. */
+    const size_t first_digit = strcspn(entry->id, DIGITS);
+    for (size_t end = strlen(entry->id); !entry->site && !best.several && --end;) {
+        if (best.person >= 0 && (!best.by_name || end <= first_digit))
+            break;
+        if (!strchr("_-. ", entry->id[end]))
+            continue;
+        snprintf(id, sizeof id, "%.*s", (int)end, entry->id);
+        const struct sighting found = roll_find(roll, &person);
+        if (best.person < 0 || (found.person >= 0 && !found.by_name)) {
+            best = found;
+            *prefix = end + 1;
+        }
+    }
+    return best;
+}
+
+/* chen_wei.bin may not be chen's. A student number is told apart from what follows it; a name is not. */
+static bool is_guess(const struct handin *entry, struct sighting found, size_t prefix)
+{
+    const char *rest = entry->id + prefix;
+    return !entry->site && (found.by_name || (prefix && strcspn(entry->id, DIGITS) >= prefix &&
+                                              strncasecmp(rest, "weight", strlen("weight")) != 0));
+}
+
+bool download_match_weights(struct download *download, const struct download *weights,
+                            struct string_list *notes, struct error *error)
+{
+    AUTO(roll_free) struct roll roll = {0};
+    AUTO_STRING_LIST struct string_list strays = {0}, guesses = {0}, lacking = {0};
+    for (size_t i = 0; i < download->count; i++) {
+        const struct person person = handin_person(&download->handin[i]);
+        roll_add(&roll, &person);
+    }
+    if (!roll_sort(&roll))
+        return error_no_memory(error);
+    string_list_add_all(&strays, &weights->ignored);
+    for (const struct handin *entry = weights->handin; entry < weights->handin + weights->count; entry++) {
+        size_t prefix;
+        const struct sighting found = find_owner(&roll, entry, &prefix);
+        const int owner = found.person;
+        if (owner >= 0 && is_guess(entry, found, prefix))
+            string_list_printf(&guesses, "%s to %s", entry->id, download->handin[owner].id);
+        for (size_t i = 0; i < entry->parts.paths.count; i++) {
+            const char *path = entry->parts.paths.item[i], *meant = entry->parts.meant.item[i];
+            if (owner < 0)
+                string_list_add(&strays, path_name(path));
+            else
+                parts_add(&download->handin[owner].weights, path, entry->parts.names.item[i],
+                          meant + (prefix < strlen(meant) ? prefix : 0));
+        }
+    }
+    for (const struct handin *handin = download->handin; handin < download->handin + download->count;
+         handin++) {
+        const struct person person = handin_person(handin);
+        if (parts_failed(&handin->weights))
+            return error_no_memory(error);
+        if (!handin->weights.paths.count)
+            person_list(&lacking, &person);
+    }
+    if (lacking.count == download->count)
+        return error_set(error,
+                         "none of the weights is named after a student: name them as in s001/weights.bin");
+    roll_note(notes, "Weights that match no student, or several, and were not used", &strays);
+    roll_note(notes, "Weights given to a student by a guess from their name, which you should check",
+              &guesses);
+    roll_note(notes, "Graded without separate weights, as none were found", &lacking);
+    return true;
+}

@@ -1,0 +1,72 @@
+/*
+ * What a class handed in: a folder or an archive, as Canvas or Moodle names its files or
+ * with an entry a student.
+ */
+#pragma once
+
+#include "judge/course/student_match.h"
+#include "judge/support/scratch.h"
+
+enum {
+    CLASS_STUDENT_LIMIT = 5000,
+    DOWNLOAD_ENTRY_LIMIT = 50000,
+    DOWNLOAD_LIMIT_MB = 200 << 10, /* of an archive, unpacked */
+    LAYOUT_DETECT = -1,
+};
+
+/* Files and folders, in three lists of one length. */
+struct parts {
+    struct string_list paths;
+    struct string_list names; /* without what the site put in front */
+    struct string_list
+        meant; /* what each was probably called at home: Canvas turns a second a.py into a-1.py */
+};
+
+void parts_add(struct parts *parts, const char *path, const char *name, const char *meant);
+void parts_free(struct parts *parts);
+
+struct handin {
+    char *id;   /* valid UTF-8, and fit to name a folder */
+    char *name; /* empty in a plain folder */
+    enum course_site site;
+    bool marked_late; /* by Canvas */
+    struct parts parts, weights;
+};
+
+/* Zeroed when empty. */
+struct download {
+    struct handin *handin; /* sorted by id */
+    size_t count;
+    enum course_site site;
+    struct string_list ignored; /* entries that are nobody's */
+    struct scratch scratch;
+};
+
+struct download_request {
+    const char *path;
+    int layout;              /* an enum course_site, or LAYOUT_DETECT */
+    const char *const *skip; /* paths that may lie among the entries, and are none; NULL, or ends with NULL */
+    /* In a plain folder, whether a file makes a student by itself. NULL if all do. */
+    bool (*is_work)(const void *context, const char *name);
+    const void *context;
+};
+
+/* Call download_close either way. */
+bool download_open(const struct download_request *request, struct download *download, struct error *error);
+void download_close(struct download *download);
+
+/*
+ * Gives each student's entries in `weights` to their hand-in. The notes say what is left over, or in doubt.
+ */
+bool download_match_weights(struct download *download, const struct download *weights,
+                            struct string_list *notes, struct error *error);
+
+/* A folder's entries, sorted, less hidden ones and clutter. */
+bool download_list(const char *folder, struct string_list *names, struct error *error);
+/* Whether the name is that of an archive of files: "w.bin.gz" is not. */
+bool download_is_packed(const char *name);
+
+static inline struct person handin_person(const struct handin *handin)
+{
+    return (struct person){.id = handin->id, .name = handin->name, .site = handin->site};
+}

@@ -1,0 +1,369 @@
+#include "judge/course/gradebook.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+#include "judge/problem/formula.h"
+#include "validator/support/text.h"
+
+/* Marks a comment as the judge's, which a later export may replace. An instructor's own is kept. */
+#define COMMENT_MARK "[tilejudge] "
+
+struct filling {
+    const struct gradebook_request *request;
+    struct gradebook_report *report;
+    struct roll_columns who;
+    const struct csv_row *end, *points_row;
+    int width, grade, maximum, comment, changeable; /* columns */
+    char mark;                                      /* the decimal one */
+    struct sighting *sightings;                     /* for each row from the header on */
+};
+
+/* ---- The column ---- */
+
+/* Canvas heads an assignment "Title (id)"; Moodle's gradebook, "Assignment: Title (Real)". */
+static bool takes_grades(const struct filling *filling, int column)
+{
+    const char *heading = csv_cell(filling->who.header, column), *open = strrchr(heading, '(');
+    if (filling->who.site == SITE_MOODLE)
+        return column == csv_column(filling->who.header, CSV_NAMES("Grade"));
+    if (filling->who.site == SITE_NONE)
+        return open && strcmp(open, "(Real)") == 0 && !strcasestr(heading, " total");
+    return open && isdigit((unsigned char)open[1]) &&
+           strcmp(open + 1 + strspn(open + 1, "0123456789"), ")") == 0 &&
+           !(filling->points_row && *csv_cell(filling->points_row, column) == '('); /* "(read only)" */
+}
+
+static bool is_reserved(const struct filling *filling, int column)
+{
+    return roll_uses_column(&filling->who, column) || column == filling->maximum ||
+           column == filling->comment || column == filling->changeable ||
+           (filling->who.site == SITE_CANVAS &&
+            column == csv_column(filling->who.header, CSV_NAMES("Section"))) ||
+           (filling->points_row && *csv_cell(filling->points_row, column) == '(');
+}
+
+/* 2 if the heading is `title` with the site's additions, 1 if it only holds it. */
+static int fit(const char *heading, const char *title)
+{
+    const char *at = strcasestr(heading, title);
+    if (!at || !*title)
+        return at != NULL;
+    const bool starts = at == heading || (at >= heading + 2 && at[-2] == ':');
+    return 1 + (starts && strncmp(at + strlen(title), " (", 2) == 0);
+}
+
+static bool choose_column(struct filling *filling, struct error *error)
+{
+    const struct csv_row *header = filling->who.header;
+    const char *wanted = filling->request->column;
+    for (int column = 0; wanted && column < header->count; column++) {
+        if (strcasecmp(header->cell[column], wanted) == 0) {
+            filling->grade = column;
+            return !is_reserved(filling, column) ||
+                   error_set(error, "the column \"%s\" takes no grades", header->cell[column]);
+        }
+    }
+    AUTO_STRING_LIST struct string_list all = {0};
+    int best = 0, ties = 0;
+    for (int column = 0; column < header->count; column++) {
+        if (!takes_grades(filling, column))
+            continue;
+        string_list_printf(&all, "\"%s\"", header->cell[column]);
+        const int score = fit(header->cell[column], wanted ?: "");
+        ties = score > best ? 1 : ties + (score && score == best);
+        filling->grade = score > best ? column : filling->grade;
+        best = score > best ? score : best;
+    }
+    if (filling->request->add_column && best < 2) {
+        filling->grade = filling->width++;
+        return (wanted && filling->who.site != SITE_MOODLE) ||
+               error_set(error, "%s",
+                         wanted ? "a grading worksheet cannot take a new column"
+                                : "a new column needs a name");
+    }
+    if (ties == 1)
+        return true;
+    AUTO_STRBUF struct strbuf list = {0};
+    string_list_write_series(&list, &all, 20);
+    return error_set(error, "%s for the grades%s%s: name one, or add one. It has %s",
+                     ties ? "more than one column would do" : "there is no column", wanted ? " under " : "",
+                     wanted ?: "", all.count ? strbuf_text(&list) : "no assignments");
+}
+
+/* As csv_number, and also "1,000.00" and "1.000,00". */
+static bool read_number(const char *cell, double *value)
+{
+    const char *comma = strrchr(cell, ','), *point = strrchr(cell, '.');
+    char plain[64];
+    if (!comma || !point || strlen(cell) >= sizeof plain)
+        return csv_number(cell, value);
+    size_t length = 0;
+    for (const char *at = cell; *at; at++)
+        if (*at != (comma < point ? ',' : '.'))
+            plain[length++] = *at;
+    plain[length] = '\0';
+    return csv_number(plain, value);
+}
+
+/* The numbers in a column with a decimal comma, less those with a point. */
+static long count_commas(const struct filling *filling, int column)
+{
+    long commas = 0;
+    for (const struct csv_row *row = filling->who.header + 1; row < filling->end; row++) {
+        const char *cell = csv_cell(row, column), *comma = strrchr(cell, ','), *point = strrchr(cell, '.');
+        double number;
+        if ((comma || point) && read_number(cell, &number))
+            commas += comma && (!point || point < comma) ? 1 : -1;
+    }
+    return commas;
+}
+
+/*
+ * The site reads numbers in the instructor's language, so new ones are written as most old grades are, or
+ * failing those, as most other numbers.
+ */
+static char find_mark(const struct filling *filling)
+{
+    long in_grades = 0, in_others = 0;
+    for (int column = 0; column < filling->who.header->count; column++) {
+        if (column == filling->grade || column == filling->maximum || takes_grades(filling, column) ||
+            (filling->points_row && *csv_cell(filling->points_row, column) == '('))
+            in_grades += count_commas(filling, column);
+        else if (!is_reserved(filling, column))
+            in_others += count_commas(filling, column);
+    }
+    return (in_grades ?: in_others) > 0 ? ',' : '.';
+}
+
+static bool study_sheet(const struct csv *sheet, struct filling *filling, struct error *error)
+{
+    struct roll_columns *who = &filling->who;
+    if (!roll_find_columns(sheet, filling->request->id_column, who, error))
+        return false;
+    if ((who->site == SITE_CANVAS) != (filling->request->site == SITE_CANVAS))
+        return error_set(error,
+                         who->site == SITE_CANVAS
+                             ? "it is Canvas's export, not Moodle's"
+                             : "it is not Canvas's export, which has the columns Student, ID and Section");
+    filling->end = sheet->row + sheet->count;
+    filling->maximum = csv_column(who->header, CSV_NAMES("Maximum grade"));
+    filling->comment = csv_column(who->header, CSV_NAMES("Feedback comments"));
+    filling->changeable = csv_column(who->header, CSV_NAMES("Grade can be changed"));
+    filling->width = who->header->count;
+    for (const struct csv_row *row = who->header + 1; row < filling->end; row++) {
+        if (row->count > filling->width)
+            return error_set(error, "line %d has %d cells, and the header has only %d", row->line, row->count,
+                             filling->width);
+        /* Canvas's "Points Possible", in any language: the row that has a name but no id. */
+        if (who->site == SITE_CANVAS && !filling->points_row && *row->cell[0] && !*roll_row_id(who, row))
+            filling->points_row = row;
+    }
+    if (!choose_column(filling, error))
+        return false;
+    if (filling->request->add_column && filling->grade < who->header->count)
+        string_list_add(&filling->report->notes,
+                        "That column is there already, so it is filled and none is added.");
+    filling->mark = find_mark(filling);
+    return true;
+}
+
+/* ---- The students ---- */
+
+struct claims {
+    int sure, unsure; /* rows that seem to be one student's */
+};
+
+static void list_unmatched(struct string_list *list, const struct gradebook_line *line, const char *remark)
+{
+    AUTO_STRBUF struct strbuf name = {0};
+    person_write(&name, &line->person);
+    if (isfinite(line->grade))
+        string_list_printf(list, "%s: %.2f%s", strbuf_text(&name), line->grade, remark);
+    else
+        string_list_printf(list, "%s: no grade%s", strbuf_text(&name), remark);
+}
+
+static bool match_rows(struct filling *filling, struct error *error)
+{
+    const struct gradebook_request *request = filling->request;
+    const size_t rows = (size_t)(filling->end - filling->who.header);
+    AUTO(roll_free) struct roll roll = {0};
+    for (size_t i = 0; i < request->count; i++)
+        roll_add(&roll, &request->lines[i].person);
+    AUTO_FREE struct claims *claims = calloc(request->count + 1, sizeof *claims);
+    if (!claims || !roll_sort(&roll))
+        return error_no_memory(error);
+    for (size_t i = 1; i < rows; i++) {
+        struct sighting *found = &filling->sightings[i];
+        *found = roll_find_row(&roll, &filling->who, filling->who.header + i);
+        if (found->renamed)
+            return roll_refuse_renamed(&filling->who, filling->who.header + i,
+                                       &request->lines[found->person].person, error);
+        if (found->person >= 0)
+            ++*(found->sure ? &claims[found->person].sure : &claims[found->person].unsure);
+    }
+    for (struct sighting *found = filling->sightings + 1; found < filling->sightings + rows; found++)
+        if (found->person >= 0 && !found->sure &&
+            claims[found->person].sure + claims[found->person].unsure > 1)
+            found->person = -1;
+    for (size_t i = 0; i < request->count; i++)
+        if (!claims[i].sure && claims[i].unsure != 1)
+            list_unmatched(&filling->report->unmatched, &request->lines[i],
+                           claims[i].unsure ? " (several rows would fit)" : "");
+    return filling->report->unmatched.count < request->count ||
+           error_set(error, "none of the %zu graded students is in it. Is it the right course's%s?",
+                     request->count, filling->who.site == SITE_MOODLE ? ", and this assignment's" : "");
+}
+
+/* ---- Writing ---- */
+
+struct number {
+    char text[32];
+};
+
+static struct number write_number(const struct filling *filling, double value)
+{
+    struct number number;
+    snprintf(number.text, sizeof number.text, "%.2f", formula_round(value, 2));
+    char *mark = strchr(number.text, '.');
+    if (mark)
+        *mark = filling->mark;
+    return number;
+}
+
+static bool fit_to_column(const struct filling *filling, const struct csv_row *row, const char *name,
+                          double *grade, struct error *error)
+{
+    const struct gradebook_request *request = filling->request;
+    const char *cell =
+        filling->points_row ? csv_cell(filling->points_row, filling->grade) : csv_cell(row, filling->maximum);
+    double most = 0;
+    if (*cell && !read_number(cell, &most) && request->scale != SCALE_NEVER)
+        return error_set(error, "the column is out of \"%.40s\", which is not clearly a number", cell);
+    if (most <= 0)
+        return request->scale != SCALE_TO_COLUMN || filling->grade >= filling->who.header->count ||
+               error_set(error,
+                         "it does not say what the column is out of, so grades cannot be scaled to it");
+    if (request->scale == SCALE_REFUSE && fabs(most - request->full_marks) >= 0.005)
+        return error_set(error,
+                         "the column is out of %g and the rubric out of %g: say whether to scale the grades",
+                         most, request->full_marks);
+    if (request->scale == SCALE_TO_COLUMN && request->full_marks > 0)
+        *grade *= most / request->full_marks;
+    if (filling->who.site == SITE_MOODLE && *grade > most) {
+        string_list_printf(&filling->report->notes, "%s: %.2f is written as %g, the most that Moodle takes",
+                           name, *grade, most);
+        *grade = most;
+    }
+    return true;
+}
+
+/* Leaves `grade` empty where the row is to stay as it is. */
+static bool decide_row(const struct filling *filling, const struct csv_row *row, struct number *grade,
+                       struct strbuf *comment, struct error *error)
+{
+    struct gradebook_report *report = filling->report;
+    const struct sighting found = filling->sightings[row - filling->who.header];
+    AUTO_STRBUF struct strbuf who = {0}, own = {0};
+    if (!roll_write_row(&who, &filling->who, row) && found.person < 0)
+        return true;
+    const char *name = strbuf_text(&who), *old = csv_cell(row, filling->grade);
+    const struct gradebook_line *line = found.person >= 0 ? &filling->request->lines[found.person] : NULL;
+    const char *reason = !line ? found.several ? ": several students would fit" : ": no result"
+                         : !isfinite(line->grade)                                    ? ": has no grade yet"
+                         : strcasecmp(old, "EX") == 0                                ? ": excused"
+                         : strcasecmp(old, "N/A") == 0                               ? ": not assigned"
+                         : strcasecmp(csv_cell(row, filling->changeable), "No") == 0 ? ": the grade is locked"
+                                                                                     : NULL;
+    if (reason) {
+        string_list_printf(&report->ungraded, "%s%s", name, reason);
+        return true;
+    }
+    double value = line->grade, before;
+    if (!fit_to_column(filling, row, name, &value, error))
+        return false;
+    *grade = write_number(filling, value);
+    report->filled++;
+    person_write(&own, &line->person);
+    if (!found.sure)
+        string_list_printf(&report->notes, "%s: taken to be %s, though no id says so", name,
+                           strbuf_text(&own));
+    if (read_number(old, &before) && fabs(before - formula_round(value, 2)) >= 0.005)
+        string_list_printf(&report->notes, "%s: %s replaces %s", name, grade->text, old);
+    const char *said = csv_cell(row, filling->comment);
+    if (line->comment && (!*said || strncmp(said, COMMENT_MARK, strlen(COMMENT_MARK)) == 0)) {
+        strbuf_add_text(comment, COMMENT_MARK);
+        text_add_html(comment, line->comment); /* Moodle shows a comment as HTML */
+    }
+    return true;
+}
+
+static bool write_rows(const struct filling *filling, struct csv_writer *writer, struct error *error)
+{
+    const struct csv_row *header = filling->who.header;
+    const bool added = filling->grade >= header->count;
+    const char *heading = added ? filling->request->column : header->cell[filling->grade];
+    AUTO_STRING_LIST struct string_list defused = {0};
+    text_add_line(&filling->report->column, heading);
+    for (const struct csv_row *row = header; row < filling->end; row++) {
+        struct number grade = {""};
+        AUTO_STRBUF struct strbuf comment = {0};
+        if (row == filling->points_row && added)
+            grade = write_number(filling, filling->request->full_marks);
+        else if (row > header && !decide_row(filling, row, &grade, &comment, error))
+            return false;
+        for (int column = 0; column < filling->width; column++) {
+            const char *cell =
+                column == filling->comment && comment.length ? comment.data : csv_cell(row, column);
+            if (column == filling->grade)
+                cell = row == header ? heading : *grade.text ? grade.text : cell;
+            const size_t before = writer->defused;
+            csv_add_text(writer, cell);
+            if (writer->defused > before && cell == csv_cell(row, column))
+                string_list_printf(&defused, "line %d, column %d", row->line, column + 1);
+        }
+        csv_end_row(writer);
+    }
+    roll_note(&filling->report->notes, "Your own text that got an apostrophe, so that no spreadsheet runs it",
+              &defused);
+    return true;
+}
+
+bool gradebook_fill(const struct csv *sheet, const struct gradebook_request *request, struct strbuf *out,
+                    struct gradebook_report *report, struct error *error)
+{
+    AUTO_FREE struct sighting *sightings = calloc(sheet->count + 1, sizeof *sightings);
+    struct filling filling = {.request = request, .report = report, .sightings = sightings};
+    if (!sightings)
+        return error_no_memory(error);
+    if (!study_sheet(sheet, &filling, error) || !match_rows(&filling, error))
+        return false;
+    /* Canvas reads decimal commas only between semicolons. Moodle's form expects commas. */
+    struct csv_writer writer = {.out = out,
+                                .semicolons = request->site == SITE_CANVAS && filling.mark == ','};
+    strbuf_add_text(out, CSV_MARK);
+    return write_rows(&filling, &writer, error) &&
+           (!(out->failed || report->unmatched.failed || report->ungraded.failed || report->notes.failed) ||
+            error_no_memory(error));
+}
+
+void gradebook_report_free(struct gradebook_report *report)
+{
+    strbuf_free(&report->column);
+    string_list_free(&report->unmatched);
+    string_list_free(&report->ungraded);
+    string_list_free(&report->notes);
+}
+
+cJSON *gradebook_report_to_json(const struct gradebook_report *report)
+{
+    cJSON *json = cJSON_CreateObject();
+    json_add_text(json, "column", strbuf_text(&report->column));
+    cJSON_AddNumberToObject(json, "filled", (double)report->filled);
+    string_list_add_json(json, "unmatched", &report->unmatched);
+    string_list_add_json(json, "ungraded", &report->ungraded);
+    string_list_add_json(json, "notes", &report->notes);
+    return json;
+}

@@ -1,0 +1,326 @@
+#include "judge/course/student_match.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "validator/support/text.h"
+
+const char *const course_site_names[] = {"plain", "canvas", "moodle", NULL};
+
+enum {
+    KEY_SIZE = 512,
+    FIRST_PLAIN_COLUMN = 2, /* of `ids`: "ID" and "Student" may hold a site's own numbers */
+};
+
+/* A key starts with its kind. That of an id is '0' plus its site. */
+enum {
+    KEY_EMAIL = 'e',
+    KEY_NAME = 'n',
+};
+
+struct key {
+    char text[KEY_SIZE]; /* ends with a tab; empty if there is nothing to match */
+};
+
+static struct key make_key(int kind, const char *text, const char *more)
+{
+    struct key key = {{(char)kind}};
+    size_t length = 1;
+    text = text ? text : "";
+    /* Spreadsheets drop a number's leading zeros, and scripts add ".0". */
+    char number[32];
+    const int digits = (int)strspn(text, "0123456789");
+    if (kind != KEY_NAME && digits < (int)sizeof number &&
+        (!text[digits] || strcmp(text + digits, ".0") == 0)) {
+        snprintf(number, sizeof number, "%.*s", digits, text);
+        for (text = number; text[0] == '0' && text[1];)
+            text++;
+    }
+    for (int part = 0; part < 2; part++, text = more)
+        for (const unsigned char *at = (const unsigned char *)text; *at && length < KEY_SIZE - 2; at++)
+            if (*at >= ' ' && (kind != KEY_NAME || *at >= 0x80 || isalnum(*at)))
+                key.text[length++] = (char)tolower(*at);
+    key.text[length > 1 ? length : 0] = length > 1 ? '\t' : '\0';
+    return key;
+}
+
+static struct key id_key(enum course_site site, const char *id)
+{
+    return make_key('0' + (int)site, id, "");
+}
+
+bool roll_same_id(const char *a, const char *b)
+{
+    return strcmp(id_key(SITE_NONE, a).text, id_key(SITE_NONE, b).text) == 0;
+}
+
+void person_write(struct strbuf *out, const struct person *person)
+{
+    const bool named = person->name && *person->name && strcmp(person->name, person->id) != 0;
+    text_add_line(out, named ? person->name : person->id);
+    if (named && *person->id) {
+        strbuf_add_text(out, " (");
+        text_add_line(out, person->id);
+        strbuf_add_char(out, ')');
+    }
+}
+
+void person_list(struct string_list *list, const struct person *person)
+{
+    AUTO_STRBUF struct strbuf text = {0};
+    person_write(&text, person);
+    string_list_add(list, strbuf_text(&text));
+}
+
+void roll_note(struct string_list *notes, const char *what, const struct string_list *names)
+{
+    AUTO_STRBUF struct strbuf series = {0};
+    string_list_write_series(&series, names, names->count);
+    if (names->count)
+        string_list_printf(notes, "%s: %s.", what, strbuf_text(&series));
+}
+
+void roll_add(struct roll *roll, const struct person *person)
+{
+    const bool named = person->name && *person->name;
+    const struct key keys[] = {
+        id_key(person->site, person->id), make_key(KEY_EMAIL, person->email, ""),
+        make_key(KEY_NAME, named || person->site ? person->name : person->id,
+                 ""), /* a folder may be a name */
+    };
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (*keys[i].text)
+            string_list_printf(&roll->keys, "%s%zu", keys[i].text, roll->sites.length);
+    strbuf_add_char(&roll->sites, (char)person->site);
+}
+
+bool roll_sort(struct roll *roll)
+{
+    string_list_sort(&roll->keys);
+    return !roll->keys.failed && !roll->sites.failed;
+}
+
+void roll_free(struct roll *roll)
+{
+    string_list_free(&roll->keys);
+    strbuf_free(&roll->sites);
+}
+
+/* The place of the first key that is not below this text. */
+static size_t search_keys(const struct roll *roll, const char *text)
+{
+    size_t low = 0;
+    for (size_t high = roll->keys.count; low < high;) {
+        const size_t middle = (low + high) / 2;
+        if (strcmp(roll->keys.item[middle], text) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* Does nothing once somebody, or more than one, has been found. */
+static void look_up(const struct roll *roll, struct key key, bool sure, struct sighting *found)
+{
+    if (found->person >= 0 || found->several || !*key.text)
+        return;
+    char *const *keys = roll->keys.item;
+    const size_t length = strlen(key.text), low = search_keys(roll, key.text);
+    if (low == roll->keys.count || strncmp(keys[low], key.text, length) != 0)
+        return;
+    found->several = low + 1 < roll->keys.count && strncmp(keys[low + 1], key.text, length) == 0;
+    found->person = found->several ? -1 : atoi(keys[low] + length);
+    found->sure = sure;
+}
+
+/* "Last, First" is also "First Last". */
+static struct key turned_name_key(const char *name)
+{
+    char before[KEY_SIZE];
+    const char *parting = strchr(name, ',') ?: strrchr(name, ' ') ?: name;
+    snprintf(before, sizeof before, "%.*s", (int)(parting - name), name);
+    return make_key(KEY_NAME, parting, before);
+}
+
+static void look_up_name(const struct roll *roll, const char *name, struct sighting *found)
+{
+    const bool open = found->person < 0;
+    look_up(roll, make_key(KEY_NAME, name, ""), false, found);
+    look_up(roll, turned_name_key(name), false, found);
+    found->by_name = open && found->person >= 0;
+}
+
+static bool has_key(const struct roll *roll, int person, struct key key)
+{
+    char wanted[KEY_SIZE + 16];
+    snprintf(wanted, sizeof wanted, "%s%d", key.text, person);
+    const size_t at = search_keys(roll, wanted);
+    return at < roll->keys.count && strcmp(roll->keys.item[at], wanted) == 0;
+}
+
+/* Where both sides have the same site's number, a name cannot overrule it. */
+static struct sighting unless_numbered(const struct roll *roll, enum course_site site, struct sighting found)
+{
+    const bool other =
+        site && found.person >= 0 && !found.sure && roll->sites.data[found.person] == (char)site;
+    return other ? (struct sighting){.person = -1} : found;
+}
+
+struct sighting roll_find(const struct roll *roll, const struct person *person)
+{
+    struct sighting found = {.person = -1};
+    if (person->site != SITE_MOODLE)
+        look_up(roll, id_key(person->site, person->id), true, &found);
+    for (int site = SITE_CANVAS; site <= SITE_MOODLE && !person->site; site++)
+        look_up(roll, id_key(site, person->id), false, &found);
+    look_up_name(roll, person->site ? person->name ?: "" : person->id, &found);
+    return unless_numbered(roll, person->site == SITE_CANVAS ? SITE_CANVAS : SITE_NONE, found);
+}
+
+static bool find_usual_columns(const struct csv_row *header, struct roll_columns *columns)
+{
+    *columns = (struct roll_columns){
+        .header = header,
+        .site_id = -1,
+        .ids = {csv_column(header,
+                           CSV_NAMES("SIS User ID", "ID number", "Student ID", "Student number", "SID")),
+                csv_column(header, CSV_NAMES("SIS Login ID", "Username", "Login", "User")),
+                csv_column(header, CSV_NAMES("ID", "Identifier")), csv_column(header, CSV_NAMES("Student"))},
+        .email = csv_column(header, CSV_NAMES("Email address", "Email")),
+        .name = csv_column(header, CSV_NAMES("Full name", "Name", "Student name", "Student")),
+        .first_name = csv_column(header, CSV_NAMES("First name")),
+        .last_name = csv_column(header, CSV_NAMES("Last name", "Surname")),
+        .group = csv_column(header, CSV_NAMES("Group")),
+    };
+    if (csv_column(header, CSV_NAMES("ID")) > 0 && csv_column(header, CSV_NAMES("Section")) > 0 &&
+        csv_column(header, CSV_NAMES("Student", "LastName")) == 0)
+        columns->site = SITE_CANVAS;
+    else if (csv_column(header, CSV_NAMES("Identifier")) >= 0)
+        columns->site = SITE_MOODLE;
+    if (columns->site) {
+        columns->site_id = columns->ids[2];
+        columns->ids[2] = columns->ids[3] = -1;
+    }
+    bool any = columns->site || columns->email >= 0 || columns->name >= 0 || columns->last_name >= 0;
+    for (size_t i = 0; i < COUNT_OF(columns->ids); i++)
+        any |= columns->ids[i] >= 0;
+    return any && header->count > 1;
+}
+
+bool roll_find_columns(const struct csv *table, const char *id_column, struct roll_columns *columns,
+                       struct error *error)
+{
+    const struct csv_row *header = id_column ? csv_header(table, CSV_NAMES(id_column)) : NULL;
+    if (header) {
+        find_usual_columns(header, columns);
+        columns->ids[0] = columns->ids[FIRST_PLAIN_COLUMN] = csv_column(header, CSV_NAMES(id_column));
+        return true;
+    }
+    for (size_t i = 0; !id_column && i < table->count && i <= CSV_TITLE_ROWS; i++)
+        if (find_usual_columns(&table->row[i], columns))
+            return true;
+    return id_column ? error_set(error, "no column is headed \"%s\"", id_column)
+                     : error_set(error, "no column says who each row is about: head one \"student\", \"id\", "
+                                        "\"email\" or \"name\"");
+}
+
+/* The 123 of "Participant 123", in any language. */
+static const char *last_number(const char *text)
+{
+    if (isdigit((unsigned char)*text))
+        return text;
+    const char *start = text + strlen(text);
+    while (start > text && isdigit((unsigned char)start[-1]))
+        start--;
+    return start;
+}
+
+static void write_name(char name[KEY_SIZE], const struct roll_columns *columns, const struct csv_row *row)
+{
+    const char *last = csv_cell(row, columns->last_name), *first = csv_cell(row, columns->first_name);
+    if (columns->name >= 0)
+        snprintf(name, KEY_SIZE, "%s", csv_cell(row, columns->name));
+    else
+        snprintf(name, KEY_SIZE, "%s%s%s", last, *last && *first ? ", " : "", first);
+}
+
+struct sighting roll_find_row(const struct roll *roll, const struct roll_columns *columns,
+                              const struct csv_row *row)
+{
+    struct sighting found = {.person = -1};
+    const char *number = csv_cell(row, columns->site_id), *email = csv_cell(row, columns->email);
+    /* Moodle names a group's hand-in after the group. */
+    if (columns->site == SITE_MOODLE)
+        look_up(roll, make_key(KEY_NAME, csv_cell(row, columns->group), ""), true, &found);
+    const bool grouped = found.person >= 0;
+    if (columns->site)
+        look_up(roll, id_key(columns->site, last_number(number)), true, &found);
+    for (size_t i = 0; i < COUNT_OF(columns->ids); i++) {
+        look_up(roll, id_key(SITE_NONE, csv_cell(row, columns->ids[i])), true, &found);
+        look_up(roll, make_key(KEY_EMAIL, csv_cell(row, columns->ids[i]), ""), true, &found);
+    }
+    look_up(roll, make_key(KEY_EMAIL, email, ""), true, &found);
+    look_up(roll, id_key(SITE_NONE, email), true, &found);
+
+    look_up(roll, id_key(SITE_NONE, number), false, &found);
+    char text[KEY_SIZE];
+    for (size_t i = 0; i <= COUNT_OF(columns->ids); i++) {
+        const char *id = i < COUNT_OF(columns->ids) ? csv_cell(row, columns->ids[i]) : email;
+        snprintf(text, sizeof text, "%.*s", (int)strcspn(id, "@"), id);
+        look_up(roll, id_key(SITE_NONE, text), false, &found);
+        if (i >= FIRST_PLAIN_COLUMN && i < COUNT_OF(columns->ids)) {
+            const char *tail = last_number(id);
+            look_up(roll, id_key(SITE_CANVAS, id), false, &found);
+            look_up(roll, id_key(SITE_MOODLE, tail == id || !isalpha((unsigned char)tail[-1]) ? tail : ""),
+                    false, &found);
+        }
+    }
+    write_name(text, columns, row);
+    look_up_name(roll, text, &found);
+    found.renamed = found.person >= 0 && roll->sites.data[found.person] == SITE_MOODLE && !grouped && *text &&
+                    strcmp(text, roll_row_id(columns, row)) != 0 &&
+                    !has_key(roll, found.person, make_key(KEY_NAME, text, "")) &&
+                    !has_key(roll, found.person, turned_name_key(text));
+    return unless_numbered(roll, columns->site, found);
+}
+
+const char *roll_row_id(const struct roll_columns *columns, const struct csv_row *row)
+{
+    const char *id = "";
+    for (size_t i = 0; i < COUNT_OF(columns->ids) && !*id; i++)
+        id = csv_cell(row, columns->ids[i]);
+    return *id ? id : csv_cell(row, columns->site ? columns->site_id : columns->email);
+}
+
+bool roll_uses_column(const struct roll_columns *columns, int column)
+{
+    bool used = column == columns->site_id || column == columns->email || column == columns->name ||
+                column == columns->first_name || column == columns->last_name || column == columns->group;
+    for (size_t i = 0; i < COUNT_OF(columns->ids); i++)
+        used |= column == columns->ids[i];
+    return used;
+}
+
+bool roll_write_row(struct strbuf *out, const struct roll_columns *columns, const struct csv_row *row)
+{
+    char name[KEY_SIZE];
+    write_name(name, columns, row);
+    const char *id = roll_row_id(columns, row);
+    if (!*id && (!*name || columns->site == SITE_CANVAS))
+        return false;
+    person_write(out, &(struct person){.id = id, .name = name});
+    return true;
+}
+
+bool roll_refuse_renamed(const struct roll_columns *columns, const struct csv_row *row,
+                         const struct person *person, struct error *error)
+{
+    char name[KEY_SIZE];
+    write_name(name, columns, row);
+    return error_set(
+        error,
+        "line %d: number %s is %s here, but %s in the submissions. Moodle numbers the students anew "
+        "for each assignment. Use this assignment's file, or correct the name if it is the same person",
+        row->line, person->id, name, person->name);
+}

@@ -1,0 +1,74 @@
+/* Finds students in other people's lists: a gradebook, a table of times, a second download. */
+#pragma once
+
+#include "judge/support/string_list.h"
+#include "validator/support/csv.h"
+
+/* Whose number an id is. One site's numbers are never taken for another's. */
+enum course_site {
+    SITE_NONE, /* a student number, a login or the like */
+    SITE_CANVAS,
+    SITE_MOODLE, /* a participant's number, which differs from one assignment to the next */
+};
+
+extern const char *const course_site_names[]; /* ends with NULL */
+
+struct person {
+    const char *id;
+    const char *name, *email; /* each may be NULL or empty */
+    enum course_site site;
+};
+
+/* "s001", or "Name (id)". */
+void person_write(struct strbuf *out, const struct person *person);
+/* Adds that to a list. */
+void person_list(struct string_list *list, const struct person *person);
+/* Adds the note "WHAT: a, b and c.", unless there are none. It names them all. */
+void roll_note(struct string_list *notes, const char *what, const struct string_list *names);
+
+/* Zeroed when empty. Ids match whatever their case and leading zeros; names, whatever their punctuation. */
+struct roll {
+    struct string_list keys; /* sorted; each ends with a tab and the person's index */
+    struct strbuf sites;
+};
+
+/*
+ * People are numbered from 0 as they are added. Sort it before any search; that is false if memory ran out.
+ */
+void roll_add(struct roll *roll, const struct person *person);
+bool roll_sort(struct roll *roll);
+void roll_free(struct roll *roll);
+
+struct sighting {
+    int person; /* -1 for nobody */
+    bool
+        sure; /* by an id or an email address; otherwise by a name, or by an id that may be of another kind */
+    bool by_name;
+    bool renamed; /* Moodle's number fits, but the row has another name */
+    bool several; /* it is nobody because more than one would fit */
+};
+
+struct sighting roll_find(const struct roll *roll, const struct person *person);
+
+/* The columns that tell who a row is about; -1 where there is none. */
+struct roll_columns {
+    const struct csv_row *header;
+    enum course_site site; /* whose export it is */
+    int site_id, ids[4], email, name, first_name, last_name, group;
+};
+
+/* `id_column` is a heading to use in place of the usual ones, or NULL. */
+bool roll_find_columns(const struct csv *table, const char *id_column, struct roll_columns *columns,
+                       struct error *error);
+struct sighting roll_find_row(const struct roll *roll, const struct roll_columns *columns,
+                              const struct csv_row *row);
+bool roll_same_id(const char *a, const char *b);
+/* The most telling id in the row, or "". */
+const char *roll_row_id(const struct roll_columns *columns, const struct csv_row *row);
+bool roll_uses_column(const struct roll_columns *columns, int column);
+/* Writes who the row names. False, writing nothing, for a row that names nobody, as Canvas has at its top. */
+bool roll_write_row(struct strbuf *out, const struct roll_columns *columns, const struct csv_row *row);
+
+/* Sets the error for a row that is `renamed` from this person, and is false. */
+bool roll_refuse_renamed(const struct roll_columns *columns, const struct csv_row *row,
+                         const struct person *person, struct error *error);

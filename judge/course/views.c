@@ -1,0 +1,217 @@
+#include "judge/course/views.h"
+
+#include <fcntl.h>
+#include <math.h>
+
+#include "judge/pages/viewer.h"
+#include "judge/result/result_html.h"
+#include "judge/support/checksums.h"
+#include "validator/support/file.h"
+#include "validator/support/text.h"
+
+enum {
+    FEEDBACK_GAMES = 5, /* besides the best, the worst and the faulty ones */
+    FEEDBACK_MOVES = 10000,
+    OUTPUT_LIMIT = 1 << 20, /* bytes of build.txt or errors.txt to show */
+};
+
+struct datetime_text views_lateness(double days)
+{
+    const uint64_t minutes = (uint64_t)ceil(days * 24 * 60 - 1e-6), hours = minutes / 60, whole = hours / 24;
+    struct datetime_text out;
+    if (whole && hours % 24)
+        snprintf(out.text, sizeof out.text, "%u day%s %u hour%s", (unsigned)whole, text_plural(whole),
+                 (unsigned)(hours % 24), text_plural(hours % 24));
+    else
+        snprintf(out.text, sizeof out.text, "%u %s%s", (unsigned)(whole ?: hours ?: minutes),
+                 whole ? "day" : hours ? "hour" : "minute", text_plural(whole ?: hours ?: minutes));
+    return out;
+}
+
+/* ---- Feedback ---- */
+
+static void write_timing(struct strbuf *out, const struct class *class, const struct student *student)
+{
+    const struct timing *timing = &student->timing;
+    if (!timing->due || (!timing->handed_in && !student->days_late))
+        return;
+    html_add(out, "<p><b class=\"%s\">", student->days_late > 0 ? "warn" : "good");
+    if (student->days_late > 0)
+        html_add(out, "%s late", views_lateness(student->days_late).text);
+    else
+        html_add(out, "On time");
+    if (timing->handed_in)
+        html_add(out, ".</b> Handed in %s.", datetime_write(timing->handed_in, class->zone).text);
+    else
+        html_add(out, ".</b> Canvas marks it as late, which counts as one day.");
+    html_add(out, " Due %s%s.</p>", datetime_write(timing->due, class->zone).text,
+             timing->extended ? ", with your extension" : "");
+}
+
+/* A log that cannot be shown is no failure: the verdict has said why. */
+static bool read_games(const struct class *class, const struct student *student, struct log_view *view)
+{
+    const struct view_request request = {.validate = {.rules = class->problem->rules,
+                                                      .no_audit = true,
+                                                      .no_reward_check = !class->problem->check_rewards,
+                                                      .threads = 1},
+                                         .games = FEEDBACK_GAMES,
+                                         .moves = FEEDBACK_MOVES};
+    struct error error;
+    AUTO_CLOSE const int fd = open(class_path(class, student, "games.txt").text, O_RDONLY | O_CLOEXEC);
+    return fd >= 0 && log_view_read(fd, &request, view, &error);
+}
+
+static void read_output(const char *path, struct strbuf *text)
+{
+    struct error absent;
+    if (!text->length)
+        file_read(path, OUTPUT_LIMIT, text, &absent);
+}
+
+/* Which pages change is known only after the runs, so an edit to one is kept and does not stop the command.
+ */
+static bool replace_feedback(const struct class *class, struct student *student, const struct strbuf *page,
+                             struct error *error)
+{
+    static const char name[] = "feedback.html";
+    const struct class_path folder = class_path(class, student, ""), path = class_path(class, student, name);
+    enum checksum_state state;
+    if (!checksums_state(folder.text, name, &state, error) ||
+        (state == CHECKSUM_EDITED && !(student->edited_feedback = file_set_aside(path.text, error))))
+        return false;
+    file_remove_drafts(path.text);
+    return checksums_record(folder.text, name, hash_of(strbuf_text(page), page->length), error) &&
+           file_replace_text(path.text, page, error);
+}
+
+bool views_save_feedback(const struct class *class, struct student *student, struct error *error)
+{
+    AUTO_STRBUF struct strbuf out = {0}, who = {0}, title = {0};
+    AUTO(log_view_free) struct log_view view = {0};
+    const struct person person = student_person(student);
+    person_write(&who, &person);
+    strbuf_printf(&title, "%s · %s", strbuf_text(&who), class->problem->title);
+    read_output(class_path(class, student, "build.txt").text, &student->result.build_output);
+    read_output(class_path(class, student, "errors.txt").text, &student->result.error_output);
+    const struct page page = {.title = strbuf_text(&title),
+                              .viewer = read_games(class, student, &view),
+                              .extra = result_html_assets};
+    page_begin(&out, &page);
+    html_add(&out, "<header><h1>%s</h1><p>Feedback for <b>%s</b></p>", class->problem->title,
+             strbuf_text(&who));
+    write_timing(&out, class, student);
+    html_add(&out, "</header>\n");
+    const struct result shown = result_for_student(&student->result);
+    result_html(&out, &shown,
+                (struct result_html_options){.hide_seed = true,
+                                             .fold_summary = page.viewer,
+                                             .fold_details = page.viewer && view.validation.fault_count});
+    if (page.viewer) {
+        viewer_write(&out, &view);
+        viewer_write_totals(&out, &view);
+    }
+    page_end(&out, &page);
+    return replace_feedback(class, student, &out, error);
+}
+
+/* ---- grades.csv ---- */
+
+static const enum metric listed_metrics[] = {METRIC_MEAN_SCORE,       METRIC_MAX_TILE,
+                                             METRIC_WIN_RATE,         METRIC_SOLVED_PERCENT,
+                                             METRIC_MOVES_PER_SECOND, METRIC_CPU_SECONDS};
+
+static const char *const first_headings[] = {"student", "name", "verdict", "grade", "full_marks", NULL};
+static const char *const last_headings[] = {"penalties", "days_late", "handed_in", "language",
+                                            "official",  "message",   NULL};
+
+/* No criterion may pass for one of the fixed columns. */
+static void write_criterion_heading(struct csv_writer *writer, const char *name)
+{
+    bool taken = false;
+    for (const char *const *heading = first_headings; *heading; heading++)
+        taken |= strcasecmp(name, *heading) == 0;
+    for (const char *const *heading = last_headings; *heading; heading++)
+        taken |= strcasecmp(name, *heading) == 0;
+    for (size_t i = 0; i < COUNT_OF(listed_metrics); i++)
+        taken |= strcasecmp(name, metric_names[listed_metrics[i]]) == 0;
+    char heading[64];
+    snprintf(heading, sizeof heading, "%.32s (points)", name);
+    csv_add_text(writer, taken ? heading : name);
+}
+
+static void write_header(struct csv_writer *writer, const struct class *class, unsigned measured)
+{
+    for (const char *const *heading = first_headings; *heading; heading++)
+        csv_add_text(writer, *heading);
+    for (size_t i = 0; i < class->rubric.criterion_count; i++)
+        write_criterion_heading(writer, class->rubric.criteria[i].name);
+    for (size_t i = 0; i < COUNT_OF(listed_metrics); i++)
+        if (measured & METRIC_BIT(listed_metrics[i]))
+            csv_add_text(writer, metric_names[listed_metrics[i]]);
+    csv_add_row(writer, last_headings);
+}
+
+static void write_row(struct csv_writer *writer, const struct class *class, const struct student *student,
+                      unsigned measured)
+{
+    const struct result *result = &student->result;
+    const double grade = result_grade(result);
+    csv_add_text(writer, student->id);
+    csv_add_text(writer, student->name);
+    csv_add_text(writer, verdict_names[result->verdict]);
+    csv_add_number(writer, grade, 2);
+    csv_add_number(writer, result->marks.full, 2);
+    for (size_t i = 0; i < class->rubric.criterion_count; i++)
+        csv_add_number(writer, isnan(grade) ? NAN : formula_round(result->marks.criteria[i].points, 2), 2);
+    for (size_t i = 0; i < COUNT_OF(listed_metrics); i++) {
+        const enum metric metric = listed_metrics[i];
+        if (measured & METRIC_BIT(metric))
+            csv_add_number(writer,
+                           metrics_have(&result->metrics, metric) ? result->metrics.value[metric] : NAN,
+                           metric == METRIC_MAX_TILE || metric == METRIC_MOVES_PER_SECOND ? 0 : 2);
+    }
+    AUTO_STRBUF struct strbuf penalties = {0};
+    for (const struct mark *mark = result->marks.penalties;
+         mark < result->marks.penalties + result->marks.penalty_count; mark++)
+        if (!*mark->unmeasured)
+            strbuf_printf(&penalties, "%s%s (%g%%)", penalties.length ? ", " : "", mark->name, mark->percent);
+    csv_add_text(writer, strbuf_text(&penalties));
+    csv_add_number(writer, ceil(student->days_late * 100 - 1e-9) / 100,
+                   2); /* up, so that late never reads as 0 */
+    const struct datetime_text handed_in = datetime_write(student->timing.handed_in, class->zone);
+    csv_add_row(writer,
+                CSV_NAMES(student->timing.handed_in ? handed_in.text : "", strbuf_text(&result->language),
+                          result->unofficial.count ? "no" : "yes", strbuf_text(&result->message)));
+}
+
+/* Excel needs the mark to read UTF-8, and scripts are better off without it, so ASCII gets none. */
+static void write_grades(struct strbuf *out, const struct class *class)
+{
+    AUTO_STRBUF struct strbuf table = {0};
+    struct csv_writer writer = {.out = &table};
+    unsigned measured = 0;
+    FOREACH_STUDENT (student, class)
+        measured |= student->result.metrics.measured;
+    write_header(&writer, class, measured);
+    FOREACH_STUDENT (student, class)
+        write_row(&writer, class, student, measured);
+    bool ascii = true;
+    for (size_t i = 0; i < table.length; i++)
+        ascii &= !(table.data[i] & 0x80);
+    strbuf_add_text(out, ascii ? "" : CSV_MARK);
+    strbuf_add(out, table.data, table.length);
+    out->failed |= table.failed;
+}
+
+bool views_save_class(struct class *class, struct error *error)
+{
+    AUTO_STRBUF struct strbuf grades = {0}, page = {0};
+    AUTO(overview_free) struct overview overview = {0};
+    if (!overview_make(class, &overview))
+        return error_no_memory(error);
+    write_grades(&grades, class);
+    views_write_class_page(&page, class, &overview);
+    return checksums_write(class->folder, GRADES_FILE, &grades, &class->notes, error) &&
+           file_replace_text(class_path(class, NULL, "index.html").text, &page, error);
+}

@@ -1,0 +1,128 @@
+#include "judge/grading.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include "judge/agents/agent.h"
+#include "judge/build/toolchain.h"
+#include "judge/kinds/kind.h"
+#include "judge/kinds/log_check.h"
+#include "validator/engine/random.h"
+#include "validator/support/format.h"
+
+static const struct kind *const kinds[PROBLEM_KINDS] = {
+    [PROBLEM_RECORD] = &kind_record,       [PROBLEM_SOLVE] = &kind_solve, [PROBLEM_PLAY] = &kind_play,
+    [PROBLEM_ADVERSARY] = &kind_adversary, [PROBLEM_DUEL] = &kind_duel,
+};
+
+static void name_result(const struct grading *grading, const char *submission, struct result *result)
+{
+    const struct problem *problem = grading->problem;
+    strbuf_add_text(&result->problem, problem->name);
+    strbuf_add_text(&result->kind, problem_kind_names[problem->kind]);
+    strbuf_add_text(&result->rules, problem->rules->spec.name);
+    strbuf_add_text(&result->submission, submission);
+    metrics_set(&result->metrics, METRIC_DAYS_LATE, grading->days_late);
+    if (grading_games(grading) != problem->games)
+        string_list_printf(&result->unofficial, "A trial of %d, where the problem asks for %d %s.",
+                           grading->games, problem->games,
+                           problem->kind == PROBLEM_SOLVE ? "questions" : "games");
+}
+
+bool grading_begin(const struct grading *grading, const char *submission, struct result *result)
+{
+    name_result(grading, submission, result);
+    result->calibration = grading->calibration;
+    if (grading->tier == BOX_TIER_NONE)
+        string_list_add(&result->unofficial, "It ran with no sandbox.");
+    const struct kind *kind = kinds[grading->problem->kind];
+    result->seeded = kind->seeded;
+    result->seed = result->seeded ? grading->seed : 0;
+    struct error error;
+    return !result->seeded || grading->seeded || random_fresh_seed(&result->seed, &error) ||
+           result_fail(result, VERDICT_JE, "The judge has no seed: %s.", error.message);
+}
+
+bool grading_check_submission(const struct problem *problem, const char *submission, struct error *error)
+{
+    const struct kind *kind = kinds[problem->kind];
+    const char *kind_name = problem_kind_names[problem->kind], *agent = program_builtin_name(submission);
+    if (agent && !kind->check_builtin)
+        return error_set(error, "a problem of kind \"%s\" takes a program, not a built-in agent", kind_name);
+    if (agent)
+        return kind->check_builtin(problem, agent, error);
+    if (kind->check_builtin && access(submission, F_OK) != 0 && agent_check_untrusted(submission, error))
+        return error_set(error, "there is no file %s; for the built-in agent, write builtin:%s", submission,
+                         submission);
+    struct stat status;
+    if (stat(submission, &status) != 0 || access(submission, R_OK) != 0)
+        return error_errno(error, "%s", submission);
+    return S_ISDIR(status.st_mode) || S_ISREG(status.st_mode) ||
+           error_set(error, "%s is neither a folder nor a regular file", submission);
+}
+
+bool grading_check_prepared(const struct problem *problem, struct error *error)
+{
+    const struct kind *kind = kinds[problem->kind];
+    return !kind->check_prepared || kind->check_prepared(problem, error);
+}
+
+static bool check_prepared(const struct problem *problem, struct result *result)
+{
+    struct error error;
+    return grading_check_prepared(problem, &error) ||
+           result_fail(result, VERDICT_JE, "The judge is not ready for this problem: %s", error.message);
+}
+
+bool grade_submission(const struct grading *grading, const char *submission, struct result *result,
+                      struct error *error)
+{
+    if (!grading_check_submission(grading->problem, submission, error))
+        return false;
+    if (grading_begin(grading, submission, result) && check_prepared(grading->problem, result)) {
+        AUTO_PROGRAM struct program *program = program_build(grading, submission, result);
+        if (program) {
+            kinds[grading->problem->kind]->run(grading, program, result);
+            toolchain_take_blame(grading, result);
+        }
+    }
+    result_apply_rubric(result, &grading->problem->rubric);
+    return true;
+}
+
+/* A pipe is copied, since the result keeps its games. */
+static bool keep_log(int fd, double limit_mb, struct result *result, struct error *error)
+{
+    struct stat status;
+    if (fstat(fd, &status) != 0)
+        return error_errno(error, "cannot read it");
+    if (S_ISREG(status.st_mode)) {
+        const int own = fcntl(fd, F_DUPFD_CLOEXEC, 0);
+        result->games = fdopen(own, "r");
+        if (!result->games)
+            cleanup_close(&own);
+        return result->games || error_errno(error, "cannot read it");
+    }
+    result->games = scratch_file();
+    if (result->games && scratch_copy(fd, fileno(result->games), (uint64_t)(limit_mb * BOX_MB)))
+        return true;
+    return errno == EFBIG
+               ? error_set(error, "the log is over this problem's %s MB", format_number(limit_mb).text)
+               : error_errno(error, "cannot read it into a temporary file");
+}
+
+bool grade_log(const struct grading *grading, int fd, const char *name, struct result *result,
+               struct error *error)
+{
+    const struct problem *problem = grading->problem;
+    if (problem->kind == PROBLEM_SOLVE)
+        return error_set(error, "%s asks questions and plays no games, so it has no log to grade",
+                         problem->name);
+    name_result(grading, name, result);
+    string_list_add(&result->unofficial, "Only a log was graded: no program was run.");
+    if (!keep_log(fd, problem->limits[CLASS_NATIVE].output_mb, result, error) ||
+        !log_check(grading, name, 0, result, error))
+        return error_prefix(error, "%s", name);
+    result_apply_rubric(result, &problem->rubric);
+    return true;
+}

@@ -1,0 +1,85 @@
+#include "judge/kinds/log_check.h"
+
+#include <inttypes.h>
+
+#include "validator/support/text.h"
+#include "validator/validate/report.h"
+
+static void count_game(void *tally, const struct game_outcome *game)
+{
+    tally_add(tally, game);
+}
+
+/* A sentence of the validator's, with its full stop. */
+static void add_sentence(struct strbuf *out, const char *lead, const char *sentence)
+{
+    strbuf_add_text(out, lead);
+    text_add_line(out, sentence);
+    if (*sentence && !strchr(".?!", sentence[strlen(sentence) - 1]))
+        strbuf_add_char(out, '.');
+}
+
+static void reject_faults(const struct validation *validation, struct result *result)
+{
+    const struct fault *first = &validation->faults[0];
+    const uint64_t faulty = validation->games - validation->summary.games;
+    result_set_verdict(result, VERDICT_WA,
+                       "%" PRIu64 " of %" PRIu64 " game%s break%s the rules. Game %" PRIu64 ", move %" PRIu32,
+                       faulty, validation->games, text_plural(validation->games), faulty == 1 ? "s" : "",
+                       first->game, first->move);
+    add_sentence(&result->message, ": ", first->message);
+    if (validation->diagnosis)
+        add_sentence(&result->message, " Likely cause: ", validation->diagnosis);
+}
+
+static void judge_validation(const struct grading *grading, const struct validation *validation,
+                             struct result *result)
+{
+    const int wanted = grading_games(grading);
+    if (validation->verdict == LOG_INVALID) {
+        reject_faults(validation, result);
+    } else if (validation->games != (uint64_t)wanted) {
+        result_set_verdict(result, VERDICT_WA,
+                           "The log holds %" PRIu64
+                           " game%s, and must hold exactly %d: play and save as many "
+                           "as --total=%d asks for.",
+                           validation->games, text_plural(validation->games), wanted, wanted);
+    } else if (validation->verdict == LOG_SUSPECT) {
+        AUTO_STRBUF struct strbuf finding = {0};
+        add_sentence(&finding, "Every move is legal, but the new tiles are not as random as the rules ask: ",
+                     validation->audit.item[0].message);
+        if (grading->problem->audit == AUDIT_REJECT)
+            result_set_verdict(result, VERDICT_WA, "%s", strbuf_text(&finding));
+        else
+            string_list_add(&result->warnings, strbuf_text(&finding));
+    }
+}
+
+bool log_check(const struct grading *grading, const char *name, double cpu_seconds, struct result *result,
+               struct error *error)
+{
+    const struct problem *problem = grading->problem;
+    AUTO(tally_free) struct tally tally = {0};
+    const struct validate_options options = {.rules = problem->rules,
+                                             .no_audit = problem->audit == AUDIT_OFF,
+                                             .no_reward_check = !problem->check_rewards,
+                                             .threads = grading->threads,
+                                             .on_game = count_game,
+                                             .context = &tally};
+    AUTO(validation_free) struct validation validation = {0};
+    grading_progress(grading, "Checking the games", 0.9);
+    lseek(fileno(result->games), 0, SEEK_SET);
+    if (!validate_log(fileno(result->games), &options, &validation, error)) {
+        if (validation.failure == VALIDATE_SYSTEM)
+            result_set_verdict(result, VERDICT_JE, "The judge could not check the log: %s.", error->message);
+        return validation.failure == VALIDATE_SYSTEM;
+    }
+    if (cpu_seconds > 0 && validation.verdict != LOG_INVALID)
+        metrics_set(&result->metrics, METRIC_MOVES_PER_SECOND, (double)validation.moves / cpu_seconds);
+    if (validation.verdict != LOG_VALID)
+        validation_write_faults(&result->details, &validation, name, false);
+    cJSON_AddItemToObject(result_findings(result), "validation", validation_to_json(&validation, name));
+    if (result_take_games(result, problem->rules, &tally))
+        judge_validation(grading, &validation, result);
+    return true;
+}

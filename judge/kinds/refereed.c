@@ -1,0 +1,147 @@
+#include "judge/kinds/refereed.h"
+
+#include <math.h>
+
+#include "judge/kinds/refereed_report.h"
+#include "judge/referee/referee.h"
+#include "validator/support/format.h"
+
+#define FIRST_FRACTION 0.2 /* of the whole road; unpacking and building come before */
+
+struct sitting {
+    const struct grading *grading;
+    struct result *result;
+    struct seat *submission;
+    struct seat *opponents[PROBLEM_OPPONENT_LIMIT];
+    size_t opponent_count;
+    struct tally tally;
+    struct showing overall, against[PROBLEM_OPPONENT_LIMIT];
+};
+
+static void sitting_free(struct sitting *sitting)
+{
+    seat_free(&sitting->submission);
+    for (size_t i = 0; i < sitting->opponent_count; i++)
+        seat_free(&sitting->opponents[i]);
+    tally_free(&sitting->tally);
+}
+
+static bool take_seats(struct sitting *sitting, const struct program *program,
+                       const struct opponents *opponents)
+{
+    const struct rules *rules = sitting->grading->problem->rules;
+    const int threads = sitting->grading->threads;
+    for (size_t i = 0; opponents && i < opponents->count; i++) {
+        struct seat *seat =
+            seat_for_agent(opponents->agent[i], rules, AGENT_PLAYER, threads, sitting->result);
+        if (!seat)
+            return false;
+        seat->name = opponents->log_names.item[i];
+        sitting->opponents[sitting->opponent_count++] = seat;
+    }
+    sitting->submission = seat_for_submission(program, rules, opponents ? AGENT_ADVERSARY : AGENT_PLAYER,
+                                              threads, sitting->result);
+    if (sitting->submission)
+        sitting->submission->alone = !opponents;
+    return sitting->submission;
+}
+
+static struct fixture make_fixture(void *context, uint64_t index)
+{
+    const struct sitting *sitting = context;
+    struct fixture fixture = {sitting->submission, NULL, index + 1, sitting->result->seed, index + 1};
+    if (sitting->opponent_count) {
+        fixture.player = sitting->opponents[index % sitting->opponent_count];
+        fixture.adversary = sitting->submission;
+    }
+    return fixture;
+}
+
+static void show_progress(const struct sitting *sitting)
+{
+    const uint64_t done = sitting->overall.summary.games, games = grading_games(sitting->grading);
+    if (!done || done * 100 / games > (done - 1) * 100 / games)
+        grading_progress(sitting->grading, "Playing",
+                         FIRST_FRACTION + (1 - FIRST_FRACTION) * (double)done / (double)games);
+}
+
+static bool games_not_kept(struct result *result)
+{
+    return result_fail_errno(result, "The judge could not keep the games in a temporary file");
+}
+
+static bool keep_game(void *context, const struct live_game *game)
+{
+    struct sitting *sitting = context;
+    struct result *result = sitting->result;
+    const struct game_outcome outcome = live_game_outcome(game);
+    tally_add(&sitting->tally, &outcome);
+    showing_add(&sitting->overall, &outcome);
+    if (sitting->opponent_count)
+        showing_add(&sitting->against[(game->fixture.number - 1) % sitting->opponent_count], &outcome);
+    show_progress(sitting);
+    if (!result->games)
+        result->games = scratch_file();
+    return (result->games && fwrite(game->log.data, game->log.length, 1, result->games) == 1) ||
+           games_not_kept(result);
+}
+
+static void take_speed(const struct seat *seat, struct result *result)
+{
+    cJSON *findings = result_findings(result);
+    cJSON_AddNumberToObject(findings, "moves", (double)seat->moves);
+    json_add_rounded(findings, "charged_seconds", seat->cpu_seconds, 6);
+    json_add_rounded(findings, "startup_seconds", seat->startup_seconds, 6);
+    if (seat->moves)
+        metrics_set(&result->metrics, METRIC_MOVES_PER_SECOND,
+                    (double)seat->moves / fmax(seat->cpu_seconds, 1e-6));
+}
+
+static void tell_how_far(const struct sitting *sitting)
+{
+    const struct seat *seat = sitting->submission;
+    struct result *result = sitting->result;
+    if (result->verdict == VERDICT_TLE && seat->moves && !seat_is_too_slow(seat, 0) &&
+        result->metrics.value[METRIC_CPU_SECONDS] >= seat->limits.cpu_seconds)
+        strbuf_printf(
+            &result->message, " By then it had made %s moves, at %s a second, and finished %s of %s games.",
+            format_number((double)seat->moves).text,
+            format_number(result->metrics.value[METRIC_MOVES_PER_SECOND]).text,
+            format_number((double)seat->games).text, format_number(grading_games(sitting->grading)).text);
+}
+
+void refereed_run(const struct grading *grading, const struct program *program,
+                  const struct opponents *opponents, struct result *result)
+{
+    const struct rules *rules = grading->problem->rules;
+    AUTO(sitting_free) struct sitting sitting = {.grading = grading, .result = result};
+    if (!take_seats(&sitting, program, opponents))
+        return;
+    show_progress(&sitting);
+    const bool played = referee_play(&(struct referee){.rules = rules,
+                                                       .games = grading_games(grading),
+                                                       .result = result,
+                                                       .fixture = make_fixture,
+                                                       .finished = keep_game,
+                                                       .context = &sitting});
+    if (result->verdict == VERDICT_JE)
+        return;
+    seat_finish(sitting.submission);
+    take_speed(sitting.submission, result);
+    if (result->games && fflush(result->games) != 0)
+        games_not_kept(result);
+    if (!played) {
+        tell_how_far(&sitting);
+    } else if (result_take_games(result, rules, &sitting.tally)) {
+        refereed_report_luck(result, rules, &sitting.overall);
+        if (opponents)
+            refereed_report_opponents(result, rules, opponents, sitting.against);
+    }
+}
+
+bool refereed_check_builtin(const struct problem *problem, const char *spec, enum agent_role role,
+                            struct error *error)
+{
+    AUTO(agent_free) struct agent *agent = agent_new(spec, problem->rules, role, error);
+    return agent && (role == AGENT_PLAYER || agent_check_adversary(agent, error));
+}

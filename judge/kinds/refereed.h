@@ -1,0 +1,16 @@
+/* What the refereed kinds share: one submission plays the problem's games, and they make its result. */
+#pragma once
+
+#include "judge/kinds/opponents.h"
+#include "judge/referee/seat.h"
+
+/*
+ * As a kind's `run`. With `opponents` the submission is the adversary, and they take the games in turn.
+ * With NULL it is the player, against the random environment.
+ */
+void refereed_run(const struct grading *grading, const struct program *program,
+                  const struct opponents *opponents, struct result *result);
+
+/* As a kind's `check_builtin`. */
+bool refereed_check_builtin(const struct problem *problem, const char *spec, enum agent_role role,
+                            struct error *error);

@@ -1,0 +1,149 @@
+/*
+ * The `solve` kind: the program answers questions about a small game.
+ *
+ * It gets them all at once, and then the end of its input, so it need not flush. A solver does not say when
+ * its tree is built: the CPU time until the first answer arrives counts as the tree's.
+ */
+#include "judge/kinds/kind.h"
+
+#include <math.h>
+#include <poll.h>
+
+#include "judge/kinds/solve_sheet.h"
+#include "validator/support/format.h"
+
+struct exam {
+    struct sheet *sheet;
+    struct box *box;
+    const char *unsent;
+    size_t unsent_length;
+    uint64_t room; /* for more output */
+    bool flooded;
+    int failure;                      /* an errno of the judge's own */
+    double first_answer, last_answer; /* on the program's CPU clock */
+};
+
+static void send_questions(struct exam *exam)
+{
+    const ssize_t wrote = write(box_input(exam->box), exam->unsent, exam->unsent_length);
+    if (wrote < 0 && errno != EAGAIN && errno != EINTR)
+        exam->failure = errno;
+    if (wrote <= 0)
+        return;
+    exam->unsent += wrote;
+    exam->unsent_length -= wrote;
+    if (!exam->unsent_length)
+        box_close_input(exam->box);
+}
+
+/* False once the output has ended. */
+static bool receive_answers(struct exam *exam)
+{
+    char bytes[1 << 16];
+    const ssize_t length = read(box_output(exam->box), bytes, sizeof bytes);
+    if (length < 0) {
+        exam->failure = errno == EAGAIN || errno == EINTR ? 0 : errno;
+        return true;
+    }
+    exam->flooded = (uint64_t)length > exam->room;
+    exam->room -= exam->flooded ? exam->room : (uint64_t)length;
+    const size_t before = exam->sheet->timed;
+    const double now = box_cpu_seconds(exam->box);
+    sheet_take(exam->sheet, bytes, length, length == 0);
+    if (exam->sheet->timed > before) {
+        exam->first_answer = before ? exam->first_answer : now;
+        exam->last_answer = now;
+    }
+    return length > 0;
+}
+
+/* The box's own limits end the output of a program that hangs. */
+static void hold_exam(struct exam *exam)
+{
+    for (bool open = true; open && !exam->flooded && !exam->failure;) {
+        struct pollfd events[] = {{box_output(exam->box), POLLIN, 0},
+                                  {exam->unsent_length ? box_input(exam->box) : -1, POLLOUT, 0}};
+        if (poll(events, COUNT_OF(events), -1) < 0 && errno != EINTR)
+            exam->failure = errno;
+        if (events[0].revents)
+            open = receive_answers(exam);
+        if (events[1].revents)
+            send_questions(exam);
+    }
+    if (exam->flooded || exam->failure)
+        box_kill(exam->box);
+    box_close_input(exam->box);
+}
+
+static void conclude(const struct exam *exam, const struct limits *limits, struct result *result)
+{
+    const struct sheet *sheet = exam->sheet;
+    struct box_report report;
+    box_wait(exam->box, &report);
+    const bool ended_well = result_take_report(result, &report);
+    errno = exam->failure;
+    if (exam->failure) {
+        result_set_errno(result, "The judge lost its pipes to the program");
+    } else if (exam->flooded && report.verdict < BOX_OLE) {
+        result_set_verdict(
+            result, VERDICT_OLE,
+            "The program printed more than %s MB. Print one line for each question, and stop at "
+            "the end of the input.",
+            format_number(limits->output_mb).text);
+    } else if (ended_well) {
+        if (sheet->answered) {
+            metrics_set(&result->metrics, METRIC_TREE_SECONDS, exam->first_answer);
+            metrics_set(&result->metrics, METRIC_MS_PER_QUESTION,
+                        1000 * fmax(exam->last_answer - exam->first_answer, 0) / (double)sheet->answered);
+        }
+        sheet_report(sheet, result);
+    } else if (report.verdict != BOX_JE) {
+        strbuf_printf(
+            &result->message, " It had answered %zu of the %zu questions%s.", sheet->answered, sheet->count,
+            sheet->answered == sheet->count ? ": it must exit with status 0 when its input ends" : "");
+    }
+}
+
+static void examine(const struct program *program, struct sheet *sheet, struct result *result)
+{
+    AUTO_STRBUF struct strbuf text = {0};
+    for (size_t i = 0; i < sheet->count; i++) {
+        question_write(&text, sheet->tree->rules, &sheet->questions[i]);
+        strbuf_add_char(&text, '\n');
+    }
+    if (text.failed) {
+        (void)result_no_memory(result);
+        return;
+    }
+    struct box_report failure;
+    AUTO(box_close) struct box *box = program_start(program, NULL, &failure);
+    if (!box) {
+        result_take_report(result, &failure);
+        return;
+    }
+    struct exam exam = {.sheet = sheet,
+                        .box = box,
+                        .unsent = text.data,
+                        .unsent_length = text.length,
+                        .room = (uint64_t)(program->limits->output_mb * BOX_MB)};
+    hold_exam(&exam);
+    conclude(&exam, program->limits, result);
+}
+
+static void run_solve(const struct grading *grading, const struct program *program, struct result *result)
+{
+    struct error error;
+    grading_progress(grading, "Solving the game", 0.3);
+    AUTO_TREE struct tree *tree = tree_solve(grading->problem->rules, &error);
+    AUTO_SHEET struct sheet sheet = {0};
+    if (!tree) {
+        result_set_verdict(result, VERDICT_JE, "The judge %s.", error.message);
+    } else if (!sheet_open(&sheet, tree, result->seed, grading_games(grading))) {
+        (void)result_no_memory(result);
+    } else {
+        grading_progress(grading, "Asking questions", 0.5);
+        examine(program, &sheet, result);
+    }
+}
+
+const struct kind kind_solve = {.run = run_solve, .seeded = true};

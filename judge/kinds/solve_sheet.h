@@ -1,0 +1,43 @@
+/* The answer sheet of a `solve` problem: what a program printed, matched to the questions and marked. */
+#pragma once
+
+#include "judge/agents/solver/question_generator.h"
+#include "judge/result/result.h"
+
+struct reply {
+    bool given;
+    bool quoted;              /* it repeats its question, and so no later line replaces it */
+    bool misquoted;           /* it repeats a question that was not asked there */
+    uint8_t flaw[RECKONINGS]; /* enum flaw */
+    size_t text;              /* where its line starts in the sheet's `texts` */
+};
+
+struct sheet {
+    const struct tree *tree;
+    size_t count;
+    struct question *questions;
+    struct reply *replies;
+    size_t next;        /* the question that the next answer is for */
+    size_t answered;    /* under `next` if some were passed over */
+    size_t surplus;     /* answers after the last, and second answers to one question */
+    size_t skipped;     /* lines that are no answer, blank ones aside */
+    size_t lines;       /* in the form of an answer */
+    size_t titles;      /* of those, the first few, which have no values and may be no answers */
+    size_t timed;       /* rises with each line that is marked, those aside */
+    struct strbuf kept; /* all of those lines, if there are titles; each ends with a NUL */
+    struct strbuf last_skipped;
+    struct strbuf texts;
+    struct line_cutter cutter;
+};
+
+#define AUTO_SHEET AUTO(sheet_close)
+
+/* Draws the questions into a zeroed sheet. False if memory ran out. Call sheet_close either way. */
+bool sheet_open(struct sheet *sheet, const struct tree *tree, uint64_t seed, size_t count);
+void sheet_close(struct sheet *sheet);
+
+/* Takes the program's output in pieces of any size. Call it with `last` once the output has ended. */
+void sheet_take(struct sheet *sheet, const char *bytes, size_t length, bool last);
+
+/* Sets solved_percent, the summary, the wrong answers and the findings; or WA, if no answer is right. */
+void sheet_report(const struct sheet *sheet, struct result *result);

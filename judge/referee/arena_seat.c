@@ -1,0 +1,253 @@
+/*
+ * A boxed program in a seat, speaking the course's arena protocol. That sends no boards, so
+ * before each question the program is told the moves that it has not seen. One that was started
+ * again gets the whole game.
+ */
+#include <inttypes.h>
+
+#include "judge/referee/arena_line.h"
+#include "judge/referee/link.h"
+#include "judge/referee/own_tiles.h"
+
+#define AGENT_ADVICE                                                                                         \
+    "The course's framework has agents only with both of its options: give submission.json "                 \
+    "\"arguments\": [\"--shell\", \"--play=\", \"--evil=\"]."
+
+struct arena_seat {
+    struct seat seat;
+    char agent[ARENA_AGENT_LIMIT + 1];
+    uint32_t run; /* how often the program has been started */
+    struct own_tiles tiles;
+    struct link link;
+};
+
+/* Answers may come in any order. They are judged in the order asked, so that a failure is the first's. */
+struct reply {
+    enum {
+        REPLY_OWED,
+        REPLY_MOVE,
+        REPLY_MALFORMED,
+        REPLY_REJECT,
+    } kind;
+    struct quote line;
+};
+
+static const char *role_name(const struct seat *seat)
+{
+    return seat->role == AGENT_PLAYER ? "player" : "adversary";
+}
+
+static bool reject(struct arena_seat *own)
+{
+    link_reject(&own->link);
+    return false;
+}
+
+static bool take_login(struct arena_seat *own, struct line rest)
+{
+    struct seat *seat = &own->seat;
+    struct arena_login login;
+    struct error error;
+    if (!arena_read_login(rest, &login, &error)) {
+        result_set_verdict(seat->result, VERDICT_WA, "The program could not log in: %s.", error.message);
+        return reject(own);
+    }
+    memcpy(own->agent, login.agent[seat->role], sizeof own->agent);
+    if (!*own->agent) {
+        result_set_verdict(
+            seat->result, VERDICT_WA,
+            "The program logged in with no %s: no agent's role starts with \"%c\". " AGENT_ADVICE,
+            role_name(seat), seat->role == AGENT_PLAYER ? 'p' : 'e');
+        return reject(own);
+    }
+    link_ready(&own->link);
+    return true;
+}
+
+static bool start(struct arena_seat *own)
+{
+    struct link *link = &own->link;
+    struct error error;
+    if (own->seat.role == AGENT_ADVERSARY && !arena_check_rules(own->seat.rules, &error)) {
+        own->seat.spent = true;
+        return result_fail(own->seat.result, VERDICT_WA, "The program must speak the play protocol: %s.",
+                           error.message);
+    }
+    own->run++;
+    if (!link_start(link))
+        return false;
+    strbuf_add_text(&link->outgoing, "@ login\n");
+    if (!link_send(link, 0))
+        return false;
+    for (struct line line; link_read(link, &line); link->chatter = line_quote(line)) {
+        const struct arena_line read = arena_line_read(line);
+        if (read.kind == ARENA_COMMAND && line_is(read.word, "login"))
+            return take_login(own, read.rest);
+    }
+    return false;
+}
+
+/* The first move after the last question is the program's own. */
+static void write_news(struct arena_seat *own, const struct live_game *game)
+{
+    arena_write_moves(&own->link.outgoing, game, game->told[own->seat.role].offset, 1);
+}
+
+static void write_question(struct arena_seat *own, struct live_game *game)
+{
+    struct strbuf *out = &own->link.outgoing;
+    const enum agent_role role = own->seat.role;
+    if (game->told[role].run == own->run) {
+        write_news(own, game);
+    } else {
+        strbuf_printf(out, "#%" PRIu64 " open %s:%s\n", game->fixture.number,
+                      role == AGENT_PLAYER ? own->agent : "opponent",
+                      role == AGENT_PLAYER ? "opponent" : own->agent);
+        arena_write_moves(out, game, 0, 0);
+    }
+    game->told[role] = (struct told){own->run, game->log.length};
+    strbuf_printf(out, "#%" PRIu64 " ?\n", game->fixture.number);
+}
+
+/* Files a line under its game. False if it ends the program. */
+static bool take_line(struct arena_seat *own, struct line line, struct live_game *const *games,
+                      struct reply *replies, size_t count)
+{
+    const struct arena_line read = arena_line_read(line);
+    if (read.kind == ARENA_NOTE && line_is(read.word, "exception")) {
+        result_set_verdict(own->seat.result, VERDICT_WA, "The program reported an exception: \"%s\".",
+                           line_quote(read.rest).text);
+        return reject(own);
+    }
+    if (*line.text != '#' || read.kind == ARENA_REQUEST ||
+        (read.kind == ARENA_OPEN && line_is(read.rest, "accept")))
+        return true;
+    const bool rejects = read.kind == ARENA_OPEN && line_is(read.rest, "reject");
+    for (size_t i = 0; i < count && (rejects || read.kind == ARENA_MOVE); i++) {
+        if (games[i]->fixture.number != read.game || replies[i].kind != REPLY_OWED)
+            continue;
+        replies[i].kind = rejects                                ? REPLY_REJECT
+                          : arena_read_move(read.rest, games[i]) ? REPLY_MOVE
+                                                                 : REPLY_MALFORMED;
+        if (replies[i].kind != REPLY_MOVE || !live_game_allows(games[i]))
+            replies[i].line = line_quote(line);
+        own->link.pending--;
+        return true;
+    }
+    result_set_verdict(own->seat.result, VERDICT_WA,
+                       "The program wrote \"%s\", which answers no question. Each \"#ID ?\" takes one line, "
+                       "\"#ID MOVE\", and the other side's moves take none.",
+                       line_quote(line).text);
+    return reject(own);
+}
+
+static bool check_reply(struct arena_seat *own, const struct live_game *game, const struct reply *reply)
+{
+    if (reply->kind == REPLY_MOVE && live_game_allows(game))
+        return true;
+    char sent[32];
+    snprintf(sent, sizeof sent, "#%" PRIu64 " ?\n", game->fixture.number);
+    const char *form = reply->kind == REPLY_REJECT ? "it must accept every game that names its agent"
+                                                   : arena_move_form(game);
+    link_reject_answer(&own->link, game, sent, reply->line.text, reply->kind == REPLY_MOVE ? NULL : form);
+    return false;
+}
+
+static bool check_tile(struct arena_seat *own, const struct live_game *game)
+{
+    struct seat *seat = &own->seat;
+    AUTO_STRBUF struct strbuf finding = {0};
+    if (!seat->draws_tiles ||
+        own_tiles_add(&own->tiles, game->rules, &game->position, game->answer.placement.tile, &finding))
+        return true;
+    if (finding.failed)
+        return result_no_memory(seat->result);
+    seat->spent = true;
+    result_set_verdict(seat->result, VERDICT_WA,
+                       "The adversary's %s. It chooses the cell, but must draw the tile at random.",
+                       finding.data);
+    return reject(own);
+}
+
+static size_t ask_program(struct seat *seat, struct live_game *const *games, size_t count)
+{
+    struct arena_seat *own = (struct arena_seat *)seat;
+    struct link *link = &own->link;
+    if (!link->box && !start(own))
+        return 0;
+    struct reply replies[BATCH_LIMIT];
+    for (size_t i = 0; i < count; i++) {
+        write_question(own, games[i]);
+        replies[i].kind = REPLY_OWED;
+    }
+    if (!link_send(link, count))
+        return 0;
+    for (size_t done = 0; done < count; done++, seat->moves++) {
+        for (struct line line; replies[done].kind == REPLY_OWED;)
+            if (!link_read(link, &line) || !take_line(own, line, games, replies, count))
+                return done;
+        if (!check_reply(own, games[done], &replies[done]))
+            return done;
+        if (!check_tile(own, games[done]))
+            return 0;
+    }
+    return count;
+}
+
+static void close_game(struct seat *seat, const struct live_game *game)
+{
+    struct arena_seat *own = (struct arena_seat *)seat;
+    if (!own->link.box || game->told[seat->role].run != own->run)
+        return;
+    write_news(own, game);
+    arena_write_close(&own->link.outgoing, game);
+}
+
+static void finish_program(struct seat *seat)
+{
+    struct arena_seat *own = (struct arena_seat *)seat;
+    if (!own->link.box)
+        return;
+    if (seat->draws_tiles)
+        string_list_add(&seat->result->warnings,
+                        "Over the arena protocol an adversary draws its own tiles, so the "
+                        "seed does not fix them. They were audited against the odds.");
+    strbuf_add_text(&own->link.outgoing, "@ exit\n");
+    link_finish(&own->link);
+}
+
+static void release_program(struct seat *seat)
+{
+    struct arena_seat *own = (struct arena_seat *)seat;
+    link_free(&own->link);
+    own_tiles_free(&own->tiles);
+}
+
+struct seat *seat_for_arena_program(const struct program *program, const struct rules *rules,
+                                    enum agent_role role, struct result *result)
+{
+    static const struct seat_kind kind = {
+        .ask = ask_program, .game_over = close_game, .finish = finish_program, .release = release_program};
+    static const struct link_wording wording = {
+        .ready = "\"@ login\"",
+        .flush = "after every line",
+        .owed = "Every \"#ID ?\" takes one line.",
+        .unready = "It was sent the line \"@ login\", as submission.json names the arena protocol. The "
+                   "course's framework speaks that only with the argument --shell.",
+    };
+    struct arena_seat *own = calloc(1, sizeof *own);
+    if (!own) {
+        (void)result_no_memory(result);
+        return NULL;
+    }
+    own->seat = (struct seat){&kind,
+                              rules,
+                              role,
+                              result,
+                              .name = "program",
+                              .draws_tiles = role == AGENT_ADVERSARY && own_tiles_apply(rules)};
+    own->link.seat = &own->seat;
+    own->link.program = program;
+    own->link.wording = &wording;
+    return &own->seat;
+}

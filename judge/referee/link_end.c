@@ -1,0 +1,245 @@
+/*
+ * How a link ends, and what the author is told. The verdict never depends on who noticed first: it is the
+ * first that applies of JE, SV, MLE, OLE, a wrong line, TLE and RTE.
+ */
+#include "judge/referee/link.h"
+
+#include <inttypes.h>
+#include <sys/ioctl.h>
+
+#include "validator/engine/board_text.h"
+#include "validator/support/format.h"
+#include "validator/support/text.h"
+
+#define EXIT_SECONDS 1.0 /* for a program to end once its input has */
+
+#define FLUSH_ADVICE " Flush standard output %s: fflush(stdout), std::cout.flush() or sys.stdout.flush()."
+
+static void end_box(struct link *link, struct box_report *report)
+{
+    shared_core_leave(&link->core, NULL);
+    box_kill(link->box);
+    box_wait(link->box, report);
+    box_close(&link->box);
+    link->earlier_cpu += report->cpu_seconds;
+    report->cpu_seconds = link->earlier_cpu;
+    link->seat->spent |= !link->ready || link->earlier_cpu >= link->seat->limits.cpu_seconds;
+}
+
+/* Takes in the report. Its verdict counts only if it is `least` or graver. */
+static void take_report(struct link *link, struct box_report *report, enum box_verdict least)
+{
+    struct result *result = link->seat->result;
+    if (report->verdict < least)
+        report->verdict = BOX_OK;
+    if (result_take_report(result, report) && result->verdict != VERDICT_AC)
+        result_add_error_tail(result);
+}
+
+static void stop(struct link *link, enum box_verdict least)
+{
+    struct box_report report;
+    link_charge(link);
+    end_box(link, &report);
+    take_report(link, &report, least);
+}
+
+void link_reject(struct link *link)
+{
+    stop(link, BOX_OLE);
+}
+
+void link_reject_answer(struct link *link, const struct live_game *game, const char *sent,
+                        const char *received, const char *form)
+{
+    struct result *result = link->seat->result;
+    const uint32_t move = game->position.moves + 1;
+    result_set_verdict(result, VERDICT_WA, "Game %" PRIu64 ", move %" PRIu32 ": the program answered \"%s\"",
+                       game->fixture.number, move, received);
+    if (form) {
+        strbuf_printf(&result->message, ", but %s. Write anything else to standard error.", form);
+    } else {
+        strbuf_add_text(&result->message, ": ");
+        live_game_explain(&result->message, game);
+        strbuf_add_char(&result->message, '.');
+    }
+    const bool placement = !form && position_tile_is_due(&game->position);
+    strbuf_printf(&result->details, "Game %" PRIu64 ", move %" PRIu32 "\n", game->fixture.number, move);
+    board_draw(
+        &result->details, game->rules, &game->position.board,
+        (struct board_style){.indent = "  ", .marked = placement ? 1U << game->answer.placement.cell : 0});
+    strbuf_printf(&result->details, "  Sent:     %s  Received: %s\n", sent, received);
+    link->seat->blamed = true;
+    link_reject(link);
+}
+
+/* Closes the input, and reads until the output ends or time is up. True if a line came. */
+static bool hang_up(struct link *link)
+{
+    const double deadline = link->waited + EXIT_SECONDS;
+    bool heard = false;
+    do {
+        if (!link->outgoing.length)
+            box_close_input(link->box);
+        for (struct line line; link_take_line(link, &line);)
+            heard = true;
+    } while (link->waited < deadline && link_pump(link) == LINK_WAITING);
+    return heard;
+}
+
+static const char *what_is_owed(const struct link *link)
+{
+    return link->ready ? "its answers" : link->wording->ready;
+}
+
+/* A program that is waiting for input while it owes output shows why when its input ends. */
+static void explain_silence(struct link *link)
+{
+    struct result *result = link->seat->result;
+    struct strbuf *message = &result->message;
+    const struct link_wording *wording = link->wording;
+    int unread = 0;
+    ioctl(box_input(link->box), FIONREAD, &unread);
+    if (link->start < link->end) {
+        strbuf_add_text(message, " Its last line has no newline. End every line with one, then flush.");
+    } else if (unread && link->ready) {
+        strbuf_add_text(message, " It has not read the batch from its standard input.");
+    } else if (hang_up(link)) {
+        strbuf_printf(message,
+                      " It sent %s only when its input was closed." FLUSH_ADVICE
+                      " Read no further than the batch before answering.",
+                      what_is_owed(link), wording->flush);
+    } else if (!link->ready && link->chatter.text[0]) {
+        result_set_verdict(result, VERDICT_WA,
+                           "The program wrote \"%s\", but never the line %s." FLUSH_ADVICE,
+                           link->chatter.text, wording->ready, wording->flush);
+    } else {
+        strbuf_printf(message, " %s" FLUSH_ADVICE,
+                      link->ready ? wording->owed : "It must write that line first.", wording->flush);
+    }
+}
+
+static void explain_late(struct link *link)
+{
+    struct result *result = link->seat->result;
+    result_set_verdict(result, VERDICT_TLE, "The program did not say %s within %s s.", link->wording->ready,
+                       format_number(link->seat->limits.startup_seconds).text);
+    if (link->idle < LINK_LATELY)
+        strbuf_printf(&result->message,
+                      " It was still starting, after %.2f s of CPU time. If it has written that "
+                      "line, it must flush it.",
+                      link->clock_reading);
+    else
+        explain_silence(link);
+}
+
+static void explain_wall(struct link *link)
+{
+    struct seat *seat = link->seat;
+    seat->spent = true;
+    result_set_verdict(
+        seat->result, VERDICT_TLE,
+        "The judge waited for the program for %s s in all, which is the limit. It used %.2f s of CPU time",
+        format_number(seat->limits.wall_seconds).text, link->earlier_cpu + link->clock_reading);
+    if (link->idle < LINK_LATELY) {
+        strbuf_add_text(&seat->result->message,
+                        ", so it slept or was blocked, or else the machine is overloaded.");
+        return;
+    }
+    strbuf_add_char(&seat->result->message, '.');
+    explain_silence(link);
+}
+
+static void explain_closing(struct link *link)
+{
+    struct result *result = link->seat->result;
+    const char *deed = box_ended(link->box, link->seat->limits.idle_seconds) ? "ended" : "closed its output";
+    if (link->ready)
+        result_set_verdict(result, VERDICT_WA,
+                           "The program %s with %zu answer%s of a batch unsent. It must answer batch after "
+                           "batch until its input ends.",
+                           deed, link->pending, text_plural(link->pending));
+    else
+        result_set_verdict(result, VERDICT_WA, "The program %s without saying %s. %s", deed,
+                           link->wording->ready, link->wording->unready);
+}
+
+static void explain(struct link *link, enum link_event event)
+{
+    struct seat *seat = link->seat;
+    struct result *result = seat->result;
+    switch (event) {
+    case LINK_CLOSED:
+        explain_closing(link);
+        break;
+    case LINK_FLOOD:
+        result_set_verdict(result, VERDICT_OLE,
+                           "The program wrote %s in place of %s. Write anything else to standard error.",
+                           link->heard > LINK_REPLY_LIMIT ? "over 1 MB" : "a line of over 64 KB",
+                           what_is_owed(link));
+        break;
+    case LINK_LATE:
+        explain_late(link);
+        break;
+    case LINK_IDLE:
+        result_set_verdict(
+            result, VERDICT_TLE, "The program sat idle for %s s with %zu answer%s of a batch unsent.",
+            format_number(seat->limits.idle_seconds).text, link->pending, text_plural(link->pending));
+        explain_silence(link);
+        break;
+    case LINK_WALL:
+        explain_wall(link);
+        break;
+    case LINK_STUCK:
+        result_set_verdict(
+            result, VERDICT_TLE,
+            "The program still owed %zu answer%s after %.1f s, with %.1f s of CPU time spent on that batch. "
+            "Is it in an endless loop?",
+            link->pending, text_plural(link->pending), link->waited - link->waited_at_send,
+            link->clock_reading - link->cpu_at_batch);
+        break;
+    case LINK_SLOW:
+        seat_fail_too_slow(seat);
+        break;
+    default:
+        result_set_errno(result, "The judge could not speak to the program");
+    }
+}
+
+void link_fail(struct link *link, enum link_event event)
+{
+    explain(link, event);
+    stop(link, event == LINK_CLOSED   ? BOX_RTE
+               : event == LINK_BROKEN ? BOX_JE
+               : event == LINK_FLOOD  ? BOX_MLE
+                                      : BOX_OLE);
+}
+
+static int first_sentence(const char *text)
+{
+    const char *stop = strstr(text, ". ") ?: strrchr(text, '.');
+    return stop ? (int)(stop - text) : (int)strlen(text);
+}
+
+/* Every answer is in, so a clumsy exit costs nothing: reading past the end of the input is a common one. */
+void link_finish(struct link *link)
+{
+    struct seat *seat = link->seat;
+    const bool in_time = link->earlier_cpu + link_charge_at_rest(link) < seat->limits.cpu_seconds;
+    const double before = link->waited;
+    link->heard = 0;
+    hang_up(link);
+    const bool ended = box_ended(link->box, EXIT_SECONDS - (link->waited - before));
+    struct box_report report;
+    end_box(link, &report);
+    if (!ended)
+        string_list_add(&seat->result->warnings,
+                        "The program did not end when its input did, so it was stopped.");
+    else if (in_time && report.verdict != BOX_OK && report.verdict < BOX_MLE)
+        string_list_printf(
+            &seat->result->warnings,
+            "%.*s. That came after its last answer, so it costs nothing. Did it read past the end "
+            "of its input?",
+            first_sentence(report.message), report.message);
+    take_report(link, &report, in_time ? BOX_MLE : BOX_TLE);
+}

@@ -1,0 +1,72 @@
+/* One game under the referee: its position, its own random streams, what may be answered, and its log. */
+#pragma once
+
+#include "judge/result/result.h"
+#include "validator/engine/environment.h"
+
+struct seat;
+
+/* A game to be played. */
+struct fixture {
+    struct seat *player;
+    struct seat *adversary; /* NULL for the random environment */
+    uint64_t number;        /* what programs are told; no seat may get one twice */
+    uint64_t seed, stream;  /* two games that share both are dealt the same tiles */
+};
+
+/* A slide, or a placement where a tile is due. */
+struct answer {
+    enum direction slide;
+    struct placement placement;
+};
+
+/* How much of a game a seat has passed on, where its protocol sends moves and not boards. */
+struct told {
+    uint32_t run;  /* of the program that was told; 0 for none */
+    size_t offset; /* in the log */
+};
+
+struct live_game {
+    struct fixture fixture;
+    const struct rules *rules;
+    struct position position;
+    struct slides slides;   /* of the board, when no tile is due */
+    struct placement drawn; /* when one is: what the random environment would do */
+    struct answer answer;   /* the seat's */
+    bool over;
+    bool closed;       /* the referee's: its seats have been told that it is over */
+    struct strbuf log; /* the moves so far; a whole line of a log once it is over */
+
+    struct told told[2]; /* by role; the seats' */
+
+    /* A forfeited game is over but unfinished. */
+    struct seat *forfeiter;
+    enum verdict verdict;
+    struct strbuf reason;
+
+    struct environment environment;
+    struct random player_random, adversary_random; /* for built-in agents */
+};
+
+/* Starts a game in a zeroed one, or in one that is over. The opening is not yet placed. */
+void live_game_begin(struct live_game *game, const struct rules *rules, const struct fixture *fixture);
+void live_game_free(struct live_game *game);
+
+/* The tiles that the adversary may place, bit t for index t. */
+uint64_t live_game_tiles(const struct live_game *game);
+/* The hints that it may give with one of those tiles, bit h for hint h. Just bit 0 if the game has none. */
+unsigned live_game_hints(const struct live_game *game, int tile);
+
+/* Whether game->answer is legal. */
+bool live_game_allows(const struct live_game *game);
+/* Adds why it is not, as a clause. */
+void live_game_explain(struct strbuf *out, const struct live_game *game);
+
+/* Makes the move in game->answer, which is legal. */
+void live_game_move(struct live_game *game);
+/* Lets the random environment place the tiles that are due. */
+void live_game_place_at_random(struct live_game *game);
+/* Ends the game where it stands. */
+void live_game_forfeit(struct live_game *game, struct seat *seat, enum verdict verdict, const char *reason);
+
+struct game_outcome live_game_outcome(const struct live_game *game);

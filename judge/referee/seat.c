@@ -1,0 +1,52 @@
+#include "judge/referee/seat.h"
+
+#include "validator/support/format.h"
+#include "validator/support/text.h"
+
+enum {
+    TRIAL_CPU_SECONDS = 10,
+    SLOWEST_SHARE = 10, /* a tenth of the speed limit */
+};
+
+struct seat *seat_for_submission(const struct program *program, const struct rules *rules,
+                                 enum agent_role role, int threads, struct result *result)
+{
+    struct seat *seat = program->builtin ? seat_for_builtin(program->builtin, rules, role, threads, result)
+                        : program->protocol == SPEAKS_ARENA
+                            ? seat_for_arena_program(program, rules, role, result)
+                            : seat_for_program(program, rules, role, result);
+    if (seat)
+        seat->limits = *program->limits;
+    return seat;
+}
+
+void seat_finish(struct seat *seat)
+{
+    if (seat->kind->finish)
+        seat->kind->finish(seat);
+}
+
+void seat_free(struct seat **seat)
+{
+    if (*seat)
+        (*seat)->kind->release(*seat);
+    free(TAKE(*seat));
+}
+
+bool seat_is_too_slow(const struct seat *seat, size_t pending)
+{
+    return seat->cpu_seconds >= TRIAL_CPU_SECONDS && (double)(seat->moves + pending) * SLOWEST_SHARE <
+                                                         seat->limits.moves_per_second * seat->cpu_seconds;
+}
+
+void seat_fail_too_slow(struct seat *seat)
+{
+    seat->spent = true;
+    result_set_verdict(
+        seat->result, VERDICT_TLE,
+        "The program was stopped after %s move%s in %.1f s of CPU time. That is %s moves a second, "
+        "under a tenth of the speed limit of %s.",
+        format_number((double)seat->moves).text, text_plural(seat->moves), seat->cpu_seconds,
+        format_number((double)seat->moves / seat->cpu_seconds).text,
+        format_number(seat->limits.moves_per_second).text);
+}

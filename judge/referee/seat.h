@@ -1,0 +1,86 @@
+/*
+ * A seat is whoever answers for one role: a built-in agent, or a program in a box of its own. It lasts for
+ * any number of games, opponents and calls of referee_play, and serves one thread at a time.
+ */
+#pragma once
+
+#include "judge/agents/agent.h"
+#include "judge/build/program.h"
+#include "judge/referee/live_game.h"
+
+enum {
+    BATCH_LIMIT = 64
+};
+
+/* A way to speak to a seat. Its state is a struct that starts with a struct seat. */
+struct seat_kind {
+    /*
+     * Leaves a legal answer in each of 1 to BATCH_LIMIT games, and returns how many it did before it failed.
+     * A failure sets the result's verdict and `blamed`. The next call starts the program, or starts it again.
+     */
+    size_t (*ask)(struct seat *seat, struct live_game *const *games, size_t count);
+    /*
+     * Advance notice of an ask, so that a program can work while the referee does. At most two are
+     * outstanding, and they are asked in the same order. False is a failure, as above, and ends play. This
+     * and the next two may be NULL.
+     */
+    bool (*post)(struct seat *seat, struct live_game *const *games, size_t count);
+    void (*game_over)(struct seat *seat, const struct live_game *game);
+    void (*finish)(struct seat *seat);
+    void (*release)(struct seat *seat);
+};
+
+struct seat {
+    const struct seat_kind *kind;
+    const struct rules *rules;
+    enum agent_role role;
+    struct result
+        *result; /* the caller's: gets the verdict, message and details of a failure, and warnings */
+
+    /* The caller may change these four before the first game. */
+    const char *name;     /* in logs */
+    struct limits limits; /* its times are for the seat's whole life; a cpu_seconds of 0 holds none */
+    double batch_seconds; /* of a program's CPU time for one batch; 0 holds none */
+    bool alone;           /* nobody else needs time while it answers, so a program may share our core */
+
+    uint64_t moves, games;  /* made, and over */
+    double cpu_seconds;     /* since "ready"; complete after a failure or seat_finish */
+    double startup_seconds; /* CPU time before it */
+    bool blamed;            /* the last failure was surely over the first game left unanswered */
+    bool draws_tiles;       /* it is told no tile, so it may place any that the rules could give */
+    bool spent;             /* it failed for good: its time is used up, or it does not start */
+
+    struct live_game *waiting[BATCH_LIMIT]; /* the referee's */
+    size_t waiting_count;
+};
+
+/*
+ * Each is NULL, with verdict JE, on failure. What is passed must outlive the seat. `threads` is for a
+ * built-in agent that searches: 0 for one a core.
+ */
+
+/* For a submission, "builtin:AGENT" included, under the problem's limits. Nothing runs until it is asked. */
+struct seat *seat_for_submission(const struct program *program, const struct rules *rules,
+                                 enum agent_role role, int threads, struct result *result);
+/* For an opponent of the judge's own, with no limits. Any number of seats may share an agent. */
+struct seat *seat_for_agent(const struct agent *agent, const struct rules *rules, enum agent_role role,
+                            int threads, struct result *result);
+
+/* After its last game: stops the clock, lets the program end, and adds what it used to the result. */
+void seat_finish(struct seat *seat);
+/* Kills what still runs. Takes NULL. */
+void seat_free(struct seat **seat);
+
+/* ---- For the kinds of seat ---- */
+
+struct seat *seat_for_program(const struct program *program, const struct rules *rules, enum agent_role role,
+                              struct result *result);
+struct seat *seat_for_arena_program(const struct program *program, const struct rules *rules,
+                                    enum agent_role role, struct result *result);
+struct seat *seat_for_builtin(const char *spec, const struct rules *rules, enum agent_role role, int threads,
+                              struct result *result);
+
+/* Whether it is far under the speed limit, even if the `pending` answers that it owes came now. */
+bool seat_is_too_slow(const struct seat *seat, size_t pending);
+/* Sets the verdict that follows from that. */
+void seat_fail_too_slow(struct seat *seat);

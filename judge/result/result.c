@@ -1,0 +1,248 @@
+#include "judge/result/result.h"
+
+#include <math.h>
+#include <stdarg.h>
+
+#include "validator/support/format.h"
+#include "validator/support/text.h"
+
+enum {
+    TAIL_LINES = 20,
+    EXCEPTION_LENGTH = 300,
+    SHELL_SIGNAL_BASE = 128,
+};
+
+const char *const verdict_names[] = {"AC", "WA", "CE", "RTE", "TLE", "MLE", "OLE", "SV", "JE", NULL};
+
+void result_free(struct result *result)
+{
+    struct strbuf *texts[] = {
+        &result->problem, &result->kind,    &result->rules,        &result->submission,     &result->message,
+        &result->details, &result->summary, &result->language,     &result->language_class, &result->command,
+        &result->tier,    &result->backend, &result->build_output, &result->error_output};
+    for (size_t i = 0; i < sizeof texts / sizeof(struct strbuf *); i++)
+        strbuf_free(texts[i]);
+    string_list_free(&result->warnings);
+    string_list_free(&result->unofficial);
+    cJSON_Delete(result->findings);
+    cleanup_fclose(&result->games);
+    *result = (struct result){0};
+}
+
+static void replace_text(struct strbuf *text, const char *value)
+{
+    strbuf_free(text);
+    strbuf_add_text(text, value ? value : "");
+}
+
+static void set_message(struct result *result, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
+
+static void set_message(struct result *result, const char *format, va_list arguments)
+{
+    char message[4096];
+    vsnprintf(message, sizeof message, format, arguments);
+    strbuf_free(&result->message);
+    text_add_line(&result->message, message);
+}
+
+void result_set_verdict(struct result *result, enum verdict verdict, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    set_message(result, format, arguments);
+    va_end(arguments);
+    result->verdict = verdict;
+}
+
+void result_set_errno(struct result *result, const char *format, ...)
+{
+    const int cause = errno;
+    va_list arguments;
+    va_start(arguments, format);
+    set_message(result, format, arguments);
+    va_end(arguments);
+    char room[128];
+    strbuf_printf(&result->message, ": %s.", strerror_r(cause, room, sizeof room));
+    result->verdict = VERDICT_JE;
+}
+
+void result_add_error_tail(struct result *result)
+{
+    const char *text = strbuf_text(&result->error_output), *end = text + result->error_output.length;
+    while (end > text && strchr(" \t\n", end[-1]))
+        end--;
+    const char *start = end;
+    for (int lines = 0; start > text && (start[-1] != '\n' || ++lines < TAIL_LINES);)
+        start--;
+    if (start < end)
+        strbuf_printf(&result->details, "Standard error ends with:\n%.*s\n", (int)(end - start), start);
+}
+
+/* A script that starts the real program hides its crash behind an exit status. */
+static void name_hidden_signal(struct result *result, const struct box_report *report)
+{
+    const char *name = report->exit_code > SHELL_SIGNAL_BASE && report->limit == BOX_LIMIT_NONE
+                           ? sigabbrev_np(report->exit_code - SHELL_SIGNAL_BASE)
+                           : NULL;
+    if (name && report->verdict == BOX_RTE)
+        strbuf_printf(&result->message, " A shell gives that status when its command is ended by SIG%s (%s).",
+                      name, sigdescr_np(report->exit_code - SHELL_SIGNAL_BASE));
+}
+
+/* Python ends every uncaught exception with status 1, and says which on its last line. */
+static void name_exception(struct result *result, const struct box_report *report)
+{
+    static const char *const advice[][2] = {
+        {"ModuleNotFoundError:", "Hand that module in too, or do without it: nothing can be installed."},
+        {"FileNotFoundError:", "Hand that file in too, and name it by its path from the project's folder."},
+        {"EOFError: EOF when reading a line",
+         "Nobody types to the program: take settings from its arguments."},
+        {"", "Mend it, or catch it."},
+    };
+    const char *text = strbuf_text(&result->error_output), *end = text + result->error_output.length;
+    if (report->verdict != BOX_RTE || report->limit != BOX_LIMIT_NONE || report->exit_code != 1 ||
+        !strstr(text, "Traceback (most recent call last):") || strstr(text, "MemoryError") || end[-1] != '\n')
+        return;
+    const char *line = --end;
+    while (line > text && line[-1] != '\n')
+        line--;
+    if (!memmem(line, strcspn(line, " \n"), "Error", strlen("Error")) || end - line > EXCEPTION_LENGTH)
+        return;
+    size_t i = 0;
+    while (strncmp(line, advice[i][0], strlen(advice[i][0])) != 0)
+        i++;
+    result_set_verdict(result, VERDICT_RTE, "The program stopped on an exception (%.*s). %s",
+                       (int)(end - line), line, advice[i][1]);
+}
+
+void result_take_tier(struct result *result, const struct box_report *report)
+{
+    if (report->tier != BOX_TIER_BEST) {
+        replace_text(&result->tier, box_tier_name(report->tier));
+        replace_text(&result->backend, box_backend_name(report->backend));
+    }
+}
+
+bool result_take_report(struct result *result, const struct box_report *report)
+{
+    static const enum verdict verdicts[] = {
+        [BOX_OK] = VERDICT_AC,   [BOX_RTE] = VERDICT_RTE, [BOX_TLE] = VERDICT_TLE, [BOX_OLE] = VERDICT_OLE,
+        [BOX_MLE] = VERDICT_MLE, [BOX_SV] = VERDICT_SV,   [BOX_JE] = VERDICT_JE,
+    };
+    result_take_tier(result, report);
+    if (report->verdict != BOX_JE) {
+        metrics_set(&result->metrics, METRIC_CPU_SECONDS, report->cpu_seconds);
+        metrics_set(&result->metrics, METRIC_PEAK_MEMORY_MB, (double)report->peak_memory_bytes / BOX_MB);
+    }
+    strbuf_free(&result->error_output);
+    text_add_clean(&result->error_output, report->error_tail, report->error_tail_length);
+    if (report->verdict == BOX_OK)
+        return true;
+    result_add_error_tail(result);
+    result_set_verdict(result, verdicts[report->verdict], "%s", report->message);
+    name_hidden_signal(result, report);
+    name_exception(result, report);
+    return false;
+}
+
+void tally_add(struct tally *tally, const struct game_outcome *game)
+{
+    summary_add(&tally->summary, game);
+    strbuf_add(&tally->scores, &game->score, sizeof game->score);
+}
+
+void tally_free(struct tally *tally)
+{
+    strbuf_free(&tally->scores);
+}
+
+bool result_take_games(struct result *result, const struct rules *rules, struct tally *tally)
+{
+    if (tally->scores.failed)
+        return result_no_memory(result);
+    metrics_set_games(&result->metrics, rules, &tally->summary, (void *)tally->scores.data);
+    char speed[32];
+    snprintf(speed, sizeof speed, "%.0f", floor(result->metrics.value[METRIC_MOVES_PER_SECOND]));
+    summary_write(&result->summary, rules, &tally->summary,
+                  metrics_have(&result->metrics, METRIC_MOVES_PER_SECOND) ? speed : NULL);
+    return true;
+}
+
+cJSON *result_findings(struct result *result)
+{
+    if (!result->findings)
+        result->findings = cJSON_CreateObject();
+    return result->findings;
+}
+
+static void describe_acceptance(struct result *result)
+{
+    const struct metrics *metrics = &result->metrics;
+    const double *value = metrics->value;
+    struct strbuf *message = &result->message;
+    replace_text(message, "Accepted");
+    if (metrics_have(metrics, METRIC_SOLVED_PERCENT))
+        strbuf_printf(message, ": %.4g%% of the questions solved", value[METRIC_SOLVED_PERCENT]);
+    else if (metrics_have(metrics, METRIC_MEAN_SCORE))
+        strbuf_printf(message, ": %s game%s with a mean score of %s", format_number(value[METRIC_GAMES]).text,
+                      text_plural((uint64_t)value[METRIC_GAMES]),
+                      format_tenths(value[METRIC_MEAN_SCORE]).text);
+    if (!metrics_have(metrics, METRIC_MOVES_PER_SECOND)) {
+        strbuf_add_text(message,
+                        metrics_have(metrics, METRIC_CPU_SECONDS) ? "." : ". Speed was not measured.");
+        return;
+    }
+    /* Rounded down, so that a speed just under the limit does not read as the limit itself. */
+    const double speed = value[METRIC_MOVES_PER_SECOND];
+    strbuf_printf(message, ", at %s moves a CPU second.",
+                  format_number(speed >= 100 ? floor(speed) : speed).text);
+    if (speed < value[METRIC_SPEED_LIMIT])
+        strbuf_printf(message, " That is under the speed limit of %s.",
+                      format_number(value[METRIC_SPEED_LIMIT]).text);
+}
+
+void result_apply_rubric(struct result *result, const struct rubric *rubric)
+{
+    struct error error;
+    if (result->verdict == VERDICT_AC || result->rubric_failed) {
+        struct metrics metrics = result->metrics;
+        calibration_scale_metrics(result->calibration, &metrics);
+        result->rubric_failed = !rubric_apply(rubric, &metrics, &result->marks, &error);
+        if (!result->rubric_failed) {
+            result->verdict = VERDICT_AC;
+            describe_acceptance(result);
+            return;
+        }
+        result_set_verdict(result, VERDICT_JE, "The run was correct, but %s", error.message);
+    }
+    rubric_zero(rubric, &result->marks);
+}
+
+double result_grade(const struct result *result)
+{
+    return result->verdict == VERDICT_JE ? NAN : result->marks.grade;
+}
+
+/* It names the fields that stay, so a field that is added to results later is hidden too. */
+struct result result_for_student(const struct result *result)
+{
+    static char message[] =
+        "The judge could not grade this submission. This is not your fault, and it does not "
+        "count against you. The course's staff can see the cause and can judge it again.";
+    if (result->verdict != VERDICT_JE)
+        return *result;
+    return (struct result){.problem = result->problem,
+                           .kind = result->kind,
+                           .rules = result->rules,
+                           .submission = result->submission,
+                           .verdict = VERDICT_JE,
+                           .message = {.data = message, .length = sizeof message - 1},
+                           .language = result->language,
+                           .language_class = result->language_class,
+                           .seed = result->seed,
+                           .seeded = result->seeded,
+                           .metrics = result->metrics,
+                           .marks = result->marks,
+                           .rubric_failed = result->rubric_failed};
+}

@@ -1,0 +1,126 @@
+/* The one result of grading: text, JSON and pages are views of it. docs/grading.md has the format. */
+#pragma once
+
+#include "judge/problem/problem.h"
+#include "judge/result/calibration.h"
+#include "sandbox/box.h"
+
+enum {
+    RESULT_FORMAT = 1,
+    RESULT_FILE_LIMIT = 16 << 20, /* bytes of a result.json */
+};
+
+enum verdict {
+    VERDICT_AC,
+    VERDICT_WA,
+    VERDICT_CE,
+    VERDICT_RTE,
+    VERDICT_TLE,
+    VERDICT_MLE,
+    VERDICT_OLE,
+    VERDICT_SV,
+    VERDICT_JE, /* the judge's own failure: there is no grade */
+};
+
+extern const char *const verdict_names[]; /* ends with NULL */
+
+/*
+ * A zeroed one is empty, with verdict AC: each step adds to it, and the step that fails sets the verdict. Its
+ * texts may quote a submission, so a view must clean or escape them. An empty text is null in JSON.
+ */
+struct result {
+    struct strbuf problem, kind, rules, submission;
+    enum verdict verdict;
+    struct strbuf message; /* sentences that a student can act on */
+    struct strbuf details; /* lines that go with them: a board, the compiler's errors, standard error's end */
+    struct strbuf summary; /* the games, in the layout that the course's programs print */
+    struct string_list warnings;
+    struct string_list unofficial; /* why this grade would not count; empty if it would */
+    uint64_t seed;
+    bool seeded;
+
+    struct strbuf language, language_class, command;
+    struct strbuf tier, backend;    /* of the sandbox */
+    struct calibration calibration; /* the metrics are this machine's, and the rubric sees the reference's */
+
+    struct metrics metrics;
+    struct marks marks;
+    bool rubric_failed; /* the JE is the rubric's: the run itself was accepted */
+    cJSON *findings;    /* owned, or NULL: an object of what only this kind of problem reports */
+
+    /* Not in the JSON: result_save writes these as files. */
+    struct strbuf build_output, error_output;
+    FILE *games; /* owned, or NULL: the log, in a file that can be read from its start */
+};
+
+#define AUTO_RESULT AUTO(result_free)
+void result_free(struct result *result);
+
+/* ---- Filling it in ---- */
+
+/* Sets the verdict and the message, and is false, so that `return result_fail(...)` ends a step. */
+#define result_fail(...) (result_set_verdict(__VA_ARGS__), false)
+/* The same for the judge's own failure, adding ": " and the text of errno. */
+#define result_fail_errno(...) (result_set_errno(__VA_ARGS__), false)
+#define result_no_memory(result) result_fail(result, VERDICT_JE, "The judge ran out of memory.")
+void result_set_verdict(struct result *result, enum verdict verdict, const char *format, ...) PRINTF_LIKE(3);
+void result_set_errno(struct result *result, const char *format, ...) PRINTF_LIKE(2);
+
+/*
+ * Takes in a run that has ended: the tier and backend, CPU time, memory and standard error. True if it ended
+ * well. Otherwise sets the verdict and message, and puts the end of standard error in the details.
+ */
+bool result_take_report(struct result *result, const struct box_report *report);
+/* Puts the end of standard error in the details, for a verdict that the report did not give. */
+void result_add_error_tail(struct result *result);
+/* Only the tier and backend, if a box stood. */
+void result_take_tier(struct result *result, const struct box_report *report);
+
+/* Finished games, as they come. Zeroed when empty. */
+struct tally {
+    struct summary summary;
+    struct strbuf scores; /* a uint64_t for each game */
+};
+
+void tally_add(struct tally *tally, const struct game_outcome *game);
+void tally_free(struct tally *tally);
+
+/* Sets the metrics that come from games, and the summary. Set the speed first, so that the summary has it. */
+bool result_take_games(struct result *result, const struct rules *rules, struct tally *tally);
+
+/* The `findings` object, made if need be. */
+cJSON *result_findings(struct result *result);
+
+/*
+ * Sets the marks from the verdict and the metrics, and for AC the message. It needs nothing else, so it also
+ * regrades a result that was read back. A formula that gives no number makes it JE; a later call with a sound
+ * rubric makes that AC again.
+ */
+void result_apply_rubric(struct result *result, const struct rubric *rubric);
+
+/* ---- Views ---- */
+
+/* NAN after JE. */
+double result_grade(const struct result *result);
+
+/*
+ * What a student may read of it: all but the cause of a JE, which can name the judge's paths. The copy shares
+ * the result's memory, so do not change or free it.
+ */
+struct result result_for_student(const struct result *result);
+
+/* What `grade --json` prints. NULL if memory ran out. */
+cJSON *result_to_json(const struct result *result);
+/* Into an empty result. Keys that it does not know are passed over. Call result_free either way. */
+bool result_from_json(const cJSON *json, struct result *result, struct error *error);
+
+/* What `grade` prints, cleaned for a terminal. */
+void result_write(struct strbuf *out, const struct result *result, bool color);
+
+/*
+ * Writes games.txt, build.txt, errors.txt and, last, result.json into a folder, which is made if need be.
+ * Each is replaced whole, and an earlier result's file is removed if this one has nothing for it.
+ */
+bool result_save(const struct result *result, const char *folder, struct error *error);
+/* Reads a folder's result.json, as result_from_json does. */
+bool result_load(const char *folder, struct result *result, struct error *error);

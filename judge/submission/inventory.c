@@ -1,0 +1,185 @@
+#include "judge/submission/inventory.h"
+
+#include <fcntl.h>
+#include <fts.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "validator/support/file.h"
+#include "validator/support/path.h"
+
+/* Code past these sizes is built, but not searched for main(), imports or file names. */
+enum {
+    TEXT_FILE_LIMIT = 4 << 20,
+    TEXT_TOTAL_LIMIT = 32 << 20,
+};
+
+static bool is_library_name(const char *path)
+{
+    return strstr(path_name(path), ".so.") || path_has_extension(path, (const char *const[]){".so", NULL});
+}
+
+static enum content content_by_bytes(const char *path, const unsigned char *start)
+{
+    enum {
+        ELF_TYPE = 16,
+        ELF_OBJECT = 1,
+        FIRST_JAVA_VERSION = 45, /* a class file starts as a universal Mach-O does */
+    };
+    if (memcmp(start, "\177ELF", 4) == 0)
+        return start[ELF_TYPE] == ELF_OBJECT || is_library_name(path) ? CONTENT_OBJECT : CONTENT_EXECUTABLE;
+    if (memcmp(start, "!<arch>\n", 8) == 0)
+        return CONTENT_OBJECT;
+    if (memcmp(start, "\xCF\xFA\xED\xFE", 4) == 0 || memcmp(start, "MZ\x90\0", 4) == 0 ||
+        (memcmp(start, "MZ", 2) == 0 && path_has_extension(path, (const char *const[]){".exe", NULL})) ||
+        (memcmp(start, "\xCA\xFE\xBA\xBE\0\0\0", 7) == 0 && start[7] < FIRST_JAVA_VERSION) ||
+        path_has_extension(path, (const char *const[]){".o", NULL}))
+        return CONTENT_FOREIGN;
+    return memcmp(start, "#!", 2) == 0 ? CONTENT_SCRIPT : CONTENT_DATA;
+}
+
+static enum content content_by_name(const struct item *item, const struct languages *languages)
+{
+    if (item->language)
+        return language_is_build_system(item->language) ? CONTENT_BUILD_FILE : CONTENT_SOURCE;
+    for (size_t i = 0; i < languages->count; i++)
+        if (path_has_extension(item->path, string_list_items(&languages->item[i].headers)))
+            return CONTENT_HEADER;
+    if (path_has_extension(item->path, (const char *const[]){".mk", ".cmake", NULL}))
+        return CONTENT_BUILD_FILE;
+    return path_has_extension(item->path, (const char *const[]){".sh", NULL}) ? CONTENT_SCRIPT : CONTENT_DATA;
+}
+
+static bool examine(struct item *item, const char *path, const struct languages *languages, size_t *text_left,
+                    struct error *error)
+{
+    unsigned char start[32] = {0};
+    AUTO_CLOSE const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0 || read(fd, start, sizeof start) < 0)
+        return error_errno(error, "%s", item->path);
+    item->content = content_by_bytes(item->path, start);
+    /* CMake's probes are neither the program nor its sources, but native code counts wherever it lies. */
+    const bool generated = strstr(item->path, "CMakeFiles/");
+    if (generated && item->content == CONTENT_EXECUTABLE)
+        item->content = CONTENT_OBJECT;
+    if (generated || item->content >= CONTENT_EXECUTABLE)
+        return true;
+    item->language = languages_of_file(languages, item->path);
+    const enum content named = content_by_name(item, languages);
+    item->content = named ? named : item->content;
+    if (item->content == CONTENT_DATA || item->size > TEXT_FILE_LIMIT || item->size > *text_left)
+        return true;
+    *text_left -= item->size;
+    if (!file_read(path, TEXT_FILE_LIMIT, &item->text, error))
+        return false;
+    /* A read leaves room to spare, which ten thousand files would multiply. */
+    struct strbuf tight = {0};
+    strbuf_add(&tight, strbuf_text(&item->text), item->text.length);
+    strbuf_free(&item->text);
+    item->text = tight;
+    return !tight.failed || error_no_memory(error);
+}
+
+static struct item *append(struct inventory *inventory, const char *path)
+{
+    if (!(inventory->count & (inventory->count - 1))) {
+        struct item *grown = reallocarray(inventory->item, 2 * inventory->count + 1, sizeof *grown);
+        if (!grown)
+            return NULL;
+        inventory->item = grown;
+    }
+    struct item *item = &inventory->item[inventory->count];
+    *item = (struct item){.path = strdup(path)};
+    inventory->count += item->path != NULL;
+    return item->path ? item : NULL;
+}
+
+static bool walk(struct inventory *inventory, FTS *tree, const struct languages *languages,
+                 struct error *error)
+{
+    size_t text_left = TEXT_TOTAL_LIMIT;
+    for (FTSENT *entry; errno = 0, (entry = fts_read(tree));) {
+        if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS) {
+            errno = entry->fts_errno;
+            break;
+        }
+        if (entry->fts_info != FTS_F)
+            continue;
+        struct item *item = append(inventory, entry->fts_path + strlen(inventory->folder) + 1);
+        if (!item)
+            return error_no_memory(error);
+        item->size = entry->fts_statp->st_size;
+        if (!examine(item, entry->fts_path, languages, &text_left, error))
+            return false;
+    }
+    return !errno || error_errno(error, "cannot list %s", inventory->folder);
+}
+
+static int compare_items(const void *a, const void *b)
+{
+    return strcmp(((const struct item *)a)->path, ((const struct item *)b)->path);
+}
+
+bool inventory_scan(struct inventory *inventory, const char *folder, const struct languages *languages,
+                    struct error *error)
+{
+    char *own = strdup(folder);
+    inventory_free(inventory);
+    inventory->folder = own;
+    FTS *tree = own ? fts_open((char *[]){own, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL) : NULL;
+    if (!tree)
+        return error_no_memory(error);
+    const bool walked = walk(inventory, tree, languages, error);
+    fts_close(tree);
+    if (inventory->count)
+        qsort(inventory->item, inventory->count, sizeof *inventory->item, compare_items);
+    return walked;
+}
+
+void inventory_free(struct inventory *inventory)
+{
+    for (size_t i = 0; i < inventory->count; i++) {
+        free(inventory->item[i].path);
+        strbuf_free(&inventory->item[i].text);
+    }
+    free(inventory->item);
+    free(inventory->folder);
+    *inventory = (struct inventory){0};
+}
+
+const struct item *inventory_find(const struct inventory *inventory, const char *path)
+{
+    const struct item key = {.path = (char *)path + (strncmp(path, "./", 2) == 0 ? 2 : 0)};
+    return inventory->count ? bsearch(&key, inventory->item, inventory->count, sizeof key, compare_items)
+                            : NULL;
+}
+
+bool inventory_mentions(const struct inventory *inventory, const char *text)
+{
+    FOREACH_ITEM (item, inventory)
+        if (item->content != CONTENT_BUILD_FILE &&
+            memmem(strbuf_text(&item->text), item->text.length, text, strlen(text)))
+            return true;
+    return false;
+}
+
+bool item_is_document(const struct item *item)
+{
+    static const char *const extensions[] = {".pdf",  ".doc", ".docx",  ".odt", ".ppt",  ".pptx",
+                                             ".xlsx", ".md",  ".png",   ".jpg", ".jpeg", ".gif",
+                                             ".mp4",  ".log", ".ipynb", NULL};
+    static const char *const beginnings[] = {".", "readme", "license", "report", "stat", "games"};
+    for (size_t i = 0; i < COUNT_OF(beginnings); i++)
+        if (strncasecmp(path_name(item->path), beginnings[i], strlen(beginnings[i])) == 0 &&
+            path_has_extension(item->path, (const char *const[]){"", ".txt", ".gitignore", NULL}))
+            return true;
+    return path_has_extension(item->path, extensions);
+}
+
+size_t item_depth(const struct item *item)
+{
+    size_t depth = 0;
+    for (const char *at = item->path; *at; at++)
+        depth += *at == '/';
+    return depth;
+}

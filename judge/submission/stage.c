@@ -1,0 +1,229 @@
+#include "judge/submission/stage.h"
+
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <sys/stat.h>
+
+#include "judge/support/listing.h"
+#include "validator/support/file.h"
+#include "validator/support/format.h"
+#include "validator/support/path.h"
+
+enum {
+    LINKED_SIZE = 8 << 20,
+    FILE_TIME = 946684800, /* one time for all, so that make sees no file as newer or as from the future */
+};
+
+static const char *const clutter[] = {
+    "__MACOSX",      ".DS_Store",     "._*",
+    "*.dSYM",        "Thumbs.db",     ".git",
+    ".hg",           ".svn",          ".idea",
+    ".vs",           ".vscode",       ".venv",
+    "venv",          "site-packages", "__pycache__",
+    ".mypy_cache",   ".pytest_cache", ".ipynb_checkpoints",
+    "node_modules",  "CMakeFiles",    "CMakeCache.txt",
+    "cmake-build-*", "cmake-output",  ".#*",
+};
+
+bool stage_is_clutter(const char *name)
+{
+    for (size_t length; *name; name += length + (name[length] == '/')) {
+        char part[NAME_MAX + 1];
+        length = strcspn(name, "/");
+        snprintf(part, sizeof part, "%.*s", (int)length, name);
+        for (size_t i = 0; i < COUNT_OF(clutter); i++)
+            if (fnmatch(clutter[i], part, 0) == 0)
+                return true;
+    }
+    return false;
+}
+
+bool stage_is_idle_link(const char *name, mode_t mode)
+{
+    return S_ISLNK(mode) && strcmp(path_name(name), "compile_commands.json") == 0;
+}
+
+bool stage_list_folder(int from, const char *path, size_t limit, struct string_list *names)
+{
+    return listing_read_some(from, path, stage_is_clutter, limit, names);
+}
+
+static bool refuse(const struct stage *stage, const char *name, const char *reason)
+{
+    return result_fail(stage->result, VERDICT_CE, "The submission is refused: \"%.300s\" %s.", name, reason);
+}
+
+bool stage_refuse_size(struct result *result, const char *name, uint64_t bytes, double limit_mb)
+{
+    return result_fail(result, VERDICT_CE,
+                       "The submission is too large: with \"%.300s\" it takes at least %s unpacked, and the "
+                       "limit is %s. Leave out what the program does not need.",
+                       name, format_size((double)bytes).text, format_size(limit_mb * BOX_MB).text);
+}
+
+static bool cannot_make(const struct stage *stage)
+{
+    if (errno == EISDIR || errno == ENOTDIR || errno == EEXIST)
+        return refuse(stage, stage->name, "uses one name for both a file and a folder");
+    return result_fail_errno(stage->result, "The judge could not unpack \"%.300s\"", stage->name);
+}
+
+/* Drops "." and empty parts. */
+static bool tidy_name(struct stage *stage, const char *name)
+{
+    if (*name == '/')
+        return refuse(stage, name, "is an absolute path. Pack the files from inside their folder");
+    if (strlen(name) > STAGE_PATH_LIMIT)
+        return refuse(stage, name, "is too long a path");
+    char *end = stage->name;
+    size_t depth = 0, length;
+    for (const char *part = name; *part; part += length + (part[length] == '/')) {
+        length = strcspn(part, "/");
+        if (length == 2 && strncmp(part, "..", 2) == 0)
+            return refuse(stage, name, "leaves the folder. Pack the files from inside their folder");
+        if (length > NAME_MAX || depth == STAGE_DEPTH_LIMIT)
+            return refuse(stage, name, "has too long a name or lies too many folders deep");
+        if (!length || (length == 1 && *part == '.'))
+            continue;
+        if (depth++)
+            *end++ = '/';
+        end = mempcpy(end, part, length);
+    }
+    *end = '\0';
+    return true;
+}
+
+static bool count_entry(struct stage *stage)
+{
+    return ++stage->entries <= STAGE_ENTRY_LIMIT ||
+           result_fail(
+               stage->result, VERDICT_CE,
+               "The submission has more than %s files and folders (\"%.300s\" is one too many). Leave out "
+               "what the program does not need.",
+               format_number(STAGE_ENTRY_LIMIT).text, stage->name);
+}
+
+/* Makes the folders up to the path's last slash. */
+static bool make_folders(struct stage *stage)
+{
+    for (char *slash = stage->path + strlen(stage->folder); (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        const bool made = mkdir(stage->path, 0755) == 0;
+        if (made ? chmod(stage->path, 0755) != 0 : errno != EEXIST)
+            return cannot_make(stage);
+        if (made && !count_entry(stage))
+            return false;
+    }
+    return true;
+}
+
+bool stage_enter(struct stage *stage, const char *name, mode_t mode)
+{
+    if (!tidy_name(stage, name))
+        return false;
+    if (S_ISLNK(mode))
+        return refuse(stage, name, "is a link. Put the file itself there, or leave it out");
+    if (!S_ISDIR(mode) && !S_ISREG(mode))
+        return refuse(stage, name, "is a device, a pipe or a socket. Leave it out");
+    if (snprintf(stage->path, sizeof stage->path, "%s/%s%s", stage->folder, stage->name,
+                 S_ISDIR(mode) ? "/" : "") >= PATH_MAX)
+        return refuse(stage, name, "is too long a path");
+    if (!make_folders(stage))
+        return false;
+    /* Of two files with one name the later stands, as with tar. It must not write through to a linked one. */
+    return S_ISDIR(mode) ||
+           ((unlink(stage->path) == 0 || errno == ENOENT || cannot_make(stage)) && count_entry(stage));
+}
+
+int stage_open(const struct stage *stage, const char *name)
+{
+    AUTO_RESULT struct result unheard = {0};
+    struct stage other = {.folder = stage->folder, .result = &unheard};
+    struct stat status;
+    const bool staged =
+        tidy_name(&other, name) &&
+        snprintf(other.path, sizeof other.path, "%s/%s", other.folder, other.name) < PATH_MAX &&
+        lstat(other.path, &status) == 0 && S_ISREG(status.st_mode);
+    return staged ? open(other.path, O_RDONLY | O_NOFOLLOW | O_CLOEXEC) : -1;
+}
+
+static bool has_room(const struct stage *stage, uint64_t size)
+{
+    return (double)stage->bytes + (double)size <= stage->limit_mb * BOX_MB ||
+           stage_refuse_size(stage->result, stage->name, stage->bytes + size, stage->limit_mb);
+}
+
+/* Archives made on Windows have no modes, so what can be run is told from its first bytes too. */
+static bool starts_as_program(const char *bytes, ssize_t length)
+{
+    return length >= 4 && (memcmp(bytes, "#!", 2) == 0 || memcmp(bytes, "\177ELF", 4) == 0);
+}
+
+/* Weight tables are mostly zeros, and a hole takes neither time nor room. */
+static bool write_or_skip(int fd, const char *bytes, size_t length)
+{
+    const bool zeros = !bytes[0] && memcmp(bytes, bytes + 1, length - 1) == 0;
+    return zeros ? lseek(fd, (off_t)length, SEEK_CUR) >= 0 : file_write_all(fd, bytes, length);
+}
+
+bool stage_write(struct stage *stage, mode_t mode, uint64_t size,
+                 ssize_t (*read)(void *source, void *bytes, size_t length), void *source)
+{
+    if (!has_room(stage, size))
+        return false;
+    AUTO_CLOSE const int fd = open(stage->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (fd < 0)
+        return cannot_make(stage);
+    char block[1 << 16];
+    bool runs = mode & S_IXUSR;
+    ssize_t length;
+    for (bool first = true; (length = read(source, block, sizeof block)) > 0; first = false) {
+        runs |= first && starts_as_program(block, length);
+        if (!has_room(stage, length))
+            return false;
+        stage->bytes += length;
+        if (!write_or_skip(fd, block, length))
+            return cannot_make(stage);
+    }
+    const struct timespec times[2] = {{.tv_sec = FILE_TIME}, {.tv_sec = FILE_TIME}};
+    return length == 0 && ((ftruncate(fd, lseek(fd, 0, SEEK_CUR)) == 0 &&
+                            fchmod(fd, runs ? 0755 : 0644) == 0 && futimens(fd, times) == 0) ||
+                           cannot_make(stage));
+}
+
+struct open_file {
+    int fd;
+    const struct stage *stage;
+};
+
+static ssize_t read_file(void *source, void *bytes, size_t length)
+{
+    const struct open_file *file = source;
+    const ssize_t got = TEMP_FAILURE_RETRY(read(file->fd, bytes, length));
+    if (got < 0)
+        result_set_errno(file->stage->result, "The judge could not read \"%.300s\"", file->stage->name);
+    return got;
+}
+
+/* A link shares the owner's file, so it is made only of one that needs no change of mode. */
+static bool link_file(const struct stage *stage, int fd, const struct stat *status)
+{
+    char start[4], path[64];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
+    return status->st_size >= LINKED_SIZE && (status->st_mode & (S_IROTH | S_IWOTH)) == S_IROTH &&
+           !starts_as_program(start, pread(fd, start, sizeof start, 0)) &&
+           linkat(AT_FDCWD, path, AT_FDCWD, stage->path, AT_SYMLINK_FOLLOW) == 0;
+}
+
+bool stage_copy(struct stage *stage, int fd)
+{
+    struct stat status;
+    if (fstat(fd, &status) != 0)
+        return cannot_make(stage);
+    if (!has_room(stage, status.st_size))
+        return false;
+    if (!link_file(stage, fd, &status))
+        return stage_write(stage, status.st_mode, status.st_size, read_file, &(struct open_file){fd, stage});
+    stage->bytes += status.st_size;
+    return true;
+}

@@ -1,0 +1,124 @@
+#include "judge/support/scratch.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <limits.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <time.h>
+
+#include "validator/support/file.h"
+
+#define PREFIX "tilejudge-submission-"
+
+enum {
+    GRACE_SECONDS = 5 /* a folder is made first and locked second */
+};
+
+const char *scratch_parent(void)
+{
+    const char *folder = getenv("TMPDIR");
+    return folder && *folder == '/' ? folder : "/tmp";
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status, (void)type, (void)place;
+    remove(path);
+    return 0;
+}
+
+void scratch_remove(const char *folder)
+{
+    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+}
+
+static int lock_folder(const char *path)
+{
+    const int fd = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    if (fd < 0 || flock(fd, LOCK_EX | LOCK_NB) == 0)
+        return fd;
+    cleanup_close(&fd);
+    return -1;
+}
+
+static void sweep(const char *parent)
+{
+    DIR *folder = opendir(parent);
+    if (!folder)
+        return;
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        char path[PATH_MAX];
+        struct stat status;
+        if (strncmp(entry->d_name, PREFIX, strlen(PREFIX)) != 0 ||
+            snprintf(path, sizeof path, "%s/%s", parent, entry->d_name) >= PATH_MAX || lstat(path, &status) ||
+            status.st_uid != geteuid() || time(NULL) - status.st_mtime < GRACE_SECONDS)
+            continue;
+        AUTO_CLOSE const int lock = lock_folder(path);
+        if (lock >= 0)
+            scratch_remove(path);
+    }
+    closedir(folder);
+}
+
+bool scratch_open(struct scratch *scratch, struct error *error)
+{
+    const char *parent = scratch_parent();
+    sweep(parent);
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/" PREFIX "XXXXXX", parent);
+    if (!mkdtemp(path))
+        return error_errno(error, "cannot make a folder in %s (set TMPDIR to choose another place)", parent);
+    scratch->lock = lock_folder(path);
+    scratch->path = scratch->lock < 0 ? NULL : realpath(path, NULL);
+    if (scratch->path)
+        return true;
+    error_format_errno(error, "cannot lock %s", path);
+    cleanup_close(&scratch->lock);
+    rmdir(path);
+    return false;
+}
+
+void scratch_close(struct scratch *scratch)
+{
+    if (!scratch->path)
+        return;
+    scratch_remove(scratch->path);
+    close(scratch->lock);
+    free(TAKE(scratch->path));
+}
+
+FILE *scratch_file(void)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/tilejudge-games-XXXXXX", scratch_parent());
+    const int fd = mkostemp(path, O_CLOEXEC);
+    if (fd < 0)
+        return NULL;
+    unlink(path);
+    FILE *file = fdopen(fd, "w+");
+    if (!file)
+        cleanup_close(&fd);
+    return file;
+}
+
+bool scratch_copy(int from, int to, uint64_t limit)
+{
+    char block[1 << 16];
+    for (uint64_t total = 0;;) {
+        const ssize_t length = read(from, block, sizeof block);
+        if (length < 0 && errno == EINTR)
+            continue;
+        if (length <= 0)
+            return length == 0;
+        total += length;
+        if (total > limit) {
+            errno = EFBIG;
+            return false;
+        }
+        if (!file_write_all(to, block, length))
+            return false;
+    }
+}

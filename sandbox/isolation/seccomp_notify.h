@@ -1,0 +1,19 @@
+/*
+ * Answers the system calls that the filter passes on. Most are refused, which ends the box. A few
+ * get an error that programs cope with, and a few are checked or carried out here, where the
+ * kernel has no rule for them.
+ */
+#pragma once
+
+#include "sandbox/process/plan.h"
+
+struct broker {
+    const struct plan *plan;
+    int listener;
+    int work;
+    pid_t keeper;
+    char refused[48]; /* the first refused call; its caller is left waiting to be killed */
+};
+
+/* Serves one notification, once the listener is readable. False if the listener is broken. */
+bool broker_serve(struct broker *broker);

@@ -1,0 +1,22 @@
+/* What a box may read of the host: the system's folders and the mounts, less what its spec hides. */
+#pragma once
+
+#include "sandbox/process/system.h"
+
+/* What every box may read, besides its spec's mounts. Those that a machine lacks are passed over. */
+extern const char *const view_system_paths[];
+
+struct path_list {
+    char **paths;
+    size_t count;
+};
+
+/* Landlock can only allow, so it gets every part around what is hidden. */
+struct view {
+    struct path_list covered; /* the hidden places, by the names that they have in the box */
+    struct path_list allowed; /* only for Landlock */
+};
+
+/* Into a zeroed view. Free it even if this fails. */
+bool view_make(struct view *view, const struct box_spec *spec, enum box_tier tier, struct box_error *error);
+void view_free(struct view *view);

@@ -1,0 +1,195 @@
+/*
+ * The child shares the keeper's descriptor table until exec, and the keeper sleeps until then. So
+ * the listener that the child gets for its filter stays with the keeper, and the filter need not
+ * let it be sent anywhere.
+ */
+#include "sandbox/process/launch.h"
+
+#include <limits.h>
+#include <linux/capability.h>
+#include <linux/sched.h>
+#include <linux/seccomp.h>
+#include <sched.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+
+#include "sandbox/isolation/filter.h"
+#include "sandbox/isolation/landlock.h"
+
+enum {
+    STACK_BYTES = 64 << 20,
+    OPEN_FILE_LIMIT = 256,
+};
+
+/* Written by the child, in memory that it shares with the keeper. */
+struct outcome {
+    struct setback setback;
+    int listener, exec_errno;
+    long inherited_rss_kb;
+};
+
+static bool join_cgroup(const struct launch *launch, bool joined)
+{
+    if (launch->orders->backend == BOX_BACKEND_CGROUP_V2)
+        return joined || kernel_write(launch->cgroup->fds[0], "cgroup.procs", "0");
+    for (size_t i = 0; i < launch->cgroup->count; i++)
+        if (!fd_write_all(launch->cgroup->fds[i], "0", 1))
+            return false;
+    return true;
+}
+
+/* A limit that the judge itself is under stays if it is lower. */
+static bool lower_limit(int resource, rlim_t value)
+{
+    struct rlimit limit;
+    if (getrlimit(resource, &limit) != 0)
+        return false;
+    limit.rlim_cur = limit.rlim_max = value < limit.rlim_max ? value : limit.rlim_max;
+    return setrlimit(resource, &limit) == 0;
+}
+
+/* Most are backstops, a little past the limits that the watcher holds. */
+static bool set_limits(const struct plan *plan, const struct orders *orders)
+{
+    const struct box_limits *limits = &plan->limits;
+    /* RLIMIT_DATA counts what is reserved, stacks too, and not what is used. */
+    const rlim_t data = 4 * limits->memory_bytes + (rlim_t)STACK_BYTES * limits->processes;
+    return lower_limit(RLIMIT_CPU, (rlim_t)limits->cpu_seconds + 2) &&
+           lower_limit(RLIMIT_FSIZE, limits->disk_bytes + plan->folder.copied_bytes + 1) &&
+           lower_limit(RLIMIT_NPROC, orders->process_limit) && lower_limit(RLIMIT_STACK, STACK_BYTES) &&
+           lower_limit(RLIMIT_NOFILE, OPEN_FILE_LIMIT) && lower_limit(RLIMIT_CORE, 0) &&
+           lower_limit(RLIMIT_MEMLOCK, 0) && lower_limit(RLIMIT_SIGPENDING, 1024) &&
+           (orders->backend != BOX_BACKEND_POLLING || lower_limit(RLIMIT_DATA, data));
+}
+
+/* Raw calls: the C library's would try to signal the judge's other threads, which this clone lacks. */
+static bool drop_privileges(uid_t owner)
+{
+    struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
+    const struct __user_cap_data_struct none[_LINUX_CAPABILITY_U32S_3] = {{0}};
+    if (owner && (syscall(SYS_setgroups, 0, NULL) != 0 || syscall(SYS_setresgid, owner, owner, owner) != 0 ||
+                  syscall(SYS_setresuid, owner, owner, owner) != 0))
+        return false;
+    return syscall(SYS_capset, &header, none) == 0 && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0;
+}
+
+static void reset_signals(void)
+{
+    sigset_t none;
+    for (int number = 1; number < NSIG; number++)
+        signal(number, SIG_DFL);
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+static bool load_filter(const struct plan *plan, int *listener)
+{
+    const bool building = plan->purpose == BOX_FOR_BUILDING, namespaces = plan->tier == BOX_TIER_NAMESPACES;
+    const struct sock_fprog *program = &filter_variants[building][namespaces][plan->folder.share_count > 0];
+    /* Without SPEC_ALLOW, kernels before 5.16 slow a filtered process down with a Spectre mitigation. */
+    *listener = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER,
+                        SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_SPEC_ALLOW, program);
+    return *listener >= 0;
+}
+
+static bool confine(const struct launch *launch, bool joined, struct outcome *outcome)
+{
+    const struct plan *plan = launch->plan;
+    struct setback *setback = &outcome->setback;
+    if (!join_cgroup(launch, joined))
+        return setback_note(setback, "join the cgroup", NULL);
+    if (setpgid(0, 0) != 0 || !set_limits(plan, launch->orders))
+        return setback_note(setback, "set the resource limits", NULL);
+    if (plan->tier != BOX_TIER_NONE && !drop_privileges(plan->owner))
+        return setback_note(setback, "become a user without privileges", NULL);
+    prctl(PR_SET_PDEATHSIG, SIGKILL); /* a change of user clears it */
+    reset_signals();
+    if (launch->landlock >= 0 && !landlock_enter(launch->landlock))
+        return setback_note(setback, "apply the Landlock rules", NULL);
+    if (plan->tier != BOX_TIER_NONE && !load_filter(plan, &outcome->listener))
+        return setback_note(setback, "load the seccomp filter", NULL);
+    return true;
+}
+
+/* Like execvp, on the box's PATH. Returns the errno. */
+static int execute(const struct plan *plan)
+{
+    char *const *argv = (char *const *)plan->argv;
+    if (strchr(argv[0], '/') || !argv[0][0]) {
+        execve(argv[0], argv, plan->environment);
+        return errno;
+    }
+    int cause = ENOENT;
+    for (const char *folder = plan->search_path; *folder; folder += strspn(folder, ":")) {
+        char path[PATH_MAX];
+        const size_t length = strcspn(folder, ":"), name_size = strlen(argv[0]) + 1;
+        if (length + 1 + name_size <= sizeof path) {
+            memcpy(mempcpy(mempcpy(path, folder, length), "/", 1), argv[0], name_size);
+            execve(path, argv, plan->environment);
+            cause = errno == ENOENT || errno == ENOTDIR ? cause : errno;
+        }
+        folder += length;
+    }
+    return cause;
+}
+
+struct birth {
+    const struct launch *launch;
+    struct outcome *outcome;
+    bool joined; /* it is born in its cgroup */
+};
+
+/* AddressSanitizer is kept out because it would clear the wrong stack before the _exit. */
+__attribute__((no_sanitize_address)) static int become_command(void *argument)
+{
+    const struct birth *birth = argument;
+    struct outcome *outcome = birth->outcome;
+    struct rusage usage;
+    if (getrusage(RUSAGE_SELF, &usage) == 0)
+        outcome->inherited_rss_kb = usage.ru_maxrss;
+    if (confine(birth->launch, birth->joined, outcome))
+        outcome->exec_errno = execute(birth->launch->plan);
+    _exit(outcome->exec_errno == ENOENT ? 127 : 126);
+}
+
+static pid_t clone_child(const struct launch *launch, struct outcome *outcome)
+{
+    enum {
+        FLAGS = CLONE_FILES | CLONE_VFORK
+    };
+    /* Moving a process into a version 2 cgroup waits for the whole machine; being born there does not. */
+    if (launch->orders->backend == BOX_BACKEND_CGROUP_V2) {
+        struct clone_args arguments = {
+            .flags = FLAGS | CLONE_INTO_CGROUP, .exit_signal = SIGCHLD, .cgroup = launch->cgroup->fds[0]};
+        const pid_t pid = syscall(SYS_clone3, &arguments, sizeof arguments);
+        if (pid == 0)
+            become_command(&(struct birth){launch, outcome, true});
+        if (pid > 0)
+            return pid;
+    }
+    /* Borrowing our memory saves copying it. The C library has no such wrapper for clone3. */
+    _Alignas(16) char stack[64 << 10];
+    return clone(become_command, stack + sizeof stack, FLAGS | CLONE_VM | SIGCHLD,
+                 &(struct birth){launch, outcome, false});
+}
+
+pid_t launch_command(const struct launch *launch, struct news *news, struct fd_list *listener)
+{
+    struct outcome *outcome =
+        mmap(NULL, sizeof *outcome, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (outcome != MAP_FAILED)
+        *outcome = (struct outcome){.listener = -1};
+    const pid_t pid = outcome == MAP_FAILED ? -1 : clone_child(launch, outcome);
+    if (pid < 0) {
+        setback_note(&news->setback, "start a process", NULL);
+        return -1;
+    }
+    news->setback = outcome->setback;
+    news->exec_errno = outcome->exec_errno;
+    news->inherited_rss_kb = outcome->inherited_rss_kb;
+    if (outcome->listener >= 0)
+        *listener = (struct fd_list){{outcome->listener}, 1};
+    return outcome->setback.step ? -1 : pid;
+}

@@ -1,0 +1,19 @@
+/* Starting the command: the last steps, in which it gives up everything. Runs in the keeper. */
+#pragma once
+
+#include "sandbox/process/init_channel.h"
+#include "sandbox/process/plan.h"
+
+struct launch {
+    const struct plan *plan;
+    const struct orders *orders;
+    const struct fd_list *cgroup; /* version 1: each `tasks` file; version 2: the folder */
+    int landlock;                 /* the rules, or -1 */
+};
+
+/*
+ * Returns the command's pid, which is also its process group, once it has been executed. Adds the filter's
+ * listener to `listener`. A command that cannot be executed exits, and news->exec_errno says why. If the
+ * set-up fails, returns -1 and fills news->setback.
+ */
+pid_t launch_command(const struct launch *launch, struct news *news, struct fd_list *listener);

@@ -1,0 +1,65 @@
+/*
+ * What a box is made of.
+ *
+ *     the caller  ->  the watcher, a thread  ->  the keeper, a process  ->  the command and its children
+ *
+ * The watcher sets the box up (start.c), then measures it, answers the filter and drains standard error until
+ * the keeper reports the end (watch.c). It is the keeper's parent, because the kernel sends a death signal
+ * when the parent *thread* ends. The caller reads what the watcher wrote only after `ended` is signalled.
+ */
+#pragma once
+
+#include <semaphore.h>
+#include <stdatomic.h>
+
+#include "sandbox/isolation/seccomp_notify.h"
+#include "sandbox/limits/meter.h"
+
+struct error_stream {
+    int fd;
+    uint64_t total;
+    size_t length;
+    char tail[BOX_TAIL_SIZE];
+};
+
+struct box {
+    const struct box_spec *spec; /* only while it starts */
+    bool relays_errors;          /* the caller drains standard error, not the watcher */
+    pthread_t watcher;
+    sem_t settled; /* the command has started, or `failed` is set */
+    int ended;     /* an eventfd */
+
+    struct plan plan;
+    pid_t keeper;
+    int channel, work;
+    int input, output;
+    int input_reader; /* held open, so that writing to `input` raises no SIGPIPE */
+    struct error_stream errors;
+    struct broker broker;
+    struct meter meter;
+
+    bool started, failed;
+    struct box_error error;
+    struct news end;
+    atomic_bool flooded, kill_asked;
+    atomic_int stream_errno; /* why the caller could not pass on or keep the output */
+};
+
+/* box.c: box_start, with a choice of who drains standard error. */
+struct box *box_open(const struct box_spec *spec, bool relays_errors, struct box_report *failure);
+
+/* start.c: starts the command in the spec's tier, or the best that stands. On failure sets box->error. */
+bool start_box(struct box *box);
+/* Waits for the keeper, and releases all that start_box took. */
+void start_undo(struct box *box);
+
+/* watch.c: returns when every process is dead. */
+void watch_box(struct box *box);
+/* Tells the keeper to end the box. */
+void watch_stop(struct box *box);
+/* Takes in bytes of standard error, and returns how many of them are within the limit. */
+size_t watch_add_errors(struct box *box, const char *bytes, size_t length);
+
+/* report.c */
+void report_fill(const struct box *box, struct box_report *report);
+void report_failure(const char *cause, struct box_report *report);

@@ -1,0 +1,134 @@
+#include "validator/validate/checker.h"
+
+#include "validator/log/cursor.h"
+#include "validator/replay/explain.h"
+
+/*
+ * Games are read, replayed and counted in batches small enough to stay in the cache,
+ * yet to keep all lanes busy.
+ */
+enum {
+    BATCH_GAMES = 128,
+    BATCH_LEAST_GAMES = 32,
+    BATCH_TURNS = 4096,
+};
+
+struct checker *checker_new(const struct check_plan *plan)
+{
+    struct checker *checker = calloc(1, sizeof *checker);
+    if (!checker)
+        return NULL;
+    checker->plan = plan;
+    checker->tally = plan->fingerprinter ? tally_new(plan->replay.rules) : NULL;
+    if (plan->fingerprinter && !checker->tally)
+        free(TAKE(checker));
+    return checker;
+}
+
+void checker_shrink(struct checker *checker)
+{
+    log_chunk_free(&checker->chunk);
+    strbuf_free(&checker->turns);
+    strbuf_free(&checker->sights);
+}
+
+void checker_free(struct checker *checker)
+{
+    if (!checker)
+        return;
+    checker_shrink(checker);
+    sample_free(&checker->faulty);
+    sample_free(&checker->valid);
+    strbuf_free(&checker->prints);
+    strbuf_free(&checker->outcomes);
+    free(checker->tally);
+    free(checker);
+}
+
+static void record_fault(struct checker *checker, const struct log_game *game, const struct replay *replay)
+{
+    struct chunk_result *result = &checker->result;
+    result->fault_counts[replay->fault]++;
+    result->moves += replay->position.moves;
+    if (replay->fault != FAULT_SYNTAX)
+        sample_add(&checker->faulty, game, replay->move.number);
+    if (result->fault_count == FAULT_LIMIT)
+        return;
+    struct fault *fault = &checker->faults[result->fault_count++];
+    explain_fault(checker->plan->replay.rules, checker->plan->format, &checker->chunk, game, replay, fault);
+    fault->game = result->games;
+}
+
+static void record_valid(struct checker *checker, const struct lane_game *entry, const struct sight *sights)
+{
+    struct chunk_result *result = &checker->result;
+    summary_add(&result->summary, &entry->outcome);
+    result->moves += log_game_moves(&entry->game);
+    result->claimed_ms += entry->game.claimed_ms;
+    if (checker->plan->keep_outcomes)
+        strbuf_add(&checker->outcomes, &entry->outcome, sizeof entry->outcome);
+    if (checker->tally) {
+        tally_game(checker->tally, &entry->game, sights);
+        const fingerprint print =
+            fingerprint_game(checker->plan->fingerprinter, &entry->game, sights) + result->games;
+        strbuf_add(&checker->prints, &print, sizeof print);
+    }
+}
+
+static void check_batch(struct checker *checker, struct lane_game *games, size_t count, bool sample_valid)
+{
+    const struct check_plan *plan = checker->plan;
+    const struct turn *turns = (const void *)checker->turns.data;
+    struct sight *all_sights = (void *)checker->sights.data;
+    if (plan->lanes)
+        lanes_replay(plan->lanes, games, count, turns, all_sights, checker->tally);
+    for (struct lane_game *entry = games; entry < games + count; entry++) {
+        struct sight *sights = all_sights + (entry->game.turns - turns);
+        checker->result.games++;
+        if (!plan->lanes || !entry->passed) {
+            struct replay replay;
+            replay_game(&plan->replay, &entry->game, checker->tally ? sights : NULL, &replay);
+            if (replay.fault) {
+                record_fault(checker, &entry->game, &replay);
+                continue;
+            }
+            entry->outcome = replay_outcome(plan->replay.rules, &replay.position);
+        }
+        record_valid(checker, entry, sights);
+        if (sample_valid)
+            sample_add(&checker->valid, &entry->game, 0);
+    }
+}
+
+bool checker_run(struct checker *checker, bool sample_valid)
+{
+    struct chunk_result *result = &checker->result;
+    *result = (struct chunk_result){0};
+    strbuf_set_length(&checker->prints, 0);
+    strbuf_set_length(&checker->outcomes, 0);
+    /* Only the pages that are written take memory. */
+    const size_t room = log_chunk_turn_room(&checker->chunk);
+    if (!strbuf_reserve(&checker->turns, room * sizeof(struct turn)) ||
+        !strbuf_reserve(&checker->sights, room * sizeof(struct sight)))
+        return false;
+
+    struct log_cursor cursor = log_cursor_start(checker->plan->format, &checker->chunk);
+    struct turn *turns = (void *)checker->turns.data;
+    for (bool more = true; more;) {
+        struct lane_game games[BATCH_GAMES];
+        size_t count = 0, used = 0;
+        while (count < BATCH_GAMES && (count < BATCH_LEAST_GAMES || used < BATCH_TURNS) &&
+               (more = log_cursor_next(&cursor, turns + used, &games[count].game))) {
+            if (log_game_moves(&games[count].game) > MOVE_LIMIT) {
+                result->overlong_game = result->games + count + 1;
+                return true;
+            }
+            used += games[count++].game.turn_count;
+        }
+        check_batch(checker, games, count, sample_valid);
+    }
+    result->lines = cursor.lines;
+    result->skipped_lines = cursor.skipped_lines;
+    result->first_skipped_line = cursor.first_skipped_line;
+    return !checker->prints.failed && !checker->outcomes.failed;
+}

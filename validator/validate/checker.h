@@ -1,0 +1,53 @@
+/*
+ * One thread's part in a validation: it checks a chunk at a time, and numbers games
+ * and lines within the chunk.
+ */
+#pragma once
+
+#include "validator/audit/repeats.h"
+#include "validator/diagnose/sample.h"
+#include "validator/log/reader.h"
+#include "validator/replay/lanes.h"
+#include "validator/validate/validate.h"
+
+/* What all checkers of one log share. It does not change while more than one runs. */
+struct check_plan {
+    const struct log_format *format;
+    struct replay_options replay;
+    const struct lanes *lanes;
+    const struct fingerprinter *fingerprinter; /* NULL with no audit */
+    bool keep_outcomes;
+};
+
+struct chunk_result {
+    uint64_t games, moves, claimed_ms;
+    uint32_t lines, skipped_lines, first_skipped_line;
+    uint64_t overlong_game; /* the one past MOVE_LIMIT at which checking stopped, or 0 */
+    struct summary summary;
+    uint64_t fault_counts[FAULT_KINDS];
+    size_t fault_count;
+};
+
+struct checker {
+    const struct check_plan *plan;
+    struct log_chunk chunk;
+    struct tally *tally; /* over all its chunks */
+
+    /* Of the last chunk. The caller empties the samples. */
+    struct chunk_result result;
+    struct fault faults[FAULT_LIMIT];
+    struct sample faulty, valid;
+    struct strbuf prints, outcomes; /* of fingerprint and struct game_outcome */
+
+    struct strbuf turns, sights; /* room to work in */
+};
+
+/* NULL if memory ran out. */
+struct checker *checker_new(const struct check_plan *plan);
+void checker_free(struct checker *checker);
+
+/* Checks checker->chunk, with a sample of its valid games if asked. False if memory ran out. */
+bool checker_run(struct checker *checker, bool sample_valid);
+
+/* Gives back the memory that a large chunk took. */
+void checker_shrink(struct checker *checker);

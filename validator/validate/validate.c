@@ -1,0 +1,281 @@
+/*
+ * Threads take chunks from the reader in turn, check them apart, and hand in their results in the order of
+ * the chunks. So the result is the same for any number of threads, and memory does not grow with the log, but
+ * for the audit's 16 bytes a game.
+ */
+#include "validator/validate/validate.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+
+#include "validator/audit/audit.h"
+#include "validator/diagnose/diagnose.h"
+#include "validator/log/cursor.h"
+#include "validator/support/thread_pool.h"
+#include "validator/validate/checker.h"
+#include "validator/validate/detect.h"
+
+enum {
+    DEFAULT_THREAD_LIMIT = 4,     /* more are rarely quicker than the disk, and each takes memory */
+    LARGE_CHUNK = 3 * CHUNK_SIZE, /* such chunks are checked one at a time, to bound memory */
+};
+
+struct job {
+    const struct validate_options *options;
+    struct validation *result;
+    struct error *error;
+    struct check_plan plan;
+    struct lanes *lanes;
+    struct fingerprinter *fingerprinter;
+    enum reward_evidence rewards;
+
+    pthread_mutex_t reading; /* guards the next three */
+    struct log_reader reader;
+    struct error reader_error;
+    uint64_t chunks_read;
+
+    pthread_mutex_t handing_in; /* guards the rest, and the result */
+    pthread_cond_t handed_in;
+    uint64_t chunks_done, lines;
+    struct strbuf prints;
+    struct symptoms symptoms;
+    _Atomic bool failed;
+};
+
+static bool fail_for_memory(struct job *job)
+{
+    job->result->failure = VALIDATE_SYSTEM;
+    job->failed = true;
+    return error_no_memory(job->error);
+}
+
+static void take_faults(struct job *job, struct checker *checker)
+{
+    struct validation *result = job->result;
+    for (size_t i = 0; i < checker->result.fault_count && result->fault_count < FAULT_LIMIT; i++) {
+        struct fault *fault = &result->faults[result->fault_count++];
+        *fault = checker->faults[i];
+        fault->game += result->games;
+        fault->line += job->lines;
+    }
+    for (int kind = 0; kind < FAULT_KINDS; kind++)
+        result->fault_counts[kind] += checker->result.fault_counts[kind];
+    sample_take(&job->symptoms.faulty, &checker->faulty);
+    sample_take(&job->symptoms.valid, &checker->valid);
+}
+
+static bool take_result(struct job *job, struct checker *checker)
+{
+    struct validation *result = job->result;
+    const struct chunk_result *part = &checker->result;
+    if (part->overlong_game)
+        return error_set(job->error, "game %" PRIu64 " has more moves than the limit of %d",
+                         result->games + part->overlong_game, MOVE_LIMIT);
+    if (result->games + part->games > GAME_LIMIT)
+        return error_set(job->error, "it has more games than the limit of %d", GAME_LIMIT);
+    take_faults(job, checker);
+
+    fingerprint *prints = (void *)checker->prints.data;
+    for (size_t i = 0; i < checker->prints.length / sizeof *prints; i++)
+        prints[i] += result->games;
+    if (!result->fault_count)
+        strbuf_add(&job->prints, prints, checker->prints.length);
+    const struct game_outcome *outcomes = (const void *)checker->outcomes.data;
+    for (size_t i = 0; i < checker->outcomes.length / sizeof *outcomes; i++)
+        job->options->on_game(job->options->context, &outcomes[i]);
+
+    if (part->skipped_lines && !result->skipped_lines)
+        result->first_skipped_line = job->lines + part->first_skipped_line;
+    result->skipped_lines += part->skipped_lines;
+    result->games += part->games;
+    result->moves += part->moves;
+    result->claimed_ms += part->claimed_ms;
+    summary_merge(&result->summary, &part->summary);
+    job->lines += part->lines;
+    return !job->prints.failed || fail_for_memory(job);
+}
+
+static void hand_in(struct job *job, struct checker *checker, uint64_t number, bool checked)
+{
+    pthread_mutex_lock(&job->handing_in);
+    while (job->chunks_done != number)
+        pthread_cond_wait(&job->handed_in, &job->handing_in);
+    if (!job->failed)
+        job->failed = !(checked ? take_result(job, checker) : fail_for_memory(job));
+    job->chunks_done++;
+    pthread_cond_broadcast(&job->handed_in);
+    pthread_mutex_unlock(&job->handing_in);
+}
+
+/* Until a game tells whether the log has rewards, checking them or not comes to the same. */
+static bool settle_rewards(struct job *job, const struct log_chunk *chunk)
+{
+    AUTO_FREE struct turn *turns = calloc(log_chunk_turn_room(chunk), sizeof *turns);
+    struct log_cursor cursor = log_cursor_start(job->plan.format, chunk);
+    for (struct log_game game; turns && !job->rewards && log_cursor_next(&cursor, turns, &game);)
+        job->rewards = replay_reward_evidence(job->result->rules, &game);
+    job->plan.replay.check_rewards = job->rewards == REWARDS_WRITTEN;
+    free(job->lanes);
+    job->plan.lanes = job->lanes = lanes_new(&job->plan.replay);
+    return turns;
+}
+
+/* False once there is no more to do. */
+static bool check_one_chunk(struct job *job, struct checker *checker)
+{
+    pthread_mutex_lock(&job->reading);
+    const bool more = !job->failed && log_reader_next(&job->reader, &checker->chunk, &job->reader_error);
+    const uint64_t number = job->chunks_read;
+    job->chunks_read += more;
+    const bool large = more && checker->chunk.bytes.length > LARGE_CHUNK;
+    if (!large)
+        pthread_mutex_unlock(&job->reading);
+    if (!more)
+        return false;
+    const bool planned = (number && job->rewards) || settle_rewards(job, &checker->chunk);
+    const bool checked = planned && checker_run(checker, number == 0);
+    if (large) {
+        checker_shrink(checker);
+        pthread_mutex_unlock(&job->reading);
+    }
+    hand_in(job, checker, number, checked);
+    return true;
+}
+
+struct workers {
+    struct job *job;
+    struct checker *checker[THREAD_LIMIT];
+};
+
+static void work(void *context, int thread)
+{
+    const struct workers *workers = context;
+    while (check_one_chunk(workers->job, workers->checker[thread]))
+        continue;
+}
+
+static int thread_count(const struct validate_options *options)
+{
+    if (options->threads)
+        return options->threads < THREAD_LIMIT ? options->threads : THREAD_LIMIT;
+    const int count = usable_cores();
+    return count < DEFAULT_THREAD_LIMIT ? count : DEFAULT_THREAD_LIMIT;
+}
+
+/* A thread that cannot be had only makes it slower. */
+static void check_all_chunks(struct job *job, struct checker *own)
+{
+    while (check_one_chunk(job, own) && !job->rewards)
+        continue;
+    struct workers workers = {job, {own}};
+    const int wanted = job->reader.ended || !job->rewards ? 1 : thread_count(job->options);
+    int count = 1;
+    while (count < wanted && (workers.checker[count] = checker_new(&job->plan)))
+        count++;
+    thread_pool_share(count, work, &workers);
+    while (--count) {
+        if (own->tally)
+            tally_merge(own->tally, workers.checker[count]->tally);
+        checker_free(workers.checker[count]);
+    }
+}
+
+static bool conclude(struct job *job, struct tally *tally)
+{
+    struct validation *result = job->result;
+    if (result->fault_count) {
+        AUTO_STRBUF struct strbuf diagnosis = {0};
+        job->symptoms.options = job->plan.replay;
+        job->symptoms.faulty_share = 1 - (double)result->summary.games / (double)result->games;
+        diagnose(&job->symptoms, &diagnosis);
+        result->verdict = LOG_INVALID;
+        result->diagnosis = diagnosis.length ? TAKE(diagnosis.data) : NULL;
+        return !diagnosis.failed || fail_for_memory(job);
+    }
+    result->audited = tally;
+    if (tally && !audit_run(tally, (void *)job->prints.data, job->prints.length / sizeof(fingerprint),
+                            AUDIT_THRESHOLD, &result->audit, job->error))
+        return fail_for_memory(job);
+    result->verdict = result->audit.count ? LOG_SUSPECT : LOG_VALID;
+    return true;
+}
+
+static bool make_plan(struct job *job)
+{
+    const struct validate_options *options = job->options;
+    const struct log_format *format = &job->reader.format;
+    struct validation *result = job->result;
+    if (!options->rules)
+        result->detected_rules =
+            detect_rules(format, &job->reader.first, !options->no_reward_check, job->error);
+    result->rules = options->rules ? options->rules : result->detected_rules;
+    if (!result->rules)
+        return fail_for_memory(job);
+    const bool audit = !options->no_audit && audit_applies(result->rules);
+    job->fingerprinter = audit ? fingerprinter_new(result->rules) : NULL;
+    job->rewards = options->no_reward_check ? REWARDS_LEFT_OUT : REWARDS_UNKNOWN;
+    job->lines = job->reader.lines_before;
+    job->plan = (struct check_plan){
+        .format = format,
+        .replay = {.rules = result->rules, .partial = options->partial || format->dialect == DIALECT_BARE},
+        .fingerprinter = job->fingerprinter,
+        .keep_outcomes = options->on_game != NULL,
+    };
+    result->dialect = format->dialect;
+    result->skipped_lines = job->reader.banner_lines;
+    result->first_skipped_line = job->reader.first_banner_line;
+    return !audit || job->fingerprinter || fail_for_memory(job);
+}
+
+static bool fail_for_reader(struct job *job)
+{
+    *job->error = job->reader_error;
+    job->result->failure = job->reader.system ? VALIDATE_SYSTEM : VALIDATE_BAD_LOG;
+    if (job->lines)
+        return error_prefix(job->error, "after line %" PRIu64, job->lines);
+    return job->result->games && error_prefix(job->error, "after game %" PRIu64, job->result->games);
+}
+
+static bool run_job(struct job *job, int fd)
+{
+    if (!log_reader_open(&job->reader, fd, &job->reader_error))
+        return fail_for_reader(job);
+    if (!make_plan(job))
+        return false;
+    struct checker *checker = checker_new(&job->plan);
+    if (!checker)
+        return fail_for_memory(job);
+    check_all_chunks(job, checker);
+    const bool done =
+        !job->failed && (job->reader.failed ? fail_for_reader(job) : conclude(job, checker->tally));
+    checker_free(checker);
+    return done;
+}
+
+bool validate_log(int fd, const struct validate_options *options, struct validation *result,
+                  struct error *error)
+{
+    *result = (struct validation){.failure = VALIDATE_BAD_LOG};
+    struct job job = {
+        .options = options,
+        .result = result,
+        .error = error,
+        .reading = PTHREAD_MUTEX_INITIALIZER,
+        .handing_in = PTHREAD_MUTEX_INITIALIZER,
+        .handed_in = PTHREAD_COND_INITIALIZER,
+    };
+    const bool done = run_job(&job, fd);
+    log_reader_close(&job.reader);
+    sample_free(&job.symptoms.faulty);
+    sample_free(&job.symptoms.valid);
+    strbuf_free(&job.prints);
+    free(job.lanes);
+    free(job.fingerprinter);
+    return done;
+}
+
+void validation_free(struct validation *validation)
+{
+    free(TAKE(validation->detected_rules));
+    free(TAKE(validation->diagnosis));
+}
