@@ -122,7 +122,7 @@ def test_a_solution_that_breaks_its_word_fails_alone(check, declared, cause):
 
 @pytest.mark.parametrize("keys, cause", [
     ({"files": {"statement.md": " \n"}}, "statement.md is empty"),
-    ({"files": {"statement.md": "題目".encode("big5")}}, "statement.md is not UTF-8"),
+    ({"files": {"statement.md": "題目".encode("big5")}}, "statement.md: line 1: the text is not valid UTF-8"),
     ({"files": {"solutions/lost/main.py": "pass"}}, "lost/solution.json"),
     ({"files": {"starter/main.py": "def"}}, "The own starter got CE"),
     ({"points": "1 +"}, "rubric.json"),
