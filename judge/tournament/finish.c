@@ -3,10 +3,10 @@
 #include "validator/support/file.h"
 #include "validator/support/format.h"
 
-static bool copy_table(struct tournament *tournament, const struct table *table, struct file_draft *draft,
-                       uint64_t *offset, struct error *error)
+static bool copy_table(struct tournament *tournament, const struct match_batch *table,
+                       struct file_draft *draft, uint64_t *offset, struct error *error)
 {
-    AUTO(played_table_free) struct played_table played = {0};
+    AUTO(played_batch_free) struct played_batch played = {0};
     AUTO_JSON cJSON *json = tournament_load_table(tournament, table, &played, error);
     if (!json)
         return false;
@@ -19,7 +19,7 @@ static bool copy_table(struct tournament *tournament, const struct table *table,
             const uint16_t entry = table->entrant[i][side];
             strbuf_printf(&lines, "%s\n", played.logs[2 * i + side]);
             if (!seen[entry])
-                table_take_runs(&played, entry, &tournament->entrants[entry].result);
+                played_batch_take_runs(&played, entry, &tournament->entrants[entry].result);
             seen[entry] = true;
         }
         record->length = *offset + lines.length - record->offset;
@@ -146,7 +146,7 @@ static bool save_results(struct tournament *tournament, struct error *error)
 
 bool tournament_finish(struct tournament *tournament, struct error *error)
 {
-    AUTO_FREE struct table *left = NULL;
+    AUTO_FREE struct match_batch *left = NULL;
     size_t count;
     if (tournament->ended)
         return error_set(error, "the tournament is finished once; open it again to write its files again");

@@ -12,7 +12,7 @@ struct hall {
     pthread_mutex_t lock; /* over the tournament */
     struct program *programs[ENTRANT_LIMIT];
     struct duelist duelists[ENTRANT_LIMIT];
-    const struct table *tables;
+    const struct match_batch *tables;
     atomic_size_t built, played;
     atomic_bool halt;
 };
@@ -48,9 +48,9 @@ static bool build_entry(void *context, size_t entry, struct error *error)
 static bool play_table(void *context, size_t index, struct error *error)
 {
     struct hall *hall = context;
-    const struct table_host host = {hall->tournament->grading.problem->rules, hall->duelists, &hall->halt,
-                                    &hall->played};
-    AUTO_JSON cJSON *played = table_play(&hall->tables[index], &host, error);
+    const struct match_batch_host host = {hall->tournament->grading.problem->rules, hall->duelists,
+                                          &hall->halt, &hall->played};
+    AUTO_JSON cJSON *played = match_batch_play(&hall->tables[index], &host, error);
     if (!played)
         return false;
     pthread_mutex_lock(&hall->lock);
@@ -89,7 +89,7 @@ bool tournament_play(struct tournament *tournament, struct error *error)
     AUTO(hall_free) struct hall hall = {tournament, .lock = PTHREAD_MUTEX_INITIALIZER};
     const int threads = tournament->grading.threads;
     for (;;) {
-        AUTO_FREE struct table *tables = NULL;
+        AUTO_FREE struct match_batch *tables = NULL;
         size_t count = 0;
         const bool listed = is_all_admitted(tournament);
         if (listed && !tournament_list(tournament, &tables, &count, error))

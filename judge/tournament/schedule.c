@@ -49,13 +49,13 @@ struct match *tournament_matches(const struct tournament *tournament, size_t *co
 static void add_tables(struct tournament *tournament, const struct pair *pairs, size_t count)
 {
     const size_t room =
-        count && TABLE_MATCH_LIMIT / count < TABLE_LEGS ? TABLE_MATCH_LIMIT / count : TABLE_LEGS;
+        count && MATCH_BATCH_LIMIT / count < TABLE_LEGS ? MATCH_BATCH_LIMIT / count : TABLE_LEGS;
     for (size_t left = count ? tournament->spec.plan.matches : 0, legs; left; left -= legs) {
         legs = left < room ? left : room;
         size_t listed;
         tournament_tables(tournament, &listed);
-        struct table table = {listed + 1, tournament->round, tournament->grading.seed,
-                              .first_match = tournament->match_count + 1};
+        struct match_batch table = {listed + 1, tournament->round, tournament->grading.seed,
+                                    .first_match = tournament->match_count + 1};
         for (; table.count < count * legs; table.count++)
             for (int side = 0; side < 2; side++)
                 table.entrant[table.count][side] = tournament->field[pairs[table.count / legs].entrant[side]];
@@ -150,10 +150,10 @@ static uint64_t hash_moves(uint64_t hash, const char *log)
 }
 
 static void take_table(struct tournament *tournament, struct listed_table *listed,
-                       struct played_table *played)
+                       struct played_batch *played)
 {
-    const struct table *table = &listed->table;
-    for (size_t i = 0; i < table_games(table); i++) {
+    const struct match_batch *table = &listed->table;
+    for (size_t i = 0; i < match_batch_games(table); i++) {
         struct match_record *record = &tournament->records[table->first_match - 1 + i / 2];
         record->round = table->round;
         record->moves_hash = hash_moves(record->moves_hash, played->logs[i]);
@@ -164,7 +164,8 @@ static void take_table(struct tournament *tournament, struct listed_table *liste
     tournament->merged_matches += table->count;
 }
 
-static bool check_same(const struct table *played, const struct table *listed, struct error *error)
+static bool check_same(const struct match_batch *played, const struct match_batch *listed,
+                       struct error *error)
 {
     return (listed && played->number == listed->number && played->seed == listed->seed &&
             played->first_match == listed->first_match && played->count == listed->count &&
@@ -172,18 +173,18 @@ static bool check_same(const struct table *played, const struct table *listed, s
            error_set(error, "table %u is not one that this tournament listed", played->number);
 }
 
-static struct tournament_path table_path(const struct tournament *tournament, const struct table *table)
+static struct tournament_path table_path(const struct tournament *tournament, const struct match_batch *table)
 {
     return tournament_path(tournament, "state/tables/%u.json", table->number);
 }
 
-cJSON *tournament_load_table(const struct tournament *tournament, const struct table *table,
-                             struct played_table *played, struct error *error)
+cJSON *tournament_load_table(const struct tournament *tournament, const struct match_batch *table,
+                             struct played_batch *played, struct error *error)
 {
     const struct tournament_path path = table_path(tournament, table);
     struct error cause;
-    AUTO_JSON cJSON *json = json_read_file(path.text, TABLE_JSON_LIMIT, &cause);
-    if (json && table_read_played(json, played, &cause) && check_same(&played->table, table, &cause))
+    AUTO_JSON cJSON *json = json_read_file(path.text, MATCH_BATCH_JSON_LIMIT, &cause);
+    if (json && match_batch_read_played(json, played, &cause) && check_same(&played->table, table, &cause))
         return TAKE(json);
     error_format(error, "%s%s%s. Remove that file, and its games are played again", json ? path.text : "",
                  json ? ": " : "", cause.message);
@@ -194,7 +195,7 @@ static bool recall_table(struct tournament *tournament, struct listed_table *lis
 {
     if (access(table_path(tournament, &listed->table).text, F_OK) != 0)
         return true;
-    AUTO(played_table_free) struct played_table played = {0};
+    AUTO(played_batch_free) struct played_batch played = {0};
     AUTO_JSON cJSON *json = tournament_load_table(tournament, &listed->table, &played, error);
     if (json)
         take_table(tournament, listed, &played);
@@ -213,7 +214,8 @@ static bool plan_round(struct tournament *tournament, struct error *error)
     return true;
 }
 
-bool tournament_list(struct tournament *tournament, struct table **tables, size_t *count, struct error *error)
+bool tournament_list(struct tournament *tournament, struct match_batch **tables, size_t *count,
+                     struct error *error)
 {
     *tables = NULL;
     *count = 0;
@@ -231,14 +233,14 @@ bool tournament_list(struct tournament *tournament, struct table **tables, size_
     if (open.failed)
         return error_no_memory(error);
     *count = open.length / sizeof **tables;
-    *tables = (struct table *)TAKE(open.data);
+    *tables = (struct match_batch *)TAKE(open.data);
     return true;
 }
 
 bool tournament_merge(struct tournament *tournament, const cJSON *json, struct error *error)
 {
-    AUTO(played_table_free) struct played_table played = {0};
-    if (!table_read_played(json, &played, error))
+    AUTO(played_batch_free) struct played_batch played = {0};
+    if (!match_batch_read_played(json, &played, error))
         return error_prefix(error, "a played table");
     size_t count;
     struct listed_table *tables = tournament_tables(tournament, &count);

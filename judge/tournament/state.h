@@ -15,7 +15,7 @@ struct entrant {
 };
 
 struct listed_table {
-    struct table table;
+    struct match_batch table;
     bool merged;
 };
 
@@ -92,8 +92,8 @@ struct match tournament_match(const struct tournament *tournament, size_t index)
 /* All that are listed, and the byes, in an array to free. NULL if memory ran out. */
 struct match *tournament_matches(const struct tournament *tournament, size_t *count);
 /* Reads a merged table into a zeroed `played`, and returns the JSON that its logs belong to. */
-cJSON *tournament_load_table(const struct tournament *tournament, const struct table *table,
-                             struct played_table *played, struct error *error);
+cJSON *tournament_load_table(const struct tournament *tournament, const struct match_batch *table,
+                             struct played_batch *played, struct error *error);
 
 /* ---- finish.c ---- */
 

@@ -6,17 +6,18 @@
  *         tournament_write_pages(tournament, &error);
  *
  * To share it among machines, replace tournament_play: tournament_admit each entry, then until
- * tournament_list gives no tables, table_play each of them anywhere and tournament_merge what that returns.
+ * tournament_list gives no tables, match_batch_play each of them anywhere and tournament_merge what that
+ * returns.
  *
  * Every step is on disk when it returns, so after a kill the same calls go on from there, and end with the
  * same result. A tournament serves one thread at a time, and a folder one tournament.
  */
 #pragma once
 
+#include "judge/tournament/match_batch.h"
 #include "judge/tournament/pairing.h"
 #include "judge/tournament/ratings.h"
 #include "judge/tournament/standings.h"
-#include "judge/tournament/table.h"
 
 #define TOURNAMENT_MANIFEST "tournament.json"
 
@@ -84,7 +85,7 @@ bool tournament_admit(struct tournament *tournament, size_t entry, const struct 
  * The tables of the current round that are not merged yet, in an array to free; none once the tournament is
  * over. A round robin is one round.
  */
-bool tournament_list(struct tournament *tournament, struct table **tables, size_t *count,
+bool tournament_list(struct tournament *tournament, struct match_batch **tables, size_t *count,
                      struct error *error);
 
 /* In any order. A table that is in already is passed over, and one that was never listed is refused. */

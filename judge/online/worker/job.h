@@ -7,7 +7,7 @@
 #include "judge/grading.h"
 #include "judge/online/files/blobs.h"
 #include "judge/online/row.h"
-#include "judge/tournament/table.h"
+#include "judge/tournament/match_batch.h"
 
 #define JOB_ORDER "order.json" /* with this machine's "hidden", "languages" and "speed" added */
 #define JOB_OUTCOME "outcome.json"
@@ -57,8 +57,8 @@ struct job_name {
 
 struct job_name job_entrant_name(size_t number);
 /* Among the outputs of the job that plays it. */
-struct job_name job_table_file(const struct table *table);
+struct job_name job_table_file(const struct match_batch *table);
 /* As program_build. */
 struct program *job_build_entrant(const struct job *job, size_t number, struct result *result);
 /* Adds "parts" to the outcome. It reorders the tables. */
-void job_share_tables(cJSON *outcome, struct table *tables, size_t count);
+void job_share_tables(cJSON *outcome, struct match_batch *tables, size_t count);

@@ -5,7 +5,7 @@
 #include "judge/tournament/pairing.h"
 
 /* Its place on a Z-order curve over pairs, along which neighbours have entrants in common. */
-static uint32_t place_of(const struct table *table)
+static uint32_t place_of(const struct match_batch *table)
 {
     uint32_t place = 0;
     for (int bit = 0; bit < 16; bit++)
@@ -20,16 +20,16 @@ static int compare_places(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-static void add_part(cJSON *parts, const struct table *tables, size_t count)
+static void add_part(cJSON *parts, const struct match_batch *tables, size_t count)
 {
     cJSON *part = json_append_object(parts);
     cJSON *listed = cJSON_AddArrayToObject(part, "tables"),
           *entrants = cJSON_AddArrayToObject(part, "entrants");
     bool seated[ENTRANT_LIMIT] = {0};
     size_t games = 0;
-    for (const struct table *table = tables; table < tables + count; table++) {
-        cJSON_AddItemToArray(listed, table_to_json(table));
-        games += table_games(table);
+    for (const struct match_batch *table = tables; table < tables + count; table++) {
+        cJSON_AddItemToArray(listed, match_batch_to_json(table));
+        games += match_batch_games(table);
         for (size_t i = 0; i < table->count; i++)
             seated[table->entrant[i][0]] = seated[table->entrant[i][1]] = true;
     }
@@ -39,7 +39,7 @@ static void add_part(cJSON *parts, const struct table *tables, size_t count)
     cJSON_AddNumberToObject(part, "games", (double)games);
 }
 
-void job_share_tables(cJSON *outcome, struct table *tables, size_t count)
+void job_share_tables(cJSON *outcome, struct match_batch *tables, size_t count)
 {
     /* Each part builds its entrants afresh, so it should have few. */
     qsort(tables, count, sizeof *tables, compare_places);
@@ -49,7 +49,7 @@ void job_share_tables(cJSON *outcome, struct table *tables, size_t count)
         add_part(parts, tables + i * count / shares, (i + 1) * count / shares - i * count / shares);
 }
 
-struct job_name job_table_file(const struct table *table)
+struct job_name job_table_file(const struct match_batch *table)
 {
     struct job_name name;
     snprintf(name.text, sizeof name.text, "table-%u.json", table->number);
@@ -117,18 +117,18 @@ bool job_tables(struct job *job, cJSON *outcome, struct error *error)
     calibration_scale_limits(job->calibration, problem->limits);
     job->grading.problem = problem;
     AUTO(seats_free) struct seats seats = {0};
-    const struct table_host host = {.rules = problem->rules, .duelists = seats.duelists};
+    const struct match_batch_host host = {.rules = problem->rules, .duelists = seats.duelists};
     const cJSON *tables = json_get(job->order, "tables");
     double done = 0;
     FOREACH_ROW (listed, tables) {
-        struct table table;
+        struct match_batch table;
         grading_progress(&job->grading, "Playing", done++ / cJSON_GetArraySize(tables));
-        if (!table_from_json(listed, &table, error))
+        if (!match_batch_from_json(listed, &table, error))
             return false;
-        for (size_t i = 0; i < table_games(&table); i++)
+        for (size_t i = 0; i < match_batch_games(&table); i++)
             if (!take_seat(job, &seats, table.entrant[i / 2][i % 2], error))
                 return false;
-        AUTO_JSON cJSON *played = table_play(&table, &host, error);
+        AUTO_JSON cJSON *played = match_batch_play(&table, &host, error);
         scale_times(played, job->calibration);
         if (!played || !job_write_json(job->outputs.text, job_table_file(&table).text, played, error))
             return false;

@@ -100,7 +100,7 @@ static bool admit_entries(const struct job *job, struct tournament *tournament, 
 {
     const struct path kept = earlier_file(job, BUILDS);
     AUTO_JSON cJSON *builds = access(kept.text, F_OK) == 0
-                                  ? json_read_file(kept.text, TABLE_JSON_LIMIT, error)
+                                  ? json_read_file(kept.text, MATCH_BATCH_JSON_LIMIT, error)
                                   : build_entries(job, count, error);
     for (size_t number = 0; builds && number < count; number++) {
         AUTO_RESULT struct result built = {0};
@@ -116,7 +116,7 @@ static bool go_through_rounds(const struct job *job, struct tournament *tourname
                               struct error *error)
 {
     for (;;) {
-        AUTO_FREE struct table *tables = NULL;
+        AUTO_FREE struct match_batch *tables = NULL;
         size_t count, unplayed = 0, played, total;
         if (!tournament_list(tournament, &tables, &count, error))
             return false;
@@ -126,7 +126,7 @@ static bool go_through_rounds(const struct job *job, struct tournament *tourname
                 tables[unplayed++] = tables[i];
                 continue;
             }
-            AUTO_JSON cJSON *table = json_read_file(path.text, TABLE_JSON_LIMIT, error);
+            AUTO_JSON cJSON *table = json_read_file(path.text, MATCH_BATCH_JSON_LIMIT, error);
             if (!table || !tournament_merge(tournament, table, error))
                 return false;
             unlink(path.text);

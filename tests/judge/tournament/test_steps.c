@@ -61,13 +61,13 @@ static cJSON *through_text(cJSON *json)
     return json_parse(text.data, text.length, &error);
 }
 
-static cJSON *play_elsewhere(const struct event *event, const struct table *listed)
+static cJSON *play_elsewhere(const struct event *event, const struct match_batch *listed)
 {
-    AUTO_JSON cJSON *order = through_text(table_to_json(listed));
-    struct table table;
-    assert_true(table_from_json(order, &table, &error));
-    return through_text(
-        table_play(&table, &(struct table_host){event->problem->rules, .duelists = event->duelists}, &error));
+    AUTO_JSON cJSON *order = through_text(match_batch_to_json(listed));
+    struct match_batch table;
+    assert_true(match_batch_from_json(order, &table, &error));
+    return through_text(match_batch_play(
+        &table, &(struct match_batch_host){event->problem->rules, .duelists = event->duelists}, &error));
 }
 
 /* Less the speeds, which are measured. */
@@ -85,7 +85,7 @@ static cJSON *hold_in_steps(const struct event *event)
 {
     for (;;) {
         AUTO_TOURNAMENT struct tournament *tournament = open_admitted(event);
-        AUTO_FREE struct table *tables = NULL;
+        AUTO_FREE struct match_batch *tables = NULL;
         size_t count;
         assert_true(tournament_list(tournament, &tables, &count, &error));
         if (!count)
@@ -127,7 +127,7 @@ TEST(a_damaged_or_foreign_table_is_refused)
     AUTO(event_free) struct event event = {0};
     event_start(&event, PAIRING_ROUND_ROBIN, 5);
     AUTO_TOURNAMENT struct tournament *tournament = open_admitted(&event);
-    AUTO_FREE struct table *tables = NULL;
+    AUTO_FREE struct match_batch *tables = NULL;
     size_t count, games, total;
     assert_true(tournament_list(tournament, &tables, &count, &error));
     AUTO_JSON cJSON *played = play_elsewhere(&event, tables);
@@ -154,10 +154,10 @@ TEST(a_failure_of_the_judge_forfeits_nothing)
     AUTO_TOURNAMENT struct tournament *tournament = tournament_open(&event.spec, &error);
     AUTO_RESULT struct result built = {.verdict = VERDICT_JE};
     assert_false(tournament_admit(tournament, 0, &built, &error));
-    const struct table table = {1, 1, 5, 1, 1, {{0, 1}}};
+    const struct match_batch table = {1, 1, 5, 1, 1, {{0, 1}}};
     const atomic_bool stop = true;
-    assert_null(table_play(&table, &(struct table_host){event.problem->rules, event.duelists, .stop = &stop},
-                           &error));
+    assert_null(match_batch_play(
+        &table, &(struct match_batch_host){event.problem->rules, event.duelists, .stop = &stop}, &error));
     assert_contains(error.message, "stopped");
 }
 

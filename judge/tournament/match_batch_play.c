@@ -1,16 +1,16 @@
 /* Plays a table, and writes what happened as JSON. table.c reads it back. */
-#include "judge/tournament/table.h"
+#include "judge/tournament/match_batch.h"
 
 struct sitting {
-    const struct table_host *host;
-    struct played_table played;
-    struct strbuf logs[2 * TABLE_MATCH_LIMIT];
+    const struct match_batch_host *host;
+    struct played_batch played;
+    struct strbuf logs[2 * MATCH_BATCH_LIMIT];
     cJSON *runs;
 };
 
 static void sitting_free(struct sitting *sitting)
 {
-    played_table_free(&sitting->played);
+    played_batch_free(&sitting->played);
     for (size_t i = 0; i < COUNT_OF(sitting->logs); i++)
         strbuf_free(&sitting->logs[i]);
 }
@@ -39,11 +39,11 @@ static void keep_run(void *context, uint32_t entrant, const struct result *run)
 
 static bool play_half(struct sitting *sitting, int half, struct error *error)
 {
-    const struct table *table = &sitting->played.table;
-    struct duel_game *games[TABLE_MATCH_LIMIT];
+    const struct match_batch *table = &sitting->played.table;
+    struct duel_game *games[MATCH_BATCH_LIMIT];
     for (size_t i = 0; i < table->count; i++) {
         games[i] = &sitting->played.games[2 * i + half];
-        *games[i] = table_game(table, 2 * i + half);
+        *games[i] = match_batch_game(table, 2 * i + half);
     }
     return duel_table_play(&(struct duel_table){.rules = sitting->host->rules,
                                                 .seed = table->seed,
@@ -78,15 +78,16 @@ static bool add_game(cJSON *json, const struct duel_game *game, const struct str
     return cJSON_AddStringToObject(json, "log", strbuf_text(log));
 }
 
-cJSON *table_play(const struct table *table, const struct table_host *host, struct error *error)
+cJSON *match_batch_play(const struct match_batch *table, const struct match_batch_host *host,
+                        struct error *error)
 {
-    AUTO_JSON cJSON *json = table_to_json(table);
+    AUTO_JSON cJSON *json = match_batch_to_json(table);
     AUTO(sitting_free)
     struct sitting sitting = {host, {.table = *table}, .runs = cJSON_AddArrayToObject(json, "runs")};
     if (!play_half(&sitting, 0, error) || !play_half(&sitting, 1, error))
         return NULL;
     cJSON *games = cJSON_AddArrayToObject(json, "games");
-    for (size_t i = 0; i < table_games(table); i++)
+    for (size_t i = 0; i < match_batch_games(table); i++)
         if (!add_game(json_append_object(games), &sitting.played.games[i], &sitting.logs[i])) {
             (void)error_no_memory(error);
             return NULL;

@@ -1,5 +1,5 @@
 /* A table as JSON, before and after play. What is read may come from another machine, so all is checked. */
-#include "judge/tournament/table.h"
+#include "judge/tournament/match_batch.h"
 
 #include <limits.h>
 
@@ -9,7 +9,7 @@
 
 #define EXACT_LIMIT 0x1p53
 
-struct duel_game table_game(const struct table *table, size_t index)
+struct duel_game match_batch_game(const struct match_batch *table, size_t index)
 {
     const uint16_t *pair = table->entrant[index / 2];
     const uint64_t match = table->first_match + index / 2;
@@ -20,7 +20,7 @@ struct duel_game table_game(const struct table *table, size_t index)
     };
 }
 
-cJSON *table_to_json(const struct table *table)
+cJSON *match_batch_to_json(const struct match_batch *table)
 {
     AUTO_JSON cJSON *json = cJSON_CreateObject();
     cJSON_AddNumberToObject(json, "format", TOURNAMENT_FORMAT);
@@ -58,16 +58,16 @@ static const cJSON *first_of_list(const cJSON *json, const char *key, size_t min
     return NULL;
 }
 
-bool table_from_json(const cJSON *json, struct table *table, struct error *error)
+bool match_batch_from_json(const cJSON *json, struct match_batch *table, struct error *error)
 {
-    *table = (struct table){0};
+    *table = (struct match_batch){0};
     if (!json_check_format(json, TOURNAMENT_FORMAT, error) ||
         !read_count(json, "table", 1, INT_MAX, &table->number, error) ||
         !read_count(json, "round", 1, INT_MAX, &table->round, error) ||
         !read_count(json, "first_match", 1, INT_MAX, &table->first_match, error) ||
         !json_require(json, "seed", error) || !json_get_seed(json, "seed", &table->seed, error))
         return false;
-    for (const cJSON *match = first_of_list(json, "matches", 1, TABLE_MATCH_LIMIT, error); match;
+    for (const cJSON *match = first_of_list(json, "matches", 1, MATCH_BATCH_LIMIT, error); match;
          match = match->next) {
         uint32_t first, second;
         if (!read_count(match, "first", 0, ENTRANT_LIMIT - 1, &first, error) ||
@@ -131,29 +131,29 @@ static bool read_game(const cJSON *json, struct duel_game *game, const char **lo
             error_set(error, "\"log\": must be one line of a log"));
 }
 
-bool table_read_played(const cJSON *json, struct played_table *played, struct error *error)
+bool match_batch_read_played(const cJSON *json, struct played_batch *played, struct error *error)
 {
-    if (!table_from_json(json, &played->table, error))
+    if (!match_batch_from_json(json, &played->table, error))
         return false;
     played->runs = json_get(json, "runs");
-    const size_t games = table_games(&played->table);
+    const size_t games = match_batch_games(&played->table);
     size_t i = 0;
     for (const cJSON *game = first_of_list(json, "games", games, games, error); game;
          game = game->next, i++) {
-        played->games[i] = table_game(&played->table, i);
+        played->games[i] = match_batch_game(&played->table, i);
         if (!read_game(game, &played->games[i], &played->logs[i], error))
             return error_prefix(error, "\"games\": number %zu", i + 1);
     }
     return i;
 }
 
-void played_table_free(struct played_table *played)
+void played_batch_free(struct played_batch *played)
 {
     for (size_t i = 0; i < COUNT_OF(played->games); i++)
         duel_game_free(&played->games[i]);
 }
 
-void table_take_runs(const struct played_table *played, uint32_t entrant, struct result *result)
+void played_batch_take_runs(const struct played_batch *played, uint32_t entrant, struct result *result)
 {
     for (const cJSON *json = played->runs ? played->runs->child : NULL; json; json = json->next) {
         if (cJSON_GetNumberValue(json_get(json, "entrant")) != entrant)
