@@ -18,7 +18,7 @@ struct picker {
     uint64_t best_score, worst_score;             /* so far, while validating */
     uint64_t games, valid, lines;                 /* passed */
     uint64_t faults_left, games_left, moves_left; /* still wanted */
-    struct strbuf reels;
+    struct strbuf replays;
 };
 
 static void count_game(void *context, const struct game_outcome *game)
@@ -35,7 +35,8 @@ static void count_game(void *context, const struct game_outcome *game)
     }
 }
 
-static void copy_names(struct reel *reel, const struct log_format *format, const struct log_game *game)
+static void copy_names(struct replay_frames *frames, const struct log_format *format,
+                       const struct log_game *game)
 {
     if (format->dialect != DIALECT_TEXT && format->dialect != DIALECT_HINTED)
         return;
@@ -43,70 +44,70 @@ static void copy_names(struct reel *reel, const struct log_format *format, const
     const char *end = bar ? memrchr(game->bytes, '@', bar - game->bytes) : NULL;
     const size_t length = end ? (size_t)(end - game->bytes) : 0;
     AUTO_STRBUF struct strbuf clean = {0};
-    text_add_clean(&clean, game->bytes, length < sizeof reel->names ? length : sizeof reel->names);
-    snprintf(reel->names, sizeof reel->names, "%s", strbuf_text(&clean));
+    text_add_clean(&clean, game->bytes, length < sizeof frames->names ? length : sizeof frames->names);
+    snprintf(frames->names, sizeof frames->names, "%s", strbuf_text(&clean));
 }
 
 /* The moves of this game to keep, or 0 to pass it over. */
-static uint32_t allowance(struct picker *picker, struct reel *reel)
+static uint32_t allowance(struct picker *picker, struct replay_frames *frames)
 {
-    const bool faulty = reel->fault.kind, listed = faulty && picker->faults_left;
+    const bool faulty = frames->fault.kind, listed = faulty && picker->faults_left;
     picker->faults_left -= listed;
     if (!faulty && (picker->valid == picker->best || picker->valid == picker->worst))
-        reel->note = picker->valid == picker->best ? "best" : "worst";
-    const bool fits = picker->games_left && reel->length <= picker->moves_left;
+        frames->note = picker->valid == picker->best ? "best" : "worst";
+    const bool fits = picker->games_left && frames->length <= picker->moves_left;
     picker->games_left = fits ? picker->games_left - 1 : 0;
     if (fits) {
-        picker->moves_left -= reel->length;
-        return reel->length + 1;
+        picker->moves_left -= frames->length;
+        return frames->length + 1;
     }
-    return reel->note || reel->number == picker->opening ? VIEW_KEY_MOVES : listed ? VIEW_FAULT_MOVES : 0;
+    return frames->note || frames->number == picker->opening ? VIEW_KEY_MOVES : listed ? VIEW_FAULT_MOVES : 0;
 }
 
 static bool pick_game(struct picker *picker, const struct log_chunk *chunk, const struct log_game *game)
 {
     const struct rules *rules = picker->options.rules;
-    struct reel reel = {.number = ++picker->games};
+    struct replay_frames frames = {.number = ++picker->games};
     if (!picker->rewards)
         picker->rewards = replay_reward_evidence(rules, game);
     picker->options.check_rewards = picker->rewards == REWARDS_WRITTEN;
 
     /* Only a log with faults needs a replay to tell which games are the valid ones. */
     const bool tell = picker->view->validation.fault_count && !picker->request->only_that_game;
-    if (!tell && !picker->games_left && reel.number != picker->opening && reel.number != picker->best &&
-        reel.number != picker->worst) {
+    if (!tell && !picker->games_left && frames.number != picker->opening && frames.number != picker->best &&
+        frames.number != picker->worst) {
         picker->valid++;
         return true;
     }
     struct replay replay;
     replay_game(&picker->options, game, NULL, &replay);
     picker->valid += !replay.fault;
-    reel.fault.kind = replay.fault;
-    reel.length = replay.move.number;
-    const uint32_t moves = allowance(picker, &reel);
+    frames.fault.kind = replay.fault;
+    frames.length = replay.move.number;
+    const uint32_t moves = allowance(picker, &frames);
     if (!moves)
         return true;
 
     if (replay.fault) {
-        explain_fault(rules, &picker->reader.format, chunk, game, &replay, &reel.fault);
-        reel.fault.game = reel.number;
-        reel.fault.line += picker->lines;
+        explain_fault(rules, &picker->reader.format, chunk, game, &replay, &frames.fault);
+        frames.fault.game = frames.number;
+        frames.fault.line += picker->lines;
     }
-    reel.options = picker->options;
-    reel.outcome = replay_outcome(rules, &replay.position);
-    copy_names(&reel, &picker->reader.format, game);
-    const bool aimed = reel.number == picker->opening && picker->request->move_given;
-    reel_trim(&reel, aimed ? picker->request->move : reel.length, moves);
-    reel.game = (struct log_game){.turns = calloc(game->turn_count + 1, sizeof *game->turns),
-                                  .turn_count = game->turn_count,
-                                  .lone_turns = game->lone_turns,
-                                  .rewarded_placement = game->rewarded_placement};
-    if (!reel.game.turns || !strbuf_reserve(&picker->reels, sizeof reel)) {
-        free(reel.game.turns);
+    frames.options = picker->options;
+    frames.outcome = replay_outcome(rules, &replay.position);
+    copy_names(&frames, &picker->reader.format, game);
+    const bool aimed = frames.number == picker->opening && picker->request->move_given;
+    replay_frames_trim(&frames, aimed ? picker->request->move : frames.length, moves);
+    frames.game = (struct log_game){.turns = calloc(game->turn_count + 1, sizeof *game->turns),
+                                    .turn_count = game->turn_count,
+                                    .lone_turns = game->lone_turns,
+                                    .rewarded_placement = game->rewarded_placement};
+    if (!frames.game.turns || !strbuf_reserve(&picker->replays, sizeof frames)) {
+        free(frames.game.turns);
         return false;
     }
-    memcpy(reel.game.turns, game->turns, game->turn_count * sizeof *game->turns);
-    strbuf_add(&picker->reels, &reel, sizeof reel);
+    memcpy(frames.game.turns, game->turns, game->turn_count * sizeof *game->turns);
+    strbuf_add(&picker->replays, &frames, sizeof frames);
     return true;
 }
 
@@ -159,16 +160,16 @@ static void plan_picks(struct picker *picker)
 
 static bool find_opening(const struct picker *picker, struct log_view *view, struct error *error)
 {
-    for (size_t i = 0; i < view->reel_count; i++)
-        if (view->reels[i].number == picker->opening)
-            view->opening = &view->reels[i];
-    const struct reel *reel = view->opening;
-    if (!reel)
+    for (size_t i = 0; i < view->replay_count; i++)
+        if (view->replays[i].number == picker->opening)
+            view->opening = &view->replays[i];
+    const struct replay_frames *frames = view->opening;
+    if (!frames)
         return error_set(error, "it changed while it was being read");
-    const uint64_t move = picker->request->move_given ? picker->request->move : reel->length;
-    if (move > reel->length)
+    const uint64_t move = picker->request->move_given ? picker->request->move : frames->length;
+    if (move > frames->length)
         return error_set(error, "there is no move %" PRIu64 " to show: game %" PRIu64 " %s at move %u", move,
-                         reel->number, reel->fault.kind ? "stops with a fault" : "ends", reel->length);
+                         frames->number, frames->fault.kind ? "stops with a fault" : "ends", frames->length);
     view->move = move;
     return true;
 }
@@ -191,8 +192,8 @@ static bool read_file(int fd, const struct view_request *request, struct log_vie
         return error_errno(error, "cannot read it again");
     const bool picked = pick_games(&picker, fd, error);
     log_reader_close(&picker.reader);
-    view->reels = (void *)picker.reels.data;
-    view->reel_count = picker.reels.length / sizeof *view->reels;
+    view->replays = (void *)picker.replays.data;
+    view->replay_count = picker.replays.length / sizeof *view->replays;
     return picked && find_opening(&picker, view, error);
 }
 
@@ -225,8 +226,8 @@ bool log_view_read(int fd, const struct view_request *request, struct log_view *
 
 void log_view_free(struct log_view *view)
 {
-    for (; view->reel_count; view->reel_count--)
-        free(view->reels[view->reel_count - 1].game.turns);
-    free(TAKE(view->reels));
+    for (; view->replay_count; view->replay_count--)
+        free(view->replays[view->replay_count - 1].game.turns);
+    free(TAKE(view->replays));
     validation_free(&view->validation);
 }

@@ -24,10 +24,10 @@ struct view_request {
 
 struct log_view {
     struct validation validation;
-    struct histogram scores; /* of the valid games */
-    struct reel *reels;      /* in file order */
-    size_t reel_count;
-    const struct reel *opening;
+    struct histogram scores;       /* of the valid games */
+    struct replay_frames *replays; /* in file order */
+    size_t replay_count;
+    const struct replay_frames *opening;
     uint32_t move; /* the frame of `opening` to show first */
 };
 

@@ -10,13 +10,13 @@
 EMBED_FILE(page_css, "judge/pages/assets/page.css");
 EMBED_FILE(board_css, "judge/pages/assets/board.css");
 EMBED_FILE(viewer_css, "judge/pages/assets/viewer.css");
-EMBED_FILE(reel_js, "judge/pages/assets/replay_frames.js");
+EMBED_FILE(replay_frames_js, "judge/pages/assets/replay_frames.js");
 EMBED_FILE(board_js, "judge/pages/assets/board.js");
 EMBED_FILE(viewer_js, "judge/pages/assets/viewer.js");
 
 static const struct page_asset common_assets[] = {{"page.css", page_css}, {0}};
 static const struct page_asset viewer_assets[] = {
-    {"board.css", board_css}, {"viewer.css", viewer_css}, {"reel.js", reel_js},
+    {"board.css", board_css}, {"viewer.css", viewer_css}, {"replay_frames.js", replay_frames_js},
     {"board.js", board_js},   {"viewer.js", viewer_js},   {0},
 };
 

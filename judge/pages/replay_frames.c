@@ -4,45 +4,45 @@
 
 #include "validator/engine/board_text.h"
 
-static int hint_of(const struct reel *reel, const struct frame *frame)
+static int hint_of(const struct replay_frames *frames, const struct frame *frame)
 {
-    if (!rules_have_hints(reel->options.rules) || !frame->position.moves)
+    if (!rules_have_hints(frames->options.rules) || !frame->position.moves)
         return 0;
     if (frame->position.hint)
         return frame->position.hint <= HINT_BONUS ? frame->position.hint : 0;
     struct move_cursor ahead = frame->cursor;
-    for (int tries = 2; tries-- && log_game_next_move(&reel->game, &ahead);)
+    for (int tries = 2; tries-- && log_game_next_move(&frames->game, &ahead);)
         if (ahead.move.slide == NO_SLIDE)
             return supply_hint(ahead.move.tile);
     return 0;
 }
 
-bool reel_step(const struct reel *reel, struct frame *frame)
+bool replay_frames_step(const struct replay_frames *frames, struct frame *frame)
 {
     const uint32_t number = frame->move.number + 1;
-    if (number > reel->length)
+    if (number > frames->length)
         return false;
-    const bool readable = log_game_next_move(&reel->game, &frame->cursor);
+    const bool readable = log_game_next_move(&frames->game, &frame->cursor);
     frame->move = readable ? frame->cursor.move : (struct move){number, .slide = NO_SLIDE, .cell = NO_CELL};
-    frame->refused = !readable || replay_move(&reel->options, &frame->position, &frame->move);
+    frame->refused = !readable || replay_move(&frames->options, &frame->position, &frame->move);
     if (!frame->refused)
-        frame->hint = hint_of(reel, frame);
+        frame->hint = hint_of(frames, frame);
     return true;
 }
 
-struct frame reel_frame(const struct reel *reel, uint32_t number)
+struct frame replay_frames_at(const struct replay_frames *frames, uint32_t number)
 {
-    struct frame frame = {.position = position_start(reel->options.rules)};
-    while (frame.move.number < number && reel_step(reel, &frame))
+    struct frame frame = {.position = position_start(frames->options.rules)};
+    while (frame.move.number < number && replay_frames_step(frames, &frame))
         continue;
     return frame;
 }
 
-void reel_trim(struct reel *reel, uint32_t around, uint32_t moves)
+void replay_frames_trim(struct replay_frames *frames, uint32_t around, uint32_t moves)
 {
     const uint32_t wanted = around < moves / 2 ? moves : around + moves / 2;
-    reel->last = wanted < reel->length ? wanted : reel->length;
-    reel->first = reel->last > moves ? reel->last - moves : 0;
+    frames->last = wanted < frames->length ? wanted : frames->length;
+    frames->first = frames->last > moves ? frames->last - moves : 0;
 }
 
 /* Tiles behind one do not affect where it goes: so it is the last one left when its line slides without them.
@@ -95,10 +95,10 @@ static void add_move(struct strbuf *out, const struct rules *rules, const struct
         strbuf_printf(out, ":%" PRId64, gain);
 }
 
-static void add_fault(cJSON *object, const struct reel *reel)
+static void add_fault(cJSON *object, const struct replay_frames *frames)
 {
-    const struct fault *fault = &reel->fault;
-    const struct frame frame = reel_frame(reel, reel->length);
+    const struct fault *fault = &frames->fault;
+    const struct frame frame = replay_frames_at(frames, frames->length);
     cJSON_AddStringToObject(object, "kind", fault_kind_name(fault->kind));
     json_add_text(object, "message", fault->message);
     cJSON_AddNumberToObject(object, "line", (double)fault->line);
@@ -115,30 +115,30 @@ static void add_fault(cJSON *object, const struct reel *reel)
     }
 }
 
-cJSON *reel_to_json(const struct reel *reel)
+cJSON *replay_frames_to_json(const struct replay_frames *frames)
 {
-    const struct rules *rules = reel->options.rules;
-    struct frame frame = reel_frame(reel, reel->first);
+    const struct rules *rules = frames->options.rules;
+    struct frame frame = replay_frames_at(frames, frames->first);
     char board[BOARD_CELLS + 1] = "";
     board_write_digits(board, rules, &frame.position.board);
 
     AUTO_JSON cJSON *json = cJSON_CreateObject();
-    cJSON_AddNumberToObject(json, "number", (double)reel->number);
-    json_add_text(json, "names", reel->names);
-    json_add_text(json, "note", reel->note);
-    cJSON_AddNumberToObject(json, "length", reel->length);
-    cJSON_AddNumberToObject(json, "score", (double)reel->outcome.score);
-    if (reel->fault.kind)
-        add_fault(cJSON_AddObjectToObject(json, "fault"), reel);
+    cJSON_AddNumberToObject(json, "number", (double)frames->number);
+    json_add_text(json, "names", frames->names);
+    json_add_text(json, "note", frames->note);
+    cJSON_AddNumberToObject(json, "length", frames->length);
+    cJSON_AddNumberToObject(json, "score", (double)frames->outcome.score);
+    if (frames->fault.kind)
+        add_fault(cJSON_AddObjectToObject(json, "fault"), frames);
     cJSON *start = cJSON_AddObjectToObject(json, "start");
-    cJSON_AddNumberToObject(start, "move", reel->first);
+    cJSON_AddNumberToObject(start, "move", frames->first);
     cJSON_AddStringToObject(start, "board", board);
     cJSON_AddNumberToObject(start, "score", (double)position_score(rules, &frame.position));
     cJSON_AddNumberToObject(start, "hint", frame.hint);
 
     AUTO_STRBUF struct strbuf moves = {0};
-    for (struct position before = frame.position; frame.move.number < reel->last && reel_step(reel, &frame);
-         before = frame.position)
+    for (struct position before = frame.position;
+         frame.move.number < frames->last && replay_frames_step(frames, &frame); before = frame.position)
         add_move(&moves, rules, &before, &frame);
     return !moves.failed && cJSON_AddStringToObject(json, "moves", strbuf_text(&moves)) ? TAKE(json) : NULL;
 }

@@ -3,7 +3,7 @@
 
 #include "validator/replay/replay.h"
 
-struct reel {
+struct replay_frames {
     uint64_t number;
     char names[128];      /* the players, as the log gives them; may be empty */
     const char *note;     /* why it was kept, such as "best"; may be NULL */
@@ -23,13 +23,13 @@ struct frame {
     struct move_cursor cursor;
 };
 
-/* `number` is at most reel->length. It replays the game up to there. */
-struct frame reel_frame(const struct reel *reel, uint32_t number);
+/* `number` is at most frames->length. It replays the game up to there. */
+struct frame replay_frames_at(const struct replay_frames *frames, uint32_t number);
 /* Steps to the next frame; false after the last. */
-bool reel_step(const struct reel *reel, struct frame *frame);
+bool replay_frames_step(const struct replay_frames *frames, struct frame *frame);
 
 /* Sets `first` and `last` to at most `moves` moves around that frame. */
-void reel_trim(struct reel *reel, uint32_t around, uint32_t moves);
+void replay_frames_trim(struct replay_frames *frames, uint32_t around, uint32_t moves);
 
-/* What the viewer's script reads; assets/reel.js describes it. NULL if memory ran out. */
-cJSON *reel_to_json(const struct reel *reel);
+/* What the viewer's script reads; assets/replay_frames.js describes it. NULL if memory ran out. */
+cJSON *replay_frames_to_json(const struct replay_frames *frames);

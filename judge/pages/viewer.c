@@ -22,8 +22,8 @@ cJSON *viewer_to_json(const struct log_view *view)
     cJSON_AddNumberToObject(json, "game", (double)view->opening->number);
     cJSON_AddNumberToObject(json, "move", view->move);
     cJSON *games = cJSON_AddArrayToObject(json, "games");
-    for (size_t i = 0; games && i < view->reel_count; i++)
-        if (!cJSON_AddItemToArray(games, reel_to_json(&view->reels[i])))
+    for (size_t i = 0; games && i < view->replay_count; i++)
+        if (!cJSON_AddItemToArray(games, replay_frames_to_json(&view->replays[i])))
             return NULL;
     return games ? TAKE(json) : NULL;
 }
@@ -36,11 +36,11 @@ void viewer_write(struct strbuf *out, const struct log_view *view)
                   "<noscript>The game viewer needs JavaScript.</noscript>");
     html_add_json(out, json);
     html_add(out, "</div>");
-    if (view->reel_count < view->validation.games)
+    if (view->replay_count < view->validation.games)
         html_add(out,
                  "<p class=\"note left-out\">This page holds %s of the log's %s games. For any other, run "
                  "<code>tilejudge show</code> with <code>--game N</code>.</p>",
-                 html_count(view->reel_count).text, html_count(view->validation.games).text);
+                 html_count(view->replay_count).text, html_count(view->validation.games).text);
     html_add(out, "</section>\n");
 }
 
@@ -70,8 +70,8 @@ static void write_faults(struct strbuf *out, const struct log_view *view)
                      html_count(validation->fault_counts[kind]).text);
     html_add(out, ".%s</p><ul class=\"faults\">",
              validation->fault_count > VIEW_FAULTS ? " These come first in the log." : "");
-    for (size_t i = 0, listed = 0; i < view->reel_count && listed < VIEW_FAULTS; i++) {
-        const struct fault *fault = &view->reels[i].fault;
+    for (size_t i = 0, listed = 0; i < view->replay_count && listed < VIEW_FAULTS; i++) {
+        const struct fault *fault = &view->replays[i].fault;
         if (!fault->kind)
             continue;
         listed++;

@@ -34,14 +34,14 @@ static bool read_games(const struct tournament *tournament, const uint32_t *matc
         return error_errno(error, "cannot copy games to a temporary file");
     if (!log_view_read(fileno(copy), &request, view, error))
         return error_prefix(error, "match %u", matches[0] + 1);
-    for (struct reel *reel = view->reels; reel < view->reels + view->reel_count && reel->number <= 2 * count;
-         reel++) {
+    for (struct replay_frames *frames = view->replays;
+         frames < view->replays + view->replay_count && frames->number <= 2 * count; frames++) {
         const struct duel_game *game =
-            tournament_games(tournament, matches[(reel->number - 1) / 2]) + (reel->number - 1) % 2;
+            tournament_games(tournament, matches[(frames->number - 1) / 2]) + (frames->number - 1) % 2;
         const char *player = tournament->spec.entries[game->entrant[AGENT_PLAYER]].name;
-        reel->number = game->number;
-        reel->note = game->verdict == VERDICT_AC ? player : "forfeited";
-        snprintf(reel->names, sizeof reel->names, "%.52s slides, and %.52s places", player,
+        frames->number = game->number;
+        frames->note = game->verdict == VERDICT_AC ? player : "forfeited";
+        snprintf(frames->names, sizeof frames->names, "%.52s slides, and %.52s places", player,
                  tournament->spec.entries[game->entrant[AGENT_ADVERSARY]].name);
     }
     return true;

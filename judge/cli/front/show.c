@@ -37,7 +37,7 @@ static int write_page(const struct log_view *view, const char *path, const char 
     AUTO_STRBUF struct strbuf text = {0};
     strbuf_add_text(&text, "Wrote ");
     text_add_line(&text, html);
-    strbuf_printf(&text, " with %zu of %lu game%s. It opens at game %lu, move %u.\n", view->reel_count,
+    strbuf_printf(&text, " with %zu of %lu game%s. It opens at game %lu, move %u.\n", view->replay_count,
                   (unsigned long)view->validation.games, text_plural(view->validation.games),
                   (unsigned long)view->opening->number, view->move);
     return print_text(&text) ? EXIT_ACCEPTED : EXIT_TROUBLE;

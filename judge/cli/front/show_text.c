@@ -83,13 +83,13 @@ static void join_panels(struct strbuf *out, const struct strbuf *panels, int cou
 static bool write_boards(struct strbuf *out, const struct log_view *view, int count, int width,
                          const struct palette *palette)
 {
-    struct reel part = *view->opening;
-    reel_trim(&part, view->move, count - 1);
+    struct replay_frames part = *view->opening;
+    replay_frames_trim(&part, view->move, count - 1);
     count = (int)(part.last - part.first) + 1;
     struct strbuf panels[PANEL_LIMIT] = {0};
-    struct frame frame = reel_frame(&part, part.first);
+    struct frame frame = replay_frames_at(&part, part.first);
     int widest = 0;
-    for (int i = 0; i < count; i++, reel_step(&part, &frame)) {
+    for (int i = 0; i < count; i++, replay_frames_step(&part, &frame)) {
         draw_panel(&panels[i], part.options.rules, &frame, frame.move.number == view->move, palette);
         out->failed |= panels[i].failed;
         if (!out->failed && panel_width(&panels[i]) > widest)
@@ -125,17 +125,17 @@ void show_text_write(struct strbuf *out, const struct log_view *view, int width,
                      const struct palette *palette)
 {
     const struct validation *validation = &view->validation;
-    const struct reel *reel = view->opening;
+    const struct replay_frames *frames = view->opening;
     strbuf_printf(out, "%sGame %" PRIu64 " of %" PRIu64 ", move %u of %u%s. Rules: %s%s.", palette->bold,
-                  reel->number, validation->games, view->move, reel->length, palette->reset,
+                  frames->number, validation->games, view->move, frames->length, palette->reset,
                   validation->rules->spec.name, validation->detected_rules ? " (detected)" : "");
-    if (*reel->names) {
+    if (*frames->names) {
         strbuf_add_text(out, " Players: ");
-        text_add_line(out, reel->names);
+        text_add_line(out, frames->names);
     }
     strbuf_add_text(out, "\n\n");
     for (int count = PANEL_LIMIT; !write_boards(out, view, count, width, palette);)
         count--;
-    if (reel->fault.kind)
+    if (frames->fault.kind)
         write_fault(out, view, palette);
 }

@@ -1,5 +1,5 @@
-/* Unpacks a game as reel.c packs it. The engine worked out every board: nothing here knows a rule. */
-/* exported Reel, SLIDES */
+/* Unpacks a game that replay_frames.c packed. The engine computed every board, so no rule is here. */
+/* exported ReplayFrames, SLIDES */
 "use strict";
 
 /**
@@ -52,16 +52,17 @@ const SLIDES = {
     L: {name: "left", arrow: "←"},
 };
 
-class Reel {
+class ReplayFrames {
     /** @param {Game} game */
     constructor(game) {
-        const {move, score, hint} = game.start, board = Uint8Array.from(Reel.digits(game.start.board));
+        const {move, score, hint} = game.start;
+        const board = Uint8Array.from(ReplayFrames.digits(game.start.board));
         this.game = game;
         this.first = move;
         /** @type {Frame[]} */
         this.frames = [{kind: "", changes: [], board, score, gain: 0, hint}];
         for (const word of game.moves.match(/\S+/g) || [])
-            this.frames.push(Reel.follow(this.frames[this.frames.length - 1], word));
+            this.frames.push(ReplayFrames.follow(this.frames[this.frames.length - 1], word));
         this.last = this.first + this.frames.length - 1;
     }
 
@@ -78,7 +79,7 @@ class Reel {
     static follow(before, word) {
         const [code, gained] = word.split(":");
         const kind = code[0], gain = Number(gained || 0), board = before.board.slice();
-        const changes = (code.slice(1).match(/.../g) || []).map(Reel.digits);
+        const changes = (code.slice(1).match(/.../g) || []).map(ReplayFrames.digits);
         let hint = before.hint;
         if (kind === "P") {
             board[changes[0][0]] = changes[0][1];

@@ -2,7 +2,7 @@
  * The game viewer: `new Viewer(element, data)` fills an element, and `open(game, move)` turns to a move.
  * Each element with `data-viewer` becomes one, from the JSON inside it.
  */
-/* global Board, Reel, SLIDES */
+/* global Board, ReplayFrames, SLIDES */
 "use strict";
 
 /**
@@ -93,7 +93,7 @@ class Viewer {
         this.scrubber = /** @type {HTMLInputElement} */ (this.part(".viewer-scrubber"));
         this.speed = /** @type {HTMLSelectElement} */ (this.part(".viewer-speed"));
         this.chooser = /** @type {HTMLSelectElement} */ (this.part(".viewer-games select"));
-        this.reel = new Reel(data.games[0]);
+        this.replay = new ReplayFrames(data.games[0]);
         this.move = 0;
         this.animation = 0;
         for (const game of data.games)
@@ -142,7 +142,7 @@ class Viewer {
         this.chooser.addEventListener("change", () => this.open(Number(this.chooser.value)));
         const curve = this.part(".viewer-curve svg");
         const point = (/** @type {PointerEvent} */ event) => {
-            const {left, width} = curve.getBoundingClientRect(), {first, last} = this.reel;
+            const {left, width} = curve.getBoundingClientRect(), {first, last} = this.replay;
             if (event.buttons === 1)
                 this.seek(first + Math.round((event.clientX - left) / width * (last - first)));
         };
@@ -165,18 +165,18 @@ class Viewer {
 
     /** @param {string} action */
     act(action, stride = 1) {
-        const {games} = this.data, index = games.indexOf(this.reel.game);
+        const {games} = this.data, index = games.indexOf(this.replay.game);
         /** @type {Record<string, () => unknown>} */
         const actions = {
-            first: () => this.seek(this.reel.first),
+            first: () => this.seek(this.replay.first),
             back: () => this.seek(this.move - stride),
             forward: () => this.seek(this.move + stride),
-            last: () => this.seek(this.reel.last),
+            last: () => this.seek(this.replay.last),
             play: () => this.animation ? this.pause() : this.play(),
             previous: () => index > 0 && this.open(games[index - 1].number),
             next: () => index + 1 < games.length && this.open(games[index + 1].number),
             fault: () => {
-                const from = this.move < this.reel.last ? index : index + 1;
+                const from = this.move < this.replay.last ? index : index + 1;
                 const game = [...games.slice(from), ...games].find(other => other.fault);
                 return game && this.open(game.number);
             },
@@ -193,8 +193,8 @@ class Viewer {
         const game = this.data.games.find(other => other.number === number);
         if (!game)
             return false;
-        this.reel = new Reel(game);
-        const {first, last} = this.reel;
+        this.replay = new ReplayFrames(game);
+        const {first, last} = this.replay;
         this.chooser.value = String(number);
         this.scrubber.min = String(first);
         this.scrubber.max = String(last);
@@ -216,8 +216,8 @@ class Viewer {
     }
 
     play() {
-        if (this.move === this.reel.last)
-            this.show(this.reel.first, 0);
+        if (this.move === this.replay.last)
+            this.show(this.replay.first, 0);
         let due = 0, then = 0;
         const tick = (/** @type {number} */ now) => {
             const speed = Number(this.speed.value);
@@ -227,7 +227,7 @@ class Viewer {
             if (due >= 1)
                 this.show(this.move + Math.floor(due), speed > 20 ? 0 : Math.min(110, 700 / speed));
             due %= 1;
-            if (this.move === this.reel.last)
+            if (this.move === this.replay.last)
                 this.pause();
             else
                 this.setAnimation(requestAnimationFrame(tick));
@@ -257,10 +257,10 @@ class Viewer {
      * @param {number} ms for the tiles to travel, if it is the next move
      */
     show(wanted, ms) {
-        const {reel} = this, {game, first, last} = reel, {count} = Viewer;
-        const move = Math.max(first, Math.min(last, wanted)), frame = reel.frame(move);
+        const {replay} = this, {game, first, last} = replay, {count} = Viewer;
+        const move = Math.max(first, Math.min(last, wanted)), frame = replay.frame(move);
         const fault = move === game.length ? game.fault : undefined;
-        const motion = ms && move === this.move + 1 ? {before: reel.frame(this.move), ms} : undefined;
+        const motion = ms && move === this.move + 1 ? {before: replay.frame(this.move), ms} : undefined;
         this.move = move;
         this.board.draw(frame, fault, motion);
         this.scrubber.value = String(move);
@@ -296,7 +296,7 @@ class Viewer {
 
     /** @param {Fault} [fault] that of this move */
     showFault(fault) {
-        const {game, last} = this.reel, ahead = game.fault && !fault && last === game.length;
+        const {game, last} = this.replay, ahead = game.fault && !fault && last === game.length;
         if (!ahead && document.activeElement === this.part(".viewer-to-fault"))
             this.root.focus({preventScroll: true});
         this.say(".viewer-to-fault", ahead ? `Go to the fault at move ${Viewer.count(last)}` : "");
@@ -314,7 +314,7 @@ class Viewer {
     }
 
     drawCurve() {
-        const {frames} = this.reel, steps = Math.min(frames.length - 1, 500) || 1;
+        const {frames} = this.replay, steps = Math.min(frames.length - 1, 500) || 1;
         const scores = Array.from({length: steps + 1},
             (_, step) => frames[Math.round(step / steps * (frames.length - 1))].score);
         const top = Math.max(1, ...scores);

@@ -114,11 +114,11 @@ TEST(the_best_and_worst_are_found_behind_more_faults_than_are_listed)
         fputs(game == 250 ? "0212#L\n" : game == 270 ? "0111\n" : game % 2 ? "0101\n" : "0111#L\n", file);
     AUTO(log_view_free) struct log_view view = {0};
     show(file, &(struct view_request){.games = 1}, &view);
-    assert_int_equal(view.reel_count, VIEW_FAULTS + 2);
-    assert_int_equal(view.reels[VIEW_FAULTS].number, 250);
-    assert_string_equal(view.reels[VIEW_FAULTS].note, "best");
-    assert_int_equal(view.reels[VIEW_FAULTS + 1].number, 270);
-    assert_string_equal(view.reels[VIEW_FAULTS + 1].note, "worst");
+    assert_int_equal(view.replay_count, VIEW_FAULTS + 2);
+    assert_int_equal(view.replays[VIEW_FAULTS].number, 250);
+    assert_string_equal(view.replays[VIEW_FAULTS].note, "best");
+    assert_int_equal(view.replays[VIEW_FAULTS + 1].number, 270);
+    assert_string_equal(view.replays[VIEW_FAULTS + 1].note, "worst");
 }
 
 int main(void)
