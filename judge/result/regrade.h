@@ -1,4 +1,4 @@
-/* A kept result under another rubric, or another due time. Nothing is run. */
+/* Grades a stored result again under another rubric, due time or speed limit. No program is run. */
 #pragma once
 
 #include "judge/result/result.h"
@@ -6,7 +6,7 @@
 struct regrading {
     double before, after; /* the grade; NAN after JE */
     bool grade_changed;
-    bool changed; /* anything did, if only a criterion's name: the result must be stored again */
+    bool changed; /* anything did, even a criterion's name, so the result must be stored again */
 };
 
 /*
@@ -14,6 +14,13 @@ struct regrading {
  * result's own. From stored JSON: result_from_json, this, then result_to_json.
  */
 struct regrading regrade_result(struct result *result, const struct rubric *rubric, double days_late);
+
+/*
+ * Gives the result the speed limit that the problem now has for its class of language. Call it before
+ * regrade_result. The problem's limits must not be scaled: the result's own calibration does that. Returns
+ * whether the limit changed.
+ */
+bool regrade_speed_limit(struct result *result, const struct problem *problem);
 
 /* Whether two of result_grade's grades would be written differently. */
 bool regrade_grades_differ(double a, double b);
