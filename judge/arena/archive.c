@@ -117,7 +117,7 @@ bool archive_add_game(struct archive *archive, const struct arena_game *game, st
         return false;
     AUTO_JSON cJSON *json = cJSON_CreateObject();
     cJSON_AddNumberToObject(json, "format", ARENA_FORMAT);
-    cJSON_AddNumberToObject(json, "game", (double)live->fixture.number);
+    cJSON_AddNumberToObject(json, "game", (double)live->setup.number);
     json_add_text(json, "ended", utc_now().text);
     for (int role = 0; role < DUEL_ROLES; role++)
         json_add_text(json, duel_role_names[role], game->side[role].name.text);
@@ -125,7 +125,7 @@ bool archive_add_game(struct archive *archive, const struct arena_game *game, st
     cJSON_AddNumberToObject(json, "score", (double)position_score(live->rules, &live->position));
     cJSON_AddNumberToObject(json, "moves", live->position.moves);
     json_add_text(json, "forfeit",
-                  live->forfeiter ? duel_role_names[live->forfeiter == live->fixture.adversary] : NULL);
+                  live->forfeiter ? duel_role_names[live->forfeiter == live->setup.adversary] : NULL);
     json_add_text(json, "reason", finished ? NULL : strbuf_text(&live->reason));
     json_add_text(json, "file", logged ? name : NULL);
     if (logged)

@@ -14,7 +14,7 @@ enum {
 
 static uint64_t number_of(const struct arena_game *game)
 {
-    return game->live.fixture.number;
+    return game->live.setup.number;
 }
 
 /* A client that takes both roles hears of everything once. */
@@ -199,8 +199,8 @@ void game_open(struct arena *arena, struct bout *bout)
     seat_side(arena, game, AGENT_ADVERSARY);
     const uint64_t number = ++arena->games_begun;
     live_game_begin(&game->live, arena->spec.rules,
-                    &(struct fixture){&sides[AGENT_PLAYER].seat, &sides[AGENT_ADVERSARY].seat, number,
-                                      arena->seed, number});
+                    &(struct game_setup){&sides[AGENT_PLAYER].seat, &sides[AGENT_ADVERSARY].seat, number,
+                                         arena->seed, number});
     for (int role = 0; role < DUEL_ROLES; role++)
         if (!sides[role].client && sides[role].resident < 0) {
             forfeit(arena, &sides[role], VERDICT_RTE, "it was not connected");

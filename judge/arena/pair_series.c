@@ -28,8 +28,8 @@ void bout_take_game(struct bout *bout, const struct arena_game *game)
     result->counts = !game->called_off;
     result->game = (struct duel_game){.outcome = live_game_outcome(live),
                                       .verdict = live->forfeiter ? live->verdict : VERDICT_AC,
-                                      .forfeiter = live->forfeiter == live->fixture.player ? AGENT_PLAYER
-                                                                                           : AGENT_ADVERSARY};
+                                      .forfeiter = live->forfeiter == live->setup.player ? AGENT_PLAYER
+                                                                                         : AGENT_ADVERSARY};
     crypto_shorthash((unsigned char *)&result->fingerprint, (const unsigned char *)strbuf_text(&live->log),
                      live->log.length, (const unsigned char[crypto_shorthash_KEYBYTES]){0});
 }

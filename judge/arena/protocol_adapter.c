@@ -29,7 +29,7 @@ struct stand_in {
 static bool ask(struct stand_in *own, struct live_game *game, struct error *error)
 {
     const bool placing = position_tile_is_due(&game->position);
-    struct seat *seat = placing ? game->fixture.adversary : game->fixture.player;
+    struct seat *seat = placing ? game->setup.adversary : game->setup.player;
     if (seat == &own->remote)
         return error_set(error, "the arena asked for the other side's move");
     return seat->kind->ask(seat, &game, 1) ||
@@ -41,7 +41,7 @@ static bool ask(struct stand_in *own, struct live_game *game, struct error *erro
 static void begin(struct stand_in *own, struct live_game *game, struct seat *player, struct seat *adversary)
 {
     const uint64_t number = ++own->begun;
-    live_game_begin(game, own->rules, &(struct fixture){player, adversary, number, own->seed, number});
+    live_game_begin(game, own->rules, &(struct game_setup){player, adversary, number, own->seed, number});
 }
 
 /* A seat starts its program at the first question, so each gets one from a game that goes no further. */
@@ -130,7 +130,7 @@ static void close_game(struct stand_in *own, struct followed **link)
 {
     const struct live_game *game = &(*link)->live;
     for (int role = 0; role < DUEL_ROLES; role++) {
-        struct seat *seat = role == AGENT_PLAYER ? game->fixture.player : game->fixture.adversary;
+        struct seat *seat = role == AGENT_PLAYER ? game->setup.player : game->setup.adversary;
         if (seat != &own->remote && seat->kind->game_over)
             seat->kind->game_over(seat, game);
     }

@@ -2,7 +2,7 @@
 #include "judge/kinds/duel_form.h"
 #include "judge/kinds/kind.h"
 #include "judge/kinds/refereed.h"
-#include "judge/referee/duel_table.h"
+#include "judge/referee/duel_session.h"
 
 #define FIRST_FRACTION 0.2 /* of the whole road; unpacking and building come before */
 
@@ -150,18 +150,18 @@ static void run_duel(const struct grading *grading, const struct program *progra
         (void)result_no_memory(result);
         return;
     }
-    const struct duel_table table = {.rules = grading->problem->rules,
-                                     .seed = result->seed,
-                                     .duelists = duel.duelists,
-                                     .games = duel.list,
-                                     .count = duel.games,
-                                     .threads = grading->threads,
-                                     .finished = keep_game,
-                                     .dismissed = keep_run,
-                                     .context = &duel};
+    const struct duel_session table = {.rules = grading->problem->rules,
+                                       .seed = result->seed,
+                                       .duelists = duel.duelists,
+                                       .games = duel.list,
+                                       .count = duel.games,
+                                       .threads = grading->threads,
+                                       .finished = keep_game,
+                                       .dismissed = keep_run,
+                                       .context = &duel};
     struct error error;
     grading_progress(grading, "Playing", FIRST_FRACTION);
-    if (duel_table_play(&table, &error))
+    if (duel_session_play(&table, &error))
         report(&duel);
     else
         result_set_verdict(result, VERDICT_JE, "The judge could not play the games: %s", error.message);

@@ -11,8 +11,8 @@
 struct sitting {
     const struct grading *grading;
     struct result *result;
+    struct referee referee;
     struct seat *submission;
-    struct seat *opponents[PROBLEM_OPPONENT_LIMIT];
     size_t opponent_count;
     struct tally tally;
     struct showing overall, against[PROBLEM_OPPONENT_LIMIT];
@@ -20,41 +20,26 @@ struct sitting {
 
 static void sitting_free(struct sitting *sitting)
 {
-    seat_free(&sitting->submission);
-    for (size_t i = 0; i < sitting->opponent_count; i++)
-        seat_free(&sitting->opponents[i]);
+    referee_free(&sitting->referee);
     tally_free(&sitting->tally);
 }
 
 static bool take_seats(struct sitting *sitting, const struct program *program,
                        const struct opponents *opponents)
 {
-    const struct rules *rules = sitting->grading->problem->rules;
-    const int threads = sitting->grading->threads;
     for (size_t i = 0; opponents && i < opponents->count; i++) {
         struct seat *seat =
-            seat_for_agent(opponents->agent[i], rules, AGENT_PLAYER, threads, sitting->result);
+            referee_add_agent(&sitting->referee, opponents->agent[i], AGENT_PLAYER, sitting->result);
         if (!seat)
             return false;
         seat->name = opponents->log_names.item[i];
-        sitting->opponents[sitting->opponent_count++] = seat;
+        sitting->opponent_count++;
     }
-    sitting->submission = seat_for_submission(program, rules, opponents ? AGENT_ADVERSARY : AGENT_PLAYER,
-                                              threads, sitting->result);
+    sitting->submission = referee_add_submission(&sitting->referee, program,
+                                                 opponents ? AGENT_ADVERSARY : AGENT_PLAYER, sitting->result);
     if (sitting->submission)
-        sitting->submission->alone = !opponents;
+        sitting->submission->may_share_core = !opponents;
     return sitting->submission;
-}
-
-static struct fixture make_fixture(void *context, uint64_t index)
-{
-    const struct sitting *sitting = context;
-    struct fixture fixture = {sitting->submission, NULL, index + 1, sitting->result->seed, index + 1};
-    if (sitting->opponent_count) {
-        fixture.player = sitting->opponents[index % sitting->opponent_count];
-        fixture.adversary = sitting->submission;
-    }
-    return fixture;
 }
 
 static void show_progress(const struct sitting *sitting)
@@ -78,7 +63,7 @@ static bool keep_game(void *context, const struct live_game *game)
     tally_add(&sitting->tally, &outcome);
     showing_add(&sitting->overall, &outcome);
     if (sitting->opponent_count)
-        showing_add(&sitting->against[(game->fixture.number - 1) % sitting->opponent_count], &outcome);
+        showing_add(&sitting->against[(game->setup.number - 1) % sitting->opponent_count], &outcome);
     show_progress(sitting);
     if (!result->games)
         result->games = scratch_file();
@@ -115,15 +100,17 @@ void refereed_run(const struct grading *grading, const struct program *program,
 {
     const struct rules *rules = grading->problem->rules;
     AUTO(sitting_free) struct sitting sitting = {.grading = grading, .result = result};
+    sitting.referee = (struct referee){.rules = rules,
+                                       .seed = result->seed,
+                                       .on_fault = FAULT_STOP,
+                                       .threads = grading->threads,
+                                       .result = result,
+                                       .finished = keep_game,
+                                       .context = &sitting};
     if (!take_seats(&sitting, program, opponents))
         return;
     show_progress(&sitting);
-    const bool played = referee_play(&(struct referee){.rules = rules,
-                                                       .games = grading_games(grading),
-                                                       .result = result,
-                                                       .fixture = make_fixture,
-                                                       .finished = keep_game,
-                                                       .context = &sitting});
+    const bool played = referee_play(&sitting.referee, grading_games(grading));
     if (result->verdict == VERDICT_JE)
         return;
     seat_finish(sitting.submission);

@@ -96,7 +96,7 @@ static size_t ask_agent(struct seat *seat, struct live_game *const *games, size_
     own->seconds_per_move = (seconds - seat->cpu_seconds) / (double)count;
     seat->cpu_seconds = seconds;
     if (out_of_time(own)) {
-        seat->spent = true;
+        seat->exhausted = true;
         result_set_verdict(seat->result, VERDICT_TLE, "The agent used up its %s s of CPU time.",
                            format_number(seat->limits.cpu_seconds).text);
         return 0;

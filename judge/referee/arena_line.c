@@ -133,14 +133,14 @@ void arena_write_moves(struct strbuf *out, const struct live_game *game, size_t 
     const char *at = offset ? game->log.data + offset : strchr(game->log.data, '|') + 1;
     for (size_t i = 0; is_move(at); at = next_move(at), i++)
         if (i >= known)
-            write_move(out, game->fixture.number, game, at[0], at[1], hint_after(game, at));
+            write_move(out, game->setup.number, game, at[0], at[1], hint_after(game, at));
 }
 
 void arena_write_close(struct strbuf *out, const struct live_game *game)
 {
-    strbuf_printf(out, "#%" PRIu64 " close ", game->fixture.number);
+    strbuf_printf(out, "#%" PRIu64 " close ", game->setup.number);
     if (game->forfeiter)
-        strbuf_printf(out, "forfeit=%s\n", game->forfeiter == game->fixture.player ? "player" : "adversary");
+        strbuf_printf(out, "forfeit=%s\n", game->forfeiter == game->setup.player ? "player" : "adversary");
     else
         strbuf_printf(out, "score=%" PRIu64 "\n", position_score(game->rules, &game->position));
 }

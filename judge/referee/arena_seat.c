@@ -69,7 +69,7 @@ static bool start(struct arena_seat *own)
     struct link *link = &own->link;
     struct error error;
     if (own->seat.role == AGENT_ADVERSARY && !arena_check_rules(own->seat.rules, &error)) {
-        own->seat.spent = true;
+        own->seat.exhausted = true;
         return result_fail(own->seat.result, VERDICT_WA, "The program must speak the play protocol: %s.",
                            error.message);
     }
@@ -90,23 +90,23 @@ static bool start(struct arena_seat *own)
 /* The first move after the last question is the program's own. */
 static void write_news(struct arena_seat *own, const struct live_game *game)
 {
-    arena_write_moves(&own->link.outgoing, game, game->told[own->seat.role].offset, 1);
+    arena_write_moves(&own->link.outgoing, game, game->sent[own->seat.role].offset, 1);
 }
 
 static void write_question(struct arena_seat *own, struct live_game *game)
 {
     struct strbuf *out = &own->link.outgoing;
     const enum agent_role role = own->seat.role;
-    if (game->told[role].run == own->run) {
+    if (game->sent[role].run == own->run) {
         write_news(own, game);
     } else {
-        strbuf_printf(out, "#%" PRIu64 " open %s:%s\n", game->fixture.number,
+        strbuf_printf(out, "#%" PRIu64 " open %s:%s\n", game->setup.number,
                       role == AGENT_PLAYER ? own->agent : "opponent",
                       role == AGENT_PLAYER ? "opponent" : own->agent);
         arena_write_moves(out, game, 0, 0);
     }
-    game->told[role] = (struct told){own->run, game->log.length};
-    strbuf_printf(out, "#%" PRIu64 " ?\n", game->fixture.number);
+    game->sent[role] = (struct sent_moves){own->run, game->log.length};
+    strbuf_printf(out, "#%" PRIu64 " ?\n", game->setup.number);
 }
 
 /* Files a line under its game. False if it ends the program. */
@@ -124,7 +124,7 @@ static bool take_line(struct arena_seat *own, struct line line, struct live_game
         return true;
     const bool rejects = read.kind == ARENA_OPEN && line_is(read.rest, "reject");
     for (size_t i = 0; i < count && (rejects || read.kind == ARENA_MOVE); i++) {
-        if (games[i]->fixture.number != read.game || replies[i].kind != REPLY_OWED)
+        if (games[i]->setup.number != read.game || replies[i].kind != REPLY_OWED)
             continue;
         replies[i].kind = rejects                                ? REPLY_REJECT
                           : arena_read_move(read.rest, games[i]) ? REPLY_MOVE
@@ -146,7 +146,7 @@ static bool check_reply(struct arena_seat *own, const struct live_game *game, co
     if (reply->kind == REPLY_MOVE && live_game_allows(game))
         return true;
     char sent[32];
-    snprintf(sent, sizeof sent, "#%" PRIu64 " ?\n", game->fixture.number);
+    snprintf(sent, sizeof sent, "#%" PRIu64 " ?\n", game->setup.number);
     const char *form = reply->kind == REPLY_REJECT ? "it must accept every game that names its agent"
                                                    : arena_move_form(game);
     link_reject_answer(&own->link, game, sent, reply->line.text, reply->kind == REPLY_MOVE ? NULL : form);
@@ -162,7 +162,7 @@ static bool check_tile(struct arena_seat *own, const struct live_game *game)
         return true;
     if (finding.failed)
         return result_no_memory(seat->result);
-    seat->spent = true;
+    seat->exhausted = true;
     result_set_verdict(seat->result, VERDICT_WA,
                        "The adversary's %s. It chooses the cell, but must draw the tile at random.",
                        finding.data);
@@ -197,7 +197,7 @@ static size_t ask_program(struct seat *seat, struct live_game *const *games, siz
 static void close_game(struct seat *seat, const struct live_game *game)
 {
     struct arena_seat *own = (struct arena_seat *)seat;
-    if (!own->link.box || game->told[seat->role].run != own->run)
+    if (!own->link.box || game->sent[seat->role].run != own->run)
         return;
     write_news(own, game);
     arena_write_close(&own->link.outgoing, game);

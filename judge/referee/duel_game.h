@@ -1,12 +1,7 @@
 /* A game between two entrants, and how the two games of a match are scored. */
 #pragma once
 
-#include "judge/agents/role.h"
-#include "judge/result/result.h"
-
-enum {
-    DUEL_ROLES = 2 /* arrays of this size go by enum agent_role */
-};
+#include "judge/referee/live_game.h"
 
 extern const char *const duel_role_names[]; /* "player", "adversary", NULL */
 
@@ -24,6 +19,8 @@ struct duel_game {
     double cpu_seconds[DUEL_ROLES], peak_memory_mb[DUEL_ROLES];
 };
 
+/* Sets `outcome`, `verdict` and `forfeiter` from a game that is over. */
+void duel_game_set_result(struct duel_game *game, const struct live_game *live);
 void duel_game_free(struct duel_game *game);
 
 static inline bool duel_forfeited_by(const struct duel_game *game, enum agent_role role)

@@ -65,7 +65,7 @@ static bool write_some(struct link *link)
 
 static void review_core(struct link *link)
 {
-    if (link->ready && link->seat->alone)
+    if (link->ready && link->seat->may_share_core)
         shared_core_review(&link->core, link->box);
 }
 

@@ -23,7 +23,7 @@ static void end_box(struct link *link, struct box_report *report)
     box_close(&link->box);
     link->earlier_cpu += report->cpu_seconds;
     report->cpu_seconds = link->earlier_cpu;
-    link->seat->spent |= !link->ready || link->earlier_cpu >= link->seat->limits.cpu_seconds;
+    link->seat->exhausted |= !link->ready || link->earlier_cpu >= link->seat->limits.cpu_seconds;
 }
 
 /* Takes in the report. Its verdict counts only if it is `least` or graver. */
@@ -54,8 +54,11 @@ void link_reject_answer(struct link *link, const struct live_game *game, const c
 {
     struct result *result = link->seat->result;
     const uint32_t move = game->position.moves + 1;
-    result_set_verdict(result, VERDICT_WA, "Game %" PRIu64 ", move %" PRIu32 ": the program answered \"%s\"",
-                       game->fixture.number, move, received);
+    if (link->seat->faults_name_no_game)
+        result_set_verdict(result, VERDICT_WA, "Move %" PRIu32, move);
+    else
+        result_set_verdict(result, VERDICT_WA, "Game %" PRIu64 ", move %" PRIu32, game->setup.number, move);
+    strbuf_printf(&result->message, ": the program answered \"%s\"", received);
     if (form) {
         strbuf_printf(&result->message, ", but %s. Write anything else to standard error.", form);
     } else {
@@ -64,12 +67,12 @@ void link_reject_answer(struct link *link, const struct live_game *game, const c
         strbuf_add_char(&result->message, '.');
     }
     const bool placement = !form && position_tile_is_due(&game->position);
-    strbuf_printf(&result->details, "Game %" PRIu64 ", move %" PRIu32 "\n", game->fixture.number, move);
+    strbuf_printf(&result->details, "Game %" PRIu64 ", move %" PRIu32 "\n", game->setup.number, move);
     board_draw(
         &result->details, game->rules, &game->position.board,
         (struct board_style){.indent = "  ", .marked = placement ? 1U << game->answer.placement.cell : 0});
     strbuf_printf(&result->details, "  Sent:     %s  Received: %s\n", sent, received);
-    link->seat->blamed = true;
+    link->seat->fault_located = true;
     link_reject(link);
 }
 
@@ -136,7 +139,7 @@ static void explain_late(struct link *link)
 static void explain_wall(struct link *link)
 {
     struct seat *seat = link->seat;
-    seat->spent = true;
+    seat->exhausted = true;
     result_set_verdict(
         seat->result, VERDICT_TLE,
         "The judge waited for the program for %s s in all, which is the limit. It used %.2f s of CPU time",

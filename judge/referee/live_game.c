@@ -5,7 +5,7 @@
 
 static const char *adversary_name(const struct live_game *game)
 {
-    return game->fixture.adversary ? game->fixture.adversary->name : "random";
+    return game->setup.adversary ? game->setup.adversary->name : "random";
 }
 
 static void end_game(struct live_game *game, const char *winner)
@@ -25,18 +25,18 @@ static void prepare_turn(struct live_game *game)
         end_game(game, adversary_name(game));
 }
 
-void live_game_begin(struct live_game *game, const struct rules *rules, const struct fixture *fixture)
+void live_game_begin(struct live_game *game, const struct rules *rules, const struct game_setup *setup)
 {
     live_game_free(game);
     *game = (struct live_game){
-        .fixture = *fixture,
+        .setup = *setup,
         .rules = rules,
         .position = position_start(rules),
-        .environment = environment_start(fixture->seed, fixture->stream),
-        .player_random = random_stream(fixture->seed, RANDOM_PLAYER, fixture->stream),
-        .adversary_random = random_stream(fixture->seed, RANDOM_ADVERSARY, fixture->stream),
+        .environment = environment_start(setup->seed, setup->stream),
+        .player_random = random_stream(setup->seed, RANDOM_PLAYER, setup->stream),
+        .adversary_random = random_stream(setup->seed, RANDOM_ADVERSARY, setup->stream),
     };
-    log_write_begin(&game->log, fixture->player->name, adversary_name(game), 0);
+    log_write_begin(&game->log, setup->player->name, adversary_name(game), 0);
     prepare_turn(game);
 }
 
@@ -44,11 +44,12 @@ void live_game_free(struct live_game *game)
 {
     strbuf_free(&game->log);
     strbuf_free(&game->reason);
+    strbuf_free(&game->details);
 }
 
 uint64_t live_game_tiles(const struct live_game *game)
 {
-    const struct seat *adversary = game->fixture.adversary;
+    const struct seat *adversary = game->setup.adversary;
     return game->rules->spec.chooser == CHOOSER_ADVERSARY || (adversary && adversary->draws_tiles)
                ? position_tile_choices(game->rules, &game->position)
                : UINT64_C(1) << game->drawn.tile;
@@ -101,5 +102,5 @@ void live_game_forfeit(struct live_game *game, struct seat *seat, enum verdict v
     game->forfeiter = seat;
     game->verdict = verdict;
     strbuf_add_text(&game->reason, reason);
-    end_game(game, seat == game->fixture.player ? adversary_name(game) : game->fixture.player->name);
+    end_game(game, seat == game->setup.player ? adversary_name(game) : game->setup.player->name);
 }

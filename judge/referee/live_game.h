@@ -1,13 +1,18 @@
 /* One game under the referee: its position, its own random streams, what may be answered, and its log. */
 #pragma once
 
+#include "judge/agents/role.h"
 #include "judge/result/result.h"
 #include "validator/engine/environment.h"
+
+enum {
+    DUEL_ROLES = 2 /* arrays of this size are indexed by enum agent_role */
+};
 
 struct seat;
 
 /* A game to be played. */
-struct fixture {
+struct game_setup {
     struct seat *player;
     struct seat *adversary; /* NULL for the random environment */
     uint64_t number;        /* what programs are told; no seat may get one twice */
@@ -20,14 +25,14 @@ struct answer {
     struct placement placement;
 };
 
-/* How much of a game a seat has passed on, where its protocol sends moves and not boards. */
-struct told {
+/* How much of a game a seat has sent to its program, if the protocol sends moves and not boards. */
+struct sent_moves {
     uint32_t run;  /* of the program that was told; 0 for none */
     size_t offset; /* in the log */
 };
 
 struct live_game {
-    struct fixture fixture;
+    struct game_setup setup;
     const struct rules *rules;
     struct position position;
     struct slides slides;   /* of the board, when no tile is due */
@@ -37,20 +42,31 @@ struct live_game {
     bool closed;       /* the referee's: its seats have been told that it is over */
     struct strbuf log; /* the moves so far; a whole line of a log once it is over */
 
-    struct told told[2]; /* by role; the seats' */
+    struct sent_moves sent[DUEL_ROLES]; /* the seats set these */
 
     /* A forfeited game is over but unfinished. */
     struct seat *forfeiter;
     enum verdict verdict;
-    struct strbuf reason;
+    struct strbuf reason, details;
 
     struct environment environment;
     struct random player_random, adversary_random; /* for built-in agents */
 };
 
 /* Starts a game in a zeroed one, or in one that is over. The opening is not yet placed. */
-void live_game_begin(struct live_game *game, const struct rules *rules, const struct fixture *fixture);
+void live_game_begin(struct live_game *game, const struct rules *rules, const struct game_setup *setup);
 void live_game_free(struct live_game *game);
+
+static inline struct seat *live_game_seat(const struct live_game *game, enum agent_role role)
+{
+    return role == AGENT_PLAYER ? game->setup.player : game->setup.adversary;
+}
+
+/* The role that moves next. */
+static inline enum agent_role live_game_turn(const struct live_game *game)
+{
+    return position_tile_is_due(&game->position) ? AGENT_ADVERSARY : AGENT_PLAYER;
+}
 
 /* The tiles that the adversary may place, bit t for index t. */
 uint64_t live_game_tiles(const struct live_game *game);

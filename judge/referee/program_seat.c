@@ -132,7 +132,7 @@ static size_t ask_program(struct seat *seat, struct live_game *const *games, siz
 static void note_result(struct seat *seat, const struct live_game *game)
 {
     struct program_seat *own = (struct program_seat *)seat;
-    if (own->wants_results && !seat->spent)
+    if (own->wants_results && !seat->exhausted)
         protocol_write_result(&own->results, game);
 }
 

@@ -88,7 +88,7 @@ static char *put_slides(char *out, unsigned legal)
 
 static char *put_game(char *out, const struct live_game *game)
 {
-    out = put_number(out, game->fixture.number);
+    out = put_number(out, game->setup.number);
     *out++ = ' ';
     out = put_board(out, game);
     *out++ = ' ';

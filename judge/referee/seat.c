@@ -1,10 +1,12 @@
 #include "judge/referee/seat.h"
 
+#include <math.h>
+
 #include "validator/support/format.h"
 #include "validator/support/text.h"
 
 enum {
-    TRIAL_CPU_SECONDS = 10,
+    SPEED_CHECK_CPU_SECONDS = 10,
     SLOWEST_SHARE = 10, /* a tenth of the speed limit */
 };
 
@@ -20,10 +22,41 @@ struct seat *seat_for_submission(const struct program *program, const struct rul
     return seat;
 }
 
+void seat_multiply_time(struct seat *seat, double factor)
+{
+    seat->batch_seconds = seat->longest_batch_seconds = seat->limits.cpu_seconds;
+    seat->limits.cpu_seconds *= factor;
+    seat->limits.wall_seconds *= factor;
+}
+
+static void update_peak_memory(struct seat *seat)
+{
+    seat->peak_memory_mb = fmax(seat->peak_memory_mb, seat->result->metrics.value[METRIC_PEAK_MEMORY_MB]);
+}
+
+size_t seat_ask(struct seat *seat, struct live_game *const *games, size_t count)
+{
+    seat->fault_located = false;
+    const size_t done = seat->kind->ask(seat, games, count);
+    if (done < count)
+        update_peak_memory(seat);
+    return done;
+}
+
+void seat_game_over(struct seat *seat, const struct live_game *game)
+{
+    if (!seat)
+        return;
+    seat->games++;
+    if (seat->kind->game_over)
+        seat->kind->game_over(seat, game);
+}
+
 void seat_finish(struct seat *seat)
 {
     if (seat->kind->finish)
         seat->kind->finish(seat);
+    update_peak_memory(seat);
 }
 
 void seat_free(struct seat **seat)
@@ -35,13 +68,14 @@ void seat_free(struct seat **seat)
 
 bool seat_is_too_slow(const struct seat *seat, size_t pending)
 {
-    return seat->cpu_seconds >= TRIAL_CPU_SECONDS && (double)(seat->moves + pending) * SLOWEST_SHARE <
-                                                         seat->limits.moves_per_second * seat->cpu_seconds;
+    return seat->cpu_seconds >= SPEED_CHECK_CPU_SECONDS &&
+           (double)(seat->moves + pending) * SLOWEST_SHARE <
+               seat->limits.moves_per_second * seat->cpu_seconds;
 }
 
 void seat_fail_too_slow(struct seat *seat)
 {
-    seat->spent = true;
+    seat->exhausted = true;
     result_set_verdict(
         seat->result, VERDICT_TLE,
         "The program was stopped after %s move%s in %.1f s of CPU time. That is %s moves a second, "

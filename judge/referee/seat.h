@@ -1,6 +1,6 @@
 /*
- * A seat is whoever answers for one role: a built-in agent, or a program in a box of its own. It lasts for
- * any number of games, opponents and calls of referee_play, and serves one thread at a time.
+ * A seat answers for one role. It is a built-in agent, or a program in a box of its own. It lasts for any
+ * number of games, opponents and calls of referee_play, and serves one thread at a time.
  */
 #pragma once
 
@@ -16,7 +16,8 @@ enum {
 struct seat_kind {
     /*
      * Leaves a legal answer in each of 1 to BATCH_LIMIT games, and returns how many it did before it failed.
-     * A failure sets the result's verdict and `blamed`. The next call starts the program, or starts it again.
+     * A failure sets the result's verdict and `fault_located`. The next call starts the program, or starts it
+     * again.
      */
     size_t (*ask)(struct seat *seat, struct live_game *const *games, size_t count);
     /*
@@ -34,21 +35,28 @@ struct seat {
     const struct seat_kind *kind;
     const struct rules *rules;
     enum agent_role role;
-    struct result
-        *result; /* the caller's: gets the verdict, message and details of a failure, and warnings */
+    struct result *result; /* the caller's: gets warnings, and a fault's verdict, message and details */
 
     /* The caller may change these four before the first game. */
     const char *name;     /* in logs */
-    struct limits limits; /* its times are for the seat's whole life; a cpu_seconds of 0 holds none */
-    double batch_seconds; /* of a program's CPU time for one batch; 0 holds none */
-    bool alone;           /* nobody else needs time while it answers, so a program may share our core */
+    struct limits limits; /* its times are for the seat's whole life; a cpu_seconds of 0 is no limit */
+    double batch_seconds; /* of a program's CPU time for one batch; 0 is no limit */
+    bool may_share_core;  /* no other seat needs time while it answers; see shared_core.h */
 
     uint64_t moves, games;  /* made, and over */
-    double cpu_seconds;     /* since "ready"; complete after a failure or seat_finish */
-    double startup_seconds; /* CPU time before it */
-    bool blamed;            /* the last failure was surely over the first game left unanswered */
+    double cpu_seconds;     /* since "ready"; complete after a fault or seat_finish */
+    double startup_seconds; /* CPU time before "ready" */
+    double peak_memory_mb;  /* of all its runs that have ended */
+    bool fault_located;     /* the last fault was certainly in the first game left unanswered */
     bool draws_tiles;       /* it is told no tile, so it may place any that the rules could give */
-    bool spent;             /* it failed for good: its time is used up, or it does not start */
+    bool exhausted;         /* it cannot be started again: its time is used up, or it does not start */
+
+    /* For FAULT_FORFEIT. */
+    double longest_batch_seconds;
+    int timeouts;               /* in a row */
+    struct board timeout_board; /* of the last one */
+    bool has_forfeited;
+    bool faults_name_no_game; /* a forfeit's reason is stored with its game, which may get another number */
 
     struct live_game *waiting[BATCH_LIMIT]; /* the referee's */
     size_t waiting_count;
@@ -56,7 +64,7 @@ struct seat {
 
 /*
  * Each is NULL, with verdict JE, on failure. What is passed must outlive the seat. `threads` is for a
- * built-in agent that searches: 0 for one a core.
+ * built-in agent that searches: 0 for one on each core.
  */
 
 /* For a submission, "builtin:AGENT" included, under the problem's limits. Nothing runs until it is asked. */
@@ -65,6 +73,14 @@ struct seat *seat_for_submission(const struct program *program, const struct rul
 /* For an opponent of the judge's own, with no limits. Any number of seats may share an agent. */
 struct seat *seat_for_agent(const struct agent *agent, const struct rules *rules, enum agent_role role,
                             int threads, struct result *result);
+
+/* Multiplies its CPU and wall time. One batch may then take the CPU time that it had before. */
+void seat_multiply_time(struct seat *seat, double factor);
+
+/* As the kind's `ask`. Every question goes through here, so this is where a move's time is known. */
+size_t seat_ask(struct seat *seat, struct live_game *const *games, size_t count);
+/* Counts the game, and tells the program. Takes NULL. */
+void seat_game_over(struct seat *seat, const struct live_game *game);
 
 /* After its last game: stops the clock, lets the program end, and adds what it used to the result. */
 void seat_finish(struct seat *seat);

@@ -1,6 +1,6 @@
 /*
- * Each side has a thread, and plays a stretch of games. The test then takes them one by one, so where it
- * stops depends on the seed alone.
+ * Each contender has a thread and a referee, and plays a round of games. The test then takes the games one by
+ * one, so where it stops depends only on the seed.
  */
 #include "judge/tournament/compare.h"
 
@@ -13,98 +13,48 @@
 #include "validator/support/thread_pool.h"
 
 enum {
-    FIRST_STRETCH = 12,
-    LONGEST_STRETCH = 512,
+    FIRST_ROUND_GAMES = 12,
+    ROUND_GAME_LIMIT = 512,
 };
 
 /* The games that give one contender its scores. */
 struct lane {
-    struct bout *bout;
-    struct seat *own;
-    struct seat *others[PROBLEM_OPPONENT_LIMIT];
-    size_t other_count;
-    struct result own_run, other_run;
-    struct game_outcome games[LONGEST_STRETCH];
+    struct referee referee;
+    struct result own_result, opponent_result;
+    struct game_outcome games[ROUND_GAME_LIMIT];
     size_t finished;
 };
 
-struct bout {
+struct comparison_state {
     struct comparison *comparison;
     struct grading grading;
     struct program *programs[2];
     struct opponents opponents;
     struct lane lanes[2];
-    uint64_t played, stretch;
+    uint64_t played, round_games;
     uint64_t first_scores[PROBLEM_OPPONENT_LIMIT][2];
     atomic_bool halt;
 };
 
-static void bout_free(struct bout *bout)
+static void comparison_state_free(struct comparison_state *state)
 {
-    for (struct lane *lane = bout->lanes; lane < bout->lanes + 2; lane++) {
-        seat_free(&lane->own);
-        for (size_t i = 0; i < lane->other_count; i++)
-            seat_free(&lane->others[i]);
-        result_free(&lane->own_run);
-        result_free(&lane->other_run);
+    for (struct lane *lane = state->lanes; lane < state->lanes + 2; lane++) {
+        referee_free(&lane->referee);
+        result_free(&lane->own_result);
+        result_free(&lane->opponent_result);
     }
-    program_close(&bout->programs[0]);
-    program_close(&bout->programs[1]);
-    opponents_close(&bout->opponents);
+    program_close(&state->programs[0]);
+    program_close(&state->programs[1]);
+    opponents_close(&state->opponents);
 }
 
 static bool build_side(void *context, size_t side, struct error *error)
 {
     (void)error;
-    struct bout *bout = context;
-    struct contender *contender = &bout->comparison->side[side];
-    bout->programs[side] = program_build(&bout->grading, contender->submission, &contender->result);
+    struct comparison_state *state = context;
+    struct contender *contender = &state->comparison->side[side];
+    state->programs[side] = program_build(&state->grading, contender->submission, &contender->result);
     return true;
-}
-
-/* The problem's times are stretched to the games that may be played. */
-static struct seat *seat_side(const struct bout *bout, int side, enum agent_role role, struct result *run)
-{
-    const struct problem *problem = bout->grading.problem;
-    struct seat *seat =
-        seat_for_submission(bout->programs[side], problem->rules, role, bout->grading.threads, run);
-    const double stretch =
-        fmax((double)bout->comparison->most_games / (problem->kind == PROBLEM_DUEL ? 1 : problem->games), 1);
-    if (seat) {
-        seat->batch_seconds = seat->limits.cpu_seconds;
-        seat->limits.cpu_seconds *= stretch;
-        seat->limits.wall_seconds *= stretch;
-    }
-    return seat;
-}
-
-static bool seat_lane(struct bout *bout, int side)
-{
-    const struct problem *problem = bout->grading.problem;
-    struct lane *lane = &bout->lanes[side];
-    lane->bout = bout;
-    lane->other_count = problem->kind == PROBLEM_DUEL ? 1 : bout->opponents.count;
-    lane->own = seat_side(bout, side, problem->kind == PROBLEM_ADVERSARY ? AGENT_ADVERSARY : AGENT_PLAYER,
-                          &lane->own_run);
-    for (size_t i = 0; i < lane->other_count; i++) {
-        lane->others[i] = problem->kind == PROBLEM_DUEL
-                              ? seat_side(bout, !side, AGENT_ADVERSARY, &lane->other_run)
-                              : seat_for_agent(bout->opponents.agent[i], problem->rules, AGENT_PLAYER,
-                                               bout->grading.threads, &lane->other_run);
-        if (!lane->others[i])
-            return false;
-    }
-    return lane->own;
-}
-
-static struct fixture make_fixture(void *context, uint64_t index)
-{
-    const struct lane *lane = context;
-    const uint64_t game = lane->bout->played + index;
-    struct seat *other = lane->other_count ? lane->others[game % lane->other_count] : NULL;
-    const bool slides = lane->own->role == AGENT_PLAYER;
-    return (struct fixture){slides ? lane->own : other, slides ? other : lane->own, game + 1,
-                            lane->bout->comparison->seed, game + 1};
 }
 
 static bool keep_game(void *context, const struct live_game *game)
@@ -114,84 +64,124 @@ static bool keep_game(void *context, const struct live_game *game)
     return true;
 }
 
+static enum agent_role own_role(const struct comparison_state *state)
+{
+    return state->grading.problem->kind == PROBLEM_ADVERSARY ? AGENT_ADVERSARY : AGENT_PLAYER;
+}
+
+static enum agent_role opponent_role(const struct comparison_state *state)
+{
+    return own_role(state) == AGENT_PLAYER ? AGENT_ADVERSARY : AGENT_PLAYER;
+}
+
+static bool add_program(struct referee *referee, const struct program *program, enum agent_role role,
+                        double time_factor, struct result *result)
+{
+    struct seat *seat = referee_add_submission(referee, program, role, result);
+    if (seat)
+        seat_multiply_time(seat, time_factor);
+    return seat;
+}
+
+/* The problem's time limits grow with the number of games that may be played. */
+static bool open_lane(struct comparison_state *state, int side)
+{
+    const struct problem *problem = state->grading.problem;
+    const bool head_to_head = problem->kind == PROBLEM_DUEL;
+    const double time_factor =
+        fmax((double)state->comparison->most_games / (head_to_head ? 1 : problem->games), 1);
+    struct lane *lane = &state->lanes[side];
+    lane->referee = (struct referee){.rules = problem->rules,
+                                     .seed = state->comparison->seed,
+                                     .on_fault = FAULT_STOP,
+                                     .threads = state->grading.threads,
+                                     .result = &lane->own_result,
+                                     .finished = keep_game,
+                                     .context = lane};
+    for (size_t i = 0; i < state->opponents.count; i++)
+        if (!referee_add_agent(&lane->referee, state->opponents.agent[i], opponent_role(state),
+                               &lane->opponent_result))
+            return false;
+    return add_program(&lane->referee, state->programs[side], own_role(state), time_factor,
+                       &lane->own_result) &&
+           (!head_to_head || add_program(&lane->referee, state->programs[!side], opponent_role(state),
+                                         time_factor, &lane->opponent_result));
+}
+
 /* A failure is left in the lane's results. */
 static bool play_lane(void *context, size_t side, struct error *error)
 {
     (void)error;
-    struct bout *bout = context;
-    struct lane *lane = &bout->lanes[side];
+    struct comparison_state *state = context;
+    struct lane *lane = &state->lanes[side];
     lane->finished = 0;
-    referee_play(&(struct referee){.rules = bout->grading.problem->rules,
-                                   .games = bout->stretch,
-                                   .result = &lane->own_run,
-                                   .fixture = make_fixture,
-                                   .finished = keep_game,
-                                   .context = lane});
+    referee_play(&lane->referee, state->round_games);
     return true;
 }
 
-static void blame(struct contender *contender, const struct result *run, const struct seat *seat)
+static void copy_fault(struct contender *contender, const struct result *run, enum agent_role role)
 {
     if (run->verdict == VERDICT_AC || contender->result.verdict != VERDICT_AC)
         return;
-    result_set_verdict(&contender->result, run->verdict, "As the %s: %s",
-                       duel_role_names[seat ? seat->role : AGENT_PLAYER], strbuf_text(&run->message));
+    result_set_verdict(&contender->result, run->verdict, "As the %s: %s", duel_role_names[role],
+                       strbuf_text(&run->message));
     strbuf_add_text(&contender->result.details, strbuf_text(&run->details));
 }
 
-static bool is_sound(struct bout *bout)
+static bool check_no_faults(struct comparison_state *state)
 {
     for (int side = 0; side < 2; side++) {
-        const struct lane *lane = &bout->lanes[side];
-        blame(&bout->comparison->side[side], &lane->own_run, lane->own);
-        blame(&bout->comparison->side[!side], &lane->other_run, lane->others[0]);
+        const struct lane *lane = &state->lanes[side];
+        copy_fault(&state->comparison->side[side], &lane->own_result, own_role(state));
+        copy_fault(&state->comparison->side[!side], &lane->opponent_result, opponent_role(state));
     }
-    return !comparison_failed(bout->comparison);
+    return !comparison_failed(state->comparison);
 }
 
-static void weigh_pair(struct bout *bout, size_t index)
+static void count_pair(struct comparison_state *state, size_t index)
 {
-    struct comparison *comparison = bout->comparison;
-    const size_t opponents = bout->opponents.count ?: 1;
-    uint64_t *first = bout->first_scores[bout->played % opponents];
-    comparison->repetitive |= bout->played == opponents;
+    struct comparison *comparison = state->comparison;
+    const size_t opponents = state->opponents.count ?: 1;
+    uint64_t *first = state->first_scores[state->played % opponents];
+    comparison->repetitive |= state->played == opponents;
     for (int side = 0; side < 2; side++) {
-        const struct game_outcome *game = &bout->lanes[side].games[index];
+        const struct game_outcome *game = &state->lanes[side].games[index];
         summary_add(&comparison->side[side].summary, game);
         moments_add(&comparison->side[side].scores, (double)game->score);
-        if (bout->played < opponents)
+        if (state->played < opponents)
             first[side] = game->score;
         comparison->repetitive &= first[side] == game->score;
     }
     const double difference =
-        (double)bout->lanes[0].games[index].score - (double)bout->lanes[1].games[index].score;
-    const double lead = bout->grading.problem->kind == PROBLEM_ADVERSARY ? -difference : difference;
+        (double)state->lanes[0].games[index].score - (double)state->lanes[1].games[index].score;
+    const double lead = own_role(state) == AGENT_ADVERSARY ? -difference : difference;
     moments_add(&comparison->differences, difference);
     comparison->test.wins += lead > 0;
     comparison->test.losses += lead < 0;
     comparison->test.ties += lead == 0;
     comparison->verdict = sequential_judge(&comparison->test);
-    bout->played++;
+    state->played++;
 }
 
-static bool play(struct bout *bout, struct error *error)
+static bool play(struct comparison_state *state, struct error *error)
 {
-    struct comparison *comparison = bout->comparison;
+    struct comparison *comparison = state->comparison;
     const struct sequential *test = &comparison->test;
-    while (!comparison->verdict && bout->played < comparison->most_games) {
+    while (!comparison->verdict && state->played < comparison->most_games) {
         char step[96];
         snprintf(step, sizeof step, "Playing: %" PRIu64 " won, %" PRIu64 " lost, %" PRIu64 " tied",
                  test->wins, test->losses, test->ties);
-        grading_progress(comparison->grading, step, (double)bout->played / (double)comparison->most_games);
-        bout->stretch = (uint64_t)fmin(fmin(fmax((double)bout->played / 2, FIRST_STRETCH), LONGEST_STRETCH),
-                                       (double)(comparison->most_games - bout->played));
-        if (!thread_pool_run(&(struct thread_jobs){2, 2, play_lane, .context = bout, .halt = &bout->halt},
+        grading_progress(comparison->grading, step, (double)state->played / (double)comparison->most_games);
+        state->round_games =
+            (uint64_t)fmin(fmin(fmax((double)state->played / 2, FIRST_ROUND_GAMES), ROUND_GAME_LIMIT),
+                           (double)(comparison->most_games - state->played));
+        if (!thread_pool_run(&(struct thread_jobs){2, 2, play_lane, .context = state, .halt = &state->halt},
                              error))
             return false;
-        if (!is_sound(bout))
+        if (!check_no_faults(state))
             return true;
-        for (size_t i = 0; i < bout->stretch && !comparison->verdict; i++)
-            weigh_pair(bout, i);
+        for (size_t i = 0; i < state->round_games && !comparison->verdict; i++)
+            count_pair(state, i);
     }
     return true;
 }
@@ -214,18 +204,19 @@ static bool check_request(struct comparison *comparison, struct error *error)
 
 bool comparison_run(struct comparison *comparison, struct error *error)
 {
-    AUTO(bout_free) struct bout bout = {comparison, .grading = *comparison->grading};
-    const struct problem *problem = bout.grading.problem;
-    bout.grading.progress = NULL;
+    AUTO(comparison_state_free) struct comparison_state state = {comparison, .grading = *comparison->grading};
+    const struct problem *problem = state.grading.problem;
+    state.grading.progress = NULL;
     grading_progress(comparison->grading, "Building", 0);
     if (!check_request(comparison, error) ||
-        (problem->kind == PROBLEM_ADVERSARY && !opponents_open(problem, &bout.opponents, error)) ||
-        !thread_pool_run(&(struct thread_jobs){2, 2, build_side, .context = &bout, .halt = &bout.halt},
+        (problem->kind == PROBLEM_ADVERSARY && !opponents_open(problem, &state.opponents, error)) ||
+        !thread_pool_run(&(struct thread_jobs){2, 2, build_side, .context = &state, .halt = &state.halt},
                          error))
         return false;
-    if (!comparison_failed(comparison) && seat_lane(&bout, 0) && seat_lane(&bout, 1) && !play(&bout, error))
+    if (!comparison_failed(comparison) && open_lane(&state, 0) && open_lane(&state, 1) &&
+        !play(&state, error))
         return false;
-    is_sound(&bout);
+    check_no_faults(&state);
     for (const struct contender *side = comparison->side; side < comparison->side + 2; side++)
         if (side->result.verdict == VERDICT_JE)
             return error_set(error, "the judge failed: %s", strbuf_text(&side->result.message));

@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "judge/referee/duel_table.h"
+#include "judge/referee/duel_session.h"
 
 enum {
     TOURNAMENT_FORMAT = 1, /* of everything that a tournament stores or sends */

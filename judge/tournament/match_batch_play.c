@@ -45,17 +45,17 @@ static bool play_half(struct sitting *sitting, int half, struct error *error)
         games[i] = &sitting->played.games[2 * i + half];
         *games[i] = match_batch_game(table, 2 * i + half);
     }
-    return duel_table_play(&(struct duel_table){.rules = sitting->host->rules,
-                                                .seed = table->seed,
-                                                .duelists = sitting->host->duelists,
-                                                .games = games,
-                                                .count = table->count,
-                                                .threads = 1,
-                                                .stop = sitting->host->stop,
-                                                .finished = keep_game,
-                                                .dismissed = keep_run,
-                                                .context = sitting},
-                           error);
+    return duel_session_play(&(struct duel_session){.rules = sitting->host->rules,
+                                                    .seed = table->seed,
+                                                    .duelists = sitting->host->duelists,
+                                                    .games = games,
+                                                    .count = table->count,
+                                                    .threads = 1,
+                                                    .stop = sitting->host->stop,
+                                                    .finished = keep_game,
+                                                    .dismissed = keep_run,
+                                                    .context = sitting},
+                             error);
 }
 
 static bool add_game(cJSON *json, const struct duel_game *game, const struct strbuf *log)

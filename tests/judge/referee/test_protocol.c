@@ -21,7 +21,7 @@ static void begin_as(struct scene *scene, const struct rule_spec *spec)
     struct error error;
     *scene = (struct scene){.rules = rules_new(spec, &error), .player.name = "test"};
     assert_non_null(scene->rules);
-    live_game_begin(&scene->game, scene->rules, &(struct fixture){&scene->player, NULL, 17, 1, 17});
+    live_game_begin(&scene->game, scene->rules, &(struct game_setup){&scene->player, NULL, 17, 1, 17});
 }
 
 static struct rule_spec builtin(const char *name)

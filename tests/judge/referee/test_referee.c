@@ -9,7 +9,7 @@ enum {
     GAME_LIMIT = 3000,
 };
 
-struct hall {
+struct bench {
     struct rules *rules;
     struct seat *players[2], *adversary; /* the players take turns */
     struct result results[2];            /* of the players, and of the adversary */
@@ -20,50 +20,56 @@ struct hall {
     struct strbuf forfeits; /* "3:WA 5:RTE " */
 };
 
-static void hall_free(struct hall *hall)
+static void bench_free(struct bench *bench)
 {
-    seat_free(&hall->adversary);
+    seat_free(&bench->adversary);
     for (int i = 0; i < 2; i++) {
-        seat_free(&hall->players[i]);
-        result_free(&hall->results[i]);
-        string_list_free(&hall->programs[i].command);
+        seat_free(&bench->players[i]);
+        result_free(&bench->results[i]);
+        string_list_free(&bench->programs[i].command);
     }
-    strbuf_free(&hall->log);
-    strbuf_free(&hall->forfeits);
-    free(hall->rules);
+    strbuf_free(&bench->log);
+    strbuf_free(&bench->forfeits);
+    free(bench->rules);
 }
 
-static void open_hall(struct hall *hall, const char *rules)
+static void open_bench(struct bench *bench, const char *rules)
 {
     struct error error;
-    *hall = (struct hall){.rules = rules_new(rules_find_builtin(rules, &error), &error), .first_number = 1};
-    assert_true(limits_from_json(NULL, hall->limits, &error));
+    *bench = (struct bench){.rules = rules_new(rules_find_builtin(rules, &error), &error), .first_number = 1};
+    assert_true(limits_from_json(NULL, bench->limits, &error));
 }
 
-static struct fixture fixture_of(void *context, uint64_t index)
+static struct game_setup schedule_game(void *context, uint64_t index)
 {
-    const struct hall *hall = context;
-    return (struct fixture){hall->players[hall->players[1] ? index % 2 : 0], hall->adversary,
-                            hall->first_number + index, SEED, index + 1};
+    const struct bench *bench = context;
+    return (struct game_setup){bench->players[bench->players[1] ? index % 2 : 0], bench->adversary,
+                               bench->first_number + index, SEED, index + 1};
 }
 
 static bool keep(void *context, const struct live_game *game)
 {
-    struct hall *hall = context;
-    strbuf_add_text(&hall->log, game->log.data);
+    struct bench *bench = context;
+    strbuf_add_text(&bench->log, game->log.data);
     if (game->forfeiter) {
         assert_true(game->reason.length);
-        strbuf_printf(&hall->forfeits, "%d:%s ", (int)game->fixture.number, verdict_names[game->verdict]);
+        strbuf_printf(&bench->forfeits, "%d:%s ", (int)game->setup.number, verdict_names[game->verdict]);
     }
     return true;
 }
 
-static bool play(struct hall *hall, uint64_t games, size_t width, bool forfeits)
+static bool play(struct bench *bench, uint64_t games, size_t width, bool forfeits)
 {
-    strbuf_free(&hall->log);
-    strbuf_free(&hall->forfeits);
-    return referee_play(
-        &(struct referee){hall->rules, games, width, forfeits, hall->results, fixture_of, keep, hall});
+    strbuf_free(&bench->log);
+    strbuf_free(&bench->forfeits);
+    return referee_play(&(struct referee){.rules = bench->rules,
+                                          .on_fault = forfeits ? FAULT_FORFEIT : FAULT_STOP,
+                                          .width = width,
+                                          .result = bench->results,
+                                          .schedule = schedule_game,
+                                          .finished = keep,
+                                          .context = bench},
+                        games);
 }
 
 static bool keep_line(void *log, const struct game_outcome *outcome, const struct strbuf *line,
@@ -78,27 +84,27 @@ static bool keep_line(void *log, const struct game_outcome *outcome, const struc
 static void check_against_series(const char *rules, const char *player_spec, const char *adversary_spec,
                                  uint64_t games)
 {
-    AUTO(hall_free) struct hall hall;
-    open_hall(&hall, rules);
+    AUTO(bench_free) struct bench bench;
+    open_bench(&bench, rules);
     struct error error;
-    struct agent *player = agent_new(player_spec, hall.rules, AGENT_PLAYER, &error);
+    struct agent *player = agent_new(player_spec, bench.rules, AGENT_PLAYER, &error);
     struct agent *adversary =
-        adversary_spec ? agent_new(adversary_spec, hall.rules, AGENT_ADVERSARY, &error) : NULL;
+        adversary_spec ? agent_new(adversary_spec, bench.rules, AGENT_ADVERSARY, &error) : NULL;
     AUTO_STRBUF struct strbuf expected = {0};
-    assert_true(series_play(&(struct series){hall.rules, player, adversary, SEED, games, .logged = true,
+    assert_true(series_play(&(struct series){bench.rules, player, adversary, SEED, games, .logged = true,
                                              .finished = keep_line, .context = &expected},
                             &error));
     for (int i = 0; i < 2; i++)
-        hall.players[i] = seat_for_agent(player, hall.rules, AGENT_PLAYER, 1 + 3 * i, hall.results);
+        bench.players[i] = seat_for_agent(player, bench.rules, AGENT_PLAYER, 1 + 3 * i, bench.results);
     if (adversary)
-        hall.adversary = seat_for_agent(adversary, hall.rules, AGENT_ADVERSARY, 3, hall.results);
+        bench.adversary = seat_for_agent(adversary, bench.rules, AGENT_ADVERSARY, 3, bench.results);
     for (const size_t *width = (const size_t[]){1, 7, 64, 500, 0}; *width; width++) {
-        assert_true(play(&hall, games, *width, *width == 7));
-        assert_true(strcmp(hall.log.data, expected.data) == 0);
+        assert_true(play(&bench, games, *width, *width == 7));
+        assert_true(strcmp(bench.log.data, expected.data) == 0);
     }
-    seat_free(&hall.adversary);
-    seat_free(&hall.players[0]);
-    seat_free(&hall.players[1]);
+    seat_free(&bench.adversary);
+    seat_free(&bench.players[0]);
+    seat_free(&bench.players[1]);
     agent_free(&player);
     agent_free(&adversary);
 }
@@ -113,10 +119,10 @@ TEST(a_seed_gives_the_same_games_at_any_width_and_on_any_threads)
 }
 
 /* A shell script that runs `quirk` before each answer, and sends a batch's answers all at once. */
-static struct seat *script_seat(struct hall *hall, enum agent_role role, const char *quirk)
+static struct seat *script_seat(struct bench *bench, enum agent_role role, const char *quirk)
 {
-    struct program *program = &hall->programs[role];
-    program->limits = hall->limits;
+    struct program *program = &bench->programs[role];
+    program->limits = bench->limits;
     string_list_add(&program->command, "sh");
     string_list_add(&program->command, "-c");
     string_list_printf(
@@ -128,81 +134,81 @@ static struct seat *script_seat(struct hall *hall, enum agent_role role, const c
         "    out=\"$out$answer\\n\"\n"
         "done; printf \"$out\"; done",
         quirk);
-    return seat_for_submission(program, hall->rules, role, 1, &hall->results[role]);
+    return seat_for_submission(program, bench->rules, role, 1, &bench->results[role]);
 }
 
-static void open_duel(struct hall *hall, const char *player_quirk, const char *adversary_quirk)
+static void open_duel(struct bench *bench, const char *player_quirk, const char *adversary_quirk)
 {
     struct error error;
-    open_hall(hall, "2048-2x3");
-    struct rule_spec spec = hall->rules->spec;
+    open_bench(bench, "2048-2x3");
+    struct rule_spec spec = bench->rules->spec;
     spec.chooser = CHOOSER_ADVERSARY_CELL;
-    free(hall->rules);
-    hall->rules = rules_new(&spec, &error);
-    hall->players[0] = script_seat(hall, AGENT_PLAYER, player_quirk);
-    hall->adversary = script_seat(hall, AGENT_ADVERSARY, adversary_quirk);
+    free(bench->rules);
+    bench->rules = rules_new(&spec, &error);
+    bench->players[0] = script_seat(bench, AGENT_PLAYER, player_quirk);
+    bench->adversary = script_seat(bench, AGENT_ADVERSARY, adversary_quirk);
 }
 
 TEST(two_programs_are_started_once_for_many_games)
 {
-    AUTO(hall_free) struct hall hall;
-    open_duel(&hall, "", "");
-    assert_true(play(&hall, 10, 0, true));
-    AUTO_FREE char *first = strbuf_detach(&hall.log);
-    const double startup = hall.adversary->startup_seconds;
-    hall.first_number = 11;
-    assert_true(play(&hall, 10, 3, false));
-    assert_string_equal(hall.log.data, first);
-    assert_true(hall.adversary->startup_seconds == startup);
-    assert_int_equal(hall.adversary->moves, hall.players[0]->moves + 2 * 20);
-    seat_finish(hall.adversary);
-    assert_int_equal(hall.results[AGENT_ADVERSARY].verdict, VERDICT_AC);
-    assert_int_equal(hall.results[AGENT_ADVERSARY].warnings.count, 0);
+    AUTO(bench_free) struct bench bench;
+    open_duel(&bench, "", "");
+    assert_true(play(&bench, 10, 0, true));
+    AUTO_FREE char *first = strbuf_detach(&bench.log);
+    const double startup = bench.adversary->startup_seconds;
+    bench.first_number = 11;
+    assert_true(play(&bench, 10, 3, false));
+    assert_string_equal(bench.log.data, first);
+    assert_true(bench.adversary->startup_seconds == startup);
+    assert_int_equal(bench.adversary->moves, bench.players[0]->moves + 2 * 20);
+    seat_finish(bench.adversary);
+    assert_int_equal(bench.results[AGENT_ADVERSARY].verdict, VERDICT_AC);
+    assert_int_equal(bench.results[AGENT_ADVERSARY].warnings.count, 0);
 }
 
 TEST(a_failing_seat_forfeits_just_the_games_that_it_fails_in)
 {
-    AUTO(hall_free) struct hall hall;
-    open_duel(&hall, "case $game in 3) answer=X;; 6) exit 3;; esac",
+    AUTO(bench_free) struct bench bench;
+    open_duel(&bench, "case $game in 3) answer=X;; 6) exit 3;; esac",
               "case $game in 4) exit 0;; 9) answer=F1;; esac");
     for (size_t width = 1; width <= 64; width *= 8) {
-        assert_true(play(&hall, 10, width, true));
-        assert_string_equal(hall.forfeits.data, "3:WA 4:WA 6:RTE 9:WA ");
-        assert_int_equal(hall.results[AGENT_PLAYER].verdict, VERDICT_AC);
+        assert_true(play(&bench, 10, width, true));
+        assert_string_equal(bench.forfeits.data, "3:WA 4:WA 6:RTE 9:WA ");
+        assert_int_equal(bench.results[AGENT_PLAYER].verdict, VERDICT_AC);
     }
 }
 
 TEST(a_stall_forfeits_one_game)
 {
-    AUTO(hall_free) struct hall hall;
-    open_duel(&hall, "", "[ $game = 2 ] && read never");
-    hall.adversary->limits.idle_seconds = 0.5;
-    assert_true(play(&hall, 2, 1, true));
-    assert_string_equal(hall.forfeits.data, "2:TLE ");
+    AUTO(bench_free) struct bench bench;
+    open_duel(&bench, "", "[ $game = 2 ] && read never");
+    bench.adversary->limits.idle_seconds = 0.5;
+    assert_true(play(&bench, 2, 1, true));
+    assert_string_equal(bench.forfeits.data, "2:TLE ");
 }
 
 TEST(a_failure_that_does_not_come_again_still_costs_a_game)
 {
-    AUTO(hall_free) struct hall hall;
-    open_duel(&hall, "[ $n = 4 ] && exit 1", "");
-    assert_true(play(&hall, 5, 0, true));
-    assert_string_equal(hall.forfeits.data, "1:RTE ");
+    AUTO(bench_free) struct bench bench;
+    open_duel(&bench, "[ $n = 4 ] && exit 1", "");
+    assert_true(play(&bench, 5, 0, true));
+    assert_string_equal(bench.forfeits.data, "1:RTE ");
 }
 
 TEST(restarts_share_one_allowance_of_time)
 {
-    AUTO(hall_free) struct hall hall;
-    open_duel(&hall, "while :; do :; done", "");
-    hall.players[0]->limits.cpu_seconds = 0.2;
-    assert_true(play(&hall, 3, 0, true));
-    assert_string_equal(hall.forfeits.data, "1:TLE 2:TLE 3:TLE ");
-    assert_true(hall.players[0]->spent);
-    assert_true(hall.results[AGENT_PLAYER].metrics.value[METRIC_CPU_SECONDS] < 0.4);
-    assert_true(hall.adversary->cpu_seconds < 0.1);
+    AUTO(bench_free) struct bench bench;
+    open_duel(&bench, "while :; do :; done", "");
+    bench.players[0]->limits.cpu_seconds = 0.2;
+    assert_true(play(&bench, 3, 0, true));
+    assert_string_equal(bench.forfeits.data, "1:TLE 2:TLE 3:TLE ");
+    assert_true(bench.players[0]->exhausted);
+    assert_true(bench.results[AGENT_PLAYER].metrics.value[METRIC_CPU_SECONDS] < 0.4);
+    assert_true(bench.adversary->cpu_seconds < 0.1);
 }
 
 /* Takes a long time over its first answer. */
-static size_t ask_ponderer(struct seat *seat, struct live_game *const *games, size_t count)
+static size_t ask_slow_player(struct seat *seat, struct live_game *const *games, size_t count)
 {
     if (!seat->moves++) {
         const double start = seconds_of_clock(CLOCK_THREAD_CPUTIME_ID);
@@ -217,19 +223,19 @@ static size_t ask_ponderer(struct seat *seat, struct live_game *const *games, si
 
 TEST(an_opponents_time_counts_toward_no_limit)
 {
-    static const struct seat_kind kind = {.ask = ask_ponderer};
-    AUTO(hall_free) struct hall hall;
-    open_duel(&hall, "", "");
-    seat_free(&hall.players[0]);
-    struct limits *limits = &hall.adversary->limits;
+    static const struct seat_kind kind = {.ask = ask_slow_player};
+    AUTO(bench_free) struct bench bench;
+    open_duel(&bench, "", "");
+    seat_free(&bench.players[0]);
+    struct limits *limits = &bench.adversary->limits;
     limits->cpu_seconds = 0.25;
     limits->wall_seconds = limits->idle_seconds = 2;
-    hall.players[0] = &(struct seat){&kind, hall.rules, AGENT_PLAYER, hall.results, .name = "ponderer"};
-    const bool played = play(&hall, 1, 0, false);
-    hall.players[0] = NULL;
+    bench.players[0] = &(struct seat){&kind, bench.rules, AGENT_PLAYER, bench.results, .name = "slow"};
+    const bool played = play(&bench, 1, 0, false);
+    bench.players[0] = NULL;
     assert_true(played);
-    seat_finish(hall.adversary);
-    assert_int_equal(hall.results[AGENT_ADVERSARY].verdict, VERDICT_AC);
+    seat_finish(bench.adversary);
+    assert_int_equal(bench.results[AGENT_ADVERSARY].verdict, VERDICT_AC);
 }
 
 TEST(a_batch_in_hand_counts_toward_the_speed)
