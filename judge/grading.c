@@ -5,28 +5,22 @@
 
 #include "judge/agents/agent.h"
 #include "judge/build/toolchain.h"
-#include "judge/kinds/kind.h"
 #include "judge/kinds/log_check.h"
+#include "judge/kinds/refereed.h"
 #include "validator/engine/random.h"
 #include "validator/support/format.h"
-
-static const struct kind *const kinds[PROBLEM_KINDS] = {
-    [PROBLEM_RECORD] = &kind_record,       [PROBLEM_SOLVE] = &kind_solve, [PROBLEM_PLAY] = &kind_play,
-    [PROBLEM_ADVERSARY] = &kind_adversary, [PROBLEM_DUEL] = &kind_duel,
-};
 
 static void name_result(const struct grading *grading, const char *submission, struct result *result)
 {
     const struct problem *problem = grading->problem;
     strbuf_add_text(&result->problem, problem->name);
-    strbuf_add_text(&result->kind, problem_kind_names[problem->kind]);
+    strbuf_add_text(&result->kind, problem->kind->name);
     strbuf_add_text(&result->rules, problem->rules->spec.name);
     strbuf_add_text(&result->submission, submission);
     metrics_set(&result->metrics, METRIC_DAYS_LATE, grading->days_late);
     if (grading_games(grading) != problem->games)
         string_list_printf(&result->unofficial, "A trial of %d, where the problem asks for %d %s.",
-                           grading->games, problem->games,
-                           problem->kind == PROBLEM_SOLVE ? "questions" : "games");
+                           grading->games, problem->games, problem->kind->unit);
 }
 
 bool grading_begin(const struct grading *grading, const char *submission, struct result *result)
@@ -35,8 +29,7 @@ bool grading_begin(const struct grading *grading, const char *submission, struct
     result->calibration = grading->calibration;
     if (grading->tier == BOX_TIER_NONE)
         string_list_add(&result->unofficial, "It ran with no sandbox.");
-    const struct kind *kind = kinds[grading->problem->kind];
-    result->seeded = kind->seeded;
+    result->seeded = grading->problem->kind->seeded;
     result->seed = result->seeded ? grading->seed : 0;
     struct error error;
     return !result->seeded || grading->seeded || random_fresh_seed(&result->seed, &error) ||
@@ -45,13 +38,13 @@ bool grading_begin(const struct grading *grading, const char *submission, struct
 
 bool grading_check_submission(const struct problem *problem, const char *submission, struct error *error)
 {
-    const struct kind *kind = kinds[problem->kind];
-    const char *kind_name = problem_kind_names[problem->kind], *agent = program_builtin_name(submission);
-    if (agent && !kind->check_builtin)
-        return error_set(error, "a problem of kind \"%s\" takes a program, not a built-in agent", kind_name);
+    const struct kind *kind = problem->kind;
+    const char *agent = program_builtin_name(submission);
+    if (agent && !kind->refereed)
+        return error_set(error, "a problem of kind \"%s\" takes a program, not a built-in agent", kind->name);
     if (agent)
-        return kind->check_builtin(problem, agent, error);
-    if (kind->check_builtin && access(submission, F_OK) != 0 && agent_check_untrusted(submission, error))
+        return refereed_check_builtin(problem, agent, kind->slides ? AGENT_PLAYER : AGENT_ADVERSARY, error);
+    if (kind->refereed && access(submission, F_OK) != 0 && agent_check_untrusted(submission, error))
         return error_set(error, "there is no file %s; for the built-in agent, write builtin:%s", submission,
                          submission);
     struct stat status;
@@ -63,8 +56,7 @@ bool grading_check_submission(const struct problem *problem, const char *submiss
 
 bool grading_check_prepared(const struct problem *problem, struct error *error)
 {
-    const struct kind *kind = kinds[problem->kind];
-    return !kind->check_prepared || kind->check_prepared(problem, error);
+    return opponents_check_prepared(problem, error);
 }
 
 static bool check_prepared(const struct problem *problem, struct result *result)
@@ -82,7 +74,7 @@ bool grade_submission(const struct grading *grading, const char *submission, str
     if (grading_begin(grading, submission, result) && check_prepared(grading->problem, result)) {
         AUTO_PROGRAM struct program *program = program_build(grading, submission, result);
         if (program) {
-            kinds[grading->problem->kind]->run(grading, program, result);
+            grading->problem->kind->run(grading, program, result);
             toolchain_take_blame(grading, result);
         }
     }
@@ -115,9 +107,8 @@ bool grade_log(const struct grading *grading, int fd, const char *name, struct r
                struct error *error)
 {
     const struct problem *problem = grading->problem;
-    if (problem->kind == PROBLEM_SOLVE)
-        return error_set(error, "%s asks questions and plays no games, so it has no log to grade",
-                         problem->name);
+    if (!kind_plays_games(problem->kind))
+        return error_set(error, "%s plays no games, so it has no log to grade", problem->name);
     name_result(grading, name, result);
     string_list_add(&result->unofficial, "Only a log was graded: no program was run.");
     if (!keep_log(fd, problem->limits[CLASS_NATIVE].output_mb, result, error) ||

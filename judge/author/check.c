@@ -283,7 +283,7 @@ static void check_starter(struct checking *checking, const char *language)
     } else if (!scratch_open(&scratch, &error) || !bundle_write(&bundle, scratch.path, &error)) {
         fail_as_judge(checking->report, &error);
     } else if (grade(checking, scratch.path,
-                     problem->kind == PROBLEM_SOLVE ? 0 : (int)fmin(problem->games, STARTER_GAMES),
+                     kind_plays_games(problem->kind) ? (int)fmin(problem->games, STARTER_GAMES) : 0,
                      attempt)) {
         const enum verdict verdict = attempt->result.verdict;
         if (whole ? verdict == VERDICT_AC : verdict != VERDICT_CE)
@@ -344,7 +344,7 @@ bool problem_check(const struct check_request *request, struct check_report *rep
     if (!problem)
         return fail(report, &error);
     strbuf_add_text(&report->title, problem->title);
-    strbuf_add_text(&report->kind, problem_kind_names[problem->kind]);
+    strbuf_add_text(&report->kind, problem->kind->name);
     strbuf_add_text(&report->rules, problem->rules->spec.name);
     AUTO(checking_free) struct checking checking = {request, report, .problem = problem};
     check_statement(problem, report);

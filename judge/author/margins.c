@@ -67,19 +67,18 @@ static int compare_doubles(const void *a, const void *b)
  */
 static double measure_luck(const struct problem *problem, const struct result *result)
 {
-    const bool by_games = problem->kind != PROBLEM_SOLVE && problem->kind != PROBLEM_DUEL;
+    const int per_trial = problem->kind->luck.units_per_trial;
     AUTO_STRBUF struct strbuf outcomes = {0};
     if (problem->games < 2 || problem->games > RESAMPLED_LIMIT ||
-        (by_games && !read_outcomes(problem, result->games, &outcomes)))
+        (!per_trial && !read_outcomes(problem, result->games, &outcomes)))
         return NAN;
     struct random random = random_stream(1, RANDOM_OTHER, 0);
     double distances[RESAMPLES];
     for (int i = 0; i < RESAMPLES; i++) {
         struct metrics metrics = result->metrics;
-        if (problem->kind == PROBLEM_SOLVE)
-            resample_percent(&metrics.value[METRIC_SOLVED_PERCENT], problem->games, &random);
-        else if (problem->kind == PROBLEM_DUEL)
-            resample_percent(&metrics.value[METRIC_POINTS_PERCENT], (problem->games + 1) / 2, &random);
+        if (per_trial)
+            resample_percent(&metrics.value[problem->kind->luck.percent],
+                             (problem->games + per_trial - 1) / per_trial, &random);
         else if (!resample_games(problem->rules, &outcomes, &random, &metrics))
             return NAN;
         distances[i] = fabs(rubric_grade(&problem->rubric, &metrics) - result->marks.grade);
@@ -93,7 +92,7 @@ static double measure_luck(const struct problem *problem, const struct result *r
 static void warn_of_luck(const struct problem *problem, const struct attempt *attempt,
                          struct string_list *warnings)
 {
-    const char *unit = problem->kind == PROBLEM_SOLVE ? "questions" : "games";
+    const char *unit = problem->kind->unit;
     const double tolerated = LUCK_POINTS * attempt->result.marks.full / 100;
     if (problem->games < 2)
         string_list_printf(warnings, "The grade of %s rests on one draw. Raise \"%s\".", attempt->name, unit);
@@ -113,7 +112,7 @@ static void warn_of_limits(const struct problem *problem, const struct attempt *
     const bool python = strcmp(strbuf_text(&result->language_class), language_class_names[CLASS_PYTHON]) == 0;
     const struct limits *limits = &problem->limits[python ? CLASS_PYTHON : CLASS_NATIVE];
     struct stat log = {0};
-    if (problem->kind == PROBLEM_RECORD && result->games)
+    if (kind_writes_log(problem->kind) && result->games)
         fstat(fileno(result->games), &log);
     const struct {
         const char *key;

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "judge/agents/series.h"
-#include "judge/agents/solver/tree.h"
 #include "judge/author/template.h"
 #include "validator/engine/rules_json.h"
 #include "validator/support/embed.h"
@@ -102,20 +101,19 @@ static void add_range(struct terms *terms, const char *name, double base, double
 static bool fit_rubric(const struct scaffold *scaffold, struct terms *terms, struct error *error)
 {
     const struct rules *rules = scaffold->rules;
-    const bool record = scaffold->kind == PROBLEM_RECORD;
+    const struct kind *kind = scaffold->kind;
+    const bool graded_by_score = kind_plays_games(kind) && !kind->has_tournaments;
     double high = 0, low = 0;
-    if ((record || scaffold->kind == PROBLEM_PLAY) && !(measure_mean(rules, PLAYER, NULL, &high, error) &&
-                                                        measure_mean(rules, "greedy", NULL, &low, error)))
-        return false;
-    if (scaffold->kind == PROBLEM_ADVERSARY && !(measure_mean(rules, PLAYER, NULL, &high, error) &&
-                                                 measure_mean(rules, PLAYER, ADVERSARY, &low, error)))
+    if (graded_by_score && !(measure_mean(rules, PLAYER, NULL, &high, error) &&
+                             (kind->slides ? measure_mean(rules, "greedy", NULL, &low, error)
+                                           : measure_mean(rules, PLAYER, ADVERSARY, &low, error))))
         return false;
     const double target = two_digits(fmax(high, low));
     terms_add_value(terms, "target", "%.0f", target);
     terms_add_value(terms, "opponent", PLAYER);
-    terms_add_value(terms, "agent", scaffold->kind == PROBLEM_PLAY ? PLAYER : ADVERSARY);
+    terms_add_value(terms, "agent", kind->places_tiles ? ADVERSARY : PLAYER);
     add_range(terms, "starter_range", 50, 50, low / target);
-    if (scaffold->kind == PROBLEM_ADVERSARY)
+    if (kind->lower_is_better)
         add_range(terms, "agent_range", 100, -100, low / target);
     else
         add_range(terms, "agent_range", 50, 50, high / target);
@@ -191,12 +189,6 @@ static void add_statement_words(struct terms *terms, const struct rules *rules)
     terms_add_value(terms, "question", "%d%.*s", tile, 2 * (rules->cells - 1), " 0 0 0 0 0");
 }
 
-static bool check_solvable(const struct rules *rules, struct error *error)
-{
-    AUTO_TREE struct tree *tree = tree_solve(rules, error);
-    return tree;
-}
-
 bool scaffold_make(const struct scaffold *scaffold, struct bundle *bundle, struct error *error)
 {
     AUTO_TERMS struct terms terms = {0};
@@ -206,8 +198,8 @@ bool scaffold_make(const struct scaffold *scaffold, struct bundle *bundle, struc
     text_add_line(&title, scaffold->title);
     if (strspn(strbuf_text(&title), " ") == title.length)
         return error_set(error, "the title is empty");
-    if (!problem_kind_suits_rules(scaffold->kind, scaffold->rules, error) ||
-        (scaffold->kind == PROBLEM_SOLVE && !check_solvable(scaffold->rules, error)))
+    if (!kind_check_rules(scaffold->kind, scaffold->rules, error) ||
+        (scaffold->kind->check_new_rules && !scaffold->kind->check_new_rules(scaffold->rules, error)))
         return false;
     string_list_add(&folder, scaffold->name);
     string_list_write_command(&command, &folder);

@@ -5,7 +5,7 @@
 #include "judge/problem/problem.h"
 
 struct scaffold {
-    enum problem_kind kind;
+    const struct kind *kind;
     const struct rules *rules;
     bool builtin; /* the rules are written by their name, not in full */
     const char *name, *title;

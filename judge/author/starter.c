@@ -21,12 +21,12 @@ EMBED_FILE(c_refereed, "judge/author/assets/c/refereed.c.in");
 EMBED_FILE(c_solve, "judge/author/assets/c/solve.c.in");
 
 static const struct template_file c_files[] = {
-    {"Makefile", c_makefile, NULL},   {"board.h", c_board_h, NULL},
-    {"board.c", c_board, NULL},       {"game.h", c_game_h, "record"},
-    {"game.c", c_game, "record"},     {"agent.h", c_agent_h, "!solve"},
-    {"player.c", c_player, "player"}, {"adversary.c", c_adversary, "placer"},
-    {"main.c", c_record, "record"},   {"main.c", c_refereed, "refereed"},
-    {"main.c", c_solve, "solve"},     {0},
+    {"Makefile", c_makefile, NULL},      {"board.h", c_board_h, NULL},
+    {"board.c", c_board, NULL},          {"game.h", c_game_h, "writes-log"},
+    {"game.c", c_game, "writes-log"},    {"agent.h", c_agent_h, "plays-games"},
+    {"player.c", c_player, "player"},    {"adversary.c", c_adversary, "placer"},
+    {"main.c", c_record, "writes-log"},  {"main.c", c_refereed, "refereed"},
+    {"main.c", c_solve, "!plays-games"}, {0},
 };
 
 EMBED_FILE(cpp_makefile, "judge/author/assets/c++/Makefile.in");
@@ -41,12 +41,12 @@ EMBED_FILE(cpp_solve, "judge/author/assets/c++/solve.cpp.in");
 static const struct template_file cpp_files[] = {
     {"Makefile", cpp_makefile, NULL},
     {"board.hpp", cpp_board, NULL},
-    {"game.hpp", cpp_game, "record"},
+    {"game.hpp", cpp_game, "writes-log"},
     {"player.hpp", cpp_player, "player"},
     {"adversary.hpp", cpp_adversary, "placer"},
-    {"main.cpp", cpp_record, "record"},
+    {"main.cpp", cpp_record, "writes-log"},
     {"main.cpp", cpp_refereed, "refereed"},
-    {"main.cpp", cpp_solve, "solve"},
+    {"main.cpp", cpp_solve, "!plays-games"},
     {0},
 };
 
@@ -59,10 +59,10 @@ EMBED_FILE(python_refereed, "judge/author/assets/python/refereed.py.in");
 EMBED_FILE(python_solve, "judge/author/assets/python/solve.py.in");
 
 static const struct template_file python_files[] = {
-    {"board.py", python_board, NULL},       {"game.py", python_game, "record"},
-    {"player.py", python_player, "player"}, {"adversary.py", python_adversary, "placer"},
-    {"main.py", python_record, "record"},   {"main.py", python_refereed, "refereed"},
-    {"main.py", python_solve, "solve"},     {0},
+    {"board.py", python_board, NULL},          {"game.py", python_game, "writes-log"},
+    {"player.py", python_player, "player"},    {"adversary.py", python_adversary, "placer"},
+    {"main.py", python_record, "writes-log"},  {"main.py", python_refereed, "refereed"},
+    {"main.py", python_solve, "!plays-games"}, {0},
 };
 
 const char *const starter_language_names[] = {"c", "c++", "python", NULL};

@@ -62,22 +62,24 @@ static void add_choice(struct terms *terms, const char *const *names, int chosen
         terms_add_fact(terms, names[i], i == chosen);
 }
 
-void terms_add_game(struct terms *terms, enum problem_kind kind, const struct rules *rules)
+void terms_add_game(struct terms *terms, const struct kind *kind, const struct rules *rules)
 {
     const struct rule_spec *spec = &rules->spec;
-    add_choice(terms, problem_kind_names, kind);
+    for (const struct kind *const *other = kind_table; *other; other++)
+        terms_add_fact(terms, (*other)->templates, strcmp((*other)->templates, kind->templates) == 0);
     add_choice(terms, game_names, spec->game);
     add_choice(terms, (const char *const[]){"odds", "bag", "cycle", NULL}, spec->draw);
     add_choice(terms, (const char *const[]){"anywhere", "opposite-edge", "moved-line", NULL}, spec->landing);
     add_choice(terms, (const char *const[]){"merge-score", "threes-score", "tile-sum", NULL}, spec->scoring);
-    const bool placer = kind == PROBLEM_ADVERSARY || kind == PROBLEM_DUEL;
-    terms_add_fact(terms, "placer", placer);
-    terms_add_fact(terms, "player", kind != PROBLEM_ADVERSARY && kind != PROBLEM_SOLVE);
-    terms_add_fact(terms, "refereed", kind != PROBLEM_RECORD && kind != PROBLEM_SOLVE);
-    terms_add_fact(terms, "chooses-tiles", placer && spec->chooser == CHOOSER_ADVERSARY);
+    terms_add_fact(terms, "placer", kind->places_tiles);
+    terms_add_fact(terms, "player", kind->slides);
+    terms_add_fact(terms, "plays-games", kind_plays_games(kind));
+    terms_add_fact(terms, "writes-log", kind_writes_log(kind));
+    terms_add_fact(terms, "refereed", kind->refereed);
+    terms_add_fact(terms, "chooses-tiles", kind->places_tiles && spec->chooser == CHOOSER_ADVERSARY);
     terms_add_fact(terms, "bonus", spec->bonus != BONUS_NONE);
     terms_add_fact(terms, "capped", spec->bonus == BONUS_CAPPED);
-    terms_add_value(terms, "kind", "%s", problem_kind_names[kind]);
+    terms_add_value(terms, "kind", "%s", kind->name);
     terms_add_value(terms, "rules", "%s", spec->name);
     terms_add_value(terms, "rows", "%d", spec->rows);
     terms_add_value(terms, "columns", "%d", spec->columns);

@@ -21,7 +21,7 @@ void terms_add_fact(struct terms *terms, const char *name, bool holds);
 void terms_add_value(struct terms *terms, const char *name, const char *format, ...) PRINTF_LIKE(3);
 
 /* Adds what starters and statements both ask: the kind, the game, the board and how tiles come. */
-void terms_add_game(struct terms *terms, enum problem_kind kind, const struct rules *rules);
+void terms_add_game(struct terms *terms, const struct kind *kind, const struct rules *rules);
 
 /* A file that is written from a template where `when`, a condition as after "@if", holds or is NULL. */
 struct template_file {

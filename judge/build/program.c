@@ -45,8 +45,7 @@ static bool check_size(const struct inventory *files, const struct limits *limit
 /* The course's framework has no agents without the last two, and its Python version never flushes. */
 static void add_arguments(const struct problem *problem, const struct recipe *recipe, struct program *program)
 {
-    const bool refereed = problem->kind != PROBLEM_RECORD && problem->kind != PROBLEM_SOLVE;
-    program->protocol = refereed ? recipe->protocol : SPEAKS_PLAY;
+    program->protocol = problem->kind->refereed ? recipe->protocol : SPEAKS_PLAY;
     if (program->protocol == SPEAKS_ARENA)
         string_list_add(&program->environment, "PYTHONUNBUFFERED=1");
     if (program->protocol == SPEAKS_PLAY || recipe->has_arguments) {

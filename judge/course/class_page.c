@@ -170,9 +170,8 @@ static void write_student(struct strbuf *out, const struct student *student, con
 
 static void write_students(struct strbuf *out, const struct class *class)
 {
-    const bool solving = class->problem->kind == PROBLEM_SOLVE;
-    const enum metric metrics[] = {solving ? METRIC_SOLVED_PERCENT : METRIC_MEAN_SCORE,
-                                   solving ? METRIC_CPU_SECONDS : METRIC_MOVES_PER_SECOND};
+    const struct kind *kind = class->problem->kind;
+    const enum metric metrics[] = {kind->score.metric, kind->speed.metric};
     html_add(out,
              "<section class=\"card\" id=\"students\"><div class=\"bar\"><h2>Students</h2>"
              "<input type=\"search\" placeholder=\"Find a student or verdict\" aria-label=\"Find a student "
@@ -180,7 +179,7 @@ static void write_students(struct strbuf *out, const struct class *class)
              "<table><thead><tr><th>Student</th><th>Verdict</th><th class=\"number\">Grade</th>"
              "<th class=\"number wide\">%s</th><th class=\"number wide\">%s</th><th "
              "class=\"wide\">Remarks</th></tr></thead><tbody>\n",
-             solving ? "Solved, %" : "Mean score", solving ? "CPU seconds" : "Moves a second");
+             kind->score.heading, kind->speed.heading);
     FOREACH_STUDENT (student, class)
         write_student(out, student, metrics);
     html_add(out, "</tbody></table><p class=\"note\" role=\"status\"></p></section>\n");

@@ -1,5 +1,4 @@
 /* The `adversary` kind: the submission places the tiles, against players of the judge's. */
-#include "judge/kinds/kind.h"
 #include "judge/kinds/refereed.h"
 
 static void run_adversary(const struct grading *grading, const struct program *program, struct result *result)
@@ -16,12 +15,22 @@ static void run_adversary(const struct grading *grading, const struct program *p
     refereed_run(grading, program, &opponents, result);
 }
 
-static bool check_adversary(const struct problem *problem, const char *agent, struct error *error)
-{
-    return refereed_check_builtin(problem, agent, AGENT_ADVERSARY, error);
-}
-
-const struct kind kind_adversary = {.run = run_adversary,
-                                    .check_builtin = check_adversary,
-                                    .check_prepared = opponents_check_prepared,
-                                    .seeded = true};
+const struct kind kind_adversary = {
+    .name = "adversary",
+    .title = "Place the tiles",
+    .unit = "games",
+    .keys = KIND_KEYS("opponents", "training_games", "audit"),
+    .limit_keys = REFEREED_LIMIT_KEYS,
+    .metrics = METRICS_OF_GAMES,
+    .check_rules = refereed_check_adversary_rules,
+    .run = run_adversary,
+    .places_tiles = true,
+    .refereed = true,
+    .seeded = true,
+    .faces_standard_players = true,
+    .score = {METRIC_MEAN_SCORE, "Mean score"},
+    .speed = {METRIC_MOVES_PER_SECOND, "Moves a second"},
+    .lower_is_better = true,
+    .compared_as = "both as the adversary of the same players; the lower score wins",
+    .templates = "adversary",
+};

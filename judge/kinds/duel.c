@@ -1,6 +1,5 @@
 /* The `duel` kind, graded alone: the submission plays matches against built-in agents, who take turns. */
 #include "judge/kinds/duel_form.h"
-#include "judge/kinds/kind.h"
 #include "judge/kinds/refereed.h"
 #include "judge/referee/duel_session.h"
 
@@ -167,9 +166,23 @@ static void run_duel(const struct grading *grading, const struct program *progra
         result_set_verdict(result, VERDICT_JE, "The judge could not play the games: %s", error.message);
 }
 
-static bool check_duelist(const struct problem *problem, const char *agent, struct error *error)
-{
-    return refereed_check_builtin(problem, agent, AGENT_PLAYER, error);
-}
-
-const struct kind kind_duel = {.run = run_duel, .check_builtin = check_duelist, .seeded = true};
+const struct kind kind_duel = {
+    .name = "duel",
+    .title = "Duel",
+    .unit = "games",
+    .keys = KIND_KEYS("opponents", "audit"),
+    .limit_keys = REFEREED_LIMIT_KEYS,
+    .metrics = METRICS_OF_GAMES | METRICS_OF_MATCHES,
+    .check_rules = refereed_check_adversary_rules,
+    .run = run_duel,
+    .slides = true,
+    .places_tiles = true,
+    .refereed = true,
+    .seeded = true,
+    .has_tournaments = true,
+    .score = {METRIC_MEAN_SCORE, "Mean score"},
+    .speed = {METRIC_MOVES_PER_SECOND, "Moves a second"},
+    .compared_as = "in matches against each other",
+    .templates = "duel",
+    .luck = {METRIC_POINTS_PERCENT, .units_per_trial = 2},
+};

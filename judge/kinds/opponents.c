@@ -5,7 +5,7 @@
 bool opponents_are_standard(const struct problem *problem, struct standard_request *request)
 {
     *request = (struct standard_request){.rules = problem->rules, .games = problem->training_games};
-    return problem->kind == PROBLEM_ADVERSARY && !problem->opponents.count;
+    return problem->kind->faces_standard_players && !problem->opponents.count;
 }
 
 static bool name_the_command(const struct problem *problem, const char *cause, struct error *error)

@@ -1,5 +1,4 @@
 /* The `play` kind: the judge runs the environment, and the submission answers with slides. */
-#include "judge/kinds/kind.h"
 #include "judge/kinds/refereed.h"
 
 static void run_play(const struct grading *grading, const struct program *program, struct result *result)
@@ -7,9 +6,18 @@ static void run_play(const struct grading *grading, const struct program *progra
     refereed_run(grading, program, NULL, result);
 }
 
-static bool check_player(const struct problem *problem, const char *agent, struct error *error)
-{
-    return refereed_check_builtin(problem, agent, AGENT_PLAYER, error);
-}
-
-const struct kind kind_play = {.run = run_play, .check_builtin = check_player, .seeded = true};
+const struct kind kind_play = {
+    .name = "play",
+    .title = "Play",
+    .unit = "games",
+    .limit_keys = REFEREED_LIMIT_KEYS,
+    .metrics = METRICS_OF_GAMES,
+    .run = run_play,
+    .slides = true,
+    .refereed = true,
+    .seeded = true,
+    .score = {METRIC_MEAN_SCORE, "Mean score"},
+    .speed = {METRIC_MOVES_PER_SECOND, "Moves a second"},
+    .compared_as = "both as the player, dealt the same random tiles",
+    .templates = "play",
+};

@@ -1,5 +1,5 @@
 /* The `record` kind: the program plays alone, and its log is validated. */
-#include "judge/kinds/kind.h"
+#include "judge/build/program.h"
 
 #include <limits.h>
 #include <math.h>
@@ -133,4 +133,16 @@ static void run_record(const struct grading *grading, const struct program *prog
                            error.message);
 }
 
-const struct kind kind_record = {.run = run_record};
+const struct kind kind_record = {
+    .name = "record",
+    .title = "Record your own games",
+    .unit = "games",
+    .keys = KIND_KEYS("audit", "check_rewards", "starter_environment"),
+    .limit_keys = KIND_KEYS("moves_per_second"),
+    .metrics = METRICS_OF_GAMES,
+    .run = run_record,
+    .slides = true,
+    .score = {METRIC_MEAN_SCORE, "Mean score"},
+    .speed = {METRIC_MOVES_PER_SECOND, "Moves a second"},
+    .templates = "record",
+};

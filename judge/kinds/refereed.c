@@ -126,6 +126,13 @@ void refereed_run(const struct grading *grading, const struct program *program,
     }
 }
 
+bool refereed_check_adversary_rules(const struct kind *kind, const struct rules *rules, struct error *error)
+{
+    return rules->spec.chooser != CHOOSER_RANDOM ||
+           error_set(error, "kind \"%s\" needs rules in which an adversary chooses, such as \"%s-duel\"",
+                     kind->name, game_names[rules->spec.game]);
+}
+
 bool refereed_check_builtin(const struct problem *problem, const char *spec, enum agent_role role,
                             struct error *error)
 {

@@ -11,6 +11,12 @@
 void refereed_run(const struct grading *grading, const struct program *program,
                   const struct opponents *opponents, struct result *result);
 
-/* As a kind's `check_builtin`. */
+/* The `limit_keys` of a refereed kind. */
+#define REFEREED_LIMIT_KEYS KIND_KEYS("moves_per_second", "startup_seconds", "idle_seconds")
+
+/* The `check_rules` of a kind in which the submission places tiles. */
+bool refereed_check_adversary_rules(const struct kind *kind, const struct rules *rules, struct error *error);
+
+/* Whether the built-in agent `spec` can take this role in place of a submission. */
 bool refereed_check_builtin(const struct problem *problem, const char *spec, enum agent_role role,
                             struct error *error);

@@ -4,7 +4,7 @@
  * It gets them all at once, and then the end of its input, so it need not flush. A solver does not say when
  * its tree is built: the CPU time until the first answer arrives counts as the tree's.
  */
-#include "judge/kinds/kind.h"
+#include "judge/build/program.h"
 
 #include <math.h>
 #include <poll.h>
@@ -146,4 +146,30 @@ static void run_solve(const struct grading *grading, const struct program *progr
     }
 }
 
-const struct kind kind_solve = {.run = run_solve, .seeded = true};
+static bool check_small_board(const struct kind *kind, const struct rules *rules, struct error *error)
+{
+    return (rules->cells <= 6 && rules->spec.chooser == CHOOSER_RANDOM) ||
+           error_set(error, "kind \"%s\" needs random tiles on at most 6 cells, as in \"%s-2x3\"", kind->name,
+                     game_names[rules->spec.game]);
+}
+
+static bool check_solvable(const struct rules *rules, struct error *error)
+{
+    AUTO_TREE struct tree *tree = tree_solve(rules, error);
+    return tree;
+}
+
+const struct kind kind_solve = {
+    .name = "solve",
+    .title = "Solve",
+    .unit = "questions",
+    .metrics = METRICS_OF_QUESTIONS,
+    .check_rules = check_small_board,
+    .run = run_solve,
+    .seeded = true,
+    .score = {METRIC_SOLVED_PERCENT, "Solved, %"},
+    .speed = {METRIC_CPU_SECONDS, "CPU seconds"},
+    .templates = "solve",
+    .check_new_rules = check_solvable,
+    .luck = {METRIC_SOLVED_PERCENT, .units_per_trial = 1},
+};

@@ -33,7 +33,7 @@ cJSON *version_describe(const struct problem *problem, struct error *error)
 
     cJSON *json = cJSON_CreateObject();
     json_add_text(json, "title", problem->title);
-    json_add_text(json, "kind", problem_kind_names[problem->kind]);
+    json_add_text(json, "kind", problem->kind->name);
     json_add_text(json, "rules", problem->rules->spec.name);
     json_add_rounded(json, "full_marks", marks.full, 6);
     cJSON_AddNumberToObject(json, "games", problem->games);

@@ -29,6 +29,19 @@ enum metric {
 
 #define METRIC_BIT(metric) (1U << (metric))
 
+/* Groups of metrics. A kind of problem lists those that it measures. */
+#define METRICS_OF_EVERY_RUN                                                                                 \
+    (METRIC_BIT(METRIC_CPU_SECONDS) | METRIC_BIT(METRIC_PEAK_MEMORY_MB) | METRIC_BIT(METRIC_DAYS_LATE))
+#define METRICS_OF_GAMES                                                                                     \
+    (METRIC_BIT(METRIC_GAMES) | METRIC_BIT(METRIC_MEAN_SCORE) | METRIC_BIT(METRIC_MEDIAN_SCORE) |            \
+     METRIC_BIT(METRIC_MIN_SCORE) | METRIC_BIT(METRIC_MAX_SCORE) | METRIC_BIT(METRIC_MAX_TILE) |             \
+     METRIC_BIT(METRIC_MAX_TILE_INDEX) | METRIC_BIT(METRIC_WIN_RATE) | METRIC_BIT(METRIC_MOVES_PER_SECOND) | \
+     METRIC_BIT(METRIC_SPEED_LIMIT) | METRIC_BIT(METRIC_REACH))
+#define METRICS_OF_QUESTIONS                                                                                 \
+    (METRIC_BIT(METRIC_SOLVED_PERCENT) | METRIC_BIT(METRIC_TREE_SECONDS) | METRIC_BIT(METRIC_MS_PER_QUESTION))
+#define METRICS_OF_MATCHES                                                                                   \
+    (METRIC_BIT(METRIC_RANK) | METRIC_BIT(METRIC_ENTRANTS) | METRIC_BIT(METRIC_POINTS_PERCENT))
+
 extern const char *const metric_names[]; /* ends with NULL */
 
 /* Zeroed when nothing is measured. */

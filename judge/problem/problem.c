@@ -6,60 +6,60 @@
 #include "validator/engine/rules_json.h"
 #include "validator/support/suggest.h"
 
-const char *const problem_kind_names[] = {"record", "play", "adversary", "solve", "duel", NULL};
-
-enum {
-    RECORD = 1 << PROBLEM_RECORD,
-    PLAY = 1 << PROBLEM_PLAY,
-    ADVERSARY = 1 << PROBLEM_ADVERSARY,
-    SOLVE = 1 << PROBLEM_SOLVE,
-    DUEL = 1 << PROBLEM_DUEL,
-    WITH_GAMES = RECORD | PLAY | ADVERSARY | DUEL,
-};
-
-/* Keys that only some kinds have. */
-static const struct {
-    const char *section, *key;
-    unsigned kinds;
-} kind_keys[] = {
-    {NULL, "games", WITH_GAMES},
-    {NULL, "questions", SOLVE},
-    {NULL, "opponents", ADVERSARY | DUEL},
-    {NULL, "training_games", ADVERSARY},
-    {NULL, "audit", RECORD | ADVERSARY | DUEL},
-    {NULL, "check_rewards", RECORD},
-    {NULL, "starter_environment", RECORD},
-    {"limits", "moves_per_second", WITH_GAMES},
-    {"limits", "startup_seconds", PLAY | ADVERSARY | DUEL},
-    {"limits", "idle_seconds", PLAY | ADVERSARY | DUEL},
-};
-
-static bool check_kind_keys(const cJSON *json, enum problem_kind kind, struct error *error)
+static bool is_listed(const char *key, const char *const *keys)
 {
-    for (size_t i = 0; i < COUNT_OF(kind_keys); i++) {
-        const cJSON *section = kind_keys[i].section ? json_get(json, kind_keys[i].section) : json;
-        if (json_get(section, kind_keys[i].key) && !(kind_keys[i].kinds & 1U << kind))
-            return error_set(error, "\"%s\" means nothing in a problem of kind \"%s\"; %s", kind_keys[i].key,
-                             problem_kind_names[kind],
-                             kind == PROBLEM_SOLVE && !i ? "write \"questions\"" : "remove it");
+    return keys && suggest_find(key, keys) >= 0;
+}
+
+/* Refuses the keys of `object` that are among another kind's `keys` but not among its `own`. */
+static bool refuse_foreign_keys(const cJSON *object, const char *const *keys, const char *const *own,
+                                const struct kind *kind, struct error *error)
+{
+    for (; keys && *keys; keys++)
+        if (json_get(object, *keys) && !is_listed(*keys, own))
+            return error_set(error, "\"%s\" means nothing in a problem of kind \"%s\"; remove it", *keys,
+                             kind->name);
+    return true;
+}
+
+static bool check_keys_suit_kind(const cJSON *json, const struct kind *kind, struct error *error)
+{
+    for (const struct kind *const *entry = kind_table; *entry; entry++) {
+        const struct kind *other = *entry;
+        if (json_get(json, other->unit) && strcmp(other->unit, kind->unit) != 0)
+            return error_set(error, "\"%s\" means nothing in a problem of kind \"%s\"; write \"%s\"",
+                             other->unit, kind->name, kind->unit);
+        if (!refuse_foreign_keys(json, other->keys, kind->keys, kind, error) ||
+            !refuse_foreign_keys(json_get(json, "limits"), other->limit_keys, kind->limit_keys, kind, error))
+            return false;
     }
     return true;
 }
 
-bool problem_kind_suits_rules(enum problem_kind kind, const struct rules *rules, struct error *error)
+static void add_once(struct string_list *list, const char *key)
 {
-    const struct rule_spec *spec = &rules->spec;
-    const bool needs_adversary = kind == PROBLEM_ADVERSARY || kind == PROBLEM_DUEL;
-    if (needs_adversary && spec->chooser == CHOOSER_RANDOM)
-        return error_set(error, "kind \"%s\" needs rules in which an adversary chooses, such as \"%s-duel\"",
-                         problem_kind_names[kind], game_names[spec->game]);
-    if (kind == PROBLEM_SOLVE && (rules->cells > 6 || spec->chooser != CHOOSER_RANDOM))
-        return error_set(error, "kind \"solve\" needs random tiles on at most 6 cells, as in \"%s-2x3\"",
-                         game_names[spec->game]);
-    return true;
+    if (!string_list_has(list, key))
+        string_list_add(list, key);
 }
 
-static void set_scope(struct problem *problem)
+/* Refuses a key that no kind takes. */
+static bool check_keys_are_known(const cJSON *json, struct error *error)
+{
+    static const char *const common[] = {"$schema", "format", "title",    "kind",
+                                         "rules",   "limits", "arguments"};
+    AUTO_STRING_LIST struct string_list known = {0};
+    for (size_t i = 0; i < COUNT_OF(common); i++)
+        string_list_add(&known, common[i]);
+    for (const struct kind *const *kind = kind_table; *kind; kind++) {
+        add_once(&known, (*kind)->unit);
+        for (const char *const *key = (*kind)->keys; key && *key; key++)
+            add_once(&known, *key);
+    }
+    return known.failed ? error_no_memory(error) : json_check_keys(json, string_list_items(&known), error);
+}
+
+/* Works out which metrics the rubric may use, and the reason for each of the others. */
+static bool set_scope(struct problem *problem, struct error *error)
 {
     const char **missing = problem->scope.missing;
     problem->scope.game = problem->rules->spec.game;
@@ -67,17 +67,17 @@ static void set_scope(struct problem *problem)
         missing[METRIC_WIN_RATE] = "these rules have no winning tile";
     if (!problem->limits[CLASS_NATIVE].moves_per_second && !problem->limits[CLASS_PYTHON].moves_per_second)
         missing[METRIC_SPEED_LIMIT] = "problem.json sets no \"moves_per_second\" under \"limits\"";
-    if (problem->kind != PROBLEM_DUEL)
-        missing[METRIC_RANK] = missing[METRIC_ENTRANTS] = missing[METRIC_POINTS_PERCENT] =
-            "only a problem of kind \"duel\" has tournaments";
-    if (problem->kind != PROBLEM_SOLVE) {
-        missing[METRIC_SOLVED_PERCENT] = missing[METRIC_TREE_SECONDS] = missing[METRIC_MS_PER_QUESTION] =
-            "only a problem of kind \"solve\" has questions";
-        return;
+    struct string_list *reasons = &problem->reasons;
+    for (int metric = 0; metric < METRICS; metric++) {
+        if ((METRICS_OF_EVERY_RUN | problem->kind->metrics) & METRIC_BIT(metric))
+            continue;
+        string_list_printf(reasons, "only a problem of kind %s measures it",
+                           kind_names_measuring(metric).text);
+        if (reasons->failed)
+            return error_no_memory(error);
+        missing[metric] = reasons->item[reasons->count - 1];
     }
-    missing[METRIC_REACH] = "a problem of kind \"solve\" plays no games";
-    for (int metric = METRIC_GAMES; metric <= METRIC_SPEED_LIMIT; metric++)
-        missing[metric] = missing[METRIC_REACH];
+    return true;
 }
 
 static bool read_opponents(const cJSON *json, struct problem *problem, struct error *error)
@@ -96,11 +96,10 @@ static bool read_opponents(const cJSON *json, struct problem *problem, struct er
 static bool read_settings(const cJSON *json, struct problem *problem, struct error *error)
 {
     static const char *const policies[] = {"reject", "warn", "off", NULL};
-    const char *count = problem->kind == PROBLEM_SOLVE ? "questions" : "games";
     int audit = AUDIT_REJECT;
     problem->games = 1000;
     problem->check_rewards = problem->starter_environment = true;
-    if (!json_get_int(json, count, 1, PROBLEM_GAME_LIMIT, &problem->games, error) ||
+    if (!json_get_int(json, problem->kind->unit, 1, PROBLEM_GAME_LIMIT, &problem->games, error) ||
         !json_get_choice(json, "audit", policies, &audit, error) ||
         !json_get_bool(json, "check_rewards", &problem->check_rewards, error) ||
         !json_get_bool(json, "starter_environment", &problem->starter_environment, error) ||
@@ -114,42 +113,23 @@ static bool read_settings(const cJSON *json, struct problem *problem, struct err
 
 static bool read_problem(const cJSON *json, struct problem *problem, struct error *error)
 {
-    static const char *const keys[] = {"$schema",
-                                       "format",
-                                       "title",
-                                       "kind",
-                                       "rules",
-                                       "games",
-                                       "questions",
-                                       "limits",
-                                       "arguments",
-                                       "opponents",
-                                       "audit",
-                                       "check_rewards",
-                                       "training_games",
-                                       "starter_environment",
-                                       NULL};
     const char *title = "";
-    int kind = 0;
-    if (!json_check_keys(json, keys, error) || !json_check_format(json, PROBLEM_FORMAT, error) ||
-        !json_require(json, "title", error) || !json_get_string(json, "title", &title, error) ||
-        !json_require(json, "kind", error) ||
-        !json_get_choice(json, "kind", problem_kind_names, &kind, error) ||
-        !json_require(json, "rules", error) || !check_kind_keys(json, kind, error))
+    if (!check_keys_are_known(json, error) || !json_check_format(json, PROBLEM_FORMAT, error) ||
+        !json_require(json, "title", error) || !json_get_string(json, "title", &title, error))
+        return false;
+    problem->kind = kind_from_json(json, error);
+    if (!problem->kind || !json_require(json, "rules", error) ||
+        !check_keys_suit_kind(json, problem->kind, error))
         return false;
     if (!title[strspn(title, " \t\r\n")])
         return error_set(error, "\"title\": is empty");
-    problem->kind = kind;
     problem->title = strdup(title);
     if (!problem->title)
         return error_no_memory(error);
     problem->rules = rules_from_json(json_get(json, "rules"), error);
-    if (!problem->rules || !problem_kind_suits_rules(kind, problem->rules, error))
+    if (!problem->rules || !kind_check_rules(problem->kind, problem->rules, error))
         return error_prefix(error, "\"rules\"");
-    if (!read_settings(json, problem, error))
-        return false;
-    set_scope(problem);
-    return true;
+    return read_settings(json, problem, error) && set_scope(problem, error);
 }
 
 bool problem_read_rubric(const struct problem *problem, const char *path, struct rubric *rubric,
@@ -242,6 +222,7 @@ void problem_free(struct problem *problem)
     rubric_free(&problem->rubric);
     string_list_free(&problem->arguments);
     string_list_free(&problem->opponents);
+    string_list_free(&problem->reasons);
     free(problem->rules);
     free(problem->title);
     free(problem->folder);

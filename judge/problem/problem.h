@@ -1,6 +1,7 @@
 /* A problem: a folder with problem.json and rubric.json. docs/problems.md describes them. */
 #pragma once
 
+#include "judge/problem/kind.h"
 #include "judge/problem/limits.h"
 #include "judge/problem/rubric.h"
 #include "judge/support/string_list.h"
@@ -11,17 +12,6 @@ enum {
     PROBLEM_OPPONENT_LIMIT = 64,
     PROBLEM_TRAINING_LIMIT = 100000000,
 };
-
-enum problem_kind {
-    PROBLEM_RECORD,
-    PROBLEM_PLAY,
-    PROBLEM_ADVERSARY,
-    PROBLEM_SOLVE,
-    PROBLEM_DUEL,
-    PROBLEM_KINDS,
-};
-
-extern const char *const problem_kind_names[]; /* ends with NULL */
 
 /* What becomes of a log whose moves are legal and whose randomness is wrong. */
 enum audit_policy {
@@ -35,17 +25,18 @@ struct problem {
     char *folder; /* absolute */
     const char *name;
     char *title;
-    enum problem_kind kind;
+    const struct kind *kind;
     struct rules *rules;
-    int games; /* in `solve`, questions */
+    int games; /* how many of the kind's unit: games, or questions */
     struct limits limits[LANGUAGE_CLASSES];
     struct string_list arguments; /* for a submission that gives none of its own */
-    struct string_list opponents; /* `adversary` and `duel`: built-in agents; empty for the standard ones */
+    struct string_list opponents; /* built-in agents; empty for the standard ones */
     int training_games;           /* of the standard ones; 0 for the course's million */
     enum audit_policy audit;
     bool check_rewards;
     bool starter_environment;   /* false where writing the game is the assignment */
     struct formula_scope scope; /* what its formulas may name */
+    struct string_list reasons; /* owns texts that `scope` points to */
     struct rubric rubric;
 };
 
@@ -57,8 +48,6 @@ struct problem *problem_load(const char *folder, struct error *error);
 struct problem *problem_open(const char *name_or_folder, const char *shelf, struct error *error);
 /* Adds the names of the problems in a folder, sorted. */
 bool problem_list(const char *shelf, struct string_list *names, struct error *error);
-
-bool problem_kind_suits_rules(enum problem_kind kind, const struct rules *rules, struct error *error);
 
 /* Reads any rubric file for this problem. Call rubric_free whether or not it succeeds. */
 bool problem_read_rubric(const struct problem *problem, const char *path, struct rubric *rubric,

@@ -66,7 +66,7 @@ static bool keep_game(void *context, const struct live_game *game)
 
 static enum agent_role own_role(const struct comparison_state *state)
 {
-    return state->grading.problem->kind == PROBLEM_ADVERSARY ? AGENT_ADVERSARY : AGENT_PLAYER;
+    return state->grading.problem->kind->slides ? AGENT_PLAYER : AGENT_ADVERSARY;
 }
 
 static enum agent_role opponent_role(const struct comparison_state *state)
@@ -87,7 +87,7 @@ static bool add_program(struct referee *referee, const struct program *program, 
 static bool open_lane(struct comparison_state *state, int side)
 {
     const struct problem *problem = state->grading.problem;
-    const bool head_to_head = problem->kind == PROBLEM_DUEL;
+    const bool head_to_head = problem->kind->has_tournaments;
     const double time_factor =
         fmax((double)state->comparison->most_games / (head_to_head ? 1 : problem->games), 1);
     struct lane *lane = &state->lanes[side];
@@ -190,12 +190,12 @@ static bool check_request(struct comparison *comparison, struct error *error)
 {
     const struct grading *grading = comparison->grading;
     const struct problem *problem = grading->problem;
-    if (problem->kind == PROBLEM_RECORD || problem->kind == PROBLEM_SOLVE)
+    if (!problem->kind->refereed)
         return error_set(
             error,
             "in %s the judge runs no games, so it cannot deal two programs the same ones; name a "
-            "problem of kind \"play\", \"adversary\" or \"duel\", or give --rules",
-            problem->name);
+            "problem of kind %s, or give --rules",
+            problem->name, kind_names_refereed().text);
     comparison->seed = grading->seed;
     return grading_check_submission(problem, comparison->side[0].submission, error) &&
            grading_check_submission(problem, comparison->side[1].submission, error) &&
@@ -209,7 +209,7 @@ bool comparison_run(struct comparison *comparison, struct error *error)
     state.grading.progress = NULL;
     grading_progress(comparison->grading, "Building", 0);
     if (!check_request(comparison, error) ||
-        (problem->kind == PROBLEM_ADVERSARY && !opponents_open(problem, &state.opponents, error)) ||
+        (!problem->kind->slides && !opponents_open(problem, &state.opponents, error)) ||
         !thread_pool_run(&(struct thread_jobs){2, 2, build_side, .context = &state, .halt = &state.halt},
                          error))
         return false;

@@ -91,10 +91,10 @@ static void write_row(struct strbuf *out, const struct comparison *comparison, i
 static void write_conclusion(struct strbuf *out, const struct comparison *comparison)
 {
     const struct sequential *test = &comparison->test;
-    const enum problem_kind kind = comparison->grading->problem->kind;
+    const struct kind *kind = comparison->grading->problem->kind;
     const int stronger = stronger_side(comparison), side = stronger > 0;
     const struct interval share = percent_won(comparison, side);
-    const char *name = comparison->side[side].name, *unit = kind == PROBLEM_DUEL ? "matches" : "games";
+    const char *name = comparison->side[side].name, *unit = kind->has_tournaments ? "matches" : "games";
     const double confidence = 100 - 100 * test->risk;
     if (stronger >= 0)
         strbuf_printf(out, "%s is stronger, with %g%% confidence.", name, confidence);
@@ -113,7 +113,7 @@ static void write_conclusion(struct strbuf *out, const struct comparison *compar
         strbuf_printf(out, " and tied %s", format_number((double)test->ties).text);
     strbuf_printf(out, ". In the long run it would win %.1f%% to %.1f%% of those not tied.", share.low,
                   share.high);
-    if (stronger >= 0 && (comparison->differences.mean < 0) == ((kind == PROBLEM_ADVERSARY) == side))
+    if (stronger >= 0 && (comparison->differences.mean < 0) == (kind->lower_is_better == side))
         strbuf_add_text(out, " Yet the mean score favours the other, whose wins were larger.");
     if (comparison->repetitive)
         strbuf_add_text(
@@ -123,15 +123,10 @@ static void write_conclusion(struct strbuf *out, const struct comparison *compar
 
 void comparison_write_text(struct strbuf *out, const struct comparison *comparison)
 {
-    static const char *const ways[PROBLEM_KINDS] = {
-        [PROBLEM_PLAY] = "both as the player, dealt the same random tiles",
-        [PROBLEM_ADVERSARY] = "both as the adversary of the same players; the lower score wins",
-        [PROBLEM_DUEL] = "in matches against each other",
-    };
     const struct problem *problem = comparison->grading->problem;
     AUTO_STRBUF struct strbuf raw = {0};
-    strbuf_printf(&raw, "Rules  %s, %s\nSeed   %" PRIu64 "\n", problem->rules->spec.name, ways[problem->kind],
-                  comparison->seed);
+    strbuf_printf(&raw, "Rules  %s, %s\nSeed   %" PRIu64 "\n", problem->rules->spec.name,
+                  problem->kind->compared_as, comparison->seed);
     for (int side = 0; side < 2; side++)
         write_failure(&raw, &comparison->side[side]);
     if (!comparison_failed(comparison)) {

@@ -50,10 +50,9 @@ static bool check_entry(const struct tournament_spec *spec, const struct tournam
 static bool check_spec(const struct tournament_spec *spec, struct error *error)
 {
     const struct problem *problem = spec->grading->problem;
-    if (problem->kind != PROBLEM_DUEL)
-        return error_set(error,
-                         "%s is of kind \"%s\", and a tournament needs kind \"duel\", as in 2048-tournament",
-                         problem->name, problem_kind_names[problem->kind]);
+    if (!problem->kind->has_tournaments)
+        return error_set(error, "%s is of kind \"%s\", and a tournament needs kind %s, as in 2048-tournament",
+                         problem->name, problem->kind->name, kind_names_with_tournaments().text);
     if (!check_plan(spec, error))
         return false;
     for (size_t i = 0; i < spec->count; i++)

@@ -51,10 +51,10 @@ static int connect_submission(const struct request *request)
     AUTO_LANGUAGES struct languages *languages = problem ? languages_load(request->languages, &error) : NULL;
     if (!languages)
         return print_error(&error);
-    if (problem->kind != PROBLEM_DUEL)
+    if (!problem->kind->has_tournaments)
         return print_trouble(
-            "%s is of kind \"%s\"; an arena takes a problem of kind \"duel\", such as 2048-tournament",
-            problem->name, problem_kind_names[problem->kind]);
+            "%s is of kind \"%s\"; an arena takes a problem of kind %s, such as 2048-tournament",
+            problem->name, problem->kind->name, kind_names_with_tournaments().text);
     if (!grading_check_submission(problem, request->submission, &error))
         return print_error(&error);
     const struct grading grading = {.problem = problem,

@@ -10,7 +10,7 @@
 
 static bool print_problem(const struct problem *problem, int width, bool as_json)
 {
-    const char *kind = problem_kind_names[problem->kind], *rules = problem->rules->spec.name;
+    const char *kind = problem->kind->name, *rules = problem->rules->spec.name;
     if (as_json) {
         AUTO_STRING_LIST struct string_list languages = {0};
         starter_languages(problem, &languages);
@@ -20,7 +20,7 @@ static bool print_problem(const struct problem *problem, int width, bool as_json
         json_add_text(json, "title", problem->title);
         json_add_text(json, "kind", kind);
         json_add_text(json, "rules", rules);
-        cJSON_AddNumberToObject(json, problem->kind == PROBLEM_SOLVE ? "questions" : "games", problem->games);
+        cJSON_AddNumberToObject(json, problem->kind->unit, problem->games);
         json_add_text(json, "folder", problem->folder);
         string_list_add_json(json, "starters", &languages);
         return print_json(json);

@@ -6,7 +6,6 @@
 #include "judge/cli/options.h"
 #include "judge/cli/print.h"
 #include "validator/engine/rules_json.h"
-#include "validator/support/suggest.h"
 
 struct request {
     const char *kind, *rules, *title;
@@ -16,11 +15,9 @@ struct request {
 static int write_problem(const struct request *request, const char *folder)
 {
     struct error error;
-    const int kind = suggest_find(request->kind, problem_kind_names);
-    if (kind < 0) {
-        suggest_error(&error, "kind", request->kind, problem_kind_names);
+    const struct kind *kind = kind_choose(request->kind, &error);
+    if (!kind)
         return print_error(&error);
-    }
     AUTO_FREE struct rules *rules = rules_load(request->rules, &error);
     if (!rules)
         return print_error(&error);
@@ -40,8 +37,9 @@ static int write_problem(const struct request *request, const char *folder)
 int command_problem_new(int argc, char **argv)
 {
     struct request request = {0};
+    const struct kind_names kinds = kind_names();
     const struct option options[] = {
-        {"kind", "KIND", "record, play, adversary, solve or duel", .text = &request.kind, .required = true},
+        {"kind", "KIND", kinds.text, .text = &request.kind, .required = true},
         {"rules", "RULES", "a built-in rule set, or a JSON file", .text = &request.rules, .required = true},
         {"title", "TEXT", "by default the folder's name", .text = &request.title},
         {"json", NULL, "list the files as one line of JSON", .flag = &request.json},

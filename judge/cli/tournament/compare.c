@@ -26,7 +26,7 @@ static struct problem *problem_for_rules(const char *rules, struct error *error)
         return NULL;
     }
     *problem =
-        (struct problem){.name = rules, .kind = PROBLEM_PLAY, .rules = rules_load(rules, error), .games = 1};
+        (struct problem){.name = rules, .kind = kind_default, .rules = rules_load(rules, error), .games = 1};
     return problem->rules && limits_from_json(NULL, problem->limits, error) ? TAKE(problem) : NULL;
 }
 

@@ -115,12 +115,10 @@ static bool check_version(const cJSON *outcome, struct error *error)
 {
     const cJSON *description = json_get(outcome, "description");
     const char *text;
-    int kind;
     return json_require(outcome, "report", error) && json_get_string(outcome, "report", &text, error) &&
-           (!description || (json_require(description, "title", error) &&
-                             json_get_string(description, "title", &text, error) &&
-                             json_require(description, "kind", error) &&
-                             json_get_choice(description, "kind", problem_kind_names, &kind, error)));
+           (!description ||
+            (json_require(description, "title", error) &&
+             json_get_string(description, "title", &text, error) && kind_from_json(description, error)));
 }
 
 /* A worker is believed about grades, but what it sends must be fit to store and to show. */

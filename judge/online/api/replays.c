@@ -11,6 +11,7 @@
 #include "judge/online/store/submissions.h"
 #include "judge/online/store/tournaments.h"
 #include "judge/pages/viewer.h"
+#include "judge/problem/kind.h"
 #include "validator/engine/rules_json.h"
 #include "validator/log/source.h"
 #include "validator/validate/report.h"
@@ -96,7 +97,8 @@ static bool reply_games(struct request *request, int fd, int64_t version)
     if (!rules)
         return refuse_trouble(request);
     /* A referee drew the tiles itself, and saves a game that ended in a forfeit as far as it went. */
-    const bool refereed = !row_is(problem, "kind", "record");
+    const struct kind *kind = kind_find(row_text(problem, "kind"));
+    const bool refereed = kind && kind->refereed;
     const struct validate_options options = {.rules = rules,
                                              .partial = refereed,
                                              .no_audit = refereed || !row_flag(problem, "audit"),

@@ -4,6 +4,7 @@
 #include "judge/online/regrading.h"
 #include "judge/online/store/problems.h"
 #include "judge/online/store/tournaments.h"
+#include "judge/problem/kind.h"
 #include "judge/tournament/pairing.h"
 
 enum {
@@ -29,8 +30,10 @@ bool post_tournament(struct request *request)
         !json_get_choice(request->json, "system", pairing_system_names, &system, &request->error))
         return false;
     AUTO_JSON cJSON *version = version_get(request->db, version_live(request->db, request->problem));
-    if (!row_is(version, "kind", "duel"))
-        return refuse(request, REFUSAL_CONFLICT, "Only a problem of kind duel has tournaments.");
+    const struct kind *kind = kind_find(row_text(version, "kind"));
+    if (!kind || !kind->has_tournaments)
+        return refuse(request, REFUSAL_CONFLICT, "Only a problem of kind %s has tournaments.",
+                      kind_names_with_tournaments().text);
     const struct event event = request_event(request);
     const int most = system == PAIRING_SWISS ? ENTRANT_LIMIT : ROUND_ROBIN_LIMIT;
     int64_t entrants;

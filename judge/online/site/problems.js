@@ -5,11 +5,6 @@
 
 /** @typedef {{course: MyCourse, problem: ApiProblem, route: string, top: Content}} ProblemPlace */
 
-/** @type {Record<string, string>} */
-const PROBLEM_KINDS = {
-    record: "Record your own games", play: "Play", adversary: "Place the tiles", solve: "Solve", duel: "Duel",
-};
-
 /**
  * The limits that students are shown, with their units.
  * @type {[string, string, string][]}
@@ -54,8 +49,8 @@ const problems = {
     },
 
     /** @param {ApiProblemSummary} problem */
-    about({kind, rules}) {
-        return kind ? `${PROBLEM_KINDS[kind]} · ${rules}` : "No version is live";
+    about(problem) {
+        return problem.kind ? `${problem.kind_title} · ${problem.rules}` : "No version is live";
     },
 
     /**

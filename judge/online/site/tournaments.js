@@ -25,7 +25,7 @@ const tournaments = {
 
     /** @param {MyCourse} course */
     async start(course) {
-        const duels = (await courses.problems(course)).filter(problem => problem.kind === "duel");
+        const duels = (await courses.problems(course)).filter(problem => problem.has_tournaments);
         if (!duels.length) {
             forms.tell("Start a tournament", h("p", "", "This course has no duel problem. Add one first."));
             return;

@@ -4,6 +4,7 @@
 
 #include "judge/online/clock.h"
 #include "judge/online/store/submissions.h"
+#include "judge/problem/kind.h"
 
 #define OWN                                                                                                  \
     "FROM submissions s JOIN problems p ON p.id = s.problem_id WHERE s.user_id = $2 AND s.problem_id = $1 "
@@ -15,15 +16,16 @@ void standing_refresh(struct db *db, int64_t problem, int64_t user)
                                       "SELECT s.id, s.grade, s.ranked " OWN
                                       "AND s.verdict <> 'JE' " COUNTING_ORDER("s.grade") " LIMIT 1",
                                       problem, user);
+    AUTO_JSON cJSON *version = db_row(
+        db, "SELECT v.kind FROM problems p JOIN versions v ON v.id = p.version_id WHERE p.id = $1", problem);
+    const struct kind *kind = kind_find(row_text(version, "kind"));
     AUTO_JSON cJSON *best =
         db_row(db,
-               "SELECT s.id, s.grade, COALESCE(s.score, 0) * (SELECT CASE WHEN kind = 'adversary' THEN -1 "
-               "ELSE 1 END "
-               "FROM versions WHERE id = p.version_id) AS merit " OWN
+               "SELECT s.id, s.grade, COALESCE(s.score, 0) * $3 AS merit " OWN
                "AND s.verdict = 'AC' AND EXISTS (SELECT 1 FROM members WHERE course_id = p.course_id "
                "AND user_id = $2 AND role = 'student') ORDER BY s.ranked DESC, s.grade DESC, merit DESC, "
                "s.id LIMIT 1",
-               problem, user);
+               problem, user, kind && kind->lower_is_better ? -1.0 : 1.0);
     const bool pending =
         !row_int(counted, "ranked") &&
         db_int(db,
@@ -126,13 +128,14 @@ cJSON *leaderboard_view(struct db *db, int64_t problem, int64_t user, bool staff
     AUTO_JSON cJSON *head = db_row(
         db,
         "SELECT v.kind, (SELECT COUNT(*) FROM standings t WHERE " ON_BOARD ") AS entrants, EXISTS (SELECT 1 "
-        "FROM standings t JOIN submissions s ON s.id = t.best_id WHERE v.kind = 'duel' AND t.problem_id = $1 "
+        "FROM standings t JOIN submissions s ON s.id = t.best_id WHERE t.problem_id = $1 "
         "AND s.ranked = 1) AS \"ranked?\" FROM problems p JOIN versions v ON v.id = p.version_id WHERE p.id "
         "= $1",
         problem);
+    const struct kind *kind = kind_find(row_text(head, "kind"));
+    const bool ranked = kind && kind->has_tournaments && row_flag(head, "ranked");
     cJSON *view = cJSON_CreateObject();
-    json_add_text(view, "metric",
-                  row_flag(head, "ranked") ? "points_percent" : score_metric(row_text(head, "kind")));
+    json_add_text(view, "metric", ranked ? "points_percent" : score_metric(row_text(head, "kind")));
     cJSON_AddNumberToObject(view, "entrants", (double)row_int(head, "entrants"));
     cJSON *places = db_rows(db, PLACE "ORDER BY t.best_grade DESC, t.best_merit DESC, t.best_id LIMIT $3",
                             problem, user, limit);

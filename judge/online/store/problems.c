@@ -1,6 +1,7 @@
 #include "judge/online/store/problems.h"
 
 #include "judge/online/clock.h"
+#include "judge/problem/kind.h"
 
 /* For the user $2, at the time $3; $4 is a day before. */
 #define PROBLEM_VIEW                                                                                         \
@@ -60,9 +61,12 @@ void problems_set_settings(struct db *db, int64_t problem, const struct problem_
            db_optional(settings->quota), db_optional(settings->daily_quota), settings->weight);
 }
 
-/* Only a column whose name ends in _at is read as a time. */
-static cJSON *name_extension(cJSON *row)
+/* Adds the traits of the kind, and renames a time: only a column whose name ends in _at is read as one. */
+static cJSON *finish_view(cJSON *row)
 {
+    const struct kind *kind = kind_find(row_text(row, "kind"));
+    json_add_text(row, "kind_title", kind ? kind->title : NULL);
+    cJSON_AddBoolToObject(row, "has_tournaments", kind && kind->has_tournaments);
     cJSON_AddItemToObject(row, "extended_to", cJSON_DetachItemFromObjectCaseSensitive(row, "extended_at"));
     return row;
 }
@@ -73,14 +77,14 @@ cJSON *problems_list(struct db *db, int64_t course, int64_t user)
     cJSON *rows =
         db_rows(db, PROBLEM_VIEW "WHERE p.course_id = $1 ORDER BY p.name", course, user, now, now - DAY_MS);
     FOREACH_ROW (row, rows)
-        name_extension(row);
+        finish_view(row);
     return rows;
 }
 
 cJSON *problems_view(struct db *db, int64_t problem, int64_t user)
 {
     const int64_t now = clock_now();
-    return name_extension(db_row(db, PROBLEM_VIEW "WHERE p.id = $1", problem, user, now, now - DAY_MS));
+    return finish_view(db_row(db, PROBLEM_VIEW "WHERE p.id = $1", problem, user, now, now - DAY_MS));
 }
 
 bool problems_is_shown(const cJSON *summary)

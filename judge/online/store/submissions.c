@@ -8,6 +8,7 @@
 #include "judge/online/secrets.h"
 #include "judge/online/store/grades.h"
 #include "judge/online/store/queue.h"
+#include "judge/problem/kind.h"
 
 #define SUMMARY                                                                                              \
     "SELECT s.id, c.name AS course, p.name AS problem, u.name AS \"user\", s.name, s.size, s.submitted_at, " \
@@ -131,9 +132,7 @@ cJSON *submissions_list(struct db *db, const struct submission_filter *filter)
 
 const char *score_metric(const char *kind)
 {
-    if (kind && strcmp(kind, "solve") == 0)
-        return "solved_percent";
-    return "mean_score";
+    return metric_names[(kind_find(kind) ?: kind_default)->score.metric];
 }
 
 void result_add(struct db *db, const struct new_result *result)
