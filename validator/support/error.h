@@ -9,9 +9,10 @@
 enum error_code {
     ERROR_OTHER = 0,
     ERROR_ENCODING, /* text is not in the encoding that it was read in, and the user can declare another */
-    ERROR_DAMAGED_TEXT,  /* text is not in the encoding that its own byte order mark declares */
-    ERROR_CHOOSE_COLUMN, /* the user must say which column of a gradebook takes the grades */
-    ERROR_CHOOSE_SCALE,  /* the user must say whether to scale grades to a column's maximum */
+    ERROR_DAMAGED_TEXT,   /* text is not in the encoding that its own byte order mark declares */
+    ERROR_CHOOSE_COLUMN,  /* the user must say which column of a gradebook takes the grades */
+    ERROR_CHOOSE_SCALE,   /* the user must say whether to scale grades to a column's maximum */
+    ERROR_AMBIGUOUS_DATE, /* a date such as 3/10/2026, and the user can say whether the day is first */
 };
 
 struct error {
