@@ -7,6 +7,7 @@
 
 #include "judge/submission/stage.h"
 #include "validator/support/file.h"
+#include "validator/support/path.h"
 
 enum {
     ZIP_TIME = 946728000 /* one time for all, so that one bundle always gives one archive */
@@ -14,12 +15,11 @@ enum {
 
 void bundle_free(struct bundle *bundle)
 {
-    for (size_t i = 0; i < bundle->count; i++) {
-        free(bundle->file[i].path);
-        strbuf_free(&bundle->file[i].content);
+    FOREACH_ELEMENT (file, bundle) {
+        free(file->path);
+        strbuf_free(&file->content);
     }
-    free(bundle->file);
-    *bundle = (struct bundle){0};
+    vec_free(bundle);
 }
 
 struct bundle_file *bundle_add(struct bundle *bundle, const char *path, struct error *error)
@@ -29,14 +29,13 @@ struct bundle_file *bundle_add(struct bundle *bundle, const char *path, struct e
         return NULL;
     }
     AUTO_FREE char *own = strdup(path);
-    struct bundle_file *grown = own ? reallocarray(bundle->file, bundle->count + 1, sizeof *grown) : NULL;
-    if (!grown) {
+    if (!own || !vec_push(bundle, (struct bundle_file){0})) {
         (void)error_no_memory(error);
         return NULL;
     }
-    bundle->file = grown;
-    grown[bundle->count] = (struct bundle_file){.path = TAKE(own)};
-    return &grown[bundle->count++];
+    struct bundle_file *file = &bundle->item[bundle->count - 1];
+    file->path = TAKE(own);
+    return file;
 }
 
 bool bundle_list_folder(const char *folder, struct string_list *names, struct error *error)
@@ -47,18 +46,18 @@ bool bundle_list_folder(const char *folder, struct string_list *names, struct er
            error_set(error, "%s: there may be at most %d files", folder, BUNDLE_FILE_LIMIT);
 }
 
-/* The paths in the bundle start `top` bytes into those on disk. `room` is the bytes that may still come. */
+/* The paths in the bundle start `top` bytes into those on disk. `room` is what is left of the byte limit. */
 static bool read_folder(struct bundle *bundle, const char *folder, size_t top, int depth, off_t *room,
                         struct error *error)
 {
     AUTO_STRING_LIST struct string_list names = {0};
     if (depth > BUNDLE_DEPTH_LIMIT)
-        return error_set(error, "%s: lies more than %d folders deep", folder, BUNDLE_DEPTH_LIMIT);
+        return error_set(error, "%s: is more than %d folders deep", folder, BUNDLE_DEPTH_LIMIT);
     if (!bundle_list_folder(folder, &names, error))
         return false;
     for (size_t i = 0; i < names.count; i++) {
-        char path[PATH_MAX + NAME_MAX + 2];
-        snprintf(path, sizeof path, "%s/%s", folder, names.item[i]);
+        const struct path joined = path_join(folder, names.item[i]);
+        const char *path = joined.text;
         struct stat status;
         if (lstat(path, &status) != 0)
             return error_errno(error, "%s", path);
@@ -111,7 +110,7 @@ bool bundle_write(const struct bundle *bundle, const char *folder, struct error 
     if (names.count)
         return error_set(error, "%s is not empty (it has %s); name a new folder", folder, names.item[0]);
     for (size_t i = 0; i < bundle->count; i++)
-        if (!write_file(&bundle->file[i], folder, error))
+        if (!write_file(&bundle->item[i], folder, error))
             return false;
     return true;
 }
@@ -151,7 +150,7 @@ bool bundle_zip(const struct bundle *bundle, const char *top, struct strbuf *out
                 archive_write_set_bytes_per_block(zip, 0) == ARCHIVE_OK &&
                 archive_write_open(zip, out, NULL, take_bytes, NULL) == ARCHIVE_OK;
     for (size_t i = 0; done && i < bundle->count; i++)
-        done = zip_file(zip, &bundle->file[i], top);
+        done = zip_file(zip, &bundle->item[i], top);
     done = (done && archive_write_close(zip) == ARCHIVE_OK) ||
            error_set(error, "cannot make a zip: %s", archive_error_string(zip) ?: "out of memory");
     archive_write_free(zip);
@@ -162,6 +161,6 @@ void bundle_add_json(cJSON *object, const char *key, const struct bundle *bundle
 {
     AUTO_STRING_LIST struct string_list paths = {0};
     for (size_t i = 0; i < bundle->count; i++)
-        string_list_add(&paths, bundle->file[i].path);
+        string_list_add(&paths, bundle->item[i].path);
     string_list_add_json(object, key, &paths);
 }

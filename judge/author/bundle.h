@@ -2,6 +2,7 @@
 #pragma once
 
 #include "judge/support/string_list.h"
+#include "validator/support/vec.h"
 
 enum {
     BUNDLE_FILE_LIMIT = 1000,
@@ -17,19 +18,18 @@ struct bundle_file {
 
 /* A zeroed one is empty. */
 struct bundle {
-    struct bundle_file *file;
-    size_t count;
+    VEC(struct bundle_file);
 };
 
 #define AUTO_BUNDLE AUTO(bundle_free)
 void bundle_free(struct bundle *bundle);
 
-/* Adds an empty file, which is good until the next is added. NULL if there is no room. */
+/* Adds an empty file, whose address is valid until the next is added. NULL if there is no room. */
 struct bundle_file *bundle_add(struct bundle *bundle, const char *path, struct error *error);
-/* Adds a folder's files, less the clutter that grading leaves out too. Links are refused. */
+/* Adds a folder's files, except the clutter that grading also ignores. Links are refused. */
 bool bundle_read(struct bundle *bundle, const char *folder, struct error *error);
 
-/* Adds the names in one folder, sorted, less the same clutter. */
+/* Adds the names in one folder, sorted, except the same clutter. */
 bool bundle_list_folder(const char *folder, struct string_list *names, struct error *error);
 
 /* Into a folder that is empty or is made here. Nothing is ever overwritten. */

@@ -11,13 +11,14 @@
 #include "judge/support/scratch.h"
 #include "validator/support/encoding.h"
 #include "validator/support/file.h"
+#include "validator/support/path.h"
 #include "validator/support/suggest.h"
 
 enum {
-    STARTER_GAMES = 10 /* a trial, which shows that a starter builds and keeps the rules */
+    STARTER_GAMES = 10 /* a trial, which shows that a starter builds and follows the rules */
 };
 
-struct checking {
+struct checker {
     const struct check_request *request;
     struct check_report *report;
     const struct problem *problem;
@@ -27,10 +28,10 @@ struct checking {
     char step[320];
 };
 
-static void checking_free(struct checking *checking)
+static void checker_free(struct checker *checker)
 {
-    string_list_free(&checking->solutions);
-    string_list_free(&checking->starters);
+    string_list_free(&checker->solutions);
+    string_list_free(&checker->starters);
 }
 
 void check_report_free(struct check_report *report)
@@ -61,66 +62,63 @@ static bool fail_as_judge(struct check_report *report, const struct error *error
 }
 
 /* `fraction` is of the newest attempt. */
-static bool go_on(void *context, double fraction)
+static bool report_progress(void *context, double fraction)
 {
-    struct checking *checking = context;
-    const struct check_request *request = checking->request;
-    const double done = (double)checking->report->attempt_count - 1 + fraction,
-                 all = (double)(checking->solutions.count + checking->starters.count);
-    checking->stopped |=
-        request->progress && !request->progress(request->context, checking->step, done / all);
-    return !checking->stopped;
+    struct checker *checker = context;
+    const struct check_request *request = checker->request;
+    const double done = (double)checker->report->attempt_count - 1 + fraction,
+                 all = (double)(checker->solutions.count + checker->starters.count);
+    checker->stopped |= request->progress && !request->progress(request->context, checker->step, done / all);
+    return !checker->stopped;
 }
 
 static void follow_grading(void *context, const char *step, double fraction)
 {
     (void)step;
-    go_on(context, fraction);
+    report_progress(context, fraction);
 }
 
 static void check_statement(const struct problem *problem, struct check_report *report)
 {
-    char path[PATH_MAX + 16];
-    snprintf(path, sizeof path, "%s/" STATEMENT_FILE, problem->folder);
+    const struct path path = path_join(problem->folder, STATEMENT_FILE);
     AUTO_STRBUF struct strbuf text = {0};
     struct error error;
-    if (!file_read(path, STATEMENT_LIMIT, &text, &error)) {
+    if (!file_read(path.text, STATEMENT_LIMIT, &text, &error)) {
         fail(report, &error);
         return;
     }
     if (!encoding_decode_unicode(&text, &error))
-        string_list_printf(&report->errors, "%s: %s", path, error.message);
+        string_list_printf(&report->errors, "%s: %s", path.text, error.message);
     else if (strspn(strbuf_text(&text), " \t\r\n") == text.length)
-        string_list_printf(&report->errors, "%s is empty", path);
+        string_list_printf(&report->errors, "%s is empty", path.text);
     else if (strstr(text.data, "TODO"))
         string_list_add(&report->warnings, STATEMENT_FILE " still has a TODO.");
 }
 
 /* Sets `runs`. */
-static void check_opponents(struct checking *checking)
+static void check_opponents(struct checker *checker)
 {
-    const struct problem *problem = checking->problem;
-    const enum check_depth depth = checking->request->depth;
+    const struct problem *problem = checker->problem;
+    const enum check_depth depth = checker->request->depth;
     AUTO(opponents_close) struct opponents opponents = {0};
     struct error error;
     if (problem->opponents.count && !opponents_open(problem, &opponents, &error))
-        fail(checking->report, &error);
+        fail(checker->report, &error);
     else if (depth == CHECK_FILES || grading_check_prepared(problem, &error))
-        checking->runs = depth != CHECK_FILES;
+        checker->runs = depth != CHECK_FILES;
     else if (depth == CHECK_ALL)
-        fail_as_judge(checking->report, &error);
+        fail_as_judge(checker->report, &error);
     else
-        string_list_printf(&checking->report->warnings, "Nothing was graded: %s", error.message);
+        string_list_printf(&checker->report->warnings, "Nothing was graded: %s", error.message);
 }
 
-static bool list_solutions(struct checking *checking, struct error *error)
+static bool list_solutions(struct checker *checker, struct error *error)
 {
-    char folder[PATH_MAX + 16], path[2 * PATH_MAX];
-    snprintf(folder, sizeof folder, "%s/solutions", checking->problem->folder);
+    const struct path folder = path_join(checker->problem->folder, "solutions");
     AUTO_STRING_LIST struct string_list names = {0};
-    if (access(folder, F_OK) == 0 && !bundle_list_folder(folder, &names, error))
+    if (access(folder.text, F_OK) == 0 && !bundle_list_folder(folder.text, &names, error))
         return false;
-    const char *only = checking->request->only;
+    const char *only = checker->request->only;
     if (only && !string_list_has(&names, only)) {
         suggest_error(error, "solution", only, string_list_items(&names));
         return false;
@@ -128,41 +126,40 @@ static bool list_solutions(struct checking *checking, struct error *error)
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.item[i];
         struct stat status;
-        snprintf(path, sizeof path, "%s/%s", folder, name);
         if (only ? strcmp(name, only) != 0 : *name == '.')
             continue;
-        if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
-            string_list_add(&checking->solutions, name);
+        if (stat(path_join(folder.text, name).text, &status) == 0 && S_ISDIR(status.st_mode))
+            string_list_add(&checker->solutions, name);
         else
-            string_list_printf(&checking->report->warnings,
+            string_list_printf(&checker->report->warnings,
                                "solutions/%s is not graded: a solution is a folder with a solution.json.",
                                name);
     }
-    return checking->solutions.count <= CHECK_SOLUTION_LIMIT ||
-           error_set(error, "%s: there may be at most %d solutions", folder, CHECK_SOLUTION_LIMIT);
+    return checker->solutions.count <= CHECK_SOLUTION_LIMIT ||
+           error_set(error, "%s: there may be at most %d solutions", folder.text, CHECK_SOLUTION_LIMIT);
 }
 
-/* It counts as failed until it is found to be otherwise. */
-static struct attempt *begin_attempt(struct checking *checking, const char *name, bool starter)
+/* An attempt counts as failed until it passes or is skipped. */
+static struct attempt *begin_attempt(struct checker *checker, const char *name, bool starter)
 {
-    struct attempt *attempt = &checking->report->attempt[checking->report->attempt_count++];
+    struct attempt *attempt = &checker->report->attempt[checker->report->attempt_count++];
     *attempt = (struct attempt){.starter = starter, .outcome = ATTEMPT_FAILED, .luck = NAN};
     snprintf(attempt->name, sizeof attempt->name, "%s", name);
     return attempt;
 }
 
-static void set_step(struct checking *checking, const char *verb, const struct attempt *attempt)
+static void set_step(struct checker *checker, const char *verb, const struct attempt *attempt)
 {
-    snprintf(checking->step, sizeof checking->step, "%s %s%s", verb, attempt->name,
+    snprintf(checker->step, sizeof checker->step, "%s %s%s", verb, attempt->name,
              attempt->starter ? " starter" : "");
 }
 
-/* True if there is a verdict of the submission's own. */
-static bool grade(struct checking *checking, const char *submission, int games, struct attempt *attempt)
+/* False if the submission could not be graded, which includes JE. */
+static bool grade(struct checker *checker, const char *submission, int games, struct attempt *attempt)
 {
-    const struct check_request *request = checking->request;
-    struct check_report *report = checking->report;
-    const struct grading grading = {.problem = checking->problem,
+    const struct check_request *request = checker->request;
+    struct check_report *report = checker->report;
+    const struct grading grading = {.problem = checker->problem,
                                     .languages = request->languages,
                                     .tier = request->tier,
                                     .hidden = request->hidden,
@@ -172,9 +169,9 @@ static bool grade(struct checking *checking, const char *submission, int games, 
                                     .games = games,
                                     .threads = request->threads,
                                     .progress = follow_grading,
-                                    .context = checking};
+                                    .context = checker};
     struct error error;
-    set_step(checking, "Grading", attempt);
+    set_step(checker, "Grading", attempt);
     const bool judged = grade_submission(&grading, submission, &attempt->result, &error);
     if (judged && attempt->result.verdict != VERDICT_JE)
         return true;
@@ -203,25 +200,26 @@ static bool load_solution(const struct problem *problem, const char *folder, str
            error_prefix(error, "%s/solution.json: \"weights\"", folder);
 }
 
-static bool have_weights(struct checking *checking, const struct weights_recipe *recipe,
-                         struct attempt *attempt)
+static bool ensure_weights(struct checker *checker, const struct weights_recipe *recipe,
+                           struct attempt *attempt)
 {
-    const struct rules *rules = checking->problem->rules;
+    const struct rules *rules = checker->problem->rules;
     struct error error;
     if (!*recipe->network || weights_recipe_is_cached(recipe, rules))
         return true;
-    if (checking->request->depth == CHECK_NO_TRAINING) {
+    if (checker->request->depth == CHECK_NO_TRAINING) {
         attempt->outcome = ATTEMPT_SKIPPED;
-        string_list_printf(&checking->report->warnings, "%s was skipped: its weights are not trained yet.",
+        string_list_printf(&checker->report->warnings, "%s was skipped: its weights are not trained yet.",
                            attempt->name);
         return false;
     }
-    set_step(checking, "Training", attempt);
-    return weights_recipe_train(recipe, rules, go_on, checking, &error) ||
-           (!checking->stopped && fail_as_judge(checking->report, &error));
+    set_step(checker, "Training", attempt);
+    return weights_recipe_train(recipe, rules, report_progress, checker, &error) ||
+           (!checker->stopped && fail_as_judge(checker->report, &error));
 }
 
-static void compare(const struct solution *solution, struct attempt *attempt, struct string_list *errors)
+static void compare_with_expected(const struct solution *solution, struct attempt *attempt,
+                                  struct string_list *errors)
 {
     const struct result *result = &attempt->result;
     const char *verdict = verdict_names[result->verdict], *message = strbuf_text(&result->message);
@@ -236,15 +234,14 @@ static void compare(const struct solution *solution, struct attempt *attempt, st
         attempt->outcome = ATTEMPT_PASSED;
 }
 
-static void check_solution(struct checking *checking, const char *name)
+static void check_solution(struct checker *checker, const char *name)
 {
-    struct attempt *attempt = begin_attempt(checking, name, false);
-    struct check_report *report = checking->report;
-    char submission[2 * PATH_MAX];
-    snprintf(submission, sizeof submission, "%s/solutions/%s", checking->problem->folder, name);
+    struct attempt *attempt = begin_attempt(checker, name, false);
+    struct check_report *report = checker->report;
+    struct path submission = path_printf("%s/solutions/%s", checker->problem->folder, name);
     AUTO(solution_free) struct solution solution = {0};
     struct error error;
-    if (!load_solution(checking->problem, submission, &solution, &error)) {
+    if (!load_solution(checker->problem, submission.text, &solution, &error)) {
         fail(report, &error);
         return;
     }
@@ -252,55 +249,55 @@ static void check_solution(struct checking *checking, const char *name)
              strcmp(solution.verdict, "AC") == 0 ? "%s %g to %g" : "%s", solution.verdict, solution.min_grade,
              solution.max_grade);
     AUTO_STRBUF struct strbuf agent = {0};
-    opponents_write_spec(&agent, checking->problem, solution.agent);
+    opponents_write_spec(&agent, checker->problem, solution.agent);
     if (*solution.agent)
-        snprintf(submission, sizeof submission, "builtin:%s", strbuf_text(&agent));
-    if (!checking->runs) {
+        submission = path_printf("builtin:%s", strbuf_text(&agent));
+    if (!checker->runs) {
         attempt->outcome = ATTEMPT_SKIPPED;
-    } else if (have_weights(checking, &solution.weights, attempt) &&
-               grade(checking, submission, 0, attempt)) {
-        compare(&solution, attempt, &report->errors);
+    } else if (ensure_weights(checker, &solution.weights, attempt) &&
+               grade(checker, submission.text, 0, attempt)) {
+        compare_with_expected(&solution, attempt, &report->errors);
         if (attempt->result.verdict == VERDICT_AC)
-            margins_examine(checking->problem, attempt, &report->warnings);
+            margins_check(checker->problem, attempt, &report->warnings);
     }
     drop_games(attempt);
 }
 
 /* A starter that leaves the game to the student, as an author's own may, need only build. */
-static void check_starter(struct checking *checking, const char *language)
+static void check_starter(struct checker *checker, const char *language)
 {
-    const struct problem *problem = checking->problem;
-    struct attempt *attempt = begin_attempt(checking, language, true);
+    const struct problem *problem = checker->problem;
+    struct attempt *attempt = begin_attempt(checker, language, true);
     const bool whole = problem->starter_environment && !starter_is_own(problem);
     AUTO_BUNDLE struct bundle bundle = {0};
     AUTO(scratch_close) struct scratch scratch = {0};
     struct error error;
     snprintf(attempt->expected, sizeof attempt->expected, whole ? "AC" : "builds");
     if (!starter_make(problem, language, &bundle, &error)) {
-        fail(checking->report, &error);
-    } else if (!checking->runs) {
+        fail(checker->report, &error);
+    } else if (!checker->runs) {
         attempt->outcome = ATTEMPT_SKIPPED;
     } else if (!scratch_open(&scratch, &error) || !bundle_write(&bundle, scratch.path, &error)) {
-        fail_as_judge(checking->report, &error);
-    } else if (grade(checking, scratch.path,
+        fail_as_judge(checker->report, &error);
+    } else if (grade(checker, scratch.path,
                      kind_plays_games(problem->kind) ? (int)fmin(problem->games, STARTER_GAMES) : 0,
                      attempt)) {
         const enum verdict verdict = attempt->result.verdict;
         if (whole ? verdict == VERDICT_AC : verdict != VERDICT_CE)
             attempt->outcome = ATTEMPT_PASSED;
         else
-            string_list_printf(&checking->report->errors, "The %s starter got %s: %s", language,
+            string_list_printf(&checker->report->errors, "The %s starter got %s: %s", language,
                                verdict_names[verdict], strbuf_text(&attempt->result.message));
     }
     drop_games(attempt);
 }
 
-static void check_rubric(const struct checking *checking)
+static void check_rubric(const struct checker *checker)
 {
-    const struct problem *problem = checking->problem;
-    struct check_report *report = checking->report;
+    const struct problem *problem = checker->problem;
+    struct check_report *report = checker->report;
     const struct attempt *best = NULL;
-    bool all_graded = !checking->request->only && !report->errors.count;
+    bool all_graded = !checker->request->only && !report->errors.count;
     for (size_t i = 0; i < report->attempt_count; i++) {
         const struct attempt *attempt = &report->attempt[i];
         all_graded &= attempt->outcome != ATTEMPT_SKIPPED;
@@ -311,29 +308,29 @@ static void check_rubric(const struct checking *checking)
     strbuf_add_text(&report->basis, best ? best->name : "");
     sweep_rubric(problem, best ? &best->result.metrics : NULL, report);
     if (all_graded && (!best || best->result.marks.grade < best->result.marks.full / 2))
-        string_list_add(&report->warnings,
-                        "No solution earns half marks, so nothing shows that the limits leave room.");
+        string_list_add(
+            &report->warnings,
+            "No solution earns half marks, so nothing shows that a good program fits the limits.");
     if (!problem->scope.missing[METRIC_SPEED_LIMIT] &&
         !(rubric_uses(&problem->rubric) & METRIC_BIT(METRIC_SPEED_LIMIT)))
         string_list_add(&report->warnings,
-                        "problem.json sets \"moves_per_second\", and the rubric never names "
+                        "problem.json sets \"moves_per_second\", and the rubric never uses "
                         "speed_limit, so a slow program loses nothing.");
 }
 
-static bool check_attempts(struct checking *checking, struct error *error)
+static bool check_attempts(struct checker *checker, struct error *error)
 {
-    struct check_report *report = checking->report;
-    if (!checking->request->only)
-        starter_languages(checking->problem, &checking->starters);
-    report->attempt =
-        calloc(checking->solutions.count + checking->starters.count + 1, sizeof *report->attempt);
-    if (!report->attempt || checking->solutions.failed || checking->starters.failed)
+    struct check_report *report = checker->report;
+    if (!checker->request->only)
+        starter_languages(checker->problem, &checker->starters);
+    report->attempt = calloc(checker->solutions.count + checker->starters.count + 1, sizeof *report->attempt);
+    if (!report->attempt || checker->solutions.failed || checker->starters.failed)
         return error_no_memory(error);
-    for (size_t i = 0; !checking->stopped && i < checking->solutions.count; i++)
-        check_solution(checking, checking->solutions.item[i]);
-    for (size_t i = 0; !checking->stopped && i < checking->starters.count; i++)
-        check_starter(checking, checking->starters.item[i]);
-    return !checking->stopped || error_set(error, "the check was stopped");
+    for (size_t i = 0; !checker->stopped && i < checker->solutions.count; i++)
+        check_solution(checker, checker->solutions.item[i]);
+    for (size_t i = 0; !checker->stopped && i < checker->starters.count; i++)
+        check_starter(checker, checker->starters.item[i]);
+    return !checker->stopped || error_set(error, "the check was stopped");
 }
 
 bool problem_check(const struct check_request *request, struct check_report *report)
@@ -346,13 +343,13 @@ bool problem_check(const struct check_request *request, struct check_report *rep
     strbuf_add_text(&report->title, problem->title);
     strbuf_add_text(&report->kind, problem->kind->name);
     strbuf_add_text(&report->rules, problem->rules->spec.name);
-    AUTO(checking_free) struct checking checking = {request, report, .problem = problem};
+    AUTO(checker_free) struct checker checker = {request, report, .problem = problem};
     check_statement(problem, report);
-    check_opponents(&checking);
-    if (!list_solutions(&checking, &error))
+    check_opponents(&checker);
+    if (!list_solutions(&checker, &error))
         return fail(report, &error);
-    if (!check_attempts(&checking, &error))
+    if (!check_attempts(&checker, &error))
         return fail_as_judge(report, &error);
-    check_rubric(&checking);
+    check_rubric(&checker);
     return !report->errors.count && !report->errors.failed;
 }

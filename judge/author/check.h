@@ -1,5 +1,5 @@
 /*
- * Checks a problem before students meet it: its files, its rubric, its starters and its solutions.
+ * Checks a problem before students see it: its files, its rubric, its starters and its solutions.
  * docs/authors.md lists what is looked for. Nothing here prints, and threads may check at once.
  */
 #pragma once
@@ -64,9 +64,9 @@ static inline bool attempt_was_graded(const struct attempt *attempt)
 /* A zeroed one is empty. Its texts may quote the author's, so a view must clean or escape them. */
 struct check_report {
     struct strbuf problem, title, kind, rules;
-    struct string_list errors;   /* the problem is fit for use if there are none */
+    struct string_list errors;   /* the problem is ready to use if there are none */
     struct string_list warnings; /* sentences, as are the errors */
-    struct strbuf basis;         /* the solution that the sweeps start from; empty for made-up results */
+    struct strbuf basis;         /* the solution that the sweeps start from; empty for typical results */
     struct sweep sweep[SWEEP_LIMIT];
     size_t sweep_count;
     struct attempt *attempt;

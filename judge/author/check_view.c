@@ -86,7 +86,7 @@ static void add_sweeps(struct strbuf *out, const struct check_report *report)
     if (!report->sweep_count)
         return;
     strbuf_add_text(out, "\nThe grade as one result changes, with the others as ");
-    strbuf_add_text(out, report->basis.length ? "in the solution " : "in a made-up, middling run");
+    strbuf_add_text(out, report->basis.length ? "in the solution " : "in an imaginary, average run");
     text_add_line(out, strbuf_text(&report->basis));
     strbuf_add_text(out, ":\n");
     for (size_t i = 0; i < report->sweep_count; i++)

@@ -6,6 +6,7 @@
 #include "judge/author/sweep.h"
 #include "validator/engine/random.h"
 #include "validator/support/format.h"
+#include "validator/support/vec.h"
 #include "validator/validate/validate.h"
 
 enum {
@@ -14,12 +15,14 @@ enum {
     LUCK_POINTS = 3,          /* of 100: more than this either way gets a warning */
 };
 
+typedef VEC(struct game_outcome) outcome_list;
+
 static void keep_outcome(void *outcomes, const struct game_outcome *game)
 {
-    strbuf_add(outcomes, game, sizeof *game);
+    vec_push((outcome_list *)outcomes, *game);
 }
 
-static bool read_outcomes(const struct problem *problem, FILE *games, struct strbuf *outcomes)
+static bool read_outcomes(const struct problem *problem, FILE *games, outcome_list *outcomes)
 {
     const struct validate_options options = {.rules = problem->rules,
                                              .no_audit = true,
@@ -30,18 +33,15 @@ static bool read_outcomes(const struct problem *problem, FILE *games, struct str
     AUTO(validation_free) struct validation validation = {0};
     struct error error;
     return games && lseek(fileno(games), 0, SEEK_SET) == 0 &&
-           validate_log(fileno(games), &options, &validation, &error) && outcomes->length &&
-           !outcomes->failed;
+           validate_log(fileno(games), &options, &validation, &error) && outcomes->count && !outcomes->failed;
 }
 
-static bool resample_games(const struct rules *rules, const struct strbuf *outcomes, struct random *random,
+static bool resample_games(const struct rules *rules, const outcome_list *outcomes, struct random *random,
                            struct metrics *metrics)
 {
-    const struct game_outcome *game = (const struct game_outcome *)outcomes->data;
-    const size_t count = outcomes->length / sizeof *game;
     AUTO(tally_free) struct tally tally = {0};
-    for (size_t i = 0; i < count; i++)
-        tally_add(&tally, &game[random_below(random, count)]);
+    for (size_t i = 0; i < outcomes->count; i++)
+        tally_add(&tally, &outcomes->item[random_below(random, outcomes->count)]);
     if (!tally.scores.failed)
         metrics_set_games(metrics, rules, &tally.summary, (uint64_t *)tally.scores.data);
     return !tally.scores.failed;
@@ -63,12 +63,12 @@ static int compare_doubles(const void *a, const void *b)
 
 /*
  * By the bootstrap (Efron, 1979): the rubric is applied to runs that are drawn from this one's games, with
- * replacement. Questions and matches are drawn as coins.
+ * replacement. If the kind counts trials instead, each is won with the chance that this run measured.
  */
 static double measure_luck(const struct problem *problem, const struct result *result)
 {
     const int per_trial = problem->kind->luck.units_per_trial;
-    AUTO_STRBUF struct strbuf outcomes = {0};
+    AUTO_VEC outcome_list outcomes = {0};
     if (problem->games < 2 || problem->games > RESAMPLED_LIMIT ||
         (!per_trial && !read_outcomes(problem, result->games, &outcomes)))
         return NAN;
@@ -95,11 +95,12 @@ static void warn_of_luck(const struct problem *problem, const struct attempt *at
     const char *unit = problem->kind->unit;
     const double tolerated = LUCK_POINTS * attempt->result.marks.full / 100;
     if (problem->games < 2)
-        string_list_printf(warnings, "The grade of %s rests on one draw. Raise \"%s\".", attempt->name, unit);
+        string_list_printf(warnings, "The grade of %s depends on a single random sample. Raise \"%s\".",
+                           attempt->name, unit);
     else if (tolerated > 0 && attempt->luck > tolerated)
         string_list_printf(
             warnings,
-            "Luck alone moves the grade of %s by up to %.1f points. About %s %s would hold that to %g.",
+            "Luck alone moves the grade of %s by up to %.1f points. About %s %s would reduce that to %g.",
             attempt->name, attempt->luck,
             format_number(100 * ceil(problem->games * pow(attempt->luck / tolerated, 2) / 100)).text, unit,
             tolerated);
@@ -131,34 +132,35 @@ static void warn_of_limits(const struct problem *problem, const struct attempt *
                                format_number(uses[i].limit).text);
 }
 
-/* Limits that stand in the rubric, such as the speed limit, show as a change of grade. */
-static void warn_of_pace(const struct problem *problem, const struct attempt *attempt,
-                         struct string_list *warnings)
+/* Limits that are written in the rubric, such as the speed limit, show as a change of grade. */
+static void warn_of_rubric_limits(const struct problem *problem, const struct attempt *attempt,
+                                  struct string_list *warnings)
 {
-    static const enum metric paced[] = {METRIC_MOVES_PER_SECOND, METRIC_CPU_SECONDS, METRIC_PEAK_MEMORY_MB,
-                                        METRIC_TREE_SECONDS, METRIC_MS_PER_QUESTION};
+    static const enum metric machine_dependent[] = {METRIC_MOVES_PER_SECOND, METRIC_CPU_SECONDS,
+                                                    METRIC_PEAK_MEMORY_MB, METRIC_TREE_SECONDS,
+                                                    METRIC_MS_PER_QUESTION};
     const struct result *result = &attempt->result;
-    for (size_t i = 0; i < COUNT_OF(paced); i++) {
+    for (size_t i = 0; i < COUNT_OF(machine_dependent); i++) {
         for (int doubled = 0; doubled <= 1; doubled++) {
             struct metrics metrics = result->metrics;
-            metrics.value[paced[i]] *= doubled ? 2 : 0.5;
+            metrics.value[machine_dependent[i]] *= doubled ? 2 : 0.5;
             const double grade = rubric_grade(&problem->rubric, &metrics);
             if (fabs(grade - result->marks.grade) > LUCK_POINTS * result->marks.full / 100)
                 string_list_printf(
                     warnings,
                     "%s is within a factor of two of a limit on %s: it has %s, and %s that would earn "
                     "%g in place of %g.",
-                    attempt->name, metric_names[paced[i]],
-                    format_number(result->metrics.value[paced[i]]).text, doubled ? "twice" : "half", grade,
-                    result->marks.grade);
+                    attempt->name, metric_names[machine_dependent[i]],
+                    format_number(result->metrics.value[machine_dependent[i]]).text,
+                    doubled ? "twice" : "half", grade, result->marks.grade);
         }
     }
 }
 
-void margins_examine(const struct problem *problem, struct attempt *attempt, struct string_list *warnings)
+void margins_check(const struct problem *problem, struct attempt *attempt, struct string_list *warnings)
 {
     attempt->luck = measure_luck(problem, &attempt->result);
     warn_of_limits(problem, attempt, warnings);
-    warn_of_pace(problem, attempt, warnings);
+    warn_of_rubric_limits(problem, attempt, warnings);
     warn_of_luck(problem, attempt, warnings);
 }

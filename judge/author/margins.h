@@ -1,7 +1,7 @@
-/* How near an accepted solution came to another grade: by luck, or on another machine. */
+/* Warns if luck, or a slower machine, could change the grade of an accepted solution. */
 #pragma once
 
 #include "judge/author/check.h"
 
 /* Sets the attempt's luck, and adds its warnings. The result must still have its games. */
-void margins_examine(const struct problem *problem, struct attempt *attempt, struct string_list *warnings);
+void margins_check(const struct problem *problem, struct attempt *attempt, struct string_list *warnings);

@@ -91,14 +91,14 @@ static double two_digits(double value)
 }
 
 /* Wide enough for the luck of both the sample and the check. */
-static void add_range(struct terms *terms, const char *name, double base, double scale, double share)
+static void add_range(struct template_vars *vars, const char *name, double base, double scale, double share)
 {
     const double a = base + scale * fmin(1, 0.6 * share), b = base + scale * fmin(1, 1.5 * share + 0.02);
-    terms_add_value(terms, name, "%.0f, %.0f", floor(fmin(a, b)), ceil(fmax(a, b)));
+    template_set_value(vars, name, "%.0f, %.0f", floor(fmin(a, b)), ceil(fmax(a, b)));
 }
 
 /* A player is measured against the heuristic one, and an adversary against tiles that fall at random. */
-static bool fit_rubric(const struct scaffold *scaffold, struct terms *terms, struct error *error)
+static bool fit_rubric(const struct scaffold *scaffold, struct template_vars *vars, struct error *error)
 {
     const struct rules *rules = scaffold->rules;
     const struct kind *kind = scaffold->kind;
@@ -109,27 +109,27 @@ static bool fit_rubric(const struct scaffold *scaffold, struct terms *terms, str
                                            : measure_mean(rules, PLAYER, ADVERSARY, &low, error))))
         return false;
     const double target = two_digits(fmax(high, low));
-    terms_add_value(terms, "target", "%.0f", target);
-    terms_add_value(terms, "opponent", PLAYER);
-    terms_add_value(terms, "agent", kind->places_tiles ? ADVERSARY : PLAYER);
-    add_range(terms, "starter_range", 50, 50, low / target);
+    template_set_value(vars, "target", "%.0f", target);
+    template_set_value(vars, "opponent", PLAYER);
+    template_set_value(vars, "agent", kind->places_tiles ? ADVERSARY : PLAYER);
+    add_range(vars, "starter_range", 50, 50, low / target);
     if (kind->lower_is_better)
-        add_range(terms, "agent_range", 100, -100, low / target);
+        add_range(vars, "agent_range", 100, -100, low / target);
     else
-        add_range(terms, "agent_range", 50, 50, high / target);
+        add_range(vars, "agent_range", 50, 50, high / target);
     return true;
 }
 
-static void add_json(struct terms *terms, const char *name, cJSON *json)
+static void add_json(struct template_vars *vars, const char *name, cJSON *json)
 {
     AUTO_JSON cJSON *own = json;
     AUTO_FREE char *text = own ? cJSON_PrintUnformatted(own) : NULL;
-    terms_add_value(terms, name, "%s", text ? text : "");
-    terms->pairs.failed |= !text;
+    template_set_value(vars, name, "%s", text ? text : "");
+    vars->pairs.failed |= !text;
 }
 
 /* A key a line, to be easy to change. */
-static void add_rules(struct terms *terms, const struct scaffold *scaffold)
+static void add_rules(struct template_vars *vars, const struct scaffold *scaffold)
 {
     AUTO_JSON cJSON *json = rules_to_json(scaffold->rules);
     AUTO_STRBUF struct strbuf text = {0};
@@ -139,13 +139,13 @@ static void add_rules(struct terms *terms, const struct scaffold *scaffold)
         json_print(&text, item);
         strbuf_add_text(&text, item->next ? ",\n" : "");
     }
-    terms->pairs.failed |= !json || text.failed;
-    terms_add_fact(terms, "builtin", scaffold->builtin);
-    terms_add_value(terms, "rules_keys", "%s", strbuf_text(&text));
+    vars->pairs.failed |= !json || text.failed;
+    template_set_flag(vars, "builtin", scaffold->builtin);
+    template_set_value(vars, "rules_keys", "%s", strbuf_text(&text));
 }
 
 /* As in "a 2 (90%) or a 4 (10%)", "4 of 1, 4 of 2 and 4 of 3" and "1, 1, 1, 3". */
-static void add_supply_words(struct terms *terms, const struct rules *rules)
+static void add_supply_words(struct template_vars *vars, const struct rules *rules)
 {
     const struct rule_spec *spec = &rules->spec;
     const int count = spec->draw == DRAW_CYCLE ? rules->states : rules->kinds;
@@ -163,12 +163,12 @@ static void add_supply_words(struct terms *terms, const struct rules *rules)
         else
             strbuf_printf(&text, "%" PRIu64, face);
     }
-    terms->pairs.failed |= text.failed;
-    terms_add_value(terms, "supply", "%s", strbuf_text(&text));
+    vars->pairs.failed |= text.failed;
+    template_set_value(vars, "supply", "%s", strbuf_text(&text));
 }
 
 /* The examples show a board with the first new tile in its top left corner, after a slide to the left. */
-static void add_statement_words(struct terms *terms, const struct rules *rules)
+static void add_statement_words(struct template_vars *vars, const struct rules *rules)
 {
     const int tile = rules->spec.draw == DRAW_CYCLE ? rules->spec.cycle[0] : rules->kind_tile[0];
     struct board before = {0}, after = {0};
@@ -177,21 +177,21 @@ static void add_statement_words(struct terms *terms, const struct rules *rules)
     char cells[BOARD_CELLS + 1] = "";
     for (int i = 0; i < cells_count(landing); i++)
         cells[i] = BASE36_DIGITS[cells_select(landing, i)];
-    terms_add_value(terms, "cells", "%s", cells);
-    terms_add_value(terms, "cell", "%.1s", cells);
-    add_supply_words(terms, rules);
-    terms_add_fact(terms, "winning", rules->spec.winning_tile);
-    terms_add_value(terms, "winning_tile", "%" PRIu64, rules_face(rules, rules->spec.winning_tile));
-    terms_add_value(terms, "opening_s", "%s", text_plural(rules->spec.opening));
-    terms_add_value(terms, "last_cell", "%X", rules->cells - 1);
-    terms_add_value(terms, "tile", "%c", BASE36_DIGITS[tile]);
-    terms_add_value(terms, "board", "%c%0*d", BASE36_DIGITS[tile], rules->cells - 1, 0);
-    terms_add_value(terms, "question", "%d%.*s", tile, 2 * (rules->cells - 1), " 0 0 0 0 0");
+    template_set_value(vars, "cells", "%s", cells);
+    template_set_value(vars, "cell", "%.1s", cells);
+    add_supply_words(vars, rules);
+    template_set_flag(vars, "winning", rules->spec.winning_tile);
+    template_set_value(vars, "winning_tile", "%" PRIu64, rules_face(rules, rules->spec.winning_tile));
+    template_set_value(vars, "opening_s", "%s", text_plural(rules->spec.opening));
+    template_set_value(vars, "last_cell", "%X", rules->cells - 1);
+    template_set_value(vars, "tile", "%c", BASE36_DIGITS[tile]);
+    template_set_value(vars, "board", "%c%0*d", BASE36_DIGITS[tile], rules->cells - 1, 0);
+    template_set_value(vars, "question", "%d%.*s", tile, 2 * (rules->cells - 1), " 0 0 0 0 0");
 }
 
 bool scaffold_make(const struct scaffold *scaffold, struct bundle *bundle, struct error *error)
 {
-    AUTO_TERMS struct terms terms = {0};
+    AUTO_TEMPLATE_VARS struct template_vars vars = {0};
     AUTO_STRBUF struct strbuf title = {0};
     AUTO_STRBUF struct strbuf command = {0};
     AUTO_STRING_LIST struct string_list folder = {0};
@@ -203,11 +203,11 @@ bool scaffold_make(const struct scaffold *scaffold, struct bundle *bundle, struc
         return false;
     string_list_add(&folder, scaffold->name);
     string_list_write_command(&command, &folder);
-    terms_add_game(&terms, scaffold->kind, scaffold->rules);
-    terms_add_value(&terms, "name", "%s", strbuf_text(&command));
-    terms_add_value(&terms, "title", "%s", title.data);
-    add_json(&terms, "quoted_title", cJSON_CreateString(title.data));
-    add_rules(&terms, scaffold);
-    add_statement_words(&terms, scaffold->rules);
-    return fit_rubric(scaffold, &terms, error) && template_write(files, &terms, bundle, error);
+    template_set_game(&vars, scaffold->kind, scaffold->rules);
+    template_set_value(&vars, "name", "%s", strbuf_text(&command));
+    template_set_value(&vars, "title", "%s", title.data);
+    add_json(&vars, "quoted_title", cJSON_CreateString(title.data));
+    add_rules(&vars, scaffold);
+    add_statement_words(&vars, scaffold->rules);
+    return fit_rubric(scaffold, &vars, error) && template_write(files, &vars, bundle, error);
 }

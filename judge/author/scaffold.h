@@ -1,4 +1,4 @@
-/* A new problem, which passes its check as it stands. */
+/* A new problem, which passes `problem check` without any change. */
 #pragma once
 
 #include "judge/author/bundle.h"

@@ -91,7 +91,7 @@ static bool stage_starter(const struct problem *problem, const char *language, s
     struct error error;
     if (!starter_make_whole(problem, language, &bundle, &error))
         return faulty(stage, &error);
-    for (const struct bundle_file *file = bundle.file; file < bundle.file + bundle.count; file++) {
+    FOREACH_ELEMENT (file, &bundle) {
         const mode_t mode = S_IFREG | (file->executable ? 0755 : 0644);
         struct unread unread = {strbuf_text(&file->content), file->content.length};
         if (!stage_enter(stage, file->path, mode) ||

@@ -1,11 +1,11 @@
 #include "judge/author/starter.h"
 
-#include <limits.h>
 #include <sys/stat.h>
 
 #include "judge/author/template.h"
 #include "validator/support/embed.h"
 #include "validator/support/file.h"
+#include "validator/support/path.h"
 #include "validator/support/suggest.h"
 
 EMBED_FILE(c_makefile, "judge/author/assets/c/Makefile.in");
@@ -68,28 +68,29 @@ static const struct template_file python_files[] = {
 const char *const starter_language_names[] = {"c", "c++", "python", NULL};
 static const struct template_file *const templates[] = {c_files, cpp_files, python_files};
 
-/* Whether the problem has a starter of its own for the language, or for "" any at all. */
-static bool find_own(const struct problem *problem, const char *language, char path[PATH_MAX])
+/* The folder of the problem's own starter for the language, or for "" the folder of all of them. */
+static struct path own_folder(const struct problem *problem, const char *language)
+{
+    return path_printf("%s/starter%s%s", problem->folder, *language ? "/" : "", language);
+}
+
+static bool has_own(const struct problem *problem, const char *language)
 {
     struct stat status;
-    return snprintf(path, PATH_MAX, "%s/starter%s%s", problem->folder, *language ? "/" : "", language) <
-               PATH_MAX &&
-           stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    return stat(own_folder(problem, language).text, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 bool starter_is_own(const struct problem *problem)
 {
-    char path[PATH_MAX];
-    return find_own(problem, "", path);
+    return has_own(problem, "");
 }
 
 void starter_languages(const struct problem *problem, struct string_list *languages)
 {
-    char path[PATH_MAX];
     const bool own = starter_is_own(problem);
     const size_t before = languages->count;
     for (const char *const *name = starter_language_names; *name; name++)
-        if (!own || find_own(problem, *name, path))
+        if (!own || has_own(problem, *name))
             string_list_add(languages, *name);
     if (languages->count == before)
         string_list_add(languages, STARTER_OWN);
@@ -106,27 +107,28 @@ static bool add_code(const struct problem *problem, const char *language, bool e
         return error_set(error, "%s has no starter in \"%.40s\"; it has %s", problem->name, language,
                          strbuf_text(&series));
     }
-    char path[PATH_MAX];
     const int known = suggest_find(language, starter_language_names);
-    if (find_own(problem, known < 0 ? "" : language, path) || known < 0)
-        return bundle_read(bundle, path, error) && (bundle->count || error_set(error, "%s is empty", path));
-    AUTO_TERMS struct terms terms = {0};
-    terms_add_game(&terms, problem->kind, problem->rules);
-    terms_add_fact(&terms, "environment", environment);
-    return template_write(templates[known], &terms, bundle, error);
+    if (known < 0 || has_own(problem, language)) {
+        const struct path own = own_folder(problem, known < 0 ? "" : language);
+        return bundle_read(bundle, own.text, error) &&
+               (bundle->count || error_set(error, "%s is empty", own.text));
+    }
+    AUTO_TEMPLATE_VARS struct template_vars vars = {0};
+    template_set_game(&vars, problem->kind, problem->rules);
+    template_set_flag(&vars, "environment", environment);
+    return template_write(templates[known], &vars, bundle, error);
 }
 
 static bool add_statement(const struct problem *problem, struct bundle *bundle, struct error *error)
 {
-    char path[PATH_MAX + 16];
-    snprintf(path, sizeof path, "%s/" STATEMENT_FILE, problem->folder);
+    const struct path path = path_join(problem->folder, STATEMENT_FILE);
     for (size_t i = 0; i < bundle->count; i++)
-        if (strcmp(bundle->file[i].path, STATEMENT_FILE) == 0)
+        if (strcmp(bundle->item[i].path, STATEMENT_FILE) == 0)
             return true;
-    if (access(path, F_OK) != 0)
+    if (access(path.text, F_OK) != 0)
         return true;
     struct bundle_file *file = bundle_add(bundle, STATEMENT_FILE, error);
-    return file && file_read(path, STATEMENT_LIMIT, &file->content, error);
+    return file && file_read(path.text, STATEMENT_LIMIT, &file->content, error);
 }
 
 bool starter_make(const struct problem *problem, const char *language, struct bundle *bundle,

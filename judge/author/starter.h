@@ -25,12 +25,12 @@ bool starter_is_own(const struct problem *problem);
 void starter_languages(const struct problem *problem, struct string_list *languages);
 
 /*
- * Into an empty bundle, with the statement as statement.md. `language` may be a stranger's text: one that the
+ * Into an empty bundle, with the statement as statement.md. `language` may be untrusted text: one that the
  * problem does not offer is an error. Call bundle_free either way.
  */
 bool starter_make(const struct problem *problem, const char *language, struct bundle *bundle,
                   struct error *error);
 
-/* The same as the base of an author's solution: it has the environment even where students must write it. */
+/* For the base of an author's solution. It includes the environment, even if students must write that. */
 bool starter_make_whole(const struct problem *problem, const char *language, struct bundle *bundle,
                         struct error *error);

@@ -16,7 +16,7 @@ struct axis {
     int tile;
 };
 
-static bool names_reach(const struct rubric *rubric, double face)
+static bool uses_reach(const struct rubric *rubric, double face)
 {
     const struct formula *formulas[RUBRIC_FORMULA_LIMIT];
     for (size_t i = rubric_formulas(rubric, formulas); i--;)
@@ -34,8 +34,8 @@ double rubric_grade(const struct rubric *rubric, const struct metrics *metrics)
     return rubric_apply(rubric, metrics, &marks, &error) ? marks.grade : NAN;
 }
 
-/* A middling run that is on time and within the limits. */
-static struct metrics make_up(const struct problem *problem)
+/* An average run that is on time and within the limits. */
+static struct metrics typical_metrics(const struct problem *problem)
 {
     const struct limits *limits = &problem->limits[CLASS_NATIVE];
     const int tile = problem->rules->spec.winning_tile ?: 6;
@@ -194,14 +194,14 @@ static void add_sweep(const struct problem *problem, const struct metrics *basis
 
 void sweep_rubric(const struct problem *problem, const struct metrics *basis, struct check_report *report)
 {
-    const struct metrics held = basis ? *basis : make_up(problem);
+    const struct metrics fixed = basis ? *basis : typical_metrics(problem);
     unsigned uses = rubric_uses(&problem->rubric);
     if (uses & METRIC_BIT(METRIC_MAX_TILE_INDEX))
         uses = (uses & ~METRIC_BIT(METRIC_MAX_TILE_INDEX)) | METRIC_BIT(METRIC_MAX_TILE);
     for (int tile = 1; tile <= game_top_tile(problem->rules->spec.game); tile++)
-        if (names_reach(&problem->rubric, (double)rules_face(problem->rules, tile)))
-            add_sweep(problem, &held, (struct axis){METRIC_REACH, tile}, report);
+        if (uses_reach(&problem->rubric, (double)rules_face(problem->rules, tile)))
+            add_sweep(problem, &fixed, (struct axis){METRIC_REACH, tile}, report);
     for (enum metric metric = 0; metric < METRIC_REACH; metric++)
         if (uses & METRIC_BIT(metric))
-            add_sweep(problem, &held, (struct axis){metric, 0}, report);
+            add_sweep(problem, &fixed, (struct axis){metric, 0}, report);
 }

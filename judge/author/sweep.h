@@ -5,7 +5,7 @@
 
 /*
  * Adds a sweep to the report for each metric that the rubric names, and a warning where the rubric gives no
- * grade. The others are held as in `basis`, or at made-up values if that is NULL.
+ * grade. The others stay as in `basis`, or at typical values if that is NULL.
  */
 void sweep_rubric(const struct problem *problem, const struct metrics *basis, struct check_report *report);
 

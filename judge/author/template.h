@@ -1,7 +1,7 @@
 /*
  * The templates in assets/, and what they may ask about a problem.
  *
- * A line "@if a !b" keeps the lines up to its "@else" or "@end" if the fact a holds or b does not. These
+ * A line "@if a !b" keeps the lines up to its "@else" or "@end" if the flag a holds or b does not. These
  * nest. "@{name}" stands for a value. A name that is not known is an error, even where it is left out.
  */
 #pragma once
@@ -9,19 +9,19 @@
 #include "judge/author/bundle.h"
 #include "judge/problem/problem.h"
 
-/* Names and their texts, in turn. A fact's text is "1" if it holds, and otherwise empty. */
-struct terms {
+/* Names and their texts, in turn. A flag's text is "1" if it holds, and otherwise empty. */
+struct template_vars {
     struct string_list pairs;
 };
 
-#define AUTO_TERMS AUTO(terms_free)
-void terms_free(struct terms *terms);
+#define AUTO_TEMPLATE_VARS AUTO(template_vars_free)
+void template_vars_free(struct template_vars *vars);
 
-void terms_add_fact(struct terms *terms, const char *name, bool holds);
-void terms_add_value(struct terms *terms, const char *name, const char *format, ...) PRINTF_LIKE(3);
+void template_set_flag(struct template_vars *vars, const char *name, bool holds);
+void template_set_value(struct template_vars *vars, const char *name, const char *format, ...) PRINTF_LIKE(3);
 
 /* Adds what starters and statements both ask: the kind, the game, the board and how tiles come. */
-void terms_add_game(struct terms *terms, const struct kind *kind, const struct rules *rules);
+void template_set_game(struct template_vars *vars, const struct kind *kind, const struct rules *rules);
 
 /* A file that is written from a template where `when`, a condition as after "@if", holds or is NULL. */
 struct template_file {
@@ -29,5 +29,5 @@ struct template_file {
 };
 
 /* Adds the files of a list that ends with a zeroed one. */
-bool template_write(const struct template_file *files, const struct terms *terms, struct bundle *bundle,
-                    struct error *error);
+bool template_write(const struct template_file *files, const struct template_vars *vars,
+                    struct bundle *bundle, struct error *error);

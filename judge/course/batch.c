@@ -221,7 +221,7 @@ static bool add_starter(const struct grading *grading, const char *name, struct 
     AUTO_BUNDLE struct bundle bundle = {0};
     if (!starter_make(grading->problem, name, &bundle, error))
         return false;
-    for (const struct bundle_file *file = bundle.file; file < bundle.file + bundle.count; file++) {
+    FOREACH_ELEMENT (file, &bundle) {
         const struct language *language = languages_of_file(grading->languages, file->path);
         if (strcmp(file->path, STATEMENT_FILE) != 0 &&
             !memchr(strbuf_text(&file->content), 0, file->content.length))

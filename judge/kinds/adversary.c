@@ -1,4 +1,4 @@
-/* The `adversary` kind: the submission places the tiles, against players of the judge's. */
+/* The `adversary` kind: the submission places the tiles, against the judge's players. */
 #include "judge/kinds/refereed.h"
 
 static void run_adversary(const struct grading *grading, const struct program *program, struct result *result)
@@ -7,7 +7,7 @@ static void run_adversary(const struct grading *grading, const struct program *p
     struct error error;
     grading_progress(grading, "Loading the players", 0.15);
     if (!opponents_open(grading->problem, &opponents, &error)) {
-        result_set_verdict(result, VERDICT_JE, "The judge has no players: %s", error.message);
+        result_set_verdict(result, VERDICT_JE, "The judge could not load the players: %s", error.message);
         return;
     }
     if (*opponents.standard.hash)

@@ -5,8 +5,8 @@
 
 /*
  * Validates `result->games`, which took `cpu_seconds` to play (0 if that is not known). Sets the metrics and
- * summary, and WA if a rule is broken, the audit objects or the number of games is wrong. False, with the
- * result as it was, only if the file is no log at all.
+ * summary, and WA if a rule is broken, the audit finds unfair tiles or the number of games is wrong. False,
+ * with the result as it was, only if the file is no log at all.
  */
 bool log_check(const struct grading *grading, const char *name, double cpu_seconds, struct result *result,
                struct error *error);

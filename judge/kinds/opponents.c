@@ -8,7 +8,7 @@ bool opponents_are_standard(const struct problem *problem, struct standard_reque
     return problem->kind->faces_standard_players && !problem->opponents.count;
 }
 
-static bool name_the_command(const struct problem *problem, const char *cause, struct error *error)
+static bool fail_with_prepare_command(const struct problem *problem, const char *cause, struct error *error)
 {
     AUTO_STRING_LIST struct string_list command = {0};
     AUTO_STRBUF struct strbuf line = {0};
@@ -21,7 +21,7 @@ bool opponents_check_prepared(const struct problem *problem, struct error *error
 {
     struct standard_request request;
     return !opponents_are_standard(problem, &request) || standard_is_prepared(&request) ||
-           name_the_command(problem, "the standard players are not trained yet", error);
+           fail_with_prepare_command(problem, "the standard players are not trained yet", error);
 }
 
 static bool open_standard(const struct problem *problem, const struct standard_request *request,
@@ -29,7 +29,7 @@ static bool open_standard(const struct problem *problem, const struct standard_r
 {
     struct error cause;
     if (!standard_open(request, &opponents->standard, &cause))
-        return name_the_command(problem, cause.message, error);
+        return fail_with_prepare_command(problem, cause.message, error);
     for (int i = 0; i < STANDARD_PLAYERS; i++) {
         opponents->agent[opponents->count++] = TAKE(opponents->standard.player[i]);
         string_list_add(&opponents->names, standard_name(i));

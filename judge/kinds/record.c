@@ -1,14 +1,14 @@
 /* The `record` kind: the program plays alone, and its log is validated. */
 #include "judge/build/program.h"
 
-#include <limits.h>
 #include <math.h>
 
 #include "judge/kinds/log_check.h"
 #include "validator/support/format.h"
+#include "validator/support/path.h"
 #include "validator/validate/validate.h"
 
-/* Not the course's "stats.txt": students often hand in an old one, which must not pass for a new one. */
+/* Not the course's "stats.txt": students often hand in an old one, which must not be taken for a new one. */
 #define LOG_NAME "tilejudge-games.txt"
 
 /* False, with errno as box_take_file leaves it, if there is no log to take. */
@@ -95,12 +95,10 @@ static void advise_speed(const struct grading *grading, const struct limits *lim
     strbuf_add_char(&result->message, '.');
 }
 
-/* Whoever tries the judge's command at home has a log of this name, and hands it in too. */
+/* A student who tries the judge's command at home gets a log of this name, and may hand it in. */
 static void remove_old_log(const struct program *program)
 {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/" LOG_NAME, program->folder);
-    scratch_remove(path);
+    scratch_remove(path_join(program->folder, LOG_NAME).text);
 }
 
 static void run_record(const struct grading *grading, const struct program *program, struct result *result)

@@ -6,72 +6,71 @@
 #include "judge/referee/referee.h"
 #include "validator/support/format.h"
 
-#define FIRST_FRACTION 0.2 /* of the whole road; unpacking and building come before */
+#define PROGRESS_AT_START 0.2 /* unpacking and building come before the games */
 
-struct sitting {
+struct refereed_games {
     const struct grading *grading;
     struct result *result;
     struct referee referee;
     struct seat *submission;
     size_t opponent_count;
     struct tally tally;
-    struct showing overall, against[PROBLEM_OPPONENT_LIMIT];
+    struct score_stats overall, against[PROBLEM_OPPONENT_LIMIT];
 };
 
-static void sitting_free(struct sitting *sitting)
+static void refereed_games_free(struct refereed_games *run)
 {
-    referee_free(&sitting->referee);
-    tally_free(&sitting->tally);
+    referee_free(&run->referee);
+    tally_free(&run->tally);
 }
 
-static bool take_seats(struct sitting *sitting, const struct program *program,
-                       const struct opponents *opponents)
+static bool add_seats(struct refereed_games *run, const struct program *program,
+                      const struct opponents *opponents)
 {
     for (size_t i = 0; opponents && i < opponents->count; i++) {
-        struct seat *seat =
-            referee_add_agent(&sitting->referee, opponents->agent[i], AGENT_PLAYER, sitting->result);
+        struct seat *seat = referee_add_agent(&run->referee, opponents->agent[i], AGENT_PLAYER, run->result);
         if (!seat)
             return false;
         seat->name = opponents->log_names.item[i];
-        sitting->opponent_count++;
+        run->opponent_count++;
     }
-    sitting->submission = referee_add_submission(&sitting->referee, program,
-                                                 opponents ? AGENT_ADVERSARY : AGENT_PLAYER, sitting->result);
-    if (sitting->submission)
-        sitting->submission->may_share_core = !opponents;
-    return sitting->submission;
+    run->submission = referee_add_submission(&run->referee, program,
+                                             opponents ? AGENT_ADVERSARY : AGENT_PLAYER, run->result);
+    if (run->submission)
+        run->submission->may_share_core = !opponents;
+    return run->submission;
 }
 
-static void show_progress(const struct sitting *sitting)
+static void show_progress(const struct refereed_games *run)
 {
-    const uint64_t done = sitting->overall.summary.games, games = grading_games(sitting->grading);
+    const uint64_t done = run->overall.summary.games, games = grading_games(run->grading);
     if (!done || done * 100 / games > (done - 1) * 100 / games)
-        grading_progress(sitting->grading, "Playing",
-                         FIRST_FRACTION + (1 - FIRST_FRACTION) * (double)done / (double)games);
+        grading_progress(run->grading, "Playing",
+                         PROGRESS_AT_START + (1 - PROGRESS_AT_START) * (double)done / (double)games);
 }
 
-static bool games_not_kept(struct result *result)
+static bool fail_to_save_games(struct result *result)
 {
     return result_fail_errno(result, "The judge could not keep the games in a temporary file");
 }
 
-static bool keep_game(void *context, const struct live_game *game)
+static bool save_game(void *context, const struct live_game *game)
 {
-    struct sitting *sitting = context;
-    struct result *result = sitting->result;
+    struct refereed_games *run = context;
+    struct result *result = run->result;
     const struct game_outcome outcome = live_game_outcome(game);
-    tally_add(&sitting->tally, &outcome);
-    showing_add(&sitting->overall, &outcome);
-    if (sitting->opponent_count)
-        showing_add(&sitting->against[(game->setup.number - 1) % sitting->opponent_count], &outcome);
-    show_progress(sitting);
+    tally_add(&run->tally, &outcome);
+    score_stats_add(&run->overall, &outcome);
+    if (run->opponent_count)
+        score_stats_add(&run->against[(game->setup.number - 1) % run->opponent_count], &outcome);
+    show_progress(run);
     if (!result->games)
         result->games = scratch_file();
     return (result->games && fwrite(game->log.data, game->log.length, 1, result->games) == 1) ||
-           games_not_kept(result);
+           fail_to_save_games(result);
 }
 
-static void take_speed(const struct seat *seat, struct result *result)
+static void report_speed(const struct seat *seat, struct result *result)
 {
     cJSON *findings = result_findings(result);
     cJSON_AddNumberToObject(findings, "moves", (double)seat->moves);
@@ -82,47 +81,47 @@ static void take_speed(const struct seat *seat, struct result *result)
                     (double)seat->moves / fmax(seat->cpu_seconds, 1e-6));
 }
 
-static void tell_how_far(const struct sitting *sitting)
+static void explain_timeout(const struct refereed_games *run)
 {
-    const struct seat *seat = sitting->submission;
-    struct result *result = sitting->result;
+    const struct seat *seat = run->submission;
+    struct result *result = run->result;
     if (result->verdict == VERDICT_TLE && seat->moves && !seat_is_too_slow(seat, 0) &&
         result->metrics.value[METRIC_CPU_SECONDS] >= seat->limits.cpu_seconds)
         strbuf_printf(
             &result->message, " By then it had made %s moves, at %s a second, and finished %s of %s games.",
             format_number((double)seat->moves).text,
             format_number(result->metrics.value[METRIC_MOVES_PER_SECOND]).text,
-            format_number((double)seat->games).text, format_number(grading_games(sitting->grading)).text);
+            format_number((double)seat->games).text, format_number(grading_games(run->grading)).text);
 }
 
 void refereed_run(const struct grading *grading, const struct program *program,
                   const struct opponents *opponents, struct result *result)
 {
     const struct rules *rules = grading->problem->rules;
-    AUTO(sitting_free) struct sitting sitting = {.grading = grading, .result = result};
-    sitting.referee = (struct referee){.rules = rules,
-                                       .seed = result->seed,
-                                       .on_fault = FAULT_STOP,
-                                       .threads = grading->threads,
-                                       .result = result,
-                                       .finished = keep_game,
-                                       .context = &sitting};
-    if (!take_seats(&sitting, program, opponents))
+    AUTO(refereed_games_free) struct refereed_games run = {.grading = grading, .result = result};
+    run.referee = (struct referee){.rules = rules,
+                                   .seed = result->seed,
+                                   .on_fault = FAULT_STOP,
+                                   .threads = grading->threads,
+                                   .result = result,
+                                   .finished = save_game,
+                                   .context = &run};
+    if (!add_seats(&run, program, opponents))
         return;
-    show_progress(&sitting);
-    const bool played = referee_play(&sitting.referee, grading_games(grading));
+    show_progress(&run);
+    const bool played = referee_play(&run.referee, grading_games(grading));
     if (result->verdict == VERDICT_JE)
         return;
-    seat_finish(sitting.submission);
-    take_speed(sitting.submission, result);
+    seat_finish(run.submission);
+    report_speed(run.submission, result);
     if (result->games && fflush(result->games) != 0)
-        games_not_kept(result);
+        fail_to_save_games(result);
     if (!played) {
-        tell_how_far(&sitting);
-    } else if (result_take_games(result, rules, &sitting.tally)) {
-        refereed_report_luck(result, rules, &sitting.overall);
+        explain_timeout(&run);
+    } else if (result_take_games(result, rules, &run.tally)) {
+        refereed_report_intervals(result, rules, &run.overall);
         if (opponents)
-            refereed_report_opponents(result, rules, opponents, sitting.against);
+            refereed_report_opponents(result, rules, opponents, run.against);
     }
 }
 

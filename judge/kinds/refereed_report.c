@@ -4,47 +4,48 @@
 
 #include "validator/support/format.h"
 
-void showing_add(struct showing *showing, const struct game_outcome *game)
+void score_stats_add(struct score_stats *stats, const struct game_outcome *game)
 {
-    summary_add(&showing->summary, game);
-    moments_add(&showing->scores, (double)game->score);
+    summary_add(&stats->summary, game);
+    moments_add(&stats->scores, (double)game->score);
 }
 
-static double win_rate(const struct rules *rules, const struct showing *showing)
+static double win_rate(const struct rules *rules, const struct score_stats *stats)
 {
-    return summary_reach(&showing->summary, rules->spec.winning_tile);
+    return summary_reach(&stats->summary, rules->spec.winning_tile);
 }
 
-static struct interval win_interval(const struct rules *rules, const struct showing *showing)
+static struct interval win_interval(const struct rules *rules, const struct score_stats *stats)
 {
-    return interval_of_percent(win_rate(rules, showing), showing->summary.games);
+    return interval_of_percent(win_rate(rules, stats), stats->summary.games);
 }
 
-static void add_intervals(cJSON *json, const struct rules *rules, const struct showing *showing)
+static void add_intervals(cJSON *json, const struct rules *rules, const struct score_stats *stats)
 {
-    interval_add_json(json, "mean_score_interval", interval_of_score(&showing->scores));
+    interval_add_json(json, "mean_score_interval", interval_of_score(&stats->scores));
     if (rules->spec.winning_tile)
-        interval_add_json(json, "win_rate_interval", win_interval(rules, showing));
+        interval_add_json(json, "win_rate_interval", win_interval(rules, stats));
 }
 
-void refereed_report_luck(struct result *result, const struct rules *rules, const struct showing *showing)
+void refereed_report_intervals(struct result *result, const struct rules *rules,
+                               const struct score_stats *stats)
 {
-    add_intervals(result_findings(result), rules, showing);
-    if (showing->summary.games < 2)
+    add_intervals(result_findings(result), rules, stats);
+    if (stats->summary.games < 2)
         return;
-    const struct interval score = interval_of_score(&showing->scores), win = win_interval(rules, showing);
+    const struct interval score = interval_of_score(&stats->scores), win = win_interval(rules, stats);
     strbuf_printf(&result->summary, "\nMean score  %s (95%% interval %s to %s)\n",
-                  format_tenths(summary_mean_score(&showing->summary)).text, format_tenths(score.low).text,
+                  format_tenths(summary_mean_score(&stats->summary)).text, format_tenths(score.low).text,
                   format_tenths(score.high).text);
     if (rules->spec.winning_tile)
         strbuf_printf(&result->summary, "Win rate    %.1f%% (95%% interval %.1f%% to %.1f%%)\n",
-                      win_rate(rules, showing), win.low, win.high);
+                      win_rate(rules, stats), win.low, win.high);
 }
 
 static void report_opponent(struct strbuf *out, cJSON *json, const struct rules *rules, const char *name,
-                            const struct showing *showing)
+                            const struct score_stats *stats)
 {
-    const struct summary *summary = &showing->summary;
+    const struct summary *summary = &stats->summary;
     const uint64_t max_tile = rules_face(rules, summary_max_tile(summary));
     char wins[16] = "-";
     json_add_text(json, "name", name);
@@ -52,35 +53,35 @@ static void report_opponent(struct strbuf *out, cJSON *json, const struct rules 
     cJSON_AddNumberToObject(json, "mean_score", summary_mean_score(summary));
     cJSON_AddNumberToObject(json, "max_tile", (double)max_tile);
     if (rules->spec.winning_tile) {
-        cJSON_AddNumberToObject(json, "win_rate", win_rate(rules, showing));
-        snprintf(wins, sizeof wins, "%.1f%%", win_rate(rules, showing));
+        cJSON_AddNumberToObject(json, "win_rate", win_rate(rules, stats));
+        snprintf(wins, sizeof wins, "%.1f%%", win_rate(rules, stats));
     }
-    add_intervals(json, rules, showing);
+    add_intervals(json, rules, stats);
     strbuf_printf(out, "%7" PRIu64 " %11.1f %9s %9" PRIu64 "  %s\n", summary->games,
                   summary_mean_score(summary), wins, max_tile, name);
 }
 
 /* Where the adversary chooses everything, nothing is left to chance. */
-static bool games_repeat(const struct rules *rules, const struct showing *showings, size_t count)
+static bool games_repeat(const struct rules *rules, const struct score_stats *by_opponent, size_t count)
 {
-    for (const struct showing *showing = showings; showing < showings + count; showing++)
-        if (showing->summary.games < 2 || showing->summary.min_score != showing->summary.max_score)
+    for (const struct score_stats *stats = by_opponent; stats < by_opponent + count; stats++)
+        if (stats->summary.games < 2 || stats->summary.min_score != stats->summary.max_score)
             return false;
     return rules->spec.chooser == CHOOSER_ADVERSARY;
 }
 
 void refereed_report_opponents(struct result *result, const struct rules *rules,
-                               const struct opponents *opponents, const struct showing *showings)
+                               const struct opponents *opponents, const struct score_stats *by_opponent)
 {
     struct strbuf *out = &result->summary;
     cJSON *list = cJSON_AddArrayToObject(result_findings(result), "opponents");
     strbuf_add_text(out, "\n  Games  Mean score  Win rate  Max tile  Player\n");
-    for (size_t i = 0; i < opponents->count && showings[i].summary.games; i++)
-        report_opponent(out, json_append_object(list), rules, opponents->names.item[i], &showings[i]);
-    if (games_repeat(rules, showings, opponents->count))
+    for (size_t i = 0; i < opponents->count && by_opponent[i].summary.games; i++)
+        report_opponent(out, json_append_object(list), rules, opponents->names.item[i], &by_opponent[i]);
+    if (games_repeat(rules, by_opponent, opponents->count))
         strbuf_add_text(
             out,
-            "Each player's games all ended alike, so luck played no part, whatever the intervals say.\n");
+            "Each player got the same score in every game, so luck had no effect. Ignore the intervals.\n");
     if (*opponents->standard.hash)
         strbuf_printf(out, "The players' weights have the hash %s.\n", opponents->standard.hash);
 }

@@ -6,15 +6,16 @@
 #include "validator/statistics/interval.h"
 
 /* How the player did in some games. Zeroed when empty. */
-struct showing {
+struct score_stats {
     struct summary summary;
     struct moments scores;
 };
 
-void showing_add(struct showing *showing, const struct game_outcome *game);
+void score_stats_add(struct score_stats *stats, const struct game_outcome *game);
 
 /* The 95% intervals of the mean score and the win rate. */
-void refereed_report_luck(struct result *result, const struct rules *rules, const struct showing *showing);
-/* A line for each opponent, from one showing each, and the hash of their weights. */
+void refereed_report_intervals(struct result *result, const struct rules *rules,
+                               const struct score_stats *stats);
+/* A line for each opponent, from its entry in `by_opponent`, and the hash of their weights. */
 void refereed_report_opponents(struct result *result, const struct rules *rules,
-                               const struct opponents *opponents, const struct showing *showings);
+                               const struct opponents *opponents, const struct score_stats *by_opponent);

@@ -9,7 +9,7 @@ const char *const language_class_names[] = {"native", "python", NULL};
 static const struct key {
     const char *name;
     size_t offset;
-    double min, max, preset;
+    double min, max, default_value;
 } keys[] = {
     {KEY(memory_mb), 8, 1 << 20, 1024},    {KEY(cpu_seconds), 0.01, 1e6, 60},
     {KEY(wall_seconds), 0.01, 1e7, 0},     {KEY(output_mb), 1, 1 << 16, 256},
@@ -23,7 +23,7 @@ static bool read_limit(const cJSON *json, const struct key *key, enum language_c
                        struct error *error)
 {
     const cJSON *item = json_get(json, key->name);
-    *value = key->preset;
+    *value = key->default_value;
     if (!cJSON_IsObject(item))
         return json_get_number(json, key->name, key->min, key->max, value, error);
     const char *name = language_class_names[language];
@@ -44,7 +44,7 @@ bool limits_from_json(const cJSON *json, struct limits limits[LANGUAGE_CLASSES],
         for (const struct key *key = keys; key < keys + COUNT_OF(keys); key++)
             if (!read_limit(json, key, language, (double *)((char *)own + key->offset), error))
                 return false;
-        /* Loose, so that a busy machine does not fail a sound program. */
+        /* Loose, so that a busy machine does not fail a correct program. */
         if (!own->wall_seconds)
             own->wall_seconds = 3 * own->cpu_seconds + 5;
     }

@@ -18,7 +18,7 @@ struct limits {
     double processes;        /* and threads */
     double moves_per_second; /* 0 for none */
     double startup_seconds;  /* until "ready" */
-    double idle_seconds;     /* owing answers and using no CPU time */
+    double idle_seconds;     /* without using CPU time, while the judge waits for an answer */
     double submission_mb;    /* unpacked */
     double build_seconds, build_memory_mb;
 };

@@ -70,5 +70,5 @@ void metrics_set_games(struct metrics *metrics, const struct rules *rules, const
 
 /* An object of the measured ones, unrounded, which metrics_from_json reads back. */
 cJSON *metrics_to_json(const struct metrics *metrics);
-/* Keys that it does not know are passed over. */
+/* Keys that it does not know are ignored. */
 bool metrics_from_json(const cJSON *json, struct metrics *metrics, struct error *error);

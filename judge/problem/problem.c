@@ -1,9 +1,8 @@
 #include "judge/problem/problem.h"
 
-#include <limits.h>
-
 #include "judge/support/listing.h"
 #include "validator/engine/rules_json.h"
+#include "validator/support/path.h"
 #include "validator/support/suggest.h"
 
 static bool is_listed(const char *key, const char *const *keys)
@@ -141,11 +140,9 @@ bool problem_read_rubric(const struct problem *problem, const char *path, struct
            (rubric_from_json(json, &problem->scope, rubric, error) || error_prefix(error, "%s", path));
 }
 
-static bool holds_problem(const char *shelf, const char *name)
+static bool has_problem_file(const char *folder)
 {
-    char path[2 * PATH_MAX];
-    snprintf(path, sizeof path, "%s%s%s/problem.json", shelf, *shelf ? "/" : "", name);
-    return access(path, F_OK) == 0;
+    return access(path_join(folder, "problem.json").text, F_OK) == 0;
 }
 
 static bool refuse_folder(const char *folder, struct error *error)
@@ -164,19 +161,18 @@ static bool read_folder(const char *folder, struct problem *problem, struct erro
     problem->folder = realpath(folder, NULL);
     if (!problem->folder)
         return error_errno(error, "%s", folder);
-    if (!holds_problem("", folder) && errno != EACCES)
+    if (!has_problem_file(folder) && errno != EACCES)
         return refuse_folder(folder, error);
     problem->name = strrchr(problem->folder, '/') + 1;
     const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
-    char path[PATH_MAX + 16];
-    snprintf(path, sizeof path, "%s%sproblem.json", folder, slash);
-    AUTO_JSON cJSON *json = json_read_file(path, JSON_FILE_LIMIT, error);
+    const struct path path = path_printf("%s%sproblem.json", folder, slash);
+    AUTO_JSON cJSON *json = json_read_file(path.text, JSON_FILE_LIMIT, error);
     if (!json)
         return false;
     if (!read_problem(json, problem, error))
-        return error_prefix(error, "%s", path);
-    snprintf(path, sizeof path, "%s%srubric.json", folder, slash);
-    return problem_read_rubric(problem, path, &problem->rubric, error);
+        return error_prefix(error, "%s", path.text);
+    return problem_read_rubric(problem, path_printf("%s%srubric.json", folder, slash).text, &problem->rubric,
+                               error);
 }
 
 struct problem *problem_load(const char *folder, struct error *error)
@@ -186,29 +182,26 @@ struct problem *problem_load(const char *folder, struct error *error)
     return loaded ? TAKE(problem) : NULL;
 }
 
-bool problem_list(const char *shelf, struct string_list *names, struct error *error)
+bool problem_list(const char *directory, struct string_list *names, struct error *error)
 {
     AUTO_STRING_LIST struct string_list all = {0};
-    if (!listing_read(shelf, &all))
-        return error_errno(error, "%s", shelf);
+    if (!listing_read(directory, &all))
+        return error_errno(error, "%s", directory);
     for (size_t i = 0; i < all.count; i++)
-        if (all.item[i][0] != '.' && holds_problem(shelf, all.item[i]))
+        if (all.item[i][0] != '.' && has_problem_file(path_join(directory, all.item[i]).text))
             string_list_add(names, all.item[i]);
     return !names->failed || error_no_memory(error);
 }
 
-struct problem *problem_open(const char *name_or_folder, const char *shelf, struct error *error)
+struct problem *problem_open(const char *name_or_folder, const char *directory, struct error *error)
 {
-    if (!shelf || strchr(name_or_folder, '/') || holds_problem("", name_or_folder))
+    if (!directory || strchr(name_or_folder, '/') || has_problem_file(name_or_folder))
         return problem_load(name_or_folder, error);
     AUTO_STRING_LIST struct string_list names = {0};
-    if (!problem_list(shelf, &names, error))
+    if (!problem_list(directory, &names, error))
         return NULL;
-    if (string_list_has(&names, name_or_folder)) {
-        char path[2 * PATH_MAX];
-        snprintf(path, sizeof path, "%s/%s", shelf, name_or_folder);
-        return problem_load(path, error);
-    }
+    if (string_list_has(&names, name_or_folder))
+        return problem_load(path_join(directory, name_or_folder).text, error);
     if (access(name_or_folder, F_OK) == 0)
         return problem_load(name_or_folder, error);
     suggest_error(error, "problem", name_or_folder, string_list_items(&names));

@@ -13,7 +13,7 @@ enum {
     PROBLEM_TRAINING_LIMIT = 100000000,
 };
 
-/* What becomes of a log whose moves are legal and whose randomness is wrong. */
+/* What happens to a log whose moves are legal and whose randomness is wrong. */
 enum audit_policy {
     AUDIT_REJECT,
     AUDIT_WARN,
@@ -44,10 +44,10 @@ struct problem {
 
 /* An error names the file and the key. */
 struct problem *problem_load(const char *folder, struct error *error);
-/* From a folder, or else the name of a problem in `shelf`, which may be NULL. */
-struct problem *problem_open(const char *name_or_folder, const char *shelf, struct error *error);
+/* From a folder, or else the name of a problem in `directory`, which may be NULL. */
+struct problem *problem_open(const char *name_or_folder, const char *directory, struct error *error);
 /* Adds the names of the problems in a folder, sorted. */
-bool problem_list(const char *shelf, struct string_list *names, struct error *error);
+bool problem_list(const char *directory, struct string_list *names, struct error *error);
 
 /* Reads any rubric file for this problem. Call rubric_free whether or not it succeeds. */
 bool problem_read_rubric(const struct problem *problem, const char *path, struct rubric *rubric,

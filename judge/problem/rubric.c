@@ -43,7 +43,8 @@ static bool check_unique(const struct rubric *rubric, const char *name, struct e
         uses += strcmp(rubric->criteria[i].name, name) == 0;
     for (size_t i = 0; i < rubric->penalty_count; i++)
         uses += strcmp(rubric->penalties[i].name, name) == 0;
-    return uses == 1 || error_set(error, "\"name\": an earlier line has the same name; give each its own");
+    return uses == 1 ||
+           error_set(error, "\"name\": an earlier entry has the same name; give each a different one");
 }
 
 static bool read_criterion(const cJSON *json, const struct formula_scope *scope, struct rubric *rubric,
@@ -160,7 +161,7 @@ static bool apply_criterion(const struct criterion *criterion, const struct metr
         return false;
     mark->points = hold(points, criterion->max);
     return mark->points <= POINTS_LIMIT ||
-           error_set(error, "the rubric's \"%s\" gives endless points for this run; give it a \"max\"",
+           error_set(error, "the rubric's \"%s\" gives infinite points for this run; give it a \"max\"",
                      criterion->name);
 }
 

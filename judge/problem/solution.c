@@ -1,25 +1,23 @@
 #include "judge/problem/solution.h"
 
-#include <limits.h>
 #include <string.h>
 
 #include "judge/problem/problem.h"
+#include "validator/support/path.h"
 
-static bool holds(const char *folder, const char *name)
+static bool has_file(const char *folder, const char *name)
 {
-    char path[PATH_MAX + 32];
-    snprintf(path, sizeof path, "%s/%s", folder, name);
-    return access(path, F_OK) == 0;
+    return access(path_join(folder, name).text, F_OK) == 0;
 }
 
 bool solution_is_at(const char *folder)
 {
     char parent[PATH_MAX];
-    if (!realpath(folder, parent) || !holds(parent, "solution.json"))
+    if (!realpath(folder, parent) || !has_file(parent, "solution.json"))
         return false;
     *strrchr(parent, '/') = '\0';
     const char *name = strrchr(parent, '/');
-    return name && strcmp(name, "/solutions") == 0 && holds(parent, "../problem.json");
+    return name && strcmp(name, "/solutions") == 0 && has_file(parent, "../problem.json");
 }
 
 static bool read_expectation(const cJSON *json, struct solution *solution, struct error *error)
@@ -46,9 +44,8 @@ static bool read_includes(const cJSON *json, const char *folder, struct solution
     if (!string_list_from_json(json, "include", &paths, error))
         return false;
     for (size_t i = 0; i < paths.count; i++) {
-        char path[PATH_MAX], found[PATH_MAX];
-        snprintf(path, sizeof path, "%s/%s", folder, paths.item[i]);
-        if (!realpath(path, found))
+        char found[PATH_MAX];
+        if (!realpath(path_join(folder, paths.item[i]).text, found))
             return error_errno(error, "\"include\": %s", paths.item[i]);
         string_list_add(&solution->include, found);
     }
@@ -97,7 +94,7 @@ static bool read_sources(const cJSON *json, const char *folder, struct solution 
     if (weights && !read_recipe(weights, &solution->weights, error))
         return error_prefix(error, "\"weights\"");
     return !*solution->agent || !(weights || *solution->starter || solution->include.count) ||
-           error_set(error, "\"agent\" stands for a whole program, so it takes no \"starter\", \"include\" "
+           error_set(error, "\"agent\" replaces the whole program, so it takes no \"starter\", \"include\" "
                             "or \"weights\"");
 }
 
@@ -105,14 +102,13 @@ bool solution_load(const char *folder, struct solution *solution, struct error *
 {
     static const char *const keys[] = {"$schema", "format",  "verdict", "grade",   "says",
                                        "agent",   "starter", "include", "weights", NULL};
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/solution.json", folder);
-    AUTO_JSON cJSON *json = json_read_file(path, JSON_FILE_LIMIT, error);
+    const struct path path = path_join(folder, "solution.json");
+    AUTO_JSON cJSON *json = json_read_file(path.text, JSON_FILE_LIMIT, error);
     return json && ((json_check_keys(json, keys, error) && json_check_format(json, SOLUTION_FORMAT, error) &&
                      read_expectation(json, solution, error) &&
                      read_text(json, "says", solution->says, sizeof solution->says, error) &&
                      read_sources(json, folder, solution, error)) ||
-                    error_prefix(error, "%s", path));
+                    error_prefix(error, "%s", path.text));
 }
 
 void solution_free(struct solution *solution)

@@ -8,7 +8,7 @@ enum {
     SOLUTION_TEXT_SIZE = 256,
 };
 
-/* What a solution finds its trained weights as. */
+/* The name that the trained weights have in a solution's folder. */
 #define SOLUTION_WEIGHTS_FILE "weights.bin"
 
 /* As the options of `tilejudge train`, from seed 1. Zeroed first, so equal recipes have equal bytes. */
@@ -23,15 +23,15 @@ struct solution {
     char verdict[8];
     double min_grade, max_grade;
     char says[SOLUTION_TEXT_SIZE];    /* words that the result's message must have; may be empty */
-    char agent[SOLUTION_TEXT_SIZE];   /* a built-in agent that stands for all its files; or empty */
-    char starter[SOLUTION_TEXT_SIZE]; /* the language of a starter that lies under all else; or empty */
+    char agent[SOLUTION_TEXT_SIZE];   /* a built-in agent that replaces all its files; or empty */
+    char starter[SOLUTION_TEXT_SIZE]; /* the language of a starter that is copied in first; or empty */
     struct weights_recipe weights;
-    struct string_list include; /* absolute paths of folders and files that are laid under its own files */
+    struct string_list include; /* absolute paths of folders and files to copy in before its own files */
 };
 
 /*
- * Whether the folder lies in a problem's `solutions` and has a solution.json. Only the place makes that file
- * an author's, and a submission can hold such a place: ask this of no folder inside one.
+ * Whether the folder is in a problem's `solutions` and has a solution.json. Only that location marks the file
+ * as an author's. A student can imitate it, so never call this on a folder inside a submission.
  */
 bool solution_is_at(const char *folder);
 

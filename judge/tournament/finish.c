@@ -91,7 +91,7 @@ static bool rank_field(struct tournament *tournament)
     for (const struct duel_game *game = tournament->games;
          game < tournament->games + 2 * tournament->match_count; game++)
         for (int role = 0; role < DUEL_ROLES; role++)
-            duel_form_add(&tournament->entrants[game->entrant[role]].form, game, role);
+            entrant_stats_add(&tournament->entrants[game->entrant[role]].form, game, role);
     size_t count;
     AUTO_FREE struct match *matches = tournament_matches(tournament, &count);
     if (matches)
@@ -105,7 +105,7 @@ static void report_standing(const struct tournament *tournament, size_t row)
     struct result *result = &entrant->result;
     const struct standing *standing = &tournament->standings[row];
     const struct rating *rating = &tournament->ratings[entrant->place];
-    duel_form_report(&entrant->form, tournament->grading.problem->rules, result);
+    entrant_stats_report(&entrant->form, tournament->grading.problem->rules, result);
     metrics_set(&result->metrics, METRIC_RANK, standing->rank);
     metrics_set(&result->metrics, METRIC_ENTRANTS, (double)tournament->field_count);
     metrics_set(&result->metrics, METRIC_POINTS_PERCENT, standing_points_percent(standing));

@@ -3,7 +3,7 @@
 
 #include <limits.h>
 
-#include "judge/kinds/duel_form.h"
+#include "judge/kinds/duel/entrant_stats.h"
 #include "judge/tournament/match.h"
 #include "validator/log/game.h"
 

@@ -211,7 +211,7 @@ static void write_row(struct strbuf *out, const struct tournament *tournament, s
 static void write_trouble(struct strbuf *out, const struct entrant *entrant)
 {
     const struct result *result = &entrant->result;
-    const struct duel_form *form = &entrant->form;
+    const struct entrant_stats *form = &entrant->form;
     const struct duel_game *game = form->first_forfeit[AGENT_PLAYER] ?: form->first_forfeit[AGENT_ADVERSARY];
     const uint32_t forfeits = form->forfeits[AGENT_PLAYER] + form->forfeits[AGENT_ADVERSARY];
     AUTO_STRBUF struct strbuf line = {0};

@@ -3,7 +3,7 @@
 
 #include <limits.h>
 
-#include "judge/kinds/duel_form.h"
+#include "judge/kinds/duel/entrant_stats.h"
 #include "judge/tournament/tournament.h"
 
 struct entrant {
@@ -11,7 +11,7 @@ struct entrant {
     struct result result;
     bool admitted, plays;
     uint32_t place; /* in `field`, if it plays: its number for pairing, standings and ratings */
-    struct duel_form form;
+    struct entrant_stats form;
 };
 
 struct listed_table {

@@ -125,7 +125,7 @@ void tournament_close(struct tournament **tournament)
         return;
     for (size_t i = 0; own->entrants && i < own->spec.count; i++) {
         result_free(&own->entrants[i].result);
-        duel_form_free(&own->entrants[i].form);
+        entrant_stats_free(&own->entrants[i].form);
     }
     for (size_t i = 0; i < 2 * own->match_count; i++)
         duel_game_free(&own->games[i]);

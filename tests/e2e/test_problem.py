@@ -162,7 +162,7 @@ def test_a_solution_near_a_limit_gets_a_warning(check):
     report = check({"big": {}}, files={"solutions/big/main.py": code}, games=2, penalties=[greedy],
                    limits={"memory_mb": 128, "moves_per_second": 1}).json
     assert report["passed"] and len(report["warnings"]) == 3, report
-    causes = ['two of "memory_mb"', "would earn 70 in place of 100", "never names speed_limit"]
+    causes = ['two of "memory_mb"', "would earn 70 in place of 100", "never uses speed_limit"]
     for cause, warning in zip(causes, report["warnings"]):
         assert cause in warning
 

@@ -3,7 +3,7 @@
  * it reads the same, the solver's answer to it is right, and a sheet does not depend on how the
  * output was cut into pieces.
  */
-#include "judge/kinds/solve_sheet.h"
+#include "judge/kinds/solve/answer_sheet.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -45,14 +45,14 @@ static void try_question(const struct tree *tree, const char *line)
 
 static void mark(const struct tree *tree, const char *bytes, size_t size, size_t piece, struct strbuf *out)
 {
-    AUTO_SHEET struct sheet sheet = {0};
+    AUTO_ANSWER_SHEET struct answer_sheet sheet = {0};
     AUTO_RESULT struct result result = {0};
-    if (!sheet_open(&sheet, tree, 1, QUESTIONS))
+    if (!answer_sheet_open(&sheet, tree, 1, QUESTIONS))
         abort();
     for (size_t at = 0; at < size; at += piece)
-        sheet_take(&sheet, bytes + at, piece < size - at ? piece : size - at, false);
-    sheet_take(&sheet, "", 0, true);
-    sheet_report(&sheet, &result);
+        answer_sheet_feed(&sheet, bytes + at, piece < size - at ? piece : size - at, false);
+    answer_sheet_feed(&sheet, "", 0, true);
+    answer_sheet_report(&sheet, &result);
     if (result.verdict == VERDICT_JE || sheet.answered > QUESTIONS)
         abort();
     result_write(out, &result, false);

@@ -1,12 +1,11 @@
 #include "judge/author/check.h"
 
-#include <limits.h>
-
 #include "judge/cli/author/commands.h"
 #include "judge/cli/command.h"
 #include "judge/cli/judging.h"
 #include "judge/cli/options.h"
 #include "judge/cli/print.h"
+#include "validator/support/path.h"
 
 static bool show_step(void *context, const char *step, double fraction)
 {
@@ -18,9 +17,7 @@ static int check(const char *operand, struct check_request request, bool json)
 {
     struct error error;
     AUTO_PROBLEM struct problem *problem = open_problem(operand, &error);
-    char path[PATH_MAX + 16];
-    snprintf(path, sizeof path, "%s/problem.json", operand);
-    if (!problem && access(path, F_OK) != 0)
+    if (!problem && access(path_join(operand, "problem.json").text, F_OK) != 0)
         return print_error(&error);
     request.folder = problem ? problem->folder : operand;
     AUTO_CHECK_REPORT struct check_report report = {0};
@@ -41,23 +38,24 @@ int command_problem_check(int argc, char **argv)
     const char *languages_file = NULL;
     bool files_only = false, no_training = false, no_sandbox = false, json = false;
     const struct option options[] = {
-        {"solution", "NAME", "grade this solution alone", .text = &request.only},
+        {"solution", "NAME", "grade only this solution", .text = &request.only},
         {"no-training", NULL, "skip what needs weights that are not in the cache yet", .flag = &no_training},
         {"files-only", NULL, "check the files and the rubric, and run nothing", .flag = &files_only},
-        {"seed", "N", "the judge's randomness; 1 by default", .seed = &seed},
+        {"seed", "N", "the seed of the judge's random numbers; 1 by default", .seed = &seed},
         LANGUAGES_OPTION(&languages_file),
-        {"no-sandbox", NULL, "run with the limits but no walls: only for your own code", .flag = &no_sandbox},
+        {"no-sandbox", NULL, "apply the limits but no isolation: only for your own code",
+         .flag = &no_sandbox},
         {"json", NULL, "print each problem's report as one line of JSON", .flag = &json},
         {0},
     };
     const struct usage usage = {
         .command = "problem check",
         .synopsis = "PROBLEM... [OPTIONS]",
-        .about = "Checks a problem's files, shows its rubric's grades over a range of results, tries its "
-                 "starters,\n"
-                 "and grades each solution against what it declares. It warns where a solution is within a "
-                 "factor\n"
-                 "of two of a limit, and where luck moves its grade by more than 3 points in 100.",
+        .about =
+            "Checks a problem's files, shows the grades that its rubric gives for a range of results,\n"
+            "tries its starters, and compares each solution's result with what its solution.json expects.\n"
+            "It warns if a solution uses over half of a limit, or if luck can change its grade by more\n"
+            "than 3 points in 100.",
         .example = "tilejudge problem check my-problem\ntilejudge problem check 2048-play --solution corner",
         .options = options,
         .min_operands = 1,

@@ -1,4 +1,3 @@
-#include <limits.h>
 
 #include "judge/author/starter.h"
 #include "judge/cli/author/commands.h"
@@ -6,6 +5,7 @@
 #include "judge/cli/locate.h"
 #include "judge/cli/options.h"
 #include "judge/cli/print.h"
+#include "validator/support/path.h"
 #include "validator/support/text.h"
 
 static bool print_problem(const struct problem *problem, int width, bool as_json)
@@ -35,14 +35,15 @@ static bool print_problem(const struct problem *problem, int width, bool as_json
 }
 
 /* A faulty problem does not hide the others. */
-static int list(const char *shelf, bool json)
+static int list(const char *directory, bool json)
 {
     AUTO_STRING_LIST struct string_list names = {0};
     struct error error;
-    if (!problem_list(shelf, &names, &error))
+    if (!problem_list(directory, &names, &error))
         return print_error(&error);
     if (!names.count)
-        return print_trouble("%s has no problems in it: a problem is a folder with a problem.json", shelf);
+        return print_trouble("%s has no problems in it: a problem is a folder with a problem.json",
+                             directory);
     size_t width = strlen("Problem");
     for (size_t i = 0; i < names.count; i++)
         width = strlen(names.item[i]) > width ? strlen(names.item[i]) : width;
@@ -50,9 +51,7 @@ static int list(const char *shelf, bool json)
         printf("%-*s  %-9s  %-12s  Title\n", (int)width, "Problem", "Kind", "Rules");
     int status = EXIT_ACCEPTED;
     for (size_t i = 0; i < names.count; i++) {
-        char path[2 * PATH_MAX];
-        snprintf(path, sizeof path, "%s/%s", shelf, names.item[i]);
-        AUTO_PROBLEM struct problem *problem = problem_load(path, &error);
+        AUTO_PROBLEM struct problem *problem = problem_load(path_join(directory, names.item[i]).text, &error);
         if (!problem)
             status = print_error(&error);
         else if (!print_problem(problem, (int)width, json))
@@ -64,11 +63,12 @@ static int list(const char *shelf, bool json)
 int command_problem_list(int argc, char **argv)
 {
     bool json = false;
-    const struct option options[] = {{"json", NULL, "print a line of JSON for each", .flag = &json}, {0}};
+    const struct option options[] = {{"json", NULL, "print a line of JSON for each problem", .flag = &json},
+                                     {0}};
     const struct usage usage = {
         .command = "problem list",
         .synopsis = "[DIR] [OPTIONS]",
-        .about = "Lists the problems in DIR, or else the shipped ones.",
+        .about = "Lists the problems in DIR. Without DIR, lists the problems that come with tilejudge.",
         .example = "tilejudge problem list",
         .options = options,
         .max_operands = 1,
@@ -80,6 +80,6 @@ int command_problem_list(int argc, char **argv)
     if (operands.count)
         return list(operands.words[0], json);
     struct error error;
-    AUTO_FREE char *shelf = locate_problems(&error);
-    return shelf ? list(shelf, json) : print_error(&error);
+    AUTO_FREE char *directory = locate_problems(&error);
+    return directory ? list(directory, json) : print_error(&error);
 }

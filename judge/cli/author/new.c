@@ -41,7 +41,7 @@ int command_problem_new(int argc, char **argv)
     const struct option options[] = {
         {"kind", "KIND", kinds.text, .text = &request.kind, .required = true},
         {"rules", "RULES", "a built-in rule set, or a JSON file", .text = &request.rules, .required = true},
-        {"title", "TEXT", "by default the folder's name", .text = &request.title},
+        {"title", "TEXT", "the problem's title; by default the folder's name", .text = &request.title},
         {"json", NULL, "list the files as one line of JSON", .flag = &request.json},
         {0},
     };
@@ -50,7 +50,8 @@ int command_problem_new(int argc, char **argv)
         .synopsis = "DIR --kind KIND --rules RULES [OPTIONS]",
         .about =
             "Writes a problem into a new or empty folder: its limits, a rubric that is fitted to the rules,\n"
-            "a statement that spells them out, and example solutions. It passes \"problem check\" as it is.",
+            "a statement that explains the rules, and example solutions. It already passes \"problem "
+            "check\".",
         .example = "tilejudge problem new first-bot --kind play --rules 2048\n"
                    "tilejudge problem new small --kind record --rules my-rules.json --title \"Small 2048\"",
         .options = options,

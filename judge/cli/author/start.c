@@ -25,8 +25,8 @@ int write_and_list(const struct bundle *bundle, const char *folder, const char *
     AUTO_STRING_LIST struct string_list command = {0};
     strbuf_printf(&text, "Wrote %s:\n", folder);
     for (size_t i = 0; i < bundle->count; i++)
-        if (*bundle->file[i].path != '.')
-            strbuf_printf(&text, "  %s\n", bundle->file[i].path);
+        if (*bundle->item[i].path != '.')
+            strbuf_printf(&text, "  %s\n", bundle->item[i].path);
     strbuf_printf(&text, "\n%s\n  tilejudge ", advice);
     while (*next)
         string_list_add(&command, *next++);
@@ -36,7 +36,7 @@ int write_and_list(const struct bundle *bundle, const char *folder, const char *
     return print_text(&clean) ? EXIT_ACCEPTED : EXIT_TROUBLE;
 }
 
-static const char *spell_language(const char *given)
+static const char *canonical_language(const char *given)
 {
     static const char *const spellings[][2] = {{"c", "c"},           {"c++", "c++"},        {"cpp", "c++"},
                                                {"python", "python"}, {"python3", "python"}, {"py", "python"}};
@@ -61,7 +61,7 @@ static int start(const char *operand, const char *folder, const char *language, 
                              strbuf_text(&series));
     }
     AUTO_BUNDLE struct bundle bundle = {0};
-    if (!starter_make(problem, language ? spell_language(language) : offered.item[0], &bundle, &error))
+    if (!starter_make(problem, language ? canonical_language(language) : offered.item[0], &bundle, &error))
         return print_error(&error);
     const char *advice = starter_is_own(problem) ? "Read " STATEMENT_FILE ". To grade your work:"
                          : problem->starter_environment
@@ -85,7 +85,7 @@ int command_start(int argc, char **argv)
         .command = "start",
         .synopsis = "PROBLEM DIR --language c|c++|python",
         .about = "Writes a small program for the problem, and its statement, into a new or empty folder.\n"
-                 "It builds and can be graded at once. The parts that are yours to write are marked TODO.",
+                 "It builds and can be graded at once. The parts that you must write are marked TODO.",
         .example = "tilejudge start 2048-play my-bot --language python\ntilejudge grade 2048-play my-bot",
         .options = options,
         .min_operands = 2,

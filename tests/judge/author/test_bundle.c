@@ -19,7 +19,7 @@ TEST(a_zip_holds_the_starter)
     archive_read_support_format_zip(reader);
     assert_int_equal(archive_read_open_memory(reader, zip.data, zip.length), ARCHIVE_OK);
     struct archive_entry *entry;
-    for (const struct bundle_file *file = bundle.file; file < bundle.file + bundle.count; file++) {
+    FOREACH_ELEMENT (file, &bundle) {
         char path[64], content[1 << 14];
         snprintf(path, sizeof path, "top/%s", file->path);
         assert_int_equal(archive_read_next_header(reader, &entry), ARCHIVE_OK);

@@ -73,12 +73,12 @@ TEST(mistakes_name_their_line)
         {"'criteria': [{'name': 'a', 'points': 1}]", "item 1 (a): the key \"max\" is missing"},
         {"'criteria': [{'name': 'a', 'point': 1, 'max': 1}]", "did you mean \"points\"?"},
         {"'criteria': [{'name': 'a', 'points': 1, 'max': 1}, {'name': 'a', 'points': 1, 'max': 1}]",
-         "item 2 (a): \"name\": an earlier line has the same name"},
+         "item 2 (a): \"name\": an earlier entry has the same name"},
         {"'criteria': [{'name': 'a', 'points': 1, 'max': 1}],"
          "'penalties': [{'name': 'b', 'when': 1, 'percent': 130}]",
          "a number from 0 to 100"},
         {"'criteria': [{'name': 'a', 'points': '0 / mean_score', 'max': 1}]", "\"a\" gives no number"},
-        {"'criteria': [{'name': 'a', 'points': '1 / mean_score', 'bonus': true}]", "endless points"},
+        {"'criteria': [{'name': 'a', 'points': '1 / mean_score', 'bonus': true}]", "infinite points"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct marks marks;

@@ -9,82 +9,82 @@
 #include <math.h>
 #include <poll.h>
 
-#include "judge/kinds/solve_sheet.h"
+#include "judge/kinds/solve/answer_sheet.h"
 #include "validator/support/format.h"
 
-struct exam {
-    struct sheet *sheet;
+struct session {
+    struct answer_sheet *sheet;
     struct box *box;
     const char *unsent;
     size_t unsent_length;
-    uint64_t room; /* for more output */
-    bool flooded;
-    int failure;                      /* an errno of the judge's own */
+    uint64_t bytes_left; /* for more output */
+    bool over_limit;
+    int failure;                      /* an errno, if the judge itself failed */
     double first_answer, last_answer; /* on the program's CPU clock */
 };
 
-static void send_questions(struct exam *exam)
+static void send_questions(struct session *session)
 {
-    const ssize_t wrote = write(box_input(exam->box), exam->unsent, exam->unsent_length);
+    const ssize_t wrote = write(box_input(session->box), session->unsent, session->unsent_length);
     if (wrote < 0 && errno != EAGAIN && errno != EINTR)
-        exam->failure = errno;
+        session->failure = errno;
     if (wrote <= 0)
         return;
-    exam->unsent += wrote;
-    exam->unsent_length -= wrote;
-    if (!exam->unsent_length)
-        box_close_input(exam->box);
+    session->unsent += wrote;
+    session->unsent_length -= wrote;
+    if (!session->unsent_length)
+        box_close_input(session->box);
 }
 
 /* False once the output has ended. */
-static bool receive_answers(struct exam *exam)
+static bool receive_answers(struct session *session)
 {
     char bytes[1 << 16];
-    const ssize_t length = read(box_output(exam->box), bytes, sizeof bytes);
+    const ssize_t length = read(box_output(session->box), bytes, sizeof bytes);
     if (length < 0) {
-        exam->failure = errno == EAGAIN || errno == EINTR ? 0 : errno;
+        session->failure = errno == EAGAIN || errno == EINTR ? 0 : errno;
         return true;
     }
-    exam->flooded = (uint64_t)length > exam->room;
-    exam->room -= exam->flooded ? exam->room : (uint64_t)length;
-    const size_t before = exam->sheet->timed;
-    const double now = box_cpu_seconds(exam->box);
-    sheet_take(exam->sheet, bytes, length, length == 0);
-    if (exam->sheet->timed > before) {
-        exam->first_answer = before ? exam->first_answer : now;
-        exam->last_answer = now;
+    session->over_limit = (uint64_t)length > session->bytes_left;
+    session->bytes_left -= session->over_limit ? session->bytes_left : (uint64_t)length;
+    const size_t before = session->sheet->timed;
+    const double now = box_cpu_seconds(session->box);
+    answer_sheet_feed(session->sheet, bytes, length, length == 0);
+    if (session->sheet->timed > before) {
+        session->first_answer = before ? session->first_answer : now;
+        session->last_answer = now;
     }
     return length > 0;
 }
 
 /* The box's own limits end the output of a program that hangs. */
-static void hold_exam(struct exam *exam)
+static void exchange_lines(struct session *session)
 {
-    for (bool open = true; open && !exam->flooded && !exam->failure;) {
-        struct pollfd events[] = {{box_output(exam->box), POLLIN, 0},
-                                  {exam->unsent_length ? box_input(exam->box) : -1, POLLOUT, 0}};
+    for (bool open = true; open && !session->over_limit && !session->failure;) {
+        struct pollfd events[] = {{box_output(session->box), POLLIN, 0},
+                                  {session->unsent_length ? box_input(session->box) : -1, POLLOUT, 0}};
         if (poll(events, COUNT_OF(events), -1) < 0 && errno != EINTR)
-            exam->failure = errno;
+            session->failure = errno;
         if (events[0].revents)
-            open = receive_answers(exam);
+            open = receive_answers(session);
         if (events[1].revents)
-            send_questions(exam);
+            send_questions(session);
     }
-    if (exam->flooded || exam->failure)
-        box_kill(exam->box);
-    box_close_input(exam->box);
+    if (session->over_limit || session->failure)
+        box_kill(session->box);
+    box_close_input(session->box);
 }
 
-static void conclude(const struct exam *exam, const struct limits *limits, struct result *result)
+static void set_result(const struct session *session, const struct limits *limits, struct result *result)
 {
-    const struct sheet *sheet = exam->sheet;
+    const struct answer_sheet *sheet = session->sheet;
     struct box_report report;
-    box_wait(exam->box, &report);
+    box_wait(session->box, &report);
     const bool ended_well = result_take_report(result, &report);
-    errno = exam->failure;
-    if (exam->failure) {
+    errno = session->failure;
+    if (session->failure) {
         result_set_errno(result, "The judge lost its pipes to the program");
-    } else if (exam->flooded && report.verdict < BOX_OLE) {
+    } else if (session->over_limit && report.verdict < BOX_OLE) {
         result_set_verdict(
             result, VERDICT_OLE,
             "The program printed more than %s MB. Print one line for each question, and stop at "
@@ -92,11 +92,12 @@ static void conclude(const struct exam *exam, const struct limits *limits, struc
             format_number(limits->output_mb).text);
     } else if (ended_well) {
         if (sheet->answered) {
-            metrics_set(&result->metrics, METRIC_TREE_SECONDS, exam->first_answer);
+            metrics_set(&result->metrics, METRIC_TREE_SECONDS, session->first_answer);
             metrics_set(&result->metrics, METRIC_MS_PER_QUESTION,
-                        1000 * fmax(exam->last_answer - exam->first_answer, 0) / (double)sheet->answered);
+                        1000 * fmax(session->last_answer - session->first_answer, 0) /
+                            (double)sheet->answered);
         }
-        sheet_report(sheet, result);
+        answer_sheet_report(sheet, result);
     } else if (report.verdict != BOX_JE) {
         strbuf_printf(
             &result->message, " It had answered %zu of the %zu questions%s.", sheet->answered, sheet->count,
@@ -104,7 +105,7 @@ static void conclude(const struct exam *exam, const struct limits *limits, struc
     }
 }
 
-static void examine(const struct program *program, struct sheet *sheet, struct result *result)
+static void ask_questions(const struct program *program, struct answer_sheet *sheet, struct result *result)
 {
     AUTO_STRBUF struct strbuf text = {0};
     for (size_t i = 0; i < sheet->count; i++) {
@@ -121,13 +122,13 @@ static void examine(const struct program *program, struct sheet *sheet, struct r
         result_take_report(result, &failure);
         return;
     }
-    struct exam exam = {.sheet = sheet,
-                        .box = box,
-                        .unsent = text.data,
-                        .unsent_length = text.length,
-                        .room = (uint64_t)(program->limits->output_mb * BOX_MB)};
-    hold_exam(&exam);
-    conclude(&exam, program->limits, result);
+    struct session session = {.sheet = sheet,
+                              .box = box,
+                              .unsent = text.data,
+                              .unsent_length = text.length,
+                              .bytes_left = (uint64_t)(program->limits->output_mb * BOX_MB)};
+    exchange_lines(&session);
+    set_result(&session, program->limits, result);
 }
 
 static void run_solve(const struct grading *grading, const struct program *program, struct result *result)
@@ -135,14 +136,14 @@ static void run_solve(const struct grading *grading, const struct program *progr
     struct error error;
     grading_progress(grading, "Solving the game", 0.3);
     AUTO_TREE struct tree *tree = tree_solve(grading->problem->rules, &error);
-    AUTO_SHEET struct sheet sheet = {0};
+    AUTO_ANSWER_SHEET struct answer_sheet sheet = {0};
     if (!tree) {
         result_set_verdict(result, VERDICT_JE, "The judge %s.", error.message);
-    } else if (!sheet_open(&sheet, tree, result->seed, grading_games(grading))) {
+    } else if (!answer_sheet_open(&sheet, tree, result->seed, grading_games(grading))) {
         (void)result_no_memory(result);
     } else {
         grading_progress(grading, "Asking questions", 0.5);
-        examine(program, &sheet, result);
+        ask_questions(program, &sheet, result);
     }
 }
 

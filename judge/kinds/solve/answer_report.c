@@ -1,5 +1,5 @@
 /* A marked answer sheet, as a result. */
-#include "judge/kinds/solve_sheet.h"
+#include "judge/kinds/solve/answer_sheet.h"
 
 #include "validator/support/text.h"
 
@@ -44,7 +44,7 @@ static const struct {
     {"states", "States"}, {"afterstates", "Afterstates"}, {"ends", "Ends"}, {"unreachable", "Unreachable"}};
 
 struct marking {
-    const struct sheet *sheet;
+    const struct answer_sheet *sheet;
     enum reckoning reckoning;
     size_t asked[TOPICS], solved[TOPICS];
     size_t by_cause[CAUSES]; /* [FLAW_NONE] are the right ones */
@@ -54,7 +54,7 @@ struct marking {
 /*
  * The one under which more answers are right. Where that does not decide, the one that they come nearer to.
  */
-static enum reckoning choose_reckoning(const struct sheet *sheet)
+static enum reckoning choose_reckoning(const struct answer_sheet *sheet)
 {
     int64_t more_right = 0, nearer = 0;
     for (const struct reply *reply = sheet->replies; reply < sheet->replies + sheet->count; reply++) {
@@ -75,7 +75,7 @@ static int find_cause(const struct reply *reply, enum reckoning reckoning)
 static void list_wrong(const struct marking *marking, size_t index, int cause, cJSON *list,
                        struct result *result)
 {
-    const struct sheet *sheet = marking->sheet;
+    const struct answer_sheet *sheet = marking->sheet;
     AUTO_STRBUF struct strbuf question = {0}, right = {0};
     question_write(&question, sheet->tree->rules, &sheet->questions[index]);
     truth_write_all(&right, sheet->tree, &sheet->questions[index], marking->reckoning, ALTERNATIVES);
@@ -99,7 +99,7 @@ static void list_wrong(const struct marking *marking, size_t index, int cause, c
 
 static void mark(struct marking *marking, cJSON *list, struct result *result)
 {
-    const struct sheet *sheet = marking->sheet;
+    const struct answer_sheet *sheet = marking->sheet;
     for (size_t i = 0; i < sheet->count; i++) {
         const enum topic topic = quiz_topic(sheet->tree, &sheet->questions[i]);
         const int cause = find_cause(&sheet->replies[i], marking->reckoning);
@@ -155,7 +155,7 @@ static void add_findings(const struct marking *marking, cJSON *wrong, cJSON *fin
         cJSON_Delete(wrong);
 }
 
-static void explain_silence(const struct sheet *sheet, struct result *result)
+static void explain_no_answers(const struct answer_sheet *sheet, struct result *result)
 {
     AUTO_STRBUF struct strbuf question = {0}, answer = {0};
     question_write(&question, sheet->tree->rules, sheet->questions);
@@ -168,7 +168,7 @@ static void explain_silence(const struct sheet *sheet, struct result *result)
         strbuf_text(&question), echo ? strbuf_text(&question) : "", echo ? " " : "", strbuf_text(&answer));
 }
 
-void sheet_report(const struct sheet *sheet, struct result *result)
+void answer_sheet_report(const struct answer_sheet *sheet, struct result *result)
 {
     if (sheet->texts.failed) {
         (void)result_no_memory(result);
@@ -182,15 +182,16 @@ void sheet_report(const struct sheet *sheet, struct result *result)
     metrics_set(&result->metrics, METRIC_SOLVED_PERCENT, 100.0 * (double)solved / (double)sheet->count);
     write_summary(&marking, result);
     if (sheet->surplus)
-        string_list_printf(&result->warnings,
-                           "%zu answer%s came after the last question or doubled another, and did not count.",
-                           sheet->surplus, text_plural(sheet->surplus));
+        string_list_printf(
+            &result->warnings,
+            "%zu answer%s came after the last question or repeated another answer, and did not count.",
+            sheet->surplus, text_plural(sheet->surplus));
     if (sheet->skipped && sheet->answered < sheet->count)
         string_list_printf(&result->warnings,
                            "Skipped %zu line%s not in the form of an answer. The last is \"%s\".",
                            sheet->skipped, text_plural(sheet->skipped), strbuf_text(&sheet->last_skipped));
     if (!sheet->answered)
-        explain_silence(sheet, result);
+        explain_no_answers(sheet, result);
     else if (!solved)
         result_set_verdict(result, VERDICT_WA, "None of the program's answers is right.");
 }

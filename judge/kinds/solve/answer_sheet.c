@@ -1,12 +1,12 @@
-#include "judge/kinds/solve_sheet.h"
+#include "judge/kinds/solve/answer_sheet.h"
 
 enum {
-    REACH = 100, /* how far from its place an answer that repeats its question may be */
+    SEARCH_DISTANCE = 100, /* how far from its place an answer that repeats its question may be */
     TITLE_LIMIT = 100,
     QUOTE_LIMIT = 160,
 };
 
-bool sheet_open(struct sheet *sheet, const struct tree *tree, uint64_t seed, size_t count)
+bool answer_sheet_open(struct answer_sheet *sheet, const struct tree *tree, uint64_t seed, size_t count)
 {
     sheet->tree = tree;
     sheet->count = count;
@@ -15,7 +15,7 @@ bool sheet_open(struct sheet *sheet, const struct tree *tree, uint64_t seed, siz
     return sheet->questions && sheet->replies;
 }
 
-void sheet_close(struct sheet *sheet)
+void answer_sheet_close(struct answer_sheet *sheet)
 {
     free(sheet->questions);
     free(sheet->replies);
@@ -24,7 +24,7 @@ void sheet_close(struct sheet *sheet)
     strbuf_free(&sheet->kept);
 }
 
-static bool was_asked(const struct sheet *sheet, size_t place, const struct question *question)
+static bool was_asked(const struct answer_sheet *sheet, size_t place, const struct question *question)
 {
     return place < sheet->count && question_equal(&sheet->questions[place], question);
 }
@@ -34,10 +34,10 @@ static bool was_asked(const struct sheet *sheet, size_t place, const struct ques
  * that follows: the nearest that is still open, or else one that is taken. SIZE_MAX if it was not asked
  * there.
  */
-static size_t seek_question(const struct sheet *sheet, const struct question *question)
+static size_t find_question(const struct answer_sheet *sheet, const struct question *question)
 {
     size_t taken = SIZE_MAX;
-    for (size_t distance = 0; distance <= REACH; distance++) {
+    for (size_t distance = 0; distance <= SEARCH_DISTANCE; distance++) {
         const size_t places[] = {sheet->next + distance, sheet->next - distance};
         for (size_t i = 0; i < COUNT_OF(places); i++) {
             if (!was_asked(sheet, places[i], question))
@@ -50,9 +50,9 @@ static size_t seek_question(const struct sheet *sheet, const struct question *qu
     return taken;
 }
 
-static void take_answer(struct sheet *sheet, const char *line, const struct answer *answer)
+static void take_answer(struct answer_sheet *sheet, const char *line, const struct answer *answer)
 {
-    const size_t found = answer->echoes ? seek_question(sheet, &answer->question) : SIZE_MAX;
+    const size_t found = answer->echoes ? find_question(sheet, &answer->question) : SIZE_MAX;
     const bool quoted = found != SIZE_MAX, misquoted = answer->echoes && !quoted;
     const size_t place = quoted ? found : sheet->next;
     if (place == sheet->count || sheet->replies[place].quoted) {
@@ -79,7 +79,7 @@ static void take_answer(struct sheet *sheet, const char *line, const struct answ
  * A first line such as "= My solver" may be a title or a wrong answer. Only the number of lines tells, so
  * after one of them the answers are kept, to be marked again if there are too many.
  */
-static void keep_line(struct sheet *sheet, const char *line, const struct answer *answer)
+static void keep_line(struct answer_sheet *sheet, const char *line, const struct answer *answer)
 {
     if (sheet->lines++ == sheet->titles && sheet->titles < TITLE_LIMIT && !answer->echoes && !answer->count)
         sheet->titles++;
@@ -89,7 +89,7 @@ static void keep_line(struct sheet *sheet, const char *line, const struct answer
     }
 }
 
-static void drop_titles(struct sheet *sheet)
+static void drop_titles(struct answer_sheet *sheet)
 {
     if (!sheet->titles || sheet->lines <= sheet->count)
         return;
@@ -110,7 +110,7 @@ static void drop_titles(struct sheet *sheet)
     sheet->titles = 0;
 }
 
-static void take_line(struct sheet *sheet, const char *line)
+static void take_line(struct answer_sheet *sheet, const char *line)
 {
     struct answer answer;
     if (answer_parse(sheet->tree->rules, line, &answer)) {
@@ -124,7 +124,7 @@ static void take_line(struct sheet *sheet, const char *line)
     }
 }
 
-void sheet_take(struct sheet *sheet, const char *bytes, size_t length, bool last)
+void answer_sheet_feed(struct answer_sheet *sheet, const char *bytes, size_t length, bool last)
 {
     while (line_cutter_next(&sheet->cutter, &bytes, &length, last))
         take_line(sheet, sheet->cutter.line);

@@ -12,13 +12,13 @@ struct reply {
     size_t text;              /* where its line starts in the sheet's `texts` */
 };
 
-struct sheet {
+struct answer_sheet {
     const struct tree *tree;
     size_t count;
     struct question *questions;
     struct reply *replies;
     size_t next;        /* the question that the next answer is for */
-    size_t answered;    /* under `next` if some were passed over */
+    size_t answered;    /* under `next` if some were skipped */
     size_t surplus;     /* answers after the last, and second answers to one question */
     size_t skipped;     /* lines that are no answer, blank ones aside */
     size_t lines;       /* in the form of an answer */
@@ -30,14 +30,14 @@ struct sheet {
     struct line_cutter cutter;
 };
 
-#define AUTO_SHEET AUTO(sheet_close)
+#define AUTO_ANSWER_SHEET AUTO(answer_sheet_close)
 
-/* Draws the questions into a zeroed sheet. False if memory ran out. Call sheet_close either way. */
-bool sheet_open(struct sheet *sheet, const struct tree *tree, uint64_t seed, size_t count);
-void sheet_close(struct sheet *sheet);
+/* Draws the questions into a zeroed sheet. False if memory ran out. Call answer_sheet_close either way. */
+bool answer_sheet_open(struct answer_sheet *sheet, const struct tree *tree, uint64_t seed, size_t count);
+void answer_sheet_close(struct answer_sheet *sheet);
 
 /* Takes the program's output in pieces of any size. Call it with `last` once the output has ended. */
-void sheet_take(struct sheet *sheet, const char *bytes, size_t length, bool last);
+void answer_sheet_feed(struct answer_sheet *sheet, const char *bytes, size_t length, bool last);
 
 /* Sets solved_percent, the summary, the wrong answers and the findings; or WA, if no answer is right. */
-void sheet_report(const struct sheet *sheet, struct result *result);
+void answer_sheet_report(const struct answer_sheet *sheet, struct result *result);

@@ -1,49 +1,49 @@
-#include "judge/kinds/duel_form.h"
+#include "judge/kinds/duel/entrant_stats.h"
 
 #include <inttypes.h>
 #include <math.h>
 
 #include "validator/support/text.h"
 
-void duel_form_add(struct duel_form *form, const struct duel_game *game, enum agent_role role)
+void entrant_stats_add(struct entrant_stats *stats, const struct duel_game *game, enum agent_role role)
 {
-    form->moves += duel_moves(game, role);
-    form->cpu_seconds += game->cpu_seconds[role];
-    form->peak_memory_mb = fmax(form->peak_memory_mb, game->peak_memory_mb[role]);
+    stats->moves += duel_moves(game, role);
+    stats->cpu_seconds += game->cpu_seconds[role];
+    stats->peak_memory_mb = fmax(stats->peak_memory_mb, game->peak_memory_mb[role]);
     if (game->verdict == VERDICT_AC) {
-        form->finished[role]++;
+        stats->finished[role]++;
         if (role == AGENT_PLAYER)
-            tally_add(&form->tally, &game->outcome);
+            tally_add(&stats->tally, &game->outcome);
         else
-            summary_add(&form->conceded, &game->outcome);
+            summary_add(&stats->conceded, &game->outcome);
     } else if (game->forfeiter == role) {
-        const struct duel_game **first = &form->first_forfeit[role];
-        form->forfeits[role]++;
+        const struct duel_game **first = &stats->first_forfeit[role];
+        stats->forfeits[role]++;
         if (!*first || (game->details && !(*first)->details))
             *first = game;
         struct game_outcome outcome = game->outcome;
         outcome.score = 0;
         if (role == AGENT_PLAYER)
-            tally_add(&form->tally, &outcome);
+            tally_add(&stats->tally, &outcome);
     }
 }
 
-void duel_form_free(struct duel_form *form)
+void entrant_stats_free(struct entrant_stats *stats)
 {
-    tally_free(&form->tally);
+    tally_free(&stats->tally);
 }
 
-static void report_forfeits(const struct duel_form *form, enum agent_role role, struct result *result)
+static void report_forfeits(const struct entrant_stats *stats, enum agent_role role, struct result *result)
 {
-    const struct duel_game *game = form->first_forfeit[role];
-    const uint32_t count = form->forfeits[role];
-    if (!game && !form->finished[role] && result->verdict == VERDICT_AC)
+    const struct duel_game *game = stats->first_forfeit[role];
+    const uint32_t count = stats->forfeits[role];
+    if (!game && !stats->finished[role] && result->verdict == VERDICT_AC)
         string_list_printf(&result->warnings,
-                           "It is untried as the %s, where its opponents forfeited every game.",
+                           "It was not tested as the %s, because its opponents forfeited every game.",
                            duel_role_names[role]);
     if (!game)
         return;
-    const bool fatal = !form->finished[role] && result->verdict == VERDICT_AC;
+    const bool fatal = !stats->finished[role] && result->verdict == VERDICT_AC;
     if (game->details && (fatal || !result->details.length)) {
         strbuf_free(&result->details);
         strbuf_add_text(&result->details, game->details);
@@ -57,22 +57,22 @@ static void report_forfeits(const struct duel_form *form, enum agent_role role, 
                            verdict_names[game->verdict], game->reason ?: "");
 }
 
-void duel_form_report(struct duel_form *form, const struct rules *rules, struct result *result)
+void entrant_stats_report(struct entrant_stats *stats, const struct rules *rules, struct result *result)
 {
-    metrics_set(&result->metrics, METRIC_CPU_SECONDS, form->cpu_seconds);
-    if (form->peak_memory_mb)
-        metrics_set(&result->metrics, METRIC_PEAK_MEMORY_MB, form->peak_memory_mb);
-    if (form->moves)
+    metrics_set(&result->metrics, METRIC_CPU_SECONDS, stats->cpu_seconds);
+    if (stats->peak_memory_mb)
+        metrics_set(&result->metrics, METRIC_PEAK_MEMORY_MB, stats->peak_memory_mb);
+    if (stats->moves)
         metrics_set(&result->metrics, METRIC_MOVES_PER_SECOND,
-                    (double)form->moves / fmax(form->cpu_seconds, 1e-6));
-    if (form->tally.summary.games && !result_take_games(result, rules, &form->tally))
+                    (double)stats->moves / fmax(stats->cpu_seconds, 1e-6));
+    if (stats->tally.summary.games && !result_take_games(result, rules, &stats->tally))
         return;
     cJSON *findings = result_findings(result), *forfeits = cJSON_AddObjectToObject(findings, "forfeits");
     json_add_rounded(findings, "mean_conceded",
-                     form->conceded.games ? summary_mean_score(&form->conceded) : NAN, 2);
+                     stats->conceded.games ? summary_mean_score(&stats->conceded) : NAN, 2);
     for (int role = 0; role < DUEL_ROLES; role++) {
-        cJSON_AddNumberToObject(forfeits, duel_role_names[role], form->forfeits[role]);
-        report_forfeits(form, role, result);
+        cJSON_AddNumberToObject(forfeits, duel_role_names[role], stats->forfeits[role]);
+        report_forfeits(stats, role, result);
     }
 }
 

@@ -1,9 +1,9 @@
 /* The `duel` kind, graded alone: the submission plays matches against built-in agents, who take turns. */
-#include "judge/kinds/duel_form.h"
+#include "judge/kinds/duel/entrant_stats.h"
 #include "judge/kinds/refereed.h"
 #include "judge/referee/duel_session.h"
 
-#define FIRST_FRACTION 0.2 /* of the whole road; unpacking and building come before */
+#define PROGRESS_AT_START 0.2 /* unpacking and building come before the games */
 
 enum {
     SUBMISSION = 0 /* as an entrant; the opponents follow */
@@ -31,7 +31,7 @@ static void duel_free(struct duel *duel)
     string_list_free(&duel->specs);
 }
 
-static bool gather_opponents(struct duel *duel)
+static bool load_opponents(struct duel *duel)
 {
     static const struct limits none = {0};
     const struct problem *problem = duel->grading->problem;
@@ -64,7 +64,7 @@ static bool plan_games(struct duel *duel)
     return duel->game && duel->list;
 }
 
-static bool keep_game(void *context, struct duel_game *game, const struct strbuf *log, struct error *error)
+static bool save_game(void *context, struct duel_game *game, const struct strbuf *log, struct error *error)
 {
     (void)game;
     struct duel *duel = context;
@@ -72,7 +72,7 @@ static bool keep_game(void *context, struct duel_game *game, const struct strbuf
     const size_t done = ++duel->finished;
     if (done * 100 / duel->games > (done - 1) * 100 / duel->games)
         grading_progress(duel->grading, "Playing",
-                         FIRST_FRACTION + (1 - FIRST_FRACTION) * (double)done / (double)duel->games);
+                         PROGRESS_AT_START + (1 - PROGRESS_AT_START) * (double)done / (double)duel->games);
     if (!result->games)
         result->games = scratch_file();
     return (result->games && fwrite(log->data, log->length, 1, result->games) == 1 &&
@@ -92,16 +92,16 @@ static void keep_run(void *context, uint32_t entrant, const struct result *run)
 /* Adds a line of the summary and of the findings. Returns the points that the submission took. */
 static double report_opponent(const struct duel *duel, size_t opponent, cJSON *json, size_t *matches)
 {
-    AUTO(duel_form_free) struct duel_form form = {0};
+    AUTO(entrant_stats_free) struct entrant_stats stats = {0};
     unsigned outcomes[3] = {0}; /* by half points */
     for (size_t i = 2 * opponent; i < duel->games; i += 2 * duel->opponents) {
         outcomes[(int)(2 * duel_points(&duel->game[i], &duel->game[i + 1]))]++;
-        duel_form_add(&form, &duel->game[i], AGENT_PLAYER);
-        duel_form_add(&form, &duel->game[i + 1], AGENT_ADVERSARY);
+        entrant_stats_add(&stats, &duel->game[i], AGENT_PLAYER);
+        entrant_stats_add(&stats, &duel->game[i + 1], AGENT_ADVERSARY);
     }
     const char *name = duel->duelists[1 + opponent].name;
-    const double scored = summary_mean_score(&form.tally.summary),
-                 conceded = summary_mean_score(&form.conceded);
+    const double scored = summary_mean_score(&stats.tally.summary),
+                 conceded = summary_mean_score(&stats.conceded);
     json_add_text(json, "name", name);
     cJSON_AddNumberToObject(json, "wins", outcomes[2]);
     cJSON_AddNumberToObject(json, "draws", outcomes[1]);
@@ -118,10 +118,10 @@ static double report_opponent(const struct duel *duel, size_t opponent, cJSON *j
 static void report(const struct duel *duel)
 {
     struct result *result = duel->result;
-    AUTO(duel_form_free) struct duel_form form = {0};
+    AUTO(entrant_stats_free) struct entrant_stats stats = {0};
     for (size_t i = 0; i < duel->games; i++)
-        duel_form_add(&form, &duel->game[i], i % 2 ? AGENT_ADVERSARY : AGENT_PLAYER);
-    duel_form_report(&form, duel->grading->problem->rules, result);
+        entrant_stats_add(&stats, &duel->game[i], i % 2 ? AGENT_ADVERSARY : AGENT_PLAYER);
+    entrant_stats_report(&stats, duel->grading->problem->rules, result);
     if (result->verdict != VERDICT_AC) {
         strbuf_free(&result->summary);
         return;
@@ -145,7 +145,7 @@ static void report(const struct duel *duel)
 static void run_duel(const struct grading *grading, const struct program *program, struct result *result)
 {
     AUTO(duel_free) struct duel duel = {grading, result, .duelists = {{"submission", program}}};
-    if (!gather_opponents(&duel) || !plan_games(&duel)) {
+    if (!load_opponents(&duel) || !plan_games(&duel)) {
         (void)result_no_memory(result);
         return;
     }
@@ -155,11 +155,11 @@ static void run_duel(const struct grading *grading, const struct program *progra
                                        .games = duel.list,
                                        .count = duel.games,
                                        .threads = grading->threads,
-                                       .finished = keep_game,
+                                       .finished = save_game,
                                        .dismissed = keep_run,
                                        .context = &duel};
     struct error error;
-    grading_progress(grading, "Playing", FIRST_FRACTION);
+    grading_progress(grading, "Playing", PROGRESS_AT_START);
     if (duel_session_play(&table, &error))
         report(&duel);
     else
