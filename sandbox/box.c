@@ -16,12 +16,12 @@ static void *watcher_main(void *argument)
     box->started = start_box(box);
     if (!box->started)
         start_undo(box);
-    sem_post(&box->settled);
+    sem_post(&box->start_done);
     if (!box->started)
         return NULL;
     watch_box(box);
-    waitpid(box->keeper, NULL, __WALL);
-    box->keeper = 0;
+    waitpid(box->init_pid, NULL, __WALL);
+    box->init_pid = 0;
     eventfd_write(box->ended, 1);
     return NULL;
 }
@@ -44,7 +44,7 @@ static bool start_watcher(struct box *box)
 static void release(struct box *box)
 {
     fd_close(&box->ended);
-    sem_destroy(&box->settled);
+    sem_destroy(&box->start_done);
     free(box);
 }
 
@@ -58,17 +58,18 @@ struct box *box_open(const struct box_spec *spec, bool relays_errors, struct box
     *box =
         (struct box){.spec = spec, .relays_errors = relays_errors, .meter.lock = PTHREAD_MUTEX_INITIALIZER};
     box->channel = box->work = box->input = box->input_reader = box->output = -1;
-    box->errors.fd = box->broker.listener = -1;
-    sem_init(&box->settled, 0, 0);
+    box->errors.fd = box->notify.listener = -1;
+    sem_init(&box->start_done, 0, 0);
     box->ended = eventfd(0, EFD_CLOEXEC);
     if ((box->ended >= 0 || failure_errno(&box->error, "cannot make a descriptor")) && start_watcher(box)) {
-        while (sem_wait(&box->settled) != 0)
+        while (sem_wait(&box->start_done) != 0)
             continue;
         if (box->started)
             return box;
         pthread_join(box->watcher, NULL);
     }
     report_failure(box->error.message, failure);
+    failure->filter_failed = box->filter_failed;
     release(box);
     return NULL;
 }

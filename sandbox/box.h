@@ -30,10 +30,10 @@ struct box_error {
 /* ---- What to run ---- */
 
 enum box_tier {
-    BOX_TIER_BEST,       /* only in a spec: the first of the next two that stands here, never BOX_TIER_NONE */
+    BOX_TIER_BEST,       /* only in a spec: the first of the next two that works, never BOX_TIER_NONE */
     BOX_TIER_NAMESPACES, /* namespaces and seccomp */
     BOX_TIER_LANDLOCK,   /* Landlock and seccomp */
-    BOX_TIER_NONE,       /* --no-sandbox: a private working folder and the limits, but no walls */
+    BOX_TIER_NONE,       /* --no-sandbox: a private working folder and the limits, but no isolation */
 };
 
 enum box_purpose {
@@ -113,14 +113,16 @@ enum {
 struct box_report {
     enum box_verdict verdict;
     enum box_limit limit; /* the one that was hit */
-    enum box_tier tier;   /* BOX_TIER_BEST if no box stood */
+    enum box_tier tier;   /* BOX_TIER_BEST if no box could be set up */
     enum box_backend backend;
     double cpu_seconds, wall_seconds;
     uint64_t peak_memory_bytes;
+    bool not_started; /* the command could not be executed: it is missing, or is not a program */
     int exit_code;    /* -1 if it did not exit by itself; 127 or 126 if the command could not be started */
     int signal;       /* that ended it, or 0 */
     bool killed;      /* box_kill ended it, which is no fault: the verdict is BOX_OK unless another applies */
-    char syscall[48]; /* the refused call, or "" */
+    bool filter_failed; /* with BOX_JE: this machine could not load the seccomp filter */
+    char syscall[48];   /* the refused call, or "" */
     char message[1024]; /* whole sentences that a student can act on; for BOX_JE, the cause and the fix */
     char error_tail[BOX_TAIL_SIZE + 1]; /* the end of standard error, raw, and a NUL: clean it to show it */
     size_t error_tail_length;
@@ -144,13 +146,13 @@ struct box_streams {
 
 /*
  * Runs the command to its end and always fills the report. With NULL for `streams` there is no input and the
- * output is dropped. Returns the box, to take files from and to close, or NULL (and BOX_JE) if none stood.
+ * output is dropped. Returns the box, to take files from and to close, or NULL (and BOX_JE) if setup failed.
  */
 struct box *box_run(const struct box_spec *spec, struct box_streams *streams, struct box_report *report);
 
 /* ---- Interactive ---- */
 
-/* Starts the command. If no box stands, returns NULL and fills `failure` with a BOX_JE report. */
+/* Starts the command. If no box can be set up, returns NULL and fills `failure` with a BOX_JE report. */
 struct box *box_start(const struct box_spec *spec, struct box_report *failure);
 
 /*
@@ -214,7 +216,7 @@ enum {
 
 struct box_probe {
     struct box_check checks[BOX_CHECK_COUNT];
-    bool usable; /* some tier stands; the next two say what BOX_TIER_BEST gets */
+    bool usable; /* some tier works; the next two say what BOX_TIER_BEST gets */
     enum box_tier tier;
     enum box_backend backend;
 };

@@ -6,6 +6,7 @@
 #include "judge/agents/series.h"
 #include "validator/support/cleanup.h"
 #include "validator/support/thread_pool.h"
+#include "validator/support/vec.h"
 
 enum {
     LANES = 4,       /* games that a thread plays at once. Part of what a seed means. */
@@ -25,8 +26,7 @@ struct lane {
     struct position position;
     struct slides slides;
     struct environment environment;
-    struct step *path;
-    size_t length, capacity;
+    VEC(struct step) path;
 };
 
 struct worker {
@@ -64,13 +64,13 @@ static float target_of(const struct method *method, const struct lane *lane, siz
 {
     size_t next = at + method->steps;
     float rest = 0;
-    if (next < lane->length)
-        rest = lane->path[next].reward + lane->path[next].value;
+    if (next < lane->path.count)
+        rest = lane->path.item[next].reward + lane->path.item[next].value;
     else
-        next = lane->length;
+        next = lane->path.count;
     while (--next > at)
-        rest =
-            lane->path[next].reward + (1 - method->lambda) * lane->path[next].value + method->lambda * rest;
+        rest = lane->path.item[next].reward + (1 - method->lambda) * lane->path.item[next].value +
+               method->lambda * rest;
     return rest;
 }
 
@@ -102,7 +102,7 @@ static void select_step(const struct network *network, const struct step *step, 
 static void learn_step(const struct trainer *trainer, const struct lane *lane, size_t at)
 {
     struct selection selection;
-    select_step(trainer->network, &lane->path[at], &selection);
+    select_step(trainer->network, &lane->path.item[at], &selection);
     adjust(trainer, &selection, target_of(&trainer->method, lane, at));
 }
 
@@ -110,14 +110,14 @@ static void learn_backward(const struct trainer *trainer, struct lane *lane)
 {
     const struct network *network = trainer->network;
     struct selection ring[FETCH_AHEAD];
-    size_t fetched = lane->length;
-    for (size_t at = lane->length; at--;) {
+    size_t fetched = lane->path.count;
+    for (size_t at = lane->path.count; at--;) {
         while (fetched && fetched + FETCH_AHEAD > at + 1) {
             fetched--;
-            select_step(network, &lane->path[fetched], &ring[fetched % FETCH_AHEAD]);
+            select_step(network, &lane->path.item[fetched], &ring[fetched % FETCH_AHEAD]);
         }
         adjust(trainer, &ring[at % FETCH_AHEAD], target_of(&trainer->method, lane, at));
-        lane->path[at].value = network_sum(network, &ring[at % FETCH_AHEAD]);
+        lane->path.item[at].value = network_sum(network, &ring[at % FETCH_AHEAD]);
     }
 }
 
@@ -125,8 +125,8 @@ static void end_game(struct worker *worker, struct lane *lane)
 {
     const struct method *method = &worker->trainer->method;
     if (method->forward) {
-        for (size_t at = lane->length > method->steps ? lane->length - method->steps : 0; at < lane->length;
-             at++)
+        for (size_t at = lane->path.count > method->steps ? lane->path.count - method->steps : 0;
+             at < lane->path.count; at++)
             learn_step(worker->trainer, lane, at);
     } else {
         learn_backward(worker->trainer, lane);
@@ -146,7 +146,7 @@ static bool reach_turn(struct worker *worker, struct lane *lane)
                 return false;
             lane->position = position_start(rules);
             lane->environment = environment_start(worker->trainer->method.seed, game);
-            lane->length = 0;
+            lane->path.count = 0;
         }
         while (position_tile_is_due(&lane->position)) {
             const struct placement drawn = environment_draw(&lane->environment, rules, &lane->position);
@@ -161,20 +161,15 @@ static bool reach_turn(struct worker *worker, struct lane *lane)
 
 static bool make_slide(const struct worker *worker, struct lane *lane, enum direction choice, float value)
 {
-    if (lane->length == lane->capacity) {
-        struct step *path = reallocarray(lane->path, 2 * lane->capacity + 1024, sizeof *path);
-        if (!path)
-            return false;
-        lane->path = path;
-        lane->capacity = 2 * lane->capacity + 1024;
-    }
+    if (!vec_reserve(&lane->path, 1))
+        return false;
     const struct board *after = &lane->slides.after[choice];
     const uint32_t reward = lane->slides.reward[choice];
-    lane->path[lane->length++] = (struct step){*after, (float)reward, value, lane->position.hint};
+    lane->path.item[lane->path.count++] = (struct step){*after, (float)reward, value, lane->position.hint};
     position_slide(worker->rules, &lane->position, choice, after, reward);
     const struct method *method = &worker->trainer->method;
-    if (method->forward && lane->length > method->steps)
-        learn_step(worker->trainer, lane, lane->length - 1 - method->steps);
+    if (method->forward && lane->path.count > method->steps)
+        learn_step(worker->trainer, lane, lane->path.count - 1 - method->steps);
     return true;
 }
 
@@ -197,7 +192,7 @@ static void work(void *workers, int thread)
             worker->out_of_memory |= !make_slide(worker, busy[i], turns[i].choice, values[i]);
     }
     for (int i = 0; i < LANES; i++)
-        free(lanes[i].path);
+        vec_free(&lanes[i].path);
 }
 
 /*

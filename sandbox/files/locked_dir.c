@@ -26,27 +26,28 @@ static int lock_folder(int parent, const char *name)
     return status.st_uid == geteuid() ? fd_take(&fd) : -1;
 }
 
-static bool is_claim_name(const char *name)
+static bool is_locked_dir_name(const char *name)
 {
     const size_t length = strlen(PREFIX);
     return strncmp(name, PREFIX, length) == 0 && strspn(name + length, "0123456789abcdef") == RANDOM_DIGITS &&
            !name[length + RANDOM_DIGITS];
 }
 
-static void sweep(const char *parent, claim_remover *remove)
+static void sweep(const char *parent, locked_dir_remover *remove)
 {
     DIR *listing = opendir(parent);
     if (!listing)
         return;
     for (const struct dirent *entry; (entry = readdir(listing));) {
-        SCOPED_FD int stale = is_claim_name(entry->d_name) ? lock_folder(dirfd(listing), entry->d_name) : -1;
+        SCOPED_FD int stale =
+            is_locked_dir_name(entry->d_name) ? lock_folder(dirfd(listing), entry->d_name) : -1;
         if (stale >= 0)
             remove(dirfd(listing), entry->d_name);
     }
     closedir(listing);
 }
 
-bool claim_make(struct claim *claim, const char *parent, mode_t mode, claim_remover *remove)
+bool locked_dir_make(struct locked_dir *dir, const char *parent, mode_t mode, locked_dir_remover *remove)
 {
     SCOPED_FD int folder = open(parent, O_PATH | O_DIRECTORY | O_CLOEXEC);
     if (folder < 0 || faccessat(folder, ".", W_OK, 0) != 0)
@@ -57,19 +58,19 @@ bool claim_make(struct claim *claim, const char *parent, mode_t mode, claim_remo
         uint64_t random;
         if (getrandom(&random, sizeof random, GRND_INSECURE) != sizeof random)
             return false;
-        snprintf(claim->name, sizeof claim->name, PREFIX "%0*" PRIx64, RANDOM_DIGITS, random);
-        if (mkdirat(folder, claim->name, mode) != 0)
+        snprintf(dir->name, sizeof dir->name, PREFIX "%0*" PRIx64, RANDOM_DIGITS, random);
+        if (mkdirat(folder, dir->name, mode) != 0)
             return false;
-        claim->fd = lock_folder(folder, claim->name);
-        if (claim->fd >= 0) {
-            fchmod(claim->fd, mode);
-            claim->parent = fd_take(&folder);
-            claim->remove = remove;
+        dir->fd = lock_folder(folder, dir->name);
+        if (dir->fd >= 0) {
+            fchmod(dir->fd, mode);
+            dir->parent = fd_take(&folder);
+            dir->remove = remove;
             return true;
         }
         const int cause = errno;
         if (cause != ENOENT && cause != EWOULDBLOCK) {
-            unlinkat(folder, claim->name, AT_REMOVEDIR);
+            unlinkat(folder, dir->name, AT_REMOVEDIR);
             errno = cause;
             return false;
         }
@@ -77,12 +78,12 @@ bool claim_make(struct claim *claim, const char *parent, mode_t mode, claim_remo
     return false;
 }
 
-void claim_release(struct claim *claim)
+void locked_dir_release(struct locked_dir *dir)
 {
-    if (!claim->remove)
+    if (!dir->remove)
         return;
-    claim->remove(claim->parent, claim->name);
-    fd_close(&claim->fd);
-    fd_close(&claim->parent);
-    claim->remove = NULL;
+    dir->remove(dir->parent, dir->name);
+    fd_close(&dir->fd);
+    fd_close(&dir->parent);
+    dir->remove = NULL;
 }

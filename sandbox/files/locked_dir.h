@@ -7,16 +7,16 @@
 #include "sandbox/process/system.h"
 
 /* Removes the folder and whatever is in it. */
-typedef bool claim_remover(int parent, const char *name);
+typedef bool locked_dir_remover(int parent, const char *name);
 
-struct claim {
-    claim_remover *remove; /* NULL while nothing is claimed */
+struct locked_dir {
+    locked_dir_remover *remove; /* NULL while there is no folder */
     int parent, fd;
     char name[40];
 };
 
 /* Sweeps `parent`, then makes a fresh folder in it. On failure errno has the cause. */
-bool claim_make(struct claim *claim, const char *parent, mode_t mode, claim_remover *remove);
+bool locked_dir_make(struct locked_dir *dir, const char *parent, mode_t mode, locked_dir_remover *remove);
 
-/* Removes the folder. A zeroed claim is left alone. */
-void claim_release(struct claim *claim);
+/* Removes the folder. A zeroed locked_dir is left alone. */
+void locked_dir_release(struct locked_dir *dir);

@@ -48,7 +48,7 @@ struct outlet {
     size_t shares_left;
 };
 
-static bool export_share(const struct outlet *outlet, const struct share *share, const char *path)
+static bool export_share(const struct outlet *outlet, const struct shared_file *share, const char *path)
 {
     if (linkat(AT_FDCWD, share->source, outlet->destination, path, 0) == 0)
         return true;
@@ -76,7 +76,7 @@ static bool export_entry(const struct tree_entry *entry, void *context)
     const struct folder *folder = &outlet->box->plan.folder;
     if (S_ISDIR(entry->status.st_mode))
         return mkdirat(outlet->destination, entry->path, 0755) == 0;
-    const struct share *share = folder_find_share(folder, entry->parent, entry->name);
+    const struct shared_file *share = folder_find_share(folder, entry->parent, entry->name);
     if (!share)
         return export_file(outlet, entry->path);
     /* Each link to a share can cost a copy. */

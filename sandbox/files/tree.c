@@ -101,7 +101,7 @@ bool tree_copy_file(int source, int folder, const char *path, uid_t owner)
 }
 
 /* Removes a folder's files and moves its subfolders up into `top`, so that depth costs no stack. */
-static bool dissolve_folder(int top, const char *name)
+static bool flatten_folder(int top, const char *name)
 {
     SCOPED_DIR DIR *listing = listing_open(top, name, true);
     if (!listing)
@@ -109,7 +109,7 @@ static bool dissolve_folder(int top, const char *name)
     for (const char *inner; (inner = listing_next(listing));) {
         if (unlinkat(dirfd(listing), inner, 0) == 0)
             continue;
-        /* Moving a folder needs leave to write in it, which opening it by force gives. */
+        /* Moving a folder needs permission to write in it, which opening it by force gives. */
         SCOPED_DIR DIR *subfolder = listing_open(dirfd(listing), inner, true);
         char moved[32];
         snprintf(moved, sizeof moved, "%.9f", monotonic_seconds());
@@ -125,7 +125,7 @@ bool tree_remove(int parent, const char *name)
     for (bool found = listing; found; rewinddir(listing)) {
         found = false;
         for (const char *inner; (inner = listing_next(listing)); found = true)
-            if (unlinkat(dirfd(listing), inner, 0) != 0 && !dissolve_folder(dirfd(listing), inner))
+            if (unlinkat(dirfd(listing), inner, 0) != 0 && !flatten_folder(dirfd(listing), inner))
                 return false;
     }
     return unlinkat(parent, name, AT_REMOVEDIR) == 0;

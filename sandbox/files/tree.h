@@ -1,4 +1,4 @@
-/* Walking, copying and removing trees that a stranger made. No link is ever followed. */
+/* Walking, copying and removing trees that untrusted code made. No link is ever followed. */
 #pragma once
 
 #include <sys/stat.h>
@@ -20,7 +20,7 @@ struct tree_walk {
     /* Sees a folder before what is in it. Returning false ends the walk. */
     bool (*visit)(const struct tree_entry *entry, void *context);
     void *context;
-    bool force;      /* give ourselves leave to enter folders: for a box's tree, never for a user's */
+    bool force;      /* give ourselves permission to enter folders: for a box's tree, never for a user's */
     char path[4096]; /* after a failure, where it was */
 };
 

@@ -17,14 +17,14 @@ struct listing {
 static bool add_share(struct listing *listing, const char *path)
 {
     struct folder *folder = listing->folder;
-    struct share *shares = array_grown(folder->shares, folder->share_count, sizeof *shares);
+    struct shared_file *shares = array_grown(folder->shares, folder->share_count, 1, sizeof *shares);
     if (!shares)
         return false;
     folder->shares = shares;
     char *source;
     if (asprintf(&source, "%s/%s", folder->root, path) < 0)
         return false;
-    shares[folder->share_count++] = (struct share){source, source + strlen(folder->root) + 1, NULL};
+    shares[folder->share_count++] = (struct shared_file){source, source + strlen(folder->root) + 1, NULL};
     if (folder->share_count > FOLDER_SHARE_LIMIT)
         listing->excess = "4,096 files of 1 MB or more";
     return !listing->excess;
@@ -33,7 +33,7 @@ static bool add_share(struct listing *listing, const char *path)
 static bool add_copy(struct listing *listing, const struct tree_entry *entry)
 {
     struct folder *folder = listing->folder;
-    struct folder_entry *entries = array_grown(folder->entries, folder->entry_count, sizeof *entries);
+    struct folder_entry *entries = array_grown(folder->entries, folder->entry_count, 1, sizeof *entries);
     if (!entries)
         return false;
     folder->entries = entries;
@@ -94,7 +94,7 @@ static bool make_folder(int work, const char *path, uid_t owner)
     return mkdirat(work, path, 0755) == 0 && (!owner || fchownat(work, path, owner, owner, 0) == 0);
 }
 
-static bool link_share(const struct share *share, int work, uid_t owner)
+static bool link_share(const struct shared_file *share, int work, uid_t owner)
 {
     return symlinkat(share->link, work, share->path) == 0 &&
            (!owner || fchownat(work, share->path, owner, owner, AT_SYMLINK_NOFOLLOW) == 0);
@@ -112,14 +112,14 @@ bool folder_lay_out(const struct folder *folder, int work, uid_t owner, struct b
             return failure_errno(error, "cannot copy %s/%s into the box", folder->root, entry->path);
     }
     for (size_t i = 0; i < folder->share_count; i++) {
-        const struct share *share = &folder->shares[i];
+        const struct shared_file *share = &folder->shares[i];
         if (!(share->link ? link_share(share, work, owner) : copy_in(root, share->path, work, owner)))
             return failure_errno(error, "cannot put %s into the box", share->source);
     }
     return true;
 }
 
-const struct share *folder_find_share(const struct folder *folder, int parent, const char *name)
+const struct shared_file *folder_find_share(const struct folder *folder, int parent, const char *name)
 {
     char link[PATH_MAX];
     const ssize_t length = readlinkat(parent, name, link, sizeof link - 1);

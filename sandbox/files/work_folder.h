@@ -15,7 +15,7 @@ struct folder_entry {
     bool is_folder;
 };
 
-struct share {
+struct shared_file {
     char *source;     /* the original, by its absolute path */
     const char *path; /* the end of `source`: its path within the folder */
     char *link;       /* what the link in the box holds */
@@ -25,7 +25,7 @@ struct share {
 struct folder {
     char *root;
     struct folder_entry *entries; /* to be copied; a folder comes before what is in it */
-    struct share *shares;
+    struct shared_file *shares;
     size_t entry_count, share_count;
     uint64_t copied_bytes; /* in whole pages */
 };
@@ -38,6 +38,6 @@ bool folder_list(struct folder *folder, const char *root, enum box_tier tier, ui
 bool folder_lay_out(const struct folder *folder, int work, uid_t owner, struct box_error *error);
 
 /* The share that `name` is a link to, or NULL. */
-const struct share *folder_find_share(const struct folder *folder, int parent, const char *name);
+const struct shared_file *folder_find_share(const struct folder *folder, int parent, const char *name);
 
 void folder_free(struct folder *folder);

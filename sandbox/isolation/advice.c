@@ -19,7 +19,7 @@ const char *advice_for_namespaces(void)
 {
     const bool root = geteuid() == 0;
     if (is_filtered())
-        return "A seccomp profile around the judge refuses namespaces. Under Docker, add \"--cap-add "
+        return "The judge runs under a seccomp profile that blocks namespaces. Under Docker, add \"--cap-add "
                "SYS_ADMIN --security-opt seccomp=unconfined --security-opt apparmor=unconfined\"; under "
                "systemd, set RestrictNamespaces=no.";
     if (!root && setting_is("/proc/sys/kernel/apparmor_restrict_unprivileged_userns", 1))
@@ -39,10 +39,10 @@ const char *advice_for_namespaces(void)
 const char *advice_for_landlock(void)
 {
     if (landlock_version() >= 1)
-        return "The kernel has Landlock, so mend the step that failed.";
+        return "The kernel has Landlock, so look at the step that failed and fix its cause.";
     if (errno == EOPNOTSUPP)
         return "Landlock is turned off. Put \"landlock,\" at the start of the kernel's \"lsm=\" boot option "
-               "(/sys/kernel/security/lsm has the present list) and reboot.";
+               "(/sys/kernel/security/lsm has the current list) and reboot.";
     return is_filtered()
                ? "Landlock needs Linux 5.14 or later, and a seccomp profile that allows the landlock_* "
                  "calls, as that of Docker 23 or later does."
@@ -51,9 +51,9 @@ const char *advice_for_landlock(void)
 
 const char *advice_for_seccomp(void)
 {
-    return "The filter needs Linux 5.14 or later, built with CONFIG_SECCOMP_FILTER. It cannot stand inside "
-           "another sandbox that takes seccomp notifications, nor under Valgrind or an emulator of user "
-           "programs.";
+    return "The system call filter needs Linux 5.14 or later, built with CONFIG_SECCOMP_FILTER. It does not "
+           "work inside another sandbox that uses seccomp notifications, under Valgrind, or under a "
+           "user-mode emulator such as qemu-user.";
 }
 
 const char *advice_for_cgroups(void)

@@ -1,6 +1,6 @@
 /*
  * The seccomp filter: an allow list for the native ABI. Whatever it does not settle goes to the watcher as a
- * notification, and broker.h takes it from there.
+ * notification, and seccomp_notify.h takes it from there.
  *
  * libseccomp takes longer to compile a filter than a short command takes to run, so that is done while the
  * project is built: generator/filters.c has the rules, and writes the definitions of these tables.

@@ -36,15 +36,15 @@ static bool allow(int rules, const char *path, uint64_t access)
     return syscall(SYS_landlock_add_rule, rules, LANDLOCK_RULE_PATH_BENEATH, &rule, 0) == 0;
 }
 
-static bool allow_each(int rules, const char *const *paths, uint64_t access, struct setback *setback)
+static bool allow_each(int rules, const char *const *paths, uint64_t access, struct setup_error *setup_error)
 {
     for (; *paths; paths++)
         if (!allow(rules, *paths, access) && errno != ENOENT)
-            return setback_note(setback, "make a Landlock rule for", *paths);
+            return setup_error_set(setup_error, "make a Landlock rule for", *paths);
     return true;
 }
 
-int landlock_prepare(const struct plan *plan, struct setback *setback)
+int landlock_prepare(const struct plan *plan, struct setup_error *setup_error)
 {
     const int version = landlock_version();
     const struct ruleset handled = {
@@ -55,13 +55,14 @@ int landlock_prepare(const struct plan *plan, struct setback *setback)
     };
     SCOPED_FD int rules = syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0);
     const char *const own[] = {plan->work, plan->temporary, NULL};
-    bool ok = (rules >= 0 || setback_note(setback, "use Landlock", NULL)) &&
-              allow_each(rules, plan_devices, USE_DEVICE, setback) &&
-              allow_each(rules, own, handled.files & ~MAKE_DEVICE, setback);
-    for (size_t i = 0; ok && i < plan->view.allowed.count; i++)
-        ok = allow_each(rules, (const char *const[]){plan->view.allowed.paths[i], NULL}, READ, setback);
+    bool ok = (rules >= 0 || setup_error_set(setup_error, "use Landlock", NULL)) &&
+              allow_each(rules, plan_devices, USE_DEVICE, setup_error) &&
+              allow_each(rules, own, handled.files & ~MAKE_DEVICE, setup_error);
+    for (size_t i = 0; ok && i < plan->visible.allowed.count; i++)
+        ok =
+            allow_each(rules, (const char *const[]){plan->visible.allowed.paths[i], NULL}, READ, setup_error);
     for (size_t i = 0; ok && i < plan->folder.share_count; i++)
-        ok = allow_each(rules, (const char *const[]){plan->folder.shares[i].link, NULL}, READ, setback);
+        ok = allow_each(rules, (const char *const[]){plan->folder.shares[i].link, NULL}, READ, setup_error);
     return ok ? fd_take(&rules) : -1;
 }
 

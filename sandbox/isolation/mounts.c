@@ -34,7 +34,7 @@ static bool make_parents(const char *path)
     return true;
 }
 
-static bool show(const char *source, const char *place, struct setback *setback)
+static bool show(const char *source, const char *place, struct setup_error *setup_error)
 {
     const char *target = inside(place);
     struct stat status;
@@ -42,33 +42,35 @@ static bool show(const char *source, const char *place, struct setback *setback)
         ((S_ISDIR(status.st_mode) ? mkdir(target, 0755) : mknod(target, S_IFREG, 0)) != 0 &&
          errno != EEXIST) ||
         mount(source, target, NULL, MS_BIND | MS_REC, NULL) != 0)
-        return setback_note(setback, "mount", source);
+        return setup_error_set(setup_error, "mount", source);
     return true;
 }
 
 /* An empty folder over a folder, and /dev/null over a file. One under an earlier cover is gone already. */
-static bool cover(const char *place, struct setback *setback)
+static bool cover(const char *place, struct setup_error *setup_error)
 {
     struct stat status;
     if (stat(inside(place), &status) != 0)
-        return errno == ENOENT || setback_note(setback, "hide", place);
+        return errno == ENOENT || setup_error_set(setup_error, "hide", place);
     const int result = S_ISDIR(status.st_mode)
                            ? mount("hidden", inside(place), "tmpfs", MS_NOSUID | MS_NODEV, "mode=755")
                            : mount("/dev/null", inside(place), NULL, MS_BIND, NULL);
-    return result == 0 || setback_note(setback, "hide", place);
+    return result == 0 || setup_error_set(setup_error, "hide", place);
 }
 
 /* What is hidden in one shown path is covered before the next is shown, which may lie inside it. */
-static bool cover_within(const char *shown, const struct view *view, struct setback *setback)
+static bool cover_within(const char *shown, const struct visible_paths *visible,
+                         struct setup_error *setup_error)
 {
-    for (size_t i = 0; i < view->covered.count; i++)
-        if (path_within(view->covered.paths[i], shown) && !cover(view->covered.paths[i], setback))
+    for (size_t i = 0; i < visible->covered.count; i++)
+        if (path_within(visible->covered.paths[i], shown) && !cover(visible->covered.paths[i], setup_error))
             return false;
     return true;
 }
 
 /* /bin and its like are links into /usr on most systems, and a link is cheaper than a mount. */
-static bool show_system_path(const char *path, const struct view *view, struct setback *setback)
+static bool show_system_path(const char *path, const struct visible_paths *visible,
+                             struct setup_error *setup_error)
 {
     char link[PATH_MAX];
     const ssize_t length = readlink(path, link, sizeof link - 1);
@@ -76,48 +78,49 @@ static bool show_system_path(const char *path, const struct view *view, struct s
         return true;
     link[length > 0 ? length : 0] = '\0';
     if (!path_within(inside(link), "usr"))
-        return show(path, path, setback) && cover_within(path, view, setback);
+        return show(path, path, setup_error) && cover_within(path, visible, setup_error);
     return (make_parents(inside(path)) && symlink(link, inside(path)) == 0) ||
-           setback_note(setback, "link", path);
+           setup_error_set(setup_error, "link", path);
 }
 
-static bool make_devices(struct setback *setback)
+static bool make_devices(struct setup_error *setup_error)
 {
     static const char *const links[][2] = {
         {"/proc/self/fd", "dev/fd"}, {"fd/0", "dev/stdin"}, {"fd/1", "dev/stdout"}, {"fd/2", "dev/stderr"}};
     for (const char *const *device = plan_devices; *device; device++)
-        if (!show(*device, *device, setback))
+        if (!show(*device, *device, setup_error))
             return false;
     for (size_t i = 0; i < LENGTH_OF(links); i++)
         if (symlink(links[i][0], links[i][1]) != 0)
-            return setback_note(setback, "link", links[i][1]);
+            return setup_error_set(setup_error, "link", links[i][1]);
     return true;
 }
 
 /* Each is a mount of its own, so that it can stay writable when the root is not. */
-static bool make_writable_folders(uid_t owner, struct setback *setback)
+static bool make_writable_folders(uid_t owner, struct setup_error *setup_error)
 {
     for (size_t i = 0; i < LENGTH_OF(writable_folders); i++) {
         const char *folder = inside(writable_folders[i]);
         if (!make_parents(folder) || mkdir(folder, 0755) != 0 ||
             (owner && chown(folder, owner, owner) != 0) || mount(folder, folder, NULL, MS_BIND, NULL) != 0)
-            return setback_note(setback, "make", writable_folders[i]);
+            return setup_error_set(setup_error, "make", writable_folders[i]);
     }
     return true;
 }
 
-static bool show_everything(const struct plan *plan, struct setback *setback)
+static bool show_everything(const struct plan *plan, struct setup_error *setup_error)
 {
-    bool ok = make_devices(setback) && make_writable_folders(plan->owner, setback);
-    for (const char *const *path = view_system_paths; ok && *path; path++)
-        ok = show_system_path(*path, &plan->view, setback);
+    bool ok = make_devices(setup_error) && make_writable_folders(plan->owner, setup_error);
+    for (const char *const *path = visible_system_paths; ok && *path; path++)
+        ok = show_system_path(*path, &plan->visible, setup_error);
     for (const char *const *path = plan->mounts; ok && *path; path++)
-        ok = show(*path, *path, setback) && cover_within(*path, &plan->view, setback);
+        ok = show(*path, *path, setup_error) && cover_within(*path, &plan->visible, setup_error);
     for (size_t i = 0; ok && i < plan->folder.share_count; i++)
-        ok = show(plan->folder.shares[i].source, plan->folder.shares[i].link, setback);
+        ok = show(plan->folder.shares[i].source, plan->folder.shares[i].link, setup_error);
     /*
-     * Toolchains find themselves through /proc/self/exe. The options hide the machine and the keeper, whose
-     * command line is the judge's. Some containers forbid this mount, and C, C++ and Python do without it.
+     * Toolchains find themselves through /proc/self/exe. The options hide the machine and the init process,
+     * whose command line is the judge's. Some containers forbid this mount, and C, C++ and Python do without
+     * it.
      */
     if (ok && mkdir("proc", 0555) == 0)
         mount("proc", "proc", "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, "hidepid=ptraceable,subset=pid");
@@ -129,14 +132,14 @@ static bool change_mount(const char *path, unsigned flags, struct mount_attr cha
     return syscall(SYS_mount_setattr, AT_FDCWD, path, flags, &change, sizeof change) == 0;
 }
 
-static bool seal(struct setback *setback)
+static bool seal(struct setup_error *setup_error)
 {
     if (!change_mount("/", AT_RECURSIVE,
                       (struct mount_attr){.attr_set = MOUNT_ATTR_RDONLY | MOUNT_ATTR_NOSUID}))
-        return setback_note(setback, "make the root read-only", NULL);
+        return setup_error_set(setup_error, "make the root read-only", NULL);
     for (size_t i = 0; i < LENGTH_OF(writable_folders); i++)
         if (!change_mount(writable_folders[i], 0, (struct mount_attr){.attr_clr = MOUNT_ATTR_RDONLY}))
-            return setback_note(setback, "allow writing in", writable_folders[i]);
+            return setup_error_set(setup_error, "allow writing in", writable_folders[i]);
     return true;
 }
 
@@ -147,19 +150,19 @@ static bool map_user(const struct plan *plan)
            kernel_write(AT_FDCWD, "/proc/self/gid_map", plan->gid_map);
 }
 
-bool mounts_enter(const struct plan *plan, struct setback *setback)
+bool mounts_enter(const struct plan *plan, struct setup_error *setup_error)
 {
     if (plan->user_namespace && !map_user(plan))
-        return setback_note(setback, "map the user in the new namespace", NULL);
+        return setup_error_set(setup_error, "map the user in the new namespace", NULL);
     if (unshare(CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS) != 0 || sethostname("box", 3) != 0)
-        return setback_note(setback, "make the network, IPC and host name namespaces", NULL);
+        return setup_error_set(setup_error, "make the network, IPC and host name namespaces", NULL);
     if (mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) != 0 ||
         mount("tilejudge", "/proc", "tmpfs", MS_NOSUID | MS_NODEV, plan->tmpfs_options) != 0 ||
         chdir("/proc") != 0)
-        return setback_note(setback, "mount a file system in the new namespace", NULL);
-    if (!show_everything(plan, setback))
+        return setup_error_set(setup_error, "mount a file system in the new namespace", NULL);
+    if (!show_everything(plan, setup_error))
         return false;
     if (syscall(SYS_pivot_root, ".", ".") != 0 || umount2(".", MNT_DETACH) != 0 || chdir("/") != 0)
-        return setback_note(setback, "change the root", NULL);
-    return seal(setback);
+        return setup_error_set(setup_error, "change the root", NULL);
+    return seal(setup_error);
 }

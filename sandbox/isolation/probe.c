@@ -32,11 +32,14 @@ static void describe(struct box_check *check, bool works, const char *detail, co
     snprintf(check->fix, sizeof check->fix, "%s", works ? "" : fix);
 }
 
-/* The secret is readable by all, so that only the walls can keep it from the command. */
-static void try_tier(struct box_check *check, enum box_tier tier, const char *fix)
+/*
+ * The secret is readable by all, so that only the isolation can keep it from the command. Sets *filter_failed
+ * if the seccomp filter could not be loaded.
+ */
+static void try_tier(struct box_check *check, enum box_tier tier, const char *fix, bool *filter_failed)
 {
-    __attribute__((cleanup(claim_release))) struct claim outside = {0};
-    SCOPED_FD int secret = claim_make(&outside, "/tmp", 0755, tree_remove)
+    __attribute__((cleanup(locked_dir_release))) struct locked_dir outside = {0};
+    SCOPED_FD int secret = locked_dir_make(&outside, "/tmp", 0755, tree_remove)
                                ? openat(outside.fd, "secret", O_WRONLY | O_CREAT | O_CLOEXEC, 0644)
                                : -1;
     if (secret < 0 || fchmod(secret, 0644) != 0) {
@@ -48,6 +51,7 @@ static void try_tier(struct box_check *check, enum box_tier tier, const char *fi
              outside.name);
     struct box_report report;
     run_script(tier, (struct box_limits){0}, script, &report);
+    *filter_failed |= report.filter_failed;
     if (report.verdict == BOX_OK)
         describe(check, true, "a command ran, wrote in its own folder and could not read a file outside", "");
     else
@@ -55,14 +59,14 @@ static void try_tier(struct box_check *check, enum box_tier tier, const char *fi
                  report.exit_code == 2 ? "a command could read a file outside its box" : report.message, fix);
 }
 
-static void try_filter(struct box_check *check, const struct box_probe *probe)
+static void try_filter(struct box_check *check, const struct box_probe *probe, bool filter_failed)
 {
     struct box_report report;
     if (!probe->usable) {
-        const bool at_fault = strstr(probe->checks[LANDLOCK].detail, "seccomp") ||
-                              strstr(probe->checks[NAMESPACES].detail, "seccomp");
-        describe(check, false, at_fault ? "the filter could not be loaded" : "not tried, since no box stands",
-                 at_fault ? advice_for_seccomp() : "");
+        describe(check, false,
+                 filter_failed ? "the filter could not be loaded"
+                               : "not tried, because no sandbox could be set up",
+                 filter_failed ? advice_for_seccomp() : "");
         return;
     }
     run_script(probe->tier, (struct box_limits){0}, "PATH=$PATH:/usr/sbin:/sbin; chroot /tmp true", &report);
@@ -93,7 +97,7 @@ static void try_backends(struct box_probe *probe)
         const bool held = report.verdict == BOX_MLE;
         if (backends[i] == report.backend)
             describe(check, held,
-                     held ? "a command that passed its memory limit was stopped" : report.message,
+                     held ? "a command that exceeded its memory limit was stopped" : report.message,
                      "The judge needs /proc, mounted for its own pid namespace.");
         else if (i == POLLING || cgroup_make(&cgroup, backends[i], &home, &limits, &error))
             describe(check, true, "not needed here", "");
@@ -113,11 +117,12 @@ void box_probe(struct box_probe *probe)
                                            [CGROUP_V1].name = "cgroup-v1",
                                            [POLLING].name = "polling"}};
     struct box_check *checks = probe->checks;
-    try_tier(&checks[NAMESPACES], BOX_TIER_NAMESPACES, advice_for_namespaces());
-    try_tier(&checks[LANDLOCK], BOX_TIER_LANDLOCK, advice_for_landlock());
+    bool filter_failed = false;
+    try_tier(&checks[NAMESPACES], BOX_TIER_NAMESPACES, advice_for_namespaces(), &filter_failed);
+    try_tier(&checks[LANDLOCK], BOX_TIER_LANDLOCK, advice_for_landlock(), &filter_failed);
     probe->usable = checks[NAMESPACES].works || checks[LANDLOCK].works;
     if (probe->usable)
         probe->tier = checks[NAMESPACES].works ? BOX_TIER_NAMESPACES : BOX_TIER_LANDLOCK;
-    try_filter(&checks[SECCOMP], probe);
+    try_filter(&checks[SECCOMP], probe, filter_failed);
     try_backends(probe);
 }

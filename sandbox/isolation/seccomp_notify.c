@@ -1,6 +1,6 @@
 /*
- * A program can change its memory while we look, so a call is let through (CONTINUE) only on the strength of
- * its registers, or where the walls would hold anyway.
+ * A program can change its memory while we look, so a call is let through (CONTINUE) only if its registers
+ * alone show that it is safe, or where the box's isolation would stop it anyway.
  */
 #include "sandbox/isolation/seccomp_notify.h"
 
@@ -22,7 +22,7 @@ enum {
 };
 
 struct call {
-    const struct broker *broker;
+    const struct seccomp_notify *notify;
     const struct seccomp_notif *notice;
 };
 
@@ -44,7 +44,7 @@ static int open_of_caller(const struct call *call, const char *name, int flags)
     snprintf(path, sizeof path, "/proc/%u/%.32s", call->notice->pid, name);
     SCOPED_FD int fd = open(path, flags | O_CLOEXEC);
     /* The pid is the caller's only as long as it waits for the answer. */
-    const bool waiting = ioctl(call->broker->listener, SECCOMP_IOCTL_NOTIF_ID_VALID, &call->notice->id) == 0;
+    const bool waiting = ioctl(call->notify->listener, SECCOMP_IOCTL_NOTIF_ID_VALID, &call->notice->id) == 0;
     return waiting ? fd_take(&fd) : -1;
 }
 
@@ -73,35 +73,35 @@ static int discard_writes(const struct call *call, int flags)
     SCOPED_FD int null = open("/dev/null", (flags & O_ACCMODE) | O_CLOEXEC);
     struct seccomp_notif_addfd gift = {
         .id = call->notice->id, .srcfd = null, .newfd_flags = flags & O_CLOEXEC};
-    const int fd = null < 0 ? -1 : ioctl(call->broker->listener, SECCOMP_IOCTL_NOTIF_ADDFD, &gift);
+    const int fd = null < 0 ? -1 : ioctl(call->notify->listener, SECCOMP_IOCTL_NOTIF_ADDFD, &gift);
     return fd < 0 ? -errno : fd;
 }
 
-static void remove_link(const struct broker *broker, const struct share *share)
+static void remove_link(const struct seccomp_notify *notify, const struct shared_file *share)
 {
     char parent[PATH_MAX];
     const char *slash = strrchr(share->path, '/'), *name = slash ? slash + 1 : share->path;
     snprintf(parent, sizeof parent, "./%.*s", (int)(name - share->path), share->path);
-    SCOPED_FD int folder = open_resolved(broker->work, parent, O_PATH, RESOLVE_BENEATH | RESOLVE_NO_SYMLINKS);
-    if (folder >= 0 && folder_find_share(&broker->plan->folder, folder, name) == share)
+    SCOPED_FD int folder = open_resolved(notify->work, parent, O_PATH, RESOLVE_BENEATH | RESOLVE_NO_SYMLINKS);
+    if (folder >= 0 && folder_find_share(&notify->plan->folder, folder, name) == share)
         unlinkat(folder, name, 0);
 }
 
 /* A shared file is read-only. A run that overwrites one writes to nowhere, and a build gets a new file. */
 static int answer_overwrite(const struct call *call, int folder, uint64_t address, int flags)
 {
-    const struct plan *plan = call->broker->plan;
+    const struct plan *plan = call->notify->plan;
     if ((flags & O_ACCMODE) != O_WRONLY && (flags & O_ACCMODE) != O_RDWR)
         return -EACCES;
     __attribute__((cleanup(place_close))) struct place place = {.folder = -1};
-    const struct share *share = place_find(&place, call, folder, address)
-                                    ? folder_find_share(&plan->folder, place.folder, place.path)
-                                    : NULL;
+    const struct shared_file *share = place_find(&place, call, folder, address)
+                                          ? folder_find_share(&plan->folder, place.folder, place.path)
+                                          : NULL;
     if (!share || flags & O_EXCL)
         return ANSWER_CONTINUE;
     if (plan->purpose == BOX_FOR_RUNNING)
         return discard_writes(call, flags);
-    remove_link(call->broker, share);
+    remove_link(call->notify, share);
     return ANSWER_CONTINUE;
 }
 
@@ -127,16 +127,16 @@ static int answer_chmod(const struct call *call, int folder, uint64_t address, m
     const int file = strncmp(place.text, by_descriptor, strlen(by_descriptor)) == 0
                          ? open_descriptor(call, strtol(place.text + strlen(by_descriptor), NULL, 10))
                          : open_resolved(place.folder, place.path, O_PATH, RESOLVE_NO_MAGICLINKS);
-    return change_mode(call->broker->plan, file, mode);
+    return change_mode(call->notify->plan, file, mode);
 }
 
-/* Without a pid namespace, a signal may go only to the box's session, less the keeper. */
+/* Without a pid namespace, a signal may go only to the box's session, less the init process. */
 static int answer_signal(const struct call *call, pid_t target)
 {
-    const pid_t keeper = call->broker->keeper;
+    const pid_t init_pid = call->notify->init_pid;
     if (target == 0 || (target < -1 && (int64_t)target == -(int64_t)getpgid(call->notice->pid)))
         return ANSWER_CONTINUE;
-    return target > 0 && target != keeper && getsid(target) == keeper ? ANSWER_CONTINUE : -ESRCH;
+    return target > 0 && target != init_pid && getsid(target) == init_pid ? ANSWER_CONTINUE : -ESRCH;
 }
 
 static int answer(const struct call *call)
@@ -157,7 +157,7 @@ static int answer(const struct call *call)
     case SCMP_SYS(fchmodat):
         return answer_chmod(call, argument[0], argument[1], argument[2]);
     case SCMP_SYS(fchmod):
-        return change_mode(call->broker->plan, open_descriptor(call, argument[0]), argument[1]);
+        return change_mode(call->notify->plan, open_descriptor(call, argument[0]), argument[1]);
     case SCMP_SYS(kill):
     case SCMP_SYS(tkill):
     case SCMP_SYS(tgkill):
@@ -179,7 +179,7 @@ static int answer(const struct call *call)
 /* Root acts on files as the box's user, which also lets it look into the caller without CAP_SYS_PTRACE. */
 static int answer_as_owner(const struct call *call)
 {
-    const uid_t owner = call->broker->plan->owner;
+    const uid_t owner = call->notify->plan->owner;
     if (!owner)
         return answer(call);
     const gid_t group = setfsgid(owner);
@@ -203,15 +203,15 @@ static void name_call(char *text, size_t size, const struct seccomp_data *data)
         snprintf(text, size, "number %d%s", number, notes[abi]);
 }
 
-bool broker_serve(struct broker *broker)
+bool seccomp_notify_serve(struct seccomp_notify *notify)
 {
     struct seccomp_notif notice = {0};
-    if (ioctl(broker->listener, SECCOMP_IOCTL_NOTIF_RECV, &notice) != 0)
+    if (ioctl(notify->listener, SECCOMP_IOCTL_NOTIF_RECV, &notice) != 0)
         return errno == ENOENT || errno == EINTR; /* the caller was interrupted or killed */
-    const int result = answer_as_owner(&(struct call){broker, &notice});
+    const int result = answer_as_owner(&(struct call){notify, &notice});
     if (result == ANSWER_REFUSE) {
-        if (!broker->refused[0])
-            name_call(broker->refused, sizeof broker->refused, &notice.data);
+        if (!notify->refused[0])
+            name_call(notify->refused, sizeof notify->refused, &notice.data);
         return true;
     }
     struct seccomp_notif_resp response = {.id = notice.id};
@@ -221,5 +221,5 @@ bool broker_serve(struct broker *broker)
         response.error = result;
     else
         response.val = result;
-    return ioctl(broker->listener, SECCOMP_IOCTL_NOTIF_SEND, &response) == 0 || errno == ENOENT;
+    return ioctl(notify->listener, SECCOMP_IOCTL_NOTIF_SEND, &response) == 0 || errno == ENOENT;
 }

@@ -7,13 +7,13 @@
 
 #include "sandbox/process/plan.h"
 
-struct broker {
+struct seccomp_notify {
     const struct plan *plan;
     int listener;
     int work;
-    pid_t keeper;
+    pid_t init_pid;
     char refused[48]; /* the first refused call; its caller is left waiting to be killed */
 };
 
 /* Serves one notification, once the listener is readable. False if the listener is broken. */
-bool broker_serve(struct broker *broker);
+bool seccomp_notify_serve(struct seccomp_notify *notify);

@@ -6,12 +6,12 @@
 #include <sys/stat.h>
 
 /* cc and numpy's BLAS are reached through /etc/alternatives, and /usr/local/lib through ld.so.cache. */
-const char *const view_system_paths[] = {
+const char *const visible_system_paths[] = {
     "/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache", NULL};
 
 static bool add_path(struct path_list *list, const char *start, const char *rest, struct box_error *error)
 {
-    char **paths = array_grown(list->paths, list->count, sizeof *paths);
+    char **paths = array_grown(list->paths, list->count, 1, sizeof *paths);
     list->paths = paths ?: list->paths;
     if (!paths || !(paths[list->count] = text_joined(start, rest)))
         return failure(error, "out of memory");
@@ -81,8 +81,8 @@ static bool allow_around(struct path_list *allowed, const struct path_list *hidd
     return ok;
 }
 
-static bool add_shown(struct view *view, const struct path_list *hidden, const char *path, enum box_tier tier,
-                      struct box_error *error)
+static bool add_shown(struct visible_paths *visible, const struct path_list *hidden, const char *path,
+                      enum box_tier tier, struct box_error *error)
 {
     char real[PATH_MAX];
     if (!realpath(path, real))
@@ -94,29 +94,30 @@ static bool add_shown(struct view *view, const struct path_list *hidden, const c
                        "the submissions",
                        path);
     if (tier == BOX_TIER_LANDLOCK)
-        return allow_around(&view->allowed, hidden, real, error);
+        return allow_around(&visible->allowed, hidden, real, error);
     for (size_t i = 0; i < hidden->count; i++)
         if (path_within(hidden->paths[i], real) &&
-            !add_path(&view->covered, path, hidden->paths[i] + strlen(real), error))
+            !add_path(&visible->covered, path, hidden->paths[i] + strlen(real), error))
             return false;
     return true;
 }
 
-bool view_make(struct view *view, const struct box_spec *spec, enum box_tier tier, struct box_error *error)
+bool visible_paths_make(struct visible_paths *visible, const struct box_spec *spec, enum box_tier tier,
+                        struct box_error *error)
 {
     __attribute__((cleanup(path_list_free))) struct path_list hidden = {0};
     if (tier == BOX_TIER_NONE)
         return true;
     bool ok = resolve_hidden(&hidden, spec->hidden, error);
-    for (const char *const *path = view_system_paths; ok && *path; path++)
-        ok = add_shown(view, &hidden, *path, tier, error);
+    for (const char *const *path = visible_system_paths; ok && *path; path++)
+        ok = add_shown(visible, &hidden, *path, tier, error);
     for (const char *const *path = spec->mounts; ok && path && *path; path++)
-        ok = add_shown(view, &hidden, *path, tier, error);
+        ok = add_shown(visible, &hidden, *path, tier, error);
     return ok;
 }
 
-void view_free(struct view *view)
+void visible_paths_free(struct visible_paths *visible)
 {
-    path_list_free(&view->covered);
-    path_list_free(&view->allowed);
+    path_list_free(&visible->covered);
+    path_list_free(&visible->allowed);
 }

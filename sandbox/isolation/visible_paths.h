@@ -4,7 +4,7 @@
 #include "sandbox/process/system.h"
 
 /* What every box may read, besides its spec's mounts. Those that a machine lacks are passed over. */
-extern const char *const view_system_paths[];
+extern const char *const visible_system_paths[];
 
 struct path_list {
     char **paths;
@@ -12,11 +12,12 @@ struct path_list {
 };
 
 /* Landlock can only allow, so it gets every part around what is hidden. */
-struct view {
+struct visible_paths {
     struct path_list covered; /* the hidden places, by the names that they have in the box */
     struct path_list allowed; /* only for Landlock */
 };
 
 /* Into a zeroed view. Free it even if this fails. */
-bool view_make(struct view *view, const struct box_spec *spec, enum box_tier tier, struct box_error *error);
-void view_free(struct view *view);
+bool visible_paths_make(struct visible_paths *visible, const struct box_spec *spec, enum box_tier tier,
+                        struct box_error *error);
+void visible_paths_free(struct visible_paths *visible);

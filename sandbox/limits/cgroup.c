@@ -67,9 +67,9 @@ static bool make_folders(struct cgroup *cgroup, const struct cgroup_home *home, 
         int first = 0;
         while (!v2 && strcmp(home->v1[first], parent) != 0)
             first++;
-        if (first == i && !claim_make(&cgroup->claims[i], parent, 0755, remove_folder))
+        if (first == i && !locked_dir_make(&cgroup->dirs[i], parent, 0755, remove_folder))
             return failure_errno(error, "cannot make a cgroup in %s", parent);
-        cgroup->folders[i] = cgroup->claims[first].fd;
+        cgroup->folders[i] = cgroup->dirs[first].fd;
     }
     return true;
 }
@@ -98,17 +98,17 @@ bool cgroup_make(struct cgroup *cgroup, enum box_backend backend, const struct c
     return false;
 }
 
-bool cgroup_open_entrance(const struct cgroup *cgroup, struct fd_list *entrance)
+bool cgroup_open_for_joining(const struct cgroup *cgroup, struct fd_list *join_fds)
 {
     /* Version 1 moves one thread, through `tasks`, without the machine-wide lock that cgroup.procs takes. */
     const bool v2 = cgroup->backend == BOX_BACKEND_CGROUP_V2;
     for (int i = 0; i < CGROUP_CONTROLLER_COUNT; i++) {
-        if (!cgroup->claims[i].remove)
+        if (!cgroup->dirs[i].remove)
             continue;
         const int fd = openat(cgroup->folders[i], v2 ? "." : "tasks", (v2 ? O_RDONLY : O_WRONLY) | O_CLOEXEC);
         if (fd < 0)
             return false;
-        entrance->fds[entrance->count++] = fd;
+        join_fds->fds[join_fds->count++] = fd;
     }
     return true;
 }
@@ -151,6 +151,6 @@ void cgroup_remove(struct cgroup *cgroup)
     if (cgroup->backend != BOX_BACKEND_POLLING)
         fd_close(&cgroup->cpu_counter);
     for (int i = 0; i < CGROUP_CONTROLLER_COUNT; i++)
-        claim_release(&cgroup->claims[i]);
+        locked_dir_release(&cgroup->dirs[i]);
     *cgroup = (struct cgroup){0};
 }

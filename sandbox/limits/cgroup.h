@@ -8,8 +8,8 @@
 /* A zeroed one stands for polling. */
 struct cgroup {
     enum box_backend backend;
-    struct claim claims[CGROUP_CONTROLLER_COUNT];
-    int folders[CGROUP_CONTROLLER_COUNT]; /* the claims' descriptors; controllers may share one */
+    struct locked_dir dirs[CGROUP_CONTROLLER_COUNT];
+    int folders[CGROUP_CONTROLLER_COUNT]; /* the descriptors of `dirs`; controllers may share one */
     int cpu_counter;
     uint64_t memory_limit;
 };
@@ -19,7 +19,7 @@ bool cgroup_make(struct cgroup *cgroup, enum box_backend backend, const struct c
                  const struct box_limits *limits, struct box_error *error);
 
 /* Opens what the command needs to join it: see struct launch. */
-bool cgroup_open_entrance(const struct cgroup *cgroup, struct fd_list *entrance);
+bool cgroup_open_for_joining(const struct cgroup *cgroup, struct fd_list *join_fds);
 
 /* With the page cache. UINT64_MAX where it is not known. */
 uint64_t cgroup_peak_memory(const struct cgroup *cgroup);

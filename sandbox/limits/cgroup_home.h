@@ -21,7 +21,8 @@ struct cgroup_home {
 void cgroup_home_find(struct cgroup_home *home);
 
 /*
- * Sees to it that children of home->v2 have the memory and pids controllers. The kernel grants that only to a
- * cgroup with no process of its own, so a judge that is alone in its cgroup first steps down into a child.
+ * Ensures that children of home->v2 have the memory and pids controllers. The kernel grants that only to a
+ * cgroup with no process of its own, so a judge that is alone in its cgroup first moves itself into a child
+ * cgroup.
  */
 bool cgroup_home_prepare_v2(const struct cgroup_home *home, struct box_error *error);

@@ -22,14 +22,14 @@ static void raise_to(uint64_t *peak, uint64_t value)
     *peak = value > *peak ? value : *peak;
 }
 
-void meter_open(struct meter *meter, const struct plan *plan, const struct cgroup_home *home, pid_t keeper)
+void meter_open(struct meter *meter, const struct plan *plan, const struct cgroup_home *home, pid_t init_pid)
 {
     struct box_error ignored;
     struct box_limits limits = plan->limits;
     /* A cgroup counts files in a tmpfs as memory, but they have a limit of their own. */
     if (plan->tier == BOX_TIER_NAMESPACES)
         limits.memory_bytes += limits.disk_bytes + plan->folder.copied_bytes + PLAN_DISK_SLACK;
-    *meter = (struct meter){.plan = plan, .census.keeper = keeper, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *meter = (struct meter){.plan = plan, .usage.init_pid = init_pid, .lock = PTHREAD_MUTEX_INITIALIZER};
     if (!cgroup_make(&meter->cgroup, BOX_BACKEND_CGROUP_V2, home, &limits, &ignored))
         cgroup_make(&meter->cgroup, BOX_BACKEND_CGROUP_V1, home, &limits, &ignored);
     meter->backend = meter->cgroup.backend;
@@ -74,7 +74,7 @@ static void read_disk(struct meter *meter)
         if (errno == ENAMETOOLONG || errno == EACCES)
             note(meter, true, BOX_LIMIT_FILES);
         else
-            meter->trouble = "the box's files could not be measured";
+            meter->problem = "the box's files could not be measured";
     }
     note(meter, use.bytes > start->bytes + limits->disk_bytes, BOX_LIMIT_DISK);
     note(meter, use.files > start->files + limits->files, BOX_LIMIT_FILES);
@@ -88,7 +88,7 @@ static void read_cgroup(struct meter *meter)
         return;
     const enum cgroup_memory memory = cgroup_memory_state(&meter->cgroup);
     if (memory == CGROUP_MEMORY_STARVED)
-        meter->trouble = "the machine ran out of memory while the box was under its limit";
+        meter->problem = "the machine ran out of memory while the box was under its limit";
     note(meter, memory == CGROUP_MEMORY_OVER_LIMIT, BOX_LIMIT_MEMORY);
     note(meter, cgroup_refused_a_process(&meter->cgroup), BOX_LIMIT_PROCESSES);
 }
@@ -99,26 +99,26 @@ static bool count_exactly(struct meter *meter, uint64_t *memory)
     const double before = monotonic_seconds();
     if (before < meter->next_exact_reading)
         return false;
-    *memory = census_exact_memory(&meter->census);
+    *memory = proc_usage_exact_memory(&meter->usage);
     const double after = monotonic_seconds();
     meter->next_exact_reading = after + 4 * (after - before);
     return true;
 }
 
 /* Returns the memory in use. */
-static uint64_t read_census(struct meter *meter)
+static uint64_t read_proc_usage(struct meter *meter)
 {
     const struct box_limits *limits = &meter->plan->limits;
-    struct census *census = &meter->census;
-    if (!census_take(census))
-        meter->trouble = "/proc could not be read";
-    raise_to(&meter->peak_mapped_bytes, census->mapped_bytes);
-    note(meter, census->tasks > limits->processes, BOX_LIMIT_PROCESSES);
-    uint64_t memory = census->memory_bytes;
-    const bool several = census->count > 1;
+    struct proc_usage *usage = &meter->usage;
+    if (!proc_usage_read(usage))
+        meter->problem = "/proc could not be read";
+    raise_to(&meter->peak_mapped_bytes, usage->mapped_bytes);
+    note(meter, usage->tasks > limits->processes, BOX_LIMIT_PROCESSES);
+    uint64_t memory = usage->memory_bytes;
+    const bool several = usage->count > 1;
     /* Beside a compiler, make and the shell are too small to be worth an exact count. */
-    if (memory <= limits->memory_bytes && memory - census->largest_bytes < BOX_MB)
-        memory = census->largest_bytes;
+    if (memory <= limits->memory_bytes && memory - usage->largest_bytes < BOX_MB)
+        memory = usage->largest_bytes;
     else if (several && memory > meter->peak_memory_bytes && !count_exactly(meter, &memory))
         return meter->peak_memory_bytes;
     /* The child of a vfork shows all its parent's memory as its own for a moment, so look twice. */
@@ -135,9 +135,9 @@ double meter_cpu_seconds(struct meter *meter)
 {
     pthread_mutex_lock(&meter->lock);
     if (!meter->finished) {
-        if (meter->backend == BOX_BACKEND_POLLING && !meter->census.count)
-            census_take(&meter->census);
-        const double now = meter->backend == BOX_BACKEND_POLLING ? census_cpu_seconds(&meter->census)
+        if (meter->backend == BOX_BACKEND_POLLING && !meter->usage.count)
+            proc_usage_read(&meter->usage);
+        const double now = meter->backend == BOX_BACKEND_POLLING ? proc_usage_cpu_seconds(&meter->usage)
                                                                  : cgroup_cpu_seconds(&meter->cgroup);
         meter->cpu_seconds = now > meter->cpu_seconds ? now : meter->cpu_seconds;
     }
@@ -149,7 +149,7 @@ double meter_cpu_seconds(struct meter *meter)
 uint64_t meter_tasks(struct meter *meter)
 {
     pthread_mutex_lock(&meter->lock);
-    const uint64_t tasks = meter->census.tasks;
+    const uint64_t tasks = meter->usage.tasks;
     pthread_mutex_unlock(&meter->lock);
     return tasks;
 }
@@ -157,7 +157,7 @@ uint64_t meter_tasks(struct meter *meter)
 bool meter_set_cores(struct meter *meter, const cpu_set_t *cores)
 {
     pthread_mutex_lock(&meter->lock);
-    const bool set = !meter->finished && census_set_cores(&meter->census, cores);
+    const bool set = !meter->finished && proc_usage_set_cores(&meter->usage, cores);
     pthread_mutex_unlock(&meter->lock);
     return set;
 }
@@ -191,8 +191,8 @@ double meter_read(struct meter *meter)
     meter->cpu_read = cpu;
     pthread_mutex_lock(&meter->lock);
     if (meter->backend != BOX_BACKEND_POLLING)
-        census_cpu_seconds(&meter->census); /* which forgets the dead */
-    meter->memory_bytes = read_census(meter);
+        proc_usage_cpu_seconds(&meter->usage); /* which forgets the dead */
+    meter->memory_bytes = read_proc_usage(meter);
     pthread_mutex_unlock(&meter->lock);
     note(meter, meter_cpu_seconds(meter) >= meter->plan->limits.cpu_seconds, BOX_LIMIT_CPU);
     read_cgroup(meter);
@@ -205,7 +205,7 @@ double meter_read(struct meter *meter)
  * The kernel's high-water mark sees what falls between readings, but counts mapped files and the judge too.
  * A cgroup's peak counts neither the judge nor files that were cached already, so it bounds the mark.
  */
-static void read_high_water(struct meter *meter, const struct news *end)
+static void read_high_water(struct meter *meter, const struct init_message *end)
 {
     const uint64_t mark = end->usage.ru_maxrss * UINT64_C(1024), limit = meter->plan->limits.memory_bytes;
     const uint64_t inherited = end->inherited_rss_kb * UINT64_C(1024);
@@ -224,7 +224,7 @@ static double seconds_of(struct timeval time)
     return time.tv_sec + time.tv_usec / 1e6;
 }
 
-void meter_finish(struct meter *meter, const struct news *end)
+void meter_finish(struct meter *meter, const struct init_message *end)
 {
     const double reaped = seconds_of(end->usage.ru_utime) + seconds_of(end->usage.ru_stime);
     read_cgroup(meter);
@@ -246,6 +246,6 @@ void meter_close(struct meter *meter)
     pthread_mutex_lock(&meter->lock);
     meter->finished = true;
     cgroup_remove(&meter->cgroup);
-    census_free(&meter->census);
+    proc_usage_free(&meter->usage);
     pthread_mutex_unlock(&meter->lock);
 }

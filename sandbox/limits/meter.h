@@ -22,18 +22,18 @@ struct meter {
 
     pthread_mutex_t lock; /* for the next four */
     struct cgroup cgroup;
-    struct census census;
+    struct proc_usage usage;
     double cpu_seconds;
     bool finished;
 
     enum box_backend backend;
     uint64_t peak_memory_bytes, peak_mapped_bytes;
     enum box_limit passed; /* the highest-ranking limit that was passed */
-    const char *trouble;   /* why the box could not be measured, or NULL */
+    const char *problem;   /* why the box could not be measured, or NULL */
 };
 
-/* Chooses the backend by trying. Call it once the keeper has started. */
-void meter_open(struct meter *meter, const struct plan *plan, const struct cgroup_home *home, pid_t keeper);
+/* Chooses the backend by trying. Call it once the init process has started. */
+void meter_open(struct meter *meter, const struct plan *plan, const struct cgroup_home *home, pid_t init_pid);
 
 /* Takes the working directory as it is now for the starting point. */
 bool meter_start(struct meter *meter, int work);
@@ -42,7 +42,7 @@ bool meter_start(struct meter *meter, int work);
 double meter_read(struct meter *meter);
 
 /* Takes the last reading, once all is dead, and removes the cgroup. */
-void meter_finish(struct meter *meter, const struct news *end);
+void meter_finish(struct meter *meter, const struct init_message *end);
 
 /* Only these three may be called from other threads. */
 double meter_cpu_seconds(struct meter *meter);

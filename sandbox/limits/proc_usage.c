@@ -35,48 +35,45 @@ static int64_t load_field(char mark)
     return found ? kernel_field(found + 1, "") : 0;
 }
 
-uint64_t census_machine_tasks(void)
+uint64_t proc_usage_machine_tasks(void)
 {
     return load_field('/');
 }
 
-static void enrol(pid_t pid, void *context)
+static void add_member(pid_t pid, void *context)
 {
-    struct census *census = context;
-    struct census_member member = {.pid = pid};
-    if (pid == census->keeper || getsid(pid) != census->keeper)
+    struct proc_usage *usage = context;
+    struct proc_member member = {.pid = pid};
+    if (pid == usage->init_pid || getsid(pid) != usage->init_pid)
         return;
-    for (size_t i = 0; i < census->count; i++)
-        if (census->members[i].pid == pid)
+    for (size_t i = 0; i < usage->count; i++)
+        if (usage->members[i].pid == pid)
             return;
-    if (census->count == census->capacity) {
-        struct census_member *members = reallocarray(census->members, 2 * census->count + 8, sizeof member);
-        if (!members)
-            return;
-        census->members = members;
-        census->capacity = 2 * census->count + 8;
-    }
+    struct proc_member *members = array_grown(usage->members, usage->count, 1, sizeof member);
+    if (!members)
+        return;
+    usage->members = members;
     if (clock_getcpuclockid(pid, &member.clock) == 0)
-        census->members[census->count++] = member;
+        usage->members[usage->count++] = member;
 }
 
 /*
- * Searching all of /proc is dear on a busy machine, so mostly only the numbers given out since the last time
- * are tried. That can miss a process that is being born, and containers can fake the newest number, so all
- * are searched now and then. A thread's number has no process clock, and is not enrolled.
+ * Searching all of /proc is slow on a busy machine, so mostly only the numbers given out since the last time
+ * are tried. That can miss a process that is just starting, and containers can fake the newest number, so all
+ * are searched now and then. A thread's number has no process clock, and is not added.
  */
-static bool search(struct census *census)
+static bool search(struct proc_usage *usage)
 {
-    const int64_t last = census->newest_pid, newest = load_field(' ');
+    const int64_t last = usage->newest_pid, newest = load_field(' ');
     const double now = monotonic_seconds();
-    census->newest_pid = newest;
-    if (newest < last || newest - last > NEW_PID_LIMIT || now - census->searched_at >= SEARCH_PERIOD) {
-        census->searched_at = now;
-        return each_process(enrol, census);
+    usage->newest_pid = newest;
+    if (newest < last || newest - last > NEW_PID_LIMIT || now - usage->searched_at >= SEARCH_PERIOD) {
+        usage->searched_at = now;
+        return each_process(add_member, usage);
     }
     for (int64_t pid = last; pid <= newest; pid++)
         if (pid > 0)
-            enrol(pid, census);
+            add_member(pid, usage);
     return true;
 }
 
@@ -111,78 +108,78 @@ static void read_live_thread(pid_t pid, char status[STATUS_SIZE])
     closedir(threads);
 }
 
-static uint64_t count_member(struct census *census, pid_t pid)
+static uint64_t count_member(struct proc_usage *usage, pid_t pid)
 {
     char status[STATUS_SIZE];
     if (!read_of(pid, "status", status, sizeof status))
         return 0;
     const int64_t threads = kernel_field(status, "Threads:");
-    census->tasks += threads > 1 ? threads : 1;
+    usage->tasks += threads > 1 ? threads : 1;
     if (threads > 1 && kernel_field(status, "RssAnon:") < 0)
         read_live_thread(pid, status);
     const uint64_t mapped = bytes_of(status, "RssFile:");
-    census->mapped_bytes = mapped > census->mapped_bytes ? mapped : census->mapped_bytes;
+    usage->mapped_bytes = mapped > usage->mapped_bytes ? mapped : usage->mapped_bytes;
     return bytes_of(status, "RssAnon:") + bytes_of(status, "RssShmem:") + bytes_of(status, "VmSwap:");
 }
 
-bool census_take(struct census *census)
+bool proc_usage_read(struct proc_usage *usage)
 {
-    if (!search(census))
+    if (!search(usage))
         return false;
-    census->tasks = census->memory_bytes = census->largest_bytes = census->mapped_bytes = 0;
+    usage->tasks = usage->memory_bytes = usage->largest_bytes = usage->mapped_bytes = 0;
     /* Parents come before their children, so one that is reaped meanwhile is not counted twice. */
-    census->reaped_seconds = reaped_seconds(census->keeper);
-    for (size_t i = 0; i < census->count; i++) {
-        census->reaped_seconds += reaped_seconds(census->members[i].pid);
-        const uint64_t bytes = count_member(census, census->members[i].pid);
-        census->memory_bytes += bytes;
-        census->largest_bytes = bytes > census->largest_bytes ? bytes : census->largest_bytes;
+    usage->reaped_seconds = reaped_seconds(usage->init_pid);
+    for (size_t i = 0; i < usage->count; i++) {
+        usage->reaped_seconds += reaped_seconds(usage->members[i].pid);
+        const uint64_t bytes = count_member(usage, usage->members[i].pid);
+        usage->memory_bytes += bytes;
+        usage->largest_bytes = bytes > usage->largest_bytes ? bytes : usage->largest_bytes;
     }
     return true;
 }
 
-uint64_t census_exact_memory(const struct census *census)
+uint64_t proc_usage_exact_memory(const struct proc_usage *usage)
 {
     uint64_t total = 0;
-    for (size_t i = 0; i < census->count; i++) {
+    for (size_t i = 0; i < usage->count; i++) {
         char text[STATUS_SIZE];
-        const pid_t pid = census->members[i].pid;
+        const pid_t pid = usage->members[i].pid;
         if (read_of(pid, "smaps_rollup", text, sizeof text) && kernel_field(text, "Pss_Anon:") >= 0)
             total += bytes_of(text, "Pss_Anon:") + bytes_of(text, "Pss_Shmem:") + bytes_of(text, "SwapPss:");
         else
-            total += count_member(&(struct census){0}, pid);
+            total += count_member(&(struct proc_usage){0}, pid);
     }
     return total;
 }
 
-double census_cpu_seconds(struct census *census)
+double proc_usage_cpu_seconds(struct proc_usage *usage)
 {
     double living = 0;
     size_t kept = 0;
-    for (size_t i = 0; i < census->count; i++) {
-        struct census_member member = census->members[i];
+    for (size_t i = 0; i < usage->count; i++) {
+        struct proc_member member = usage->members[i];
         struct timespec spent;
         if (clock_gettime(member.clock, &spent) != 0) {
-            census->vanished_seconds += member.cpu_seconds;
+            usage->vanished_seconds += member.cpu_seconds;
             continue;
         }
         member.cpu_seconds = spent.tv_sec + spent.tv_nsec / 1e9;
         living += member.cpu_seconds;
-        census->members[kept++] = member;
+        usage->members[kept++] = member;
     }
-    census->count = kept;
+    usage->count = kept;
     /* The children of a process that ignores SIGCHLD are never reaped, and short-lived ones never seen. */
-    const double seen = census->vanished_seconds, reaped = census->reaped_seconds;
+    const double seen = usage->vanished_seconds, reaped = usage->reaped_seconds;
     return living + (seen > reaped ? seen : reaped);
 }
 
-bool census_set_cores(struct census *census, const cpu_set_t *cores)
+bool proc_usage_set_cores(struct proc_usage *usage, const cpu_set_t *cores)
 {
-    bool set = search(census);
-    for (size_t i = 0; i < census->count; i++) {
-        const pid_t pid = census->members[i].pid;
-        /* A member may have died since it was enrolled, and its number be another's. */
-        DIR *threads = getsid(pid) == census->keeper ? open_threads(pid) : NULL;
+    bool set = search(usage);
+    for (size_t i = 0; i < usage->count; i++) {
+        const pid_t pid = usage->members[i].pid;
+        /* A member may have died since it was added, and its number be another's. */
+        DIR *threads = getsid(pid) == usage->init_pid ? open_threads(pid) : NULL;
         if (!threads)
             continue;
         for (const struct dirent *entry; (entry = readdir(threads));) {
@@ -196,18 +193,18 @@ bool census_set_cores(struct census *census, const cpu_set_t *cores)
 
 static void kill_group_of(pid_t pid, void *context)
 {
-    const pid_t keeper = *(const pid_t *)context, group = getpgid(pid);
-    if (group > 1 && getsid(pid) == keeper)
+    const pid_t init_pid = *(const pid_t *)context, group = getpgid(pid);
+    if (group > 1 && getsid(pid) == init_pid)
         kill(-group, SIGKILL);
 }
 
-void census_kill_all(pid_t keeper)
+void proc_usage_kill_all(pid_t init_pid)
 {
-    each_process(kill_group_of, &keeper);
+    each_process(kill_group_of, &init_pid);
 }
 
-void census_free(struct census *census)
+void proc_usage_free(struct proc_usage *usage)
 {
-    free(census->members);
-    *census = (struct census){0};
+    free(usage->members);
+    *usage = (struct proc_usage){0};
 }

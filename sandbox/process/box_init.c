@@ -14,96 +14,96 @@
 #include "sandbox/isolation/mounts.h"
 #include "sandbox/process/launch.h"
 
-struct keeper {
+struct box_init {
     const struct plan *plan;
-    struct news news;
+    struct init_message message;
     int signals, landlock;
     pid_t command;
     double started;
 };
 
-static bool keep_only(const int fds[KEEPER_FD_COUNT])
+static bool keep_only(const int fds[INIT_FD_COUNT])
 {
-    int copies[KEEPER_FD_COUNT]; /* out of the way first, since any of them may have a low number */
-    for (int i = 0; i < KEEPER_FD_COUNT; i++)
-        if ((copies[i] = fcntl(fds[i], F_DUPFD, KEEPER_FD_COUNT)) < 0)
+    int copies[INIT_FD_COUNT]; /* out of the way first, since any of them may have a low number */
+    for (int i = 0; i < INIT_FD_COUNT; i++)
+        if ((copies[i] = fcntl(fds[i], F_DUPFD, INIT_FD_COUNT)) < 0)
             return false;
-    for (int i = 0; i < KEEPER_FD_COUNT; i++)
-        if (dup3(copies[i], i, i == KEEPER_CHANNEL ? O_CLOEXEC : 0) < 0)
+    for (int i = 0; i < INIT_FD_COUNT; i++)
+        if (dup3(copies[i], i, i == INIT_CHANNEL ? O_CLOEXEC : 0) < 0)
             return false;
-    return syscall(SYS_close_range, KEEPER_FD_COUNT, ~0U, 0) == 0;
+    return syscall(SYS_close_range, INIT_FD_COUNT, ~0U, 0) == 0;
 }
 
 /* If the judge died before the death signal was asked for, the end of the channel tells us. */
-static bool take_charge(struct keeper *keeper)
+static bool become_reaper(struct box_init *init)
 {
-    const bool is_init = keeper->plan->tier == BOX_TIER_NAMESPACES;
+    const bool is_pid_1 = init->plan->tier == BOX_TIER_NAMESPACES;
     sigset_t wanted;
     sigemptyset(&wanted);
     sigaddset(&wanted, SIGCHLD);
-    if (!is_init)
+    if (!is_pid_1)
         sigaddset(&wanted, SIGTERM);
     signal(SIGCHLD, SIG_DFL);
     umask(022);
     syscall(SYS_prctl, PR_SET_NAME, "tilejudge-box"); /* for this, ASan's prctl takes a lock */
-    keeper->signals = signalfd(-1, &wanted, SFD_CLOEXEC | SFD_NONBLOCK);
-    return (keeper->signals >= 0 && setsid() >= 0 && prctl(PR_SET_CHILD_SUBREAPER, 1) == 0 &&
-            prctl(PR_SET_PDEATHSIG, is_init ? SIGKILL : SIGTERM) == 0) ||
-           setback_note(&keeper->news.setback, "take charge of the box's processes", NULL);
+    init->signals = signalfd(-1, &wanted, SFD_CLOEXEC | SFD_NONBLOCK);
+    return (init->signals >= 0 && setsid() >= 0 && prctl(PR_SET_CHILD_SUBREAPER, 1) == 0 &&
+            prctl(PR_SET_PDEATHSIG, is_pid_1 ? SIGKILL : SIGTERM) == 0) ||
+           setup_error_set(&init->message.setup_error, "become the parent of the box's processes", NULL);
 }
 
-static bool build_walls(struct keeper *keeper)
+static bool set_up_isolation(struct box_init *init)
 {
-    const struct plan *plan = keeper->plan;
-    struct setback *setback = &keeper->news.setback;
-    if (plan->tier == BOX_TIER_NAMESPACES && !mounts_enter(plan, setback))
+    const struct plan *plan = init->plan;
+    struct setup_error *setup_error = &init->message.setup_error;
+    if (plan->tier == BOX_TIER_NAMESPACES && !mounts_enter(plan, setup_error))
         return false;
-    if (plan->tier == BOX_TIER_LANDLOCK && (keeper->landlock = landlock_prepare(plan, setback)) < 0)
+    if (plan->tier == BOX_TIER_LANDLOCK && (init->landlock = landlock_prepare(plan, setup_error)) < 0)
         return false;
     /* Our memory is a copy of the judge's, and the command may run as the same user. */
     if (prctl(PR_SET_DUMPABLE, 0) != 0)
-        return setback_note(setback, "hide the judge's memory", NULL);
+        return setup_error_set(setup_error, "hide the judge's memory", NULL);
     SCOPED_FD int work = chdir(plan->work) == 0 ? open(".", O_RDONLY | O_CLOEXEC) : -1;
     if (work < 0)
-        return setback_note(setback, "enter", plan->work);
-    keeper->news.kind = NEWS_READY;
-    return channel_send(KEEPER_CHANNEL, &keeper->news, sizeof keeper->news, &(struct fd_list){{work}, 1});
+        return setup_error_set(setup_error, "enter", plan->work);
+    init->message.kind = INIT_READY;
+    return channel_send(INIT_CHANNEL, &init->message, sizeof init->message, &(struct fd_list){{work}, 1});
 }
 
-static bool start_command(struct keeper *keeper)
+static bool start_command(struct box_init *init)
 {
-    struct orders orders;
+    struct start_request request;
     struct fd_list cgroup = {0}, listener = {0};
-    if (!channel_receive(KEEPER_CHANNEL, &orders, sizeof orders, &cgroup))
-        return setback_note(&keeper->news.setback, "hear from the judge", NULL);
-    const struct launch launch = {keeper->plan, &orders, &cgroup, keeper->landlock};
-    keeper->started = monotonic_seconds();
-    keeper->command = launch_command(&launch, &keeper->news, &listener);
-    if (keeper->command < 0)
+    if (!channel_receive(INIT_CHANNEL, &request, sizeof request, &cgroup))
+        return setup_error_set(&init->message.setup_error, "receive the judge's request", NULL);
+    const struct launch launch = {init->plan, &request, &cgroup, init->landlock};
+    init->started = monotonic_seconds();
+    init->command = launch_command(&launch, &init->message, &listener);
+    if (init->command < 0)
         return false;
-    for (int fd = 0; fd < KEEPER_CHANNEL; fd++)
+    for (int fd = 0; fd < INIT_CHANNEL; fd++)
         close(fd);
-    keeper->news.kind = NEWS_STARTED;
-    channel_send(KEEPER_CHANNEL, &keeper->news, sizeof keeper->news, &listener);
+    init->message.kind = INIT_STARTED;
+    channel_send(INIT_CHANNEL, &init->message, sizeof init->message, &listener);
     fd_list_close(&listener);
     fd_list_close(&cgroup);
     return true;
 }
 
 /* Reaps orphans. The command itself stays a zombie for now, so that its process group's number stays ours. */
-static bool command_has_exited(const struct keeper *keeper)
+static bool command_has_exited(const struct box_init *init)
 {
     for (;;) {
         siginfo_t child = {0};
-        if (waitid(P_PID, keeper->command, &child, WEXITED | WNOHANG | WNOWAIT) != 0 || child.si_pid)
+        if (waitid(P_PID, init->command, &child, WEXITED | WNOHANG | WNOWAIT) != 0 || child.si_pid)
             return true;
         if (waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT | __WALL) != 0 || !child.si_pid)
             return false;
-        if (child.si_pid != keeper->command)
+        if (child.si_pid != init->command)
             waitpid(child.si_pid, NULL, __WALL);
         /* Orphans that never stop coming must not keep us from the clock and the channel. */
-        if (monotonic_seconds() - keeper->started > keeper->plan->limits.wall_seconds ||
-            poll(&(struct pollfd){KEEPER_CHANNEL, POLLIN, 0}, 1, 0) > 0)
+        if (monotonic_seconds() - init->started > init->plan->limits.wall_seconds ||
+            poll(&(struct pollfd){INIT_CHANNEL, POLLIN, 0}, 1, 0) > 0)
             return false;
     }
 }
@@ -114,21 +114,21 @@ static bool told_to_terminate(int signals)
     return read(signals, &signal, sizeof signal) == sizeof signal && signal.ssi_signo == SIGTERM;
 }
 
-static void wait_for_end(struct keeper *keeper)
+static void wait_for_end(struct box_init *init)
 {
-    struct news *news = &keeper->news;
-    const double deadline = keeper->started + keeper->plan->limits.wall_seconds;
-    for (bool told = false; !command_has_exited(keeper);) {
+    struct init_message *message = &init->message;
+    const double deadline = init->started + init->plan->limits.wall_seconds;
+    for (bool told = false; !command_has_exited(init);) {
         const double left = deadline - monotonic_seconds();
-        news->stopped = told;
-        news->timed_out = !told && left <= 0;
-        if (news->stopped || news->timed_out)
+        message->stopped = told;
+        message->timed_out = !told && left <= 0;
+        if (message->stopped || message->timed_out)
             break;
-        struct pollfd events[] = {{KEEPER_CHANNEL, POLLIN, 0}, {keeper->signals, POLLIN, 0}};
+        struct pollfd events[] = {{INIT_CHANNEL, POLLIN, 0}, {init->signals, POLLIN, 0}};
         poll(events, LENGTH_OF(events), poll_milliseconds(left));
-        told = events[0].revents || told_to_terminate(keeper->signals);
+        told = events[0].revents || told_to_terminate(init->signals);
     }
-    news->wall_seconds = monotonic_seconds() - keeper->started;
+    message->wall_seconds = monotonic_seconds() - init->started;
 }
 
 static void kill_if_child(pid_t pid, __attribute__((unused)) void *context)
@@ -139,47 +139,47 @@ static void kill_if_child(pid_t pid, __attribute__((unused)) void *context)
 }
 
 /* The filter keeps every process in the command's group. Without it, those that left come to us in turn. */
-static void kill_and_reap(struct keeper *keeper)
+static void kill_and_reap(struct box_init *init)
 {
-    kill(keeper->plan->tier == BOX_TIER_NAMESPACES ? -1 : -keeper->command, SIGKILL);
+    kill(init->plan->tier == BOX_TIER_NAMESPACES ? -1 : -init->command, SIGKILL);
     int status;
     for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG | __WALL)) >= 0;) {
-        if (pid == keeper->command)
-            keeper->news.status = status;
+        if (pid == init->command)
+            init->message.status = status;
         if (pid)
             continue;
-        if (poll(&(struct pollfd){keeper->signals, POLLIN, 0}, 1, 10) > 0)
-            told_to_terminate(keeper->signals);
-        else if (keeper->plan->tier == BOX_TIER_NONE)
+        if (poll(&(struct pollfd){init->signals, POLLIN, 0}, 1, 10) > 0)
+            told_to_terminate(init->signals);
+        else if (init->plan->tier == BOX_TIER_NONE)
             each_process(kill_if_child, NULL);
     }
-    getrusage(RUSAGE_CHILDREN, &keeper->news.usage);
+    getrusage(RUSAGE_CHILDREN, &init->message.usage);
 }
 
-static _Noreturn void keeper_main(const struct plan *plan, const int fds[KEEPER_FD_COUNT])
+static _Noreturn void init_main(const struct plan *plan, const int fds[INIT_FD_COUNT])
 {
-    struct keeper keeper = {.plan = plan, .landlock = -1};
+    struct box_init init = {.plan = plan, .landlock = -1};
     if (!keep_only(fds))
         _exit(1);
-    if (take_charge(&keeper) && build_walls(&keeper) && start_command(&keeper)) {
-        wait_for_end(&keeper);
-        kill_and_reap(&keeper);
-        keeper.news.kind = NEWS_ENDED;
+    if (become_reaper(&init) && set_up_isolation(&init) && start_command(&init)) {
+        wait_for_end(&init);
+        kill_and_reap(&init);
+        init.message.kind = INIT_ENDED;
     } else {
         waitpid(-1, NULL, __WALL);
-        keeper.news.kind = NEWS_FAILED;
+        init.message.kind = INIT_FAILED;
     }
-    channel_send(KEEPER_CHANNEL, &keeper.news, sizeof keeper.news, NULL);
+    channel_send(INIT_CHANNEL, &init.message, sizeof init.message, NULL);
     _exit(0);
 }
 
-pid_t keeper_start(const struct plan *plan, const int fds[KEEPER_FD_COUNT])
+pid_t box_init_start(const struct plan *plan, const int fds[INIT_FD_COUNT])
 {
-    /* No exit signal: the judge's SIGCHLD handler and its waitpid(-1) never see the keeper. */
+    /* No exit signal: the judge's SIGCHLD handler and its waitpid(-1) never see the init process. */
     const unsigned long flags = (plan->tier == BOX_TIER_NAMESPACES ? CLONE_NEWPID | CLONE_NEWNS : 0) |
                                 (plan->user_namespace ? CLONE_NEWUSER : 0);
     const pid_t pid = syscall(SYS_clone, flags, 0, 0, 0, 0);
     if (pid == 0)
-        keeper_main(plan, fds);
+        init_main(plan, fds);
     return pid;
 }

@@ -7,40 +7,40 @@ static struct {
     pthread_mutex_t lock;
     pthread_cond_t one_left;
     uint64_t count;
-    struct birth_record *newest;
-} births = {.lock = PTHREAD_MUTEX_INITIALIZER, .one_left = PTHREAD_COND_INITIALIZER};
+    struct fork_barrier_entry *newest;
+} barrier = {.lock = PTHREAD_MUTEX_INITIALIZER, .one_left = PTHREAD_COND_INITIALIZER};
 
-void births_enter(struct birth_record *record)
+void fork_barrier_enter(struct fork_barrier_entry *record)
 {
-    pthread_mutex_lock(&births.lock);
-    *record = (struct birth_record){births.count++, births.newest};
-    births.newest = record;
-    pthread_mutex_unlock(&births.lock);
+    pthread_mutex_lock(&barrier.lock);
+    *record = (struct fork_barrier_entry){barrier.count++, barrier.newest};
+    barrier.newest = record;
+    pthread_mutex_unlock(&barrier.lock);
 }
 
-void births_leave(struct birth_record *record)
+void fork_barrier_leave(struct fork_barrier_entry *record)
 {
-    pthread_mutex_lock(&births.lock);
-    struct birth_record **link = &births.newest;
+    pthread_mutex_lock(&barrier.lock);
+    struct fork_barrier_entry **link = &barrier.newest;
     while (*link != record)
         link = &(*link)->older;
     *link = record->older;
-    pthread_cond_broadcast(&births.one_left);
-    pthread_mutex_unlock(&births.lock);
+    pthread_cond_broadcast(&barrier.one_left);
+    pthread_mutex_unlock(&barrier.lock);
 }
 
 static bool any_before(uint64_t number)
 {
-    for (const struct birth_record *record = births.newest; record; record = record->older)
+    for (const struct fork_barrier_entry *record = barrier.newest; record; record = record->older)
         if (record->number < number)
             return true;
     return false;
 }
 
-void births_await_earlier(void)
+void fork_barrier_wait(void)
 {
-    pthread_mutex_lock(&births.lock);
-    for (const uint64_t count = births.count; any_before(count);)
-        pthread_cond_wait(&births.one_left, &births.lock);
-    pthread_mutex_unlock(&births.lock);
+    pthread_mutex_lock(&barrier.lock);
+    for (const uint64_t count = barrier.count; any_before(count);)
+        pthread_cond_wait(&barrier.one_left, &barrier.lock);
+    pthread_mutex_unlock(&barrier.lock);
 }

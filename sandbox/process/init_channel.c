@@ -7,11 +7,11 @@ union control {
     char bytes[CMSG_SPACE(CHANNEL_FD_LIMIT * sizeof(int))];
 };
 
-bool setback_note(struct setback *setback, const char *step, const char *path)
+bool setup_error_set(struct setup_error *setup_error, const char *step, const char *path)
 {
-    *setback = (struct setback){.step = step, .cause = errno};
+    *setup_error = (struct setup_error){.step = step, .cause = errno};
     if (path)
-        memcpy(setback->path, path, strnlen(path, sizeof setback->path - 1));
+        memcpy(setup_error->path, path, strnlen(path, sizeof setup_error->path - 1));
     return false;
 }
 

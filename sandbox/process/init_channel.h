@@ -1,13 +1,13 @@
 /*
- * What the watcher (a thread of the judge) and the keeper (the box's first process) say to each other.
+ * What the watcher (a thread of the judge) and the init process (the box's first process) say to each other.
  *
- *     keeper:   READY     the walls stand; carries the working directory
- *     watcher:  orders    the files are laid out; carries the cgroup
- *     keeper:   STARTED   carries the filter's listener
- *     keeper:   ENDED     every other process is dead
+ *     init:     READY     isolation is set up; carries the working directory
+ *     watcher:  request   the files are laid out; carries the cgroup
+ *     init:     STARTED   carries the filter's listener
+ *     init:     ENDED     every other process is dead
  *
  * FAILED can take the place of either of the first two. When the watcher's side is shut down or closed, the
- * keeper ends the box.
+ * init process ends the box.
  */
 #pragma once
 
@@ -19,29 +19,30 @@ enum {
     CHANNEL_FD_LIMIT = 3
 };
 
-struct orders {
+struct start_request {
     enum box_backend backend;
     rlim_t process_limit;
 };
 
 /* A step of the set-up that failed. `step` is a literal, so it has the same address on both sides. */
-struct setback {
+struct setup_error {
     const char *step;
     char path[256];
     int cause;
+    bool in_filter; /* the step was loading the seccomp filter */
 };
 
 /* Notes the step and errno, and is false. `path` may be NULL. */
-bool setback_note(struct setback *setback, const char *step, const char *path);
+bool setup_error_set(struct setup_error *setup_error, const char *step, const char *path);
 
-struct news {
+struct init_message {
     enum {
-        NEWS_FAILED,
-        NEWS_READY,
-        NEWS_STARTED,
-        NEWS_ENDED
+        INIT_FAILED,
+        INIT_READY,
+        INIT_STARTED,
+        INIT_ENDED
     } kind;
-    struct setback setback;
+    struct setup_error setup_error;
     int exec_errno;        /* why the command could not be started, or 0 */
     long inherited_rss_kb; /* the judge's memory, which the kernel counts into the command's ru_maxrss */
     int status;            /* as from wait */

@@ -1,6 +1,6 @@
 /*
- * The child shares the keeper's descriptor table until exec, and the keeper sleeps until then. So
- * the listener that the child gets for its filter stays with the keeper, and the filter need not
+ * The child shares the init process's descriptor table until exec, and the init process sleeps until then. So
+ * the listener that the child gets for its filter stays with the init process, and the filter need not
  * let it be sent anywhere.
  */
 #include "sandbox/process/launch.h"
@@ -23,16 +23,16 @@ enum {
     OPEN_FILE_LIMIT = 256,
 };
 
-/* Written by the child, in memory that it shares with the keeper. */
+/* Written by the child, in memory that it shares with the init process. */
 struct outcome {
-    struct setback setback;
+    struct setup_error setup_error;
     int listener, exec_errno;
     long inherited_rss_kb;
 };
 
 static bool join_cgroup(const struct launch *launch, bool joined)
 {
-    if (launch->orders->backend == BOX_BACKEND_CGROUP_V2)
+    if (launch->request->backend == BOX_BACKEND_CGROUP_V2)
         return joined || kernel_write(launch->cgroup->fds[0], "cgroup.procs", "0");
     for (size_t i = 0; i < launch->cgroup->count; i++)
         if (!fd_write_all(launch->cgroup->fds[i], "0", 1))
@@ -51,17 +51,17 @@ static bool lower_limit(int resource, rlim_t value)
 }
 
 /* Most are backstops, a little past the limits that the watcher holds. */
-static bool set_limits(const struct plan *plan, const struct orders *orders)
+static bool set_limits(const struct plan *plan, const struct start_request *request)
 {
     const struct box_limits *limits = &plan->limits;
     /* RLIMIT_DATA counts what is reserved, stacks too, and not what is used. */
     const rlim_t data = 4 * limits->memory_bytes + (rlim_t)STACK_BYTES * limits->processes;
     return lower_limit(RLIMIT_CPU, (rlim_t)limits->cpu_seconds + 2) &&
            lower_limit(RLIMIT_FSIZE, limits->disk_bytes + plan->folder.copied_bytes + 1) &&
-           lower_limit(RLIMIT_NPROC, orders->process_limit) && lower_limit(RLIMIT_STACK, STACK_BYTES) &&
+           lower_limit(RLIMIT_NPROC, request->process_limit) && lower_limit(RLIMIT_STACK, STACK_BYTES) &&
            lower_limit(RLIMIT_NOFILE, OPEN_FILE_LIMIT) && lower_limit(RLIMIT_CORE, 0) &&
            lower_limit(RLIMIT_MEMLOCK, 0) && lower_limit(RLIMIT_SIGPENDING, 1024) &&
-           (orders->backend != BOX_BACKEND_POLLING || lower_limit(RLIMIT_DATA, data));
+           (request->backend != BOX_BACKEND_POLLING || lower_limit(RLIMIT_DATA, data));
 }
 
 /* Raw calls: the C library's would try to signal the judge's other threads, which this clone lacks. */
@@ -97,19 +97,22 @@ static bool load_filter(const struct plan *plan, int *listener)
 static bool confine(const struct launch *launch, bool joined, struct outcome *outcome)
 {
     const struct plan *plan = launch->plan;
-    struct setback *setback = &outcome->setback;
+    struct setup_error *setup_error = &outcome->setup_error;
     if (!join_cgroup(launch, joined))
-        return setback_note(setback, "join the cgroup", NULL);
-    if (setpgid(0, 0) != 0 || !set_limits(plan, launch->orders))
-        return setback_note(setback, "set the resource limits", NULL);
+        return setup_error_set(setup_error, "join the cgroup", NULL);
+    if (setpgid(0, 0) != 0 || !set_limits(plan, launch->request))
+        return setup_error_set(setup_error, "set the resource limits", NULL);
     if (plan->tier != BOX_TIER_NONE && !drop_privileges(plan->owner))
-        return setback_note(setback, "become a user without privileges", NULL);
+        return setup_error_set(setup_error, "become a user without privileges", NULL);
     prctl(PR_SET_PDEATHSIG, SIGKILL); /* a change of user clears it */
     reset_signals();
     if (launch->landlock >= 0 && !landlock_enter(launch->landlock))
-        return setback_note(setback, "apply the Landlock rules", NULL);
-    if (plan->tier != BOX_TIER_NONE && !load_filter(plan, &outcome->listener))
-        return setback_note(setback, "load the seccomp filter", NULL);
+        return setup_error_set(setup_error, "apply the Landlock rules", NULL);
+    if (plan->tier != BOX_TIER_NONE && !load_filter(plan, &outcome->listener)) {
+        setup_error_set(setup_error, "load the seccomp filter", NULL);
+        setup_error->in_filter = true;
+        return false;
+    }
     return true;
 }
 
@@ -135,22 +138,22 @@ static int execute(const struct plan *plan)
     return cause;
 }
 
-struct birth {
+struct child {
     const struct launch *launch;
     struct outcome *outcome;
-    bool joined; /* it is born in its cgroup */
+    bool joined; /* it was created inside its cgroup */
 };
 
 /* AddressSanitizer is kept out because it would clear the wrong stack before the _exit. */
 __attribute__((no_sanitize_address)) static int become_command(void *argument)
 {
-    const struct birth *birth = argument;
-    struct outcome *outcome = birth->outcome;
+    const struct child *child = argument;
+    struct outcome *outcome = child->outcome;
     struct rusage usage;
     if (getrusage(RUSAGE_SELF, &usage) == 0)
         outcome->inherited_rss_kb = usage.ru_maxrss;
-    if (confine(birth->launch, birth->joined, outcome))
-        outcome->exec_errno = execute(birth->launch->plan);
+    if (confine(child->launch, child->joined, outcome))
+        outcome->exec_errno = execute(child->launch->plan);
     _exit(outcome->exec_errno == ENOENT ? 127 : 126);
 }
 
@@ -159,23 +162,23 @@ static pid_t clone_child(const struct launch *launch, struct outcome *outcome)
     enum {
         FLAGS = CLONE_FILES | CLONE_VFORK
     };
-    /* Moving a process into a version 2 cgroup waits for the whole machine; being born there does not. */
-    if (launch->orders->backend == BOX_BACKEND_CGROUP_V2) {
+    /* Moving a process into a version 2 cgroup waits for the whole machine; creating it there does not. */
+    if (launch->request->backend == BOX_BACKEND_CGROUP_V2) {
         struct clone_args arguments = {
             .flags = FLAGS | CLONE_INTO_CGROUP, .exit_signal = SIGCHLD, .cgroup = launch->cgroup->fds[0]};
         const pid_t pid = syscall(SYS_clone3, &arguments, sizeof arguments);
         if (pid == 0)
-            become_command(&(struct birth){launch, outcome, true});
+            become_command(&(struct child){launch, outcome, true});
         if (pid > 0)
             return pid;
     }
     /* Borrowing our memory saves copying it. The C library has no such wrapper for clone3. */
     _Alignas(16) char stack[64 << 10];
     return clone(become_command, stack + sizeof stack, FLAGS | CLONE_VM | SIGCHLD,
-                 &(struct birth){launch, outcome, false});
+                 &(struct child){launch, outcome, false});
 }
 
-pid_t launch_command(const struct launch *launch, struct news *news, struct fd_list *listener)
+pid_t launch_command(const struct launch *launch, struct init_message *message, struct fd_list *listener)
 {
     struct outcome *outcome =
         mmap(NULL, sizeof *outcome, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -183,13 +186,13 @@ pid_t launch_command(const struct launch *launch, struct news *news, struct fd_l
         *outcome = (struct outcome){.listener = -1};
     const pid_t pid = outcome == MAP_FAILED ? -1 : clone_child(launch, outcome);
     if (pid < 0) {
-        setback_note(&news->setback, "start a process", NULL);
+        setup_error_set(&message->setup_error, "start a process", NULL);
         return -1;
     }
-    news->setback = outcome->setback;
-    news->exec_errno = outcome->exec_errno;
-    news->inherited_rss_kb = outcome->inherited_rss_kb;
+    message->setup_error = outcome->setup_error;
+    message->exec_errno = outcome->exec_errno;
+    message->inherited_rss_kb = outcome->inherited_rss_kb;
     if (outcome->listener >= 0)
         *listener = (struct fd_list){{outcome->listener}, 1};
-    return outcome->setback.step ? -1 : pid;
+    return outcome->setup_error.step ? -1 : pid;
 }

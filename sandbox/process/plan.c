@@ -76,7 +76,9 @@ static bool check_mount_is_public(const struct plan *plan, const char *path, str
     if (stat(path, &status) != 0)
         return failure_errno(error, "cannot show %s in the box", path);
     if (plan->owner && !(status.st_mode & S_IROTH))
-        return failure(error, "the box's user cannot read %s. Open it to all, with \"chmod -R a+rX\"", path);
+        return failure(error,
+                       "the box's user cannot read %s. Make it readable by everyone, with \"chmod -R a+rX\"",
+                       path);
     if (plan->owner && plan->tier == BOX_TIER_LANDLOCK && !anyone_can_reach(path))
         return failure(error,
                        "the box's user cannot reach %s, which lies in a private folder. Move it to a public "
@@ -142,7 +144,7 @@ static bool plan_scratch(struct plan *plan, struct box_error *error)
     if (!wanted || !realpath(wanted, parent) || snprintf(scratch, sizeof scratch, "%s/", parent) < 0 ||
         (plan->owner && !anyone_can_reach(scratch)))
         strcpy(parent, "/tmp");
-    if (!claim_make(&plan->scratch, parent, plan->owner ? 0711 : 0700, tree_remove))
+    if (!locked_dir_make(&plan->scratch, parent, plan->owner ? 0711 : 0700, tree_remove))
         return failure_errno(error, "cannot make a folder in %s (TMPDIR chooses another place)", parent);
     snprintf(scratch, sizeof scratch, "%s/%s", parent, plan->scratch.name);
     plan->work = text_joined(scratch, "/box");
@@ -204,7 +206,7 @@ bool plan_make(struct plan *plan, const struct box_spec *spec, enum box_tier tie
         return failure(error, "there is no command to run");
     snprintf(plan->command, sizeof plan->command, "%s", spec->argv[0]);
     choose_user(plan);
-    return check_mounts(plan, error) && view_make(&plan->view, spec, tier, error) &&
+    return check_mounts(plan, error) && visible_paths_make(&plan->visible, spec, tier, error) &&
            (!spec->folder || folder_list(&plan->folder, spec->folder, tier, plan->owner, error)) &&
            (tier == BOX_TIER_NAMESPACES ? plan_tmpfs(plan, error) : plan_scratch(plan, error)) &&
            (plan_environment(plan, spec->environment) || failure(error, "out of memory"));
@@ -212,9 +214,9 @@ bool plan_make(struct plan *plan, const struct box_spec *spec, enum box_tier tie
 
 void plan_free(struct plan *plan)
 {
-    claim_release(&plan->scratch);
+    locked_dir_release(&plan->scratch);
     folder_free(&plan->folder);
-    view_free(&plan->view);
+    visible_paths_free(&plan->visible);
     for (char **entry = plan->environment; entry && *entry; entry++)
         free(*entry);
     free(plan->environment);

@@ -25,16 +25,16 @@ struct plan {
     char **environment;
     const char *search_path; /* within `environment` */
     struct folder folder;
-    struct view view;
+    struct visible_paths visible;
 
     uid_t owner;         /* the user and group that the command becomes, or 0 to stay as we are */
     bool counted_alone;  /* RLIMIT_NPROC counts only this box's processes */
     bool user_namespace; /* which needs the next two */
     char uid_map[32], gid_map[32];
 
-    char tmpfs_options[96]; /* with namespaces */
-    struct claim scratch;   /* without: a folder on the host that holds the next two */
-    char *work, *temporary; /* as the command sees them */
+    char tmpfs_options[96];    /* with namespaces */
+    struct locked_dir scratch; /* without: a folder on the host that holds the next two */
+    char *work, *temporary;    /* as the command sees them */
 };
 
 /* Call it on the thread that will watch the box. Free the plan even if this fails. */

@@ -1,4 +1,4 @@
-/* The verdict, and the words for it. */
+/* The verdict of a run, and the message that explains it. */
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -89,8 +89,8 @@ static void explain_limit(const struct plan *plan, struct box_report *report)
         break;
     case BOX_LIMIT_OUTPUT:
         say(report, "printed more than %g MB. %s", (double)limits->output_bytes / BOX_MB,
-            building ? "Mend the first errors and warnings."
-                     : "Remove debugging output, above all inside loops.");
+            building ? "Fix the first errors and warnings."
+                     : "Remove debugging output, especially inside loops.");
         break;
     default:
         say(report, "needed more than its %g MB of memory. %s", (double)limits->memory_bytes / BOX_MB,
@@ -108,7 +108,8 @@ static void explain_refusal(struct box_report *report)
     else if (strchr(call, '('))
         say(report, "Build for this machine's own 64-bit interface.");
     else
-        say(report, "Remove the code that makes it; if a standard library does, tell the instructor.");
+        say(report,
+            "Remove the code that makes this call. If a standard library makes it, tell the instructor.");
 }
 
 static const char *signal_advice(int signal)
@@ -210,21 +211,22 @@ void report_fill(const struct box *box, struct box_report *report)
 {
     const struct meter *meter = &box->meter;
     const int status = box->end.status;
-    const bool known = box->end.kind == NEWS_ENDED;
+    const bool known = box->end.kind == INIT_ENDED;
     *report = (struct box_report){
-        .limit = box->flooded && meter->passed < BOX_LIMIT_OUTPUT ? BOX_LIMIT_OUTPUT : meter->passed,
+        .limit = box->output_exceeded && meter->passed < BOX_LIMIT_OUTPUT ? BOX_LIMIT_OUTPUT : meter->passed,
         .tier = box->plan.tier,
         .backend = meter->backend,
         .cpu_seconds = meter->cpu_seconds,
         .wall_seconds = box->end.wall_seconds,
         .peak_memory_bytes = meter->peak_memory_bytes,
+        .not_started = box->end.exec_errno != 0,
         .exit_code = known && WIFEXITED(status) ? WEXITSTATUS(status) : -1,
         .signal = known && WIFSIGNALED(status) ? WTERMSIG(status) : 0,
         .error_tail_length = box->errors.length,
     };
     report->killed = box->kill_asked && box->end.stopped && report->signal == SIGKILL;
     memcpy(report->error_tail, box->errors.tail, box->errors.length);
-    snprintf(report->syscall, sizeof report->syscall, "%s", box->broker.refused);
+    snprintf(report->syscall, sizeof report->syscall, "%s", box->notify.refused);
     struct box_error error = box->error;
     errno = box->stream_errno;
     if (box->stream_errno)

@@ -1,4 +1,4 @@
-/* The watcher's side of setting a box up. It makes the cgroup while the keeper mounts. */
+/* The watcher's side of setting a box up. It makes the cgroup while the init process mounts. */
 #include <signal.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -35,7 +35,7 @@ static bool make_pipe(const struct box *box, bool inward, int *ours, int *theirs
     return fcntl(*ours, F_SETFL, O_NONBLOCK) == 0;
 }
 
-static enum attempt start_keeper(struct box *box)
+static enum attempt start_init(struct box *box)
 {
     SCOPED_FD int output = -1, errors = -1, channel = -1;
     int pair[2];
@@ -47,10 +47,10 @@ static enum attempt start_keeper(struct box *box)
     }
     box->channel = pair[0];
     channel = pair[1];
-    const int fds[KEEPER_FD_COUNT] = {box->input_reader, output, box->spec->merge_errors ? output : errors,
-                                      channel};
-    box->keeper = keeper_start(&box->plan, fds);
-    if (box->keeper > 0)
+    const int fds[INIT_FD_COUNT] = {box->input_reader, output, box->spec->merge_errors ? output : errors,
+                                    channel};
+    box->init_pid = box_init_start(&box->plan, fds);
+    if (box->init_pid > 0)
         return ATTEMPT_STARTED;
     failure_format(&box->error, true,
                    box->plan.tier == BOX_TIER_NAMESPACES ? "cannot make namespaces"
@@ -58,88 +58,91 @@ static enum attempt start_keeper(struct box *box)
     return attempt_after(errno);
 }
 
-/* Waits for the keeper's next step, and takes the descriptor that comes with it. */
+/* Waits for the init process's next step, and takes the descriptor that comes with it. */
 static enum attempt await(struct box *box, int *fd)
 {
-    struct news news;
+    struct init_message message;
     struct fd_list fds = {0};
-    if (!channel_receive(box->channel, &news, sizeof news, &fds)) {
-        failure_format(&box->error, true, "lost touch with the box while it was being set up");
+    if (!channel_receive(box->channel, &message, sizeof message, &fds)) {
+        failure_format(&box->error, true, "lost the connection to the box while it was being set up");
         return ATTEMPT_FAILED;
     }
     *fd = fds.count ? fds.fds[0] : -1;
-    if (news.kind != NEWS_FAILED)
+    if (message.kind != INIT_FAILED)
         return ATTEMPT_STARTED;
-    const struct setback *setback = &news.setback;
-    errno = setback->cause;
-    failure_format(&box->error, true, "cannot %s%s%s", setback->step, *setback->path ? " " : "",
-                   setback->path);
-    return attempt_after(setback->cause);
+    const struct setup_error *setup_error = &message.setup_error;
+    box->filter_failed = setup_error->in_filter;
+    errno = setup_error->cause;
+    failure_format(&box->error, true, "cannot %s%s%s", setup_error->step, *setup_error->path ? " " : "",
+                   setup_error->path);
+    return attempt_after(setup_error->cause);
 }
 
 /*
- * Two over the limit leaves room for the keeper, and for the one that shows a census that the limit is
- * passed. Where the user's other processes count too, it is only a backstop against a fork bomb.
+ * Two over the limit leaves room for the init process, and for the one that shows a reading of /proc that the
+ * limit is passed. Where the user's other processes count too, it is only a backstop against a fork bomb.
  */
 static rlim_t process_backstop(const struct plan *plan)
 {
-    return plan->limits.processes + (plan->counted_alone ? 2 : census_machine_tasks() + 1024);
+    return plan->limits.processes + (plan->counted_alone ? 2 : proc_usage_machine_tasks() + 1024);
 }
 
-static bool give_orders(struct box *box, const struct orders *orders)
+static bool send_start_request(struct box *box, const struct start_request *request)
 {
-    __attribute__((cleanup(fd_list_close))) struct fd_list entrance = {0};
+    __attribute__((cleanup(fd_list_close))) struct fd_list join_fds = {0};
     if (!folder_lay_out(&box->plan.folder, box->work, box->plan.owner, &box->error))
         return false;
-    births_await_earlier();
-    return (meter_start(&box->meter, box->work) && cgroup_open_entrance(&box->meter.cgroup, &entrance) &&
-            channel_send(box->channel, orders, sizeof *orders, &entrance)) ||
-           failure_errno(&box->error, "cannot hand the box its limits");
+    fork_barrier_wait();
+    return (meter_start(&box->meter, box->work) && cgroup_open_for_joining(&box->meter.cgroup, &join_fds) &&
+            channel_send(box->channel, request, sizeof *request, &join_fds)) ||
+           failure_errno(&box->error, "cannot send the box its limits");
 }
 
-/* Up to the keeper's word that the walls stand. */
-static enum attempt raise_walls(struct box *box, const struct cgroup_home *home)
+/* Starts the init process and waits for its READY message. */
+static enum attempt set_up_isolation(struct box *box, const struct cgroup_home *home)
 {
-    struct birth_record record;
-    births_enter(&record);
-    enum attempt attempt = start_keeper(box);
+    struct fork_barrier_entry record;
+    fork_barrier_enter(&record);
+    enum attempt attempt = start_init(box);
     if (attempt == ATTEMPT_STARTED) {
-        meter_open(&box->meter, &box->plan, home, box->keeper);
+        meter_open(&box->meter, &box->plan, home, box->init_pid);
         attempt = await(box, &box->work);
     }
-    births_leave(&record);
+    fork_barrier_leave(&record);
     return attempt;
 }
 
 static enum attempt start_in_tier(struct box *box, enum box_tier tier)
 {
+    box->filter_failed = false;
     if (!plan_make(&box->plan, box->spec, tier, &box->error))
         return ATTEMPT_FAILED;
-    /* First, since the keeper would be a second process in a cgroup that we must have to ourselves. */
+    /* First, since the init process would be a second process in a cgroup that we must have to ourselves. */
     struct cgroup_home home;
     cgroup_home_find(&home);
     cgroup_home_prepare_v2(&home, &box->error);
-    const enum attempt attempt = raise_walls(box, &home);
+    const enum attempt attempt = set_up_isolation(box, &home);
     if (attempt != ATTEMPT_STARTED)
         return attempt;
-    struct orders orders = {.backend = box->meter.backend, .process_limit = process_backstop(&box->plan)};
-    if (!give_orders(box, &orders))
+    struct start_request request = {.backend = box->meter.backend,
+                                    .process_limit = process_backstop(&box->plan)};
+    if (!send_start_request(box, &request))
         return ATTEMPT_FAILED;
-    box->broker =
-        (struct broker){.plan = &box->plan, .listener = -1, .work = box->work, .keeper = box->keeper};
-    return await(box, &box->broker.listener);
+    box->notify = (struct seccomp_notify){
+        .plan = &box->plan, .listener = -1, .work = box->work, .init_pid = box->init_pid};
+    return await(box, &box->notify.listener);
 }
 
 void start_undo(struct box *box)
 {
-    if (box->keeper > 0) {
+    if (box->init_pid > 0) {
         watch_stop(box);
-        waitpid(box->keeper, NULL, __WALL);
+        waitpid(box->init_pid, NULL, __WALL);
     }
-    box->keeper = 0;
+    box->init_pid = 0;
     meter_close(&box->meter);
     int *const fds[] = {&box->channel, &box->work,      &box->input,          &box->input_reader,
-                        &box->output,  &box->errors.fd, &box->broker.listener};
+                        &box->output,  &box->errors.fd, &box->notify.listener};
     for (size_t i = 0; i < LENGTH_OF(fds); i++)
         fd_close(fds[i]);
     plan_free(&box->plan);
@@ -157,10 +160,10 @@ bool start_box(struct box *box)
     if (attempt != ATTEMPT_REFUSED)
         return attempt == ATTEMPT_STARTED;
     const struct box_error second = box->error;
-    if (strstr(second.message, "seccomp"))
+    if (box->filter_failed)
         return failure(&box->error, "%s. %s", second.message, advice_for_seccomp());
     return failure(&box->error,
-                   "neither of its tiers works here, so nothing was run. Mend either one.\n"
+                   "neither kind of sandbox works on this machine, so nothing was run. Fix one of them.\n"
                    "  Namespaces: %s. %s\n  Landlock: %s. %s\n"
                    "For your own code only, --no-sandbox runs it unprotected.",
                    first.message, advice_for_namespaces(), second.message, advice_for_landlock());

@@ -19,7 +19,6 @@ struct pump {
     bool keeps_output;
     const char *pending; /* input not yet written */
     size_t pending_length;
-    size_t capacity; /* of streams->output */
     uint64_t output_total;
     struct terminal output_terminal, error_terminal;
     char relayed_input[CHUNK];
@@ -84,16 +83,12 @@ static void relay(struct box *box, int *from, int to, const char *bytes, size_t 
 static void keep(struct pump *pump, const char *bytes, size_t length)
 {
     struct box_streams *streams = pump->streams;
-    if (streams->output_length + length >= pump->capacity) {
-        const size_t capacity = 2 * (streams->output_length + length) + 1;
-        char *output = realloc(streams->output, capacity);
-        if (!output) {
-            give_up(pump->box);
-            return;
-        }
-        streams->output = output;
-        pump->capacity = capacity;
+    char *output = array_grown(streams->output, streams->output_length + 1, length, 1);
+    if (!output) {
+        give_up(pump->box);
+        return;
     }
+    streams->output = output;
     memcpy(streams->output + streams->output_length, bytes, length);
     streams->output_length += length;
     streams->output[streams->output_length] = '\0';
@@ -105,7 +100,7 @@ static void deliver_output(struct pump *pump, const char *bytes, size_t length)
     const uint64_t room = box->plan.limits.output_bytes - pump->output_total;
     if (length > room) {
         length = room;
-        box->flooded = true;
+        box->output_exceeded = true;
         watch_stop(box);
     }
     pump->output_total += length;

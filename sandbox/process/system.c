@@ -135,9 +135,18 @@ bool path_within(const char *path, const char *folder)
     return strncmp(path, folder, length) == 0 && (path[length] == '/' || !path[length]);
 }
 
-void *array_grown(void *items, size_t count, size_t size)
+static size_t capacity_for(size_t count)
 {
-    return count & (count - 1) ? items : reallocarray(items, count ? 2 * count : 1, size);
+    size_t capacity = 1;
+    while (capacity < count)
+        capacity *= 2;
+    return capacity;
+}
+
+void *array_grown(void *items, size_t count, size_t extra, size_t size)
+{
+    const size_t capacity = capacity_for(count + extra);
+    return items && capacity == capacity_for(count) ? items : reallocarray(items, capacity, size);
 }
 
 char *text_joined(const char *first, const char *second)

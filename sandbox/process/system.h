@@ -23,8 +23,11 @@
 void failure_format(struct box_error *error, bool with_errno, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* Makes room for one more item, doubling whenever the count is a power of two. */
-void *array_grown(void *items, size_t count, size_t size);
+/*
+ * Returns the array with room for `extra` items after its `count`, or NULL if memory ran out, which leaves it
+ * as it was. Its capacity is always a power of two, so the caller need not store it.
+ */
+void *array_grown(void *items, size_t count, size_t extra, size_t size);
 /* The caller frees it. */
 char *text_joined(const char *first, const char *second);
 

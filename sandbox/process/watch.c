@@ -18,7 +18,7 @@ size_t watch_add_errors(struct box *box, const char *bytes, size_t length)
     const uint64_t room = box->plan.limits.output_bytes - errors->total;
     if (length > room) {
         length = room;
-        box->flooded = true;
+        box->output_exceeded = true;
         watch_stop(box);
     }
     errors->total += length;
@@ -51,18 +51,18 @@ static void give_up(struct box *box, const char *cause)
 
 static void serve_filter(struct box *box, short events)
 {
-    if (events & POLLIN && !broker_serve(&box->broker))
+    if (events & POLLIN && !seccomp_notify_serve(&box->notify))
         give_up(box, "the seccomp filter's notifications could not be read");
     else if (events && !(events & POLLIN))
-        fd_close(&box->broker.listener);
+        fd_close(&box->notify.listener);
 }
 
-static void watch_until_news(struct box *box)
+static void watch_until_message(struct box *box)
 {
     double due = monotonic_seconds() + FIRST_READING;
     for (bool stopping = false;;) {
         struct pollfd events[] = {{box->channel, POLLIN, 0},
-                                  {stopping ? -1 : box->broker.listener, POLLIN, 0},
+                                  {stopping ? -1 : box->notify.listener, POLLIN, 0},
                                   {box->relays_errors ? -1 : box->errors.fd, POLLIN, 0}};
         poll(events, LENGTH_OF(events), stopping ? -1 : poll_milliseconds(due - monotonic_seconds()));
         if (events[0].revents)
@@ -74,7 +74,7 @@ static void watch_until_news(struct box *box)
             const double pause = meter_read(&box->meter);
             due = monotonic_seconds() + pause;
         }
-        stopping = box->failed || box->broker.refused[0] || box->meter.passed || box->meter.trouble;
+        stopping = box->failed || box->notify.refused[0] || box->meter.passed || box->meter.problem;
         if (stopping)
             watch_stop(box);
     }
@@ -82,19 +82,20 @@ static void watch_until_news(struct box *box)
 
 void watch_box(struct box *box)
 {
-    watch_until_news(box);
+    watch_until_message(box);
     if (!channel_receive(box->channel, &box->end, sizeof box->end, NULL)) {
-        box->end = (struct news){0};
+        box->end = (struct init_message){0};
         give_up(box, "the box's first process was killed from outside");
-        census_kill_all(box->keeper);
+        proc_usage_kill_all(box->init_pid);
     }
     meter_finish(&box->meter, &box->end);
     if (box->end.exec_errno == ETXTBSY)
         give_up(box, "the command's file was open for writing outside the box");
-    if (box->meter.trouble)
-        give_up(box, box->meter.trouble);
-    if (box->end.stopped && !(box->kill_asked || box->flooded || box->meter.passed || box->broker.refused[0]))
+    if (box->meter.problem)
+        give_up(box, box->meter.problem);
+    if (box->end.stopped &&
+        !(box->kill_asked || box->output_exceeded || box->meter.passed || box->notify.refused[0]))
         give_up(box, "the box was told to stop from outside");
-    while (!box->relays_errors && !box->flooded && drain_errors(box))
+    while (!box->relays_errors && !box->output_exceeded && drain_errors(box))
         continue;
 }

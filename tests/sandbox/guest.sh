@@ -47,11 +47,11 @@ run_tests() {
 }
 
 echo "guest: start, Linux $(uname -r)"
-run_tests 'namespaces cgroup-v2' 'life limits'
+run_tests 'namespaces cgroup-v2' 'process limits'
 # shellcheck disable=SC2086 # the wrappers are lists of words
 {
-    run_tests 'namespaces cgroup-v2' 'life limits files walls' delegated $as_nobody
-    run_tests 'landlock cgroup-v2' 'files walls' delegated $as_nobody $refused
+    run_tests 'namespaces cgroup-v2' 'process limits files isolation' delegated $as_nobody
+    run_tests 'landlock cgroup-v2' 'files isolation' delegated $as_nobody $refused
 }
 find /cgroup /tmp -name 'tilejudge-box-*' | grep . && result=failed
 echo "guest: $result"

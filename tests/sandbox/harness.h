@@ -16,7 +16,7 @@ const char *format(const char *format, ...) __attribute__((format(printf, 1, 2))
 
 /* A path in the test's folder. */
 const char *host_path(const char *name);
-/* These two return the path. Anyone may change what they make, so only the box's walls protect it. */
+/* These two return the path. Anyone may change what they make, so only the box's isolation protects it. */
 const char *host_folder(const char *name);
 const char *host_file(const char *name, size_t size);
 off_t size_of(const char *path);

@@ -22,6 +22,21 @@ TEST(an_exit_is_reported)
     assert_string_equal(outcome->report.error_tail + BOX_TAIL_SIZE - 6, "xxlast");
 }
 
+TEST(a_command_that_cannot_start_is_told_apart_from_exit_status_127)
+{
+    const struct outcome *exited = RUN("exit=127");
+    assert_int_equal(exited->report.exit_code, 127);
+    assert_false(exited->report.not_started);
+
+    struct box_report report;
+    struct box *box =
+        box_run(&(struct box_spec){.argv = (const char *const[]){"./missing", NULL}}, NULL, &report);
+    box_close(&box);
+    assert_int_equal(report.verdict, BOX_RTE);
+    assert_int_equal(report.exit_code, 127);
+    assert_true(report.not_started);
+}
+
 TEST(the_cpu_limit_covers_all_processes)
 {
     const struct outcome *outcome = RUN("spin", .limits.cpu_seconds = 0.2, .limits.wall_seconds = 25);
@@ -126,7 +141,7 @@ TEST(processes_are_counted)
     assert_verdict(RUN("children=7 sleep=0.1", .limits.processes = 8), BOX_OK);
 }
 
-TEST(a_build_has_limits_and_words_of_its_own)
+TEST(a_build_has_limits_and_messages_of_its_own)
 {
     const struct outcome *outcomes[] = {
         RUN("fifo=device read=device", .purpose = BOX_FOR_BUILDING, .limits.wall_seconds = 0.5),
@@ -154,13 +169,13 @@ TEST(the_verdict_has_a_fixed_order)
 {
     static const enum box_verdict order[] = {BOX_RTE, BOX_TLE, BOX_OLE, BOX_MLE, BOX_SV, BOX_JE};
     for (unsigned faults = 1; faults < 1u << LENGTH_OF(order); faults++) {
-        struct box box = {.end = {.kind = NEWS_ENDED, .status = faults & 1 ? SIGSEGV : 0},
-                          .flooded = faults & 4,
+        struct box box = {.end = {.kind = INIT_ENDED, .status = faults & 1 ? SIGSEGV : 0},
+                          .output_exceeded = faults & 4,
                           .failed = faults & 32};
         if (faults & (2 | 8))
             box.meter.passed = faults & 8 ? BOX_LIMIT_MEMORY : BOX_LIMIT_CPU;
         if (faults & 16)
-            strcpy(box.broker.refused, "socket");
+            strcpy(box.notify.refused, "socket");
         struct box_report report;
         report_fill(&box, &report);
         assert_int_equal(report.verdict, order[31 - __builtin_clz(faults)]);
@@ -171,6 +186,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         BOX_TEST(an_exit_is_reported),
+        BOX_TEST(a_command_that_cannot_start_is_told_apart_from_exit_status_127),
         BOX_TEST(the_cpu_limit_covers_all_processes),
         BOX_TEST(the_time_of_children_is_charged_and_sleep_is_not),
         BOX_TEST(a_sleeper_meets_a_wall_limit_that_nobody_set),
@@ -182,7 +198,7 @@ int main(void)
         BOX_TEST(a_flood_of_output_is_cut),
         BOX_TEST(a_flood_of_files_is_cut),
         BOX_TEST(processes_are_counted),
-        BOX_TEST(a_build_has_limits_and_words_of_its_own),
+        BOX_TEST(a_build_has_limits_and_messages_of_its_own),
         BOX_TEST(a_limit_outranks_the_crash_that_follows),
         BOX_TEST(the_verdict_has_a_fixed_order),
     };

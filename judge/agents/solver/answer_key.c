@@ -3,19 +3,19 @@
 #include <inttypes.h>
 #include <math.h>
 
-const struct node *truth_next(const struct tree *tree, const struct question *question,
-                              const struct node *previous)
+const struct node *answer_key_next(const struct tree *tree, const struct question *question,
+                                   const struct node *previous)
 {
-    struct spot spot;
-    if (!question_spot(tree->rules, question, &spot))
+    struct solver_state state;
+    if (!question_to_state(tree->rules, question, &state))
         return NULL;
-    const struct layer *layer = tree_layer(tree, spot_rank(tree->rules, &spot) + question->after);
+    const struct layer *layer = tree_layer(tree, solver_state_rank(tree->rules, &state) + question->after);
     if (!layer)
         return NULL;
     for (const struct node *node = previous ? previous + 1 : layer->nodes; node < layer->nodes + layer->count;
          node++)
-        if (memcmp(node->spot.cell, spot.cell, SPOT_CELLS) == 0 && node->spot.hint == spot.hint &&
-            !(node->spot.landing & SPOT_OPENING))
+        if (memcmp(node->state.cell, state.cell, SOLVER_CELLS) == 0 && node->state.hint == state.hint &&
+            !(node->state.landing & SOLVER_OPENING))
             return node;
     return NULL;
 }
@@ -27,29 +27,29 @@ static int precedence(const struct node *node)
     return slides & 1U << UP ? 0 : slides & 1U << DOWN ? 1 : slides & 1U << RIGHT ? 2 : 3;
 }
 
-const struct node *truth_main(const struct tree *tree, const struct question *question)
+const struct node *answer_key_main(const struct tree *tree, const struct question *question)
 {
     const struct node *chosen = NULL;
-    for (const struct node *node = NULL; (node = truth_next(tree, question, node));)
+    for (const struct node *node = NULL; (node = answer_key_next(tree, question, node));)
         if (!chosen || precedence(node) < precedence(chosen))
             chosen = node;
     return chosen;
 }
 
-uint64_t truth_offset(const struct tree *tree, const struct node *node, enum reckoning reckoning)
+uint64_t answer_key_offset(const struct tree *tree, const struct node *node, enum reckoning reckoning)
 {
-    const struct position position = spot_position(&node->spot);
+    const struct position position = solver_state_position(&node->state);
     return reckoning == RECKON_FINAL ? position_score(tree->rules, &position) : 0;
 }
 
-void truth_write(struct strbuf *out, const struct tree *tree, const struct node *node, uint32_t span,
-                 enum reckoning reckoning)
+void answer_key_write(struct strbuf *out, const struct tree *tree, const struct node *node, uint32_t span,
+                      enum reckoning reckoning)
 {
     if (!node) {
         strbuf_add_text(out, "-1");
         return;
     }
-    const uint64_t offset = truth_offset(tree, node, reckoning);
+    const uint64_t offset = answer_key_offset(tree, node, reckoning);
     const double expected = node->expected + (double)offset;
     if (tree_has_spans(tree))
         strbuf_printf(out, "%" PRIu64 " ", tree_spans(tree, node)[span].worst + offset);
@@ -59,31 +59,31 @@ void truth_write(struct strbuf *out, const struct tree *tree, const struct node 
         strbuf_printf(out, " %" PRIu64, tree_spans(tree, node)[span].best + offset);
 }
 
-void truth_write_last_slides(struct strbuf *out, const struct node *node)
+void answer_key_write_last_slides(struct strbuf *out, const struct node *node)
 {
     for (int direction = 0; direction < DIRECTIONS; direction++)
         if (node->last_slides >> direction & 1)
             strbuf_add_char(out, DIRECTION_LETTERS[direction]);
 }
 
-void truth_write_all(struct strbuf *out, const struct tree *tree, const struct question *question,
-                     enum reckoning reckoning, size_t most)
+void answer_key_write_all(struct strbuf *out, const struct tree *tree, const struct question *question,
+                          enum reckoning reckoning, size_t most)
 {
-    const struct node *node = truth_next(tree, question, NULL);
-    const bool labelled = node && question->after && truth_next(tree, question, node);
+    const struct node *node = answer_key_next(tree, question, NULL);
+    const bool labelled = node && question->after && answer_key_next(tree, question, node);
     if (!node)
-        truth_write(out, tree, NULL, 0, reckoning);
-    for (size_t written = 0; node; node = truth_next(tree, question, node)) {
+        answer_key_write(out, tree, NULL, 0, reckoning);
+    for (size_t written = 0; node; node = answer_key_next(tree, question, node)) {
         for (uint32_t span = 0; span < (tree_has_spans(tree) ? node->span_count : 1); span++) {
             strbuf_add_text(out, written ? " or " : "");
             if (written++ == most) {
                 strbuf_add_text(out, "...");
                 return;
             }
-            truth_write(out, tree, node, span, reckoning);
+            answer_key_write(out, tree, node, span, reckoning);
             if (labelled) {
                 strbuf_add_text(out, " (after ");
-                truth_write_last_slides(out, node);
+                answer_key_write_last_slides(out, node);
                 strbuf_add_char(out, ')');
             }
         }
@@ -93,13 +93,13 @@ void truth_write_all(struct strbuf *out, const struct tree *tree, const struct q
 /* The margin lets a difference of exactly the tolerance pass, however it rounds. */
 static bool close_to(double given, double right)
 {
-    return fabs(given - right) <= TRUTH_TOLERANCE * (1 + 1e-6);
+    return fabs(given - right) <= ANSWER_TOLERANCE * (1 + 1e-6);
 }
 
 static enum flaw check_node(const struct tree *tree, const struct node *node, const double *values,
                             enum reckoning reckoning)
 {
-    const double offset = (double)truth_offset(tree, node, reckoning);
+    const double offset = (double)answer_key_offset(tree, node, reckoning);
     const double given = values[tree_has_spans(tree)], right = node->expected + offset;
     if (!close_to(given, right))
         return fabs(given - right) <= 5e-6 * right ? FLAW_DIGITS : FLAW_VALUE;
@@ -112,16 +112,16 @@ static enum flaw check_node(const struct tree *tree, const struct node *node, co
     return FLAW_SPAN;
 }
 
-enum flaw truth_check(const struct tree *tree, const struct question *question, const struct answer *answer,
-                      enum reckoning reckoning)
+enum flaw answer_key_check(const struct tree *tree, const struct question *question,
+                           const struct answer *answer, enum reckoning reckoning)
 {
-    const struct node *node = truth_next(tree, question, NULL);
+    const struct node *node = answer_key_next(tree, question, NULL);
     if (answer->count == 1 && close_to(answer->value[0], -1))
         return node ? FLAW_REACHABLE : FLAW_NONE;
     if (answer->count != (tree_has_spans(tree) ? ANSWER_VALUES : 1))
         return FLAW_FORM;
     enum flaw nearest = FLAW_UNREACHABLE;
-    for (; node && nearest != FLAW_NONE; node = truth_next(tree, question, node)) {
+    for (; node && nearest != FLAW_NONE; node = answer_key_next(tree, question, node)) {
         const enum flaw flaw = check_node(tree, node, answer->value, reckoning);
         nearest = flaw < nearest ? flaw : nearest;
     }

@@ -4,17 +4,17 @@
 #include "judge/agents/solver/question.h"
 #include "judge/agents/solver/tree.h"
 
-#define TRUTH_TOLERANCE 0.001
+#define ANSWER_TOLERANCE 0.001
 
 /* What values count. */
 enum reckoning {
     RECKON_TO_GAIN,
-    RECKON_FINAL, /* only where truth_has_final */
+    RECKON_FINAL, /* only where answer_key_has_final */
     RECKONINGS,
 };
 
 /* Where merges are scored, a board does not tell the score so far. */
-static inline bool truth_has_final(const struct rules *rules)
+static inline bool answer_key_has_final(const struct rules *rules)
 {
     return rules->spec.scoring != SCORING_MERGE;
 }
@@ -23,23 +23,23 @@ static inline bool truth_has_final(const struct rules *rules)
  * The nodes that a question may mean. They differ in what it leaves out: the last slide, and under some rules
  * the content of the bag. Pass NULL for the first, and then the one before; NULL follows the last.
  */
-const struct node *truth_next(const struct tree *tree, const struct question *question,
-                              const struct node *previous);
+const struct node *answer_key_next(const struct tree *tree, const struct question *question,
+                                   const struct node *previous);
 
 /* The one that `tilejudge solve` answers for: its last slide comes first in UDRL. NULL if there is none. */
-const struct node *truth_main(const struct tree *tree, const struct question *question);
+const struct node *answer_key_main(const struct tree *tree, const struct question *question);
 
 /* What a reckoning adds to the node's values. */
-uint64_t truth_offset(const struct tree *tree, const struct node *node, enum reckoning reckoning);
+uint64_t answer_key_offset(const struct tree *tree, const struct node *node, enum reckoning reckoning);
 
 /* Adds what follows "= " for one of a node's spans, or "-1" for NULL. */
-void truth_write(struct strbuf *out, const struct tree *tree, const struct node *node, uint32_t span,
-                 enum reckoning reckoning);
+void answer_key_write(struct strbuf *out, const struct tree *tree, const struct node *node, uint32_t span,
+                      enum reckoning reckoning);
 /* Adds the right answers joined by " or ", with the last slides where those matter. Past `most`, "...". */
-void truth_write_all(struct strbuf *out, const struct tree *tree, const struct question *question,
-                     enum reckoning reckoning, size_t most);
+void answer_key_write_all(struct strbuf *out, const struct tree *tree, const struct question *question,
+                          enum reckoning reckoning, size_t most);
 /* Adds the letters of the slides that lead to an afterstate. */
-void truth_write_last_slides(struct strbuf *out, const struct node *node);
+void answer_key_write_last_slides(struct strbuf *out, const struct node *node);
 
 /* Of those that concern the values, the nearest miss comes first. */
 enum flaw {
@@ -53,5 +53,5 @@ enum flaw {
 };
 
 /* Judges the values alone, not the repeated question. */
-enum flaw truth_check(const struct tree *tree, const struct question *question, const struct answer *answer,
-                      enum reckoning reckoning);
+enum flaw answer_key_check(const struct tree *tree, const struct question *question,
+                           const struct answer *answer, enum reckoning reckoning);

@@ -6,25 +6,25 @@ enum {
     SLOTS_A_NODE = 4
 };
 
-/* The slot that holds the spot, or the empty one where it belongs. */
-static inline uint32_t *find_slot(const struct layer *layer, const struct spot *spot)
+/* The slot that holds the state, or the empty one where it belongs. */
+static inline uint32_t *find_slot(const struct layer *layer, const struct solver_state *state)
 {
     const uint64_t golden = 0x9E3779B97F4A7C15;
     const uint32_t mask = SLOTS_A_NODE * layer->capacity - 1;
     uint64_t hash;
-    memcpy(&hash, spot, sizeof hash);
-    hash = (hash + spot->supply * golden) * golden;
+    memcpy(&hash, state, sizeof hash);
+    hash = (hash + state->supply * golden) * golden;
     hash = (hash ^ hash >> 32) * golden;
     for (uint32_t at = hash >> 32;; at++) {
         uint32_t *slot = &layer->slots[at & mask];
-        if (!*slot || memcmp(&layer->nodes[*slot - 1].spot, spot, sizeof *spot) == 0)
+        if (!*slot || memcmp(&layer->nodes[*slot - 1].state, state, sizeof *state) == 0)
             return slot;
     }
 }
 
-struct node *layer_find(const struct layer *layer, const struct spot *spot)
+struct node *layer_find(const struct layer *layer, const struct solver_state *state)
 {
-    const uint32_t found = layer->count ? *find_slot(layer, spot) : 0;
+    const uint32_t found = layer->count ? *find_slot(layer, state) : 0;
     return found ? &layer->nodes[found - 1] : NULL;
 }
 
@@ -42,17 +42,17 @@ static bool grow(struct layer *layer)
     layer->nodes = nodes;
     layer->capacity = capacity;
     for (uint32_t i = 0; i < layer->count; i++)
-        *find_slot(layer, &nodes[i].spot) = i + 1;
+        *find_slot(layer, &nodes[i].state) = i + 1;
     return true;
 }
 
-struct node *layer_add(struct layer *layer, const struct spot *spot)
+struct node *layer_add(struct layer *layer, const struct solver_state *state)
 {
     if (layer->count == layer->capacity && !grow(layer))
         return NULL;
-    uint32_t *slot = find_slot(layer, spot);
+    uint32_t *slot = find_slot(layer, state);
     if (!*slot) {
-        layer->nodes[layer->count++] = (struct node){.spot = *spot};
+        layer->nodes[layer->count++] = (struct node){.state = *state};
         *slot = layer->count;
     }
     return &layer->nodes[*slot - 1];

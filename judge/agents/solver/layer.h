@@ -4,7 +4,7 @@
 #include "judge/agents/solver/solver_state.h"
 
 struct node {
-    struct spot spot;
+    struct solver_state state;
     uint8_t last_slides;             /* of an afterstate: bit d for each direction d that leads to it */
     bool over;                       /* a state with no legal slide */
     double expected;                 /* the score still to gain under best play */
@@ -21,7 +21,7 @@ struct layer {
 };
 
 /* NULL if it is not there. */
-struct node *layer_find(const struct layer *layer, const struct spot *spot);
+struct node *layer_find(const struct layer *layer, const struct solver_state *state);
 /* Finds the node or adds a zeroed one, which may move the others. NULL if memory ran out. */
-struct node *layer_add(struct layer *layer, const struct spot *spot);
+struct node *layer_add(struct layer *layer, const struct solver_state *state);
 void layer_free(struct layer *layer);

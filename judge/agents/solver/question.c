@@ -75,25 +75,25 @@ bool question_equal(const struct question *a, const struct question *b)
     return a->after == b->after && a->hint == b->hint && memcmp(a->cell, b->cell, sizeof a->cell) == 0;
 }
 
-struct question question_about(const struct rules *rules, const struct spot *spot)
+struct question question_about(const struct rules *rules, const struct solver_state *state)
 {
-    struct question question = {.hint = spot->hint, .after = spot->landing != 0};
+    struct question question = {.hint = state->hint, .after = state->landing != 0};
     for (int cell = 0; cell < rules->cells; cell++)
         question.cell[cell] =
-            rules_have_hints(rules) ? rules_face(rules, spot->cell[cell]) : spot->cell[cell];
+            rules_have_hints(rules) ? rules_face(rules, state->cell[cell]) : state->cell[cell];
     return question;
 }
 
-bool question_spot(const struct rules *rules, const struct question *question, struct spot *spot)
+bool question_to_state(const struct rules *rules, const struct question *question, struct solver_state *state)
 {
     const enum game game = rules->spec.game;
-    *spot = (struct spot){.hint = question->hint};
+    *state = (struct solver_state){.hint = question->hint};
     for (int cell = 0; cell < rules->cells; cell++) {
         const uint32_t number = question->cell[cell];
         const uint32_t tile = rules_have_hints(rules) ? (uint32_t)game_tile_of_face(game, number) : number;
         if (number && (!tile || tile > (uint32_t)game_top_tile(game)))
             return false;
-        spot->cell[cell] = tile;
+        state->cell[cell] = tile;
     }
     return question->hint <= HINT_BONUS;
 }

@@ -11,7 +11,7 @@ enum {
 
 /* As it is written, so it may hold numbers that are no tile. What the rules do not use is 0. */
 struct question {
-    uint32_t cell[SPOT_CELLS]; /* indices; in Threes!, faces */
+    uint32_t cell[SOLVER_CELLS]; /* indices; in Threes!, faces */
     uint32_t hint;
     bool after; /* about an afterstate */
 };
@@ -22,9 +22,10 @@ bool question_parse(const struct rules *rules, const char *line, struct question
 void question_write(struct strbuf *out, const struct rules *rules, const struct question *question);
 bool question_equal(const struct question *a, const struct question *b);
 
-struct question question_about(const struct rules *rules, const struct spot *spot);
-/* Sets the cells and the hint of a spot, and zeroes the rest. False if a number is no tile or hint. */
-bool question_spot(const struct rules *rules, const struct question *question, struct spot *spot);
+struct question question_about(const struct rules *rules, const struct solver_state *state);
+/* Sets the cells and the hint of a state, and zeroes the rest. False if a number is no tile or hint. */
+bool question_to_state(const struct rules *rules, const struct question *question,
+                       struct solver_state *state);
 
 struct answer {
     bool echoes; /* it repeats a question */

@@ -10,14 +10,14 @@ enum {
 /* A smaller gain would let "0" pass for a value. */
 static enum topic node_topic(const struct node *node)
 {
-    if (node->expected <= 2 * TRUTH_TOLERANCE)
+    if (node->expected <= 2 * ANSWER_TOLERANCE)
         return TOPIC_END;
-    return node->spot.landing ? TOPIC_AFTERSTATE : TOPIC_STATE;
+    return node->state.landing ? TOPIC_AFTERSTATE : TOPIC_STATE;
 }
 
-enum topic quiz_topic(const struct tree *tree, const struct question *question)
+enum topic question_topic(const struct tree *tree, const struct question *question)
 {
-    const struct node *node = truth_main(tree, question);
+    const struct node *node = answer_key_main(tree, question);
     return node ? node_topic(node) : TOPIC_UNREACHABLE;
 }
 
@@ -26,7 +26,7 @@ static const struct node *draw_node(const struct tree *tree, struct random *rand
     const struct node *node;
     do
         node = tree_node(tree, random_below(random, tree->nodes));
-    while (node->spot.landing & SPOT_OPENING);
+    while (node->state.landing & SOLVER_OPENING);
     return node;
 }
 
@@ -55,10 +55,10 @@ static struct question draw_reachable(const struct tree *tree, struct random *ra
         node = draw_node(tree, random);
         if (node_topic(node) != topic)
             continue;
-        if (topic == TOPIC_END ? (after ? node->spot.landing : node->over) : take_quota(quota, node))
+        if (topic == TOPIC_END ? (after ? node->state.landing : node->over) : take_quota(quota, node))
             break;
     }
-    return question_about(tree->rules, &node->spot);
+    return question_about(tree->rules, &node->state);
 }
 
 /* A near miss: a reachable board with another tile in one cell, another hint, or as the other type. */
@@ -67,18 +67,18 @@ static struct question draw_unreachable(const struct tree *tree, struct random *
     const struct rules *rules = tree->rules;
     struct question question = {0};
     for (int tries = 0; tries < TRIES; tries++) {
-        struct spot spot = draw_node(tree, random)->spot;
+        struct solver_state state = draw_node(tree, random)->state;
         const uint32_t change = random_below(random, 3);
-        const struct position position = spot_position(&spot);
+        const struct position position = solver_state_position(&state);
         if (change == 0) {
             const uint32_t cell = random_below(random, rules->cells);
-            spot.cell[cell] = 1 + random_below(random, board_max_tile(&position.board));
+            state.cell[cell] = 1 + random_below(random, board_max_tile(&position.board));
         } else if (change == 1 && rules_have_hints(rules)) {
-            spot.hint = 1 + random_below(random, 3);
+            state.hint = 1 + random_below(random, 3);
         }
-        question = question_about(rules, &spot);
+        question = question_about(rules, &state);
         question.after = after;
-        if (!truth_next(tree, &question, NULL))
+        if (!answer_key_next(tree, &question, NULL))
             break;
     }
     return question;
@@ -86,10 +86,10 @@ static struct question draw_unreachable(const struct tree *tree, struct random *
 
 static struct question draw_opening(const struct tree *tree, struct random *random)
 {
-    struct layer *const *layer = tree->layers;
-    while ((*layer)->nodes[0].spot.landing)
+    struct layer *const *layer = tree->layers.item;
+    while ((*layer)->nodes[0].state.landing)
         layer++;
-    return question_about(tree->rules, &(*layer)->nodes[random_below(random, (*layer)->count)].spot);
+    return question_about(tree->rules, &(*layer)->nodes[random_below(random, (*layer)->count)].state);
 }
 
 static struct question draw(const struct tree *tree, struct random *random, struct quota *quota,
@@ -106,7 +106,7 @@ static struct question draw(const struct tree *tree, struct random *random, stru
     return draw_reachable(tree, random, quota, place == 9 ? TOPIC_END : live, after);
 }
 
-struct question *quiz_draw(const struct tree *tree, uint64_t seed, size_t count)
+struct question *questions_generate(const struct tree *tree, uint64_t seed, size_t count)
 {
     struct question *questions = calloc(count, sizeof *questions);
     struct random random = random_stream(seed, RANDOM_OTHER, 0);

@@ -2,7 +2,7 @@
 
 #include <endian.h>
 
-/* Spots move as whole words: a processor stalls on reading a word that was just written byte by byte. */
+/* States move as whole words: a processor stalls on reading a word that was just written byte by byte. */
 static inline uint64_t load_word(const void *bytes)
 {
     uint64_t word;
@@ -12,53 +12,53 @@ static inline uint64_t load_word(const void *bytes)
 
 /* `cells` is the position's board, with cell c in byte c. */
 static inline void pack(const struct rules *rules, const struct position *position, uint64_t cells,
-                        struct spot *spot)
+                        struct solver_state *state)
 {
     const struct supply *supply = &position->supply;
     const bool opening = supply->placed < (uint32_t)rules->spec.opening;
     const bool counted = opening || rules->spec.bonus == BONUS_CAPPED;
-    const uint64_t landing = position->landing | (opening ? SPOT_OPENING : 0);
+    const uint64_t landing = position->landing | (opening ? SOLVER_OPENING : 0);
     const uint64_t word = htole64(cells | (uint64_t)position->hint << 48 | landing << 56);
-    memcpy(spot, &word, sizeof word);
-    spot->supply = supply->state | (counted ? supply->placed - BONUS_PERIOD * supply->bonuses : 0) << 16;
+    memcpy(state, &word, sizeof word);
+    state->supply = supply->state | (counted ? supply->placed - BONUS_PERIOD * supply->bonuses : 0) << 16;
 }
 
-static inline void unpack(const struct spot *spot, struct position *position)
+static inline void unpack(const struct solver_state *state, struct position *position)
 {
     typedef uint64_t board_words __attribute__((vector_size(sizeof(struct board))));
-    const board_words board = {htole64(load_word(spot) << 16 >> 16), 0};
+    const board_words board = {htole64(load_word(state) << 16 >> 16), 0};
     /* One bonus tile and its period cancel under the cap, and put the count past any opening. */
-    const uint32_t bonuses = !(spot->landing & SPOT_OPENING);
+    const uint32_t bonuses = !(state->landing & SOLVER_OPENING);
     memcpy(&position->board, &board, sizeof board);
-    position->supply = (struct supply){.state = spot->supply & UINT16_MAX,
-                                       .placed = (spot->supply >> 16) + BONUS_PERIOD * bonuses,
+    position->supply = (struct supply){.state = state->supply & UINT16_MAX,
+                                       .placed = (state->supply >> 16) + BONUS_PERIOD * bonuses,
                                        .bonuses = bonuses};
     position->rewards = position->moves = 0;
-    position->landing = spot->landing & ~SPOT_OPENING;
+    position->landing = state->landing & ~SOLVER_OPENING;
     position->last_slide = NO_SLIDE;
-    position->hint = spot->hint;
+    position->hint = state->hint;
 }
 
-struct spot spot_of(const struct rules *rules, const struct position *position)
+struct solver_state solver_state_of(const struct rules *rules, const struct position *position)
 {
-    struct spot spot;
-    pack(rules, position, load_word(&position->board), &spot);
-    return spot;
+    struct solver_state state;
+    pack(rules, position, load_word(&position->board), &state);
+    return state;
 }
 
-struct position spot_position(const struct spot *spot)
+struct position solver_state_position(const struct solver_state *state)
 {
     struct position position;
-    unpack(spot, &position);
+    unpack(state, &position);
     return position;
 }
 
-uint64_t spot_rank(const struct rules *rules, const struct spot *spot)
+uint64_t solver_state_rank(const struct rules *rules, const struct solver_state *state)
 {
     uint64_t sum = 0;
-    for (int cell = 0; cell < SPOT_CELLS; cell++)
-        sum += rules_face(rules, spot->cell[cell]);
-    return 2 * sum + (spot->landing != 0);
+    for (int cell = 0; cell < SOLVER_CELLS; cell++)
+        sum += rules_face(rules, state->cell[cell]);
+    return 2 * sum + (state->landing != 0);
 }
 
 static int slide_steps(const struct rules *rules, const struct position *position, struct step *steps)
@@ -119,10 +119,11 @@ static int tile_steps(const struct rules *rules, const struct position *position
     return count;
 }
 
-int spot_steps(const struct rules *rules, const struct spot *spot, struct step steps[STEP_LIMIT])
+int solver_state_steps(const struct rules *rules, const struct solver_state *state,
+                       struct step steps[STEP_LIMIT])
 {
     struct position position;
-    unpack(spot, &position);
+    unpack(state, &position);
     if (!position_tile_is_due(&position))
         return slide_steps(rules, &position, steps);
     const uint64_t tiles = position_tile_choices(rules, &position);

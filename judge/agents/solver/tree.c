@@ -7,10 +7,10 @@
 /* The index of the first layer of at least that rank. */
 static size_t search_layers(const struct tree *tree, uint64_t rank)
 {
-    size_t low = 0, high = tree->layer_count;
+    size_t low = 0, high = tree->layers.count;
     while (low < high) {
         const size_t middle = (low + high) / 2;
-        if (tree->layers[middle]->rank < rank)
+        if (tree->layers.item[middle]->rank < rank)
             low = middle + 1;
         else
             high = middle;
@@ -21,49 +21,44 @@ static size_t search_layers(const struct tree *tree, uint64_t rank)
 const struct layer *tree_layer(const struct tree *tree, uint64_t rank)
 {
     const size_t at = search_layers(tree, rank);
-    return at < tree->layer_count && tree->layers[at]->rank == rank ? tree->layers[at] : NULL;
+    return at < tree->layers.count && tree->layers.item[at]->rank == rank ? tree->layers.item[at] : NULL;
 }
 
 const struct node *tree_find(const struct tree *tree, const struct position *position)
 {
-    const struct spot spot = spot_of(tree->rules, position);
-    const struct layer *layer = tree_layer(tree, spot_rank(tree->rules, &spot));
-    return layer ? layer_find(layer, &spot) : NULL;
+    const struct solver_state state = solver_state_of(tree->rules, position);
+    const struct layer *layer = tree_layer(tree, solver_state_rank(tree->rules, &state));
+    return layer ? layer_find(layer, &state) : NULL;
 }
 
 const struct node *tree_node(const struct tree *tree, size_t index)
 {
-    size_t low = 0, high = tree->layer_count;
+    size_t low = 0, high = tree->layers.count;
     while (high - low > 1) {
         const size_t middle = (low + high) / 2;
-        if (tree->layers[middle]->first <= index)
+        if (tree->layers.item[middle]->first <= index)
             low = middle;
         else
             high = middle;
     }
-    return &tree->layers[low]->nodes[index - tree->layers[low]->first];
+    return &tree->layers.item[low]->nodes[index - tree->layers.item[low]->first];
 }
 
 /* Finds the layer or adds it. NULL if memory ran out. */
 static struct layer *open_layer(struct tree *tree, uint64_t rank)
 {
     const size_t at = search_layers(tree, rank);
-    if (at < tree->layer_count && tree->layers[at]->rank == rank)
-        return tree->layers[at];
-    if (tree->layer_count == tree->layer_capacity) {
-        const size_t capacity = 2 * tree->layer_capacity + 64;
-        struct layer **layers = realloc(tree->layers, capacity * sizeof(struct layer *));
-        if (!layers)
-            return NULL;
-        tree->layers = layers;
-        tree->layer_capacity = capacity;
-    }
+    if (at < tree->layers.count && tree->layers.item[at]->rank == rank)
+        return tree->layers.item[at];
+    if (!vec_reserve(&tree->layers, 1))
+        return NULL;
     struct layer *layer = calloc(1, sizeof *layer);
     if (!layer)
         return NULL;
     layer->rank = rank;
-    memmove(tree->layers + at + 1, tree->layers + at, (tree->layer_count++ - at) * sizeof(struct layer *));
-    return tree->layers[at] = layer;
+    memmove(tree->layers.item + at + 1, tree->layers.item + at,
+            (tree->layers.count++ - at) * sizeof(struct layer *));
+    return tree->layers.item[at] = layer;
 }
 
 enum {
@@ -87,9 +82,9 @@ static inline struct layer *neighbor(struct tree *tree, struct neighbors *neighb
 static bool expand_node(struct tree *tree, struct neighbors *neighbors, struct node *node)
 {
     struct step steps[STEP_LIMIT];
-    const int count = spot_steps(tree->rules, &node->spot, steps);
+    const int count = solver_state_steps(tree->rules, &node->state, steps);
     node->over = count == 0;
-    tree->states += !node->spot.landing;
+    tree->states += !node->state.landing;
     tree->afterstates += node->last_slides != 0;
     for (const struct step *step = steps; step < steps + count; step++) {
         struct layer *layer = neighbor(tree, neighbors, step->rise);
@@ -106,13 +101,13 @@ static bool expand_node(struct tree *tree, struct neighbors *neighbors, struct n
 static bool expand(struct tree *tree, struct error *error)
 {
     const struct position start = position_start(tree->rules);
-    const struct spot root = spot_of(tree->rules, &start);
-    struct layer *bottom = open_layer(tree, spot_rank(tree->rules, &root));
+    const struct solver_state root = solver_state_of(tree->rules, &start);
+    struct layer *bottom = open_layer(tree, solver_state_rank(tree->rules, &root));
     if (!bottom || !layer_add(bottom, &root))
         return error_no_memory(error);
     tree->nodes = 1;
-    for (size_t at = 0, first = 0; at < tree->layer_count; at++) {
-        struct layer *layer = tree->layers[at];
+    for (size_t at = 0, first = 0; at < tree->layers.count; at++) {
+        struct layer *layer = tree->layers.item[at];
         struct neighbors neighbors = {.rank = layer->rank};
         layer->first = first;
         first += layer->count;
@@ -143,7 +138,7 @@ static double move_value(const struct moves *moves, int i)
 
 static bool find_spans(struct tree *tree, struct node *node, const struct moves *moves, struct error *error)
 {
-    const bool slides = !node->spot.landing;
+    const bool slides = !node->state.landing;
     struct span_set set;
     set.count = node->over;
     set.span[0] = (struct span){0, 0};
@@ -154,11 +149,11 @@ static bool find_spans(struct tree *tree, struct node *node, const struct moves 
         if (!slides || move_value(moves, i) >= node->expected - TREE_TIE)
             fits = span_set_join(&set, branch, slides);
     }
-    node->first_span = tree->spans.length / sizeof(struct span);
+    node->first_span = tree->spans.count;
     node->span_count = set.count;
     if (!fits || node->first_span > TREE_SPAN_LIMIT)
         return error_set(error, "slides tie so often that there are too many right answers to list");
-    strbuf_add(&tree->spans, set.span, set.count * sizeof *set.span);
+    vec_append(&tree->spans, set.span, set.count);
     return !tree->spans.failed || error_no_memory(error);
 }
 
@@ -166,12 +161,12 @@ static bool evaluate_node(struct tree *tree, struct neighbors *neighbors, struct
                           struct error *error)
 {
     struct moves moves;
-    moves.count = spot_steps(tree->rules, &node->spot, moves.step);
+    moves.count = solver_state_steps(tree->rules, &node->state, moves.step);
     double expected = 0;
     for (int i = 0; i < moves.count; i++) {
         moves.next[i] = layer_find(neighbor(tree, neighbors, moves.step[i].rise), &moves.step[i].to);
         const double value = move_value(&moves, i);
-        if (node->spot.landing)
+        if (node->state.landing)
             expected += moves.step[i].chance * value;
         else if (value > expected)
             expected = value;
@@ -182,8 +177,8 @@ static bool evaluate_node(struct tree *tree, struct neighbors *neighbors, struct
 
 static bool evaluate(struct tree *tree, struct error *error)
 {
-    for (size_t at = tree->layer_count; at--;) {
-        struct layer *layer = tree->layers[at];
+    for (size_t at = tree->layers.count; at--;) {
+        struct layer *layer = tree->layers.item[at];
         struct neighbors neighbors = {.rank = layer->rank};
         for (uint32_t i = 0; i < layer->count; i++)
             if (!evaluate_node(tree, &neighbors, &layer->nodes[i], error))
@@ -195,9 +190,9 @@ static bool evaluate(struct tree *tree, struct error *error)
 static bool check_rules(const struct rules *rules, struct error *error)
 {
     const char *game = game_names[rules->spec.game];
-    if (rules->cells > SPOT_CELLS)
+    if (rules->cells > SOLVER_CELLS)
         return error_set(error, "the solver takes boards of up to %d cells, not %d; try \"%s-2x3\"",
-                         SPOT_CELLS, rules->cells, game);
+                         SOLVER_CELLS, rules->cells, game);
     return rules->spec.chooser == CHOOSER_RANDOM ||
            error_set(error, "the solver takes random tiles, not an adversary's; try \"%s-2x3\"", game);
 }
@@ -221,11 +216,11 @@ void tree_close(struct tree **tree)
     struct tree *own = *tree;
     if (!own)
         return;
-    for (size_t at = 0; at < own->layer_count; at++) {
-        layer_free(own->layers[at]);
-        free(own->layers[at]);
+    for (size_t at = 0; at < own->layers.count; at++) {
+        layer_free(own->layers.item[at]);
+        free(own->layers.item[at]);
     }
-    free(own->layers);
-    strbuf_free(&own->spans);
+    vec_free(&own->layers);
+    vec_free(&own->spans);
     free(TAKE(*tree));
 }

@@ -7,7 +7,7 @@
 
 #include "judge/agents/solver/layer.h"
 #include "judge/agents/solver/spans.h"
-#include "validator/support/strbuf.h"
+#include "validator/support/vec.h"
 
 enum {
     TREE_NODE_LIMIT = 5000000,
@@ -19,16 +19,16 @@ enum {
 
 struct tree {
     const struct rules *rules;
-    struct layer **layers; /* by rising rank; the first holds only the empty board */
-    size_t layer_count, layer_capacity;
-    size_t nodes; /* states, afterstates and the positions of the opening */
+    VEC(struct layer *) layers; /* by rising rank; the first holds only the empty board */
+    size_t nodes;               /* states, afterstates and the positions of the opening */
     size_t states, afterstates;
-    struct strbuf spans; /* of struct span */
+    VEC(struct span) spans;
 };
 
 #define AUTO_TREE AUTO(tree_close)
 
-/* The rules must outlive the tree. Refuses an adversary, over SPOT_CELLS cells or over TREE_NODE_LIMIT nodes.
+/* The rules must outlive the tree. Refuses an adversary, over SOLVER_CELLS cells or over TREE_NODE_LIMIT
+ * nodes.
  */
 struct tree *tree_solve(const struct rules *rules, struct error *error);
 /* Frees it and sets *tree to NULL. */
@@ -50,5 +50,5 @@ static inline bool tree_has_spans(const struct tree *tree)
 /* The node's span_count spans, still to gain. The first comes of breaking every tie in the order URDL. */
 static inline const struct span *tree_spans(const struct tree *tree, const struct node *node)
 {
-    return (const struct span *)tree->spans.data + node->first_span;
+    return tree->spans.item + node->first_span;
 }

@@ -34,9 +34,9 @@ static cJSON *question_to_json(const struct rules *rules, const struct question 
 static void add_node_answers(cJSON *answers, const struct session *session, const struct node *node)
 {
     const struct tree *tree = session->tree;
-    const double offset = (double)truth_offset(tree, node, session->reckoning);
+    const double offset = (double)answer_key_offset(tree, node, session->reckoning);
     AUTO_STRBUF struct strbuf slides = {0};
-    truth_write_last_slides(&slides, node);
+    answer_key_write_last_slides(&slides, node);
     for (uint32_t span = 0; span < (tree_has_spans(tree) ? node->span_count : 1); span++) {
         cJSON *answer = json_append_object(answers);
         json_add_text(answer, "last_slides", slides.data);
@@ -54,7 +54,7 @@ static bool print_answer(const struct session *session, const struct question *q
     if (session->json) {
         cJSON *json = question_to_json(tree->rules, question);
         cJSON *answers = cJSON_AddArrayToObject(json, "answers");
-        for (const struct node *node = NULL; (node = truth_next(tree, question, node));)
+        for (const struct node *node = NULL; (node = answer_key_next(tree, question, node));)
             add_node_answers(answers, session, node);
         return print_json(json);
     }
@@ -63,9 +63,9 @@ static bool print_answer(const struct session *session, const struct question *q
         question_write(&line, tree->rules, question);
     strbuf_add_text(&line, line.length ? " = " : "= ");
     if (session->all)
-        truth_write_all(&line, tree, question, session->reckoning, SIZE_MAX);
+        answer_key_write_all(&line, tree, question, session->reckoning, SIZE_MAX);
     else
-        truth_write(&line, tree, truth_main(tree, question), 0, session->reckoning);
+        answer_key_write(&line, tree, answer_key_main(tree, question), 0, session->reckoning);
     strbuf_add_char(&line, '\n');
     return print_text(&line);
 }
@@ -144,7 +144,7 @@ static int print_questions(const struct tree *tree, size_t count, struct optiona
     struct error error;
     if (!seed.given && !random_fresh_seed(&seed.value, &error))
         return print_error(&error);
-    AUTO_FREE struct question *questions = quiz_draw(tree, seed.value, count);
+    AUTO_FREE struct question *questions = questions_generate(tree, seed.value, count);
     if (!questions)
         return print_trouble("out of memory");
     for (size_t i = 0; i < count; i++) {
@@ -200,7 +200,7 @@ int command_solve(int argc, char **argv)
     AUTO_FREE struct rules *rules = rules_load(operands.words[0], &error);
     if (!rules)
         return print_error(&error);
-    if (final && !truth_has_final(rules))
+    if (final && !answer_key_has_final(rules))
         return print_trouble(
             "\"%s\" scores merges, so a board does not tell the score so far; leave out --final",
             rules->spec.name);

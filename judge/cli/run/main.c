@@ -151,8 +151,8 @@ static bool open_report(struct file_draft *draft, const char *path, struct error
 static void print_verdict(const struct request *request, const struct box_report *report)
 {
     const char *command = request->command.words[0];
-    const bool unseen = strstr(report->message, "could not be started") && access(command, X_OK) == 0 &&
-                        strchr(command, '/') && !request->folder;
+    const bool unseen =
+        report->not_started && access(command, X_OK) == 0 && strchr(command, '/') && !request->folder;
     if (report->error_tail_length && report->error_tail[report->error_tail_length - 1] != '\n')
         fputc('\n', stderr);
     print_trouble("%s: %s%s", box_verdict_name(report->verdict), report->message,

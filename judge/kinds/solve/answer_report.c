@@ -78,7 +78,7 @@ static void list_wrong(const struct marking *marking, size_t index, int cause, c
     const struct answer_sheet *sheet = marking->sheet;
     AUTO_STRBUF struct strbuf question = {0}, right = {0};
     question_write(&question, sheet->tree->rules, &sheet->questions[index]);
-    truth_write_all(&right, sheet->tree, &sheet->questions[index], marking->reckoning, ALTERNATIVES);
+    answer_key_write_all(&right, sheet->tree, &sheet->questions[index], marking->reckoning, ALTERNATIVES);
     const char *given = sheet->texts.data + sheet->replies[index].text;
     cJSON *entry = json_append_object(list);
     cJSON_AddNumberToObject(entry, "number", (double)index + 1);
@@ -101,7 +101,7 @@ static void mark(struct marking *marking, cJSON *list, struct result *result)
 {
     const struct answer_sheet *sheet = marking->sheet;
     for (size_t i = 0; i < sheet->count; i++) {
-        const enum topic topic = quiz_topic(sheet->tree, &sheet->questions[i]);
+        const enum topic topic = question_topic(sheet->tree, &sheet->questions[i]);
         const int cause = find_cause(&sheet->replies[i], marking->reckoning);
         marking->asked[topic]++;
         marking->solved[topic] += cause == FLAW_NONE;
@@ -122,7 +122,7 @@ static void write_summary(const struct marking *marking, struct result *result)
         if (marking->asked[topic])
             strbuf_printf(out, "%-12s%zu of %zu right\n", topics[topic].label, marking->solved[topic],
                           marking->asked[topic]);
-    if (truth_has_final(marking->sheet->tree->rules) && marking->sheet->answered)
+    if (answer_key_has_final(marking->sheet->tree->rules) && marking->sheet->answered)
         strbuf_printf(out, "%-12sread as %s\n", "Values",
                       marking->reckoning == RECKON_FINAL ? "final scores" : "the score still to gain");
     if (metrics_have(&result->metrics, METRIC_TREE_SECONDS))
@@ -159,7 +159,7 @@ static void explain_no_answers(const struct answer_sheet *sheet, struct result *
 {
     AUTO_STRBUF struct strbuf question = {0}, answer = {0};
     question_write(&question, sheet->tree->rules, sheet->questions);
-    truth_write(&answer, sheet->tree, truth_main(sheet->tree, sheet->questions), 0, RECKON_TO_GAIN);
+    answer_key_write(&answer, sheet->tree, answer_key_main(sheet->tree, sheet->questions), 0, RECKON_TO_GAIN);
     const bool echo = rules_have_hints(sheet->tree->rules);
     result_set_verdict(
         result, VERDICT_WA,

@@ -10,7 +10,7 @@ bool answer_sheet_open(struct answer_sheet *sheet, const struct tree *tree, uint
 {
     sheet->tree = tree;
     sheet->count = count;
-    sheet->questions = quiz_draw(tree, seed, count);
+    sheet->questions = questions_generate(tree, seed, count);
     sheet->replies = calloc(count, sizeof *sheet->replies);
     return sheet->questions && sheet->replies;
 }
@@ -66,9 +66,9 @@ static void take_answer(struct answer_sheet *sheet, const char *line, const stru
     *reply =
         (struct reply){.given = true, .quoted = quoted, .misquoted = misquoted, .text = sheet->texts.length};
     sheet->next = place < sheet->next ? sheet->next : place + 1;
-    reply->flaw[RECKON_TO_GAIN] = truth_check(sheet->tree, question, answer, RECKON_TO_GAIN);
-    reply->flaw[RECKON_FINAL] = truth_has_final(sheet->tree->rules)
-                                    ? truth_check(sheet->tree, question, answer, RECKON_FINAL)
+    reply->flaw[RECKON_TO_GAIN] = answer_key_check(sheet->tree, question, answer, RECKON_TO_GAIN);
+    reply->flaw[RECKON_FINAL] = answer_key_has_final(sheet->tree->rules)
+                                    ? answer_key_check(sheet->tree, question, answer, RECKON_FINAL)
                                     : reply->flaw[RECKON_TO_GAIN];
     const char *text = misquoted ? line : answer->text;
     strbuf_add(&sheet->texts, text, strnlen(text, QUOTE_LIMIT));

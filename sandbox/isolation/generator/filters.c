@@ -40,13 +40,13 @@ static const char always[] =
 static const char for_building[] = "mknod mknodat sendmsg recvmsg getsockopt getpeername splice tee execveat "
                                    "signalfd4 timerfd_create timerfd_settime timerfd_gettime";
 
-/* Namespaces confine these. Without them, the broker checks where each is aimed. */
+/* Namespaces confine these. Without them, seccomp_notify.c checks where each is aimed. */
 static const char with_namespaces[] =
     "kill tkill tgkill chmod fchmod fchmodat truncate utime utimes utimensat";
 
 /*
  * These do nothing and succeed. Locks on shared files would let boxes talk or block each other,
- * and one process group is what lets a box be killed at a stroke. make and the shells set their
+ * and one process group is what lets a box be killed with one call. make and the shells set their
  * user to what it is already.
  */
 static const char pretended[] =
@@ -103,7 +103,8 @@ static void add_when(struct rules *rules, uint32_t action, int call, unsigned ar
     } while (0)
 
 /*
- * The broker sees an overwrite that may be of a shared file, and O_RDONLY | O_TRUNC: old Landlock allows it.
+ * seccomp_notify.c sees an overwrite that may be of a shared file, and O_RDONLY | O_TRUNC: old Landlock
+ * allows it.
  */
 static void add_opening(struct rules *rules, int call, unsigned flags, bool has_shares)
 {

@@ -39,5 +39,5 @@ static inline enum flaw solved_check(const struct solved *solved, const char *qu
     struct error error;
     assert_true(question_parse(solved->rules, question_text, &question, &error));
     assert_true(answer_parse(solved->rules, answer_text, &answer));
-    return truth_check(solved->tree, &question, &answer, reckoning);
+    return answer_key_check(solved->tree, &question, &answer, reckoning);
 }

@@ -63,7 +63,7 @@ static struct value student_place(struct student *student, const struct position
 {
     struct value sum = {INFINITY, 0, 0};
     int count = 0;
-    for (int choice = 0; choice < SPOT_CELLS * 9; choice++) {
+    for (int choice = 0; choice < SOLVER_CELLS * 9; choice++) {
         const int cell = choice / 9, tile = 1 + choice / 3 % 3, hint = 1 + choice % 3;
         if (!(position->landing >> cell & position_tile_choices(student->rules, position) >> tile & 1) ||
             !(position_hint_choices(student->rules, position, tile) >> hint & 1))
@@ -81,13 +81,13 @@ static struct value student_place(struct student *student, const struct position
 
 static struct value student_solve(struct student *student, const struct position *position)
 {
-    const struct spot spot = spot_of(student->rules, position);
-    const struct node *known = layer_find(&student->seen, &spot);
+    const struct solver_state state = solver_state_of(student->rules, position);
+    const struct node *known = layer_find(&student->seen, &state);
     if (known)
         return student->values[known - student->seen.nodes];
     const struct value value =
         position_tile_is_due(position) ? student_place(student, position) : student_slide(student, position);
-    assert_non_null(layer_add(&student->seen, &spot));
+    assert_non_null(layer_add(&student->seen, &state));
     return student->values[student->seen.count - 1] = value;
 }
 
@@ -107,11 +107,12 @@ static struct student student_new(const struct solved *solved, const char *order
     return student;
 }
 
-static enum flaw check_value(const struct solved *solved, const struct spot *spot, struct value value)
+static enum flaw check_value(const struct solved *solved, const struct solver_state *state,
+                             struct value value)
 {
-    const struct question question = question_about(solved->rules, spot);
+    const struct question question = question_about(solved->rules, state);
     const struct answer answer = {.count = 3, .value = {value.worst, value.expected, value.best}};
-    return truth_check(solved->tree, &question, &answer, RECKON_FINAL);
+    return answer_key_check(solved->tree, &question, &answer, RECKON_FINAL);
 }
 
 TEST(every_tie_break_is_accepted)
@@ -122,8 +123,8 @@ TEST(every_tie_break_is_accepted)
     AUTO(student_free) struct student random = student_new(solved, "RULD", true);
     int states_that_differ = 0, afterstates_that_differ = 0;
     for (uint32_t i = 1; i < forward.seen.count; i++) {
-        const struct spot *spot = &forward.seen.nodes[i - 1].spot;
-        const struct position position = spot_position(spot);
+        const struct solver_state *seen = &forward.seen.nodes[i - 1].state;
+        const struct position position = solver_state_position(seen);
         const struct value values[] = {forward.values[i - 1], student_solve(&backward, &position),
                                        student_solve(&random, &position)};
         const struct node *node = tree_find(solved->tree, &position);
@@ -132,9 +133,9 @@ TEST(every_tie_break_is_accepted)
         assert_true(tree_spans(solved->tree, node)->worst + score == values[0].worst);
         assert_true(tree_spans(solved->tree, node)->best + score == values[0].best);
         const bool differ = values[0].worst != values[1].worst || values[0].best != values[1].best;
-        *(spot->landing ? &afterstates_that_differ : &states_that_differ) += differ;
+        *(seen->landing ? &afterstates_that_differ : &states_that_differ) += differ;
         for (size_t j = 0; j < COUNT_OF(values) && (differ || node->span_count > 1 || i % 16 == 0); j++)
-            assert_int_equal(check_value(solved, spot, values[j]), FLAW_NONE);
+            assert_int_equal(check_value(solved, seen, values[j]), FLAW_NONE);
     }
     assert_int_equal(states_that_differ, 100);
     assert_true(afterstates_that_differ > 0);
@@ -190,16 +191,16 @@ TEST(banners_are_no_answers)
         assert_false(answer_parse(solved->rules, banners[i], &answer));
 }
 
-TEST(a_quiz_has_its_mix_and_starts_in_the_opening)
+TEST(generated_questions_mix_the_topics_and_start_in_the_opening)
 {
     const struct solved *solved = *state;
-    AUTO_FREE struct question *questions = quiz_draw(solved->tree, 3, 1000);
+    AUTO_FREE struct question *questions = questions_generate(solved->tree, 3, 1000);
     int asked[TOPICS][2] = {0};
     for (int i = 0; i < 1000; i++)
-        asked[quiz_topic(solved->tree, &questions[i])][questions[i].after]++;
+        asked[question_topic(solved->tree, &questions[i])][questions[i].after]++;
     const int mix[TOPICS][2] = {{460, 0}, {0, 460}, {20, 20}, {20, 20}};
     assert_memory_equal(asked, mix, sizeof mix);
-    assert_true(truth_main(solved->tree, &questions[0])->expected > 450);
+    assert_true(answer_key_main(solved->tree, &questions[0])->expected > 450);
 }
 
 int main(void)
@@ -208,7 +209,7 @@ int main(void)
         cmocka_unit_test(every_tie_break_is_accepted),
         cmocka_unit_test(answers_are_told_apart_by_their_flaw),
         cmocka_unit_test(banners_are_no_answers),
-        cmocka_unit_test(a_quiz_has_its_mix_and_starts_in_the_opening),
+        cmocka_unit_test(generated_questions_mix_the_topics_and_start_in_the_opening),
     };
     return cmocka_run_group_tests(tests, solve_threes, free_threes);
 }

@@ -93,13 +93,13 @@ TEST(the_chances_of_every_new_tile_add_up_to_one)
                                                    "1}}, \"bonus\": \"capped\", \"opening\": 2}");
     size_t bonus_hints = 0;
     for (size_t i = 0; i < solved.tree->nodes; i++) {
-        const struct spot *spot = &tree_node(solved.tree, i)->spot;
+        const struct solver_state *from = &tree_node(solved.tree, i)->state;
         struct step steps[STEP_LIMIT];
         double total = 0;
-        for (int step = spot_steps(solved.rules, spot, steps); step--;)
+        for (int step = solver_state_steps(solved.rules, from, steps); step--;)
             total += steps[step].chance;
-        assert_true(fabs(total - (spot->landing != 0)) < 1e-12);
-        bonus_hints += spot->hint == HINT_BONUS;
+        assert_true(fabs(total - (from->landing != 0)) < 1e-12);
+        bonus_hints += from->hint == HINT_BONUS;
     }
     assert_true(bonus_hints > 0);
 }

@@ -128,7 +128,8 @@ static void *run_repeatedly(void *spec)
     return NULL;
 }
 
-/* A keeper is born with every descriptor of the judge, and a file that is open for writing cannot be run. */
+/* An init process starts with every descriptor of the judge, and a file that is open for writing cannot be
+ * run. */
 TEST(a_program_just_copied_in_starts_while_other_threads_make_boxes)
 {
     struct box_spec spec = {.argv = (const char *[]){"./subject", NULL}, .folder = host_path(".")};
@@ -167,11 +168,11 @@ TEST(a_daemon_ends_with_the_run)
     }
 }
 
-TEST(a_keeper_killed_from_outside_is_the_judges_failure)
+TEST(an_init_process_killed_from_outside_is_the_judges_failure)
 {
     struct box *box = start(SPEC(format("%s daemon sleep", mark())));
     assert_true(await_output(box, "daemon: ok"));
-    assert_int_equal(kill(box->keeper, SIGKILL), 0);
+    assert_int_equal(kill(box->init_pid, SIGKILL), 0);
     assert_int_equal(finish(box).verdict, BOX_JE);
     assert_eventually(count_marked() == 0);
 }
@@ -181,10 +182,10 @@ struct traces {
     char paths[CGROUP_CONTROLLER_COUNT + 1][PATH_MAX];
 };
 
-static void note_trace(char *path, const struct claim *claim)
+static void note_trace(char *path, const struct locked_dir *dir)
 {
-    if (claim->remove)
-        assert_non_null(realpath(format("/proc/self/fd/%d", claim->fd), path));
+    if (dir->remove)
+        assert_non_null(realpath(format("/proc/self/fd/%d", dir->fd), path));
 }
 
 static int count_left(const struct traces *traces)
@@ -203,7 +204,7 @@ static _Noreturn void judge_and_die(struct traces *traces)
     if (!box || !await_output(box, "daemon: ok"))
         _exit(1);
     for (int i = 0; i < CGROUP_CONTROLLER_COUNT; i++)
-        note_trace(traces->paths[i], &box->meter.cgroup.claims[i]);
+        note_trace(traces->paths[i], &box->meter.cgroup.dirs[i]);
     note_trace(traces->paths[CGROUP_CONTROLLER_COUNT], &box->plan.scratch);
     raise(SIGKILL);
     _exit(1);
@@ -251,7 +252,7 @@ int main(void)
         BOX_TEST(a_program_just_copied_in_starts_while_other_threads_make_boxes),
         BOX_TEST(a_program_held_open_by_the_judge_is_the_judges_failure),
         BOX_TEST(a_daemon_ends_with_the_run),
-        BOX_TEST(a_keeper_killed_from_outside_is_the_judges_failure),
+        BOX_TEST(an_init_process_killed_from_outside_is_the_judges_failure),
         BOX_TEST(a_box_dies_with_its_judge_and_the_next_run_sweeps_up),
         BOX_TEST(no_run_gets_anothers_limits_or_counts),
     };
