@@ -38,7 +38,7 @@ static void count_game(void *context, const struct game_outcome *game)
 static void copy_names(struct replay_frames *frames, const struct log_format *format,
                        const struct log_game *game)
 {
-    if (format->dialect != DIALECT_TEXT && format->dialect != DIALECT_HINTED)
+    if (!format->dialect->has_names)
         return;
     const char *bar = memchr(game->bytes, '|', game->length);
     const char *end = bar ? memrchr(game->bytes, '@', bar - game->bytes) : NULL;
@@ -142,7 +142,7 @@ static void plan_picks(struct picker *picker)
     const struct validation *validation = &picker->view->validation;
     picker->options = (struct replay_options){
         .rules = validation->rules,
-        .partial = request->validate.partial || validation->dialect == DIALECT_BARE,
+        .partial = request->validate.partial || validation->dialect->partial,
     };
     picker->rewards = request->validate.no_reward_check ? REWARDS_LEFT_OUT : REWARDS_UNKNOWN;
     picker->opening = request->game             ? request->game

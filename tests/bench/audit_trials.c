@@ -10,7 +10,7 @@
 
 #include "validator/audit/audit.h"
 #include "validator/engine/environment.h"
-#include "validator/log/text.h"
+#include "validator/log/text_scan.h"
 #include "validator/log/writer.h"
 #include "validator/support/suggest.h"
 #include "validator/validate/checker.h"
@@ -98,7 +98,8 @@ static void play_game(struct trial *trial, uint64_t number, struct strbuf *log)
 /* The least p of the findings, or 1 if there are none. */
 static double audit_one_log(struct trial *trial, long games, double threshold)
 {
-    const struct log_format format = {.dialect = DIALECT_BARE, .vector = trial->rules->vector};
+    const struct log_format format = {
+        .parser = &text_parser, .state = &(struct text_state){.bare = true}, .vector = trial->rules->vector};
     AUTO_FREE struct fingerprinter *fingerprinter = fingerprinter_new(trial->rules);
     struct check_plan plan = {
         .format = &format, .replay.rules = trial->rules, .fingerprinter = fingerprinter};
@@ -109,8 +110,8 @@ static double audit_one_log(struct trial *trial, long games, double threshold)
     struct strbuf *log = &checker->chunk.bytes;
     for (long game = 1; game <= games; game++)
         play_game(trial, game, log);
-    need(strbuf_reserve(log, TEXT_PADDING), "out of memory");
-    memset(log->data + log->length, 0, TEXT_PADDING);
+    need(strbuf_reserve(log, CHUNK_PADDING), "out of memory");
+    memset(log->data + log->length, 0, CHUNK_PADDING);
     need(checker_run(checker, false) && checker->result.summary.games == (uint64_t)games,
          "a game is not valid");
     struct findings findings;

@@ -6,7 +6,7 @@
 #include "tests/validator/fixtures.h"
 #include "validator/audit/audit.h"
 #include "validator/engine/environment.h"
-#include "validator/log/text.h"
+#include "validator/log/text_scan.h"
 #include "validator/support/file.h"
 #include "validator/validate/checker.h"
 #include "validator/validate/report.h"
@@ -127,7 +127,10 @@ static void write_game(struct author *author, struct strbuf *log)
 static struct checker *check(const struct author *author, const struct strbuf *log, bool partial)
 {
     const struct rules *rules = author->rules;
-    const struct log_format format = {.hints = author->hints, .vector = rules->vector};
+    const struct log_format format = {.parser = &text_parser,
+                                      .state = &(struct text_state){0},
+                                      .hints = author->hints,
+                                      .vector = rules->vector};
     AUTO_FREE struct fingerprinter *fingerprinter = fingerprinter_new(rules);
     struct check_plan plan = {
         &format, {rules, rules->spec.game != GAME_THREES, partial}, NULL, fingerprinter, false};
@@ -135,7 +138,7 @@ static struct checker *check(const struct author *author, const struct strbuf *l
     plan.lanes = lanes;
     struct checker *checker = checker_new(&plan);
     strbuf_add(&checker->chunk.bytes, log->data, log->length);
-    strbuf_add(&checker->chunk.bytes, (char[TEXT_PADDING]){0}, TEXT_PADDING);
+    strbuf_add(&checker->chunk.bytes, (char[CHUNK_PADDING]){0}, CHUNK_PADDING);
     strbuf_set_length(&checker->chunk.bytes, log->length);
     assert_true(checker_run(checker, false));
     tally_settle(checker->tally);

@@ -12,7 +12,13 @@ struct log_cursor {
     bool gave_ending;
 };
 
-struct log_cursor log_cursor_start(const struct log_format *format, const struct log_chunk *chunk);
+static inline struct log_cursor log_cursor_start(const struct log_format *format,
+                                                 const struct log_chunk *chunk)
+{
+    const char *bytes = chunk->bytes.data;
+    return (struct log_cursor){
+        .format = format, .chunk = chunk, .at = bytes + chunk->start, .end = bytes + chunk->bytes.length};
+}
 
 /* The turns that all games of the chunk together, or any one, can need room for. */
 static inline size_t log_chunk_turn_room(const struct log_chunk *chunk)
@@ -21,7 +27,7 @@ static inline size_t log_chunk_turn_room(const struct log_chunk *chunk)
 }
 
 /* Reads the next game into `turns`; false after the last. The caller checks it against MOVE_LIMIT. */
-bool log_cursor_next(struct log_cursor *cursor, struct turn *turns, struct log_game *game);
-
-/* Where a move starts in game->bytes. */
-size_t log_move_offset(const struct log_format *format, const struct log_game *game, uint32_t move);
+static inline bool log_cursor_next(struct log_cursor *cursor, struct turn *turns, struct log_game *game)
+{
+    return cursor->format->parser->next_game(cursor, turns, game);
+}

@@ -1,17 +1,15 @@
 /*
- * Reads a log of any dialect as a stream of chunks. A chunk holds whole games, so threads can take one each
+ * Reads a log of any format as a stream of chunks. A chunk holds whole games, so threads can take one each
  * and read its games at the same time.
  */
 #pragma once
 
-#include "validator/log/dialect.h"
-#include "validator/log/game.h"
+#include "validator/log/format.h"
 #include "validator/log/source.h"
 
 enum {
     CHUNK_SIZE = 384 << 10, /* bytes; a chunk is larger only if one game is */
-    LINE_LIMIT = 8 << 20,
-    BANNER_LIMIT = 1 << 20,
+    CHUNK_PADDING = 64, /* zero bytes after a chunk, so that a parser may read a whole vector at its end */
 };
 
 struct log_chunk {
@@ -30,16 +28,23 @@ struct log_reader {
 
     struct source *source;
     struct strbuf rest; /* read, but in no chunk yet */
-    uint64_t offset, games_left;
+    uint64_t offset;
     bool ended, returns_end_lines;
 };
 
-/* Reads up to the first game and finds the dialect. Call log_reader_close even if it fails. */
+/* Reads up to the first game and finds the format. Call log_reader_close even if it fails. */
 bool log_reader_open(struct log_reader *reader, int fd, struct error *error);
 void log_reader_close(struct log_reader *reader);
 
 /* Fills the chunk, whose memory is reused. False at the end, or with reader->failed and the error set. */
 bool log_reader_next(struct log_reader *reader, struct log_chunk *chunk, struct error *error);
+
+/* For parsers: reads and splits the next chunk, even if reader->first is still waiting to be taken. */
+bool log_reader_read_chunk(struct log_reader *reader, struct log_chunk *chunk, struct error *error);
+
+/* For parsers: adds bytes until there are `wanted`, or a few more. Sets reader->ended if the log ends first.
+ */
+void log_reader_fill(struct log_reader *reader, struct strbuf *bytes, size_t wanted);
 
 static inline void log_chunk_free(struct log_chunk *chunk)
 {

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "validator/log/binary.h"
 #include "validator/support/encoding.h"
 
 #ifdef HAVE_ZLIB
@@ -26,7 +25,7 @@ struct source {
     int fd;
     uint64_t total;
     struct backlog packed, unpacked;
-    bool binary, gzip;
+    bool gzip;
     struct decoder decoder;
     bool failed, system;
     struct error error;
@@ -144,7 +143,6 @@ struct source *source_open(int fd)
     source->packed = peek(source, read_packed);
     source->gzip = source->packed.length >= 4 && memcmp(source->packed.bytes, "\x1F\x8B\x08", 3) == 0;
     source->unpacked = peek(source, read_unpacked);
-    source->binary = binary_looks_like_log(source->unpacked.bytes, source->unpacked.length);
     return source;
 }
 
@@ -160,9 +158,10 @@ void source_close(struct source *source)
     free(source);
 }
 
-bool source_is_binary(const struct source *source)
+const char *source_start(const struct source *source, size_t *length)
 {
-    return source->binary;
+    *length = source->unpacked.length;
+    return source->unpacked.bytes;
 }
 
 static size_t append(struct source *source, struct strbuf *out, size_t room)
@@ -186,10 +185,10 @@ static size_t append_decoded(struct source *source, struct strbuf *out)
     return fail(source, error.code != ERROR_DAMAGED_TEXT, error.message);
 }
 
-bool source_fill(struct source *source, struct strbuf *out, size_t wanted)
+bool source_fill(struct source *source, struct strbuf *out, size_t wanted, bool decode)
 {
     while (out->length < wanted) {
-        const bool plain = source->binary || decoder_is_transparent(&source->decoder);
+        const bool plain = !decode || decoder_is_transparent(&source->decoder);
         if (!(plain ? append(source, out, wanted - out->length) : append_decoded(source, out)))
             return false;
     }

@@ -17,11 +17,14 @@ struct source;
 struct source *source_open(int fd);
 void source_close(struct source *source);
 
-/* Whether it starts as a binary log does. Then no text decoding is done. */
-bool source_is_binary(const struct source *source);
+/* The first bytes of the log, unpacked but not decoded. Looking at them does not use them up. */
+const char *source_start(const struct source *source, size_t *length);
 
-/* Adds bytes until `out` holds `wanted`, or a few more. False at the end of the input, or on a failure. */
-bool source_fill(struct source *source, struct strbuf *out, size_t wanted);
+/*
+ * Adds bytes until `out` holds `wanted`, or a few more. With `decode`, text becomes UTF-8; pass the same
+ * value each time. False at the end of the input, or on a failure.
+ */
+bool source_fill(struct source *source, struct strbuf *out, size_t wanted, bool decode);
 
 /* NULL unless the input ended in a failure. *system tells a failed read from bad data. */
 const char *source_failure(const struct source *source, bool *system);

@@ -1,222 +1,229 @@
-#include "validator/log/text.h"
+/*
+ * The text format, with one game a line, in three dialects: text, hinted and bare. This file tells the games
+ * from the other lines of a log, and detects the dialect. text_scan.c reads the moves of one line.
+ */
+#include <ctype.h>
 
-#include "validator/log/text_avx2.h"
+#include "validator/log/cursor.h"
+#include "validator/log/lines.h"
+#include "validator/log/text_scan.h"
 
-struct scanner {
-    const char *at, *end;
-    bool hints;
-    const char *problem;
+enum {
+    BANNER_LIMIT = 1 << 20, /* bytes of text above the first game */
+    SNIFFED_LINES = 32,
+    SNIFFED_BYTES = 4096, /* of each */
+    TAR_MAGIC_AT = 257,
 };
 
-static const char cut_off[] =
-    "the line is cut off: the game has no ending (\"|winner@time\"). Was the file closed, and copied whole?";
+static const struct dialect text_dialect = {.name = "text", .has_names = true};
+static const struct dialect hinted_dialect = {.name = "hinted", .has_names = true};
+static const struct dialect bare_dialect = {.name = "bare", .partial = true};
 
-static bool is_digit(char c)
+static bool contains(struct line line, const char *part)
 {
-    return c >= '0' && c <= '9';
+    return memmem(line.text, line.length, part, strlen(part)) != NULL;
 }
 
-/* The value of a base-36 digit in either case; 36 or more for any other character. */
-static unsigned digit_value(char c)
+static bool starts_with(struct line line, const char *start)
 {
-    const unsigned letter = (unsigned)(c | 0x20) - 'a';
-    return is_digit(c) ? (unsigned)c - '0' : letter < 26 ? letter + 10 : 36;
+    return *start && line.length >= strlen(start) && memcmp(line.text, start, strlen(start)) == 0;
 }
 
-/* Where the "@" of the "@time" that ends at `end` is; NULL if there is none. */
-static const char *find_time(const char *start, const char *end)
+/* Whether every character is a digit or in `others`. */
+static bool only(struct line line, const char *others)
 {
-    while (end > start && (is_digit(end[-1]) || end[-1] == '-' || end[-1] == '.'))
-        end--;
-    return end > start && end[-1] == '@' ? end - 1 : NULL;
+    for (size_t i = 0; i < line.length; i++)
+        if (!isdigit((unsigned char)line.text[i]) && !(line.text[i] && strchr(others, line.text[i])))
+            return false;
+    return true;
 }
 
-const char *text_find_moves(const char *line, size_t length)
+/* The slides that a reward, a time or a placement follows. */
+static int count_slides(struct line line)
 {
-    for (const char *at = line, *bar; (bar = memchr(at, '|', line + length - at)); at = bar + 1)
-        if (find_time(at, bar))
-            return bar + 1;
-    return NULL;
+    int slides = 0;
+    for (size_t i = 0; i + 3 < line.length && i < SNIFFED_BYTES; i++) {
+        const char *at = line.text + i;
+        slides += at[0] == '#' && at[1] && strchr("URDLurdl", at[1]) &&
+                  (at[2] == '[' || at[2] == '(' ||
+                   (isxdigit((unsigned char)at[2]) && isdigit((unsigned char)at[3])));
+    }
+    return slides;
 }
 
-/*
- * The last nine digits before `end`: enough for a difference of times, which is all that is wanted of them.
- */
-static uint32_t read_time(const char *start, const char *end)
+/* A game that has not got past its opening is a few placements of small tiles. A date or a number is not. */
+static bool is_opening(struct line line)
 {
-    uint32_t time = 0;
-    for (uint32_t unit = 1; end > start && is_digit(end[-1]) && unit < 1000000000; unit *= 10)
-        time += (*--end - '0') * unit;
-    return time;
+    if (line.length < 4 || !only(line, "ABCDEFabcdef()[]#URLurl"))
+        return false;
+    return isxdigit((unsigned char)line.text[0]) && strchr("123", line.text[1]) &&
+           (!isxdigit((unsigned char)line.text[2]) || strchr("123", line.text[3]) ||
+            strchr("123", line.text[4]));
 }
 
-static bool stop(struct scanner *scanner, const char *at, const char *problem)
+/* Above the first game, every line is a banner unless it looks like a game, whole or damaged. */
+static bool looks_like_game(struct line line)
 {
-    scanner->problem = at >= scanner->end ? cut_off : problem;
-    scanner->at = at < scanner->end ? at : scanner->end;
+    return text_find_moves(line.text, line.length) || count_slides(line) >= 2 || is_opening(line);
+}
+
+/* Between games, only lines that programs are known to print there are skipped. Any other is a fault. */
+static bool can_skip(const struct text_state *state, struct line line)
+{
+    const bool comment = starts_with(line, "# ") || starts_with(line, "//") || starts_with(line, "```");
+    const bool banner = contains(line, "Demo: ") || starts_with(line, state->banner);
+    const bool summary = contains(line, "avg = ") || (contains(line, "%") && only(line, " \t.%()"));
+    return (comment || banner || summary) && !looks_like_game(line);
+}
+
+/* How far the line can be read with and without hints. */
+static void try_both_ways(struct line line, bool bare, struct turn *turns, size_t reach[2])
+{
+    for (int hints = 0; hints < 2; hints++) {
+        struct log_game game = {.turns = turns,
+                                .bytes = line.text,
+                                .length = line.length < SNIFFED_BYTES ? line.length : SNIFFED_BYTES};
+        text_read_game(&(struct log_format){.hints = hints, .state = &(struct text_state){.bare = bare}},
+                       &game);
+        reach[hints] += game.syntax ? game.syntax_at : game.length + 1;
+    }
+}
+
+/* Sets the dialect, the hints and the names from the lines that start at the first game. */
+static bool detect_dialect(const char *at, const char *end, struct log_format *format, struct error *error)
+{
+    AUTO_FREE struct turn *turns = calloc(SNIFFED_BYTES / 2 + 2, sizeof *turns);
+    if (!turns)
+        return error_no_memory(error);
+    struct text_state *state = format->state;
+    size_t reach[2] = {0, 0};
+    int headed = 0, bare = 0;
+    for (int seen = 0; at < end && seen < SNIFFED_LINES;) {
+        const struct line line = lines_next(&at, end);
+        seen += line.length > 0;
+        if (!looks_like_game(line))
+            continue;
+        const char *moves = text_find_moves(line.text, line.length);
+        if (moves && !headed) {
+            const char *time = memrchr(line.text, '@', moves - line.text);
+            snprintf(state->names, sizeof state->names, "%.*s", (int)(time + 1 - line.text), line.text);
+        }
+        headed += moves != NULL;
+        bare += !moves;
+        try_both_ways(line, !moves, turns, reach);
+    }
+    format->hints = reach[1] > reach[0];
+    state->bare = bare > headed;
+    format->dialect = state->bare ? &bare_dialect : format->hints ? &hinted_dialect : &text_dialect;
+    return true;
+}
+
+/* Says what a file without games is, to finish the sentence "it is not a game log: ". */
+static const char *describe_other_file(const char *start, size_t length)
+{
+    static const char *const signatures[][2] = {
+        {"PK\3\4", "it is a zip archive or an office document; take the log out of it"},
+        {"7z\xBC\xAF", "it is a 7z archive; take the log out of it"},
+        {"Rar!", "it is a rar archive; take the log out of it"},
+        {"\3757zXZ", "it is packed with xz; unpack it, or use gzip"},
+        {"BZh", "it is packed with bzip2; unpack it, or use gzip"},
+        {"\177ELF", "it is a program; run it with --save=FILE and validate that file"},
+        {"%PDF", "it is a PDF"},
+        {"{\\rtf", "it is rich text; save it as plain text"},
+    };
+    const struct line whole = {start, length};
+    for (size_t i = 0; i < COUNT_OF(signatures); i++)
+        if (starts_with(whole, signatures[i][0]))
+            return signatures[i][1];
+    if (length > TAR_MAGIC_AT &&
+        starts_with((struct line){start + TAR_MAGIC_AT, length - TAR_MAGIC_AT}, "ustar"))
+        return "it is a tar archive; take the log out of it";
+    if (memchr(start, '\0', length))
+        return "it is binary data of another kind, or UTF-16 with no byte order mark; save text as UTF-8";
+    if (contains(whole, "avg = "))
+        return "it is the summary that a program prints; the games are in the file that --save=FILE writes";
+    return "no line looks like a game (player:environment@time|moves|winner@time) or like bare moves "
+           "(11D1#L61)";
+}
+
+/* Moves chunk->start to the first game, if the chunk has one. */
+static bool skip_banner(struct log_reader *reader, struct log_chunk *chunk)
+{
+    struct text_state *state = reader->format.state;
+    const char *at = chunk->bytes.data, *end = at + chunk->bytes.length;
+    while (at < end) {
+        const struct line line = lines_next(&at, end);
+        if (looks_like_game(line))
+            return true;
+        chunk->start = at - chunk->bytes.data;
+        reader->lines_before++;
+        if (line.length && !reader->banner_lines++) {
+            reader->first_banner_line = reader->lines_before;
+            snprintf(state->banner, sizeof state->banner, "%.*s", (int)line.length, line.text);
+        }
+    }
     return false;
 }
 
-/* Reads "[number]" or "(number)", if it is there. Programs write all sorts of numbers. */
-static bool read_bracket(struct scanner *scanner, char open, char close, uint32_t *value)
+static bool open_text(struct log_reader *reader, struct error *error)
 {
-    const char *at = scanner->at;
-    *value = 0;
-    if (at == scanner->end || *at != open)
-        return true;
-    const char *const first = ++at;
-    uint64_t number = 0;
-    for (; at < scanner->end && is_digit(*at); at++)
-        number = number < REWARD_NOT_WHOLE ? number * 10 + (*at - '0') : number;
-    if (at > first && at < scanner->end && *at == '.')
-        for (at++; at < scanner->end && *at == '0';)
-            at++;
-    for (; at < scanner->end && (digit_value(*at) < 36 || *at == '-' || *at == '+' || *at == '.'); at++)
-        number = REWARD_NOT_WHOLE;
-    if (at == first || at == scanner->end || *at != close)
-        return stop(scanner, at,
-                    open == '[' ? "a reward is a number in square brackets, as in #L[4]"
-                                : "a time is a number in parentheses, as in #L(3)");
-    *value = number < REWARD_NOT_WHOLE ? number : REWARD_NOT_WHOLE;
-    scanner->at = at + 1;
-    return true;
-}
-
-static bool read_slide(struct scanner *scanner, struct move *move)
-{
-    const char *letter = scanner->at + 1;
-    const char *found = letter < scanner->end ? memchr(DIRECTION_LETTERS, *letter & ~0x20, DIRECTIONS) : NULL;
-    if (!found)
-        return stop(scanner, letter, "a slide is #U, #R, #D or #L");
-    move->slide = (*found == 'R') * RIGHT + (*found == 'D') * DOWN + (*found == 'L') * LEFT;
-    scanner->at += 2;
-    return true;
-}
-
-static inline bool read_placement(struct scanner *scanner, struct move *move)
-{
-    const char *at = scanner->at;
-    move->slide = NO_SLIDE;
-    move->cell = digit_value(at[0]);
-    if (move->cell >= BOARD_CELLS)
-        return stop(scanner, at,
-                    "a move is a slide such as #L, or a placement, which starts with its cell, 0 to F");
-    move->tile = at + 1 < scanner->end ? digit_value(at[1]) : 36;
-    if (move->tile >= 36)
-        return stop(scanner, at + 1, "a placement's cell is followed by its tile's index, 1 to 9 or A to Z");
-    move->hint = !scanner->hints ? NO_HINT : at + 2 < scanner->end ? digit_value(at[2]) : 36;
-    if (scanner->hints && move->hint > 9)
-        return stop(scanner, at + 2,
-                    "in this log a placement is a cell, a tile and a hint (1 to 4), and the hint is missing");
-    scanner->at += 2 + scanner->hints;
-    return true;
-}
-
-static inline bool at_move(struct scanner *scanner)
-{
-    while (scanner->at < scanner->end && (*scanner->at == ' ' || *scanner->at == '\t'))
-        scanner->at++;
-    return scanner->at < scanner->end && *scanner->at != '|';
-}
-
-static inline bool read_move(struct scanner *scanner, struct move *move)
-{
-    uint32_t time;
-    move->reward = 0;
-    if (!(*scanner->at == '#' ? read_slide(scanner, move) : read_placement(scanner, move)))
-        return false;
-    if (*scanner->at != '[' && *scanner->at != '(')
-        return true;
-    return read_bracket(scanner, '[', ']', &move->reward) && read_bracket(scanner, '(', ')', &time);
-}
-
-/* A short cut for the placements that a game starts with, as most programs write them. */
-static void read_opening(struct scanner *scanner, struct log_game *game)
-{
-    const char *at = scanner->at;
-    const size_t size = 2 + scanner->hints;
-    /* 1 more than the value of each hex digit. */
-    static const uint8_t digits[256] = {['0'] = 1, 2,  3,          4,  5,  6,  7,  8,
-                                        9,         10, ['A'] = 11, 12, 13, 14, 15, 16};
-    for (; game->turn_count < BOARD_CELLS && at + size < scanner->end; at += size) {
-        const int cell = digits[(uint8_t)at[0]];
-        if (!cell || !is_digit(at[1]) || !is_digit(at[size - 1]) || at[size] == '[' || at[size] == '(')
+    struct log_chunk *chunk = &reader->first;
+    const char *other = NULL;
+    while (reader->offset <= BANNER_LIMIT && log_reader_read_chunk(reader, chunk, error)) {
+        const char *start = chunk->bytes.data;
+        const size_t early = chunk->bytes.length < 4096 ? chunk->bytes.length : 4096;
+        other = other ? other : describe_other_file(start, early);
+        /* Enough binary data has something like a game in it. */
+        if (!chunk->offset && memchr(start, '\0', early < 256 ? early : 256) &&
+            !text_find_moves(start, strnlen(start, early)))
             break;
-        game->turns[game->turn_count++] =
-            (struct turn){0, NO_SLIDE, cell - 1, at[1] - '0', scanner->hints ? at[2] - '0' : NO_HINT};
+        if (skip_banner(reader, chunk))
+            return detect_dialect(start + chunk->start, start + chunk->bytes.length, &reader->format, error);
     }
-    game->lone_turns = game->turn_count;
-    scanner->at = at;
+    if (reader->failed)
+        return false;
+    if (!other || (reader->lines_before && !reader->banner_lines))
+        return error_set(error, "it is empty, so there are no games to check");
+    return error_set(error, "it is not a game log: %s", other);
 }
 
-static void read_moves(const struct log_format *format, struct scanner *scanner, struct log_game *game)
+static bool next_game(struct log_cursor *cursor, struct turn *turns, struct log_game *game)
 {
-    read_opening(scanner, game);
-    while (at_move(scanner) && game->turn_count <= MOVE_LIMIT) {
-        if (format->vector && *scanner->at == '#') {
-            game->turn_count += text_scan_turns(&scanner->at, format->hints, game->turns + game->turn_count);
-            if (!at_move(scanner))
-                return;
-        }
-        struct move move;
-        if (!read_move(scanner, &move))
-            return;
-        if (move.slide == NO_SLIDE) {
-            log_game_add_placement(game, move.cell, move.tile, move.hint);
-            if (move.reward && !format->hints && !game->rewarded_placement)
-                game->rewarded_placement = log_game_moves(game);
-        } else if (scanner->at < scanner->end || format->dialect == DIALECT_BARE) {
-            /* A slide at the very end of a line may have lost its reward to the cut. */
-            log_game_add_slide(game, move.slide, move.reward);
-        }
+    while (cursor->at < cursor->end) {
+        const struct line line = lines_next(&cursor->at, cursor->end);
+        cursor->lines++;
+        if (!line.length)
+            continue;
+        *game = (struct log_game){
+            .turns = turns, .bytes = line.text, .length = line.length, .line = cursor->lines};
+        text_read_game(cursor->format, game);
+        if (!game->syntax || !can_skip(cursor->format->state, line))
+            return true;
+        if (!cursor->skipped_lines++)
+            cursor->first_skipped_line = cursor->lines;
     }
+    return false;
 }
 
-static void read_ending(struct scanner *scanner, const char *moves, struct log_game *game)
+static struct log_place locate(const struct log_format *format, const struct log_chunk *chunk,
+                               const struct log_game *game, uint32_t move)
 {
-    const char *time = scanner->at < scanner->end ? find_time(scanner->at, scanner->end) : NULL;
-    const char *bar =
-        scanner->at < scanner->end ? memchr(scanner->at + 1, '|', scanner->end - scanner->at - 1) : NULL;
-    if (bar && text_find_moves(scanner->at + 1, scanner->end - scanner->at - 1)) {
-        stop(scanner, scanner->at,
-             "another game follows on the same line; each game needs a line of its own");
-    } else if (!time || time + 1 == scanner->end) {
-        const bool has_time = !time && memchr(scanner->at, '@', scanner->end - scanner->at);
-        stop(scanner, has_time ? scanner->at : scanner->end,
-             "a game ends with \"|winner@time\", and nothing after it");
-    } else if (moves) {
-        const uint32_t start_ms = read_time(game->bytes, moves - 1), end_ms = read_time(time, scanner->end);
-        game->claimed_ms = end_ms > start_ms ? end_ms - start_ms : 0;
-    }
+    return lines_locate(chunk, game, move ? text_move_offset(format, game, move) : game->syntax_at);
 }
 
-void text_read_game(const struct log_format *format, struct log_game *game)
+/* Any text may come above the first game, so the first bytes cannot rule a log out. open_text does that. */
+static bool recognize(const char *start, size_t length)
 {
-    const char *moves = text_find_moves(game->bytes, game->length);
-    const bool bare = format->dialect == DIALECT_BARE;
-    struct scanner scanner = {moves ? moves : game->bytes, game->bytes + game->length, format->hints, NULL};
-    if (!moves && !bare) {
-        const bool cut = strncmp(game->bytes, format->names, strnlen(format->names, game->length)) == 0 &&
-                         !memchr(game->bytes, '#', game->length);
-        stop(&scanner, cut ? scanner.end : scanner.at,
-             "this line is not a game, which starts with \"player:environment@time|\"");
-    } else {
-        struct log_game read = *game; /* a local, which the stores of turns cannot alias */
-        read_moves(format, &scanner, &read);
-        *game = read;
-        if (!scanner.problem && (!bare || scanner.at < scanner.end))
-            read_ending(&scanner, moves, game);
-    }
-    game->syntax = bare && scanner.problem == cut_off ? "the line is cut off here" : scanner.problem;
-    game->syntax_at = scanner.at - game->bytes;
+    (void)start;
+    (void)length;
+    return true;
 }
 
-size_t text_move_offset(const struct log_format *format, const struct log_game *game, uint32_t move)
-{
-    const char *moves = text_find_moves(game->bytes, game->length);
-    struct scanner scanner = {moves ? moves : game->bytes, game->bytes + game->length, format->hints, NULL};
-    struct move skipped;
-    while (at_move(&scanner) && move > 1 && read_move(&scanner, &skipped))
-        move--;
-    return scanner.at - game->bytes;
-}
+const struct log_parser text_parser = {
+    .state_size = sizeof(struct text_state),
+    .recognize = recognize,
+    .open = open_text,
+    .split = lines_split,
+    .next_game = next_game,
+    .locate = locate,
+};

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "validator/log/cursor.h"
 #include "validator/support/text.h"
 
 /* What goes before an item of a list such as "1, 2 or 3". */
@@ -196,22 +195,6 @@ void explain_move(struct strbuf *out, const struct rules *rules, const struct po
     }
 }
 
-static void quote_line(const struct log_game *game, size_t offset, struct fault *fault)
-{
-    enum {
-        BEFORE = 32
-    };
-    fault->column = 1;
-    for (size_t i = 0; i < offset; i++)
-        fault->column += (game->bytes[i] & 0xC0) != 0x80;
-    const size_t start = offset > BEFORE ? offset - BEFORE : 0;
-    for (size_t i = 0; start + i < game->length && i + 1 < sizeof fault->excerpt; i++) {
-        const unsigned char byte = game->bytes[start + i];
-        fault->excerpt[i] = (char)(byte >= ' ' && byte <= '~' ? byte : '?');
-    }
-    fault->excerpt_at = (int)(offset - start);
-}
-
 void explain_fault(const struct rules *rules, const struct log_format *format, const struct log_chunk *chunk,
                    const struct log_game *game, const struct replay *replay, struct fault *fault)
 {
@@ -220,7 +203,6 @@ void explain_fault(const struct rules *rules, const struct log_format *format, c
     *fault = (struct fault){
         .kind = replay->fault,
         .move = replay->move.number,
-        .line = game->line,
         .board = replay->position.board,
         .marked = placement ? 1U << replay->move.cell : 0,
     };
@@ -231,13 +213,10 @@ void explain_fault(const struct rules *rules, const struct log_format *format, c
         explain_move(&message, rules, &replay->position, &replay->move, replay->fault);
     snprintf(fault->message, sizeof fault->message, "%s", strbuf_text(&message));
 
-    const size_t offset =
-        syntax ? game->syntax_at : log_move_offset(format, game, fault->move ? fault->move : 1);
-    if (format->dialect == DIALECT_BINARY) {
-        fault->column = chunk->offset + (game->bytes - chunk->bytes.data) + offset;
-        return;
-    }
-    quote_line(game, offset, fault);
-    for (const char *at = game->bytes; at > chunk->bytes.data && (at[-1] == ' ' || at[-1] == '\t'); at--)
-        fault->column++;
+    const uint32_t move = fault->move ? fault->move : 1;
+    const struct log_place place = format->parser->locate(format, chunk, game, syntax ? 0 : move);
+    fault->line = place.line;
+    fault->column = place.column;
+    snprintf(fault->excerpt, sizeof fault->excerpt, "%s", place.excerpt);
+    fault->excerpt_at = place.excerpt_at;
 }

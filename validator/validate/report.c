@@ -33,7 +33,7 @@ cJSON *validation_to_json(const struct validation *validation, const char *file)
     cJSON_AddStringToObject(json, "verdict", log_verdict_names[validation->verdict]);
     cJSON_AddStringToObject(json, "rules", validation->rules->spec.name);
     cJSON_AddBoolToObject(json, "rules_detected", validation->detected_rules != NULL);
-    cJSON_AddStringToObject(json, "dialect", dialect_name(validation->dialect));
+    cJSON_AddStringToObject(json, "dialect", validation->dialect->name);
     cJSON_AddNumberToObject(json, "games", (double)validation->games);
     cJSON_AddNumberToObject(json, "valid_games", (double)validation->summary.games);
     cJSON_AddNumberToObject(json, "moves", (double)validation->moves);
@@ -146,7 +146,7 @@ void validation_write(struct strbuf *out, const struct validation *validation, c
 {
     strbuf_printf(out, "Rules: %s%s. Dialect: %s.\n", validation->rules->spec.name,
                   validation->detected_rules ? " (detected; --rules sets them)" : "",
-                  dialect_name(validation->dialect));
+                  validation->dialect->name);
     if (validation->skipped_lines)
         strbuf_printf(out, "Passed over %" PRIu64 " line%s with no game, from line %" PRIu64 ".\n",
                       validation->skipped_lines, text_plural(validation->skipped_lines),

@@ -217,7 +217,7 @@ static bool make_plan(struct job *job)
     job->lines = job->reader.lines_before;
     job->plan = (struct check_plan){
         .format = format,
-        .replay = {.rules = result->rules, .partial = options->partial || format->dialect == DIALECT_BARE},
+        .replay = {.rules = result->rules, .partial = options->partial || format->dialect->partial},
         .fingerprinter = job->fingerprinter,
         .keep_outcomes = options->on_game != NULL,
     };

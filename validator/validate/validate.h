@@ -5,7 +5,7 @@
 #pragma once
 
 #include "validator/audit/finding.h"
-#include "validator/log/dialect.h"
+#include "validator/log/format.h"
 #include "validator/replay/fault.h"
 #include "validator/statistics/summary.h"
 
@@ -41,7 +41,7 @@ struct validation {
     enum log_verdict verdict;
     const struct rules *rules;
     struct rules *detected_rules; /* owned; the same as `rules` if they were not given, else NULL */
-    enum dialect dialect;
+    const struct dialect *dialect;
     uint64_t games;
     uint64_t moves;         /* legal ones, in all games */
     struct summary summary; /* of the valid games */

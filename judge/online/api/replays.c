@@ -52,9 +52,9 @@ static bool check_unpacked_size(int fd, struct error *error)
         return error_errno(error, "cannot read it");
     AUTO_STRBUF struct strbuf piece = {0};
     int megabytes = 0;
-    for (; megabytes < UNPACKED_LIMIT_MB && source_fill(source, &piece, 1 << 20); megabytes++)
+    for (; megabytes < UNPACKED_LIMIT_MB && source_fill(source, &piece, 1 << 20, false); megabytes++)
         strbuf_set_length(&piece, 0);
-    const bool over = megabytes == UNPACKED_LIMIT_MB && source_fill(source, &piece, 1);
+    const bool over = megabytes == UNPACKED_LIMIT_MB && source_fill(source, &piece, 1, false);
     source_close(source);
     return !over || error_set(error, "unpacked, it is over the limit of %d MB; use \"tilejudge validate\"",
                               UNPACKED_LIMIT_MB);

@@ -1,12 +1,16 @@
-/* The dialects with one game a line: text, hinted and bare. */
+/* Reads the moves of one line of the text format. CHUNK_PADDING readable bytes must follow the line. */
 #pragma once
 
-#include "validator/log/dialect.h"
-#include "validator/log/game.h"
+#include "validator/log/format.h"
 
-enum {
-    TEXT_PADDING = 64
-}; /* readable bytes that must follow the last line */
+/* The `state` of a log_format, for a text log. */
+struct text_state {
+    bool bare;       /* a line is only the moves, without names and times */
+    char names[48];  /* how the first game's line starts, up to its "@" */
+    char banner[48]; /* how the first banner line starts; joined logs repeat it */
+};
+
+extern const struct log_parser text_parser;
 
 /* Where a line's moves start, after "@time|". NULL if it has no such header. */
 const char *text_find_moves(const char *line, size_t length);
