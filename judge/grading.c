@@ -66,17 +66,32 @@ static bool check_prepared(const struct problem *problem, struct result *result)
            result_fail(result, VERDICT_JE, "The judge is not ready for this problem: %s", error.message);
 }
 
+/* Closes the program, which is NULL if it could not be built. */
+static void run_program(const struct grading *grading, struct program *program, struct result *result)
+{
+    if (!program)
+        return;
+    grading->problem->kind->run(grading, program, result);
+    toolchain_take_blame(grading, result);
+    program_close(&program);
+}
+
+void grade_opened(const struct grading *grading, struct submission *submission, const char *name,
+                  struct result *result)
+{
+    if (grading_begin(grading, name, result) && result->verdict == VERDICT_AC &&
+        check_prepared(grading->problem, result))
+        run_program(grading, program_build_opened(grading, submission, result), result);
+    result_apply_rubric(result, &grading->problem->rubric);
+}
+
 bool grade_submission(const struct grading *grading, const char *submission, struct result *result,
                       struct error *error)
 {
     if (!grading_check_submission(grading->problem, submission, error))
         return false;
     if (grading_begin(grading, submission, result) && check_prepared(grading->problem, result)) {
-        AUTO_PROGRAM struct program *program = program_build(grading, submission, result);
-        if (program) {
-            grading->problem->kind->run(grading, program, result);
-            toolchain_take_blame(grading, result);
-        }
+        run_program(grading, program_build(grading, submission, result), result);
     }
     result_apply_rubric(result, &grading->problem->rubric);
     return true;

@@ -8,6 +8,7 @@
 #include "judge/result/result.h"
 
 struct stage;
+struct submission;
 
 /* What to grade against, and how. Only the first two must be set. */
 struct grading {
@@ -41,6 +42,13 @@ struct grading {
  */
 bool grade_submission(const struct grading *grading, const char *submission, struct result *result,
                       struct error *error);
+
+/*
+ * The same for a submission that submission_open has opened, which it uses up. `result` is the one that was
+ * given to submission_open: if that failed, its verdict is kept. `name` is what the result calls it.
+ */
+void grade_opened(const struct grading *grading, struct submission *submission, const char *name,
+                  struct result *result);
 
 /* Grades the log in `fd` alone. False if it is no log or the problem has no games. `name` is for messages. */
 bool grade_log(const struct grading *grading, int fd, const char *name, struct result *result,

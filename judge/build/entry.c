@@ -234,9 +234,14 @@ bool entry_choose(const struct inventory *files, const struct language *language
     if (!choice.entry)
         return explain_unclear(language, &choice.candidates, result);
     if (choice.rival)
-        string_list_printf(
-            &result->warnings,
-            "%s was started, not %s. If that is wrong, name the right one as \"run\" in " SETTINGS_FILE ".",
-            choice.entry->path, choice.rival->path);
+        entry_warn_of_rival(choice.entry, choice.rival, result);
     return true;
+}
+
+void entry_warn_of_rival(const struct item *entry, const struct item *rival, struct result *result)
+{
+    string_list_printf(
+        &result->warnings,
+        "%s was started, not %s. If that is wrong, name the right one as \"run\" in " SETTINGS_FILE ".",
+        entry->path, rival->path);
 }

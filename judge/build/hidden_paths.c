@@ -61,7 +61,8 @@ void secrets_of_installation(struct string_list *hidden)
         add_unless_shared(hidden, folder, "../..");
 }
 
-void secrets_of_grading(struct string_list *hidden, const struct grading *grading, const char *submission)
+void secrets_of_grading(struct string_list *hidden, const struct grading *grading,
+                        const struct string_list *parts)
 {
     secrets_of_installation(hidden);
     for (const char *const *path = grading->hidden; path && *path; path++)
@@ -69,5 +70,6 @@ void secrets_of_grading(struct string_list *hidden, const struct grading *gradin
     string_list_add(hidden, scratch_parent());
     if (grading->problem->folder)
         add_with_neighbours(hidden, grading->problem->folder);
-    add_with_neighbours(hidden, submission);
+    for (size_t i = 0; i < parts->count; i++)
+        add_with_neighbours(hidden, parts->item[i]);
 }

@@ -2,10 +2,9 @@
 
 #include "judge/build/build.h"
 #include "judge/build/hidden_paths.h"
-#include "judge/build/relink.h"
 #include "judge/build/toolchain.h"
 #include "judge/submission/normalize.h"
-#include "judge/submission/unpack.h"
+#include "judge/submission/stage.h"
 #include "judge/submission/warnings.h"
 
 const char *program_builtin_name(const char *submission)
@@ -17,20 +16,6 @@ const char *program_builtin_name(const char *submission)
 static bool judge_failed(struct result *result, const struct error *error)
 {
     return result_fail(result, VERDICT_JE, "The judge could not prepare the submission: %s.", error->message);
-}
-
-static bool unpack_files(const struct grading *grading, const char *submission, struct program *program,
-                         struct inventory *files, struct result *result)
-{
-    struct error error;
-    if (!scratch_open(&program->scratch, &error))
-        return judge_failed(result, &error);
-    char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%s/source", program->scratch.path);
-    struct stage stage;
-    return unpack_begin(&stage, folder, grading->problem, result) &&
-           (grading->unpack ?: unpack)(&stage, submission, grading->languages) &&
-           unpack_settle(&stage, grading->languages, files);
 }
 
 static bool check_size(const struct inventory *files, const struct limits *limits, struct result *result)
@@ -90,10 +75,11 @@ static bool finish(const struct problem *problem, struct recipe *recipe, const s
     return (program->folder && !program->command.failed) || result_no_memory(result);
 }
 
-static bool build_files(const struct grading *grading, struct inventory *files, struct program *program,
+static bool build_files(const struct grading *grading, struct submission *submission, struct program *program,
                         struct result *result)
 {
     const struct languages *languages = grading->languages;
+    struct inventory *files = &submission->files;
     AUTO(recipe_free) struct recipe recipe = {0};
     AUTO_INVENTORY struct inventory made = {0};
     struct error error;
@@ -101,7 +87,7 @@ static bool build_files(const struct grading *grading, struct inventory *files, 
         !recipe_build(&recipe, files, languages, result))
         return false;
     name_language(&recipe, result);
-    if (recipe.compiles && !tidy_stale(files, languages, &error))
+    if (recipe.compiles && !normalize_remove_stale(files, languages, &error))
         return judge_failed(result, &error);
     const char *native;
     program->limits = &grading->problem->limits[recipe_class(&recipe, files, &native)];
@@ -109,15 +95,13 @@ static bool build_files(const struct grading *grading, struct inventory *files, 
         return false;
     if (recipe.build) {
         grading_progress(grading, "Building", 0.1);
-        char folder[PATH_MAX];
-        snprintf(folder, sizeof folder, "%s/built", program->scratch.path);
-        const bool passed = build_run(program, &recipe, files->folder, folder, result) ||
-                            relink(program, &recipe, files, languages, folder, result);
+        const struct path folder = path_join(submission->scratch.path, "built");
+        const bool passed = build_run(program, &recipe, files->folder, folder.text, result);
         warn_of_misread_code(files, result);
         if (!passed)
             return false;
         scratch_remove(files->folder);
-        if (!inventory_scan(&made, folder, languages, &error))
+        if (!inventory_scan(&made, folder.text, languages, &error))
             return judge_failed(result, &error);
     }
     const struct inventory *built = recipe.build ? &made : files;
@@ -125,36 +109,58 @@ static bool build_files(const struct grading *grading, struct inventory *files, 
         !finish(grading->problem, &recipe, built, program, result))
         return false;
     warn_of_unnamed_files(files, strbuf_text(&result->command), result);
-    return true;
+    return submission_add_old_names(submission, built->folder, languages, &error) ||
+           judge_failed(result, &error);
 }
 
-static bool prepare(const struct grading *grading, const char *submission, struct program *program,
-                    struct result *result)
+static struct program *new_program(const struct grading *grading, struct result *result)
 {
-    program->tier = grading->tier;
-    const char *agent = program_builtin_name(submission);
-    if (agent) {
-        strbuf_add_text(&result->language, "builtin");
-        set_class(grading->problem, CLASS_NATIVE, program, result);
-        program->builtin = strdup(agent);
-        return program->builtin || result_no_memory(result);
+    struct program *program = calloc(1, sizeof *program);
+    if (program)
+        program->tier = grading->tier;
+    else
+        (void)result_no_memory(result);
+    return program;
+}
+
+static struct program *builtin_program(const struct grading *grading, const char *agent,
+                                       struct result *result)
+{
+    AUTO_PROGRAM struct program *program = new_program(grading, result);
+    if (!program)
+        return NULL;
+    strbuf_add_text(&result->language, "builtin");
+    set_class(grading->problem, CLASS_NATIVE, program, result);
+    program->builtin = strdup(agent);
+    return program->builtin || result_no_memory(result) ? TAKE(program) : NULL;
+}
+
+struct program *program_build_opened(const struct grading *grading, struct submission *submission,
+                                     struct result *result)
+{
+    AUTO_PROGRAM struct program *program = new_program(grading, result);
+    if (!program)
+        return NULL;
+    secrets_of_grading(&program->hidden, grading, &submission->paths);
+    if (program->hidden.failed ? result_no_memory(result)
+                               : build_files(grading, submission, program, result)) {
+        program->scratch = submission->scratch;
+        submission->scratch = (struct scratch){0};
+        return TAKE(program);
     }
-    secrets_of_grading(&program->hidden, grading, submission);
-    if (program->hidden.failed)
-        return result_no_memory(result);
-    grading_progress(grading, "Unpacking", 0);
-    AUTO_INVENTORY struct inventory files = {0};
-    return unpack_files(grading, submission, program, &files, result) &&
-           build_files(grading, &files, program, result);
+    toolchain_take_blame(grading, result);
+    return NULL;
 }
 
-struct program *program_build(const struct grading *grading, const char *submission, struct result *result)
+struct program *program_build(const struct grading *grading, const char *path, struct result *result)
 {
-    AUTO_PROGRAM struct program *program = calloc(1, sizeof *program);
-    const bool built = program ? prepare(grading, submission, program, result) : result_no_memory(result);
-    if (!built)
-        toolchain_take_blame(grading, result);
-    return built ? TAKE(program) : NULL;
+    const char *agent = program_builtin_name(path);
+    if (agent)
+        return builtin_program(grading, agent, result);
+    AUTO_SUBMISSION struct submission submission = {0};
+    return submission_open(&submission, &(struct submission_source){.path = path}, grading, result)
+               ? program_build_opened(grading, &submission, result)
+               : NULL;
 }
 
 void program_close(struct program **program)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "judge/grading.h"
-#include "judge/support/scratch.h"
+#include "judge/submission/submission.h"
 
 /* How a refereed program is spoken to. */
 enum program_protocol {
@@ -31,7 +31,13 @@ const char *program_builtin_name(const char *submission);
  * Unpacks and builds. Adds the language, command, speed limit, warnings and build output to the result. On
  * failure it is NULL, and the verdict is CE or JE. The grading's problem must outlive the program.
  */
-struct program *program_build(const struct grading *grading, const char *submission, struct result *result);
+struct program *program_build(const struct grading *grading, const char *path, struct result *result);
+/*
+ * The same for an opened submission, which it uses up: the files on disk then belong to the program. The
+ * list of files, with the text of the sources, can still be read.
+ */
+struct program *program_build_opened(const struct grading *grading, struct submission *submission,
+                                     struct result *result);
 /* Removes its files and sets *program to NULL. Close its boxes first. */
 void program_close(struct program **program);
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <pthread.h>
 
+#include "judge/author/solution_base.h"
 #include "judge/author/starter.h"
 #include "judge/course/views.h"
 #include "validator/support/file.h"
@@ -12,7 +13,7 @@
 struct session {
     const struct batch *batch;
     struct grading grading;
-    char problem_stamp[STAMP_SIZE];
+    char problem_stamp[SUBMISSION_HASH_SIZE];
     bool problem_changed; /* all kept results are of another problem.json, and no --again takes the new one */
     pthread_mutex_t lock; /* over the rest */
     size_t done;
@@ -48,80 +49,28 @@ static void name_submission(const struct handin *handin, struct result *result)
     string_list_write_series(&result->submission, &names, 6);
 }
 
-/* Into an empty result. `prepared` has what came of putting the hand-in together. */
-static void run_student(const struct session *session, const struct assembly *assembly,
-                        const struct result *prepared, const struct student *student, struct result *result)
+/* `result` has what came of opening the submission. */
+static void run_student(const struct session *session, struct submission *submission,
+                        const struct student *student, struct result *result)
 {
     struct grading grading = session->grading;
-    struct error error;
     grading.days_late = student->days_late;
-    if (prepared->verdict != VERDICT_AC) {
-        grading_begin(&grading, "", result);
-        result_set_verdict(result, prepared->verdict, "%s", strbuf_text(&prepared->message));
-    } else if (!grade_submission(&grading, assembly->files.folder, result, &error)) {
-        grading_begin(&grading, "", result);
-        result_set_verdict(result, VERDICT_JE, "The judge could not grade it: %s.", error.message);
-    }
-    string_list_add_all(&result->warnings, &prepared->warnings);
+    grade_opened(&grading, submission, "", result);
     name_submission(student->handin, result);
     result_apply_rubric(result, &session->batch->class->rubric);
 }
 
-static size_t count_sources(const struct inventory *files)
-{
-    size_t count = 0;
-    FOREACH_ITEM (item, files)
-        count += item->content == CONTENT_SOURCE;
-    return count;
-}
-
-/*
- * An archive beside loose sources may be their data or a spare copy, or it may be the project, and they a
- * script for its plots. Nothing in the files tells which, so where the first reading fails the second is run
- * too.
- */
-static void try_archives(const struct session *session, const struct student *student,
-                         struct assembly *assembly, struct result *result)
-{
-    AUTO(assembly_close) struct assembly opened = {.opens_all = true};
-    AUTO_RESULT struct result prepared = {0}, second = {0};
-    if (!assembly->left_packed || result->verdict == VERDICT_AC || result->verdict == VERDICT_JE)
-        return;
-    const bool laid =
-        assemble(student->handin, &session->grading,
-                 class_setting(session->batch->class, SETTING_WEIGHTS_NAME), &opened, &prepared);
-    if (laid ? count_sources(&opened.files) <= count_sources(&assembly->files)
-             : prepared.verdict != VERDICT_JE)
-        return;
-    run_student(session, &opened, &prepared, student, &second);
-    if (second.verdict != VERDICT_AC && second.verdict != VERDICT_JE) {
-        string_list_printf(&result->warnings,
-                           "This is of the loose files. With the archive beside them unpacked, it is %s: %s",
-                           verdict_names[second.verdict], strbuf_text(&second.message));
-        return;
-    }
-    string_list_printf(&second.warnings,
-                       "The loose files alone got %s, so the archive beside them was unpacked.",
-                       verdict_names[result->verdict]);
-    result_free(result);
-    *result = second;
-    second = (struct result){0};
-    assembly_close(assembly);
-    *assembly = opened;
-    opened = (struct assembly){0};
-}
-
 /* Leaves the result empty. */
-static void keep_run(const struct session *session, const struct assembly *assembly, struct result *result,
-                     struct student *student)
+static void keep_run(const struct session *session, const struct submission *submission,
+                     struct result *result, struct student *student)
 {
     result_free(&student->result);
     student->result = *result;
     *result = (struct result){0};
     prints_free(&student->prints);
-    prints_add_project(&student->prints, &assembly->files);
+    prints_add_project(&student->prints, &submission->files);
     prints_seal(&student->prints);
-    memcpy(student->problem_stamp, session->problem_stamp, STAMP_SIZE);
+    memcpy(student->problem_stamp, session->problem_stamp, SUBMISSION_HASH_SIZE);
     student->ran = student->stale = true;
 }
 
@@ -129,23 +78,26 @@ static void keep_run(const struct session *session, const struct assembly *assem
 static bool grade_student(const struct session *session, struct student *student, struct error *error)
 {
     const struct grading *grading = &session->grading;
-    AUTO(assembly_close) struct assembly assembly = {0};
-    AUTO_RESULT struct result prepared = {0};
+    AUTO_SUBMISSION struct submission submission = {0};
+    AUTO_RESULT struct result result = {0};
     AUTO_STRBUF struct strbuf terms = {0};
-    char stamp[STAMP_SIZE] = "";
-    if (!assemble(student->handin, grading, class_setting(session->batch->class, SETTING_WEIGHTS_NAME),
-                  &assembly, &prepared))
-        inventory_free(&assembly.files);
+    char stamp[SUBMISSION_HASH_SIZE] = "";
+    const struct submission_source source = {.parts = &student->handin->parts,
+                                             .one_project = !student->handin->site,
+                                             .weights = &student->handin->weights,
+                                             .weights_name =
+                                                 class_setting(session->batch->class, SETTING_WEIGHTS_NAME)};
+    submission_open(&submission, &source, grading, &result);
     strbuf_printf(&terms, "%lu %d %d %s", (unsigned long)grading->seed, grading->games,
-                  grading->tier == BOX_TIER_NONE, strbuf_text(&prepared.message));
-    if (!assembly_stamp(&assembly.files, strbuf_text(&terms), stamp, error))
-        result_set_verdict(&prepared, VERDICT_JE, "The judge could not read the submission: %s.",
+                  grading->tier == BOX_TIER_NONE, strbuf_text(&result.message));
+    if (!submission_hash(&submission.files, strbuf_text(&terms), stamp, error))
+        result_set_verdict(&result, VERDICT_JE, "The judge could not read the submission: %s.",
                            error->message);
     /* A full disk must not cost anyone a grade that they already have. */
     const bool has_grade = student->had_result && student->result.verdict != VERDICT_JE;
-    if (prepared.verdict == VERDICT_JE && has_grade)
+    if (result.verdict == VERDICT_JE && has_grade)
         return error_set(error, "cannot tell whether the work of %s has changed (%s)", student->id,
-                         strbuf_text(&prepared.message));
+                         strbuf_text(&result.message));
     const bool same = student->had_result && strcmp(stamp, student->stamp) == 0;
     const bool again = is_wanted_again(session->batch, student);
     if (same && !again)
@@ -156,14 +108,12 @@ static bool grade_student(const struct session *session, struct student *student
             "problem.json has changed, so %s would not be graded under the same limits as the others. "
             "Restore problem.json, or run everybody again with --again all",
             student->id);
-    AUTO_RESULT struct result result = {0};
-    run_student(session, &assembly, &prepared, student, &result);
-    try_archives(session, student, &assembly, &result);
+    run_student(session, &submission, student, &result);
     if (again && has_grade && result.verdict == VERDICT_JE && !result.rubric_failed)
         return error_set(error, "cannot run the work of %s again, so its grade stays (%s)", student->id,
                          strbuf_text(&result.message));
-    memcpy(student->stamp, stamp, STAMP_SIZE);
-    keep_run(session, &assembly, &result, student);
+    memcpy(student->stamp, stamp, SUBMISSION_HASH_SIZE);
+    keep_run(session, &submission, &result, student);
     return true;
 }
 
@@ -200,7 +150,8 @@ static int count_jobs(const struct batch *batch)
     return (int)fmax(1, fmin(fmin(count, BATCH_JOB_LIMIT), memory_mb / largest_mb));
 }
 
-static bool stamp_problem(const struct problem *problem, char stamp[STAMP_SIZE], struct error *error)
+static bool stamp_problem(const struct problem *problem, char stamp[SUBMISSION_HASH_SIZE],
+                          struct error *error)
 {
     char path[PATH_MAX + 16];
     snprintf(path, sizeof path, "%s/problem.json", problem->folder);
@@ -210,7 +161,7 @@ static bool stamp_problem(const struct problem *problem, char stamp[STAMP_SIZE],
     AUTO_STRBUF struct strbuf text = {0};
     cJSON_DeleteItemFromObjectCaseSensitive(json, "title");
     json_print(&text, json);
-    return assembly_stamp(&(struct inventory){0}, strbuf_text(&text), stamp, error);
+    return submission_hash(&(struct inventory){0}, strbuf_text(&text), stamp, error);
 }
 
 /* ---- Sources in common ---- */
@@ -233,13 +184,11 @@ static bool add_starter(const struct grading *grading, const char *name, struct 
 static bool add_handed_out(const struct grading *grading, const char *path, struct prints *prints,
                            struct error *error)
 {
-    struct handin handin = {0};
-    AUTO(assembly_close) struct assembly assembly = {0};
+    AUTO_SUBMISSION struct submission submission = {0};
     AUTO_RESULT struct result result = {0};
-    parts_add(&handin.parts, path, strrchr(path, '/') + 1, strrchr(path, '/') + 1);
-    const bool read = assemble(&handin, grading, NULL, &assembly, &result);
-    parts_free(&handin.parts);
-    prints_add_project(prints, &assembly.files);
+    const bool read =
+        submission_open(&submission, &(struct submission_source){.path = path}, grading, &result);
+    prints_add_project(prints, &submission.files);
     return read || error_set(error, "cannot read the starter %s. %s", path, strbuf_text(&result.message));
 }
 
@@ -293,7 +242,7 @@ static void note_older(struct class *class, const char *problem_stamp)
 
 bool batch_note_older(struct class *class, struct error *error)
 {
-    char stamp[STAMP_SIZE];
+    char stamp[SUBMISSION_HASH_SIZE];
     if (!stamp_problem(class->problem, stamp, error))
         return false;
     note_older(class, stamp);
@@ -328,6 +277,7 @@ bool batch_run(const struct batch *batch, struct error *error)
                                           .languages = batch->languages,
                                           .tier = batch->tier,
                                           .hidden = batch->hidden,
+                                          .unpack = solution_unpack,
                                           .seed = class->seed,
                                           .seeded = true,
                                           .games = batch->games,

@@ -72,8 +72,8 @@ static bool read_student(const cJSON *json, struct student *student, struct erro
         return false;
     student->site = site;
     student->name = strdup(json_text(json, "name"));
-    snprintf(student->stamp, STAMP_SIZE, "%s", json_text(json, "stamp"));
-    snprintf(student->problem_stamp, STAMP_SIZE, "%s", json_text(json, "problem_stamp"));
+    snprintf(student->stamp, SUBMISSION_HASH_SIZE, "%s", json_text(json, "stamp"));
+    snprintf(student->problem_stamp, SUBMISSION_HASH_SIZE, "%s", json_text(json, "problem_stamp"));
     if (!prints_read(json_text(json, "prints"), &student->prints))
         return error_set(error, "\"prints\" is damaged");
     return student->name || error_no_memory(error);

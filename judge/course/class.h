@@ -9,9 +9,10 @@
 #include <limits.h>
 
 #include "judge/course/datetime.h"
+#include "judge/course/download.h"
 #include "judge/course/similarity.h"
 #include "judge/result/regrade.h"
-#include "judge/submission/assemble.h"
+#include "judge/submission/submission.h"
 
 enum {
     CLASS_FORMAT = 1
@@ -27,8 +28,8 @@ struct student {
     enum course_site site;
     bool marked_late;
     struct timing timing;
-    char stamp[STAMP_SIZE];         /* of what was graded, and how; empty until then */
-    char problem_stamp[STAMP_SIZE]; /* of problem.json at that time */
+    char stamp[SUBMISSION_HASH_SIZE];         /* of what was graded, and how; empty until then */
+    char problem_stamp[SUBMISSION_HASH_SIZE]; /* of problem.json at that time */
     struct prints prints;
     struct result result; /* without the games and the outputs, which stay on disk */
 

@@ -19,20 +19,6 @@ enum {
     ID_LIMIT = 200, /* bytes */
 };
 
-void parts_add(struct parts *parts, const char *path, const char *name, const char *meant)
-{
-    string_list_add(&parts->paths, path);
-    string_list_add(&parts->names, name);
-    string_list_add(&parts->meant, meant);
-}
-
-void parts_free(struct parts *parts)
-{
-    string_list_free(&parts->paths);
-    string_list_free(&parts->names);
-    string_list_free(&parts->meant);
-}
-
 static bool parts_failed(const struct parts *parts)
 {
     return parts->paths.failed || parts->names.failed || parts->meant.failed;
@@ -127,12 +113,6 @@ static enum course_site detect_site(const struct label *labels, size_t count)
             return site;
     }
     return SITE_NONE;
-}
-
-bool download_is_packed(const char *name)
-{
-    return path_has_extension(name, archive_extensions) &&
-           (strcasestr(name, ".tar") || !path_has_extension(name, CSV_NAMES(".gz", ".bz2", ".xz", ".zst")));
 }
 
 /* ---- Listing ---- */

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "judge/course/student_match.h"
-#include "judge/support/scratch.h"
+#include "judge/submission/submission.h"
 
 enum {
     CLASS_STUDENT_LIMIT = 5000,
@@ -13,17 +13,6 @@ enum {
     DOWNLOAD_LIMIT_MB = 200 << 10, /* of an archive, unpacked */
     LAYOUT_DETECT = -1,
 };
-
-/* Files and folders, in three lists of one length. */
-struct parts {
-    struct string_list paths;
-    struct string_list names; /* without what the site put in front */
-    struct string_list
-        meant; /* what each was probably called at home: Canvas turns a second a.py into a-1.py */
-};
-
-void parts_add(struct parts *parts, const char *path, const char *name, const char *meant);
-void parts_free(struct parts *parts);
 
 struct handin {
     char *id;   /* valid UTF-8, and fit to name a folder */
@@ -63,8 +52,6 @@ bool download_match_weights(struct download *download, const struct download *we
 
 /* A folder's entries, sorted, less hidden ones and clutter. */
 bool download_list(const char *folder, struct string_list *names, struct error *error);
-/* Whether the name is that of an archive of files: "w.bin.gz" is not. */
-bool download_is_packed(const char *name);
 
 static inline struct person handin_person(const struct handin *handin)
 {

@@ -45,7 +45,7 @@ static void drop_carriage_returns(struct strbuf *text)
         strbuf_set_length(text, kept);
 }
 
-bool tidy_text(struct inventory *files, const struct languages *languages, struct error *error)
+bool normalize_text(struct inventory *files, const struct languages *languages, struct error *error)
 {
     bool changed = false;
     FOREACH_ITEM (item, files) {
@@ -123,7 +123,7 @@ static bool is_built_program(const struct inventory *files, const struct item *p
     return false;
 }
 
-bool tidy_stale(struct inventory *files, const struct languages *languages, struct error *error)
+bool normalize_remove_stale(struct inventory *files, const struct languages *languages, struct error *error)
 {
     int searches_left = 20, empties_left = 20;
     const bool has_marks = build_mentions(files, "touch ");
@@ -144,10 +144,18 @@ bool tidy_stale(struct inventory *files, const struct languages *languages, stru
     return !changed || inventory_scan(files, files->folder, languages, error);
 }
 
-bool tidy_libraries(struct inventory *files, const struct languages *languages, struct error *error)
+bool normalize_link(const char *file, const char *folder, const char *name, struct error *error)
 {
-    FOREACH_ITEM (item, files)
-        if (item->content == CONTENT_OBJECT && !remove_item(files, item, error))
-            return false;
-    return inventory_scan(files, files->folder, languages, error);
+    struct path path = path_join(folder, name);
+    for (char *slash = path.text + strlen(folder); *path.text && (slash = strchr(slash, '/'));
+         *slash++ = '/') {
+        struct stat status;
+        *slash = '\0';
+        if (mkdir(path.text, 0755) == 0 ? chmod(path.text, 0755) != 0 : errno != EEXIST)
+            return error_errno(error, "cannot make a folder for %s", name);
+        /* A build may have left a link here, which could lead out of the folder. */
+        if (lstat(path.text, &status) != 0 || !S_ISDIR(status.st_mode))
+            return true;
+    }
+    return link(file, path.text) == 0 || errno == EEXIST || error_errno(error, "cannot link %s", name);
 }

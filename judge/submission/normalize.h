@@ -11,10 +11,11 @@
  * Code with a byte order mark becomes UTF-8 with none, and scripts and build files lose their carriage
  * returns. CMake's own makefiles go.
  */
-bool tidy_text(struct inventory *files, const struct languages *languages, struct error *error);
+bool normalize_text(struct inventory *files, const struct languages *languages, struct error *error);
 
 /* Removes what an earlier build left, which make would take as up to date. */
-bool tidy_stale(struct inventory *files, const struct languages *languages, struct error *error);
+bool normalize_remove_stale(struct inventory *files, const struct languages *languages, struct error *error);
 
-/* Removes static and shared libraries. */
-bool tidy_libraries(struct inventory *files, const struct languages *languages, struct error *error);
+/* Gives a file a second name inside `folder`, and makes its folders. If the name is taken, it does nothing.
+ */
+bool normalize_link(const char *file, const char *folder, const char *name, struct error *error);

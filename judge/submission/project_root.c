@@ -1,14 +1,13 @@
+/* A folder is given here as a length: that many bytes of a file's path, with the slash. */
 #include "judge/submission/project_root.h"
-
-#include <ctype.h>
-#include <limits.h>
 
 #include "judge/build/entry.h"
 #include "judge/build/package.h"
-#include "validator/support/path.h"
+#include "judge/submission/stage.h"
 
-enum {
-    SEARCH_LIMIT = 32 /* file names looked for in the code */
+struct folder {
+    const char *path; /* of a file in it or below it; NULL if there is no such folder */
+    size_t length;
 };
 
 static bool is_project_file(const struct item *item)
@@ -22,25 +21,17 @@ static bool is_code(const struct item *item)
     return is_project_file(item) || item->content == CONTENT_SOURCE || item->content == CONTENT_HEADER;
 }
 
-/* The length, with its slash, of the deepest folder that has all the wanted files under it. */
-static size_t common_folder(const struct inventory *files, bool (*wanted)(const struct item *),
-                            const char **example)
+static bool is_main_script(const struct item *item)
 {
-    size_t length = 0;
-    *example = NULL;
-    FOREACH_ITEM (item, files) {
-        if (!wanted(item))
-            continue;
-        if (!*example)
-            length = strlen(*example = item->path);
-        size_t same = 0;
-        while (same < length && item->path[same] == (*example)[same])
-            same++;
-        length = same;
-    }
-    while (length && (*example)[length - 1] != '/')
-        length--;
-    return length;
+    return item->content == CONTENT_SOURCE && item->language->entry &&
+           strcmp(path_name(item->path), item->language->entry) == 0;
+}
+
+/* All code but scripts other than main.py, such as one that draws a report's charts. */
+static bool is_core(const struct item *item)
+{
+    return is_code(item) &&
+           (item->content != CONTENT_SOURCE || language_is_compiled(item->language) || is_main_script(item));
 }
 
 static bool is_needed(const struct item *item)
@@ -48,161 +39,140 @@ static bool is_needed(const struct item *item)
     return is_code(item) || (item->content != CONTENT_FOREIGN && !item_is_document(item));
 }
 
-/* All code but helper scripts, such as one that draws a report's charts. */
-static bool is_core(const struct item *item)
+static bool is_runnable(const struct item *item)
 {
-    const struct language *language = item->language;
-    return is_code(item) && (item->content != CONTENT_SOURCE || language_is_compiled(language) ||
-                             strcmp(path_name(item->path), language->entry) == 0);
+    return item->content == CONTENT_SOURCE || item->content == CONTENT_SCRIPT ||
+           item->content == CONTENT_EXECUTABLE;
 }
 
-/* Whether a makefile or submission.json lies in the deepest folder that has all the wanted files. */
-static bool is_marked(const struct inventory *files, bool (*wanted)(const struct item *))
+static bool lies_in(const struct item *item, struct folder folder)
 {
-    const char *example;
-    const size_t length = common_folder(files, wanted, &example);
-    FOREACH_ITEM (item, files)
-        if (is_project_file(item) && !strchr(item->path + length, '/'))
-            return true;
-    return false;
+    return strncmp(item->path, folder.path, folder.length) == 0;
 }
 
-static bool has_main(const struct inventory *files)
+size_t project_shared_folder(const char *first, const char *second)
 {
-    FOREACH_ITEM (item, files)
-        if (source_has_main(item))
-            return true;
-    return false;
-}
-
-static bool lies_in(const struct item *item, const char *folder, size_t length)
-{
-    return strncmp(item->path, folder, length) == 0;
-}
-
-static bool mentions(const struct inventory *files, const char *text, size_t length)
-{
-    char part[NAME_MAX + 2];
-    snprintf(part, sizeof part, "%.*s", (int)length, text);
-    return inventory_mentions(files, part);
-}
-
-/* As the start of a path, or as a string of its own, to be joined to one. */
-static bool names_folder(const struct inventory *files, const char *path)
-{
-    static const char *const forms[][2] = {{"", "/"}, {"\"", "\""}, {"'", "'"}};
-    for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        char text[NAME_MAX + 3];
-        snprintf(text, sizeof text, "%s%.*s%s", forms[i][0], (int)strcspn(path, "/"), path, forms[i][1]);
-        if (inventory_mentions(files, text))
-            return true;
-    }
-    return false;
-}
-
-/* Whether the code has the file's stem, or its folder's name. */
-static bool may_be_read(const struct inventory *files, const struct item *item, size_t top)
-{
-    const char *name = path_name(item->path), *first = item->path + top;
-    return mentions(files, name, path_extension(name) - name) || mentions(files, first, strcspn(first, "/"));
-}
-
-/*
- * Whether the data outside the code's folder is only notes that the code does not name, while it does name
- * data of its own, and not by a path from outside. `outer` and `inner` are lengths of `path`.
- */
-static bool has_only_strays(const struct inventory *files, const char *path, size_t outer, size_t inner)
-{
-    static const char *const notes[] = {".txt", ".ini", ".rtf", ".html", ".htm",
-                                        ".tex", ".url", ".lnk", NULL};
-    int strays = 0, searches = 0;
-    bool reads_own = false;
-    FOREACH_ITEM (item, files) {
-        if (!is_needed(item) || is_code(item))
-            continue;
-        if (lies_in(item, path, inner))
-            reads_own =
-                reads_own || (searches++ < SEARCH_LIMIT && inventory_mentions(files, path_name(item->path)));
-        else if (!path_has_extension(item->path, notes) || strays++ == SEARCH_LIMIT ||
-                 may_be_read(files, item, outer))
-            return false;
-    }
-    return reads_own && !names_folder(files, path + outer);
-}
-
-/* "state_values.txt" only starts like a log's name. */
-static bool is_like_log(const struct item *item)
-{
-    const char *name = path_name(item->path);
-    return strncasecmp(name, "stat", 4) == 0 && isalpha((unsigned char)name[4]) &&
-           strncasecmp(name, "stats", 5) != 0 && strncasecmp(name, "statis", 6) != 0 &&
-           path_has_extension(name, (const char *const[]){"", ".txt", NULL});
-}
-
-/* Code with no data of its own goes up to such a file, if it names it. */
-static size_t reach_named_data(const struct inventory *files, const char *path, size_t length)
-{
-    int searches = 0;
-    FOREACH_ITEM (item, files)
-        if (lies_in(item, path, length) && !is_code(item) && (is_needed(item) || is_like_log(item)))
-            return length;
-    FOREACH_ITEM (item, files) {
-        if (!is_like_log(item) || searches++ >= SEARCH_LIMIT ||
-            !inventory_mentions(files, path_name(item->path)))
-            continue;
-        while (length && (path[length - 1] != '/' || !lies_in(item, path, length)))
-            length--;
-    }
+    size_t length = 0;
+    for (size_t i = 0; first[i] && first[i] == second[i]; i++)
+        length = first[i] == '/' ? i + 1 : length;
     return length;
 }
 
-/* Python must start above a package that its entry imports from. */
-static size_t stay_above_package(const struct inventory *files, size_t length)
+static void widen(struct folder *folder, const struct item *item)
+{
+    if (!folder->path)
+        *folder = (struct folder){item->path, SIZE_MAX};
+    const size_t shared = project_shared_folder(folder->path, item->path);
+    folder->length = shared < folder->length ? shared : folder->length;
+}
+
+/* The deepest folder that has all the wanted files under it. */
+static struct folder common_folder(const struct inventory *files, bool (*wanted)(const struct item *))
+{
+    struct folder folder = {0};
+    FOREACH_ITEM (item, files)
+        if (wanted(item))
+            widen(&folder, item);
+    return folder;
+}
+
+static bool has_any(const struct inventory *files, bool (*wanted)(const struct item *))
+{
+    return common_folder(files, wanted).path;
+}
+
+bool project_has_start(const struct inventory *files)
+{
+    return has_any(files, is_main_script) || has_any(files, source_has_main) ||
+           (has_any(files, is_project_file) && has_any(files, is_runnable));
+}
+
+/* Whether a makefile or submission.json lies directly in it. */
+static bool is_marked(const struct inventory *files, struct folder folder)
+{
+    FOREACH_ITEM (item, files)
+        if (is_project_file(item) && lies_in(item, folder) && !strchr(item->path + folder.length, '/'))
+            return true;
+    return false;
+}
+
+/* The script that would be started; NULL if that is unclear, or if there are compiled sources. */
+static const struct item *find_script(const struct inventory *files)
 {
     const struct language *language = NULL;
     FOREACH_ITEM (item, files) {
         if (item->content == CONTENT_SOURCE && language_is_compiled(item->language))
-            return length;
-        if (strcmp(path_name(item->path), SETTINGS_FILE) == 0)
-            return length;
+            return NULL;
         language = item->content == CONTENT_SOURCE ? item->language : language;
     }
-    const struct item *entry = language && length ? entry_find(files, language) : NULL;
-    const char *package = entry ? package_of_entry(files, entry) : NULL;
-    return package && (size_t)(package - entry->path) < length ? (size_t)(package - entry->path) : length;
+    return language ? entry_find(files, language) : NULL;
 }
 
-/* A makefile or submission.json over all the code marks the top. With none, data counts as code does. */
-static size_t choose_top(const struct inventory *files, const char **example)
+/* Folders that lie side by side, such as src/ and data/, stay so: the project is then the one above both. */
+static struct folder include_sibling_folders(const struct inventory *files, struct folder folder)
 {
-    if (is_marked(files, is_code))
-        return common_folder(files, is_code, example);
-    if (is_marked(files, is_core) && has_main(files))
-        return common_folder(files, is_core, example);
-    const char *code;
-    const size_t outer = common_folder(files, is_needed, example),
-                 inner = common_folder(files, is_code, &code);
-    if (!code)
-        return outer;
-    *example = code;
-    return inner > outer && has_only_strays(files, code, outer, inner) ? inner
-                                                                       : reach_named_data(files, code, outer);
-}
-
-bool top_find(struct inventory *files, const struct languages *languages, struct string_list *warnings,
-              struct error *error)
-{
-    const char *example;
-    const size_t length = stay_above_package(files, choose_top(files, &example));
-    if (!length || !example)
-        return true;
-    size_t outside = 0;
+    const struct folder inner = folder;
     FOREACH_ITEM (item, files)
-        if (is_needed(item) && !lies_in(item, example, length) && outside++ < 5)
-            string_list_printf(warnings,
-                               "%s lies outside the project's folder, %.*s, so the program cannot read it.",
-                               item->path, (int)length, example);
-    char top[PATH_MAX];
-    snprintf(top, sizeof top, "%s/%.*s", files->folder, (int)length - 1, example);
-    return inventory_scan(files, top, languages, error);
+        if (is_needed(item) && strchr(item->path + project_shared_folder(item->path, inner.path), '/'))
+            widen(&folder, item);
+    return folder;
+}
+
+/* Python must start above a package that its entry imports from. */
+static struct folder stay_above_package(const struct inventory *files, const struct item *script,
+                                        struct folder folder)
+{
+    const char *package = script ? package_of_entry(files, script) : NULL;
+    if (package && (size_t)(package - script->path) < folder.length)
+        folder.length = (size_t)(package - script->path);
+    return folder;
+}
+
+static bool is_settings(const struct item *item)
+{
+    return strcmp(path_name(item->path), SETTINGS_FILE) == 0;
+}
+
+static struct folder choose_root(const struct inventory *files)
+{
+    const struct folder code = common_folder(files, is_code), core = common_folder(files, is_core);
+    if (!code.path)
+        return common_folder(files, is_needed);
+    const struct item *script = find_script(files);
+    const bool core_starts = script ? is_main_script(script) : has_any(files, source_has_main);
+    const struct folder folder = core_starts ? core : code;
+    const struct folder root = is_marked(files, folder) ? folder : include_sibling_folders(files, folder);
+    return has_any(files, is_settings) ? root : stay_above_package(files, script, root);
+}
+
+bool project_enter(struct inventory *files, const struct languages *languages, struct path *root,
+                   struct result *result)
+{
+    const struct folder folder = choose_root(files);
+    *root = path_printf("%.*s", (int)folder.length, folder.path ?: "");
+    if (!folder.length)
+        return true;
+    const struct path top = path_printf("%s/%.*s", files->folder, (int)folder.length - 1, folder.path);
+    const struct item *script = find_script(files);
+    struct stage stage = {.folder = top.text, .result = result};
+    FOREACH_ITEM (item, files) {
+        if (lies_in(item, folder) || !is_needed(item))
+            continue;
+        const char *name = item->path + project_shared_folder(item->path, folder.path);
+        if (script && item->language == script->language)
+            entry_warn_of_rival(script, item, result);
+        /* The project's own files stay, unless they are data. */
+        const struct item *own = inventory_find(files, path_printf("%s%s", root->text, name).text);
+        if (own)
+            string_list_printf(&result->warnings, "There are two files named %s. The judge used %s.", name,
+                               own->content == CONTENT_DATA ? item->path : own->path);
+        const struct path target = path_join(top.text, name);
+        if (own ? own->content != CONTENT_DATA : access(target.text, F_OK) == 0 || errno == ENOTDIR)
+            continue;
+        if (!stage_move(&stage, path_join(files->folder, item->path).text, name))
+            return false;
+    }
+    struct error error;
+    return inventory_scan(files, top.text, languages, &error) ||
+           result_fail(result, VERDICT_JE, "The judge could not list the files: %s.", error.message);
 }

@@ -1,11 +1,22 @@
 /* Which folder of a submission is the project: the one that it is built and run in. */
 #pragma once
 
+#include "judge/result/result.h"
 #include "judge/submission/inventory.h"
+#include "validator/support/path.h"
 
 /*
- * Goes down to it, rescanning `files`, and adds a warning for each data file left outside. Only the judge's
- * own failures make it false.
+ * Moves the files that lie outside the project to its top, and rescans `files` there. `root` gets the
+ * project's path from the old folder, with a slash at its end, or "". On failure the result has CE or JE.
  */
-bool top_find(struct inventory *files, const struct languages *languages, struct string_list *warnings,
-              struct error *error);
+bool project_enter(struct inventory *files, const struct languages *languages, struct path *root,
+                   struct result *result);
+
+/*
+ * Whether the files show where a program starts: a main.py, a source with a main(), or code together with a
+ * makefile or a submission.json.
+ */
+bool project_has_start(const struct inventory *files);
+
+/* The length, with its slash, of the deepest folder that both paths lie in. */
+size_t project_shared_folder(const char *first, const char *second);

@@ -227,3 +227,16 @@ bool stage_copy(struct stage *stage, int fd)
     stage->bytes += status.st_size;
     return true;
 }
+
+bool stage_move(struct stage *stage, const char *from, const char *name)
+{
+    return stage_enter(stage, name, S_IFREG) && (rename(from, stage->path) == 0 || cannot_make(stage));
+}
+
+double stage_limit_mb(const struct problem *problem)
+{
+    double limit_mb = 0;
+    for (int i = 0; i < LANGUAGE_CLASSES; i++)
+        limit_mb = problem->limits[i].submission_mb > limit_mb ? problem->limits[i].submission_mb : limit_mb;
+    return limit_mb;
+}

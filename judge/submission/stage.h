@@ -42,8 +42,14 @@ bool stage_write(struct stage *stage, mode_t mode, uint64_t size,
 /* From a file on this machine. A large one is linked, not copied, where that is possible. */
 bool stage_copy(struct stage *stage, int fd);
 
+/* Moves a file here from another stage, over any that has this name. */
+bool stage_move(struct stage *stage, const char *from, const char *name);
+
 /* Opens a file that is already staged, or gives -1. Sets no verdict. */
 int stage_open(const struct stage *stage, const char *name);
 
 /* Refuses the submission for its size: `bytes` is at least what it takes. */
 bool stage_refuse_size(struct result *result, const char *name, uint64_t bytes, double limit_mb);
+
+/* The largest size that the problem allows a submission in any language. */
+double stage_limit_mb(const struct problem *problem);

@@ -3,8 +3,6 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include "judge/submission/normalize.h"
-#include "judge/submission/project_root.h"
 #include "validator/support/path.h"
 #include "validator/support/suggest.h"
 
@@ -61,51 +59,4 @@ bool unpack(struct stage *stage, const char *path, const struct languages *langu
         return outcome == ARCHIVE_UNPACKED;
     lseek(fd, 0, SEEK_SET);
     return stage_enter(stage, path_name(path), status.st_mode) && stage_copy(stage, fd);
-}
-
-bool unpack_begin(struct stage *stage, const char *folder, const struct problem *problem,
-                  struct result *result)
-{
-    *stage = (struct stage){.folder = folder, .result = result};
-    for (const struct limits *limits = problem->limits; limits < problem->limits + LANGUAGE_CLASSES; limits++)
-        stage->limit_mb = limits->submission_mb > stage->limit_mb ? limits->submission_mb : stage->limit_mb;
-    return mkdir(folder, 0755) == 0 || result_fail_errno(result, "The judge could not make %s", folder);
-}
-
-static const struct item *find_inner(const struct inventory *files)
-{
-    const struct item *found = NULL;
-    FOREACH_ITEM (item, files) {
-        const bool archive = path_has_extension(item->path, archive_extensions);
-        if (item->content != CONTENT_DATA || strcmp(path_name(item->path), SETTINGS_FILE) == 0 ||
-            (archive && found))
-            return NULL;
-        found = archive ? item : found;
-    }
-    return found;
-}
-
-static bool unpack_inner(struct stage *stage, const struct item *archive)
-{
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s", stage->folder, archive->path);
-    AUTO_CLOSE const int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0 || unlink(path) != 0)
-        return cannot_read(stage, archive->path);
-    stage->bytes -= archive->size;
-    return unpack_archive(stage, fd, path_name(archive->path)) == ARCHIVE_UNPACKED;
-}
-
-bool unpack_settle(struct stage *stage, const struct languages *languages, struct inventory *files)
-{
-    struct error error;
-    const bool scanned = inventory_scan(files, stage->folder, languages, &error);
-    const struct item *inner = scanned ? find_inner(files) : NULL;
-    if (inner && !unpack_inner(stage, inner))
-        return false;
-    return (scanned && (!inner || inventory_scan(files, stage->folder, languages, &error)) &&
-            tidy_text(files, languages, &error) &&
-            top_find(files, languages, &stage->result->warnings, &error)) ||
-           result_fail(stage->result, VERDICT_JE, "The judge could not prepare the submission: %s.",
-                       error.message);
 }

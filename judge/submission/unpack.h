@@ -1,21 +1,11 @@
-/* From a submission as it was handed in to plain files. */
+/* Copies folders and unpacks archives into a stage. */
 #pragma once
 
 #include "judge/submission/inventory.h"
 #include "judge/submission/stage.h"
 
-/* Makes the folder and a stage in it. The class is not known yet, so it allows the problem's larger size. */
-bool unpack_begin(struct stage *stage, const char *folder, const struct problem *problem,
-                  struct result *result);
-
 /* Adds a folder's contents, an archive's contents or one file to the stage. */
 bool unpack(struct stage *stage, const char *path, const struct languages *languages);
-
-/*
- * Lists and tidies what was staged: `files->folder` is then the project's top. Where that is no program but
- * one archive, as in a course site's download, the archive's contents take its place.
- */
-bool unpack_settle(struct stage *stage, const struct languages *languages, struct inventory *files);
 
 /* ---- Shared by the readers of folders and of archives ---- */
 

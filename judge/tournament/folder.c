@@ -5,8 +5,8 @@
 #include <sys/file.h>
 
 #include "judge/result/result_files.h"
-#include "judge/submission/digest.h"
 #include "judge/support/listing.h"
+#include "judge/tournament/old_digest.h"
 #include "judge/tournament/state.h"
 #include "validator/engine/random.h"
 #include "validator/engine/rules_json.h"
@@ -49,7 +49,7 @@ static bool add_entry(cJSON *json, const struct tournament *tournament, const st
         return false;
     if (entry->digest || !files)
         strbuf_add_text(&digest, entry->digest ?: entry->submission ?: "");
-    else if (!digest_submission(&digest, entry->submission, limit, error))
+    else if (!old_digest(&digest, entry->submission, limit, error))
         return false;
     json_add_text(json, "name", entry->name);
     json_add_text(json, "digest", strbuf_text(&digest));

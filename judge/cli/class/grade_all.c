@@ -25,7 +25,7 @@ struct request {
 static bool is_work(const void *languages, const char *name)
 {
     const struct language *language = languages_of_file(languages, name);
-    return (language && !language_is_build_system(language)) || download_is_packed(name);
+    return (language && !language_is_build_system(language)) || submission_is_archive(name);
 }
 
 static void show_student(void *context, const struct student *student, size_t done)

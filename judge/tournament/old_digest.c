@@ -1,4 +1,4 @@
-#include "judge/submission/digest.h"
+#include "judge/tournament/old_digest.h"
 
 #include <fcntl.h>
 #include <fts.h>
@@ -24,7 +24,7 @@ static void add_contents(struct hasher *hasher, const FTSENT *file, double *left
     *left -= fmax((double)hasher_add_file(hasher, fd, (int64_t)ceil(*left)), 0);
 }
 
-bool digest_submission(struct strbuf *out, const char *path, double limit, struct error *error)
+bool old_digest(struct strbuf *out, const char *path, double limit, struct error *error)
 {
     AUTO_FREE char *root = strdup(path);
     FTS *walk =

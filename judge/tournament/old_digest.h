@@ -1,0 +1,12 @@
+/* The digest that the first release stored for a tournament's entry. It is only read to migrate its folders.
+ */
+#pragma once
+
+#include "validator/support/strbuf.h"
+
+/*
+ * Adds the digest of a file or folder: 64 digits, where submission_hash has 32. If it equals the stored one,
+ * the entry is unchanged, and its submission_hash can be stored instead. It stops after `limit` bytes, which
+ * was twice the problem's largest submission_mb.
+ */
+bool old_digest(struct strbuf *out, const char *path, double limit, struct error *error);
