@@ -22,7 +22,7 @@ step() {
 "$program" play "$(dirname "$0")/threes-any-cell.json" --agent greedy --games 1000 --seed 1 \
     --out "$logs/bad.txt" >/dev/null
 
-echo "1. A sound log of 1000 games of Threes!"
+echo "1. A valid log of 1000 games of Threes!"
 step 0 validate "$logs/good.txt"
 printf '\n2. A log from a program that puts new tiles on any empty cell\n'
 step 1 validate --rules threes-basic "$logs/bad.txt"
