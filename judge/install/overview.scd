@@ -1,20 +1,20 @@
 # CONVENTIONS
 
 Options are written *--option* _value_ or *--option*=_value_. Results go to standard output; progress and errors go to
-standard error. *--json* prints one JSON object a line and nothing else.
+standard error. *--json* prints one JSON object per line and nothing else.
 
-_PROBLEM_ is a folder or the name of a shipped problem. _RULES_ is a built-in name or a JSON file.
+_PROBLEM_ is a folder or the name of a shipped problem. _RULES_ is the name of a built-in rule set or a JSON file.
 
 # EXIT STATUS
 
 *0*
-	Valid, or accepted.
+	The log is valid, or the submission is accepted.
 
 *1*
-	Judged, and found wanting.
+	The log or the submission failed.
 
 *2*
-	Could not judge: a mistake in the command, unreadable input, or a fault of the judge.
+	tilejudge could not judge it: the command has a mistake, the input cannot be read, or the judge itself failed.
 
 # ENVIRONMENT
 
@@ -25,7 +25,7 @@ _PROBLEM_ is a folder or the name of a shipped problem. _RULES_ is a built-in na
 	Where trained networks are kept; by default _$XDG_CACHE_HOME/tilejudge_ or _~/.cache/tilejudge_.
 
 *TILEJUDGE_SERVER*, *TILEJUDGE_TOKEN*
-	The online judge that *submit* and *worker* speak to, and the token that they show it.
+	The address of the online judge that *submit* and *worker* connect to, and the token that they log in with.
 
 *TMPDIR*
 	Where submissions are unpacked and built.
