@@ -60,8 +60,8 @@ bool regrade_run(const struct home *home, struct db *db, int64_t regrade, int64_
     return db_check(db, error);
 }
 
-static bool mend_lateness(const struct home *home, struct db *db, int64_t id, struct open_version *open,
-                          struct error *error)
+static bool update_lateness(const struct home *home, struct db *db, int64_t id, struct open_version *open,
+                            struct error *error)
 {
     AUTO_JSON cJSON *submission = submission_get(db, id);
     if (!submission_lateness_differs(submission, json_get(submission, "result")))
@@ -76,7 +76,7 @@ bool regrade_lateness(const struct home *home, struct db *db, int64_t problem, i
     AUTO(version_close) struct open_version open = {0};
     AUTO_JSON cJSON *judged = submissions_judged(db, problem, user);
     FOREACH_ROW (row, judged)
-        if (!mend_lateness(home, db, row_int(row, "id"), &open, error))
+        if (!update_lateness(home, db, row_int(row, "id"), &open, error))
             return false;
     return true;
 }
@@ -88,11 +88,10 @@ bool regrade_applied(const struct home *home, struct db *db, const cJSON *applie
     FOREACH_ROW (row, applied) {
         event.user = row_int(row, "user_id");
         const double before = grade_get(db, event.problem, event.user);
-        if (!mend_lateness(home, db, row_int(row, "submission"), &open, error))
+        if (!update_lateness(home, db, row_int(row, "submission"), &open, error))
             return false;
         const double after = grade_get(db, event.problem, event.user);
-        if (regrade_grades_differ(before, after))
-            event_add_grade(db, &event, "grade.deadline", before, after, "");
+        event_add_if_grade_changed(db, &event, "grade.deadline", before, after);
     }
     return true;
 }

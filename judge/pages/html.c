@@ -78,3 +78,10 @@ struct html_count html_count(uint64_t count)
     }
     return result;
 }
+
+struct html_count html_decimal(double value)
+{
+    struct html_count result;
+    snprintf(result.text, sizeof result.text, "%.12g", value + 0.0);
+    return result;
+}

@@ -21,3 +21,6 @@ struct html_count {
 };
 
 struct html_count html_count(uint64_t count);
+
+/* A grade or other number that is already rounded, with no trailing zeros: "82.5". */
+struct html_count html_decimal(double value);

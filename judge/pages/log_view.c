@@ -6,6 +6,7 @@
 #include "validator/replay/explain.h"
 #include "validator/support/file.h"
 #include "validator/support/text.h"
+#include "validator/support/vec.h"
 
 struct picker {
     const struct view_request *request;
@@ -18,7 +19,7 @@ struct picker {
     uint64_t best_score, worst_score;             /* so far, while validating */
     uint64_t games, valid, lines;                 /* passed */
     uint64_t faults_left, games_left, moves_left; /* still wanted */
-    struct strbuf replays;
+    VEC(struct replay_frames) replays;
 };
 
 static void count_game(void *context, const struct game_outcome *game)
@@ -48,8 +49,8 @@ static void copy_names(struct replay_frames *frames, const struct log_format *fo
     snprintf(frames->names, sizeof frames->names, "%s", strbuf_text(&clean));
 }
 
-/* The moves of this game to keep, or 0 to pass it over. */
-static uint32_t allowance(struct picker *picker, struct replay_frames *frames)
+/* The moves of this game to keep, or 0 to skip it. */
+static uint32_t moves_to_keep(struct picker *picker, struct replay_frames *frames)
 {
     const bool faulty = frames->fault.kind, listed = faulty && picker->faults_left;
     picker->faults_left -= listed;
@@ -73,9 +74,9 @@ static bool pick_game(struct picker *picker, const struct log_chunk *chunk, cons
     picker->options.check_rewards = picker->rewards == REWARDS_WRITTEN;
 
     /* Only a log with faults needs a replay to tell which games are the valid ones. */
-    const bool tell = picker->view->validation.fault_count && !picker->request->only_that_game;
-    if (!tell && !picker->games_left && frames.number != picker->opening && frames.number != picker->best &&
-        frames.number != picker->worst) {
+    const bool must_replay = picker->view->validation.fault_count && !picker->request->only_that_game;
+    if (!must_replay && !picker->games_left && frames.number != picker->opening &&
+        frames.number != picker->best && frames.number != picker->worst) {
         picker->valid++;
         return true;
     }
@@ -84,7 +85,7 @@ static bool pick_game(struct picker *picker, const struct log_chunk *chunk, cons
     picker->valid += !replay.fault;
     frames.fault.kind = replay.fault;
     frames.length = replay.move.number;
-    const uint32_t moves = allowance(picker, &frames);
+    const uint32_t moves = moves_to_keep(picker, &frames);
     if (!moves)
         return true;
 
@@ -102,12 +103,11 @@ static bool pick_game(struct picker *picker, const struct log_chunk *chunk, cons
                                     .turn_count = game->turn_count,
                                     .lone_turns = game->lone_turns,
                                     .rewarded_placement = game->rewarded_placement};
-    if (!frames.game.turns || !strbuf_reserve(&picker->replays, sizeof frames)) {
+    if (!frames.game.turns || !vec_push(&picker->replays, frames)) {
         free(frames.game.turns);
         return false;
     }
     memcpy(frames.game.turns, game->turns, game->turn_count * sizeof *game->turns);
-    strbuf_add(&picker->replays, &frames, sizeof frames);
     return true;
 }
 
@@ -123,12 +123,12 @@ static bool pick_games(struct picker *picker, int fd, struct error *error)
         return false;
     picker->lines = picker->reader.lines_before;
     AUTO(log_chunk_free) struct log_chunk chunk = {0};
-    AUTO_STRBUF struct strbuf turns = {0};
+    AUTO_VEC VEC(struct turn) turns = {0};
     while (wants_more(picker) && log_reader_next(&picker->reader, &chunk, error)) {
-        if (!strbuf_reserve(&turns, log_chunk_turn_room(&chunk) * sizeof(struct turn)))
+        if (!vec_reserve(&turns, log_chunk_turn_room(&chunk)))
             return error_no_memory(error);
         struct log_cursor cursor = log_cursor_start(&picker->reader.format, &chunk);
-        for (struct log_game game; wants_more(picker) && log_cursor_next(&cursor, (void *)turns.data, &game);)
+        for (struct log_game game; wants_more(picker) && log_cursor_next(&cursor, turns.item, &game);)
             if (!pick_game(picker, &chunk, &game))
                 return error_no_memory(error);
         picker->lines += cursor.lines;
@@ -192,8 +192,8 @@ static bool read_file(int fd, const struct view_request *request, struct log_vie
         return error_errno(error, "cannot read it again");
     const bool picked = pick_games(&picker, fd, error);
     log_reader_close(&picker.reader);
-    view->replays = (void *)picker.replays.data;
-    view->replay_count = picker.replays.length / sizeof *view->replays;
+    view->replays = picker.replays.item;
+    view->replay_count = picker.replays.count;
     return picked && find_opening(&picker, view, error);
 }
 

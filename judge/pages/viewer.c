@@ -103,19 +103,31 @@ void viewer_write_totals(struct strbuf *out, const struct log_view *view)
         write_faults(out, view);
 }
 
-void viewer_write_page(struct strbuf *out, const struct log_view *view, const char *title)
+void viewer_write_verdict(struct strbuf *out, const struct validation *validation)
 {
     static const char *const tones[] = {[LOG_VALID] = "good", [LOG_INVALID] = "bad", [LOG_SUSPECT] = "warn"};
+    html_add(out,
+             "<div class=\"log-verdict\"><span class=\"badge %s\">%s</span><p>Rules <b>%s</b>%s · %s game%s",
+             tones[validation->verdict], log_verdict_names[validation->verdict], validation->rules->spec.name,
+             validation->detected_rules ? " (detected)" : "", html_count(validation->games).text,
+             text_plural(validation->games));
+    if (validation->fault_count)
+        html_add(out, " · %s with a fault", html_count(validation->games - validation->summary.games).text);
+    else
+        html_add(out, " · %s move%s", html_count(validation->moves).text, text_plural(validation->moves));
+    if (validation->verdict == LOG_SUSPECT)
+        html_add(out, ". Every move is legal, but the new tiles are not drawn as the rules say.");
+    html_add(out, "</p></div>");
+}
+
+void viewer_write_page(struct strbuf *out, const struct log_view *view, const char *title)
+{
     const struct validation *validation = &view->validation;
     const struct page page = {.title = title, .viewer = true};
     page_begin(out, &page);
-    html_add(out, "<header><h1>%s</h1> <span class=\"badge %s\">%s</span><p>Rules <b>%s</b>%s · %s game%s",
-             title, tones[validation->verdict], log_verdict_names[validation->verdict],
-             validation->rules->spec.name, validation->detected_rules ? " (detected)" : "",
-             html_count(validation->games).text, text_plural(validation->games));
-    if (validation->fault_count)
-        html_add(out, " · %s with a fault", html_count(validation->games - validation->summary.games).text);
-    html_add(out, "</p></header>\n");
+    html_add(out, "<header><h1>%s</h1> ", title);
+    viewer_write_verdict(out, validation);
+    html_add(out, "</header>\n");
     viewer_write_findings(out, validation);
     viewer_write(out, view);
     viewer_write_totals(out, view);

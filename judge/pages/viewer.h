@@ -17,6 +17,8 @@ cJSON *viewer_to_json(const struct log_view *view);
 
 /* The viewer with its data, and a note of the games that it leaves out. */
 void viewer_write(struct strbuf *out, const struct log_view *view);
+/* The verdict, the rules and the counts. It goes after the heading in a <header>. */
+void viewer_write_verdict(struct strbuf *out, const struct validation *validation);
 /* The diagnosis and the audit's findings, if there are any. */
 void viewer_write_findings(struct strbuf *out, const struct validation *validation);
 /* The charts of scores and tiles, and the faults with links to them. */

@@ -14,7 +14,7 @@ const char *result_html_verdict_title(enum verdict verdict)
     static const char *const titles[] = {
         [VERDICT_AC] = "Accepted",         [VERDICT_WA] = "Wrong answer",   [VERDICT_CE] = "Build failed",
         [VERDICT_RTE] = "Crashed",         [VERDICT_TLE] = "Out of time",   [VERDICT_MLE] = "Out of memory",
-        [VERDICT_OLE] = "Too much output", [VERDICT_SV] = "Forbidden call", [VERDICT_JE] = "Judge failed",
+        [VERDICT_OLE] = "Too much output", [VERDICT_SV] = "Forbidden call", [VERDICT_JE] = "Judge error",
     };
     return titles[verdict];
 }
@@ -38,12 +38,15 @@ void result_html_meter(struct strbuf *out, double share)
         100 * fmin(fmax(share, 0), 1));
 }
 
-/* Two decimals at most. */
-static struct formatted points(double value)
+static struct html_count points(double value)
 {
-    struct formatted phrase;
-    snprintf(phrase.text, sizeof phrase.text, "%.12g", formula_round(value, 2) + 0.0);
-    return phrase;
+    return html_decimal(formula_round(value, 2));
+}
+
+/* Rounded down, as in a result's message, so that a run that missed a threshold never seems to reach it. */
+static struct formatted measure(double value)
+{
+    return value >= 1 ? format_tenths(value >= 1000 ? floor(value) : value) : format_number(value);
 }
 
 static void write_figures(struct strbuf *out, const struct metrics *metrics)
@@ -52,16 +55,20 @@ static void write_figures(struct strbuf *out, const struct metrics *metrics)
         enum metric metric;
         const char *label, *unit;
     } figures[] = {
-        {METRIC_SOLVED_PERCENT, "Solved", "%"},          {METRIC_MEAN_SCORE, "Mean score", ""},
-        {METRIC_MAX_TILE, "Largest tile", ""},           {METRIC_WIN_RATE, "Win rate", "%"},
-        {METRIC_MOVES_PER_SECOND, "Moves a second", ""}, {METRIC_TREE_SECONDS, "Time to solve", " s"},
+        {METRIC_SOLVED_PERCENT, "Solved", "%"},
+        {METRIC_MEAN_SCORE, "Mean score", ""},
+        {METRIC_MAX_TILE, "Largest tile", ""},
+        {METRIC_WIN_RATE, "Win rate", "%"},
+        {METRIC_MOVES_PER_SECOND, "Moves a second", ""},
+        {METRIC_TREE_SECONDS, "Time to solve", " s"},
+        {METRIC_RANK, "Rank", ""},
     };
     html_add(out, "<dl class=\"figures result-figures\">");
     for (size_t i = 0; i < COUNT_OF(figures); i++) {
         const double value = metrics->value[figures[i].metric];
         if (metrics_have(metrics, figures[i].metric))
-            html_add(out, "<div><dt>%s</dt><dd>%s%s</dd></div>", figures[i].label,
-                     format_number(value >= 1000 ? floor(value) : value).text, figures[i].unit);
+            html_add(out, "<div><dt>%s</dt><dd>%s%s</dd></div>", figures[i].label, measure(value).text,
+                     figures[i].unit);
     }
     html_add(out, "</dl>");
 }
@@ -75,12 +82,10 @@ static void write_verdict(struct strbuf *out, const struct result *result)
         html_add(out, "<b>%s</b> / %s", points(result->marks.grade).text, points(result->marks.full).text);
     html_add(out, "</p><div>");
     result_html_badge(out, result->verdict);
-    static const char said[] = "Accepted: "; /* as the badge has */
-    const char *message = strbuf_text(&result->message);
-    html_add(out, "<p class=\"result-message\">%s%s</p></div>",
-             message + (strncmp(message, said, strlen(said)) == 0 ? strlen(said) : 0),
-             result->verdict == VERDICT_JE ? " This is not the submission's fault, and it is not a zero."
-                                           : "");
+    html_add(out, "<p class=\"result-message\">%s</p>", strbuf_text(&result->message));
+    if (result->verdict == VERDICT_JE)
+        html_add(out, "<p class=\"note\">This submission has no grade yet. That is not a zero.</p>");
+    html_add(out, "</div>");
     if (result->verdict == VERDICT_AC)
         write_figures(out, &result->metrics);
     html_add(out, "</section>\n");
@@ -109,9 +114,11 @@ static void write_criterion(struct strbuf *out, const struct mark *mark)
     html_add(out, "</td></tr>");
 }
 
-static void write_marks(struct strbuf *out, const struct marks *marks)
+static void write_marks(struct strbuf *out, const struct marks *marks, bool accepted)
 {
-    html_add(out, "<section class=\"card\"><h2>Marks</h2><table class=\"result-marks\"><tbody>");
+    html_add(
+        out,
+        "<section class=\"card\" aria-label=\"Rubric\"><h2>Rubric</h2><table class=\"result-marks\"><tbody>");
     for (size_t i = 0; i < marks->criterion_count; i++)
         write_criterion(out, &marks->criteria[i]);
     if (marks->capped)
@@ -128,8 +135,11 @@ static void write_marks(struct strbuf *out, const struct marks *marks)
     html_add(out,
              "</tbody><tfoot><tr><th scope=\"row\">Grade</th><td></td><td class=\"number\"><b>%s</b> / "
              "%s</td></tr>"
-             "</tfoot></table></section>\n",
+             "</tfoot></table>",
              points(marks->grade).text, points(marks->full).text);
+    if (!accepted)
+        html_add(out, "<p class=\"note\">Only an accepted submission earns points.</p>");
+    html_add(out, "</section>\n");
 }
 
 static void write_fact(struct strbuf *out, const char *label, const char *text)
@@ -143,9 +153,15 @@ static void write_run(struct strbuf *out, const struct result *result, bool hide
     static const struct {
         enum metric metric;
         const char *label, *unit;
-    } used[] = {{METRIC_SPEED_LIMIT, "Speed limit", "moves a second"},
-                {METRIC_CPU_SECONDS, "CPU time", "s"},
-                {METRIC_PEAK_MEMORY_MB, "Memory", "MB"}};
+    } used[] = {
+        {METRIC_GAMES, "Games", ""},
+        {METRIC_MEDIAN_SCORE, "Median score", ""},
+        {METRIC_MAX_SCORE, "Best score", ""},
+        {METRIC_SPEED_LIMIT, "Speed limit", " moves a second"},
+        {METRIC_CPU_SECONDS, "CPU time", " s"},
+        {METRIC_PEAK_MEMORY_MB, "Memory", " MB"},
+        {METRIC_DAYS_LATE, "Days late", ""},
+    };
     html_add(out, "<section class=\"card\"><h2>The run</h2><dl class=\"result-facts\">");
     write_fact(out, "Submission", strbuf_text(&result->submission));
     write_fact(out, "Language", strbuf_text(&result->language));
@@ -153,7 +169,7 @@ static void write_run(struct strbuf *out, const struct result *result, bool hide
         html_add(out, "<dt>Command</dt><dd><code>%s</code></dd>", result->command.data);
     for (size_t i = 0; i < COUNT_OF(used); i++)
         if (result->metrics.value[used[i].metric] > 0)
-            html_add(out, "<dt>%s</dt><dd>%s %s</dd>", used[i].label,
+            html_add(out, "<dt>%s</dt><dd>%s%s</dd>", used[i].label,
                      format_number(result->metrics.value[used[i].metric]).text, used[i].unit);
     if (result->seeded && !hide_seed)
         html_add(out, "<dt>Seed</dt><dd>%lu</dd>", (unsigned long)result->seed);
@@ -177,8 +193,8 @@ void result_html(struct strbuf *out, const struct result *result, struct result_
     write_remarks(out, result->warnings.count == 1 ? "Warning" : "Warnings", &result->warnings);
     write_text(out, accepted ? "Details" : "What went wrong", &result->details, !options.fold_details);
     html_add(out, "<div class=\"columns\">");
-    if (accepted)
-        write_marks(out, &result->marks);
+    if (result->verdict != VERDICT_JE)
+        write_marks(out, &result->marks, accepted);
     write_run(out, result, options.hide_seed);
     html_add(out, "</div>\n");
     write_text(out, "Summary", &result->summary, accepted && !options.fold_summary);

@@ -1,4 +1,4 @@
-/* A result as part of a page. */
+/* A result as HTML. A saved feedback page and the site both show what this writes. */
 #pragma once
 
 #include "judge/pages/page.h"
@@ -13,7 +13,10 @@ struct result_html_options {
     bool fold_summary; /* the table of games as text, where the page has charts of them */
 };
 
-/* Sections for a <main>: the grade and what to do about it, the marks, the details, and how it was run. */
+/*
+ * Sections for a <main>: the grade and its message, the rubric, the details, and how it was run. It shows
+ * all that it is given, so for a student pass result_for_student's copy.
+ */
 void result_html(struct strbuf *out, const struct result *result, struct result_html_options options);
 
 /* "Wrong answer", "Build failed", ... */

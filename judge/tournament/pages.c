@@ -2,7 +2,6 @@
 #include "judge/tournament/pages.h"
 
 #include <fcntl.h>
-#include <math.h>
 
 #include "validator/support/embed.h"
 #include "validator/support/file.h"
@@ -17,14 +16,6 @@ struct press {
     struct strbuf firsts; /* a size_t for each pair: where it starts in `by_pair` */
     int games;
 };
-
-struct formatted pages_points(double points)
-{
-    struct formatted phrase = {"½"};
-    if (points != 0.5)
-        snprintf(phrase.text, sizeof phrase.text, "%.0f%s", floor(points), points > floor(points) ? "½" : "");
-    return phrase;
-}
 
 /* With no wait for the disk: there are many, and the tables can make them again. */
 static bool save(const char *path, const char *text, struct error *error)

@@ -7,9 +7,6 @@
 
 extern const struct page_asset pages_assets[];
 
-/* "2½", "½" or "0". */
-struct formatted pages_points(double points);
-
 /* The standings and the cross table. */
 void pages_write_index(struct strbuf *out, const struct tournament *tournament);
 /* The page of `count` matches of one pair. `games` is the open games.txt. */

@@ -1,6 +1,7 @@
 /* The page of one pair: their matches, and every game of them in the viewer. */
 #include <inttypes.h>
 
+#include "judge/pages/standings.h"
 #include "judge/pages/viewer.h"
 #include "judge/tournament/pages.h"
 #include "validator/support/file.h"
@@ -75,8 +76,8 @@ static void write_matches(struct strbuf *out, const struct tournament *tournamen
         html_add(out, "%s</td>", match.repeat ? " (a repeat)" : "");
         for (int side = 0; side < 2; side++)
             write_game(out, tournament_games(tournament, matches[i]) + side, match_points(&match, side) == 1);
-        html_add(out, "<td class=\"number\">%s – %s</td></tr>\n", pages_points(match.points).text,
-                 pages_points(1 - match.points).text);
+        html_add(out, "<td class=\"number\">%s – %s</td></tr>\n", standings_format_points(match.points).text,
+                 standings_format_points(1 - match.points).text);
     }
     html_add(out, "</tbody></table></div>");
     for (size_t i = 0; i < 2 * count; i++) {
@@ -112,8 +113,8 @@ bool pages_write_pair(struct strbuf *out, const struct tournament *tournament, c
     html_add(out,
              "<header><h1>%s</h1> <span class=\"badge\">%s – %s</span><p><a "
              "href=\"../index.html\">%s</a></p></header>\n",
-             title, pages_points(points).text, pages_points((double)count - points).text,
-             tournament->grading.problem->title);
+             title, standings_format_points(points).text,
+             standings_format_points((double)count - points).text, tournament->grading.problem->title);
     write_matches(out, tournament, matches, count, names);
     viewer_write(out, &view);
     page_end(out, &page);

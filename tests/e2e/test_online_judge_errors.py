@@ -21,7 +21,8 @@ def all_that_they_read(client, number):
     """Each answer to the routes that tell of this submission, as text."""
     own = f"/submissions/{number}"
     paths = [own, f"{own}/results", f"{own}/replay", f"{own}/gradescope", f"{own}/outputs/build.txt",
-             f"{own}/outputs/errors.txt", PROBLEM, f"{PROBLEM}/leaderboard", f"{PROBLEM}/versions",
+             f"{own}/results?html=true", f"{own}/outputs/errors.txt", PROBLEM,
+             f"{PROBLEM}/leaderboard", f"{PROBLEM}/versions",
              f"{PROBLEM}/starter", *(f"{COURSE}/{page}" for page in (
                  "submissions", "problems", "gradebook", "queue", "audit", "rejudges", "tournaments"))]
     return {path: client.send("GET", path).body.decode(errors="replace") for path in paths}
@@ -75,7 +76,8 @@ def test_no_field_or_file_of_a_stored_failure_reaches_the_student(tmp_path, rubr
 
         own = f"/submissions/{number}"
         assert set(routes_that_tell(assistant, number, secret)) == {
-            own, f"{own}/results", f"{own}/outputs/build.txt", f"{own}/outputs/errors.txt"}
+            own, f"{own}/results", f"{own}/results?html=true", f"{own}/outputs/build.txt",
+            f"{own}/outputs/errors.txt"}
         assert FIXED in " ".join(assistant.get(f"{own}/gradescope")["output"].split()), "students read it"
         student.strict = False
         assert routes_that_tell(student, number, secret) == []

@@ -129,7 +129,7 @@ def test_a_fault_leads_to_its_board_and_the_history_keeps_it(arrive, server, til
     source = "import sys\nopen(sys.argv[-1].split('=')[1], 'w').write(%r)\n"
     student.choose(write_files(tmp_path, {"main.py": source % ("0111#L[4]01\n" * 2)}) / "main.py")
     student.press("Submit")
-    student.see("already holds a 4", ".callout.bad")
+    student.see("already holds a 4", ".result-message")
     student.look("fault")
     student.press("See it on the board")
     student.see("Fault: occupied", ".viewer")
@@ -157,13 +157,13 @@ def test_a_dropped_log_is_checked(arrive, tilejudge, tmp_path):
     student, _ = arrive("s005", "#/validate")
     student.find("select", "Rules")
     student.drop(write_files(tmp_path, {"bad.txt": FAULTY_LOG}) / "bad.txt")
-    student.see("A rule is broken in 1 of 2 games", "[role=status]")
+    student.see("2 games · 1 with a fault", "[role=status]")
     student.look("validate")
 
     log = tmp_path / "good.txt"
     assert tilejudge("play", "2584", "--agent=random", "--games=120", "--seed=1", "--out", log).status == 0
     student.choose(log)
-    assert "Rules: 2584 (detected)" in student.see("good.txt is valid", "[role=status]")
+    assert "Rules 2584 (detected)" in student.see("good.txt\nvalid", "[role=status]")
     student.fill({"Go to game": "119"})
     student.browser.press("ENTER")
     student.wait(lambda: student.browser.run(

@@ -80,3 +80,6 @@ void handed_in_free(struct handed_in *handed);
 
 /* NULL gives an empty list. */
 cJSON *api_load_tree(struct request *request, const char *tree);
+
+/* Adds HTML from one of the shared writers to an answer, and frees it. */
+bool api_add_html(struct request *request, cJSON *json, const char *key, struct strbuf *html);

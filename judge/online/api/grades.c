@@ -33,8 +33,7 @@ static bool set_extension(struct request *request, int64_t due, const char *reas
     if (!regrade_lateness(&request->server->home, db, request->problem, request->user, &request->error))
         return refuse_trouble(request);
     const double after = grade_get(db, request->problem, request->user);
-    if (islessgreater(before, after) || isnan(before) != isnan(after))
-        event_add_grade(db, &event, "grade.deadline", before, after, "");
+    event_add_if_grade_changed(db, &event, "grade.deadline", before, after);
     return reply_done(request);
 }
 

@@ -136,15 +136,6 @@ static bool apply_plan(struct request *request, const cJSON *plan)
 
 /* ---- The routes that enrol ---- */
 
-/* A value that is not understood must not be taken for "no": the import would then happen. */
-static bool read_preview(struct request *request, bool *preview)
-{
-    const char *given = request_query(request, "preview") ?: "false";
-    *preview = strcmp(given, "true") == 0 || strcmp(given, "1") == 0;
-    return *preview || strcmp(given, "false") == 0 || strcmp(given, "0") == 0 ||
-           refuse_input(request, "\"preview\" must be true or false");
-}
-
 static bool enrol(struct request *request, const cJSON *people, const cJSON *remove)
 {
     const struct roster_request wanted = {.course = request->course,
@@ -152,8 +143,8 @@ static bool enrol(struct request *request, const cJSON *people, const cJSON *rem
                                           .admin = request->caller.admin,
                                           .people = people,
                                           .remove = remove};
-    bool preview;
-    if (!read_preview(request, &preview))
+    bool preview = false;
+    if (!request_query_bool(request, "preview", &preview))
         return false;
     AUTO_JSON cJSON *plan = roster_plan(request->db, &wanted, &request->error);
     if (!plan || !check_own_role_is_kept(request, plan))

@@ -25,23 +25,26 @@ enum {
 /* Apart, so that dropped logs never hold up a replay. */
 static struct gate replaying = GATE_INIT(2), validating = GATE_INIT(2);
 
-static void add_html(cJSON *json, const char *key, struct strbuf *html)
+bool api_add_html(struct request *request, cJSON *json, const char *key, struct strbuf *html)
 {
+    const bool whole = !html->failed;
     json_add_text(json, key, strbuf_text(html));
     strbuf_free(html);
+    return whole || refuse(request, REFUSAL_INTERNAL, "out of memory");
 }
 
-static cJSON *view_to_json(const struct log_view *view, const char *name)
+static bool reply_log_view(struct request *request, const struct log_view *view, const char *name)
 {
-    struct strbuf html = {0};
-    cJSON *json = cJSON_CreateObject();
+    AUTO_STRBUF struct strbuf verdict = {0}, findings = {0}, totals = {0};
+    viewer_write_verdict(&verdict, &view->validation);
+    viewer_write_findings(&findings, &view->validation);
+    viewer_write_totals(&totals, view);
+    AUTO_JSON cJSON *json = cJSON_CreateObject();
     cJSON_AddItemToObject(json, "validation", validation_to_json(&view->validation, name));
     cJSON_AddItemToObject(json, "viewer", viewer_to_json(view));
-    viewer_write_findings(&html, &view->validation);
-    add_html(json, "findings_html", &html);
-    viewer_write_totals(&html, view);
-    add_html(json, "totals_html", &html);
-    return json;
+    return api_add_html(request, json, "verdict_html", &verdict) &&
+           api_add_html(request, json, "findings_html", &findings) &&
+           api_add_html(request, json, "totals_html", &totals) && reply_json(request, TAKE(json));
 }
 
 /* A little gzip can hold gigabytes. Whatever else is wrong with the log is left to the validator. */
@@ -75,7 +78,7 @@ static bool reply_view(struct request *request, int fd, const char *name, struct
     const bool read = (gate != &validating || check_unpacked_size(fd, &request->error)) &&
                       lseek(fd, 0, SEEK_SET) == 0 && log_view_read(fd, &wanted, &view, &request->error);
     gate_leave(gate);
-    return read ? reply_json(request, view_to_json(&view, name)) : error_prefix(&request->error, "%s", name);
+    return read ? reply_log_view(request, &view, name) : error_prefix(&request->error, "%s", name);
 }
 
 bool post_validate(struct request *request)

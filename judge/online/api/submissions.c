@@ -7,12 +7,15 @@
 #include "judge/online/files/tree.h"
 #include "judge/online/store/problems.h"
 #include "judge/online/store/submissions.h"
+#include "judge/result/result_html.h"
+#include "validator/support/file.h"
 #include "validator/support/format.h"
 #include "validator/support/path.h"
 #include "validator/support/suggest.h"
 
 enum {
-    WAITING_LIMIT = 50 /* submissions of one user that have no result yet */
+    WAITING_LIMIT = 50,           /* submissions of one user that have no result yet */
+    SHOWN_OUTPUT_LIMIT = 1 << 20, /* bytes of build.txt or errors.txt in a page */
 };
 
 static bool is_staff(const struct request *request)
@@ -158,15 +161,51 @@ bool get_submissions(struct request *request)
     return reply_page(request, "submissions", submissions_list(request->db, &filter), limit);
 }
 
+/* Reads the current result's build.txt and errors.txt, where the caller may see them. */
+static bool read_outputs(struct request *request, struct result *result)
+{
+    AUTO_JSON cJSON *submission = submission_get(request->db, request->id);
+    AUTO_JSON cJSON *files = api_load_tree(request, row_text(submission, "outputs"));
+    const struct {
+        const char *name;
+        struct strbuf *text;
+    } outputs[] = {{"build.txt", &result->build_output}, {"errors.txt", &result->error_output}};
+    for (size_t i = 0; files && i < COUNT_OF(outputs); i++) {
+        const cJSON *file = tree_find_file(files, outputs[i].name);
+        if (file && may_read_output(request, submission, outputs[i].name) &&
+            !file_read_start(blobs_path(&request->server->home.blobs, row_text(file, "hash")).text,
+                             SHOWN_OUTPUT_LIMIT, outputs[i].text, &request->error))
+            return false;
+    }
+    return files;
+}
+
+/* It renders the row's own JSON, so the HTML holds nothing that was removed from that for a student. */
+static bool add_result_html(struct request *request, cJSON *row)
+{
+    AUTO_RESULT struct result result = {0};
+    if (!result_from_json(json_get(row, "result"), &result, &request->error) ||
+        (row_flag(row, "current") && !read_outputs(request, &result)))
+        return refuse_trouble(request);
+    struct strbuf html = {0};
+    result_html(&html, &result, (struct result_html_options){0});
+    return api_add_html(request, row, "result_html", &html);
+}
+
 bool get_results(struct request *request)
 {
-    cJSON *results = results_list(request->db, request->id);
-    if (!is_staff(request)) {
-        const bool with_seed = students_see_seeds(request);
-        FOREACH_ROW (row, results)
+    bool html = false;
+    if (!request_query_bool(request, "html", &html))
+        return false;
+    AUTO_JSON cJSON *results = results_list(request->db, request->id);
+    const bool student = !is_staff(request), with_seed = !student || students_see_seeds(request);
+    FOREACH_ROW (row, results) {
+        if (student)
             student_view_result(row, with_seed);
+        if (html && !add_result_html(request, row))
+            return false;
     }
-    return reply_list(request, "results", results);
+    return reply_list(request, "results", TAKE(results));
 }
 
 /* A NULL tree has no files. */

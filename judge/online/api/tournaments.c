@@ -4,8 +4,10 @@
 #include "judge/online/regrading.h"
 #include "judge/online/store/problems.h"
 #include "judge/online/store/tournaments.h"
+#include "judge/pages/standings.h"
 #include "judge/problem/kind.h"
 #include "judge/tournament/pairing.h"
+#include "validator/support/vec.h"
 
 enum {
     ROUND_ROBIN_LIMIT = 200 /* entrants: 119,400 games */
@@ -17,10 +19,70 @@ bool get_tournaments(struct request *request)
                       tournaments_list(request->db, request->course, request->role >= ROLE_ASSISTANT));
 }
 
+static void write_match_address(struct strbuf *out, const void *context, size_t match)
+{
+    const struct request *request = context;
+    html_add(out, "#/tournaments/%" PRId64 "/matches/%zu", request->id, match + 1);
+}
+
+/* The row of the standings that has this entrant, or a number past the last row. */
+static uint32_t row_of(const uint32_t *rows, int64_t entrant)
+{
+    return entrant >= 0 && entrant < ENTRANT_LIMIT ? rows[entrant] : UINT32_MAX;
+}
+
+/*
+ * A stored match has no round. But the rounds of a Swiss come in order, each has entrants / 2 pairs, and the
+ * matches of a pair are together. So the first pair tells how many matches a round has. Returns the rounds.
+ */
+static uint32_t number_rounds(struct standings_match *matches, size_t count, size_t entrants)
+{
+    size_t of_pair = 0;
+    while (of_pair < count && memcmp(matches[of_pair].row, matches[0].row, sizeof matches->row) == 0)
+        of_pair++;
+    const size_t of_round = of_pair * (entrants / 2);
+    for (size_t i = 0; of_round && i < count; i++)
+        matches[i].round = i / of_round + 1;
+    return count ? matches[count - 1].round : 0;
+}
+
+/* It renders the answer's own JSON, so the HTML holds no login or grade that the caller may not see. */
+static bool add_standings_html(struct request *request, cJSON *tournament)
+{
+    const cJSON *standings = json_get(tournament, "standings"), *played = json_get(tournament, "matches");
+    struct standings_view view = {
+        .rows = standings, .write_address = write_match_address, .context = request};
+    uint32_t rows[ENTRANT_LIMIT], count = 0;
+    memset(rows, 0xff, sizeof rows);
+    FOREACH_ROW (row, standings) {
+        const int64_t entrant = row_int(row, "entrant");
+        if (entrant >= 0 && entrant < ENTRANT_LIMIT)
+            rows[entrant] = count;
+        count++;
+        view.grades |= cJSON_IsNumber(json_get(row, "grade"));
+    }
+    AUTO_VEC VEC(struct standings_match) matches = {0};
+    FOREACH_ROW (match, played)
+        vec_push(&matches, (struct standings_match){.row = {row_of(rows, row_int(match, "first")),
+                                                            row_of(rows, row_int(match, "second"))},
+                                                    .points = (float)row_number(match, "points")});
+    view.matches = matches.item;
+    view.match_count = matches.count;
+    if (row_is(tournament, "system", pairing_system_names[PAIRING_SWISS]))
+        view.rounds = number_rounds(matches.item, matches.count, count);
+    struct strbuf html = {.failed = matches.failed};
+    standings_write_html(&html, &view);
+    return api_add_html(request, tournament, "standings_html", &html);
+}
+
 bool get_tournament(struct request *request)
 {
-    return reply_json(request, tournament_view(request->db, request->id, request->caller.id,
-                                               request->role >= ROLE_ASSISTANT));
+    bool html = false;
+    if (!request_query_bool(request, "html", &html))
+        return false;
+    AUTO_JSON cJSON *tournament =
+        tournament_view(request->db, request->id, request->caller.id, request->role >= ROLE_ASSISTANT);
+    return (!html || add_standings_html(request, tournament)) && reply_json(request, TAKE(tournament));
 }
 
 bool post_tournament(struct request *request)

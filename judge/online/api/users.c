@@ -30,7 +30,7 @@ bool post_user(struct request *request)
     struct error similar;
     if (!different && !login_check_not_similar(request->db, account.name, &similar))
         return refuse(request, REFUSAL_CONFLICT,
-                      "%s. If this is a different person, add them on a course's Roster page, or send "
+                      "%s. If this is a different person, tick that box in the form, or send "
                       "\"different_person\": true.",
                       similar.message);
     struct secret password;

@@ -32,6 +32,16 @@ bool request_query_int(struct request *request, const char *key, int64_t min, in
            refuse_input(request, "\"%s\" must be a whole number from %" PRId64 " to %" PRId64, key, min, max);
 }
 
+bool request_query_bool(struct request *request, const char *key, bool *value)
+{
+    const char *text = request_query(request, key);
+    if (!text)
+        return true;
+    *value = strcmp(text, "true") == 0 || strcmp(text, "1") == 0;
+    return *value || strcmp(text, "false") == 0 || strcmp(text, "0") == 0 ||
+           refuse_input(request, "\"%s\" must be true or false", key);
+}
+
 bool request_query_page(struct request *request, int64_t *before, int *limit)
 {
     int64_t count = 50;

@@ -108,6 +108,8 @@ const char *request_header(const struct request *request, const char *name);
 const char *request_query(const struct request *request, const char *key);
 /* These leave the value alone if the key is absent. */
 bool request_query_int(struct request *request, const char *key, int64_t min, int64_t max, int64_t *value);
+/* "true", "1", "false" or "0". Anything else is refused, so that a mistyped ?preview= never imports. */
+bool request_query_bool(struct request *request, const char *key, bool *value);
 bool request_query_page(struct request *request, int64_t *before, int *limit);
 
 /* The body has no keys but these, and has the first `required` of them. */

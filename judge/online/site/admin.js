@@ -19,7 +19,7 @@ const admin = {
             ui.button("New account", () => admin.add(visit), {class: "primary"}),
             Table.of("List of accounts", users, [
                 ...roster.columns(),
-                {title: "Standing", order: row => `${row.disabled} ${!row.admin}`, cell: row =>
+                {title: "Status", order: row => `${row.disabled} ${!row.admin}`, cell: row =>
                     [row.admin && ui.badge("busy", "Admin"), row.disabled && ui.badge("bad", "Disabled")]},
                 {title: "", cell: row => [ui.rowButton("Edit", row.name, () => admin.edit(visit, row)),
                     ui.rowButton("Reset password", row.name, () =>
@@ -31,9 +31,10 @@ const admin = {
     add(visit) {
         const name = forms.input("Login", courses.nameTraits, "Enrol it from a course's roster.");
         const {row, read} = roster.fields(), power = admin.power(false);
-        forms.dialog("New account", [name, row, power], "Make the account",
-            () => api.send("POST", "/users",
-                {name: name.control.value, admin: power.control.checked, ...read()}),
+        const different = forms.checkbox("A different person from any account with a similar login", false);
+        forms.dialog("New account", [name, row, power, different], "Make the account",
+            () => api.send("POST", "/users", {name: name.control.value, admin: power.control.checked,
+                different_person: different.control.checked, ...read()}),
             async login => {
                 await visit.reload();
                 roster.showPassword(login);

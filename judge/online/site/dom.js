@@ -94,7 +94,7 @@ const dom = {
     },
 
     /**
-     * Markup that the server wrote with its escaping writers: only a statement, findings or charts.
+     * Markup that the server wrote with its escaping writers, such as a statement, a result or charts.
      * @param {string} markup
      */
     fromServer(markup) {

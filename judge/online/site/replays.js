@@ -3,9 +3,6 @@
 /* exported replays */
 "use strict";
 
-/** @type {Record<string, Tone>} */
-const LOG_TONES = {valid: "good", invalid: "bad", suspect: "warn"};
-
 const replays = {
     /**
      * The one in the page.
@@ -76,7 +73,7 @@ const replays = {
             /** @type {ApiLogView} */
             const log = await picker.sending(sending =>
                 api.send("POST", "/validate", picker.need(), {...sending, query}));
-            dom.fill(status, replays.verdict(picker.name, log.validation));
+            dom.fill(status, h("header", "", h("h2", "", picker.name), dom.fromServer(log.verdict_html)));
             dom.fill(outcome, log.viewer && replays.view(log, check));
         };
         const form = forms.form([picker.element, h("div", "fields aligned", rules.element, partial.element)],
@@ -91,19 +88,5 @@ const replays = {
                 {about: "Every move is replayed. The log is not kept, and no grade changes."}),
             h("div", "card", form), status, outcome,
         ];
-    },
-
-    /**
-     * @param {string} name
-     * @param {ApiValidation} validation
-     */
-    verdict(name, {verdict, rules, rules_detected: detected, games, valid_games: valid, moves}) {
-        const faulty = games - valid;
-        return ui.callout(LOG_TONES[verdict], `${name} is ${verdict}`, [
-            faulty ? `A rule is broken in ${format.number(faulty)} of ${format.count(games, "game")}. ` :
-                `${format.count(games, "game")}, ${format.count(moves, "move")}. `,
-            verdict === "suspect" &&
-                "Every move is legal, but the new tiles are not drawn as the rules say. ",
-            `Rules: ${rules}${detected ? " (detected)" : ""}.`]);
     },
 };

@@ -4,6 +4,7 @@
 
 #include "validator/support/embed.h"
 
+EMBED_FILE(site_result_css, "judge/result/assets/result.css");
 EMBED_FILE(controls_css, "judge/online/site/controls.css");
 EMBED_FILE(site_css, "judge/online/site/site.css");
 EMBED_FILE(dom_js, "judge/online/site/dom.js");
@@ -14,6 +15,7 @@ EMBED_FILE(audit_js, "judge/online/site/audit.js");
 EMBED_FILE(authoring_js, "judge/online/site/authoring.js");
 EMBED_FILE(courses_js, "judge/online/site/courses.js");
 EMBED_FILE(encodings_js, "judge/online/site/encodings.js");
+EMBED_FILE(enrolment_js, "judge/online/site/enrolment.js");
 EMBED_FILE(extensions_js, "judge/online/site/extensions.js");
 EMBED_FILE(format_js, "judge/online/site/format.js");
 EMBED_FILE(forms_js, "judge/online/site/forms.js");
@@ -24,7 +26,6 @@ EMBED_FILE(problems_js, "judge/online/site/problems.js");
 EMBED_FILE(queue_js, "judge/online/site/queue.js");
 EMBED_FILE(rejudges_js, "judge/online/site/rejudges.js");
 EMBED_FILE(replays_js, "judge/online/site/replays.js");
-EMBED_FILE(results_js, "judge/online/site/results.js");
 EMBED_FILE(roster_js, "judge/online/site/roster.js");
 EMBED_FILE(router_js, "judge/online/site/router.js");
 EMBED_FILE(session_js, "judge/online/site/session.js");
@@ -37,6 +38,7 @@ EMBED_FILE(start_js, "judge/online/site/start.js");
 
 /* In the order of loading, which matters only for dom.js, the first script, and start.js, the last. */
 static const struct page_asset assets[] = {
+    {"result.css", site_result_css},
     {"controls.css", controls_css},
     {"site.css", site_css},
     {"dom.js", dom_js},
@@ -47,6 +49,7 @@ static const struct page_asset assets[] = {
     {"authoring.js", authoring_js},
     {"courses.js", courses_js},
     {"encodings.js", encodings_js},
+    {"enrolment.js", enrolment_js},
     {"extensions.js", extensions_js},
     {"format.js", format_js},
     {"forms.js", forms_js},
@@ -57,7 +60,6 @@ static const struct page_asset assets[] = {
     {"queue.js", queue_js},
     {"rejudges.js", rejudges_js},
     {"replays.js", replays_js},
-    {"results.js", results_js},
     {"roster.js", roster_js},
     {"router.js", router_js},
     {"session.js", session_js},

@@ -1,5 +1,5 @@
 /* One submission: its place in the queue and its progress, then its result, games, files and past results. */
-/* global h, ui, api, format, link, session, Table, results, replays, rejudges */
+/* global h, dom, ui, api, format, link, session, Table, replays, rejudges */
 /* exported submission */
 "use strict";
 
@@ -39,7 +39,7 @@ const submission = {
         if (entry.state !== "done" || !entry.result)
             return [top, submission.waiting(visit, entry, route)];
         /** @type {ApiPastResult[]} */
-        const all = (await api.get(`${route}/results`)).results;
+        const all = (await api.get(`${route}/results`, {html: true})).results;
         const past = all.find(one => String(one.id) === visit.query.get("result") && !one.current);
         const replay = !past && entry.outputs.includes("games.txt") ? `${route}/replay` : "";
         return [
@@ -47,7 +47,7 @@ const submission = {
             past && ui.callout("warn", "This result does not count",
                 ["It is from ", format.time(past.created_at), ". ",
                     h("a", {href: route}, "See what does")]),
-            results.view(past ? past.result : entry.result, replay),
+            submission.result(past || all.find(one => one.current) || all[0], replay),
             all.length > 1 && ui.card("Every result", Table.of("Results of this submission", all, [
                 {title: "From", cell: row =>
                     [h("a", {href: visit.varied({result: row.id}), onclick: () => scrollTo(0, 0)},
@@ -58,6 +58,21 @@ const submission = {
                 {title: "Grade", cell: row => format.grade(row.result.grade), number: true},
             ], {empty: "", marked: row => past ? row === past : row.current})),
         ];
+    },
+
+    /**
+     * The server's rendering of a result, with what only the site has: a quota and a page of replays.
+     * @param {ApiPastResult} shown
+     * @param {string} replay the link to its games, or ""
+     */
+    result({result: {verdict}, result_html: html}, replay) {
+        const sections = dom.fromServer(html);
+        const message = /** @type {Element} */ (sections.querySelector(".result-message"));
+        const text = {AC: "Charts and replays", WA: "See it on the board"}[verdict] || "See its games";
+        message.after(...dom.nodes([
+            verdict === "JE" && ui.note("It uses none of the quota."),
+            replay && h("a", {href: replay}, text)]));
+        return sections;
     },
 
     /**

@@ -1,5 +1,5 @@
 /* Tournaments: starting one, its standings and matches, and publishing it. */
-/* global h, ui, forms, api, format, link, session, Table, courses, leaderboard, replays */
+/* global h, dom, ui, forms, api, format, link, session, Table, courses, replays */
 /* exported tournaments */
 "use strict";
 
@@ -41,11 +41,14 @@ const tournaments = {
                     {system: system.control.value}), ({id}) => location.assign(link`/tournaments/${id}`));
     },
 
-    /** @param {Visit} visit */
-    async open(visit) {
+    /**
+     * @param {Visit} visit
+     * @param {boolean} html whether to ask for the standings and the cross table as HTML
+     */
+    async open(visit, html) {
         const route = link`/tournaments/${visit.names.tournament}`;
         /** @type {ApiTournament} */
-        const tournament = await api.get(route);
+        const tournament = await api.get(route, {html});
         const entrants = new Map(tournament.standings.map(row => [row.entrant, row]));
         const name = (/** @type {?number} */ entrant) =>
             (entrants.get(/** @type {number} */ (entrant)) || {nickname: "a bye"}).nickname;
@@ -54,7 +57,7 @@ const tournaments = {
 
     /** @param {Visit} visit */
     async page(visit) {
-        const {route, tournament, name} = await tournaments.open(visit), {state} = tournament;
+        const {route, tournament, name} = await tournaments.open(visit, true), {state} = tournament;
         const course = session.course(tournament.course), going = ["queued", "running"];
         const top = ui.heading(`Tournament ${tournament.id}`, {
             up: [course.title, link`/courses/${course.name}/tournaments`],
@@ -75,7 +78,7 @@ const tournaments = {
         const mine = (/** @type {ApiMatch} */ match) =>
             !!me && [match.first, match.second].includes(me.entrant);
         const matches = [...tournament.matches].sort((a, b) => +mine(b) - +mine(a));
-        return [top, ui.card("Standings", tournaments.standings(tournament.standings)),
+        return [top, dom.fromServer(tournament.standings_html),
             ui.card("Matches", Table.of("List of matches", matches, [
                 {title: "Match", cell: row => row.second === null ? row.number :
                     h("a", {href: `${route}/matches/${row.number}`}, `Watch ${row.number}`)},
@@ -89,25 +92,6 @@ const tournaments = {
     /** @param {ApiMatch} match */
     score({points}) {
         return points === 0.5 ? "½–½" : `${points}–${1 - points}`;
-    },
-
-    /** @param {ApiStanding[]} rows */
-    standings(rows) {
-        return Table.of("Entrants", rows, [
-            {title: "Rank", cell: row => leaderboard.rank(row.rank)},
-            {title: "Nickname", cell: row => [...leaderboard.entrant(row),
-                row.verdict !== "AC" && format.verdict(row.verdict)]},
-            {title: "Points", cell: row => h("b", "", row.points), number: true},
-            {title: "Won–drawn–lost", cell: row =>
-                `${row.wins}–${row.draws}–${row.losses}`, number: true, minor: true},
-            {title: "Forfeits", cell: row => row.forfeits, number: true, minor: true},
-            {title: "Elo", number: true, minor: true, cell: row => [
-                format.number(row.elo), row.elo_low !== null &&
-                h("span", "note", `${format.number(row.elo_low)} to ${format.number(row.elo_high)}`)]},
-            rows.some(row => row.grade !== null) &&
-                {title: "Grade", cell: row => format.grade(row.grade), number: true},
-        ], {empty: "Nobody entered.", grid: true, marked: row => row.you,
-            search: row => `${row.nickname} ${row.user || ""}`});
     },
 
     /**
@@ -125,7 +109,7 @@ const tournaments = {
 
     /** @param {Visit} visit */
     async matchPage(visit) {
-        const {route, tournament, name} = await tournaments.open(visit);
+        const {route, tournament, name} = await tournaments.open(visit, false);
         const rename = (/** @type {string} */ names) => names.replace(/^entrant-(\d+):entrant-(\d+)$/,
             (_, player, adversary) => `${name(+player)} slides, and ${name(+adversary)} places the tiles`);
         const path = route + link`/matches/${visit.names.match}`.slice(1);

@@ -42,23 +42,15 @@
  */
 
 /**
- * @typedef {{name: string, points: ?number, max?: ?number, percent?: number, bonus?: boolean,
- *     unmeasured?: string}} ApiMark
- * @typedef {{verdict: string, rules: string, rules_detected: boolean, games: number, valid_games: number,
- *     moves: number, mean_score: ?number, max_tile: ?number, diagnosis: ?string}} ApiValidation
- * @typedef {{verdict: string, grade: ?number, full_marks: number, over_cap: number, message: ?string,
- *     details: ?string, summary: ?string, language: ?string, command: ?string, seed: ?string,
- *     warnings: string[], unofficial: string[], criteria: ApiMark[], penalties: ApiMark[],
- *     unmeasured_penalties: ApiMark[], metrics: Record<string, number>,
- *     findings?: {validation?: ApiValidation}}} ApiResult
+ * @typedef {{verdict: string, grade: ?number}} ApiResult
  * @typedef {{id: number, current: boolean, cause: string, version: number, created_at: string,
- *     result: ApiResult}} ApiPastResult
+ *     result: ApiResult, result_html: string}} ApiPastResult
  * @typedef {{id: number, course: string, problem: string, user: string, name: string, size: number,
  *     submitted_at: string, state: string, verdict: ?string, grade: ?number, score: ?number,
  *     counted: boolean}} ApiSubmissionSummary
  * @typedef {ApiSubmissionSummary & ApiProgress & {place: ?number, days_late: number,
  *     files: {path: string, size: number}[], outputs: string[], result: ?ApiResult}} ApiSubmission
- * @typedef {{validation: ApiValidation, viewer: ViewerData, findings_html: string,
+ * @typedef {{validation: {games: number}, viewer: ViewerData, verdict_html: string, findings_html: string,
  *     totals_html: string}} ApiLogView
  */
 
@@ -83,9 +75,8 @@
 /**
  * @typedef {ApiProgress & {id: number, course: string, problem: string, system: string, state: string,
  *     entrants: number, created_at: string, message: ?string}} ApiTournamentSummary
- * @typedef {{entrant: number, rank: number, nickname: string, you: boolean, points: number, wins: number,
- *     draws: number, losses: number, forfeits: number, elo: ?number, elo_low: ?number, elo_high: ?number,
- *     verdict: string, grade: ?number, user?: string, submission?: number}} ApiStanding
+ * @typedef {{entrant: number, nickname: string, you: boolean}} ApiStanding
  * @typedef {{number: number, first: number, second: ?number, points: number}} ApiMatch
- * @typedef {ApiTournamentSummary & {standings: ApiStanding[], matches: ApiMatch[]}} ApiTournament
+ * @typedef {ApiTournamentSummary & {standings: ApiStanding[], matches: ApiMatch[],
+ *     standings_html: string}} ApiTournament
  */

@@ -4,6 +4,7 @@
 #include <stdarg.h>
 
 #include "judge/online/clock.h"
+#include "judge/result/regrade.h"
 
 #define EVENT_VIEW                                                                                           \
     "SELECT e.id, e.created_at, a.name AS actor, e.action, c.name AS course, p.name AS problem, "            \
@@ -37,6 +38,13 @@ void event_add_grade(struct db *db, const struct event *event, const char *actio
     if (!isnan(to))
         snprintf(after, sizeof after, "%.10g", to);
     event_add(db, event, action, "%s to %s%s%s", before, after, *why ? ": " : "", why);
+}
+
+void event_add_if_grade_changed(struct db *db, const struct event *event, const char *action, double from,
+                                double to)
+{
+    if (regrade_grades_differ(from, to))
+        event_add_grade(db, event, action, from, to, "");
 }
 
 cJSON *events_list(struct db *db, int64_t course, int64_t before, int limit)

@@ -60,8 +60,7 @@ void standings_recount(struct db *db, struct event event)
         const double before = grade_get(db, event.problem, event.user);
         standing_refresh(db, event.problem, event.user);
         const double after = grade_get(db, event.problem, event.user);
-        if (islessgreater(before, after))
-            event_add_grade(db, &event, "grade.counting", before, after, "");
+        event_add_if_grade_changed(db, &event, "grade.counting", before, after);
     }
 }
 
