@@ -80,6 +80,7 @@ void template_set_game(struct template_vars *vars, const struct kind *kind, cons
     template_set_flag(vars, "bonus", spec->bonus != BONUS_NONE);
     template_set_flag(vars, "capped", spec->bonus == BONUS_CAPPED);
     template_set_value(vars, "kind", "%s", kind->name);
+    template_set_value(vars, "unit", "%s", kind->unit);
     template_set_value(vars, "rules", "%s", spec->name);
     template_set_value(vars, "rows", "%d", spec->rows);
     template_set_value(vars, "columns", "%d", spec->columns);

@@ -154,7 +154,7 @@ static void count_pair(struct comparison_state *state, size_t index)
     }
     const double difference =
         (double)state->lanes[0].games[index].score - (double)state->lanes[1].games[index].score;
-    const double lead = own_role(state) == AGENT_ADVERSARY ? -difference : difference;
+    const double lead = state->grading.problem->kind->lower_is_better ? -difference : difference;
     moments_add(&comparison->differences, difference);
     comparison->test.wins += lead > 0;
     comparison->test.losses += lead < 0;
