@@ -3,29 +3,29 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <time.h>
 
 #include "judge/support/listing.h"
 #include "validator/engine/rules_json.h"
 #include "validator/support/file.h"
+#include "validator/support/path.h"
 
 #define FINISHED "games.txt"
 #define UNFINISHED "unfinished.txt"
 #define INDEX "index.jsonl"
 
-struct stamp {
+struct timestamp {
     char text[32];
 };
 
-static struct stamp utc_now(void)
+static struct timestamp utc_now(void)
 {
-    struct stamp stamp;
+    struct timestamp timestamp;
     struct tm parts;
     gmtime_r(&(time_t){time(NULL)}, &parts);
-    if (!strftime(stamp.text, sizeof stamp.text, "%Y-%m-%dT%H:%M:%SZ", &parts))
-        *stamp.text = '\0';
-    return stamp;
+    if (!strftime(timestamp.text, sizeof timestamp.text, "%Y-%m-%dT%H:%M:%SZ", &parts))
+        *timestamp.text = '\0';
+    return timestamp;
 }
 
 static bool make_folder(struct archive *archive, const char *parent, struct error *error)
@@ -33,24 +33,20 @@ static bool make_folder(struct archive *archive, const char *parent, struct erro
     if (mkdir(parent, 0777) != 0 && errno != EEXIST)
         return error_errno(error, "cannot make the folder %s", parent);
     for (int run = 1;; run++) {
-        AUTO_STRBUF struct strbuf path = {0};
-        strbuf_printf(&path, "%s/%.10s-%d", parent, utc_now().text, run);
-        if (path.failed)
-            return error_no_memory(error);
-        if (mkdir(path.data, 0777) == 0)
-            return (archive->folder = strbuf_detach(&path));
+        const struct path path = path_printf("%s/%.10s-%d", parent, utc_now().text, run);
+        if (mkdir(path.text, 0777) == 0)
+            return (archive->folder = strdup(path.text)) || error_no_memory(error);
         if (errno != EEXIST)
-            return error_errno(error, "cannot make the folder %s", path.data);
+            return error_errno(error, "cannot make the folder %s", path.text);
     }
 }
 
 static bool open_file(const struct archive *archive, const char *name, struct archive_file *file,
                       struct error *error)
 {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s", archive->folder, name);
-    file->fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, 0666);
-    return file->fd >= 0 || error_errno(error, "cannot make %s", path);
+    const struct path path = path_join(archive->folder, name);
+    file->fd = open(path.text, O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, 0666);
+    return file->fd >= 0 || error_errno(error, "cannot make %s", path.text);
 }
 
 static bool count_earlier_runs(struct archive *archive, const char *parent, struct error *error)
@@ -61,10 +57,8 @@ static bool count_earlier_runs(struct archive *archive, const char *parent, stru
         return error_errno(error, "cannot read the folder %s", parent);
     for (size_t run = 0; run < runs.count; run++)
         for (size_t i = 0; i < COUNT_OF(names); i++) {
-            char path[PATH_MAX];
-            snprintf(path, sizeof path, "%s/%s/%s", parent, runs.item[run], names[i]);
             struct stat status;
-            if (stat(path, &status) == 0)
+            if (stat(path_printf("%s/%s/%s", parent, runs.item[run], names[i]).text, &status) == 0)
                 archive->bytes += status.st_size;
         }
     return true;
@@ -110,7 +104,7 @@ static bool append(struct archive *archive, const char *name, struct archive_fil
 bool archive_add_game(struct archive *archive, const struct arena_game *game, struct error *error)
 {
     const struct live_game *live = &game->live;
-    const bool finished = !live->forfeiter && !game->called_off, logged = live->position.moves;
+    const bool finished = !live->forfeiter && !game->cancelled, logged = live->position.moves;
     const char *name = finished ? FINISHED : UNFINISHED;
     struct archive_file *file = finished ? &archive->finished : &archive->unfinished;
     if (logged && !append(archive, name, file, &live->log, error))
@@ -121,7 +115,7 @@ bool archive_add_game(struct archive *archive, const struct arena_game *game, st
     json_add_text(json, "ended", utc_now().text);
     for (int role = 0; role < DUEL_ROLES; role++)
         json_add_text(json, duel_role_names[role], game->side[role].name.text);
-    cJSON_AddBoolToObject(json, "tournament", game->bout->in_league);
+    cJSON_AddBoolToObject(json, "tournament", game->series->in_league);
     cJSON_AddNumberToObject(json, "score", (double)position_score(live->rules, &live->position));
     cJSON_AddNumberToObject(json, "moves", live->position.moves);
     json_add_text(json, "forfeit",
@@ -141,9 +135,8 @@ bool archive_add_game(struct archive *archive, const struct arena_game *game, st
 bool archive_add_json(const struct archive *archive, const char *name, cJSON *json, struct error *error)
 {
     AUTO_JSON cJSON *own = json;
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s", archive->folder, name);
-    return json_write_file(path, own, error);
+    const struct path path = path_join(archive->folder, name);
+    return json_write_file(path.text, own, error);
 }
 
 void archive_close(struct archive *archive)

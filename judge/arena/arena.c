@@ -1,4 +1,4 @@
-/* The server's loop: wait, read, act, sweep up, write. */
+/* The server's loop: wait, read, act, clean up, write. */
 #include "judge/arena/state.h"
 
 #include <math.h>
@@ -11,7 +11,7 @@
 
 #define TICK_SECONDS 0.05
 #define LONGEST_STEP 0.1  /* of the arena's clock: past it, the server itself was held up */
-#define PARTING_SECONDS 2 /* for a client to read its last lines */
+#define CLOSING_SECONDS 2 /* for a client to read its last lines */
 
 enum {
     ACCEPTS_A_TURN = 8, /* each may cost a handshake */
@@ -21,18 +21,18 @@ enum {
 enum {
     POLL_STOP,
     POLL_LISTENER,
-    POLL_RESIDENTS,
+    POLL_BUILTIN_POOL,
     POLL_CLIENTS,
 };
 
-void arena_tell(const struct arena *arena, const char *format, ...)
+void arena_log(const struct arena *arena, const char *format, ...)
 {
     char line[1024];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    arena->spec.tell(arena->spec.context, line);
+    arena->spec.log_line(arena->spec.context, line);
 }
 
 void arena_fail(struct arena *arena, const struct error *error)
@@ -80,7 +80,7 @@ static void accept_clients(struct arena *arena)
             arena->clients[arena->client_count++] = TAKE(client);
             continue;
         }
-        client_say(client, "@ error the arena is full, with %zu clients", arena->client_count);
+        client_send_line(client, "@ error the arena is full, with %zu clients", arena->client_count);
         wire_send(&client->wire);
         wire_close(&client->wire);
     }
@@ -92,11 +92,11 @@ static void check_client(struct arena *arena, struct client *client)
     if (client->leaving)
         return;
     if (wire->ended || wire->broken)
-        client_dismiss(arena, client, "the connection %s%s", *wire->trouble ? "failed: " : "was closed",
-                       wire->trouble);
+        client_disconnect(arena, client, "the connection %s%s", *wire->failure ? "failed: " : "was closed",
+                          wire->failure);
     else if (!*client->name.text && arena->now - client->since > arena->spec.login_seconds)
-        client_dismiss(arena, client, "no login came within %s s; a program must flush each line",
-                       format_number(arena->spec.login_seconds).text);
+        client_disconnect(arena, client, "no login came within %s s; a program must flush each line",
+                          format_number(arena->spec.login_seconds).text);
     else
         game_check_clock(arena, client);
 }
@@ -115,7 +115,7 @@ static void send_all(struct arena *arena)
             continue;
         if (!client->wire.out.length && !client->wire.broken)
             wire_hang_up(&client->wire);
-        if (client->wire.ended || arena->now - client->since > PARTING_SECONDS)
+        if (client->wire.ended || arena->now - client->since > CLOSING_SECONDS)
             remove_client(arena, i);
     }
 }
@@ -128,11 +128,12 @@ static bool take_turn(struct arena *arena, int stop, double *real_time)
     const bool accepting = stop >= 0 && arena->now >= arena->accept_after;
     polls[POLL_STOP] = (struct pollfd){stop, POLLIN, 0};
     polls[POLL_LISTENER] = (struct pollfd){accepting ? arena->listener.fd : -1, POLLIN, 0};
-    polls[POLL_RESIDENTS] = (struct pollfd){stop >= 0 ? residents_fd(arena->residents) : -1, POLLIN, 0};
+    polls[POLL_BUILTIN_POOL] =
+        (struct pollfd){stop >= 0 ? builtin_pool_fd(arena->builtin_pool) : -1, POLLIN, 0};
     for (size_t i = 0; i < count; i++)
         polls[POLL_CLIENTS + i] =
             (struct pollfd){arena->clients[i]->wire.fd, wire_events(&arena->clients[i]->wire), 0};
-    const bool idle = accepting && !count && !arena->league && !arena->games && !arena->bouts;
+    const bool idle = accepting && !count && !arena->league && !arena->games && !arena->series_list;
     poll(polls, POLL_CLIENTS + count, arena->games_to_sweep ? 0 : idle ? -1 : (int)(TICK_SECONDS * 1000));
     const double before = *real_time;
     *real_time = seconds_now();
@@ -142,33 +143,33 @@ static bool take_turn(struct arena *arena, int stop, double *real_time)
         struct client *client = arena->clients[i];
         if (polls[POLL_CLIENTS + i].revents & ~POLLOUT ||
             (polls[POLL_CLIENTS + i].revents && client->wire.tls))
-            client_listen(arena, client);
+            client_read_lines(arena, client);
         check_client(arena, client);
     }
-    if (polls[POLL_RESIDENTS].revents)
-        games_take_thoughts(arena);
+    if (polls[POLL_BUILTIN_POOL].revents)
+        games_take_builtin_moves(arena);
     if (polls[POLL_LISTENER].revents)
         accept_clients(arena);
     games_sweep(arena);
-    bouts_sweep(arena);
+    pair_series_sweep(arena);
     league_sweep(arena);
     send_all(arena);
     return !polls[POLL_STOP].revents;
 }
 
-static void wind_up(struct arena *arena, bool full)
+static void shut_down(struct arena *arena, bool full)
 {
-    residents_close(&arena->residents);
-    games_call_off(arena);
+    builtin_pool_close(&arena->builtin_pool);
+    games_cancel(arena);
     games_sweep(arena);
     league_end(arena);
-    bouts_free(arena);
+    pair_series_free_all(arena);
     const char *farewell = full ? "@ error the arena has no room to save more games, and is closing"
                            : arena->failed ? "@ error the arena has failed, and is closing"
                                            : "@ exit";
     for (size_t i = 0; i < arena->client_count; i++) {
         struct client *client = arena->clients[i];
-        client_say(client, "%s", farewell);
+        client_send_line(client, "%s", farewell);
         client->leaving = true;
         client->since = arena->now;
     }
@@ -182,15 +183,15 @@ bool arena_serve(struct arena *arena, int stop, struct error *error)
         if (archive_has_room(&arena->archive, &arena->spec, error))
             continue;
         if (!full)
-            arena_tell(arena, "The saved games have reached --disk-mb. No new game starts, and the arena "
-                              "closes when the open ones have ended.");
+            arena_log(arena, "The saved games have reached --disk-mb. No new game starts, and the arena "
+                             "closes when the open ones have ended.");
         full = true;
         if (!arena->games) {
             arena_fail(arena, error);
             break;
         }
     }
-    wind_up(arena, full);
+    shut_down(arena, full);
     while (arena->client_count)
         take_turn(arena, -1, &real_time);
     if (arena->failed)
@@ -214,7 +215,7 @@ static bool set_up(struct arena *arena, const struct arena_spec *spec, struct er
            (!spec->accounts || accounts_refresh(&arena->accounts, error)) &&
            (!spec->certificate ||
             security_for_server(&arena->security, spec->certificate, spec->key, error)) &&
-           (arena->residents = residents_open(spec->agents, spec->rules, spec->threads, error)) &&
+           (arena->builtin_pool = builtin_pool_open(spec->agents, spec->rules, spec->threads, error)) &&
            address_listen(&arena->listener, spec->address, error) &&
            archive_open(&arena->archive, spec, error);
 }
@@ -234,7 +235,7 @@ void arena_close(struct arena **arena)
     AUTO_FREE struct arena *own = TAKE(*arena);
     if (!own)
         return;
-    residents_close(&own->residents);
+    builtin_pool_close(&own->builtin_pool);
     archive_close(&own->archive);
     accounts_free(&own->accounts);
     security_free(&own->security);

@@ -23,7 +23,7 @@ struct arena_spec {
     double login_seconds;
 
     /* Gets a line for the operator. It may quote a client. */
-    void (*tell)(void *context, const char *line);
+    void (*log_line)(void *context, const char *line);
     void *context;
 };
 
@@ -41,7 +41,7 @@ bool arena_is_on_loopback(const struct arena *arena);
 const char *arena_folder(const struct arena *arena);
 
 /*
- * Serves until `stop` is readable, then saves the open games as they stand and sends everyone away. It ends
+ * Serves until `stop` is readable, then saves the open games as they stand and disconnects everyone. It ends
  * the same way, and is false, if a game cannot be saved or memory runs out. Once the saved games reach
  * `disk_mb` it starts no new game, and is false when the open ones have ended and are saved.
  */

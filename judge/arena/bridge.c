@@ -41,7 +41,7 @@ static bool send_request(struct bridge *bridge, struct line request)
     const enum arena_kind kind = arena_line_read(request).kind;
     if ((kind != ARENA_COMMAND && kind != ARENA_REQUEST) || memchr(request.text, '\n', request.length))
         return error_set(bridge->error,
-                         "\"%s\" is no request; those are \"@ who\", \"@ match NAME\", "
+                         "\"%s\" is not a request; the requests are \"@ who\", \"@ match NAME\", "
                          "\"@ tournament\" and \"# open @PLAYER:@ADVERSARY\"",
                          line_quote(request).text);
     add_line(&bridge->server, request);
@@ -99,11 +99,12 @@ static bool take_server_line(struct bridge *bridge, struct line text)
         add_line(&bridge->child.input, text);
     else if (command && line_is(line.word, "login"))
         strbuf_printf(&bridge->server.out, "@ login %s %s\n", spec->account,
-                      spec->stand_in ? STAND_IN_AGENTS : "");
-    else if (spec->stand_in && !stand_in_take(spec->stand_in, &line, &bridge->server.out, bridge->error))
+                      spec->adapter ? PROTOCOL_ADAPTER_AGENTS : "");
+    else if (spec->adapter &&
+             !protocol_adapter_take(spec->adapter, &line, &bridge->server.out, bridge->error))
         return false;
     /* Each answer goes out at once: only the oldest question is on the clock. */
-    if (spec->stand_in && line.kind == ARENA_ASK)
+    if (spec->adapter && line.kind == ARENA_ASK)
         wire_send(&bridge->server);
     return true;
 }
@@ -132,18 +133,18 @@ static bool explain_end(const struct bridge *bridge)
 {
     const struct wire *server = &bridge->server;
     const char *address = bridge->spec->address;
-    if (server->tls && !server->secured && strstr(server->trouble, "certificate"))
+    if (server->untrusted)
         return error_set(bridge->error, "%s: %sIf the arena signed its own, give that with --trust FILE",
-                         address, server->trouble);
+                         address, server->failure);
     if (server->tls && !server->secured)
         return error_set(bridge->error, "%s: TLS failed: %s Was the arena given a certificate?", address,
-                         *server->trouble ? server->trouble : "No answer came.");
+                         *server->failure ? server->failure : "No answer came.");
     if (!bridge->greeted)
         return error_set(bridge->error, "%s sent no greeting. %s", address,
                          server->tls ? "Is it an arena?"
                                      : "If the arena has a certificate, add --tls or --trust FILE");
-    return error_set(bridge->error, "the link to %s was lost%s%s", address, *server->trouble ? ": " : "",
-                     server->trouble);
+    return error_set(bridge->error, "the link to %s was lost%s%s", address, *server->failure ? ": " : "",
+                     server->failure);
 }
 
 static bool take_lines(struct bridge *bridge)
@@ -179,7 +180,7 @@ static bool take_turn(struct bridge *bridge, int stop)
     wire_send(server);
     wire_send(input);
     const bool asked_all =
-        bridge->ends_when_answered || (!command && !bridge->spec->stand_in && output->ended);
+        bridge->ends_when_answered || (!command && !bridge->spec->adapter && output->ended);
     bridge->done |=
         polls[0].revents || (bridge->welcomed && asked_all && !bridge->unanswered && !bridge->in_tournament);
     if (bridge->done)
@@ -199,7 +200,7 @@ bool bridge_run(const struct bridge_spec *spec, int stop, struct error *error)
         (spec->command && !child_start(&bridge.child, spec->command, error)))
         return false;
     if (!spec->command &&
-        (spec->stand_in || *spec->requests || (bridge.child.output.fd = dup(STDIN_FILENO)) < 0))
+        (spec->adapter || *spec->requests || (bridge.child.output.fd = dup(STDIN_FILENO)) < 0))
         bridge.child.output.ended = true;
     const double deadline = seconds_now() + GREETING_SECONDS;
     while (!bridge.done) {

@@ -1,4 +1,4 @@
-/* The client's end: links a local program, a stand-in or a person to an arena. */
+/* The client's end: links a local program, a protocol adapter or a person to an arena. */
 #pragma once
 
 #include "judge/arena/protocol_adapter.h"
@@ -11,13 +11,13 @@ struct bridge_spec {
 
     /* One of these, or neither to pass on the lines of standard input as requests. */
     const char *const *command; /* speaks the arena protocol, and runs in no box; ends with NULL */
-    struct stand_in *stand_in;
-    const char *rules; /* the stand-in's, by name */
+    struct protocol_adapter *adapter;
+    const char *rules; /* the adapter's, by name */
 
     /* Sent once logged in; ends with NULL. If there are any, the link ends when all are answered. */
     const char *const *requests;
 
-    /* Get the arena's notes, and what the command writes that is no line of the protocol. */
+    /* Get the arena's notes, and what the command writes that is not part of the protocol. */
     void (*note)(void *context, struct line text);
     void (*chatter)(void *context, struct line text);
     void *context;

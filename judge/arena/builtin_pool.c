@@ -13,80 +13,80 @@ enum {
 };
 
 struct worker {
-    struct thinker *thinker[RESIDENT_LIMIT][DUEL_ROLES];
+    struct thinker *thinker[BUILTIN_AGENT_LIMIT][DUEL_ROLES];
 };
 
-struct residents {
+struct builtin_pool {
     struct string_list names;
-    struct agent *agent[RESIDENT_LIMIT][DUEL_ROLES];
+    struct agent *agent[BUILTIN_AGENT_LIMIT][DUEL_ROLES];
     struct worker workers[THREAD_LIMIT];
     struct thread_pool threads;
     int wake;
 
     pthread_mutex_t lock; /* of the rest */
     pthread_cond_t asked;
-    struct thought *first, *last, *answered;
+    struct move_request *first, *last, *answered;
     bool closing;
 };
 
-static void think(const struct worker *worker, struct thought *thought)
+static void think(const struct worker *worker, struct move_request *request)
 {
-    struct thinker *const *thinker = worker->thinker[thought->resident];
-    if (position_tile_is_due(&thought->position))
-        thought->answer.placement =
-            thinker_place(thinker[AGENT_ADVERSARY], &thought->position, thought->drawn, &thought->random);
+    struct thinker *const *thinker = worker->thinker[request->builtin];
+    if (position_tile_is_due(&request->position))
+        request->answer.placement =
+            thinker_place(thinker[AGENT_ADVERSARY], &request->position, request->drawn, &request->random);
     else
-        thought->answer.slide =
-            thinker_slide(thinker[AGENT_PLAYER], &thought->position, &thought->slides, &thought->random);
+        request->answer.slide =
+            thinker_slide(thinker[AGENT_PLAYER], &request->position, &request->slides, &request->random);
 }
 
 static void work(void *context, int thread)
 {
-    struct residents *residents = context;
-    const struct worker *worker = &residents->workers[thread];
-    pthread_mutex_lock(&residents->lock);
-    while (!residents->closing) {
-        struct thought *thought = residents->first;
-        if (!thought) {
-            pthread_cond_wait(&residents->asked, &residents->lock);
+    struct builtin_pool *pool = context;
+    const struct worker *worker = &pool->workers[thread];
+    pthread_mutex_lock(&pool->lock);
+    while (!pool->closing) {
+        struct move_request *request = pool->first;
+        if (!request) {
+            pthread_cond_wait(&pool->asked, &pool->lock);
             continue;
         }
-        residents->first = thought->next;
-        pthread_mutex_unlock(&residents->lock);
-        think(worker, thought);
-        pthread_mutex_lock(&residents->lock);
-        if (!(thought->next = residents->answered))
-            eventfd_write(residents->wake, 1);
-        residents->answered = thought;
+        pool->first = request->next;
+        pthread_mutex_unlock(&pool->lock);
+        think(worker, request);
+        pthread_mutex_lock(&pool->lock);
+        if (!(request->next = pool->answered))
+            eventfd_write(pool->wake, 1);
+        pool->answered = request;
     }
-    pthread_mutex_unlock(&residents->lock);
+    pthread_mutex_unlock(&pool->lock);
 }
 
-static bool add_resident(struct residents *residents, const char *entry, const struct rules *rules,
-                         struct error *error)
+static bool add_agent(struct builtin_pool *pool, const char *entry, const struct rules *rules,
+                      struct error *error)
 {
-    const size_t number = residents->names.count, length = strcspn(entry, ":=");
-    if (number == RESIDENT_LIMIT)
-        return error_set(error, "an arena has at most %d built-in agents", RESIDENT_LIMIT);
+    const size_t number = pool->names.count, length = strcspn(entry, ":=");
+    if (number == BUILTIN_AGENT_LIMIT)
+        return error_set(error, "an arena has at most %d built-in agents", BUILTIN_AGENT_LIMIT);
     if (!account_check_name((struct line){entry, length}, error))
         return false;
     char name[ACCOUNT_NAME_LIMIT + 1];
     snprintf(name, sizeof name, "%.*s", (int)length, entry);
-    if (string_list_has(&residents->names, name))
+    if (string_list_has(&pool->names, name))
         return error_set(error, "two agents are called %s; name one, as in deep=expectimax:depth=3", name);
     for (int role = 0; role < DUEL_ROLES; role++)
-        if (!(residents->agent[number][role] =
+        if (!(pool->agent[number][role] =
                   agent_new(entry[length] == '=' ? entry + length + 1 : entry, rules, role, error)))
             return false;
-    string_list_add(&residents->names, name);
-    return !residents->names.failed || error_no_memory(error);
+    string_list_add(&pool->names, name);
+    return !pool->names.failed || error_no_memory(error);
 }
 
-static bool make_thinkers(const struct residents *residents, struct worker *worker, struct error *error)
+static bool make_thinkers(const struct builtin_pool *pool, struct worker *worker, struct error *error)
 {
-    for (size_t i = 0; i < residents->names.count; i++)
+    for (size_t i = 0; i < pool->names.count; i++)
         for (int role = 0; role < DUEL_ROLES; role++)
-            if (!(worker->thinker[i][role] = thinker_new(residents->agent[i][role], error)))
+            if (!(worker->thinker[i][role] = thinker_new(pool->agent[i][role], error)))
                 return false;
     return true;
 }
@@ -97,37 +97,37 @@ static int default_threads(void)
     return spare < 1 ? 1 : spare < DEFAULT_THREAD_LIMIT ? spare : DEFAULT_THREAD_LIMIT;
 }
 
-static bool fill(struct residents *residents, const char *const *specs, const struct rules *rules,
-                 int threads, struct error *error)
+static bool fill(struct builtin_pool *pool, const char *const *specs, const struct rules *rules, int threads,
+                 struct error *error)
 {
-    pthread_mutex_init(&residents->lock, NULL);
-    pthread_cond_init(&residents->asked, NULL);
-    if ((residents->wake = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC)) < 0)
+    pthread_mutex_init(&pool->lock, NULL);
+    pthread_cond_init(&pool->asked, NULL);
+    if ((pool->wake = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC)) < 0)
         return error_errno(error, "cannot make an event descriptor");
     for (; *specs; specs++)
-        if (!add_resident(residents, *specs, rules, error))
+        if (!add_agent(pool, *specs, rules, error))
             return false;
     threads = threads < THREAD_LIMIT ? threads : THREAD_LIMIT;
     for (int i = 0; i < threads; i++)
-        if (!make_thinkers(residents, &residents->workers[i], error))
+        if (!make_thinkers(pool, &pool->workers[i], error))
             return false;
-    return thread_pool_start(&residents->threads, threads, work, residents, error);
+    return thread_pool_start(&pool->threads, threads, work, pool, error);
 }
 
-struct residents *residents_open(const char *const *specs, const struct rules *rules, int threads,
-                                 struct error *error)
+struct builtin_pool *builtin_pool_open(const char *const *specs, const struct rules *rules, int threads,
+                                       struct error *error)
 {
-    struct residents *residents = calloc(1, sizeof *residents);
-    if (!residents)
+    struct builtin_pool *pool = calloc(1, sizeof *pool);
+    if (!pool)
         (void)error_no_memory(error);
-    else if (!fill(residents, specs, rules, threads ? threads : default_threads(), error))
-        residents_close(&residents);
-    return residents;
+    else if (!fill(pool, specs, rules, threads ? threads : default_threads(), error))
+        builtin_pool_close(&pool);
+    return pool;
 }
 
-void residents_close(struct residents **residents)
+void builtin_pool_close(struct builtin_pool **pool)
 {
-    AUTO_FREE struct residents *own = TAKE(*residents);
+    AUTO_FREE struct builtin_pool *own = TAKE(*pool);
     if (!own)
         return;
     pthread_mutex_lock(&own->lock);
@@ -135,7 +135,7 @@ void residents_close(struct residents **residents)
     pthread_cond_broadcast(&own->asked);
     pthread_mutex_unlock(&own->lock);
     thread_pool_join(&own->threads);
-    for (int i = 0; i < RESIDENT_LIMIT; i++)
+    for (int i = 0; i < BUILTIN_AGENT_LIMIT; i++)
         for (int role = 0; role < DUEL_ROLES; role++) {
             for (int worker = 0; worker < THREAD_LIMIT; worker++)
                 thinker_free(&own->workers[worker].thinker[i][role]);
@@ -145,31 +145,31 @@ void residents_close(struct residents **residents)
     cleanup_close(&own->wake);
 }
 
-const char *const *residents_names(const struct residents *residents)
+const char *const *builtin_pool_names(const struct builtin_pool *pool)
 {
-    return string_list_items(&residents->names);
+    return string_list_items(&pool->names);
 }
 
-void residents_ask(struct residents *residents, struct thought *thought)
+void builtin_pool_ask(struct builtin_pool *pool, struct move_request *request)
 {
-    thought->next = NULL;
-    pthread_mutex_lock(&residents->lock);
-    *(residents->first ? &residents->last->next : &residents->first) = thought;
-    residents->last = thought;
-    pthread_mutex_unlock(&residents->lock);
-    pthread_cond_signal(&residents->asked);
+    request->next = NULL;
+    pthread_mutex_lock(&pool->lock);
+    *(pool->first ? &pool->last->next : &pool->first) = request;
+    pool->last = request;
+    pthread_mutex_unlock(&pool->lock);
+    pthread_cond_signal(&pool->asked);
 }
 
-int residents_fd(const struct residents *residents)
+int builtin_pool_fd(const struct builtin_pool *pool)
 {
-    return residents->wake;
+    return pool->wake;
 }
 
-struct thought *residents_take(struct residents *residents)
+struct move_request *builtin_pool_take(struct builtin_pool *pool)
 {
-    eventfd_read(residents->wake, &(eventfd_t){0});
-    pthread_mutex_lock(&residents->lock);
-    struct thought *answered = TAKE(residents->answered);
-    pthread_mutex_unlock(&residents->lock);
+    eventfd_read(pool->wake, &(eventfd_t){0});
+    pthread_mutex_lock(&pool->lock);
+    struct move_request *answered = TAKE(pool->answered);
+    pthread_mutex_unlock(&pool->lock);
     return answered;
 }

@@ -7,7 +7,7 @@
 #include "validator/support/suggest.h"
 #include "validator/support/text.h"
 
-/* A line that answers no question costs credit, and a client that has none left is sent away. */
+/* A line that answers no question costs credit, and a client that has none left is disconnected. */
 enum {
     CREDIT_LIMIT = 1000,
     CREDIT_A_SECOND = 20,
@@ -15,7 +15,7 @@ enum {
     REQUEST_COST = 10,
 };
 
-void client_say(struct client *client, const char *format, ...)
+void client_send_line(struct client *client, const char *format, ...)
 {
     if (!client || client->leaving)
         return;
@@ -32,11 +32,11 @@ void client_greet(struct arena *arena, struct client *client)
 {
     client->since = client->credit_time = arena->now;
     client->credit = CREDIT_LIMIT;
-    client_say(client, "%% arena %d %s", ARENA_FORMAT, arena->spec.rules->spec.name);
-    client_say(client, "@ login");
+    client_send_line(client, "%% arena %d %s", ARENA_FORMAT, arena->spec.rules->spec.name);
+    client_send_line(client, "@ login");
 }
 
-void client_dismiss(struct arena *arena, struct client *client, const char *format, ...)
+void client_disconnect(struct arena *arena, struct client *client, const char *format, ...)
 {
     char reason[512];
     va_list arguments;
@@ -45,11 +45,11 @@ void client_dismiss(struct arena *arena, struct client *client, const char *form
     va_end(arguments);
     if (*client->name.text) {
         games_lose_client(arena, client, reason);
-        bouts_lose_client(arena, client);
+        pair_series_lose_client(arena, client);
         league_lose_client(arena, client);
-        arena_tell(arena, "%s left: %s", client->name.text, reason);
+        arena_log(arena, "%s left: %s", client->name.text, reason);
     }
-    client_say(client, "@ error %s", reason);
+    client_send_line(client, "@ error %s", reason);
     client->leaving = true;
     client->since = arena->now;
 }
@@ -79,10 +79,10 @@ static bool check_login(struct arena *arena, const char *name, const struct aren
         LOGIN_LIMIT = 4 /* under one name: a program, and some that only send commands */
     };
     *admin = true;
-    if (suggest_find(name, residents_names(arena->residents)) >= 0)
+    if (suggest_find(name, builtin_pool_names(arena->builtin_pool)) >= 0)
         return error_set(error, "%s is the name of a built-in agent", name);
     if (arena->accounts.path && !accounts_refresh(&arena->accounts, error))
-        arena_tell(arena, "The accounts stay as they were: %s", error->message);
+        arena_log(arena, "The accounts stay as they were: %s", error->message);
     if (arena->accounts.path && !accounts_verify(&arena->accounts, name, login->password, admin))
         return error_set(error, "the account or the password is wrong; log in as NAME|PASSWORD");
     return count_logins(arena, name) < LOGIN_LIMIT ||
@@ -104,13 +104,13 @@ static bool log_in(struct arena *arena, struct client *client, struct line rest,
     if (earlier && !arena->accounts.path)
         return error_set(error, "the name %s is taken; choose another with --login", name.text);
     if (earlier)
-        client_dismiss(arena, earlier, "the account logged in again from elsewhere");
+        client_disconnect(arena, earlier, "the account logged in again from elsewhere");
     client->name = name;
     league_find_client(arena, client);
     static const char *const teams[] = {"no agents", "a player", "an adversary", "a player and an adversary"};
     const char *team = teams[!!*client->agent[AGENT_PLAYER] + 2 * !!*client->agent[AGENT_ADVERSARY]];
-    client_say(client, "%% welcome %s, with %s", name.text, team);
-    arena_tell(arena, "%s logged in, with %s", name.text, team);
+    client_send_line(client, "%% welcome %s, with %s", name.text, team);
+    arena_log(arena, "%s logged in, with %s", name.text, team);
     return true;
 }
 
@@ -122,7 +122,7 @@ static int take_line(struct arena *arena, struct client *client, struct line tex
     if (!*client->name.text) {
         if (line.kind == ARENA_COMMAND && line_is(line.word, "login") &&
             !log_in(arena, client, line.rest, &error))
-            client_dismiss(arena, client, "%s", error.message);
+            client_disconnect(arena, client, "%s", error.message);
         return 1;
     }
     if (line.kind == ARENA_COMMAND || line.kind == ARENA_REQUEST) {
@@ -130,13 +130,13 @@ static int take_line(struct arena *arena, struct client *client, struct line tex
         return REQUEST_COST;
     }
     if (line.kind == ARENA_NOTE && line_is(line.word, "exception"))
-        client_say(client, "%% your program reported an exception: %s", line_quote(line.rest).text);
+        client_send_line(client, "%% your program reported an exception: %s", line_quote(line.rest).text);
     const bool answer =
         (line.kind == ARENA_MOVE || line.kind == ARENA_OPEN) && game_take_line(arena, client, &line);
     return answer ? -CREDIT_AN_ANSWER : 1;
 }
 
-void client_listen(struct arena *arena, struct client *client)
+void client_read_lines(struct arena *arena, struct client *client)
 {
     wire_receive(&client->wire);
     client->credit =
@@ -147,12 +147,12 @@ void client_listen(struct arena *arena, struct client *client)
         if (client->leaving)
             continue;
         if (too_long) {
-            client_dismiss(arena, client, "a line is over %d bytes", WIRE_LINE_LIMIT);
+            client_disconnect(arena, client, "a line is over %d bytes", WIRE_LINE_LIMIT);
             continue;
         }
         client->credit = fmin(client->credit - take_line(arena, client, line), CREDIT_LIMIT);
         if (client->credit < 0 && !client->leaving)
-            client_dismiss(arena, client,
-                           "too many lines that answer no question; write debugging to standard error");
+            client_disconnect(arena, client,
+                              "too many lines that answer no question; write debugging to standard error");
     }
 }

@@ -1,4 +1,11 @@
-/* One game in the arena: who owes what, the clock, and how it ends. */
+/*
+ * One game in the arena: who must answer, the clock, and how it ends.
+ *
+ * Moves, legality, logs and forfeits are those of judge/referee/live_game.h, but referee_play is not used. It
+ * plays a list of games in fixed batches, and waits for each seat in turn, so that a seed always gives the
+ * same games. In the arena, games and clients come and go at any time, and no game may wait for another's
+ * client.
+ */
 #include "judge/arena/state.h"
 
 #include <inttypes.h>
@@ -67,31 +74,31 @@ static void announce_end(const struct arena_game *game, struct client *client)
     const struct live_game *live = &game->live;
     const char *player = game->side[AGENT_PLAYER].name.text,
                *adversary = game->side[AGENT_ADVERSARY].name.text;
-    if (live->forfeiter || game->called_off)
-        client_say(client, "%% game %" PRIu64 " %s:%s %s%s: %s", number_of(game), player, adversary,
-                   live->forfeiter ? "forfeited by " : "called off",
-                   live->forfeiter ? live->forfeiter->name : "", strbuf_text(&live->reason));
+    if (live->forfeiter || game->cancelled)
+        client_send_line(client, "%% game %" PRIu64 " %s:%s %s%s: %s", number_of(game), player, adversary,
+                         live->forfeiter ? "forfeited by " : "called off",
+                         live->forfeiter ? live->forfeiter->name : "", strbuf_text(&live->reason));
     else
-        client_say(client, "%% game %" PRIu64 " %s:%s score %" PRIu64 ", largest tile %" PRIu64,
-                   number_of(game), player, adversary, position_score(live->rules, &live->position),
-                   rules_face(live->rules, board_max_tile(&live->position.board)));
+        client_send_line(client, "%% game %" PRIu64 " %s:%s score %" PRIu64 ", largest tile %" PRIu64,
+                         number_of(game), player, adversary, position_score(live->rules, &live->position),
+                         rules_face(live->rules, board_max_tile(&live->position.board)));
 }
 
 static void close_game(struct arena *arena, struct arena_game *game)
 {
-    struct client *asker = game->bout->asker;
+    struct client *requester = game->series->requester;
     for (int role = 0; role < DUEL_ROLES; role++) {
         struct client *client = listener_of(game, role);
         if (game->side[role].owes)
             withdraw(arena, &game->side[role]);
-        if (client && game->called_off)
-            client_say(client, "#%" PRIu64 " close cancelled", number_of(game));
+        if (client && game->cancelled)
+            client_send_line(client, "#%" PRIu64 " close cancelled", number_of(game));
         else if (client && game->invited)
             arena_write_close(&client->wire.out, &game->live);
         announce_end(game, client);
-        asker = asker == client ? NULL : asker;
+        requester = requester == client ? NULL : requester;
     }
-    announce_end(game, asker);
+    announce_end(game, requester);
     game->side[AGENT_PLAYER].client = game->side[AGENT_ADVERSARY].client = NULL;
     arena->games_to_sweep = true;
 }
@@ -108,9 +115,9 @@ static void PRINTF_LIKE(4)
     close_game(arena, side->game);
 }
 
-static void call_off(struct arena *arena, struct arena_game *game, const char *reason)
+static void cancel(struct arena *arena, struct arena_game *game, const char *reason)
 {
-    game->called_off = game->live.over = true;
+    game->cancelled = game->live.over = true;
     strbuf_add_text(&game->live.reason, reason);
     log_write_end(&game->live.log, "nobody", 0);
     close_game(arena, game);
@@ -119,21 +126,22 @@ static void call_off(struct arena *arena, struct arena_game *game, const char *r
 static void ask(struct arena *arena, struct arena_game *game)
 {
     const struct live_game *live = &game->live;
-    const bool placing = position_tile_is_due(&live->position);
-    struct side *side = &game->side[placing ? AGENT_ADVERSARY : AGENT_PLAYER];
+    const enum agent_role role = live_game_turn(live);
+    struct side *side = &game->side[role];
     if (side->client) {
         strbuf_printf(&side->client->wire.out, "#%" PRIu64 " ?\n", number_of(game));
         owe(side, OWES_MOVE);
         return;
     }
-    game->thought = (struct thought){side->resident,
-                                     live->position,
-                                     live->slides,
-                                     live->drawn,
-                                     placing ? live->adversary_random : live->player_random,
-                                     .owner = game};
+    game->request =
+        (struct move_request){side->builtin,
+                              live->position,
+                              live->slides,
+                              live->drawn,
+                              role == AGENT_ADVERSARY ? live->adversary_random : live->player_random,
+                              .owner = game};
     game->thinking = true;
-    residents_ask(arena->residents, &game->thought);
+    builtin_pool_ask(arena->builtin_pool, &game->request);
 }
 
 /* Makes the legal move in live.answer. */
@@ -153,9 +161,9 @@ static void make_move(struct arena *arena, struct arena_game *game)
 static void seat_side(struct arena *arena, struct arena_game *game, enum agent_role role)
 {
     struct side *side = &game->side[role];
-    *side = (struct side){game, game->bout->name[(game->index + role) % 2],
+    *side = (struct side){game, game->series->name[(game->index + role) % 2],
                           .seconds_left = arena->spec.reserve_seconds};
-    side->resident = suggest_find(side->name.text, residents_names(arena->residents));
+    side->builtin = suggest_find(side->name.text, builtin_pool_names(arena->builtin_pool));
     side->client = client_find(arena, side->name.text);
     if (side->client && !*side->client->agent[role])
         side->client = NULL;
@@ -183,15 +191,15 @@ static void begin_if_accepted(struct arena *arena, struct arena_game *game)
         ask(arena, game);
 }
 
-void game_open(struct arena *arena, struct bout *bout)
+void game_open(struct arena *arena, struct pair_series *series)
 {
     struct arena_game *game = calloc(1, sizeof *game);
     if (!game) {
         arena_out_of_memory(arena);
         return;
     }
-    game->bout = bout;
-    game->index = bout->begun++;
+    game->series = series;
+    game->index = series->begun++;
     game->next = arena->games;
     arena->games = game;
     struct side *sides = game->side;
@@ -202,7 +210,7 @@ void game_open(struct arena *arena, struct bout *bout)
                     &(struct game_setup){&sides[AGENT_PLAYER].seat, &sides[AGENT_ADVERSARY].seat, number,
                                          arena->seed, number});
     for (int role = 0; role < DUEL_ROLES; role++)
-        if (!sides[role].client && sides[role].resident < 0) {
+        if (!sides[role].client && sides[role].builtin < 0) {
             forfeit(arena, &sides[role], VERDICT_RTE, "it was not connected");
             return;
         }
@@ -217,11 +225,12 @@ static void take_acceptance(struct arena *arena, struct side *side, const struct
     struct arena_game *game = side->game;
     if (line->kind == ARENA_OPEN && line_is(line->rest, "accept")) {
         begin_if_accepted(arena, game);
-    } else if (game->bout->in_league) {
+    } else if (game->series->in_league) {
         forfeit(arena, side, VERDICT_WA, "it did not accept the game");
     } else {
-        snprintf(game->bout->cut, sizeof game->bout->cut, "%s did not accept a game", side->name.text);
-        call_off(arena, game, game->bout->cut);
+        snprintf(game->series->end_reason, sizeof game->series->end_reason, "%s did not accept a game",
+                 side->name.text);
+        cancel(arena, game, game->series->end_reason);
     }
 }
 
@@ -246,7 +255,7 @@ static void take_move(struct arena *arena, struct side *side, const struct arena
         arena_out_of_memory(arena);
     } else {
         forfeit(arena, side, VERDICT_WA, "its %s", why.data);
-        client_dismiss(arena, client, "the adversary's %s", why.data);
+        client_disconnect(arena, client, "the adversary's %s", why.data);
     }
 }
 
@@ -282,23 +291,24 @@ bool game_take_line(struct arena *arena, struct client *client, const struct are
     return true;
 }
 
-void games_take_thoughts(struct arena *arena)
+void games_take_builtin_moves(struct arena *arena)
 {
-    for (struct thought *thought = residents_take(arena->residents), *next; thought; thought = next) {
-        struct arena_game *game = thought->owner;
+    for (struct move_request *request = builtin_pool_take(arena->builtin_pool), *next; request;
+         request = next) {
+        struct arena_game *game = request->owner;
         struct live_game *live = &game->live;
-        next = thought->next;
+        next = request->next;
         game->thinking = false;
         arena->games_to_sweep |= live->over;
         if (live->over)
             continue;
-        live->answer = thought->answer;
+        live->answer = request->answer;
         *(position_tile_is_due(&live->position) ? &live->adversary_random : &live->player_random) =
-            thought->random;
+            request->random;
         if (live_game_allows(live))
             make_move(arena, game);
         else
-            call_off(arena, game, "a built-in agent made an illegal move");
+            cancel(arena, game, "a built-in agent made an illegal move");
     }
 }
 
@@ -309,8 +319,8 @@ void game_check_clock(struct arena *arena, struct client *client)
         return;
     time_out(arena, side);
     if (++client->timeouts == TIMEOUT_LIMIT)
-        client_dismiss(arena, client, "time ran out in %d games in a row; a program must flush each line",
-                       TIMEOUT_LIMIT);
+        client_disconnect(arena, client, "time ran out in %d games in a row; a program must flush each line",
+                          TIMEOUT_LIMIT);
 }
 
 void games_lose_client(struct arena *arena, const struct client *client, const char *reason)
@@ -321,14 +331,14 @@ void games_lose_client(struct arena *arena, const struct client *client, const c
                 forfeit(arena, &game->side[role], VERDICT_RTE, "it left: %s", reason);
 }
 
-/* The residents are gone by now. */
-void games_call_off(struct arena *arena)
+/* The built-in agents are gone by now. */
+void games_cancel(struct arena *arena)
 {
     arena->games_to_sweep = true;
     for (struct arena_game *game = arena->games; game; game = game->next) {
         game->thinking = false;
         if (!game->live.over)
-            call_off(arena, game, "the arena closed");
+            cancel(arena, game, "the arena closed");
     }
 }
 
@@ -343,7 +353,7 @@ void games_sweep(struct arena *arena)
         struct error error;
         if (!archive_add_game(&arena->archive, game, &error))
             arena_fail(arena, &error);
-        bout_take_game(game->bout, game);
+        pair_series_take_game(game->series, game);
         *link = game->next;
         live_game_free(&game->live);
         free(game);

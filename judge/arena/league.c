@@ -1,34 +1,38 @@
 /*
- * A tournament among those connected. A round robin has no rounds to wait for: any two who have not met and
- * have room play at once, so a slow entrant delays only its own pairs. One that has dropped out is waited for
- * until nothing else is left to play and the reserve has passed since it left.
+ * A tournament among the connected clients. Pairing, scoring, standings and ratings are those of
+ * judge/tournament. This file decides only when each pair plays.
+ *
+ * A round robin has no rounds to wait for. Any two entrants who have not met and have room play at once, so a
+ * slow entrant delays only its own pairs. The pairs of an entrant that has left wait until nothing else is
+ * left to play, and `reserve_seconds` have passed since an entrant last left.
  */
 #include "judge/arena/state.h"
 
 #include "judge/tournament/ratings.h"
 #include "judge/tournament/standings.h"
+#include "validator/support/path.h"
+#include "validator/support/vec.h"
 
 enum {
-    ENTRANT_BOUT_LIMIT = 4, /* at once */
+    ENTRANT_SERIES_LIMIT = 4, /* at once */
     MATCH_LIMIT = 500000,
 };
 
 struct entrant {
     struct name name;
     struct client *client; /* NULL while it is away */
-    size_t playing, due;   /* bouts */
+    size_t playing, due;   /* series */
 };
 
 struct league {
-    struct client *asker;
+    struct client *requester;
     enum pairing_system system;
     size_t matches_a_pair, rounds_left, count;
-    size_t playing, due; /* bouts */
-    bool changed;        /* a bout may now be able to start */
+    size_t playing, due; /* series */
+    bool changed;        /* a series may now be able to start */
     double last_drop;    /* when an entrant last left */
-    bool *meets;         /* [a * count + b], a < b: they are due to */
-    struct match *matches;
-    size_t match_count;
+    bool *meets;         /* [a * count + b], a < b: they have yet to meet */
+    VEC(struct match) matches;
     struct entrant entrants[];
 };
 
@@ -36,7 +40,7 @@ static void league_free(struct league **league)
 {
     if (*league) {
         free((*league)->meets);
-        free((*league)->matches);
+        vec_free(&(*league)->matches);
     }
     free(TAKE(*league));
 }
@@ -45,10 +49,10 @@ static void announce(const struct arena *arena, const char *line)
 {
     const struct league *league = arena->league;
     for (size_t i = 0; i < league->count; i++)
-        client_say(league->entrants[i].client, "%% %s", line);
-    if (league->asker && !league->asker->entrant)
-        client_say(league->asker, "%% %s", line);
-    arena_tell(arena, "%s", line);
+        client_send_line(league->entrants[i].client, "%% %s", line);
+    if (league->requester && !league->requester->entrant)
+        client_send_line(league->requester, "%% %s", line);
+    arena_log(arena, "%s", line);
 }
 
 static bool can_enter(const struct client *client)
@@ -71,15 +75,15 @@ static void enter_clients(struct arena *arena, struct league *league)
     qsort(league->entrants, league->count, sizeof *league->entrants, by_name);
     for (size_t i = 0; i < league->count; i++)
         league->entrants[i].client->entrant = &league->entrants[i];
-    for (struct bout *bout = arena->bouts; bout; bout = bout->next)
+    for (struct pair_series *series = arena->series_list; series; series = series->next)
         for (int side = 0; side < 2; side++) {
-            const struct client *client = client_find(arena, bout->name[side].text);
-            if (client && client->entrant && bout->begun < bout->games)
-                snprintf(bout->cut, sizeof bout->cut, "a tournament began");
+            const struct client *client = client_find(arena, series->name[side].text);
+            if (client && client->entrant && series->begun < series->games)
+                snprintf(series->end_reason, sizeof series->end_reason, "a tournament began");
         }
 }
 
-bool league_start(struct arena *arena, struct client *asker, enum pairing_system system, size_t matches,
+bool league_start(struct arena *arena, struct client *requester, enum pairing_system system, size_t matches,
                   struct error *error)
 {
     size_t count = 0;
@@ -96,14 +100,9 @@ bool league_start(struct arena *arena, struct client *asker, enum pairing_system
     AUTO(league_free) struct league *league = calloc(1, sizeof *league + count * sizeof *league->entrants);
     if (!league)
         return error_no_memory(error);
-    *league = (struct league){asker,
-                              system,
-                              matches,
-                              rounds,
-
-                              .meets = calloc(count * count, sizeof(bool)),
-                              calloc(most, sizeof(struct match))};
-    if (!league->meets || !league->matches)
+    *league =
+        (struct league){requester, system, matches, rounds, .meets = calloc(count * count, sizeof(bool))};
+    if (!league->meets || !vec_reserve(&league->matches, most))
         return error_no_memory(error);
     enter_clients(arena, league);
     arena->league = TAKE(league);
@@ -123,7 +122,7 @@ static void add_pair(struct league *league, struct pair pair)
         league->due++;
     } else if (league->system == PAIRING_SWISS) {
         for (size_t i = 0; i < league->matches_a_pair; i++)
-            league->matches[league->match_count++] = (struct match){{pair.entrant[0], BYE}, .points = 1};
+            vec_push(&league->matches, match_from_bye(pair.entrant[0]));
     }
 }
 
@@ -134,7 +133,8 @@ static void pair_round(struct arena *arena, struct league *league)
         league->rounds_left--;
         if (league->system == PAIRING_ROUND_ROBIN) {
             pairing_round_robin(league->count, league->rounds_left, pairs);
-        } else if (!pairing_swiss(league->count, league->matches, league->match_count, arena->seed, pairs)) {
+        } else if (!pairing_swiss(league->count, league->matches.item, league->matches.count, arena->seed,
+                                  pairs)) {
             arena_out_of_memory(arena);
             return;
         }
@@ -146,18 +146,19 @@ static void pair_round(struct arena *arena, struct league *league)
 
 static void start_pair(struct arena *arena, struct league *league, uint32_t first, uint32_t second)
 {
-    struct bout *bout = bout_add(arena, league->entrants[first].name.text, league->entrants[second].name.text,
-                                 2 * league->matches_a_pair);
-    if (!bout) {
+    struct pair_series *series =
+        pair_series_add(arena, league->entrants[first].name.text, league->entrants[second].name.text,
+                        2 * league->matches_a_pair);
+    if (!series) {
         arena_out_of_memory(arena);
         return;
     }
-    bout->in_league = true;
-    bout->entrant[0] = first;
-    bout->entrant[1] = second;
+    series->in_league = true;
+    series->entrant[0] = first;
+    series->entrant[1] = second;
     for (int side = 0; side < 2; side++) {
-        league->entrants[bout->entrant[side]].due--;
-        league->entrants[bout->entrant[side]].playing++;
+        league->entrants[series->entrant[side]].due--;
+        league->entrants[series->entrant[side]].playing++;
     }
     league->meets[first * league->count + second] = false;
     league->due--;
@@ -167,7 +168,7 @@ static void start_pair(struct arena *arena, struct league *league, uint32_t firs
 
 static bool has_room(const struct entrant *entrant)
 {
-    return entrant->due && entrant->playing < ENTRANT_BOUT_LIMIT;
+    return entrant->due && entrant->playing < ENTRANT_SERIES_LIMIT;
 }
 
 static void start_pairs(struct arena *arena, struct league *league, bool absent_too)
@@ -201,29 +202,15 @@ void league_sweep(struct arena *arena)
         start_pairs(arena, league, true);
 }
 
-static bool repeats_earlier(const struct bout *bout, size_t match)
-{
-    const struct bout_game *games = &bout->result[2 * match];
-    for (const struct bout_game *earlier = bout->result; earlier < games; earlier += 2)
-        if (earlier[0].fingerprint == games[0].fingerprint && earlier[1].fingerprint == games[1].fingerprint)
-            return true;
-    return false;
-}
-
-void league_take_bout(struct arena *arena, const struct bout *bout)
+void league_take_series(struct arena *arena, const struct pair_series *series)
 {
     struct league *league = arena->league;
-    for (size_t i = 0; i < bout->games / 2; i++) {
-        struct match match = {{bout->entrant[0], bout->entrant[1]}, .repeat = repeats_earlier(bout, i)};
-        for (int game = 0; game < 2; game++)
-            for (int role = 0; role < DUEL_ROLES; role++)
-                match.forfeits[(game + role) % 2] +=
-                    duel_forfeited_by(&bout->result[2 * i + game].game, role);
-        if (bout_points(bout, i, &match.points))
-            league->matches[league->match_count++] = match;
-    }
-    league->entrants[bout->entrant[0]].playing--;
-    league->entrants[bout->entrant[1]].playing--;
+    struct match match;
+    for (size_t i = 0; i < series->games / 2; i++)
+        if (pair_series_score(series, i, &match))
+            vec_push(&league->matches, match);
+    league->entrants[series->entrant[0]].playing--;
+    league->entrants[series->entrant[1]].playing--;
     league->playing--;
     league->changed = true;
 }
@@ -246,8 +233,8 @@ void league_lose_client(struct arena *arena, struct client *client)
         TAKE(client->entrant)->client = NULL;
         arena->league->last_drop = arena->now;
     }
-    if (arena->league && arena->league->asker == client)
-        arena->league->asker = NULL;
+    if (arena->league && arena->league->requester == client)
+        arena->league->requester = NULL;
 }
 
 static void add_row(const struct arena *arena, const struct standing *row, const struct rating *rating,
@@ -277,9 +264,10 @@ static bool publish(struct arena *arena, bool complete, struct error *error)
     const struct league *league = arena->league;
     AUTO_FREE struct standing *rows = calloc(league->count, sizeof *rows);
     AUTO_FREE struct rating *ratings = calloc(league->count, sizeof *ratings);
-    if (!rows || !ratings || !ratings_compute(league->count, league->matches, league->match_count, ratings))
+    if (!rows || !ratings ||
+        !ratings_compute(league->count, league->matches.item, league->matches.count, ratings))
         return error_no_memory(error);
-    standings_compute(league->count, league->matches, league->match_count, rows);
+    standings_compute(league->count, league->matches.item, league->matches.count, rows);
     cJSON *json = cJSON_CreateObject();
     cJSON_AddNumberToObject(json, "format", ARENA_FORMAT);
     json_add_text(json, "system", pairing_system_names[league->system]);
@@ -289,9 +277,8 @@ static bool publish(struct arena *arena, bool complete, struct error *error)
     announce(arena, "Rank  Points   Won  Drawn  Lost  Forfeits   Elo  95% interval  Name");
     for (size_t i = 0; i < league->count; i++)
         add_row(arena, &rows[i], &ratings[rows[i].entrant], json_append_object(list));
-    char name[32];
-    snprintf(name, sizeof name, "tournament-%u.json", arena->leagues);
-    return archive_add_json(&arena->archive, name, json, error);
+    return archive_add_json(&arena->archive, path_printf("tournament-%u.json", arena->leagues).text, json,
+                            error);
 }
 
 void league_end(struct arena *arena)
@@ -300,9 +287,9 @@ void league_end(struct arena *arena)
     if (!league)
         return;
     const bool complete = !league->playing && !league->due && !league->rounds_left;
-    for (const struct bout *bout = arena->bouts; bout; bout = bout->next)
-        if (bout->in_league)
-            league_take_bout(arena, bout);
+    for (const struct pair_series *series = arena->series_list; series; series = series->next)
+        if (series->in_league)
+            league_take_series(arena, series);
     struct error error;
     const bool published = publish(arena, complete, &error);
     char line[64];
@@ -311,7 +298,7 @@ void league_end(struct arena *arena)
     if (!published)
         arena_fail(arena, &error);
     else if (complete)
-        client_say(league->asker, "%% done tournament %u", arena->leagues);
+        client_send_line(league->requester, "%% done tournament %u", arena->leagues);
     for (size_t i = 0; i < league->count; i++)
         if (league->entrants[i].client)
             league->entrants[i].client->entrant = NULL;

@@ -10,42 +10,42 @@ enum {
     GAME_LIMIT = 1 << 16, /* open at once */
 };
 
-struct followed {
+struct tracked_game {
     struct live_game live;
     uint64_t id; /* the arena's */
-    struct followed *next;
+    struct tracked_game *next;
 };
 
-struct stand_in {
+struct protocol_adapter {
     const struct rules *rules;
     struct seat *seat[DUEL_ROLES];
     struct result result[DUEL_ROLES];
     struct seat remote;
     uint64_t seed, begun;
-    struct followed *games;
+    struct tracked_game *games;
     size_t count;
 };
 
-static bool ask(struct stand_in *own, struct live_game *game, struct error *error)
+static bool ask(struct protocol_adapter *own, struct live_game *game, struct error *error)
 {
-    const bool placing = position_tile_is_due(&game->position);
-    struct seat *seat = placing ? game->setup.adversary : game->setup.player;
+    struct seat *seat = live_game_seat(game, live_game_turn(game));
     if (seat == &own->remote)
         return error_set(error, "the arena asked for the other side's move");
-    return seat->kind->ask(seat, &game, 1) ||
+    return seat_ask(seat, &game, 1) ||
            error_set(error, "the %s failed, with %s. %s\n%s", duel_role_names[seat->role],
                      verdict_names[seat->result->verdict], strbuf_text(&seat->result->message),
                      strbuf_text(&seat->result->details));
 }
 
-static void begin(struct stand_in *own, struct live_game *game, struct seat *player, struct seat *adversary)
+static void begin(struct protocol_adapter *own, struct live_game *game, struct seat *player,
+                  struct seat *adversary)
 {
     const uint64_t number = ++own->begun;
     live_game_begin(game, own->rules, &(struct game_setup){player, adversary, number, own->seed, number});
 }
 
 /* A seat starts its program at the first question, so each gets one from a game that goes no further. */
-static bool warm_up(struct stand_in *own, struct error *error)
+static bool warm_up(struct protocol_adapter *own, struct error *error)
 {
     AUTO(live_game_free) struct live_game game = {0};
     begin(own, &game, own->seat[AGENT_PLAYER], own->seat[AGENT_ADVERSARY]);
@@ -57,7 +57,7 @@ static bool warm_up(struct stand_in *own, struct error *error)
     return true;
 }
 
-static bool set_up(struct stand_in *own, const struct program *program, struct error *error)
+static bool set_up(struct protocol_adapter *own, const struct program *program, struct error *error)
 {
     own->remote = (struct seat){.name = "opponent", .draws_tiles = true};
     for (int role = 0; role < DUEL_ROLES; role++) {
@@ -72,30 +72,31 @@ static bool set_up(struct stand_in *own, const struct program *program, struct e
     return random_fresh_seed(&own->seed, error) && warm_up(own, error);
 }
 
-struct stand_in *stand_in_open(const struct program *program, const struct rules *rules, struct error *error)
+struct protocol_adapter *protocol_adapter_open(const struct program *program, const struct rules *rules,
+                                               struct error *error)
 {
-    struct stand_in *own = calloc(1, sizeof *own);
+    struct protocol_adapter *own = calloc(1, sizeof *own);
     if (!own) {
         (void)error_no_memory(error);
         return NULL;
     }
     own->rules = rules;
     if (!set_up(own, program, error))
-        stand_in_close(&own);
+        protocol_adapter_close(&own);
     return own;
 }
 
-static void forget(struct stand_in *own, struct followed **link)
+static void forget(struct protocol_adapter *own, struct tracked_game **link)
 {
-    AUTO_FREE struct followed *game = *link;
+    AUTO_FREE struct tracked_game *game = *link;
     *link = game->next;
     live_game_free(&game->live);
     own->count--;
 }
 
-void stand_in_close(struct stand_in **stand_in)
+void protocol_adapter_close(struct protocol_adapter **adapter)
 {
-    AUTO_FREE struct stand_in *own = TAKE(*stand_in);
+    AUTO_FREE struct protocol_adapter *own = TAKE(*adapter);
     while (own && own->games)
         forget(own, &own->games);
     for (int role = 0; own && role < DUEL_ROLES; role++) {
@@ -106,14 +107,14 @@ void stand_in_close(struct stand_in **stand_in)
     }
 }
 
-static bool open_game(struct stand_in *own, const struct arena_line *line, struct strbuf *out,
+static bool open_game(struct protocol_adapter *own, const struct arena_line *line, struct strbuf *out,
                       struct error *error)
 {
     struct line adversary = line->rest;
     const struct line player = line_take_until(&adversary, ':');
     if (own->count == GAME_LIMIT)
         return error_set(error, "the arena opened over %d games at once", GAME_LIMIT);
-    struct followed *game = calloc(1, sizeof *game);
+    struct tracked_game *game = calloc(1, sizeof *game);
     if (!game)
         return error_no_memory(error);
     begin(own, &game->live, line_is(player, "player") ? own->seat[AGENT_PLAYER] : &own->remote,
@@ -126,29 +127,30 @@ static bool open_game(struct stand_in *own, const struct arena_line *line, struc
     return true;
 }
 
-static void close_game(struct stand_in *own, struct followed **link)
+static void close_game(struct protocol_adapter *own, struct tracked_game **link)
 {
     const struct live_game *game = &(*link)->live;
     for (int role = 0; role < DUEL_ROLES; role++) {
-        struct seat *seat = role == AGENT_PLAYER ? game->setup.player : game->setup.adversary;
-        if (seat != &own->remote && seat->kind->game_over)
-            seat->kind->game_over(seat, game);
+        struct seat *seat = live_game_seat(game, role);
+        if (seat != &own->remote)
+            seat_game_over(seat, game);
     }
     forget(own, link);
 }
 
-bool stand_in_take(struct stand_in *own, const struct arena_line *line, struct strbuf *out,
-                   struct error *error)
+bool protocol_adapter_take(struct protocol_adapter *own, const struct arena_line *line, struct strbuf *out,
+                           struct error *error)
 {
     if (line->kind == ARENA_OPEN)
         return open_game(own, line, out, error);
     if (line->kind != ARENA_CLOSE && line->kind != ARENA_ASK && line->kind != ARENA_MOVE)
         return true;
-    struct followed **link = &own->games;
+    struct tracked_game **link = &own->games;
     while (*link && (*link)->id != line->game)
         link = &(*link)->next;
     if (!*link || ((*link)->live.over && line->kind != ARENA_CLOSE))
-        return error_set(error, "the arena spoke of game %" PRIu64 ", which is not open", line->game);
+        return error_set(error, "the arena sent a line about game %" PRIu64 ", which is not open",
+                         line->game);
     struct live_game *game = &(*link)->live;
     if (line->kind == ARENA_CLOSE) {
         close_game(own, link);

@@ -8,17 +8,18 @@ static bool list_present(struct arena *arena, struct client *client, struct line
     if (rest.length)
         return error_set(error, "\"@ who\" takes nothing more");
     size_t count = 0;
-    for (const char *const *name = residents_names(arena->residents); *name; name++, count++)
-        client_say(client, "%% here %s player adversary built-in", *name);
+    for (const char *const *name = builtin_pool_names(arena->builtin_pool); *name; name++, count++)
+        client_send_line(client, "%% here %s player adversary built-in", *name);
     for (size_t i = 0; i < arena->client_count; i++) {
         const struct client *other = arena->clients[i];
         if (other->leaving || !*other->name.text || !client_has_agents(other))
             continue;
-        client_say(client, "%% here %s%s%s", other->name.text, *other->agent[AGENT_PLAYER] ? " player" : "",
-                   *other->agent[AGENT_ADVERSARY] ? " adversary" : "");
+        client_send_line(client, "%% here %s%s%s", other->name.text,
+                         *other->agent[AGENT_PLAYER] ? " player" : "",
+                         *other->agent[AGENT_ADVERSARY] ? " adversary" : "");
         count++;
     }
-    client_say(client, "%% done %zu can play", count);
+    client_send_line(client, "%% done %zu can play", count);
     return true;
 }
 
@@ -40,22 +41,21 @@ static bool read_name(const struct client *client, struct line word, enum agent_
 static bool check_can_play(const struct arena *arena, const char *name, enum agent_role role,
                            struct error *error)
 {
-    if (suggest_find(name, residents_names(arena->residents)) >= 0)
+    if (suggest_find(name, builtin_pool_names(arena->builtin_pool)) >= 0)
         return true;
     const struct client *client = client_find(arena, name);
     if (!client)
-        return error_set(error, "nobody called %s is here with an agent; \"@ who\" lists those who are",
-                         name);
+        return error_set(error, "nobody called %s is here with an agent; \"@ who\" lists who can play", name);
     if (client->entrant)
         return error_set(error, "%s is playing in the tournament", name);
     return *client->agent[role] || error_set(error, "%s has no %s", name, duel_role_names[role]);
 }
 
-static bool start_bout(struct arena *arena, struct client *client, const char *first, const char *second,
-                       size_t games, struct error *error)
+static bool start_series(struct arena *arena, struct client *client, const char *first, const char *second,
+                         size_t games, struct error *error)
 {
-    if (client->bouts == CLIENT_BOUT_LIMIT)
-        return error_set(error, "%d requests of yours are still being played", CLIENT_BOUT_LIMIT);
+    if (client->series_count == CLIENT_SERIES_LIMIT)
+        return error_set(error, "%d requests of yours are still being played", CLIENT_SERIES_LIMIT);
     const bool plays = strcmp(first, client->name.text) == 0 || strcmp(second, client->name.text) == 0;
     if (plays && !client_has_agents(client))
         return error_set(error, "you logged in with no agents; the course's framework needs --play= --evil=");
@@ -65,11 +65,11 @@ static bool start_bout(struct arena *arena, struct client *client, const char *f
         if (!check_can_play(arena, game ? second : first, AGENT_PLAYER, error) ||
             !check_can_play(arena, game ? first : second, AGENT_ADVERSARY, error))
             return false;
-    struct bout *bout = bout_add(arena, first, second, games);
-    if (!bout)
+    struct pair_series *series = pair_series_add(arena, first, second, games);
+    if (!series)
         return error_no_memory(error);
-    bout->asker = client;
-    client->bouts++;
+    series->requester = client;
+    client->series_count++;
     return true;
 }
 
@@ -81,14 +81,14 @@ static bool start_game(struct arena *arena, struct client *client, struct line r
         return error_set(error, "one game is asked for as \"# open @PLAYER:@ADVERSARY\"");
     return read_name(client, first, AGENT_PLAYER, &player, error) &&
            read_name(client, rest, AGENT_ADVERSARY, &adversary, error) &&
-           start_bout(arena, client, player.text, adversary.text, 1, error);
+           start_series(arena, client, player.text, adversary.text, 1, error);
 }
 
 /* Leaves *matches alone if there is no word. */
 static bool read_matches(struct line word, int limit, uint64_t *matches, struct error *error)
 {
     return !word.length || (line_number(word, matches) && *matches >= 1 && *matches <= (uint64_t)limit) ||
-           error_set(error, "\"%s\" is no number of matches from 1 to %d", line_quote(word).text, limit);
+           error_set(error, "\"%s\" is not a number of matches from 1 to %d", line_quote(word).text, limit);
 }
 
 static bool start_matches(struct arena *arena, struct client *client, struct line rest, struct error *error)
@@ -98,9 +98,9 @@ static bool start_matches(struct arena *arena, struct client *client, struct lin
     if (!rest.length)
         return error_set(error, "matches are asked for as \"@ match NAME [MATCHES]\"");
     if (!read_name(NULL, line_take_word(&rest), AGENT_PLAYER, &opponent, error) ||
-        !read_matches(rest, BOUT_MATCH_LIMIT, &matches, error))
+        !read_matches(rest, SERIES_MATCH_LIMIT, &matches, error))
         return false;
-    return start_bout(arena, client, client->name.text, opponent.text, 2 * matches, error);
+    return start_series(arena, client, client->name.text, opponent.text, 2 * matches, error);
 }
 
 static bool start_tournament(struct arena *arena, struct client *client, struct line rest,
@@ -139,5 +139,5 @@ void request_take(struct arena *arena, struct client *client, const struct arena
     struct error error;
     if (!(line->kind == ARENA_REQUEST ? start_game(arena, client, line->rest, &error)
                                       : take_command(arena, client, line, &error)))
-        client_say(client, "%% refused %s", error.message);
+        client_send_line(client, "%% refused %s", error.message);
 }

@@ -3,10 +3,10 @@
 #include <poll.h>
 #include <sys/socket.h>
 
-static void fail(struct wire *wire, const char *trouble)
+static void fail(struct wire *wire, const char *reason)
 {
-    if (!*wire->trouble)
-        snprintf(wire->trouble, sizeof wire->trouble, "%s", trouble);
+    if (!*wire->failure)
+        snprintf(wire->failure, sizeof wire->failure, "%s", reason);
     wire->broken = true;
     strbuf_free(&wire->out);
 }
@@ -14,7 +14,8 @@ static void fail(struct wire *wire, const char *trouble)
 static void fail_handshake(struct wire *wire, int code)
 {
     gnutls_datum_t text = {0};
-    if (code == GNUTLS_E_CERTIFICATE_VERIFICATION_ERROR)
+    wire->untrusted = code == GNUTLS_E_CERTIFICATE_VERIFICATION_ERROR;
+    if (wire->untrusted)
         gnutls_certificate_verification_status_print(gnutls_session_get_verify_cert_status(wire->tls),
                                                      GNUTLS_CRT_X509, &text, 0);
     fail(wire, text.data ? (const char *)text.data : gnutls_strerror(code));
@@ -40,7 +41,7 @@ short wire_events(const struct wire *wire)
 }
 
 /* What a read or a write returned, as a count of bytes. 0 if it must wait, or has failed. */
-static size_t settle(struct wire *wire, ssize_t count, bool *failed)
+static size_t bytes_moved(struct wire *wire, ssize_t count, bool *failed)
 {
     *failed =
         count < 0 && (wire->tls ? gnutls_error_is_fatal((int)count) : errno != EAGAIN && errno != EINTR);
@@ -62,7 +63,7 @@ void wire_receive(struct wire *wire)
         if (!got || (wire->tls && got == GNUTLS_E_PREMATURE_TERMINATION))
             wire->ended = true;
         else
-            wire->end += settle(wire, got, &wire->ended);
+            wire->end += bytes_moved(wire, got, &wire->ended);
         more = wire->tls && got > 0;
     }
 }
@@ -90,7 +91,7 @@ void wire_send(struct wire *wire)
     if (!out->length || (wire->tls && !wire->secured))
         return;
     for (size_t sent = 1; sent && wire->sent < out->length;)
-        wire->sent += sent = settle(wire, send_some(wire), &wire->broken);
+        wire->sent += sent = bytes_moved(wire, send_some(wire), &wire->broken);
     if (wire->broken)
         return;
     if (out->length - wire->sent > WIRE_BACKLOG_LIMIT) {

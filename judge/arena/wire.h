@@ -21,7 +21,8 @@ struct wire {
     struct strbuf out; /* add to it, then call wire_send */
     bool ended;        /* nothing more will come */
     bool broken;       /* nothing more can be sent */
-    char trouble[256]; /* why, unless it was closed in good order */
+    char failure[256]; /* why, unless it was closed normally */
+    bool untrusted;    /* the other end's certificate was refused */
 
     bool secured, resending, skipping;
     size_t sent, start, end;

@@ -8,7 +8,7 @@ enum {
 };
 
 enum arena_kind {
-    ARENA_CHATTER, /* no line of the protocol: a banner, say */
+    ARENA_CHATTER, /* not part of the protocol, such as a banner */
     ARENA_NOTE,    /* ? TEXT, or % TEXT */
     ARENA_COMMAND, /* @ WORD REST */
     ARENA_REQUEST, /* # open REST */
@@ -37,7 +37,7 @@ struct arena_login {
 /* From what follows "@ login". The error is a clause. */
 bool arena_read_login(struct line rest, struct arena_login *login, struct error *error);
 
-/* Into game->answer, legal or not. False if it has not the form of the move that is due. */
+/* Into game->answer, legal or not. False if it does not have the form of the move that is due. */
 bool arena_read_move(struct line move, struct live_game *game);
 /* That form, as a clause. */
 const char *arena_move_form(const struct live_game *game);

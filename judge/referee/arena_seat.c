@@ -6,6 +6,7 @@
 #include <inttypes.h>
 
 #include "judge/referee/arena_line.h"
+#include "judge/referee/duel_game.h"
 #include "judge/referee/link.h"
 #include "judge/referee/own_tiles.h"
 
@@ -32,11 +33,6 @@ struct reply {
     struct quote line;
 };
 
-static const char *role_name(const struct seat *seat)
-{
-    return seat->role == AGENT_PLAYER ? "player" : "adversary";
-}
-
 static bool reject(struct arena_seat *own)
 {
     link_reject(&own->link);
@@ -57,7 +53,7 @@ static bool take_login(struct arena_seat *own, struct line rest)
         result_set_verdict(
             seat->result, VERDICT_WA,
             "The program logged in with no %s: no agent's role starts with \"%c\". " AGENT_ADVICE,
-            role_name(seat), seat->role == AGENT_PLAYER ? 'p' : 'e');
+            duel_role_names[seat->role], seat->role == AGENT_PLAYER ? 'p' : 'e');
         return reject(own);
     }
     link_ready(&own->link);
@@ -79,7 +75,7 @@ static bool start(struct arena_seat *own)
     strbuf_add_text(&link->outgoing, "@ login\n");
     if (!link_send(link, 0))
         return false;
-    for (struct line line; link_read(link, &line); link->chatter = line_quote(line)) {
+    for (struct line line; link_read(link, &line); link->last_ignored_line = line_quote(line)) {
         const struct arena_line read = arena_line_read(line);
         if (read.kind == ARENA_COMMAND && line_is(read.word, "login"))
             return take_login(own, read.rest);
@@ -88,7 +84,7 @@ static bool start(struct arena_seat *own)
 }
 
 /* The first move after the last question is the program's own. */
-static void write_news(struct arena_seat *own, const struct live_game *game)
+static void write_unseen_moves(struct arena_seat *own, const struct live_game *game)
 {
     arena_write_moves(&own->link.outgoing, game, game->sent[own->seat.role].offset, 1);
 }
@@ -98,7 +94,7 @@ static void write_question(struct arena_seat *own, struct live_game *game)
     struct strbuf *out = &own->link.outgoing;
     const enum agent_role role = own->seat.role;
     if (game->sent[role].run == own->run) {
-        write_news(own, game);
+        write_unseen_moves(own, game);
     } else {
         strbuf_printf(out, "#%" PRIu64 " open %s:%s\n", game->setup.number,
                       role == AGENT_PLAYER ? own->agent : "opponent",
@@ -109,7 +105,7 @@ static void write_question(struct arena_seat *own, struct live_game *game)
     strbuf_printf(out, "#%" PRIu64 " ?\n", game->setup.number);
 }
 
-/* Files a line under its game. False if it ends the program. */
+/* Stores a line as the reply for its game. False if it ends the program. */
 static bool take_line(struct arena_seat *own, struct line line, struct live_game *const *games,
                       struct reply *replies, size_t count)
 {
@@ -199,7 +195,7 @@ static void close_game(struct seat *seat, const struct live_game *game)
     struct arena_seat *own = (struct arena_seat *)seat;
     if (!own->link.box || game->sent[seat->role].run != own->run)
         return;
-    write_news(own, game);
+    write_unseen_moves(own, game);
     arena_write_close(&own->link.outgoing, game);
 }
 
@@ -228,12 +224,12 @@ struct seat *seat_for_arena_program(const struct program *program, const struct 
 {
     static const struct seat_kind kind = {
         .ask = ask_program, .game_over = close_game, .finish = finish_program, .release = release_program};
-    static const struct link_wording wording = {
+    static const struct link_hints hints = {
         .ready = "\"@ login\"",
         .flush = "after every line",
         .owed = "Every \"#ID ?\" takes one line.",
-        .unready = "It was sent the line \"@ login\", as submission.json names the arena protocol. The "
-                   "course's framework speaks that only with the argument --shell.",
+        .not_ready = "It was sent the line \"@ login\", as submission.json names the arena protocol. The "
+                     "course's framework speaks that only with the argument --shell.",
     };
     struct arena_seat *own = calloc(1, sizeof *own);
     if (!own) {
@@ -248,6 +244,6 @@ struct seat *seat_for_arena_program(const struct program *program, const struct 
                               .draws_tiles = role == AGENT_ADVERSARY && own_tiles_apply(rules)};
     own->link.seat = &own->seat;
     own->link.program = program;
-    own->link.wording = &wording;
+    own->link.hints = &hints;
     return &own->seat;
 }

@@ -1,4 +1,4 @@
-/* A link while all goes well. link_end.c has its endings. */
+/* Sending, reading and the clocks. link_end.c ends a link and explains why. */
 #include "judge/referee/link.h"
 
 #include <math.h>
@@ -7,7 +7,7 @@
 #include "validator/support/seconds.h"
 
 #define TICK_SECONDS 0.05     /* between readings of the program's clock */
-#define BUSY_CPU_SECONDS 0.01 /* using this much ends a spell of idleness */
+#define BUSY_CPU_SECONDS 0.01 /* using this much resets the idle time */
 #define LONGEST_WAIT 1.0      /* one wait counts for no more: past it, the judge itself was held up */
 /* Start-up may take this much longer while the program is busy but short of a core. */
 #define STARVED_FACTOR 3
@@ -25,7 +25,7 @@ bool link_start(struct link *link)
                                   .wall_seconds = NO_WALL_LIMIT};
     struct box_report failure;
     link->ready = false;
-    link->chatter.text[0] = '\0';
+    link->last_ignored_line.text[0] = '\0';
     link->start = link->end = link->sent = 0;
     link->clock_reading = link->cpu_when_busy = 0;
     link->waited_at_start = link->waited;
@@ -75,7 +75,7 @@ bool link_send(struct link *link, size_t answers)
     link->waited_at_send = link->waited;
     link->cpu_at_batch = -1;
     link->pending = answers;
-    link->heard = 0;
+    link->received = 0;
     link->idle = 0;
     link->core.batches++;
     review_core(link);
@@ -93,14 +93,14 @@ static enum link_event read_some(struct link *link)
     memmove(link->incoming, link->incoming + link->start, link->end - link->start);
     link->end -= link->start;
     link->start = 0;
-    if (link->end == sizeof link->incoming || link->heard > LINK_REPLY_LIMIT)
+    if (link->end == sizeof link->incoming || link->received > LINK_REPLY_LIMIT)
         return LINK_FLOOD;
     const ssize_t got =
         read(box_output(link->box), link->incoming + link->end, sizeof link->incoming - link->end);
     if (got <= 0)
         return !got ? LINK_CLOSED : errno == EAGAIN || errno == EINTR ? LINK_WAITING : LINK_BROKEN;
     link->end += got;
-    link->heard += got;
+    link->received += got;
     return LINK_WAITING;
 }
 
@@ -118,13 +118,13 @@ static enum link_event spin(struct link *link)
     do {
         event = read_some(link);
         spent = seconds_now() - start;
-    } while (!event && !link->heard && spent < patience);
+    } while (!event && !link->received && spent < patience);
     link->waited += fmin(spent, LONGEST_WAIT);
     if (link->spin_countdown)
         link->spin_countdown--;
     else
         link->spin_countdown = link->spin_pause =
-            link->heard ? 0 : (2 * link->spin_pause + 1) & LONGEST_SPIN_PAUSE;
+            link->received ? 0 : (2 * link->spin_pause + 1) & LONGEST_SPIN_PAUSE;
     return event;
 }
 
@@ -169,7 +169,7 @@ static enum link_event check_clocks(struct link *link)
     }
     if (!link->ready &&
         (cpu >= limits->startup_seconds ||
-         startup >= limits->startup_seconds * (link->idle < LINK_LATELY ? STARVED_FACTOR : 1)))
+         startup >= limits->startup_seconds * (link->idle < LINK_BUSY_SECONDS ? STARVED_FACTOR : 1)))
         return LINK_LATE;
     if (link->ready && link->idle >= limits->idle_seconds)
         return LINK_IDLE;

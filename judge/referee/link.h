@@ -1,5 +1,5 @@
 /*
- * A seat's line to its program: the box, the two pipes and the clocks. It knows no protocol.
+ * A seat's connection to its program: the box, the two pipes and the clocks. It knows no protocol.
  *
  * Nothing here blocks without a deadline. The program is charged all the CPU time of its box from link_ready
  * to link_finish, and only the wall time that the referee spends waiting for it. Whatever fails here ends the
@@ -15,26 +15,26 @@ enum {
     LINK_REPLY_LIMIT = 1 << 20, /* bytes in reply to one link_send */
 };
 
-/* What the author is told of the protocol. */
-struct link_wording {
-    const char *ready;   /* the line that ends the start-up, in quotes */
-    const char *flush;   /* when to flush */
-    const char *owed;    /* a sentence on what takes an answer */
-    const char *unready; /* sentences for a program that ends before it is ready */
+/* What the student is told of the protocol. */
+struct link_hints {
+    const char *ready;     /* the line that ends the start-up, in quotes */
+    const char *flush;     /* when to flush */
+    const char *owed;      /* a sentence on what takes an answer */
+    const char *not_ready; /* sentences for a program that ends before it is ready */
 };
 
 /* Set the first three, and zero the rest. */
 struct link {
     struct seat *seat;
     const struct program *program;
-    const struct link_wording *wording;
-    struct box *box;        /* NULL while no program runs */
-    struct strbuf outgoing; /* add to it, then call link_send */
-    size_t pending;         /* answers still owed; the seat counts it down */
-    struct quote chatter;   /* set by the seat: the last line passed over before it was ready */
+    const struct link_hints *hints;
+    struct box *box;                /* NULL while no program runs */
+    struct strbuf outgoing;         /* add to it, then call link_send */
+    size_t pending;                 /* answers still owed; the seat counts it down */
+    struct quote last_ignored_line; /* set by the seat: the last line ignored before it was ready */
 
     bool ready;
-    size_t sent, heard;
+    size_t sent, received;
     double earlier_cpu;   /* of the boxes before this one */
     double clock_reading; /* this box's CPU time when the seat was last charged */
     double waited, excused, waited_at_start, waited_at_send, next_check;
@@ -59,7 +59,7 @@ bool link_read(struct link *link, struct line *line);
 bool link_take_line(struct link *link, struct line *line);
 
 /*
- * Ends the box over a line that it sent. The seat sets the verdict first; a graver one
+ * Ends the box over a line that it sent. The seat sets the verdict first; a more serious one
  * of the box's replaces it.
  */
 void link_reject(struct link *link);
@@ -72,7 +72,7 @@ void link_free(struct link *link);
 
 /* ---- Between link.c and link_end.c ---- */
 
-#define LINK_LATELY 0.5 /* seconds: a program that has been idle for less is still at work */
+#define LINK_BUSY_SECONDS 0.5 /* seconds: a program that has been idle for less counts as busy */
 
 enum link_event {
     LINK_WAITING,
@@ -83,7 +83,7 @@ enum link_event {
     LINK_WALL,
     LINK_SLOW,
     LINK_STUCK,  /* on one batch */
-    LINK_BROKEN, /* the judge's own trouble, in errno */
+    LINK_BROKEN, /* the judge's own failure, in errno */
 };
 
 /* Waits a little for the pipes, and moves what they allow. */

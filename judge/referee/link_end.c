@@ -1,5 +1,5 @@
 /*
- * How a link ends, and what the author is told. The verdict never depends on who noticed first: it is the
+ * How a link ends, and what the student is told. The verdict never depends on who noticed first: it is the
  * first that applies of JE, SV, MLE, OLE, a wrong line, TLE and RTE.
  */
 #include "judge/referee/link.h"
@@ -26,7 +26,7 @@ static void end_box(struct link *link, struct box_report *report)
     link->seat->exhausted |= !link->ready || link->earlier_cpu >= link->seat->limits.cpu_seconds;
 }
 
-/* Takes in the report. Its verdict counts only if it is `least` or graver. */
+/* Takes in the report. Its verdict counts only if it is `least` or more serious. */
 static void take_report(struct link *link, struct box_report *report, enum box_verdict least)
 {
     struct result *result = link->seat->result;
@@ -77,7 +77,7 @@ void link_reject_answer(struct link *link, const struct live_game *game, const c
 }
 
 /* Closes the input, and reads until the output ends or time is up. True if a line came. */
-static bool hang_up(struct link *link)
+static bool close_input_and_drain(struct link *link)
 {
     const double deadline = link->waited + EXIT_SECONDS;
     bool heard = false;
@@ -92,7 +92,7 @@ static bool hang_up(struct link *link)
 
 static const char *what_is_owed(const struct link *link)
 {
-    return link->ready ? "its answers" : link->wording->ready;
+    return link->ready ? "its answers" : link->hints->ready;
 }
 
 /* A program that is waiting for input while it owes output shows why when its input ends. */
@@ -100,34 +100,34 @@ static void explain_silence(struct link *link)
 {
     struct result *result = link->seat->result;
     struct strbuf *message = &result->message;
-    const struct link_wording *wording = link->wording;
+    const struct link_hints *hints = link->hints;
     int unread = 0;
     ioctl(box_input(link->box), FIONREAD, &unread);
     if (link->start < link->end) {
         strbuf_add_text(message, " Its last line has no newline. End every line with one, then flush.");
     } else if (unread && link->ready) {
         strbuf_add_text(message, " It has not read the batch from its standard input.");
-    } else if (hang_up(link)) {
+    } else if (close_input_and_drain(link)) {
         strbuf_printf(message,
                       " It sent %s only when its input was closed." FLUSH_ADVICE
                       " Read no further than the batch before answering.",
-                      what_is_owed(link), wording->flush);
-    } else if (!link->ready && link->chatter.text[0]) {
+                      what_is_owed(link), hints->flush);
+    } else if (!link->ready && link->last_ignored_line.text[0]) {
         result_set_verdict(result, VERDICT_WA,
                            "The program wrote \"%s\", but never the line %s." FLUSH_ADVICE,
-                           link->chatter.text, wording->ready, wording->flush);
+                           link->last_ignored_line.text, hints->ready, hints->flush);
     } else {
         strbuf_printf(message, " %s" FLUSH_ADVICE,
-                      link->ready ? wording->owed : "It must write that line first.", wording->flush);
+                      link->ready ? hints->owed : "It must write that line first.", hints->flush);
     }
 }
 
 static void explain_late(struct link *link)
 {
     struct result *result = link->seat->result;
-    result_set_verdict(result, VERDICT_TLE, "The program did not say %s within %s s.", link->wording->ready,
+    result_set_verdict(result, VERDICT_TLE, "The program did not say %s within %s s.", link->hints->ready,
                        format_number(link->seat->limits.startup_seconds).text);
-    if (link->idle < LINK_LATELY)
+    if (link->idle < LINK_BUSY_SECONDS)
         strbuf_printf(&result->message,
                       " It was still starting, after %.2f s of CPU time. If it has written that "
                       "line, it must flush it.",
@@ -144,7 +144,7 @@ static void explain_wall(struct link *link)
         seat->result, VERDICT_TLE,
         "The judge waited for the program for %s s in all, which is the limit. It used %.2f s of CPU time",
         format_number(seat->limits.wall_seconds).text, link->earlier_cpu + link->clock_reading);
-    if (link->idle < LINK_LATELY) {
+    if (link->idle < LINK_BUSY_SECONDS) {
         strbuf_add_text(&seat->result->message,
                         ", so it slept or was blocked, or else the machine is overloaded.");
         return;
@@ -156,15 +156,16 @@ static void explain_wall(struct link *link)
 static void explain_closing(struct link *link)
 {
     struct result *result = link->seat->result;
-    const char *deed = box_ended(link->box, link->seat->limits.idle_seconds) ? "ended" : "closed its output";
+    const char *action =
+        box_ended(link->box, link->seat->limits.idle_seconds) ? "ended" : "closed its output";
     if (link->ready)
         result_set_verdict(result, VERDICT_WA,
                            "The program %s with %zu answer%s of a batch unsent. It must answer batch after "
                            "batch until its input ends.",
-                           deed, link->pending, text_plural(link->pending));
+                           action, link->pending, text_plural(link->pending));
     else
-        result_set_verdict(result, VERDICT_WA, "The program %s without saying %s. %s", deed,
-                           link->wording->ready, link->wording->unready);
+        result_set_verdict(result, VERDICT_WA, "The program %s without saying %s. %s", action,
+                           link->hints->ready, link->hints->not_ready);
 }
 
 static void explain(struct link *link, enum link_event event)
@@ -178,7 +179,7 @@ static void explain(struct link *link, enum link_event event)
     case LINK_FLOOD:
         result_set_verdict(result, VERDICT_OLE,
                            "The program wrote %s in place of %s. Write anything else to standard error.",
-                           link->heard > LINK_REPLY_LIMIT ? "over 1 MB" : "a line of over 64 KB",
+                           link->received > LINK_REPLY_LIMIT ? "over 1 MB" : "a line of over 64 KB",
                            what_is_owed(link));
         break;
     case LINK_LATE:
@@ -205,7 +206,7 @@ static void explain(struct link *link, enum link_event event)
         seat_fail_too_slow(seat);
         break;
     default:
-        result_set_errno(result, "The judge could not speak to the program");
+        result_set_errno(result, "The judge could not communicate with the program");
     }
 }
 
@@ -224,14 +225,14 @@ static int first_sentence(const char *text)
     return stop ? (int)(stop - text) : (int)strlen(text);
 }
 
-/* Every answer is in, so a clumsy exit costs nothing: reading past the end of the input is a common one. */
+/* Every answer is in, so a bad exit costs nothing: reading past the end of the input is a common one. */
 void link_finish(struct link *link)
 {
     struct seat *seat = link->seat;
     const bool in_time = link->earlier_cpu + link_charge_at_rest(link) < seat->limits.cpu_seconds;
     const double before = link->waited;
-    link->heard = 0;
-    hang_up(link);
+    link->received = 0;
+    close_input_and_drain(link);
     const bool ended = box_ended(link->box, EXIT_SECONDS - (link->waited - before));
     struct box_report report;
     end_box(link, &report);

@@ -2,7 +2,7 @@
  * A running audit of an adversary that draws its own tiles, as it must over the arena protocol. It bets on
  * each kind of tile at its true odds (validator/audit/evidence.h): over all draws, over those on a crowded
  * board, and over those where that tile would end the game and another would not. However long an honest
- * adversary plays, it is ever accused with a probability of at most AUDIT_THRESHOLD.
+ * adversary plays, the probability that it is accused is at most AUDIT_THRESHOLD.
  */
 #pragma once
 

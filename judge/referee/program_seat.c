@@ -13,7 +13,7 @@ struct program_seat {
     struct link link;
 };
 
-/* A banner before "ready" is passed over. */
+/* A banner before "ready" is ignored. */
 static bool start(struct program_seat *own)
 {
     struct link *link = &own->link;
@@ -22,7 +22,7 @@ static bool start(struct program_seat *own)
     protocol_write_greeting(&link->outgoing, own->seat.rules, own->seat.role);
     if (!link_send(link, 0))
         return false;
-    for (struct line line; link_read(link, &line); link->chatter = line_quote(line))
+    for (struct line line; link_read(link, &line); link->last_ignored_line = line_quote(line))
         if (protocol_read_ready(line, &own->wants_results)) {
             link_ready(link);
             return true;
@@ -159,11 +159,11 @@ struct seat *seat_for_program(const struct program *program, const struct rules 
 {
     static const struct seat_kind kind = {ask_program, post_batch, note_result, finish_program,
                                           release_program};
-    static const struct link_wording wording = {
+    static const struct link_hints hints = {
         .ready = "\"ready\"",
         .flush = "after \"ready\" and after each batch",
         .owed = "Every game in a batch takes one line.",
-        .unready =
+        .not_ready =
             "In this problem the judge runs the games, and speaks to the program on its standard input "
             "and output. If it is built on the course's framework and has --shell, give it a "
             "submission.json with {\"protocol\": \"arena\"}.",
@@ -176,6 +176,6 @@ struct seat *seat_for_program(const struct program *program, const struct rules 
     own->seat = (struct seat){&kind, rules, role, result, .name = "program"};
     own->link.seat = &own->seat;
     own->link.program = program;
-    own->link.wording = &wording;
+    own->link.hints = &hints;
     return &own->seat;
 }

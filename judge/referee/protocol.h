@@ -16,7 +16,7 @@ void protocol_write_result(struct strbuf *out, const struct live_game *game);
 
 /* Whether the line is "ready" or "ready results". */
 bool protocol_read_ready(struct line line, bool *wants_results);
-/* Into game->answer, legal or not. False if the line has not the form of one. */
+/* Into game->answer, legal or not. False if the line does not have the form of an answer. */
 bool protocol_read_answer(struct line line, struct live_game *game);
 /* That form, as a clause. */
 const char *protocol_answer_form(const struct live_game *game);

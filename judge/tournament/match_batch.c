@@ -1,4 +1,5 @@
-/* A table as JSON, before and after play. What is read may come from another machine, so all is checked. */
+/* A batch as JSON, before and after play. What is read may come from another machine, so it is all checked.
+ */
 #include "judge/tournament/match_batch.h"
 
 #include <limits.h>
@@ -9,10 +10,10 @@
 
 #define EXACT_LIMIT 0x1p53
 
-struct duel_game match_batch_game(const struct match_batch *table, size_t index)
+struct duel_game match_batch_game(const struct match_batch *batch, size_t index)
 {
-    const uint16_t *pair = table->entrant[index / 2];
-    const uint64_t match = table->first_match + index / 2;
+    const uint16_t *pair = batch->entrant[index / 2];
+    const uint64_t match = batch->first_match + index / 2;
     return (struct duel_game){
         .entrant = {[AGENT_PLAYER] = pair[index % 2], [AGENT_ADVERSARY] = pair[1 - index % 2]},
         .number = 2 * match - 1 + index % 2,
@@ -20,19 +21,19 @@ struct duel_game match_batch_game(const struct match_batch *table, size_t index)
     };
 }
 
-cJSON *match_batch_to_json(const struct match_batch *table)
+cJSON *match_batch_to_json(const struct match_batch *batch)
 {
     AUTO_JSON cJSON *json = cJSON_CreateObject();
     cJSON_AddNumberToObject(json, "format", TOURNAMENT_FORMAT);
-    cJSON_AddNumberToObject(json, "table", table->number);
-    cJSON_AddNumberToObject(json, "round", table->round);
-    json_add_seed(json, "seed", table->seed);
-    cJSON_AddNumberToObject(json, "first_match", table->first_match);
+    cJSON_AddNumberToObject(json, "table", batch->number);
+    cJSON_AddNumberToObject(json, "round", batch->round);
+    json_add_seed(json, "seed", batch->seed);
+    cJSON_AddNumberToObject(json, "first_match", batch->first_match);
     cJSON *matches = cJSON_AddArrayToObject(json, "matches");
-    for (size_t i = 0; i < table->count; i++) {
+    for (size_t i = 0; i < batch->count; i++) {
         cJSON *match = json_append_object(matches);
-        if (!cJSON_AddNumberToObject(match, "first", table->entrant[i][0]) ||
-            !cJSON_AddNumberToObject(match, "second", table->entrant[i][1]))
+        if (!cJSON_AddNumberToObject(match, "first", batch->entrant[i][0]) ||
+            !cJSON_AddNumberToObject(match, "second", batch->entrant[i][1]))
             return NULL;
     }
     return TAKE(json);
@@ -58,14 +59,14 @@ static const cJSON *first_of_list(const cJSON *json, const char *key, size_t min
     return NULL;
 }
 
-bool match_batch_from_json(const cJSON *json, struct match_batch *table, struct error *error)
+bool match_batch_from_json(const cJSON *json, struct match_batch *batch, struct error *error)
 {
-    *table = (struct match_batch){0};
+    *batch = (struct match_batch){0};
     if (!json_check_format(json, TOURNAMENT_FORMAT, error) ||
-        !read_count(json, "table", 1, INT_MAX, &table->number, error) ||
-        !read_count(json, "round", 1, INT_MAX, &table->round, error) ||
-        !read_count(json, "first_match", 1, INT_MAX, &table->first_match, error) ||
-        !json_require(json, "seed", error) || !json_get_seed(json, "seed", &table->seed, error))
+        !read_count(json, "table", 1, INT_MAX, &batch->number, error) ||
+        !read_count(json, "round", 1, INT_MAX, &batch->round, error) ||
+        !read_count(json, "first_match", 1, INT_MAX, &batch->first_match, error) ||
+        !json_require(json, "seed", error) || !json_get_seed(json, "seed", &batch->seed, error))
         return false;
     for (const cJSON *match = first_of_list(json, "matches", 1, MATCH_BATCH_LIMIT, error); match;
          match = match->next) {
@@ -73,10 +74,10 @@ bool match_batch_from_json(const cJSON *json, struct match_batch *table, struct 
         if (!read_count(match, "first", 0, ENTRANT_LIMIT - 1, &first, error) ||
             !read_count(match, "second", 0, ENTRANT_LIMIT - 1, &second, error))
             return error_prefix(error, "\"matches\"");
-        table->entrant[table->count][0] = first;
-        table->entrant[table->count++][1] = second;
+        batch->entrant[batch->count][0] = first;
+        batch->entrant[batch->count++][1] = second;
     }
-    return table->count;
+    return batch->count;
 }
 
 static bool read_outcome(const cJSON *json, struct game_outcome *outcome, struct error *error)

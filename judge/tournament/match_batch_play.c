@@ -1,33 +1,33 @@
-/* Plays a table, and writes what happened as JSON. table.c reads it back. */
+/* Plays a batch, and writes what happened as JSON. match_batch.c reads it back. */
 #include "judge/tournament/match_batch.h"
 
-struct sitting {
+struct batch_state {
     const struct match_batch_host *host;
     struct played_batch played;
     struct strbuf logs[2 * MATCH_BATCH_LIMIT];
     cJSON *runs;
 };
 
-static void sitting_free(struct sitting *sitting)
+static void batch_state_free(struct batch_state *state)
 {
-    played_batch_free(&sitting->played);
-    for (size_t i = 0; i < COUNT_OF(sitting->logs); i++)
-        strbuf_free(&sitting->logs[i]);
+    played_batch_free(&state->played);
+    for (size_t i = 0; i < COUNT_OF(state->logs); i++)
+        strbuf_free(&state->logs[i]);
 }
 
 static bool keep_game(void *context, struct duel_game *game, const struct strbuf *log, struct error *error)
 {
-    struct sitting *sitting = context;
-    struct strbuf *kept = &sitting->logs[game - sitting->played.games];
+    struct batch_state *state = context;
+    struct strbuf *kept = &state->logs[game - state->played.games];
     strbuf_add(kept, log->data, log->length - 1);
-    if (sitting->host->games_played)
-        ++*sitting->host->games_played;
+    if (state->host->games_played)
+        ++*state->host->games_played;
     return !kept->failed || error_no_memory(error);
 }
 
 static void keep_run(void *context, uint32_t entrant, const struct result *run)
 {
-    cJSON *json = json_append_object(((struct sitting *)context)->runs);
+    cJSON *json = json_append_object(((struct batch_state *)context)->runs);
     cJSON_AddNumberToObject(json, "entrant", entrant);
     json_add_text(json, "tier", strbuf_text(&run->tier));
     json_add_text(json, "backend", strbuf_text(&run->backend));
@@ -37,24 +37,24 @@ static void keep_run(void *context, uint32_t entrant, const struct result *run)
         json_add_text(warnings, "", run->warnings.item[i]);
 }
 
-static bool play_half(struct sitting *sitting, int half, struct error *error)
+static bool play_half(struct batch_state *state, int half, struct error *error)
 {
-    const struct match_batch *table = &sitting->played.table;
+    const struct match_batch *batch = &state->played.table;
     struct duel_game *games[MATCH_BATCH_LIMIT];
-    for (size_t i = 0; i < table->count; i++) {
-        games[i] = &sitting->played.games[2 * i + half];
-        *games[i] = match_batch_game(table, 2 * i + half);
+    for (size_t i = 0; i < batch->count; i++) {
+        games[i] = &state->played.games[2 * i + half];
+        *games[i] = match_batch_game(batch, 2 * i + half);
     }
-    return duel_session_play(&(struct duel_session){.rules = sitting->host->rules,
-                                                    .seed = table->seed,
-                                                    .duelists = sitting->host->duelists,
+    return duel_session_play(&(struct duel_session){.rules = state->host->rules,
+                                                    .seed = batch->seed,
+                                                    .duelists = state->host->duelists,
                                                     .games = games,
-                                                    .count = table->count,
+                                                    .count = batch->count,
                                                     .threads = 1,
-                                                    .stop = sitting->host->stop,
+                                                    .stop = state->host->stop,
                                                     .finished = keep_game,
                                                     .dismissed = keep_run,
-                                                    .context = sitting},
+                                                    .context = state},
                              error);
 }
 
@@ -78,17 +78,17 @@ static bool add_game(cJSON *json, const struct duel_game *game, const struct str
     return cJSON_AddStringToObject(json, "log", strbuf_text(log));
 }
 
-cJSON *match_batch_play(const struct match_batch *table, const struct match_batch_host *host,
+cJSON *match_batch_play(const struct match_batch *batch, const struct match_batch_host *host,
                         struct error *error)
 {
-    AUTO_JSON cJSON *json = match_batch_to_json(table);
-    AUTO(sitting_free)
-    struct sitting sitting = {host, {.table = *table}, .runs = cJSON_AddArrayToObject(json, "runs")};
-    if (!play_half(&sitting, 0, error) || !play_half(&sitting, 1, error))
+    AUTO_JSON cJSON *json = match_batch_to_json(batch);
+    AUTO(batch_state_free)
+    struct batch_state state = {host, {.table = *batch}, .runs = cJSON_AddArrayToObject(json, "runs")};
+    if (!play_half(&state, 0, error) || !play_half(&state, 1, error))
         return NULL;
     cJSON *games = cJSON_AddArrayToObject(json, "games");
-    for (size_t i = 0; i < match_batch_games(table); i++)
-        if (!add_game(json_append_object(games), &sitting.played.games[i], &sitting.logs[i])) {
+    for (size_t i = 0; i < match_batch_games(batch); i++)
+        if (!add_game(json_append_object(games), &state.played.games[i], &state.logs[i])) {
             (void)error_no_memory(error);
             return NULL;
         }

@@ -3,6 +3,7 @@
  * earlier rounds alone, never from the machine, so every run of a tournament lists the same ones.
  */
 #include "judge/agents/fingerprint.h"
+#include "judge/tournament/match_score.h"
 #include "judge/tournament/state.h"
 
 enum {
@@ -23,13 +24,9 @@ size_t tournament_plan_matches(const struct tournament_plan *plan, size_t entran
 struct match tournament_match(const struct tournament *tournament, size_t index)
 {
     const struct duel_game *games = tournament_games(tournament, index);
-    struct match match = {.points = duel_points(&games[0], &games[1]),
-                          .repeat = tournament->records[index].repeat};
-    for (int side = 0; side < 2; side++) {
-        match.entrant[side] = tournament->entrants[games[side].entrant[AGENT_PLAYER]].place;
-        match.forfeits[side] =
-            duel_forfeited_by(&games[side], AGENT_PLAYER) + duel_forfeited_by(&games[!side], AGENT_ADVERSARY);
-    }
+    struct match match = match_from_games(tournament->entrants[games[0].entrant[AGENT_PLAYER]].place,
+                                          tournament->entrants[games[1].entrant[AGENT_PLAYER]].place, games);
+    match.repeat = tournament->records[index].repeat;
     return match;
 }
 
@@ -41,7 +38,7 @@ struct match *tournament_matches(const struct tournament *tournament, size_t *co
         matches[*count] = tournament_match(tournament, *count);
     for (size_t round = 0; matches && round < tournament->round; round++)
         for (size_t leg = 0; leg < legs && tournament->byes[round] != BYE; leg++)
-            matches[(*count)++] = (struct match){{tournament->byes[round], BYE}, .points = 1};
+            matches[(*count)++] = match_from_bye(tournament->byes[round]);
     return matches;
 }
 

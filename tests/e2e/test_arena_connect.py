@@ -75,7 +75,7 @@ def test_takes_requests_from_standard_input(open_arena, tilejudge):
                         env={"TILEJUDGE_ARENA_LOGIN": "staff"})
     assert outcome.status == 0 and "here greedy" in outcome.out
     assert "done one game of random:greedy" in outcome.out
-    assert '"who" is no request' in tilejudge(*command, "--login", "staff", stdin="who\n").err
+    assert '"who" is not a request' in tilejudge(*command, "--login", "staff", stdin="who\n").err
 
 
 @pytest.mark.parametrize("rules", ["2048-duel", "threes-duel"])

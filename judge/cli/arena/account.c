@@ -46,7 +46,7 @@ int command_arena_account(int argc, char **argv)
     const char *path = NULL;
     bool admin = false, json = false;
     const struct option options[] = {
-        {"accounts", "FILE", "the file to add them to, which is made if need be", .text = &path,
+        {"accounts", "FILE", "the file to add them to, which is created if it is missing", .text = &path,
          .required = true},
         {"admin", NULL, "they may start tournaments, and games between others", .flag = &admin},
         {"json", NULL, "print each as one line of JSON", .flag = &json},

@@ -71,11 +71,12 @@ static int connect_submission(const struct request *request)
         result_apply_rubric(&result, &problem->rubric);
         return print_result(&result, false);
     }
-    AUTO_STAND_IN struct stand_in *stand_in = stand_in_open(program, problem->rules, &error);
+    AUTO_PROTOCOL_ADAPTER struct protocol_adapter *adapter =
+        protocol_adapter_open(program, problem->rules, &error);
     struct bridge_spec spec = request->bridge;
-    spec.stand_in = stand_in;
+    spec.adapter = adapter;
     spec.rules = problem->rules->spec.name;
-    return stand_in ? run_bridge(&spec) : print_error(&error);
+    return adapter ? run_bridge(&spec) : print_error(&error);
 }
 
 static const char *find_misuse(const struct request *request, struct error *error)
@@ -94,7 +95,7 @@ static const char *find_misuse(const struct request *request, struct error *erro
     struct line password = line_of(spec->account);
     if (!account_check_name(line_take_until(&password, '|'), error))
         return error->message;
-    return strpbrk(spec->account, " \t\r\n") ? "a password has no blanks or line breaks" : NULL;
+    return strpbrk(spec->account, " \t\r\n") ? "a password cannot contain blanks or line breaks" : NULL;
 }
 
 int command_arena_connect(int argc, char **argv)
@@ -112,11 +113,12 @@ int command_arena_connect(int argc, char **argv)
         {"against", "NAME", "play a client or a built-in agent, then leave", .text = &request.against},
         {"matches", "N", "for --against; 1 by default", .count = &request.matches, .min = 1, .max = 1000},
         {"send", "LINE", "a request to make; leave once all are done", .list = &lines},
-        {"submission", "PATH", "build this, or take builtin:AGENT, in place of a command",
+        {"submission", "PATH", "a submission, or builtin:AGENT, to run instead of a command",
          .text = &request.submission},
-        {"problem", "PROBLEM", "whose rules and limits the submission gets", .text = &request.problem},
+        {"problem", "PROBLEM", "the problem that gives the submission its rules and limits",
+         .text = &request.problem},
         LANGUAGES_OPTION(&request.languages),
-        {"no-sandbox", NULL, "run the submission in no box; only for your own code",
+        {"no-sandbox", NULL, "run the submission with no sandbox; only for your own code",
          .flag = &request.no_sandbox},
         {0},
     };

@@ -9,7 +9,7 @@
 #include "validator/engine/rules_json.h"
 #include "validator/support/text.h"
 
-static void tell(void *context, const char *line)
+static void log_line(void *context, const char *line)
 {
     (void)context;
     AUTO_STRBUF struct strbuf text = {0};
@@ -20,9 +20,10 @@ static void tell(void *context, const char *line)
 static bool print_opening(const struct arena *arena, const struct arena_spec *spec, bool as_json)
 {
     if (!arena_is_on_loopback(arena) && !spec->accounts)
-        tell(NULL, "Warning: with no --accounts, anyone who can reach this address may log in, as an admin.");
+        log_line(NULL,
+                 "Warning: with no --accounts, anyone who can reach this address may log in, as an admin.");
     if (!arena_is_on_loopback(arena) && spec->accounts && !spec->certificate)
-        tell(NULL, "Warning: with no --certificate, passwords cross the network in the clear.");
+        log_line(NULL, "Warning: with no --certificate, passwords cross the network unencrypted.");
     if (as_json) {
         cJSON *json = cJSON_CreateObject();
         cJSON_AddNumberToObject(json, "format", ARENA_FORMAT);
@@ -70,7 +71,7 @@ int command_arena_serve(int argc, char **argv)
                               .moves_per_second = 10,
                               .reserve_seconds = 10,
                               .login_seconds = 60,
-                              .tell = tell};
+                              .log_line = log_line};
     const char *rules = "2048-duel";
     AUTO(word_list_free) struct word_list agents = {0}, operands = {0};
     uint64_t threads = 0;

@@ -178,6 +178,40 @@ TEST(a_failing_seat_forfeits_just_the_games_that_it_fails_in)
     }
 }
 
+TEST(seats_take_turns_and_a_second_call_plays_the_next_games)
+{
+    AUTO(bench_free) struct bench bench;
+    open_bench(&bench, "2048-2x3");
+    struct error error;
+    AUTO(agent_free) struct agent *agent = agent_new("random", bench.rules, AGENT_PLAYER, &error);
+    AUTO(referee_free)
+    struct referee referee = {bench.rules, SEED, .result = bench.results, .finished = keep,
+                              .context = &bench};
+    for (int i = 0; i < 2; i++) {
+        bench.players[i] = seat_for_agent(agent, bench.rules, AGENT_PLAYER, 1, bench.results);
+        bench.players[i]->name = i ? "second" : "first";
+        referee_add_agent(&referee, agent, AGENT_PLAYER, bench.results)->name = bench.players[i]->name;
+    }
+    assert_true(play(&bench, 7, 0, false));
+    AUTO_FREE char *expected = strbuf_detach(&bench.log);
+    assert_true(referee_play(&referee, 3) && referee_play(&referee, 4));
+    assert_string_equal(bench.log.data, expected);
+    seat_free(&bench.players[0]);
+    seat_free(&bench.players[1]);
+}
+
+TEST(the_policy_decides_whether_a_fault_ends_play)
+{
+    AUTO(bench_free) struct bench bench;
+    open_duel(&bench, "[ $game = 2 ] && answer=X", "");
+    assert_true(play(&bench, 3, 0, true));
+    assert_string_equal(bench.forfeits.data, "2:WA ");
+    assert_int_equal(bench.results[AGENT_PLAYER].verdict, VERDICT_AC);
+    assert_false(play(&bench, 3, 0, false));
+    assert_int_equal(bench.forfeits.length, 0);
+    assert_int_equal(bench.results[AGENT_PLAYER].verdict, VERDICT_WA);
+}
+
 TEST(a_stall_forfeits_one_game)
 {
     AUTO(bench_free) struct bench bench;
@@ -255,6 +289,8 @@ int main(void)
         cmocka_unit_test(a_seed_gives_the_same_games_at_any_width_and_on_any_threads),
         cmocka_unit_test(two_programs_are_started_once_for_many_games),
         cmocka_unit_test(a_failing_seat_forfeits_just_the_games_that_it_fails_in),
+        cmocka_unit_test(seats_take_turns_and_a_second_call_plays_the_next_games),
+        cmocka_unit_test(the_policy_decides_whether_a_fault_ends_play),
         cmocka_unit_test(a_stall_forfeits_one_game),
         cmocka_unit_test(a_failure_that_does_not_come_again_still_costs_a_game),
         cmocka_unit_test(restarts_share_one_allowance_of_time),
