@@ -88,7 +88,7 @@ clean:
 installed = $(foreach name,$1,$(shell pkg-config --exists $(name) 2>/dev/null && echo $(name)))
 libs = $(shell pkg-config --libs $(call installed,$1))
 
-JUDGE_PACKAGES := libarchive libsodium libcmark-gfm gnutls sqlite3 libpq libmicrohttpd libcurl
+JUDGE_PACKAGES := libarchive libsodium libcmark-gfm gnutls sqlite3 libpq libmicrohttpd libcurl glib-2.0
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wundef -Wvla \
     -Wwrite-strings -Wpointer-arith $(if $(WERROR),-Werror)
 HEADERS := $(call installed,libcjson zlib libseccomp $(JUDGE_PACKAGES) cmocka)

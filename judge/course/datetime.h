@@ -12,8 +12,8 @@ enum date_order {
 
 /*
  * The Unix times that a text covers: "23:59" is a whole minute, a date alone is a whole day, and a time that
- * the clocks show twice reaches over both. Take `last` for a due time and `first` for a hand-in, and every
- * doubt goes to the student.
+ * the clocks show twice reaches over both. Take `last` for a due time and `first` for a submission, so
+ * that every doubt is settled in the student's favour.
  */
 struct datetime {
     int64_t first, last;
@@ -22,8 +22,9 @@ struct datetime {
 /*
  * Reads "2026-10-03 23:59 Asia/Taipei", "2026-10-03T23:59:00.0+08:00", "Saturday, 3 October 2026, 11:59 PM",
  * "3.10.2026 23:59" and the like. `zone` is for a text that names none; if it is NULL, that is an error.
+ * A date that needs an `order` and has none fails with ERROR_AMBIGUOUS_DATE. A text has at most 200 bytes.
  */
-bool datetime_parse(const char *text, const struct zone *zone, enum date_order order, struct datetime *moment,
+bool datetime_parse(const char *text, const struct zone *zone, enum date_order order, struct datetime *times,
                     struct error *error);
 
 /* The zone that the text ends with, for zone_load; or NULL. It points into the text. */

@@ -48,7 +48,7 @@ static bool read_time(const struct reckoning *reckoning, const char *cell, struc
     if (datetime_parse(cell, reckoning->class->zone, reckoning->order, moment, error))
         return true;
     const size_t length = strlen(error->message);
-    if (strstr(error->message, "month first"))
+    if (error->code == ERROR_AMBIGUOUS_DATE)
         snprintf(error->message + length, sizeof error->message - length,
                  ", or give --dates day-first or month-first");
     return false;

@@ -1,4 +1,4 @@
-/* Time zones, read from the system's database. Nothing here touches TZ, so any thread may use any zone. */
+/* Time zones, from the system's database through GLib. Nothing touches TZ, so any thread may use any zone. */
 #pragma once
 
 #include <stdint.h>

@@ -1,4 +1,4 @@
-"""However a program is packed, and whichever route it takes to the judge, it is built and run in the same way.
+"""However a program is packed, and by whichever route it comes, it is built and run in the same way.
 
 Each packing is sent once through each route. The programs check themselves: one that cannot find its weights
 crashes, and so does every file that must not be started.

@@ -9,10 +9,10 @@ static const char *read_in(const char *text, const char *zone_name, enum date_or
 {
     static struct error out;
     AUTO_ZONE struct zone *zone = zone_name ? zone_load(zone_name, &out) : NULL;
-    struct datetime moment;
-    if (datetime_parse(text, zone, order, &moment, &out))
-        error_format(&out, "%.19s to %.19s", datetime_write(moment.first, NULL).text,
-                     datetime_write(moment.last, NULL).text);
+    struct datetime times;
+    if (datetime_parse(text, zone, order, &times, &out))
+        error_format(&out, "%.19s to %.19s", datetime_write(times.first, NULL).text,
+                     datetime_write(times.last, NULL).text);
     return out.message;
 }
 
@@ -49,6 +49,11 @@ TEST(one_minute_in_many_spellings)
         "23.10.2026 23:59",
         "10/23/26 23:59",
         "23-Oct-26 23:59",
+        "2026-10-23-23:59",
+        "2026. 10. 23. 23:59",
+        "2026-10-23 Fri 23:59 PM",
+        "11:59 pm, Fri. 23 Oct. 2026",
+        "2026-10-23 12:29 UTC-3:30",
         "23/10/2026 11:59 p.m.",
         "2026/10/23 \u4E0B\u5348 11:59",
         "2026\u5E74 10\u6708 23\u65E5(\u4E94) 23:59",
@@ -58,6 +63,9 @@ TEST(one_minute_in_many_spellings)
                             "2026-10-23 15:59:00 to 2026-10-23 15:59:59");
     assert_string_equal(read_in("2018-07-01T14:22:32.365935-07:00", NULL, DATES_UNKNOWN),
                         "2018-07-01 21:22:32 to 2018-07-01 21:22:32");
+    assert_contains(read_in("Sat Oct 3 23:59:07 2026 +0800", NULL, DATES_UNKNOWN), "2026-10-03 15:59:07 to");
+    assert_contains(read_in("2026-10-03T24:00:00Z", NULL, DATES_UNKNOWN), "2026-10-04 00:00:00 to");
+    assert_contains(read_in("3.10.70", "UTC", DATES_UNKNOWN), "2070-10-03 00:00:00 to");
     assert_contains(read_in("3 Oct 2026 12 am", "UTC", DATES_UNKNOWN), "2026-10-03 00:00:00 to");
     assert_contains(read_in("3/10/2026", "UTC", DATES_DAY_FIRST),
                     "2026-10-03 00:00:00 to 2026-10-03 23:59:59");
@@ -75,10 +83,54 @@ TEST(doubt_is_refused_or_goes_to_the_student)
     assert_contains(read_in("2026-03-08 02:30", "America/New_York", DATES_UNKNOWN), "put forward");
     assert_string_equal(read_in("2026-11-01 01:30", "America/New_York", DATES_UNKNOWN),
                         "2026-11-01 05:30:00 to 2026-11-01 06:30:59");
-    static const char *const nonsense[] = {"",    "46298.5", "Oct 3", "2026-10-03 25:00", "2026-10-03 9",
+    static const char *const nonsense[] = {"",
+                                           "46298.5",
+                                           "Oct 3",
+                                           "2026-10-03 25:00",
+                                           "2026-10-03 9",
+                                           "October 2026",
+                                           "2026-10-45",
+                                           "2026-10-03 23:5",
+                                           "2026-10-03 23:75",
+                                           "2026-10-03 13:00 AM",
+                                           "1969-12-31",
+                                           "3/10/6",
+                                           "2026-10-03 23:59 (Asia/Taipei)",
                                            "soon"};
     for (size_t i = 0; i < COUNT_OF(nonsense); i++)
         assert_contains(read_in(nonsense[i], "UTC", DATES_UNKNOWN), "is not a time");
+}
+
+TEST(only_an_ambiguous_date_has_its_code)
+{
+    struct error error;
+    struct datetime times;
+    assert_false(datetime_parse("3/10/2026 10:00Z", NULL, DATES_UNKNOWN, &times, &error));
+    assert_int_equal(error.code, ERROR_AMBIGUOUS_DATE);
+    assert_false(datetime_parse("23/10/2026 10:00Z", NULL, DATES_MONTH_FIRST, &times, &error));
+    assert_int_equal(error.code, ERROR_OTHER);
+    assert_contains(error.message, "not a date with the month first");
+    assert_true(datetime_parse("3/3/2026 10:00Z", NULL, DATES_UNKNOWN, &times, &error));
+}
+
+TEST(a_name_is_a_zone_of_the_database_or_an_offset)
+{
+    static const char *const names[] = {"",
+                                        "Asia",
+                                        "CST8",
+                                        "+15",
+                                        "+08:00:30",
+                                        "UTC+",
+                                        "leapseconds",
+                                        "right/UTC",
+                                        "/usr/share/zoneinfo/UTC",
+                                        ":Asia/Taipei",
+                                        "../zoneinfo/UTC"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        struct error error;
+        assert_null(zone_load(names[i], &error));
+        assert_contains(error.message, "unknown time zone");
+    }
 }
 
 TEST(an_extension_keeps_the_time_of_day)
@@ -99,6 +151,8 @@ int main(void)
         cmocka_unit_test(zones_agree_with_the_c_library),
         cmocka_unit_test(one_minute_in_many_spellings),
         cmocka_unit_test(doubt_is_refused_or_goes_to_the_student),
+        cmocka_unit_test(only_an_ambiguous_date_has_its_code),
+        cmocka_unit_test(a_name_is_a_zone_of_the_database_or_an_offset),
         cmocka_unit_test(an_extension_keeps_the_time_of_day),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
