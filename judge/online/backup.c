@@ -30,7 +30,8 @@ static bool is_own_folder(const char *name)
     return strcmp(name, MARKER) == 0 || strcmp(name, HOME_FILES) == 0;
 }
 
-/* Many users have a folder called "backup", so all of the layout must fit, of a whole backup or a cut one. */
+/* Many users have a folder called "backup", so the folder must look exactly like a whole or interrupted
+ * backup. */
 static bool is_backup(const char *folder)
 {
     const struct path marker = path_join(folder, MARKER), files = path_join(folder, HOME_FILES);
@@ -52,7 +53,7 @@ static bool remove_drafts(const char *marker, struct error *error)
     return true;
 }
 
-/* A backup that has been served from is a judge in its own right, with a work folder. */
+/* Once a server has run on a backup, it has a work folder and is no longer a backup. */
 static bool prepare_folder(const char *folder, int *lock, struct error *error)
 {
     const struct path marker = path_join(folder, MARKER);
@@ -71,20 +72,20 @@ static bool prepare_folder(const char *folder, int *lock, struct error *error)
            folder_make(path_join(folder, HOME_FILES).text, error);
 }
 
-struct copying {
+struct file_copy {
     const struct blobs *from, *to;
     struct backup_size *size;
 };
 
 static bool copy_file(void *context, const char *name, struct error *error)
 {
-    const struct copying *copying = context;
-    const struct blobs *from = copying->from, *to = copying->to;
-    struct backup_size *size = copying->size;
+    const struct file_copy *copy = context;
+    const struct blobs *from = copy->from, *to = copy->to;
+    struct backup_size *size = copy->size;
     if (!blobs_have(to, name)) {
         struct hash hash;
         uint64_t bytes;
-        /* One that is gone was an upload that nothing used. */
+        /* A file that has gone was an unused upload. */
         if (!blobs_add_file(to, blobs_path(from, name).text, &hash, &bytes, error))
             return !blobs_have(from, name);
         if (strcmp(hash.text, name) != 0)
@@ -116,7 +117,7 @@ bool home_backup(const struct home *home, const char *folder, struct backup_size
     *size = (struct backup_size){0};
     AUTO_CLOSE int lock = -1;
     if (!prepare_folder(folder, &lock, error) || !copy_database(home, draft.text, error) ||
-        !blobs_each(&home->blobs, copy_file, &(struct copying){&home->blobs, &to, size}, error))
+        !blobs_each(&home->blobs, copy_file, &(struct file_copy){&home->blobs, &to, size}, error))
         return false;
     return (rename(draft.text, database.text) == 0 ||
             error_errno(error, "cannot replace %s", database.text)) &&

@@ -1,4 +1,4 @@
-/* Moments, as milliseconds since 1970, and waiting. */
+/* Times, as milliseconds since 1970, and waiting. */
 #pragma once
 
 #include <stdbool.h>

@@ -1,4 +1,4 @@
-/* Where a server or a worker tells its operator what happened. A line may quote users' text. */
+/* The log of a server or a worker, for its operator. A line may quote users' text. */
 #pragma once
 
 #include "validator/support/error.h"

@@ -10,14 +10,18 @@ enum {
     BATCH = 100 /* results to a transaction, so that submissions do not wait on a long regrade */
 };
 
-static cJSON *regraded(const cJSON *submission, const struct rubric *rubric, struct error *error)
+/* Only a regrade that staff have previewed takes the speed limit; a change of lateness keeps the old one. */
+static cJSON *regraded(const cJSON *submission, const struct problem *problem, bool with_speed_limit,
+                       struct error *error)
 {
     AUTO_RESULT struct result result = {0};
     if (!result_from_json(json_get(submission, "result"), &result, error)) {
         error_format_prefix(error, "the result of submission %.0f", row_number(submission, "id"));
         return NULL;
     }
-    regrade_result(&result, rubric, row_number(submission, "days_late"));
+    if (with_speed_limit)
+        regrade_speed_limit(&result, problem);
+    regrade_result(&result, &problem->rubric, row_number(submission, "days_late"));
     cJSON *body = result_to_json(&result);
     if (!body)
         (void)error_no_memory(error);
@@ -27,7 +31,7 @@ static cJSON *regraded(const cJSON *submission, const struct rubric *rubric, str
 static bool add(struct db *db, const cJSON *submission, const struct open_version *version, int64_t regrade,
                 struct error *error)
 {
-    AUTO_JSON cJSON *body = regraded(submission, &version->problem->rubric, error);
+    AUTO_JSON cJSON *body = regraded(submission, version->problem, regrade != 0, error);
     if (body)
         result_add(db, &(struct new_result){.submission = row_int(submission, "id"),
                                             .version = version->id,
@@ -52,7 +56,7 @@ bool regrade_run(const struct home *home, struct db *db, int64_t regrade, int64_
         AUTO_JSON cJSON *submission = submission_get(db, row_int(row, "id"));
         if (!add(db, submission, &open, regrade, error))
             return false;
-        /* A thread that has just let go of a lock would win it again before those that wait can wake. */
+        /* Without a pause, this thread would take the lock again before a waiting one can wake. */
         if (++count % BATCH == 0 && db_commit(db))
             usleep(2000);
     }

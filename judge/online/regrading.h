@@ -1,4 +1,4 @@
-/* New results from stored ones, under another rubric or another due time. Nothing is run. */
+/* New results from stored ones, under another rubric, speed limit or due time. Nothing is run. */
 #pragma once
 
 #include "judge/online/home.h"
@@ -14,8 +14,8 @@ bool regrade_run(const struct home *home, struct db *db, int64_t regrade, int64_
 bool regrade_lateness(const struct home *home, struct db *db, int64_t problem, int64_t user,
                       struct error *error);
 /*
- * The same for each {"submission", "user_id"} whose result has waited, in a tournament or a rejudge, with its
- * lateness as it was.
+ * The same for each {"submission", "user_id"} of a tournament or a rejudge that has just been applied. An
+ * extension may have been given while its result waited.
  */
 bool regrade_applied(const struct home *home, struct db *db, const cJSON *applied, struct event event,
                      struct error *error);

@@ -34,5 +34,6 @@ bool password_generate(struct secret *password, struct password_hash *hash);
 
 /* These take 64 MB and about 0.1 s, and so only a few run at once: hold nothing that others wait for. */
 bool password_hash(const char *password, struct password_hash *hash);
-/* As slow to fail with NULL for `hash`, or with a generated password's, so that time tells of no account. */
+/* As slow to fail with NULL for `hash`, or with a generated password's, so that the time does not reveal
+ * whether an account exists. */
 bool password_matches(const char *hash, const char *password);

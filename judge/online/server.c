@@ -40,7 +40,8 @@ static bool add_first_admin(struct server *server, struct error *error)
     return db_check(db, error);
 }
 
-/* Whoever had this work folder before is dead, so its jobs need not wait for their leases to run out. */
+/* The last server that used this work folder has ended, so its jobs need not wait for their leases to run
+ * out. */
 static void recover_jobs(struct server *server)
 {
     AUTO_DB struct db *db = db_acquire(server->home.database);
@@ -97,7 +98,7 @@ bool server_start(struct server *server, struct error *error)
 
 void server_tick(struct server *server)
 {
-    clients_sweep(&server->http.clients);
+    clients_close_expired(&server->http.clients);
     expire_jobs(server);
     if (server->swept && seconds_now() - server->swept < SWEEP_SECONDS)
         return;

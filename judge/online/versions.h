@@ -1,4 +1,4 @@
-/* Between a problem as a folder and a version of it in the store. */
+/* Converts between a problem's folder and a version in the store. */
 #pragma once
 
 #include "judge/online/home.h"
@@ -22,7 +22,7 @@ bool version_open(const struct blobs *blobs, const cJSON *version, struct open_v
                   struct error *error);
 void version_close(struct open_version *open);
 
-/* Stores a problem of the server's own folder, less its solutions. Returns its list of files. */
+/* Stores a problem of the server's own folder, without its solutions. Returns its list of files. */
 cJSON *version_store_shipped(const struct blobs *blobs, const char *folder, struct hash *tree,
                              struct error *error);
 

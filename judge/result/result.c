@@ -94,11 +94,12 @@ static void name_hidden_signal(struct result *result, const struct box_report *r
 static void name_exception(struct result *result, const struct box_report *report)
 {
     static const char *const advice[][2] = {
-        {"ModuleNotFoundError:", "Hand that module in too, or do without it: nothing can be installed."},
-        {"FileNotFoundError:", "Hand that file in too, and name it by its path from the project's folder."},
+        {"ModuleNotFoundError:",
+         "Submit that module too, or do not use it: the judge cannot install packages."},
+        {"FileNotFoundError:", "Submit that file too, and open it by its path from the project's folder."},
         {"EOFError: EOF when reading a line",
-         "Nobody types to the program: take settings from its arguments."},
-        {"", "Mend it, or catch it."},
+         "The program gets no keyboard input: read settings from its arguments."},
+        {"", "Fix its cause, or catch it."},
     };
     const char *text = strbuf_text(&result->error_output), *end = text + result->error_output.length;
     if (report->verdict != BOX_RTE || report->limit != BOX_LIMIT_NONE || report->exit_code != 1 ||

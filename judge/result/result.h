@@ -73,7 +73,7 @@ void result_set_errno(struct result *result, const char *format, ...) PRINTF_LIK
 bool result_take_report(struct result *result, const struct box_report *report);
 /* Puts the end of standard error in the details, for a verdict that the report did not give. */
 void result_add_error_tail(struct result *result);
-/* Only the tier and backend, if a box stood. */
+/* Takes only the tier and the backend, if a box was started. */
 void result_take_tier(struct result *result, const struct box_report *report);
 
 /* Finished games, as they come. Zeroed when empty. */
@@ -93,7 +93,7 @@ cJSON *result_findings(struct result *result);
 
 /*
  * Sets the marks from the verdict and the metrics, and for AC the message. It needs nothing else, so it also
- * regrades a result that was read back. A formula that gives no number makes it JE; a later call with a sound
+ * regrades a result that was read back. A formula that gives no number makes it JE; a later call with a valid
  * rubric makes that AC again.
  */
 void result_apply_rubric(struct result *result, const struct rubric *rubric);
@@ -111,7 +111,7 @@ struct result result_for_student(const struct result *result);
 
 /* What `grade --json` prints. NULL if memory ran out. */
 cJSON *result_to_json(const struct result *result);
-/* Into an empty result. Keys that it does not know are passed over. Call result_free either way. */
+/* Into an empty result. Unknown keys are ignored. Call result_free either way. */
 bool result_from_json(const cJSON *json, struct result *result, struct error *error);
 
 /* What `grade` prints, cleaned for a terminal. */

@@ -74,8 +74,8 @@ def test_a_crash_behind_a_script_still_names_its_signal(course):
 def test_python_errors_are_shown(course):
     result = course.grade({"main.py": "1 / 0"}, "RTE")
     assert "ZeroDivisionError: division by zero" in result["message"] and "line 1" in result["details"]
-    assert "'absent'). Hand that module in" in course.grade({"main.py": "import absent"}, "RTE")["message"]
-    assert "Nobody types" in course.grade({"main.py": "input()"}, "RTE")["message"]
+    assert "'absent'). Submit that module" in course.grade({"main.py": "import absent"}, "RTE")["message"]
+    assert "no keyboard input" in course.grade({"main.py": "input()"}, "RTE")["message"]
     result = course.grade({"main.py": "import board", "board.py": "print 'old'"}, "CE")
     assert "SyntaxError" in result["message"] and "board.py" in result["details"]
 

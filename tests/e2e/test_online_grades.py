@@ -3,7 +3,7 @@ import json
 
 import pytest
 import test_online_course
-from server import BOT, problem_files
+from server import BOT, Server, problem_files
 from test_online_course import CRASH, FUTURE, PAST
 
 admin, course = test_online_course.admin, test_online_course.course
@@ -130,3 +130,22 @@ def test_a_roster_does_not_merge_people(course, rows, says):
 def test_a_roster_with_a_row_twice_is_taken(course):
     made = course.teacher.call("POST", course.path + "/roster", "login,name\nb5,王\nb5,王\n")
     assert made["added"] == 1
+
+
+def test_a_regrade_applies_a_changed_speed_limit(tmp_path):
+    def files(limit):
+        rubric = {"format": 1, "criteria": [{"name": "Playing", "points": 80, "max": 100}],
+                  "penalties": [{"name": "Slow", "when": "moves_per_second < speed_limit", "percent": 50}]}
+        return {**problem_files(limits={"moves_per_second": limit}), "rubric.json": json.dumps(rubric)}
+
+    problem = "/courses/default/problems/quick"
+    with Server(tmp_path, problems={"quick": files(1)}) as server:
+        student, admin = server.add_user("s001"), server.add_user("root", "--admin")
+        done = student.judged(problem)
+        admin.call("POST", f"{problem}/versions", {"files": admin.upload(files(100_000_000))})
+        assert done["grade"] == 80 and admin.checked(problem)["live"]
+        regrade = admin.call("POST", f"{problem}/rejudges", {"kind": "regrade"})
+        admin.await_state(f"/rejudges/{regrade['id']}", "ready")
+        admin.call("POST", f"/rejudges/{regrade['id']}/apply")
+        result = student.get(f"/submissions/{done['id']}")["result"]
+        assert (result["grade"], result["metrics"]["speed_limit"]) == (40, 100_000_000)

@@ -15,7 +15,7 @@
     }
 
 /*
- * Call it before anything reads the command line. It takes the option's value out of sight of `ps`, and
+ * Call it before anything reads the command line. It hides the option's value from `ps`, and
  * refuses a URL in any other place, where a message or a file's name would repeat it.
  */
 bool database_option_hide(int argc, char **argv, struct error *error);

@@ -5,7 +5,7 @@
 #include "judge/online/worker/job.h"
 #include "judge/online/worker/worker.h"
 
-/* A worker's own way into this program; the front one does not offer it. */
+/* Workers start their jobs with this command. Users cannot call it. */
 static int command_job(int argc, char **argv)
 {
     struct error error;

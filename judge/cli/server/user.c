@@ -27,19 +27,19 @@ struct request {
     struct error error;
 };
 
-static void tell(struct request *request, const char *key, const char *value)
+static void print_field(struct request *request, const char *key, const char *value)
 {
     json_add_text(request->answer, key, value);
     strbuf_printf(&request->text, "%-10s%s\n", key, value);
 }
 
-static bool tell_token(struct request *request)
+static bool print_token(struct request *request)
 {
     struct secret token;
     if (!token_add(request->db, request->event.user, TOKEN_BEARER, BY_HAND, &token))
-        return error_set(&request->error, "%s has %d tokens; a password reset ends them all", request->name,
-                         TOKEN_LIMIT);
-    tell(request, "token", token.text);
+        return error_set(&request->error, "%s has %d tokens; a password reset revokes them all",
+                         request->name, TOKEN_LIMIT);
+    print_field(request, "token", token.text);
     return true;
 }
 
@@ -66,14 +66,14 @@ static bool add(struct request *request)
     member_set(request->db, request->event.course, request->event.user, own);
     event_add(request->db, &request->event, "user.add", "as %s, " BY_HAND,
               request->admin ? "admin" : request->role);
-    tell(request, "password", password.text);
-    return tell_token(request);
+    print_field(request, "password", password.text);
+    return print_token(request);
 }
 
 static bool find(struct request *request)
 {
     return (request->event.user = user_find(request->db, request->name)) ||
-           error_set(&request->error, "there is no user %s; \"user list\" shows who there is", request->name);
+           error_set(&request->error, "there is no user %s; \"user list\" lists the users", request->name);
 }
 
 static bool reset(struct request *request)
@@ -83,7 +83,7 @@ static bool reset(struct request *request)
         return false;
     user_reset_password(request->db, request->event.user, &password);
     event_add(request->db, &request->event, "password.reset", BY_HAND);
-    tell(request, "password", password.text);
+    print_field(request, "password", password.text);
     return true;
 }
 
@@ -92,7 +92,7 @@ static bool give_token(struct request *request)
     if (!find(request))
         return false;
     event_add(request->db, &request->event, "token.add", BY_HAND);
-    return tell_token(request);
+    return print_token(request);
 }
 
 static bool set_disabled(struct request *request, bool disabled)
@@ -101,7 +101,7 @@ static bool set_disabled(struct request *request, bool disabled)
         return false;
     user_change(request->db, request->event.user, &(struct user_change){.admin = -1, .disabled = disabled});
     event_add(request->db, &request->event, "user.change", "%s " BY_HAND, disabled ? "disabled" : "enabled");
-    tell(request, "state", disabled ? "disabled" : "enabled");
+    print_field(request, "state", disabled ? "disabled" : "enabled");
     return true;
 }
 
@@ -136,10 +136,10 @@ static bool add_worker(struct request *request)
     struct secret token;
     if (!worker_token_add(request->db, request->name, &token))
         return error_set(&request->error,
-                         "there is a worker's token %s already; \"user remove-worker\" ends it",
+                         "there is a worker's token %s already; \"user remove-worker\" revokes it",
                          request->name);
     event_add(request->db, &request->event, "worker.add", "%s, " BY_HAND, request->name);
-    tell(request, "token", token.text);
+    print_field(request, "token", token.text);
     return true;
 }
 
@@ -147,10 +147,10 @@ static bool remove_worker(struct request *request)
 {
     if (!worker_token_remove(request->db, request->name))
         return error_set(&request->error,
-                         "there is no worker's token %s; \"user list-workers\" shows those there are",
+                         "there is no worker's token %s; \"user list-workers\" lists the tokens",
                          request->name);
     event_add(request->db, &request->event, "worker.remove", "%s, " BY_HAND, request->name);
-    tell(request, "state", "removed");
+    print_field(request, "state", "removed");
     return true;
 }
 
@@ -169,13 +169,13 @@ static const struct action {
     bool (*run)(struct request *request);
 } actions[] = {
     {"add", "make an account in a course, and print its password and a token", add},
-    {"reset", "print a new password, and end the account's sessions and tokens", reset},
+    {"reset", "print a new password, and revoke the account's sessions and tokens", reset},
     {"token", "print a new token, for scripts", give_token},
     {"disable", "keep someone from logging in; their work is kept", disable},
     {"enable", "let them in again", enable},
     {"list", "list the accounts", list},
     {"add-worker", "print a token for workers on other machines, which can only run jobs", add_worker},
-    {"remove-worker", "end such a token; its workers stop", remove_worker},
+    {"remove-worker", "revoke a worker's token; its workers stop", remove_worker},
     {"list-workers", "list those tokens", list_workers},
 };
 
@@ -199,7 +199,7 @@ static int carry_out(const struct action *action, struct request *request)
         return print_error(&request->error);
     AUTO_DB struct db *db = request->db = db_acquire(home.database);
     if (request->name)
-        tell(request, "name", request->name);
+        print_field(request, "name", request->name);
     db_begin(db);
     const bool done = action->run(request) && db_commit(db);
     if (!db_check(db, &request->error) || !done)
@@ -265,7 +265,7 @@ static void print_overview(FILE *stream)
     for (size_t i = 0; i < COUNT_OF(actions); i++)
         fprintf(stream, "  %-15s%s\n", actions[i].name, actions[i].summary);
     fputs("\nExample:\n  tilejudge user add s001\n  tilejudge user reset admin\n\n"
-          "\"tilejudge user COMMAND --help\" tells more.\n",
+          "\"tilejudge user COMMAND --help\" shows a command's options.\n",
           stream);
 }
 

@@ -1,4 +1,4 @@
-/* The routes, their handlers, and the little that handlers share. */
+/* The routes, their handlers, and the helpers that they share. */
 #pragma once
 
 #include "judge/online/http/route.h"
@@ -53,7 +53,7 @@ api_handler get_tournaments, get_tournament, post_tournament, post_tournament_pu
 /* jobs.c */
 api_handler post_claim, post_renew, get_job_file, post_job_file, post_finish, post_fail, post_release;
 
-/* ---- Shared. Those that can fail have then refused the request. ---- */
+/* ---- Shared. If one fails, it has already refused the request. ---- */
 
 /* Writes to the audit log. A NULL detail is the request's body. */
 void api_record(struct request *request, const char *action, const char *detail);
@@ -66,17 +66,17 @@ cJSON *api_describe_problem(struct request *request);
 int64_t api_live_version(struct request *request);
 
 /* The body's "files". Read them, store their list, and then in the transaction keep them. */
-struct handed_in {
+struct uploaded_files {
     cJSON *files;
     int64_t owner; /* whose uploads they are; 0 for the server's own files */
     int64_t size;
     struct hash tree;
 };
 
-bool api_read_files(struct request *request, struct handed_in *handed);
-bool api_store_files(struct request *request, struct handed_in *handed);
-bool api_keep_files(struct request *request, const struct handed_in *handed);
-void handed_in_free(struct handed_in *handed);
+bool api_read_files(struct request *request, struct uploaded_files *uploaded);
+bool api_store_files(struct request *request, struct uploaded_files *uploaded);
+bool api_keep_files(struct request *request, const struct uploaded_files *uploaded);
+void uploaded_files_free(struct uploaded_files *uploaded);
 
 /* NULL gives an empty list. */
 cJSON *api_load_tree(struct request *request, const char *tree);

@@ -43,7 +43,8 @@ static bool apply_settings(struct request *request)
         return false;
     if (!in_order(settings.opens, settings.due) || !in_order(settings.due, settings.closes) ||
         !in_order(settings.opens, settings.closes))
-        return refuse_input(request, "A problem must open, fall due and close in that order.");
+        return refuse_input(request,
+                            "The opening time, the due time and the closing time must be in that order.");
     const bool recount = last != settings.count_last;
     settings.count_last = last;
     problems_set_settings(request->db, request->problem, &settings);
@@ -68,7 +69,7 @@ bool patch_problem(struct request *request)
 
 static bool list_shipped(struct request *request, struct string_list *names)
 {
-    return problem_list(request->server->shelf, names, &request->error) || refuse_trouble(request);
+    return problem_list(request->server->shelf, names, &request->error) || refuse_server_error(request);
 }
 
 bool get_shipped(struct request *request)
@@ -86,7 +87,7 @@ bool get_shipped(struct request *request)
 }
 
 /* Stores the version's files: the caller's uploads, or one of the server's own problems. */
-static bool read_source(struct request *request, struct handed_in *source)
+static bool read_source(struct request *request, struct uploaded_files *source)
 {
     const char *shipped = NULL;
     if (!request_line(request, "shipped", NAME_LIMIT, &shipped))
@@ -105,10 +106,10 @@ static bool read_source(struct request *request, struct handed_in *source)
     source->files =
         version_store_shipped(&request->server->home.blobs, path_join(request->server->shelf, shipped).text,
                               &source->tree, &request->error);
-    return source->files || refuse_trouble(request);
+    return source->files || refuse_server_error(request);
 }
 
-static bool add_version(struct request *request, const struct handed_in *source, const char *base)
+static bool add_version(struct request *request, const struct uploaded_files *source, const char *base)
 {
     const int64_t version = version_add(request->db, &(struct new_version){.problem = request->problem,
                                                                            .author = request->caller.id,
@@ -124,7 +125,7 @@ static bool add_version(struct request *request, const struct handed_in *source,
 bool post_problem(struct request *request)
 {
     const char *name;
-    AUTO(handed_in_free) struct handed_in source = {0};
+    AUTO(uploaded_files_free) struct uploaded_files source = {0};
     if (!request_keys(request, 1, KEYS("name", "files", "shipped", SETTINGS)) ||
         !request_line(request, "name", NAME_LIMIT, &name) || !name_check(name, &request->error) ||
         !read_source(request, &source))
@@ -136,7 +137,7 @@ bool post_problem(struct request *request)
     cJSON_DeleteItemFromObjectCaseSensitive(request->json, "files");
     api_record(request, "problem.add", NULL);
     return apply_settings(request) && add_version(request, &source, NULL) &&
-           reply_made(request, api_describe_problem(request));
+           reply_created(request, api_describe_problem(request));
 }
 
 bool get_versions(struct request *request)
@@ -147,7 +148,7 @@ bool get_versions(struct request *request)
 bool post_version(struct request *request)
 {
     bool patch = false;
-    AUTO(handed_in_free) struct handed_in source = {0};
+    AUTO(uploaded_files_free) struct uploaded_files source = {0};
     if (!request_keys(request, 0, KEYS("files", "shipped", "patch")) ||
         !json_get_bool(request->json, "patch", &patch, &request->error) || !read_source(request, &source))
         return false;
@@ -160,5 +161,5 @@ bool post_version(struct request *request)
     if ((patch && !base) || !add_version(request, &source, row_text(base, "tree")))
         return false;
     AUTO_JSON cJSON *versions = versions_list(request->db, request->problem);
-    return reply_made(request, cJSON_DetachItemFromArray(versions, 0));
+    return reply_created(request, cJSON_DetachItemFromArray(versions, 0));
 }

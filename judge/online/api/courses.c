@@ -34,7 +34,7 @@ bool post_course(struct request *request)
     if (!(request->course = course_add(request->db, name, title, term)))
         return refuse(request, REFUSAL_CONFLICT, "There is a course %s already.", name);
     api_record(request, "course.add", title);
-    return reply_made(request, describe_course(request));
+    return reply_created(request, describe_course(request));
 }
 
 bool patch_course(struct request *request)

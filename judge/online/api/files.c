@@ -9,17 +9,17 @@ bool post_file(struct request *request)
     struct blob_draft *draft = &request->draft;
     if (!request_leave_store(request))
         return false;
-    if (!blob_draft_seal(blobs, draft, &request->error))
-        return refuse_trouble(request);
+    if (!blob_draft_finish(blobs, draft, &request->error))
+        return refuse_server_error(request);
     request_rejoin_store(request);
     db_begin_concurrent(request->db);
     upload_add(request->db, request->caller.id, draft->hash.text, draft->size);
     if (db_state(request->db) != DB_SOUND || !blob_draft_store(blobs, draft, &request->error))
-        return refuse_trouble(request);
+        return refuse_server_error(request);
     cJSON *json = cJSON_CreateObject();
     json_add_text(json, "hash", draft->hash.text);
     cJSON_AddNumberToObject(json, "size", (double)draft->size);
-    return reply_made(request, json);
+    return reply_created(request, json);
 }
 
 /* -1 unless the caller has uploaded it, and it is still there. */
@@ -59,7 +59,7 @@ bool post_missing(struct request *request)
     return reply_list(request, "missing", TAKE(missing));
 }
 
-static bool add_file(struct request *request, const cJSON *given, struct handed_in *handed)
+static bool add_file(struct request *request, const cJSON *given, struct uploaded_files *uploaded)
 {
     const char *path = "", *hash = "";
     bool executable = false;
@@ -72,37 +72,38 @@ static bool add_file(struct request *request, const cJSON *given, struct handed_
     const int64_t size = size_of_own(request, hash);
     if (size < 0)
         return refuse_input(request, "You have uploaded no file with the hash given for \"%.200s\".", path);
-    tree_add(handed->files, path, hash, size, executable);
-    handed->size += size;
+    tree_add(uploaded->files, path, hash, size, executable);
+    uploaded->size += size;
     return true;
 }
 
-bool api_read_files(struct request *request, struct handed_in *handed)
+bool api_read_files(struct request *request, struct uploaded_files *uploaded)
 {
     const cJSON *list = get_list(request, "files");
-    handed->files = cJSON_CreateArray();
-    handed->owner = request->caller.id;
+    uploaded->files = cJSON_CreateArray();
+    uploaded->owner = request->caller.id;
     FOREACH_ROW (given, list)
-        if (!add_file(request, given, handed))
+        if (!add_file(request, given, uploaded))
             return false;
-    return list && tree_check(handed->files, &request->error);
+    return list && tree_check(uploaded->files, &request->error);
 }
 
-bool api_store_files(struct request *request, struct handed_in *handed)
+bool api_store_files(struct request *request, struct uploaded_files *uploaded)
 {
     const struct blobs *blobs = &request->server->home.blobs;
     if (!blobs_have_room(blobs, 0))
         return refuse_disk_full(request);
-    return tree_store(blobs, handed->files, &handed->tree, &request->error) || refuse_trouble(request);
+    return tree_store(blobs, uploaded->files, &uploaded->tree, &request->error) ||
+           refuse_server_error(request);
 }
 
-bool api_keep_files(struct request *request, const struct handed_in *handed)
+bool api_keep_files(struct request *request, const struct uploaded_files *uploaded)
 {
-    return files_keep(request->db, handed->owner, handed->tree.text, handed->files) ||
+    return files_keep(request->db, uploaded->owner, uploaded->tree.text, uploaded->files) ||
            refuse_input(request, "One of the files was uploaded too long ago. Send it again.");
 }
 
-void handed_in_free(struct handed_in *handed)
+void uploaded_files_free(struct uploaded_files *uploaded)
 {
-    json_cleanup(&handed->files);
+    json_cleanup(&uploaded->files);
 }

@@ -31,7 +31,7 @@ static bool set_extension(struct request *request, int64_t due, const char *reas
         api_record(request, "extension.remove", "");
     const double before = grade_get(db, request->problem, request->user);
     if (!regrade_lateness(&request->server->home, db, request->problem, request->user, &request->error))
-        return refuse_trouble(request);
+        return refuse_server_error(request);
     const double after = grade_get(db, request->problem, request->user);
     event_add_if_grade_changed(db, &event, "grade.deadline", before, after);
     return reply_done(request);
@@ -83,7 +83,7 @@ bool get_gradebook(struct request *request)
                                               request->role < ROLE_ASSISTANT ? request->caller.id : 0));
 }
 
-/* The grade so far may be the zero of an earlier try, which must not stand for the judge's own failure. */
+/* The grade so far may be the zero of an earlier try, and must not be exported after a judge error. */
 static bool is_owed(const cJSON *cell)
 {
     return row_flag(cell, "pending") && !row_flag(cell, "by_hand");

@@ -76,10 +76,10 @@ bool post_job_file(struct request *request)
     const struct blobs *blobs = &request->server->home.blobs;
     if (!request_leave_store(request))
         return false;
-    return blob_draft_seal(blobs, &request->draft, &request->error) &&
+    return blob_draft_finish(blobs, &request->draft, &request->error) &&
                    blob_draft_store(blobs, &request->draft, &request->error)
                ? reply_done(request)
-               : refuse_trouble(request);
+               : refuse_server_error(request);
 }
 
 static bool check_result(const cJSON *json, struct error *error)
@@ -121,7 +121,7 @@ static bool check_version(const cJSON *outcome, struct error *error)
              json_get_string(description, "title", &text, error) && kind_from_json(description, error)));
 }
 
-/* A worker is believed about grades, but what it sends must be fit to store and to show. */
+/* A worker is trusted about grades, but what it sends must be valid to store and to show. */
 static bool check_outcome(enum job_kind kind, const cJSON *outcome, struct error *error)
 {
     switch (kind) {

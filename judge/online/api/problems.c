@@ -69,16 +69,16 @@ static bool reply_starter(struct request *request, const cJSON *version)
 {
     AUTO(version_close) struct open_version open = {0};
     if (!version_open(&request->server->home.blobs, version, &open, &request->error))
-        return refuse_trouble(request);
+        return refuse_server_error(request);
     AUTO_STRING_LIST struct string_list languages = {0};
     starter_languages(open.problem, &languages);
     const char *language = request_query(request, "language") ?: *string_list_items(&languages) ?: "";
     AUTO_BUNDLE struct bundle bundle = {0};
     /* For a language that it has, the fault is the server's, and the error may name the server's paths. */
     if (!starter_make(open.problem, language, &bundle, &request->error))
-        return string_list_has(&languages, language) && refuse_trouble(request);
+        return string_list_has(&languages, language) && refuse_server_error(request);
     if (!bundle_zip(&bundle, open.problem->name, &request->reply.body, &request->error))
-        return refuse_trouble(request);
+        return refuse_server_error(request);
     char name[NAME_LIMIT + 32];
     snprintf(name, sizeof name, "%s-%s.zip", open.problem->name, language);
     reply_name_file(request, name);

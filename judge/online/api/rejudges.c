@@ -37,7 +37,7 @@ bool post_rejudge(struct request *request)
               row_text(request->json, "kind"), request->id, wanted.version);
     if (regrade && !regrade_run(&request->server->home, request->db, request->id, wanted.version, submissions,
                                 &request->error))
-        return refuse_trouble(request);
+        return refuse_server_error(request);
     request->reply.status = 201;
     return db_commit(request->db) && get_rejudge(request);
 }
@@ -47,10 +47,11 @@ bool post_rejudge_apply(struct request *request)
     const struct event event = request_event(request);
     const int64_t skipped = rejudge_count_stale(request->db, request->id);
     if (!rejudge_apply(request->db, request->id, &event))
-        return refuse(request, REFUSAL_CONFLICT, "It is still running, or has been applied or discarded.");
+        return refuse(request, REFUSAL_CONFLICT,
+                      "This rejudge is still running, or was already applied or discarded.");
     AUTO_JSON cJSON *extended = rejudge_extended(request->db, request->id);
     if (!regrade_applied(&request->server->home, request->db, extended, event, &request->error))
-        return refuse_trouble(request);
+        return refuse_server_error(request);
     if (!db_commit(request->db))
         return false;
     cJSON *view = rejudge_view(request->db, request->id);
@@ -62,7 +63,7 @@ bool post_rejudge_apply(struct request *request)
 bool delete_rejudge(struct request *request)
 {
     if (!rejudge_discard(request->db, request->id))
-        return refuse(request, REFUSAL_CONFLICT, "It has been applied or discarded.");
+        return refuse(request, REFUSAL_CONFLICT, "This rejudge was already applied or discarded.");
     const struct event event = request_event(request);
     event_add(request->db, &event, "rejudge.discard", "number %" PRId64, request->id);
     return reply_done(request);

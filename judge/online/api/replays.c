@@ -1,4 +1,4 @@
-/* Logs, made ready for the viewer: a submission's, a tournament's, or one that a user has dropped. */
+/* Logs for the viewer: a submission's, a tournament's, or one that a user has dropped. */
 #include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -22,7 +22,7 @@ enum {
     UNPACKED_LIMIT_MB = 256 /* of a dropped log */
 };
 
-/* Apart, so that dropped logs never hold up a replay. */
+/* Two limits, so that uploaded logs never delay a replay. */
 static struct gate replaying = GATE_INIT(2), validating = GATE_INIT(2);
 
 bool api_add_html(struct request *request, cJSON *json, const char *key, struct strbuf *html)
@@ -98,7 +98,7 @@ static bool reply_games(struct request *request, int fd, int64_t version)
     AUTO_JSON cJSON *problem = version_description(request->db, version);
     AUTO_FREE struct rules *rules = rules_from_json(json_get(problem, "rule_set"), &request->error);
     if (!rules)
-        return refuse_trouble(request);
+        return refuse_server_error(request);
     /* A referee drew the tiles itself, and saves a game that ended in a forfeit as far as it went. */
     const struct kind *kind = kind_find(row_text(problem, "kind"));
     const bool refereed = kind && kind->refereed;

@@ -1,5 +1,5 @@
 /*
- * Every route, and who may take it. assets/openapi.json describes them, and the tests hold each to the other.
+ * Every route, and who may call it. The tests check that assets/openapi.json describes the same ones.
  */
 #include "judge/online/api/api.h"
 

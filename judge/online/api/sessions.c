@@ -39,7 +39,7 @@ static void set_cookie(struct request *request, const char *token, int days)
              request->server->spec.behind_proxy ? "; Secure" : "");
 }
 
-/* Returns the user, in a new transaction; or 0, having refused with `wrong`. */
+/* Returns the user, in a new transaction. Otherwise it refuses with `wrong` and returns 0. */
 static int64_t check_password(struct request *request, const char *name, const char *password,
                               enum refusal wrong)
 {
@@ -64,7 +64,7 @@ static int64_t check_password(struct request *request, const char *name, const c
     request_rejoin_store(request);
     db_begin_concurrent(request->db);
     for (int i = 0; i < SOURCES; i++)
-        login_forgive(request->db, sources[i]);
+        login_uncount(request->db, sources[i]);
     AUTO_JSON cJSON *after = user_login(request->db, name);
     return cJSON_Compare(before, after, true) ? row_int(after, "id")
                                               : refuse(request, wrong, "The password has just been changed.");
@@ -185,7 +185,7 @@ bool post_token(struct request *request)
     AUTO_JSON cJSON *tokens = tokens_list(request->db, request->caller.id);
     cJSON *made = cJSON_DetachItemFromArray(tokens, 0);
     json_add_text(made, "token", token.text);
-    return reply_made(request, made);
+    return reply_created(request, made);
 }
 
 bool delete_token(struct request *request)

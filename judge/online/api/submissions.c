@@ -91,10 +91,10 @@ static bool check_allowed(struct request *request)
                       "You have used all your submissions to this problem: its quota is %.0f.",
                       row_number(problem, "quota"));
     if (row_number(problem, "used_today") >= row_number(problem, "daily_quota"))
-        return refuse(
-            request, REFUSAL_QUOTA,
-            "You have used this problem's quota of %.0f in 24 hours. Try again a day after the earliest.",
-            row_number(problem, "daily_quota"));
+        return refuse(request, REFUSAL_QUOTA,
+                      "You have used this problem's quota of %.0f in 24 hours. Try again 24 hours after the "
+                      "earliest of those submissions.",
+                      row_number(problem, "daily_quota"));
     return true;
 }
 
@@ -110,30 +110,30 @@ static void name_after(const cJSON *files, struct strbuf *name)
 
 bool post_submission(struct request *request)
 {
-    AUTO(handed_in_free) struct handed_in handed = {0};
+    AUTO(uploaded_files_free) struct uploaded_files uploaded = {0};
     AUTO_STRBUF struct strbuf usual_name = {0};
     struct new_submission submission = {
         .course = request->course, .problem = request->problem, .user = request->caller.id, .name = ""};
     if (!request_keys(request, 1, KEYS("files", "name", "key")) ||
         !request_line(request, "name", NAME_MAX, &submission.name) ||
-        !request_line(request, "key", LABEL_LIMIT, &submission.key) || !api_read_files(request, &handed) ||
-        !check_size(request, handed.size))
+        !request_line(request, "key", LABEL_LIMIT, &submission.key) || !api_read_files(request, &uploaded) ||
+        !check_size(request, uploaded.size))
         return false;
     request->reply.status = 201;
     /* Asked first without the lock, so that a refused submission stores nothing. */
     if ((request->id = submission_find_key(request->db, submission.problem, submission.user, submission.key)))
         return get_submission(request);
-    if (!check_allowed(request) || !api_store_files(request, &handed))
+    if (!check_allowed(request) || !api_store_files(request, &uploaded))
         return false;
-    name_after(handed.files, &usual_name);
+    name_after(uploaded.files, &usual_name);
     submission.name = *submission.name ? submission.name : strbuf_text(&usual_name);
-    submission.tree = handed.tree.text;
-    submission.size = handed.size;
+    submission.tree = uploaded.tree.text;
+    submission.size = uploaded.size;
     db_begin_concurrent(request->db);
     db_lock_user(request->db, submission.user);
     if (!(request->id =
               submission_find_key(request->db, submission.problem, submission.user, submission.key))) {
-        if (!check_allowed(request) || !api_keep_files(request, &handed))
+        if (!check_allowed(request) || !api_keep_files(request, &uploaded))
             return false;
         request->id = submission_add(request->db, &submission);
     }
@@ -152,7 +152,7 @@ bool get_submissions(struct request *request)
         suggest_error(&request->error, "verdict", filter.verdict, verdict_names);
         return false;
     }
-    /* A name that is nobody's matches nothing. */
+    /* An unknown name matches nothing. */
     filter.problem = problem ? problems_find(request->db, request->course, problem) ?: -1 : 0;
     filter.user = user ? user_find(request->db, user) ?: -1 : 0;
     if (!is_staff(request))
@@ -186,7 +186,7 @@ static bool add_result_html(struct request *request, cJSON *row)
     AUTO_RESULT struct result result = {0};
     if (!result_from_json(json_get(row, "result"), &result, &request->error) ||
         (row_flag(row, "current") && !read_outputs(request, &result)))
-        return refuse_trouble(request);
+        return refuse_server_error(request);
     struct strbuf html = {0};
     result_html(&html, &result, (struct result_html_options){0});
     return api_add_html(request, row, "result_html", &html);
@@ -238,7 +238,7 @@ bool get_gradescope(struct request *request)
         return refuse(request, REFUSAL_CONFLICT, "This submission has not been judged yet.");
     AUTO_RESULT struct result result = {0};
     if (!result_from_json(json_get(submission, "result"), &result, &request->error))
-        return refuse_trouble(request);
+        return refuse_server_error(request);
     reply_name_file(request, "results.json");
     return reply_json(request, gradescope_results(&result));
 }

@@ -117,9 +117,9 @@ bool post_tournament_publish(struct request *request)
         return false;
     const struct event event = request_event(request);
     if (!tournament_publish(request->db, request->id, grades, &event))
-        return refuse(request, REFUSAL_CONFLICT, "This tournament has not been played to its end.");
+        return refuse(request, REFUSAL_CONFLICT, "This tournament has not finished.");
     AUTO_JSON cJSON *entrants = grades ? tournament_entrants(request->db, request->id) : NULL;
     if (!regrade_applied(&request->server->home, request->db, entrants, event, &request->error))
-        return refuse_trouble(request);
+        return refuse_server_error(request);
     return get_tournament(request);
 }

@@ -37,7 +37,7 @@ bool post_user(struct request *request)
     if (!(request->user = user_add(request->db, &account, &password)))
         return refuse(request, REFUSAL_CONFLICT, "There is a user %s already.", account.name);
     api_record(request, "user.add", account.admin ? "as an admin" : "");
-    return reply_made(request, api_password_json(account.name, &password));
+    return reply_created(request, api_password_json(account.name, &password));
 }
 
 bool patch_user(struct request *request)
@@ -59,7 +59,7 @@ bool patch_user(struct request *request)
 
 bool post_password_reset(struct request *request)
 {
-    if (!request->caller.admin && !member_answers_to(request->db, request->user, request->caller.id))
+    if (!request->caller.admin && !member_is_managed_by(request->db, request->user, request->caller.id))
         return refuse(
             request, REFUSAL_FORBIDDEN,
             "This person has been an instructor, or is or was in a course that you do not teach, so only an "

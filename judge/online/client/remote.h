@@ -7,9 +7,9 @@
 struct remote {
     const char *url;   /* of the server, such as "https://judge.example.edu" */
     const char *token; /* or NULL */
-    /* If set, told the bytes sent so far of a file. */
+    /* If set, it is called with the bytes of a file sent so far. */
     void (*progress)(void *context, uint64_t bytes);
-    /* If set, asked about once a second during a call, which true cuts short. */
+    /* If set, it is called about once a second during a request. True cancels the request. */
     bool (*give_up)(void *context);
     void *context;
     int patience; /* seconds of silence that end a call; 0 for two minutes */
@@ -33,7 +33,7 @@ typedef bool remote_writer(void *context, const void *bytes, size_t length);
 bool remote_get_file(struct remote *remote, const char *path, remote_writer *write, void *context,
                      struct error *error);
 
-/* Whether the last call failed in a way that waiting may mend, as while the server restarts. */
+/* Whether the last call failed in a way that may pass, as while the server restarts. */
 bool remote_may_recover(const struct remote *remote);
 
 /* False unless it is an http or https URL. `exposed` tells that it has no TLS and is not this machine. */

@@ -167,7 +167,7 @@ bool blob_draft_write(struct blob_draft *draft, const void *bytes, size_t length
     return file_write_all(draft->fd, bytes, length) || error_errno(error, "cannot write %s", draft->path);
 }
 
-bool blob_draft_seal(const struct blobs *blobs, struct blob_draft *draft, struct error *error)
+bool blob_draft_finish(const struct blobs *blobs, struct blob_draft *draft, struct error *error)
 {
     draft->hash = hasher_end(&draft->hasher);
     return (fchmod(draft->fd, STORED_MODE) == 0 &&
@@ -209,7 +209,7 @@ bool blobs_add_bytes(const struct blobs *blobs, const void *bytes, size_t length
         return folder_sync(folder_of(blobs, hash).text, error);
     AUTO(blob_draft_close) struct blob_draft draft = {0};
     return blob_draft_open(blobs, &draft, error) && blob_draft_write(&draft, bytes, length, error) &&
-           blob_draft_seal(blobs, &draft, error) && blob_draft_store(blobs, &draft, error);
+           blob_draft_finish(blobs, &draft, error) && blob_draft_store(blobs, &draft, error);
 }
 
 bool blobs_add_file(const struct blobs *blobs, const char *path, struct hash *hash, uint64_t *size,
@@ -230,7 +230,7 @@ bool blobs_add_file(const struct blobs *blobs, const char *path, struct hash *ha
         if (!(length < 0 ? error_errno(error, "cannot read %s", path)
                          : blob_draft_write(&draft, block, length, error)))
             return false;
-    if (!blob_draft_seal(blobs, &draft, error))
+    if (!blob_draft_finish(blobs, &draft, error))
         return false;
     *hash = draft.hash;
     *size = draft.size;

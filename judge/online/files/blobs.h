@@ -49,7 +49,7 @@ struct blob_draft {
 bool blob_draft_open(const struct blobs *blobs, struct blob_draft *draft, struct error *error);
 bool blob_draft_write(struct blob_draft *draft, const void *bytes, size_t length, struct error *error);
 /* The slow half of storing it: it sets the hash, and syncs content that is new. */
-bool blob_draft_seal(const struct blobs *blobs, struct blob_draft *draft, struct error *error);
+bool blob_draft_finish(const struct blobs *blobs, struct blob_draft *draft, struct error *error);
 bool blob_draft_store(const struct blobs *blobs, struct blob_draft *draft, struct error *error);
 void blob_draft_close(struct blob_draft *draft);
 

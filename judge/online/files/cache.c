@@ -4,13 +4,14 @@
 #include <sys/stat.h>
 
 #include "judge/support/scratch.h"
+#include "validator/support/vec.h"
 
 enum {
     BLOCK_BYTES = 4096, /* that a file takes beside its content */
     RESERVE_BYTES = 256 << 20,
 };
 
-struct kept {
+struct cached_file {
     struct hash hash;
     struct timespec used;
     uint64_t size;
@@ -18,32 +19,33 @@ struct kept {
 
 static int compare_use(const void *a, const void *b)
 {
-    const struct timespec left = ((const struct kept *)a)->used, right = ((const struct kept *)b)->used;
+    const struct timespec left = ((const struct cached_file *)a)->used,
+                          right = ((const struct cached_file *)b)->used;
     return left.tv_sec != right.tv_sec ? (left.tv_sec > right.tv_sec) - (left.tv_sec < right.tv_sec)
                                        : (int)(left.tv_nsec - right.tv_nsec);
 }
 
-struct stock {
+struct listing {
     const struct blobs *blobs;
-    struct strbuf *list; /* of struct kept */
+    VEC(struct cached_file) files;
     uint64_t size;
 };
 
 static bool count_file(void *context, const char *hash, struct error *error)
 {
     (void)error;
-    struct stock *stock = context;
+    struct listing *listing = context;
     struct stat status;
-    if (stat(blobs_path(stock->blobs, hash).text, &status) == 0) {
-        struct kept kept = {.used = status.st_mtim, .size = status.st_size + BLOCK_BYTES};
-        memcpy(kept.hash.text, hash, HASH_LENGTH);
-        strbuf_add(stock->list, &kept, sizeof kept);
-        stock->size += kept.size;
+    if (stat(blobs_path(listing->blobs, hash).text, &status) == 0) {
+        struct cached_file file = {.used = status.st_mtim, .size = status.st_size + BLOCK_BYTES};
+        memcpy(file.hash.text, hash, HASH_LENGTH);
+        vec_push(&listing->files, file);
+        listing->size += file.size;
     }
     return true;
 }
 
-/* It looks again, as a job may have taken the file up since it was listed. */
+/* It checks again, since a job may have started to use the file after it was listed. */
 static bool is_needed(const struct cache *cache, const char *path)
 {
     struct stat status;
@@ -58,16 +60,14 @@ static bool is_needed(const struct cache *cache, const char *path)
 /* To a tenth below the limit, so that the files are not listed again for every job. */
 static void trim(struct cache *cache)
 {
-    AUTO_STRBUF struct strbuf list = {0};
     cache->size = 0;
-    struct stock stock = {&cache->blobs, &list, 0};
+    struct listing listing = {.blobs = &cache->blobs};
     struct error ignored; /* what was listed is still worth trimming */
-    blobs_each(&cache->blobs, count_file, &stock, &ignored);
-    uint64_t size = stock.size;
-    struct kept *files = (struct kept *)list.data;
-    const size_t count = list.length / sizeof *files;
-    if (count)
-        qsort(files, count, sizeof *files, compare_use);
+    blobs_each(&cache->blobs, count_file, &listing, &ignored);
+    vec_sort(&listing.files, compare_use);
+    uint64_t size = listing.size;
+    AUTO_FREE struct cached_file *files = listing.files.item;
+    const size_t count = listing.files.count;
     for (size_t i = 0; i < count && (size > cache->limit / 10 * 9 || !blobs_have_room(&cache->blobs, 0));
          i++) {
         const struct path path = blobs_path(&cache->blobs, files[i].hash.text);
@@ -109,16 +109,16 @@ void cache_count(struct cache *cache, uint64_t bytes)
     cache->size += bytes + BLOCK_BYTES;
 }
 
-void cache_use(struct cache *cache)
+void cache_hold(struct cache *cache)
 {
     pthread_mutex_lock(&cache->mutex);
-    /* A second early, as files are stamped by a coarser clock. */
+    /* A second early, since file times come from a coarser clock. */
     if (cache->user_count < CACHE_USER_LIMIT)
         cache->users[cache->user_count++] = (struct cache_user){pthread_self(), time(NULL) - 1};
     pthread_mutex_unlock(&cache->mutex);
 }
 
-void cache_rest(struct cache *cache)
+void cache_release(struct cache *cache)
 {
     pthread_mutex_lock(&cache->mutex);
     for (size_t i = 0; i < cache->user_count; i++)

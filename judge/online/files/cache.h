@@ -35,9 +35,9 @@ struct cache {
 bool cache_open(struct cache *cache, const char *folder, struct error *error);
 void cache_close(struct cache *cache);
 
-/* Tells it of a file that has been stored in `blobs`. */
+/* Counts a file that has been stored in `blobs`. */
 void cache_count(struct cache *cache, uint64_t bytes);
-/* Until this thread's cache_rest, whatever is stored or touched stays, even past the limit. */
-void cache_use(struct cache *cache);
+/* Until this thread's cache_release, whatever is stored or touched stays, even past the limit. */
+void cache_hold(struct cache *cache);
 /* Also makes room, if the cache is past its limit or its disk is down to the reserve. */
-void cache_rest(struct cache *cache);
+void cache_release(struct cache *cache);

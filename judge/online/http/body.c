@@ -50,11 +50,11 @@ static bool check_storage(struct request *request, uint64_t on_the_way)
     const uint64_t most = request->server->spec.storage_bytes;
     return request->caller.admin || used + request->length <= most ||
            refuse(request, REFUSAL_QUOTA,
-                  "Your uploads take %s, and this one would pass the limit of %s for one user.",
+                  "Your uploads take %s, and this one would exceed the limit of %s for one user.",
                   format_size((double)used).text, format_size((double)most).text);
 }
 
-bool body_admit(struct request *request, struct client *client)
+bool body_check_headers(struct request *request, struct client *client)
 {
     const struct blobs *blobs = &request->server->home.blobs;
     if (request_header(request, MHD_HTTP_HEADER_TRANSFER_ENCODING))
@@ -80,13 +80,14 @@ bool body_admit(struct request *request, struct client *client)
     const uint64_t allowed = request->caller.worker ? blobs->reserve / 2 : 0;
     if (!blobs_have_room(blobs, (int64_t)(request->length + others.all_bytes) - (int64_t)allowed))
         return refuse_disk_full(request);
-    return blob_draft_open(blobs, &request->draft, &request->error) || refuse_trouble(request);
+    return blob_draft_open(blobs, &request->draft, &request->error) || refuse_server_error(request);
 }
 
 bool body_add(struct request *request, const char *bytes, size_t length)
 {
     if (is_streamed(request))
-        return blob_draft_write(&request->draft, bytes, length, &request->error) || refuse_trouble(request);
+        return blob_draft_write(&request->draft, bytes, length, &request->error) ||
+               refuse_server_error(request);
     strbuf_add(&request->body, bytes, length);
     return !request->body.failed || refuse(request, REFUSAL_INTERNAL, "out of memory");
 }

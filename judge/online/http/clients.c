@@ -23,7 +23,7 @@ struct client *client_add(struct clients *clients, int fd)
         return NULL;
     client->all = clients;
     client->fd = fd;
-    client_expect(client, 0);
+    client_set_deadline(client, 0);
     pthread_mutex_lock(&clients->mutex);
     client->before = &clients->first;
     if ((client->next = clients->first))
@@ -46,7 +46,7 @@ void client_remove(struct client *client)
     free(client);
 }
 
-void client_expect(struct client *client, uint64_t bytes)
+void client_set_deadline(struct client *client, uint64_t bytes)
 {
     if (client)
         client->deadline = seconds_now() + client->all->patience + (double)bytes / CLIENT_LEAST_RATE;
@@ -61,7 +61,7 @@ void client_received(struct client *client, uint64_t bytes)
     client->left = client->left > bytes ? client->left - bytes : 0;
 }
 
-void client_excuse(struct client *client)
+void client_clear_deadline(struct client *client)
 {
     if (client)
         client->deadline = INFINITY;
@@ -86,7 +86,7 @@ struct in_flight client_set_sender(struct client *client, int64_t user, uint64_t
 }
 
 /* libmicrohttpd closes a socket only after client_remove, so each descriptor here is still that client's. */
-void clients_sweep(struct clients *clients)
+void clients_close_expired(struct clients *clients)
 {
     const double now = seconds_now();
     pthread_mutex_lock(&clients->mutex);

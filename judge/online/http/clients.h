@@ -1,6 +1,7 @@
 /*
  * The open connections. A time-out on silence does not stop a client that sends a byte now and then, so each
- * also has a deadline: its patience for a request's headers, and then whatever it earns by moving bytes.
+ * also has a deadline. It gets `patience` to send a request's headers, and then more time for each byte that
+ * it transfers.
  */
 #pragma once
 
@@ -26,22 +27,23 @@ struct clients {
 struct client *client_add(struct clients *clients, int fd);
 void client_remove(struct client *client);
 
-/* From now it has its patience, and time for this many bytes. */
-void client_expect(struct client *client, uint64_t bytes);
-/* Bytes have come, and earn time, up to its patience. */
+/* Sets its deadline to the patience from now, plus the time for this many bytes. */
+void client_set_deadline(struct client *client, uint64_t bytes);
+/* Extends its deadline for the bytes received, to at most the patience from now. */
 void client_received(struct client *client, uint64_t bytes);
-/* The wait is now the server's. */
-void client_excuse(struct client *client);
+/* Removes its deadline while the server works on the request. */
+void client_clear_deadline(struct client *client);
 
 struct in_flight {
     int own_count; /* bodies of this user */
     uint64_t own_bytes, all_bytes;
 };
 
-/* Notes that this user is sending a large body, or with 0 that nobody is. Gives what others are, not this. */
+/* Notes that this user is sending a large body, or with 0 that nobody is. Returns what the user's other
+ * connections are sending. */
 struct in_flight client_set_sender(struct client *client, int64_t user, uint64_t bytes);
 
 /* Cuts off those past their deadlines. */
-void clients_sweep(struct clients *clients);
+void clients_close_expired(struct clients *clients);
 /* All, and those that the server is working for. */
 int clients_count(struct clients *clients, int *excused);

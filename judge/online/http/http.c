@@ -34,8 +34,8 @@ static struct client *client_of(struct MHD_Connection *connection)
     return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
 }
 
-/* Gives the connection to the store back. A failure of the store stands above whatever came of it. */
-static bool settle_store(struct request *request, bool done)
+/* Gives the connection to the store back. If the store failed, that replaces the handler's answer. */
+static bool release_store(struct request *request, bool done)
 {
     if (!request->db)
         return done;
@@ -62,7 +62,7 @@ static bool handle(struct request *request)
     request_rejoin_store(request);
     if (strcmp(request->route->method, "GET") != 0 && !request->route->own_transactions)
         db_begin(request->db);
-    const bool done = settle_store(request, request->route->handle(request));
+    const bool done = release_store(request, request->route->handle(request));
     const double seconds = seconds_now() - start;
     size_t bucket = 0;
     while (bucket < HTTP_BUCKETS && seconds > http_bucket_seconds[bucket])
@@ -136,7 +136,7 @@ static enum MHD_Result answer(struct exchange *exchange)
         return MHD_NO;
     add_headers(response, reply, *reply->tag.text ? tag : NULL);
     request->server->http.answers[reply->status / 100]++;
-    client_expect(client, size);
+    client_set_deadline(client, size);
     const enum MHD_Result queued = MHD_queue_response(request->connection, reply->status, response);
     MHD_destroy_response(response);
     return queued;
@@ -159,13 +159,13 @@ static enum MHD_Result begin(struct exchange *exchange, const char *method, cons
 {
     struct request *request = &exchange->request;
     struct client *client = client_of(request->connection);
-    client_excuse(client);
+    client_clear_deadline(client);
     request->length = strtoull(request_header(request, MHD_HTTP_HEADER_CONTENT_LENGTH) ?: "0", NULL, 10);
     request_rejoin_store(request);
     exchange->refused =
-        !settle_store(request, route_admit(request, request->server->http.routes, method, url) &&
-                                   body_admit(request, client));
-    client_expect(client, 0);
+        !release_store(request, route_authorize(request, request->server->http.routes, method, url) &&
+                                    body_check_headers(request, client));
+    client_set_deadline(client, 0);
     return exchange->refused && !should_drain(request) ? answer(exchange) : MHD_YES;
 }
 
@@ -190,7 +190,7 @@ static enum MHD_Result serve(void *server, struct MHD_Connection *connection, co
         *length = 0;
         return MHD_YES;
     }
-    client_excuse(client_of(connection));
+    client_clear_deadline(client_of(connection));
     exchange->refused = exchange->refused || !handle(&exchange->request);
     /* The time that the handler took must not count as the client's silence. */
     const unsigned patience =
@@ -209,7 +209,7 @@ static void end_request(void *unused, struct MHD_Connection *connection, void **
         return;
     struct request *request = &exchange->request;
     client_set_sender(client_of(connection), 0, 0);
-    client_expect(client_of(connection), 0);
+    client_set_deadline(client_of(connection), 0);
     blob_draft_close(&request->draft);
     if (request->reply.file)
         close(request->reply.file);

@@ -34,10 +34,10 @@ bool refuse_disk_full(struct request *request)
 
 bool refuse_lost_job(struct request *request)
 {
-    return refuse(request, REFUSAL_CONFLICT, "This job is not, or no longer, yours.");
+    return refuse(request, REFUSAL_CONFLICT, "This worker does not hold this job, or its lease has expired.");
 }
 
-bool refuse_trouble(struct request *request)
+bool refuse_server_error(struct request *request)
 {
     if (errno == ENOSPC || errno == EDQUOT)
         return refuse_disk_full(request);
@@ -70,7 +70,7 @@ bool reply_json(struct request *request, cJSON *json)
     return (made && !request->reply.body.failed) || refuse(request, REFUSAL_INTERNAL, "out of memory");
 }
 
-bool reply_made(struct request *request, cJSON *json)
+bool reply_created(struct request *request, cJSON *json)
 {
     request->reply.status = 201;
     return reply_json(request, json);

@@ -108,8 +108,8 @@ bool request_time(struct request *request, const char *key, bool deadline, int64
 }
 
 /*
- * A proxy adds the address that it saw to the end of the last such header. What is
- * before is the client's word.
+ * A proxy adds the address that it saw to the end of the last such header. The client wrote what comes
+ * before, so that is not trusted.
  */
 static enum MHD_Result keep_forwarded(void *last, enum MHD_ValueKind kind, const char *key, const char *value)
 {

@@ -1,10 +1,10 @@
 /*
- * One request, as a handler sees it. By then the caller has been let in, whatever the URL names has been
- * found, and the body has arrived.
+ * One request, as a handler sees it. By then the caller's access has been checked, whatever the URL names has
+ * been found, and the body has arrived.
  *
- * A handler that is false has left a sentence in `error`, and a 400 unless it says otherwise with refuse.
- * Unless its route says not, a handler of anything but GET runs in a transaction that commits only if it is
- * true. If the store fails, the client is told that, whatever the handler made of it.
+ * A handler that returns false has put a message in `error`. The status is 400 unless it chose another with
+ * refuse. Except for GET and routes with `own_transactions`, a handler runs in a transaction that commits
+ * only if it returns true. If the store fails, the client gets that error, whatever the handler returned.
  */
 #pragma once
 
@@ -75,23 +75,23 @@ struct request {
     struct reply reply;
 };
 
-/* ---- Refusing: each is false ---- */
+/* ---- Refusing: each returns false ---- */
 
 #define refuse(request, kind, ...) ((request)->refusal = (kind), error_set(&(request)->error, __VA_ARGS__))
 #define refuse_input(request, ...) refuse(request, REFUSAL_BAD_REQUEST, __VA_ARGS__)
-/* The server has failed, as `error` says, perhaps for want of disk space, as errno says. */
-bool refuse_trouble(struct request *request);
+/* The server has failed, as `error` says, and errno says whether the disk is full. */
+bool refuse_server_error(struct request *request);
 bool refuse_disk_full(struct request *request);
 bool refuse_lost_job(struct request *request);
 
 /* Replaces the reply with the refusal. */
 void request_write_refusal(struct request *request);
 
-/* ---- Replying: each is true, unless memory has run out ---- */
+/* ---- Replying: each returns true, unless memory has run out ---- */
 
 /* These take the JSON. */
 bool reply_json(struct request *request, cJSON *json);
-bool reply_made(struct request *request, cJSON *json);
+bool reply_created(struct request *request, cJSON *json);
 bool reply_list(struct request *request, const char *key, cJSON *rows);
 /* `rows` holds one more than `limit` if there is another page. */
 bool reply_page(struct request *request, const char *key, cJSON *rows, int limit);

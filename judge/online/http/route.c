@@ -12,7 +12,7 @@ enum {
     PLACE_LIMIT = 4
 };
 
-/* What stood in a URL where its route has {KEY}. */
+/* The part of a URL that matches a {KEY} of its route. */
 struct places {
     size_t count;
     struct {
@@ -212,7 +212,7 @@ static bool admit_worker(struct request *request, const struct places *places)
     return true;
 }
 
-bool route_admit(struct request *request, const struct route *routes, const char *method, const char *url)
+bool route_authorize(struct request *request, const struct route *routes, const char *method, const char *url)
 {
     struct places places;
     if (!find_route(request, routes, method, url, &places))

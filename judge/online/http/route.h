@@ -40,4 +40,5 @@ struct route {
 };
 
 /* Finds the route among `routes`, which end with a zeroed one; then the caller, and what the URL names. */
-bool route_admit(struct request *request, const struct route *routes, const char *method, const char *url);
+bool route_authorize(struct request *request, const struct route *routes, const char *method,
+                     const char *url);

@@ -160,7 +160,7 @@ static bool read_role(const char *cell, enum role *role, struct error *error)
             *role = names[i].role;
             return true;
         }
-    return error_set(error, "\"%.40s\" is no role: write student, assistant or instructor", cell);
+    return error_set(error, "\"%.40s\" is not a role: write student, assistant or instructor", cell);
 }
 
 /* A login column before a student number, and an email address last. */

@@ -105,7 +105,7 @@ static enum match match_person(const cJSON *person, const struct known *account)
 }
 
 /* Whether the account with the person's own login may be somebody else's. */
-static bool is_in_doubt(const cJSON *person, const struct known *account)
+static bool may_be_other_person(const cJSON *person, const struct known *account)
 {
     const enum match match = match_person(person, account);
     const bool described = *row_text(person, "full_name") || *row_text(person, "email");
@@ -164,7 +164,7 @@ static const struct known *find_member_made_from(const struct planner *planner, 
 static void find_candidates(const struct planner *planner, const cJSON *person, const struct known *own,
                             cJSON *candidates)
 {
-    const bool doubt = own && is_in_doubt(person, own);
+    const bool doubt = own && may_be_other_person(person, own);
     /* Between two stored accounts, being a member or fitting the person settles which is meant. */
     const bool stored = own && own->id, settled = stored && own->old_role && !doubt;
     for (const struct known *other = find_similar(planner, row_text(person, "name")); other && !settled;
@@ -279,7 +279,7 @@ static bool plan_removals(struct planner *planner)
     return true;
 }
 
-/* Once every person has had their say about the account's role. */
+/* Call it after every listed person's role has been merged into the account. */
 static void write_outcome(const struct known *account, cJSON *absent)
 {
     if (account->step) {

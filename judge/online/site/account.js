@@ -20,7 +20,7 @@ const account = {
                     ui.note("Other students see only your nickname.")),
                 ui.card("Password", account.passwordForm(visit))),
             ui.panel("The command line", ui.button("New token", () => account.addToken(visit)),
-                h("p", "", "Log in once, and then hand in a folder with ",
+                h("p", "", "Log in once, and then submit a folder with ",
                     h("code", "", "tilejudge submit PROBLEM FOLDER"),
                     ". It does not send unchanged weights again."),
                 ui.copyable("the command", `tilejudge login ${me.name} --server ${location.origin}`),
@@ -36,7 +36,7 @@ const account = {
     rename(visit) {
         const nickname =
             forms.input("Nickname", {value: session.user().nickname, maxlength: 32, required: true},
-                "It stands for you on leaderboards and in tournaments.");
+                "It is shown for you on leaderboards and in tournaments.");
         forms.dialog("Change your nickname", [nickname], "Save",
             () => api.send("PATCH", "/me", {nickname: nickname.control.value.trim()}), () => visit.reload());
     },

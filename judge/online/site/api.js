@@ -108,7 +108,7 @@ const api = {
     refusal({status, statusText, response}) {
         if (response && response.error)
             return new ApiError(status, format.sentence(response.error.message), response.error.code);
-        return new ApiError(status, status === 413 ? "That is more than the web server lets through." :
+        return new ApiError(status, status === 413 ? "The upload is larger than the web server allows." :
             `The web server answered ${status} ${statusText}, in place of the judge.`);
     },
 };

@@ -90,7 +90,7 @@ const authoring = {
                 problem.rubric && [ui.button("Edit the rubric", () => authoring.editRubric(visit, place)),
                     ui.button("Rejudge or regrade", () => rejudges.start(course, [problem]))]),
             checking(versions) && ui.progress(visit, versions, load, checking,
-                "Its solutions are graded and its opponents prepared. It goes live only if all is well.",
+                "Its solutions are graded and its opponents prepared. It goes live only if that passes.",
                 ([newest]) => `Version ${newest.id} ${newest.live ? "is live" : "failed its check"}.`),
             problem.hidden && problem.version !== null && ui.callout("warn", "Hidden from students",
                 course.teaches && ["Set its times and show it in ", settings, "."]),
@@ -126,7 +126,7 @@ const authoring = {
             forms.input(label, {type: "number", min: 1, value, placeholder: "No limit"});
         const opens = forms.time("Opens", problem.opens_at, "If empty, it is open now.");
         const due = forms.time("Due", problem.due_at, "After this, the rubric's late penalty applies.");
-        const closes = forms.time("Closes", problem.closes_at, "After this, nothing is taken.");
+        const closes = forms.time("Closes", problem.closes_at, "After this, students cannot submit.");
         const quota = count("Submissions in all", problem.quota);
         const daily = count("Submissions in 24 hours", problem.daily_quota);
         const counting = forms.select("What counts", [["best", "The best submission"],
@@ -138,7 +138,7 @@ const authoring = {
         const parts = [
             forms.row(opens, due, closes),
             ui.note(`Times are in your time zone, ${format.zone}. `,
-                "A changed due time reaches existing results when you regrade."),
+                "To apply a changed due time to existing results, regrade them."),
             forms.row(quota, daily, counting, weight), hidden, leaderboard,
         ];
         return [top, ui.card("Settings", forms.form(parts, "Save", async () => {

@@ -63,7 +63,7 @@ const courses = {
      */
     edit(visit, course) {
         const {parts, read} = courses.fields(course);
-        const archived = forms.checkbox("Archived: take no more submissions", course.archived);
+        const archived = forms.checkbox("Archived: accept no more submissions", course.archived);
         forms.dialog("Course settings", [...parts, archived], "Save",
             () => api.send("PATCH", link`/courses/${course.name}`,
                 {...read(), archived: archived.control.checked}),

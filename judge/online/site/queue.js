@@ -16,7 +16,7 @@ const queue = {
             {title: "Queued", cell: job => format.time(job.created_at)},
             {title: "Worker",
                 cell: job => [job.worker, job.attempts > 1 && h("span", "note warn", `Try ${job.attempts}`)]},
-        ], {empty: "Nothing of this course is waiting.", search: job => `${job.user} ${job.problem}`});
+        ], {empty: "No job of this course is waiting.", search: job => `${job.user} ${job.problem}`});
         const load = async () => {
             const {waiting, running, jobs} = await api.get(link`/courses/${course.name}/queue`);
             dom.fill(figures, ui.facts([["Running, in all courses", format.number(running)],

@@ -34,7 +34,7 @@ const rejudges = {
         const problem = forms.select("Problem", courses.problemChoices(list.filter(one => one.kind)));
         const kind = forms.select("What to do", [["regrade", "Regrade: apply the rubric again"],
             ["rejudge", "Rejudge: build and run again"]], null,
-        "A regrade runs nothing, and takes a moment.");
+        "A regrade also applies the speed limit. It runs no program.");
         const scope = forms.select("Submissions", [["all", "All"], ["counted", "Those that count"],
             ["failed", "Those with a judge error"]]);
         problem.control.required = true;

@@ -139,13 +139,13 @@ const roster = {
      */
     reset(name, route) {
         forms.confirm(`Reset the password of ${name}?`,
-            "They will be logged out everywhere, and their tokens end.",
+            "They will be logged out everywhere, and their tokens are revoked.",
             "Reset", () => api.send("POST", `${route}/password`), roster.showPassword);
     },
 
     /** @param {ApiPassword} login */
     showPassword({name, password}) {
         forms.tell(`The password of ${name}`, ui.copyable("the password", password),
-            ui.note("Pass it on now: it is not shown again."));
+            ui.note("Give it to them now: it is not shown again."));
     },
 };

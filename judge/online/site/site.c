@@ -86,7 +86,7 @@ void site_write_shell(struct strbuf *out)
         .title = "Online judge", .assets_url = SITE_ASSETS_URL, .viewer = true, .extra = assets};
     page_begin(out, &page);
     html_add(out,
-             "<noscript><p class=\"callout warn\">These pages need JavaScript. Without it, hand in your work "
+             "<noscript><p class=\"callout warn\">These pages need JavaScript. Without it, submit your work "
              "with <code>tilejudge submit</code>.</p></noscript>\n");
     page_end(out, &page);
 }

@@ -100,7 +100,7 @@ const tournaments = {
      */
     publish(visit, route) {
         const grades =
-            forms.checkbox("Also make its grades the results of the submissions that played", false);
+            forms.checkbox("Also use its grades for the submissions that played", false);
         forms.dialog("Publish the tournament",
             [h("p", "", "Students will see the standings and the matches, by nickname."), grades], "Publish",
             () => api.send("POST", `${route}/publish`, {grades: grades.control.checked}), () =>

@@ -154,7 +154,7 @@ bool login_count(struct db *db, const char *source, int limit)
                   source, now) <= limit;
 }
 
-void login_forgive(struct db *db, const char *source)
+void login_uncount(struct db *db, const char *source)
 {
     db_run(db, "UPDATE login_attempts SET attempts = attempts - 1 WHERE source = lower($1)", source);
 }

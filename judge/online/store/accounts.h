@@ -55,12 +55,12 @@ cJSON *tokens_list(struct db *db, int64_t user);
 bool token_remove(struct db *db, int64_t user, int64_t token);
 
 /*
- * Counts an attempt before it is judged. False if `source` has had `limit` of them of late. A source that
+ * Counts an attempt before it is judged. False if `source` has made `limit` of them recently. A source that
  * starts with a login and a space is cleared when that password is reset.
  */
 bool login_count(struct db *db, const char *source, int limit);
 /* The attempt succeeded, and does not count. */
-void login_forgive(struct db *db, const char *source);
+void login_uncount(struct db *db, const char *source);
 
 /* Removes ended sessions and old attempts. */
 void accounts_sweep(struct db *db);

@@ -95,7 +95,7 @@ bool user_only_in_courses_of(struct db *db, int64_t user, int64_t teacher)
                   user, teacher);
 }
 
-bool member_answers_to(struct db *db, int64_t user, int64_t teacher)
+bool member_is_managed_by(struct db *db, int64_t user, int64_t teacher)
 {
     return db_int(db, "SELECT id FROM users WHERE id = $1 AND has_taught = 0", user) &&
            user_only_in_courses_of(db, user, teacher);

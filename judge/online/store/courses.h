@@ -1,4 +1,4 @@
-/* Courses, and who is what in them. */
+/* Courses, their members and their roles. */
 #pragma once
 
 #include "judge/online/store/db.h"
@@ -38,7 +38,7 @@ cJSON *users_with_roles(struct db *db, int64_t course);
 /* Whether `user` is no admin, and is a member or has submissions only in courses that `teacher` teaches. */
 bool user_only_in_courses_of(struct db *db, int64_t user, int64_t teacher);
 /* The same, and `user` has never taught. */
-bool member_answers_to(struct db *db, int64_t user, int64_t teacher);
+bool member_is_managed_by(struct db *db, int64_t user, int64_t teacher);
 
 /* What a URL's id belongs to: {"course", "problem", "owner", "published"}, or NULL. */
 cJSON *scope_of_submission(struct db *db, int64_t submission);

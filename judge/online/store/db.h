@@ -34,7 +34,7 @@ enum db_state {
 };
 
 enum db_state db_state(const struct db *db);
-/* True while it is sound; otherwise gives the cause. */
+/* True if nothing has failed; otherwise sets the error. */
 bool db_check(const struct db *db, struct error *error);
 /* Fails it, unless it has failed already. */
 void db_fail(struct db *db, enum db_state state, const char *format, ...) PRINTF_LIKE(3);
@@ -44,9 +44,9 @@ void db_fail(struct db *db, enum db_state state, const char *format, ...) PRINTF
 /* It runs alone: no other transaction, of any server, overlaps it. */
 void db_begin(struct db *db);
 /*
- * For what a deadline brings by the thousand: logins, uploads, submissions and jobs. These may overlap each
- * other, and each statement sees what has been committed by then. So that none waits for another in a circle,
- * they take rows in this order: a job or login attempts, a user, that user's own rows, kept files by hash.
+ * For the writes that are frequent near a deadline: logins, uploads, submissions and jobs. These may overlap
+ * each other, and each statement sees what has been committed by then. To avoid deadlock, they lock rows in
+ * this order: a job or login attempts, a user, that user's own rows, kept files by hash.
  */
 void db_begin_concurrent(struct db *db);
 /*

@@ -1,4 +1,4 @@
-/* The audit log. An event is written in the transaction of the change that it tells of, and never removed. */
+/* The audit log. An event is written in the transaction of the change that it records, and never removed. */
 #pragma once
 
 #include "judge/online/store/db.h"

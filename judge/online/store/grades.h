@@ -6,7 +6,7 @@
 #include "judge/online/store/events.h"
 
 /*
- * Of one student's submissions `s` to the problem `p`, less those with JE, the first in this order counts:
+ * Of one student's submissions `s` to the problem `p`, except those with JE, the first in this order counts:
  * the latest that played in a tournament, or else the best or the last.
  */
 #define COUNTING_ORDER(grade)                                                                                \

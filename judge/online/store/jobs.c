@@ -144,7 +144,7 @@ static bool settle_grade(struct db *db, const cJSON *job, const cJSON *body, con
     return true;
 }
 
-bool job_settle(struct db *db, const cJSON *job, const cJSON *outcome, const char *outputs)
+bool job_store_outcome(struct db *db, const cJSON *job, const cJSON *outcome, const char *outputs)
 {
     const int64_t subject = row_int(job, "subject");
     const cJSON *description = json_get(outcome, "description");

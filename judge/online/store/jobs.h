@@ -7,7 +7,7 @@
 void job_describe(struct db *db, const cJSON *job, cJSON *order);
 
 /* Stores an outcome. False if the order has gone out of date since, and the job must run again. */
-bool job_settle(struct db *db, const cJSON *job, const cJSON *outcome, const char *outputs);
+bool job_store_outcome(struct db *db, const cJSON *job, const cJSON *outcome, const char *outputs);
 
 /* Stores that the judge could not do it. */
 void job_give_up(struct db *db, const cJSON *job, const char *cause);

@@ -113,7 +113,7 @@ static void ignore_notice(void *context, const char *message)
 
 PGconn *postgres_connect(const char *url)
 {
-    /* The URL overrides what stands before it. */
+    /* The URL overrides the parameters before it. */
     PGconn *handle = PQconnectdbParams(
         KEYS("fallback_application_name", "target_session_attrs", "connect_timeout", "keepalives_idle",
              "keepalives_interval", "keepalives_count", "tcp_user_timeout", "dbname", "client_encoding"),
@@ -150,7 +150,7 @@ static void connect_to(struct db *db, const char *url)
         disconnect(db);
 }
 
-/* A server has nothing to say to an idle connection but goodbye. */
+/* A server sends to an idle connection only when it is closing it. */
 static bool is_lost(const struct db *db)
 {
     const struct connection *connection = db->connection;

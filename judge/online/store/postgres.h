@@ -14,7 +14,7 @@ void postgres_clear(PGresult **answer);
 PGconn *postgres_connect(const char *url);
 PGconn *postgres_handle(const struct db *db);
 
-/* Fails `db` unless the answer, which may be NULL, tells of success. */
+/* Fails `db` unless the answer, which may be NULL, reports success. */
 bool postgres_check(struct db *db, const PGresult *answer);
 /* As PostgreSQL reads it. It takes only valid UTF-8, so any other byte becomes U+FFFD. */
 void postgres_add_value(struct strbuf *out, const struct db_value *value);

@@ -92,7 +92,7 @@ cJSON *queue_claim(struct db *db, const char *worker, double lease_seconds)
     db_begin_unsynced(db);
     const int64_t id = db->state ? 0 : db->driver->pick_job(db);
     /*
-     * A submission meets the version that is live when its turn comes; the rest keep the one they were given.
+     * A submission is judged by the version that is live when its job starts. Other jobs keep their version.
      */
     AUTO_JSON cJSON *job = db_row(
         db,
@@ -148,7 +148,7 @@ static void remove_job(struct db *db, const cJSON *job)
 bool queue_finish(struct db *db, struct ticket ticket, const cJSON *outcome, const char *outputs)
 {
     AUTO_JSON cJSON *job = take(db, ticket);
-    if (job && job_settle(db, job, outcome, outputs))
+    if (job && job_store_outcome(db, job, outcome, outputs))
         remove_job(db, job);
     else if (job)
         put_back(db, job, false);
@@ -202,7 +202,7 @@ void queue_recover(struct db *db, const char *dead)
         if (row_int(job, "crashes") <= JOB_CRASHES)
             queue_release(db, ticket_of(job));
         else
-            queue_fail(db, ticket_of(job), "The server died each time that it ran this.");
+            queue_fail(db, ticket_of(job), "The server stopped unexpectedly each time that it ran this job.");
     }
 }
 

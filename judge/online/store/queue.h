@@ -2,8 +2,9 @@
  * The queue. A job is added in the transaction that makes its subject, and removed in the one that stores its
  * outcome, so none is lost and none ends twice.
  *
- * Each student, rejudge and tournament has a lane. A job's turn is one past its lane's last, and at least one
- * past the turn now being served. Jobs run by turn, so lanes take turns however many jobs each holds.
+ * Each student, rejudge and tournament has a lane: its own sequence of jobs. A job's turn is one past its
+ * lane's last, and at least one past the turn now being served. Jobs run by turn, so lanes take turns however
+ * many jobs each holds.
  *
  * A claim gives a lease, which the worker renews. Once a lease has run out the job waits again, and whatever
  * is sent under the old lease is refused. A job that fails or loses its lease JOB_ATTEMPTS times ends as JE.

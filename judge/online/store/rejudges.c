@@ -24,7 +24,7 @@ const char *const rejudge_scope_names[] = {"all", "counted", "failed", NULL};
     "j.problem_id "                                                                                          \
     "JOIN courses c ON c.id = p.course_id JOIN users u ON u.id = j.created_by) x "
 
-/* The submission `s` has had no result since `r` was made, but for those that only mend its lateness. */
+/* The submission `s` has had no result since `r` was made, except those that only update its lateness. */
 #define IS_FRESH                                                                                             \
     "(r.replaces = s.result_id OR r.replaces IN (WITH RECURSIVE back (id) AS (SELECT s.result_id UNION ALL " \
     "SELECT d.replaces FROM results d JOIN back ON back.id = d.id WHERE d.cause = 'deadline') "              \

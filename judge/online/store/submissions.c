@@ -21,7 +21,8 @@
     "LEFT JOIN standings t ON t.problem_id = s.problem_id AND t.user_id = s.user_id "
 
 #define LATENESS                                                                                             \
-    "s.submitted_at AS handed_in, CASE WHEN e.due_at > p.due_at THEN e.due_at ELSE p.due_at END AS due "
+    "s.submitted_at AS submitted, CASE WHEN e.due_at > p.due_at THEN e.due_at ELSE p.due_at END AS "         \
+    "due "
 #define LATENESS_TABLES                                                                                      \
     "LEFT JOIN extensions e ON e.problem_id = s.problem_id AND e.user_id = s.user_id "                       \
     "LEFT JOIN results r ON r.id = s.result_id "
@@ -54,10 +55,10 @@ int64_t submissions_waiting(struct db *db, int64_t user)
 /* Turns the columns of LATENESS into "days_late". */
 static cJSON *add_days_late(cJSON *row)
 {
-    const int64_t due = row_int(row, "due") / 1000, handed_in = row_int(row, "handed_in") / 1000;
-    cJSON_AddNumberToObject(row, "days_late", due ? datetime_days_late(handed_in, due) : 0);
+    const int64_t due = row_int(row, "due") / 1000, submitted = row_int(row, "submitted") / 1000;
+    cJSON_AddNumberToObject(row, "days_late", due ? datetime_days_late(submitted, due) : 0);
     cJSON_DeleteItemFromObject(row, "due");
-    cJSON_DeleteItemFromObject(row, "handed_in");
+    cJSON_DeleteItemFromObject(row, "submitted");
     return row;
 }
 

@@ -49,7 +49,7 @@ bool job_prepare(const struct job *job, const struct problem *problem, struct er
 
 /* ---- For a tournament's two kinds ---- */
 
-#define JOB_ENTRANT "entrant-" /* and its number: a name that tells nobody who it is */
+#define JOB_ENTRANT "entrant-" /* followed by its number, so that the name reveals no student */
 
 struct job_name {
     char text[32];

@@ -52,7 +52,7 @@ static enum source_answer renew(struct job_source *source, struct ticket ticket,
     return answer(db, queue_renew(db, ticket, own(source)->lease_seconds, step, fraction), error);
 }
 
-/* A stored file that is missing is told of by whatever reads it. */
+/* The code that reads a missing stored file reports it. */
 static enum source_answer fetch(struct job_source *source, struct ticket ticket, const char *tree,
                                 const char *hash, struct error *error)
 {

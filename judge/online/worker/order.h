@@ -34,7 +34,7 @@ enum job_kind {
 
 extern const char *const job_kind_names[]; /* ends with NULL */
 
-/* An order's "id" and "lease": the right to speak for that job. */
+/* An order's "id" and "lease": the right to renew or finish that job. */
 struct ticket {
     int64_t job, lease;
 };

@@ -102,7 +102,7 @@ static enum source_answer post(struct connection *connection, struct ticket tick
     return conclude(connection, answer);
 }
 
-/* Once the address has proved right, anything but a tilejudge's own refusal is a proxy's passing trouble. */
+/* Once the address has worked, an error that is not a tilejudge refusal is a proxy's temporary failure. */
 static bool is_rejection(const struct connection *connection)
 {
     const long status = connection->remote.status;
@@ -115,7 +115,7 @@ static enum source_answer claim(struct job_source *source, const char *worker, c
 {
     struct remote_source *remote = own(source);
     *order = NULL;
-    cache_rest(remote->cache);
+    cache_release(remote->cache);
     if (!blobs_have_room(source->blobs, 0)) {
         error_format(error, "the disk of %s is nearly full", source->blobs->folder);
         return SOURCE_TROUBLE;
@@ -134,12 +134,12 @@ static enum source_answer claim(struct job_source *source, const char *worker, c
     }
     if (cJSON_IsObject(json_get(answer, "order"))) {
         *order = cJSON_DetachItemFromObjectCaseSensitive(answer, "order");
-        cache_use(remote->cache);
+        cache_hold(remote->cache);
     }
     return conclude(connection, answer);
 }
 
-/* A claim in hand is let end, as it may bring a job that must be given back. */
+/* A claim in progress may finish, since it may return a job that must be released. */
 static void interrupt(struct job_source *source)
 {
     own(source)->give_up_at = seconds_now() + STOP_SECONDS;
@@ -175,7 +175,7 @@ static void download_close(struct download *download)
 static bool keep_download(struct cache *cache, struct blob_draft *draft, const char *hash,
                           struct error *error)
 {
-    if (!blob_draft_seal(&cache->blobs, draft, error))
+    if (!blob_draft_finish(&cache->blobs, draft, error))
         return false;
     if (strcmp(draft->hash.text, hash) != 0)
         return error_set(error, "The server's file %s is damaged: it does not match its hash.", hash);

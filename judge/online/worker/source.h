@@ -23,7 +23,7 @@ struct job_source {
     enum source_answer (*renew)(struct job_source *source, struct ticket ticket, const char *step,
                                 double fraction, struct error *error);
     /*
-     * Sees to it that `blobs` has one of the order's trees, or a file of that tree. It is refused, with the
+     * Makes sure that `blobs` has one of the order's trees, or a file of that tree. It is refused, with the
      * cause in the error, also where the file cannot be had.
      */
     enum source_answer (*fetch)(struct job_source *source, struct ticket ticket, const char *tree,

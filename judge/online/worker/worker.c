@@ -32,7 +32,7 @@ struct workers {
     struct thread_pool threads;
 };
 
-/* One job in a worker's hands. */
+/* The job that a worker is running. */
 struct task {
     const struct workers *workers;
     struct job_source *source;
@@ -42,13 +42,13 @@ struct task {
     struct error error;
 };
 
-static bool is_called_off(const struct task *task)
+static bool is_cancelled(const struct task *task)
 {
     return task->workers->stopping || task->heartbeat.lost;
 }
 
 /* False if the workers are stopping. */
-static bool pause_a_moment(const struct workers *workers)
+static bool pause_briefly(const struct workers *workers)
 {
     for (int tick = 0; tick < RETRY_TICKS && !workers->stopping; tick++)
         poll(NULL, 0, TICK_MS);
@@ -61,8 +61,8 @@ static bool fetch(struct task *task, const char *tree, const char *hash)
     do
         answer =
             task->source->fetch(task->source, task->heartbeat.ticket, tree ?: "", hash ?: "", &task->error);
-    while (answer == SOURCE_TROUBLE && !task->heartbeat.lost && pause_a_moment(task->workers));
-    return answer == SOURCE_DONE && !is_called_off(task);
+    while (answer == SOURCE_TROUBLE && !task->heartbeat.lost && pause_briefly(task->workers));
+    return answer == SOURCE_DONE && !is_cancelled(task);
 }
 
 static bool lay_out(struct task *task, const cJSON *input)
@@ -95,7 +95,7 @@ static bool prepare(struct task *task)
     return job_write_json(task->folder, JOB_ORDER, task->order, &task->error);
 }
 
-/* This process's variables, less those that may hold the database's password. Free only the list. */
+/* This process's variables, without those that may hold the database's password. Free only the list. */
 static char **job_environment(void)
 {
     size_t count = 0;
@@ -139,10 +139,10 @@ static pid_t spawn(const char *folder, int output, struct error *error)
     return code ? -1 : child;
 }
 
-/* Until the process has closed its output, or the job is called off. */
+/* Until the process has closed its output, or the job is cancelled. */
 static void follow_progress(struct task *task, int input)
 {
-    while (!is_called_off(task)) {
+    while (!is_cancelled(task)) {
         if (poll(&(struct pollfd){.fd = input, .events = POLLIN}, 1, TICK_MS) <= 0)
             continue;
         struct job_progress progress;
@@ -164,7 +164,7 @@ static bool run_process(struct task *task)
     if (child < 0)
         return false;
     follow_progress(task, input);
-    if (is_called_off(task))
+    if (is_cancelled(task))
         kill(child, SIGKILL);
     int status = 0;
     TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
@@ -197,7 +197,8 @@ static enum source_answer hand_in(struct task *task, const cJSON *outcome, struc
     struct job_source *source = task->source;
     const struct ticket ticket = task->heartbeat.ticket;
     /*
-     * Even with an outcome: Slurm signals every process at once, and a student's death by that is no verdict.
+     * Even with an outcome: Slurm signals every process at once, and a submission that is killed that way
+     * must get no verdict.
      */
     if (task->workers->stopping)
         return source->release(source, ticket, error);
@@ -218,7 +219,7 @@ static void do_job(const struct worker *worker, cJSON *order)
                       .lease_seconds = row_number(order, "lease_seconds")},
     };
     AUTO_JSON cJSON *outcome = heartbeat_start(&task.heartbeat, &task.error) ? carry_out(&task) : NULL;
-    if (!outcome && !is_called_off(&task))
+    if (!outcome && !is_cancelled(&task))
         log_line(spec->log, "%s: job %" PRId64 " failed: %s", worker->name, ticket.job, task.error.message);
     enum source_answer answer;
     struct error error;
@@ -226,7 +227,7 @@ static void do_job(const struct worker *worker, cJSON *order)
         if (!tries)
             log_line(spec->log, "%s: cannot yet hand in job %" PRId64 ": %s", worker->name, ticket.job,
                      error.message);
-        if (task.heartbeat.lost || tries == HAND_IN_TRIES || !pause_a_moment(worker->all))
+        if (task.heartbeat.lost || tries == HAND_IN_TRIES || !pause_briefly(worker->all))
             break;
     }
     heartbeat_stop(&task.heartbeat);
@@ -247,7 +248,7 @@ static void work(void *context, int thread)
             log_line(spec->log, "%s: cannot get a job: %s", worker.name, error.message);
         troubled = !sound;
         if (troubled)
-            pause_a_moment(worker.all);
+            pause_briefly(worker.all);
         else if (order)
             do_job(&worker, order);
     }
@@ -261,7 +262,7 @@ bool workers_check_machine(const char *languages, struct error *error)
     struct box_probe probe;
     box_probe(&probe);
     return probe.usable ||
-           error_set(error, "no sandbox stands on this machine, so it cannot run students' code; "
+           error_set(error, "no sandbox is available on this machine, so it cannot run students' code; "
                             "\"tilejudge doctor\" says why, and a server with --workers 0 needs none");
 }
 

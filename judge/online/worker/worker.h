@@ -1,7 +1,7 @@
 /*
  * Workers: threads that each take one job at a time from a source. A worker lays the job's files out in a
  * folder and runs job_run on it in a process of its own, so that a job can be stopped at once, and so that no
- * archive or log can crash the server or swell it.
+ * archive or log can crash the server or fill its memory.
  */
 #pragma once
 
