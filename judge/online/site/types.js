@@ -29,7 +29,8 @@
  *     daily_quota: ?number, counting: string, weight: number, leaderboard: boolean}} ApiSettings
  * @typedef {ApiSettings & {name: string, title: string, kind: ?string, rules: ?string, full_marks: ?number,
  *     state: string, extended_to: ?string, used: number, used_today: number, grade: ?number,
- *     comment: ?string, submission: ?number}} ApiProblemSummary
+ *     comment: ?string, submission: ?number, kind_title: ?string,
+ *     has_tournaments: boolean}} ApiProblemSummary
  * @typedef {{criteria: {name: string, points: string | number, max?: number, bonus?: boolean}[],
  *     penalties?: {name: string, when: string, percent: string | number}[], cap?: number}} ApiRubric
  * @typedef {ApiProblemSummary & {version: ?number, statement_html: string, games: ?number,
