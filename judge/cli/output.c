@@ -20,7 +20,7 @@ enum {
 /* A folder is known by a file with a certain text in it. A pattern that fits a folder covers all below it. */
 static const struct managed {
     enum managed_folder kind;
-    const char *name, *marker, *marker_text, *patterns[16];
+    const char *name, *marker, *marker_text, *patterns[20];
 } managed_folders[] = {
     {MANAGED_CLASS,
      "class folder",
@@ -33,7 +33,8 @@ static const struct managed {
      "tournament.json",
      "\"entries\"",
      {"tournament.json", "standings.json", "standings.csv", "games.csv", "games.txt", "index.html",
-      ".checksums.json", "state", "pairs", "assets", RESULT_FILES("entrants/*/")}},
+      ".checksums.json", "state", "pairs", "assets", "rubric.json", "grades.csv", ".lock",
+      RESULT_FILES("entrants/*/"), "entrants/*/student.json", "entrants/*/feedback.html"}},
     {MANAGED_DATA, "data folder", "judge.db", "SQLite", {"judge.db*", "postgresql.json", "files", "work"}},
     {MANAGED_DATA,
      "data folder",

@@ -16,7 +16,7 @@ EMBED_FILE(class_js, "judge/course/assets/class.js");
 static void write_link(struct strbuf *out, const struct student *student)
 {
     html_add(out, "<a href=\"students/");
-    for (const unsigned char *at = (const unsigned char *)student->id; *at; at++)
+    for (const unsigned char *at = (const unsigned char *)student->subfolder; *at; at++)
         strbuf_printf(out, isalnum(*at) ? "%c" : "%%%02X", *at);
     html_add(out, "/feedback.html\">%s</a>", *student->name ? student->name : student->id);
 }
@@ -24,7 +24,7 @@ static void write_link(struct strbuf *out, const struct student *student)
 static void write_members(struct strbuf *out, const struct class *class, const struct cluster *cluster)
 {
     html_add(out, "<p class=\"members\">");
-    for (size_t i = 0; i < cluster_size(cluster); i++) {
+    for (size_t i = 0; i < cluster->members.count; i++) {
         write_link(out, cluster_member(class, cluster, i));
         html_add(out, " ");
     }
@@ -33,13 +33,13 @@ static void write_members(struct strbuf *out, const struct class *class, const s
 
 static void write_top(struct strbuf *out, const struct class *class, const struct overview *overview)
 {
-    html_add(out, "<header><h1>%s</h1><p>%s", class->problem->title, class->problem->name);
+    html_add(out, "<header><h1>%s</h1><p>%s", class->folder.problem->title, class->folder.problem->name);
     if (class->due)
         html_add(out, " · due %s", datetime_write(class->due, class->zone).text);
     html_add(out,
              " · <a href=\"grades.csv\">grades.csv</a></p></header>\n<dl class=\"figures totals\">"
              "<div><dt>Students</dt><dd>%zu</dd></div><div><dt>Accepted</dt><dd>%zu</dd></div>",
-             class->count, overview->verdicts[VERDICT_AC]);
+             class->students.count, overview->verdicts[VERDICT_AC]);
     if (overview->graded)
         html_add(out,
                  "<div><dt>Median grade</dt><dd>%.1f</dd></div><div><dt>Mean grade</dt><dd>%.1f</dd></div>",
@@ -53,18 +53,18 @@ static void write_notes(struct strbuf *out, const struct class *class, const str
     size_t unofficial = 0;
     FOREACH_STUDENT (student, class)
         unofficial += student->result.unofficial.count > 0;
-    if (!failed && !unofficial && !class->notes.count)
+    if (!failed && !unofficial && !class->folder.notes.count)
         return;
     html_add(out, "<section class=\"callout warn\"><h2>To look into</h2><ul>");
     if (failed)
         html_add(out,
-                 "<li>The judge failed on %zu submission%s, which left no grade. Mend the cause and run "
+                 "<li>The judge failed on %zu submission%s, which left no grade. Fix the cause and run "
                  "<code>grade-all</code> again.</li>",
                  failed, text_plural(failed));
     if (unofficial)
         html_add(out, "<li>Unofficial results, from a trial or without the sandbox: %zu.</li>", unofficial);
-    for (size_t i = 0; i < class->notes.count; i++)
-        html_add(out, "<li>%s</li>", class->notes.item[i]);
+    for (size_t i = 0; i < class->folder.notes.count; i++)
+        html_add(out, "<li>%s</li>", class->folder.notes.item[i]);
     html_add(out, "</ul></section>\n");
 }
 
@@ -92,7 +92,7 @@ static void write_spread(struct strbuf *out, const struct class *class, const st
     html_add(out, "</p></section>");
 }
 
-static void write_faults(struct strbuf *out, const struct class *class, const struct clusters *faults)
+static void write_faults(struct strbuf *out, const struct class *class, const cluster_list *faults)
 {
     html_add(
         out,
@@ -101,8 +101,8 @@ static void write_faults(struct strbuf *out, const struct class *class, const st
                       : "None: all were accepted, with no penalty.");
     for (const struct cluster *fault = faults->item; fault < faults->item + faults->count; fault++) {
         html_add(out, "<details><summary><span>%s</span>", fault->title);
-        result_html_meter(out, (double)cluster_size(fault) / (double)cluster_size(faults->item));
-        html_add(out, "<b>%zu</b></summary>", cluster_size(fault));
+        result_html_meter(out, (double)fault->members.count / (double)faults->item->members.count);
+        html_add(out, "<b>%zu</b></summary>", fault->members.count);
         if (fault->example.length)
             html_add(out, "<p class=\"note\">%s</p>", fault->example.data);
         write_members(out, class, fault);
@@ -111,7 +111,7 @@ static void write_faults(struct strbuf *out, const struct class *class, const st
     html_add(out, "</div></section>");
 }
 
-static void write_copies(struct strbuf *out, const struct class *class, const struct clusters *copies)
+static void write_copies(struct strbuf *out, const struct class *class, const cluster_list *copies)
 {
     html_add(
         out, "<section class=\"card\"><h2>Sources in common</h2><p class=\"note\">%s</p>",
@@ -163,14 +163,14 @@ static void write_student(struct strbuf *out, const struct student *student, con
         html_add(out, "%s%s past due", listed++ ? " · " : "", views_lateness(student->days_late).text);
     if (student->timing.extended)
         html_add(out, "%sExtension", listed++ ? " · " : "");
-    if (student->likeness.percent)
+    if (student->similarity.percent)
         html_add(out, "%sSources in common", listed ? " · " : "");
     html_add(out, "</td></tr>\n");
 }
 
 static void write_students(struct strbuf *out, const struct class *class)
 {
-    const struct kind *kind = class->problem->kind;
+    const struct kind *kind = class->folder.problem->kind;
     const enum metric metrics[] = {kind->score.metric, kind->speed.metric};
     html_add(out,
              "<section class=\"card\" id=\"students\"><div class=\"bar\"><h2>Students</h2>"
@@ -188,7 +188,7 @@ static void write_students(struct strbuf *out, const struct class *class)
 void views_write_class_page(struct strbuf *out, const struct class *class, const struct overview *overview)
 {
     static const struct page_asset assets[] = {{"class.css", class_css}, {"class.js", class_js}, {0}};
-    const struct page page = {.title = class->problem->title, .extra = assets};
+    const struct page page = {.title = class->folder.problem->title, .extra = assets};
     page_begin(out, &page);
     write_top(out, class, overview);
     write_notes(out, class, overview);

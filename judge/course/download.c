@@ -117,7 +117,8 @@ static enum course_site detect_site(const struct label *labels, size_t count)
 
 /* ---- Listing ---- */
 
-bool download_list(const char *folder, struct string_list *names, struct error *error)
+/* A folder's entries, sorted, without hidden ones and clutter. */
+static bool list_entries(const char *folder, struct string_list *names, struct error *error)
 {
     AUTO_STRING_LIST struct string_list all = {0};
     if (!stage_list_folder(AT_FDCWD, folder, DOWNLOAD_ENTRY_LIMIT, &all))
@@ -130,7 +131,7 @@ bool download_list(const char *folder, struct string_list *names, struct error *
     return !names->failed || error_no_memory(error);
 }
 
-/* An archive that holds one folder, which is not Moodle's for a student, stands for that folder. */
+/* If the archive holds only one folder, the class is in it, unless Moodle named it after a student. */
 static bool unpack_download(const char *path, struct download *download, struct strbuf *folder,
                             struct error *error)
 {
@@ -150,7 +151,7 @@ static bool unpack_download(const char *path, struct download *download, struct 
     AUTO_STRING_LIST struct string_list names = {0};
     struct stat status;
     strbuf_add_text(folder, stage.folder);
-    if (!download_list(stage.folder, &names, error))
+    if (!list_entries(stage.folder, &names, error))
         return false;
     if (names.count == 1 && !read_moodle(&(struct label){.entry = names.item[0]})) {
         strbuf_printf(folder, "/%s", names.item[0]);
@@ -168,8 +169,7 @@ static int compare_labels(const void *a, const void *b)
 
 static void add_part(struct handin *handin, const char *folder, const struct label *label)
 {
-    char path[PATH_MAX + NAME_MAX], meant[NAME_MAX + 1];
-    snprintf(path, sizeof path, "%s/%s", folder, label->entry);
+    char meant[NAME_MAX + 1];
     snprintf(meant, sizeof meant, "%s", label->file);
     const char *extension = path_extension(label->file);
     const size_t stem = strlen(meant) - strlen(extension);
@@ -178,7 +178,7 @@ static void add_part(struct handin *handin, const char *folder, const struct lab
     if (handin->site == SITE_CANVAS && digits && digits <= 2 && dash > meant &&
         strspn(dash + 1, DIGITS) == digits)
         memcpy(meant + (dash - meant), extension, strlen(extension) + 1);
-    parts_add(&handin->parts, path, label->file, meant);
+    parts_add(&handin->parts, path_join(folder, label->entry).text, label->file, meant);
 }
 
 /* From labels with one id. */
@@ -195,9 +195,11 @@ static bool add_handin(const struct download_request *request, const char *folde
     }
     AUTO_STRBUF struct strbuf name = {0};
     text_add_clean(&name, labels->entry, (size_t)labels->name_length);
-    struct handin *handin = &download->handin[download->count++];
-    *handin =
-        (struct handin){.id = strdup(labels->id), .name = strdup(strbuf_text(&name)), .site = download->site};
+    if (!vec_push(&download->handins, (struct handin){.site = download->site}))
+        return false;
+    struct handin *handin = &download->handins.item[download->handins.count - 1];
+    handin->id = strdup(labels->id);
+    handin->name = strdup(strbuf_text(&name));
     for (const struct label *label = labels; label < labels + count; label++) {
         handin->marked_late |= label->late;
         if (label->file)
@@ -219,10 +221,8 @@ static size_t make_labels(const char *folder, const struct string_list *names, c
 {
     size_t count = 0;
     for (size_t i = 0; i < names->count; i++) {
-        char path[PATH_MAX + NAME_MAX];
         struct stat status = {0};
-        snprintf(path, sizeof path, "%s/%s", folder, names->item[i]);
-        if (stat(path, &status) != 0 || !is_among(&status, skip))
+        if (stat(path_join(folder, names->item[i]).text, &status) != 0 || !is_among(&status, skip))
             labels[count++] = (struct label){.entry = names->item[i], .folder = S_ISDIR(status.st_mode)};
     }
     return count;
@@ -251,11 +251,10 @@ bool download_open(const struct download_request *request, struct download *down
         strbuf_add_text(&folder, request->path);
     else if (!unpack_download(request->path, download, &folder, error))
         return false;
-    if (!download_list(strbuf_text(&folder), &names, error))
+    if (!list_entries(strbuf_text(&folder), &names, error))
         return false;
     AUTO_FREE struct label *labels = calloc(names.count + 1, sizeof *labels);
-    download->handin = calloc(names.count + 1, sizeof *download->handin);
-    if (!labels || !download->handin)
+    if (!labels)
         return error_no_memory(error);
     const size_t count = make_labels(folder.data, &names, request->skip, labels);
     download->site =
@@ -271,30 +270,61 @@ bool download_open(const struct download_request *request, struct download *down
         if (!add_handin(request, folder.data, labels + first, end - first, download))
             return error_no_memory(error);
     }
-    return download->count || error_set(error, "%s holds no student's files", request->path);
+    return download->handins.count || error_set(error, "%s holds no student's files", request->path);
+}
+
+bool download_add(struct download *download, const char *id, const char *path, struct error *error)
+{
+    FOREACH_ELEMENT (other, &download->handins)
+        if (strcmp(other->id, id) == 0)
+            return error_set(error, "two entries are named \"%s\"", id);
+    if (!vec_push(&download->handins,
+                  (struct handin){.id = strdup(id), .name = strdup(""), .path = strdup(path)}))
+        return error_no_memory(error);
+    const struct handin *added = &download->handins.item[download->handins.count - 1];
+    return (added->id && added->name && added->path) || error_no_memory(error);
 }
 
 void download_close(struct download *download)
 {
-    for (size_t i = 0; i < download->count; i++) {
-        free(download->handin[i].id);
-        free(download->handin[i].name);
-        parts_free(&download->handin[i].parts);
-        parts_free(&download->handin[i].weights);
+    FOREACH_ELEMENT (handin, &download->handins) {
+        free(handin->id);
+        free(handin->name);
+        free(handin->path);
+        parts_free(&handin->parts);
+        parts_free(&handin->weights);
     }
-    free(download->handin);
+    vec_free(&download->handins);
     string_list_free(&download->ignored);
     scratch_close(&download->scratch);
     *download = (struct download){0};
 }
 
+struct submission_source handin_source(const struct handin *handin, const char *weights_name)
+{
+    return (struct submission_source){.path = handin->path,
+                                      .parts = handin->path ? NULL : &handin->parts,
+                                      .one_project = !handin->site,
+                                      .weights = &handin->weights,
+                                      .weights_name = weights_name};
+}
+
+void handin_write_files(struct strbuf *out, const struct handin *handin)
+{
+    AUTO_STRING_LIST struct string_list names = {0};
+    string_list_add_all(&names, &handin->parts.names);
+    string_list_add_all(&names, &handin->weights.names);
+    string_list_write_series(out, &names, 6);
+}
+
 /* ---- Weights ---- */
 
 /* In a plain folder, "s001_weights.bin" is s001's. `prefix` is what to drop from such a name. */
-static struct sighting find_owner(const struct roll *roll, const struct handin *entry, size_t *prefix)
+static struct match_result find_owner(const struct student_index *known, const struct handin *entry,
+                                      size_t *prefix)
 {
     struct person person = handin_person(entry);
-    struct sighting best = roll_find(roll, &person);
+    struct match_result best = student_index_find(known, &person);
     char id[ID_LIMIT + 8];
     person.id = id;
     *prefix = 0;
@@ -306,7 +336,7 @@ static struct sighting find_owner(const struct roll *roll, const struct handin *
         if (!strchr("_-. ", entry->id[end]))
             continue;
         snprintf(id, sizeof id, "%.*s", (int)end, entry->id);
-        const struct sighting found = roll_find(roll, &person);
+        const struct match_result found = student_index_find(known, &person);
         if (best.person < 0 || (found.person >= 0 && !found.by_name)) {
             best = found;
             *prefix = end + 1;
@@ -316,7 +346,7 @@ static struct sighting find_owner(const struct roll *roll, const struct handin *
 }
 
 /* chen_wei.bin may not be chen's. A student number is told apart from what follows it; a name is not. */
-static bool is_guess(const struct handin *entry, struct sighting found, size_t prefix)
+static bool is_guess(const struct handin *entry, struct match_result found, size_t prefix)
 {
     const char *rest = entry->id + prefix;
     return !entry->site && (found.by_name || (prefix && strcspn(entry->id, DIGITS) >= prefix &&
@@ -326,44 +356,44 @@ static bool is_guess(const struct handin *entry, struct sighting found, size_t p
 bool download_match_weights(struct download *download, const struct download *weights,
                             struct string_list *notes, struct error *error)
 {
-    AUTO(roll_free) struct roll roll = {0};
-    AUTO_STRING_LIST struct string_list strays = {0}, guesses = {0}, lacking = {0};
-    for (size_t i = 0; i < download->count; i++) {
-        const struct person person = handin_person(&download->handin[i]);
-        roll_add(&roll, &person);
+    AUTO(student_index_free) struct student_index known = {0};
+    AUTO_STRING_LIST struct string_list unmatched = {0}, guesses = {0}, lacking = {0};
+    for (size_t i = 0; i < download->handins.count; i++) {
+        const struct person person = handin_person(&download->handins.item[i]);
+        student_index_add(&known, &person);
     }
-    if (!roll_sort(&roll))
+    if (!student_index_sort(&known))
         return error_no_memory(error);
-    string_list_add_all(&strays, &weights->ignored);
-    for (const struct handin *entry = weights->handin; entry < weights->handin + weights->count; entry++) {
+    string_list_add_all(&unmatched, &weights->ignored);
+    for (size_t index = 0; index < weights->handins.count; index++) {
+        const struct handin *entry = &weights->handins.item[index];
         size_t prefix;
-        const struct sighting found = find_owner(&roll, entry, &prefix);
+        const struct match_result found = find_owner(&known, entry, &prefix);
         const int owner = found.person;
         if (owner >= 0 && is_guess(entry, found, prefix))
-            string_list_printf(&guesses, "%s to %s", entry->id, download->handin[owner].id);
+            string_list_printf(&guesses, "%s to %s", entry->id, download->handins.item[owner].id);
         for (size_t i = 0; i < entry->parts.paths.count; i++) {
             const char *path = entry->parts.paths.item[i], *meant = entry->parts.meant.item[i];
             if (owner < 0)
-                string_list_add(&strays, path_name(path));
+                string_list_add(&unmatched, path_name(path));
             else
-                parts_add(&download->handin[owner].weights, path, entry->parts.names.item[i],
+                parts_add(&download->handins.item[owner].weights, path, entry->parts.names.item[i],
                           meant + (prefix < strlen(meant) ? prefix : 0));
         }
     }
-    for (const struct handin *handin = download->handin; handin < download->handin + download->count;
-         handin++) {
+    FOREACH_ELEMENT (handin, &download->handins) {
         const struct person person = handin_person(handin);
         if (parts_failed(&handin->weights))
             return error_no_memory(error);
         if (!handin->weights.paths.count)
             person_list(&lacking, &person);
     }
-    if (lacking.count == download->count)
+    if (lacking.count == download->handins.count)
         return error_set(error,
                          "none of the weights is named after a student: name them as in s001/weights.bin");
-    roll_note(notes, "Weights that match no student, or several, and were not used", &strays);
-    roll_note(notes, "Weights given to a student by a guess from their name, which you should check",
-              &guesses);
-    roll_note(notes, "Graded without separate weights, as none were found", &lacking);
+    notes_add_names(notes, "Weights that match no student, or several, and were not used", &unmatched);
+    notes_add_names(notes, "Weights given to a student by a guess from their name, which you should check",
+                    &guesses);
+    notes_add_names(notes, "Graded without separate weights, as none were found", &lacking);
     return true;
 }

@@ -6,6 +6,7 @@
 
 #include "judge/course/student_match.h"
 #include "judge/submission/submission.h"
+#include "validator/support/vec.h"
 
 enum {
     CLASS_STUDENT_LIMIT = 5000,
@@ -14,20 +15,21 @@ enum {
     LAYOUT_DETECT = -1,
 };
 
+/* What one student handed in. */
 struct handin {
-    char *id;   /* valid UTF-8, and fit to name a folder */
+    char *id;   /* from a download, it is valid UTF-8 and can name a folder */
     char *name; /* empty in a plain folder */
     enum course_site site;
     bool marked_late; /* by Canvas */
+    char *path;       /* from download_add, in place of `parts`; otherwise NULL */
     struct parts parts, weights;
 };
 
 /* Zeroed when empty. */
 struct download {
-    struct handin *handin; /* sorted by id */
-    size_t count;
+    VEC(struct handin) handins;
     enum course_site site;
-    struct string_list ignored; /* entries that are nobody's */
+    struct string_list ignored; /* entries that belong to no student */
     struct scratch scratch;
 };
 
@@ -43,6 +45,8 @@ struct download_request {
 /* Call download_close either way. */
 bool download_open(const struct download_request *request, struct download *download, struct error *error);
 void download_close(struct download *download);
+/* Adds a submission that the user named: a path or "builtin:AGENT". The download may be empty. */
+bool download_add(struct download *download, const char *id, const char *path, struct error *error);
 
 /*
  * Gives each student's entries in `weights` to their hand-in. The notes say what is left over, or in doubt.
@@ -50,8 +54,10 @@ void download_close(struct download *download);
 bool download_match_weights(struct download *download, const struct download *weights,
                             struct string_list *notes, struct error *error);
 
-/* A folder's entries, sorted, less hidden ones and clutter. */
-bool download_list(const char *folder, struct string_list *names, struct error *error);
+/* What to give submission_open. It points into the hand-in. */
+struct submission_source handin_source(const struct handin *handin, const char *weights_name);
+/* The names of its files, as in "main.py and weights.bin". */
+void handin_write_files(struct strbuf *out, const struct handin *handin);
 
 static inline struct person handin_person(const struct handin *handin)
 {

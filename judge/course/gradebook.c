@@ -13,11 +13,11 @@
 struct filling {
     const struct gradebook_request *request;
     struct gradebook_report *report;
-    struct roll_columns who;
+    struct student_columns who;
     const struct csv_row *end, *points_row;
     int width, grade, maximum, comment, changeable; /* columns */
     char mark;                                      /* the decimal one */
-    struct sighting *sightings;                     /* for each row from the header on */
+    struct match_result *matches;                   /* for each row from the header on */
 };
 
 /* ---- The column ---- */
@@ -37,7 +37,7 @@ static bool takes_grades(const struct filling *filling, int column)
 
 static bool is_reserved(const struct filling *filling, int column)
 {
-    return roll_uses_column(&filling->who, column) || column == filling->maximum ||
+    return student_columns_include(&filling->who, column) || column == filling->maximum ||
            column == filling->comment || column == filling->changeable ||
            (filling->who.site == SITE_CANVAS &&
             column == csv_column(filling->who.header, CSV_NAMES("Section"))) ||
@@ -87,9 +87,10 @@ static bool choose_column(struct filling *filling, struct error *error)
         return true;
     AUTO_STRBUF struct strbuf list = {0};
     string_list_write_series(&list, &all, 20);
-    return error_set(error, "%s for the grades%s%s: name one, or add one. It has %s",
-                     ties ? "more than one column would do" : "there is no column", wanted ? " under " : "",
-                     wanted ?: "", all.count ? strbuf_text(&list) : "no assignments");
+    return error_set_code(
+        error, ERROR_CHOOSE_COLUMN, "%s for the grades%s%s: name one, or add one. It has %s",
+        ties ? "more than one column would do" : "there is no column", wanted ? " under " : "", wanted ?: "",
+        all.count ? strbuf_text(&list) : "no assignments");
 }
 
 /* As csv_number, and also "1,000.00" and "1.000,00". */
@@ -124,7 +125,7 @@ static long count_commas(const struct filling *filling, int column)
  * The site reads numbers in the instructor's language, so new ones are written as most old grades are, or
  * failing those, as most other numbers.
  */
-static char find_mark(const struct filling *filling)
+static char find_decimal_mark(const struct filling *filling)
 {
     long in_grades = 0, in_others = 0;
     for (int column = 0; column < filling->who.header->count; column++) {
@@ -137,10 +138,10 @@ static char find_mark(const struct filling *filling)
     return (in_grades ?: in_others) > 0 ? ',' : '.';
 }
 
-static bool study_sheet(const struct csv *sheet, struct filling *filling, struct error *error)
+static bool read_sheet_layout(const struct csv *sheet, struct filling *filling, struct error *error)
 {
-    struct roll_columns *who = &filling->who;
-    if (!roll_find_columns(sheet, filling->request->id_column, who, error))
+    struct student_columns *who = &filling->who;
+    if (!student_columns_find(sheet, filling->request->id_column, who, error))
         return false;
     if ((who->site == SITE_CANVAS) != (filling->request->site == SITE_CANVAS))
         return error_set(error,
@@ -157,7 +158,7 @@ static bool study_sheet(const struct csv *sheet, struct filling *filling, struct
             return error_set(error, "line %d has %d cells, and the header has only %d", row->line, row->count,
                              filling->width);
         /* Canvas's "Points Possible", in any language: the row that has a name but no id. */
-        if (who->site == SITE_CANVAS && !filling->points_row && *row->cell[0] && !*roll_row_id(who, row))
+        if (who->site == SITE_CANVAS && !filling->points_row && *row->cell[0] && !*student_row_id(who, row))
             filling->points_row = row;
     }
     if (!choose_column(filling, error))
@@ -165,13 +166,13 @@ static bool study_sheet(const struct csv *sheet, struct filling *filling, struct
     if (filling->request->add_column && filling->grade < who->header->count)
         string_list_add(&filling->report->notes,
                         "That column is there already, so it is filled and none is added.");
-    filling->mark = find_mark(filling);
+    filling->mark = find_decimal_mark(filling);
     return true;
 }
 
 /* ---- The students ---- */
 
-struct claims {
+struct candidates {
     int sure, unsure; /* rows that seem to be one student's */
 };
 
@@ -189,29 +190,29 @@ static bool match_rows(struct filling *filling, struct error *error)
 {
     const struct gradebook_request *request = filling->request;
     const size_t rows = (size_t)(filling->end - filling->who.header);
-    AUTO(roll_free) struct roll roll = {0};
+    AUTO(student_index_free) struct student_index known = {0};
     for (size_t i = 0; i < request->count; i++)
-        roll_add(&roll, &request->lines[i].person);
-    AUTO_FREE struct claims *claims = calloc(request->count + 1, sizeof *claims);
-    if (!claims || !roll_sort(&roll))
+        student_index_add(&known, &request->lines[i].person);
+    AUTO_FREE struct candidates *candidates = calloc(request->count + 1, sizeof *candidates);
+    if (!candidates || !student_index_sort(&known))
         return error_no_memory(error);
     for (size_t i = 1; i < rows; i++) {
-        struct sighting *found = &filling->sightings[i];
-        *found = roll_find_row(&roll, &filling->who, filling->who.header + i);
+        struct match_result *found = &filling->matches[i];
+        *found = student_index_find_row(&known, &filling->who, filling->who.header + i);
         if (found->renamed)
-            return roll_refuse_renamed(&filling->who, filling->who.header + i,
-                                       &request->lines[found->person].person, error);
+            return student_row_refuse_renamed(&filling->who, filling->who.header + i,
+                                              &request->lines[found->person].person, error);
         if (found->person >= 0)
-            ++*(found->sure ? &claims[found->person].sure : &claims[found->person].unsure);
+            ++*(found->sure ? &candidates[found->person].sure : &candidates[found->person].unsure);
     }
-    for (struct sighting *found = filling->sightings + 1; found < filling->sightings + rows; found++)
+    for (struct match_result *found = filling->matches + 1; found < filling->matches + rows; found++)
         if (found->person >= 0 && !found->sure &&
-            claims[found->person].sure + claims[found->person].unsure > 1)
+            candidates[found->person].sure + candidates[found->person].unsure > 1)
             found->person = -1;
     for (size_t i = 0; i < request->count; i++)
-        if (!claims[i].sure && claims[i].unsure != 1)
+        if (!candidates[i].sure && candidates[i].unsure != 1)
             list_unmatched(&filling->report->unmatched, &request->lines[i],
-                           claims[i].unsure ? " (several rows would fit)" : "");
+                           candidates[i].unsure ? " (several rows would fit)" : "");
     return filling->report->unmatched.count < request->count ||
            error_set(error, "none of the %zu graded students is in it. Is it the right course's%s?",
                      request->count, filling->who.site == SITE_MOODLE ? ", and this assignment's" : "");
@@ -247,9 +248,10 @@ static bool fit_to_column(const struct filling *filling, const struct csv_row *r
                error_set(error,
                          "it does not say what the column is out of, so grades cannot be scaled to it");
     if (request->scale == SCALE_REFUSE && fabs(most - request->full_marks) >= 0.005)
-        return error_set(error,
-                         "the column is out of %g and the rubric out of %g: say whether to scale the grades",
-                         most, request->full_marks);
+        return error_set_code(
+            error, ERROR_CHOOSE_SCALE,
+            "the column is out of %g and the rubric out of %g: say whether to scale the grades", most,
+            request->full_marks);
     if (request->scale == SCALE_TO_COLUMN && request->full_marks > 0)
         *grade *= most / request->full_marks;
     if (filling->who.site == SITE_MOODLE && *grade > most) {
@@ -265,9 +267,9 @@ static bool decide_row(const struct filling *filling, const struct csv_row *row,
                        struct strbuf *comment, struct error *error)
 {
     struct gradebook_report *report = filling->report;
-    const struct sighting found = filling->sightings[row - filling->who.header];
+    const struct match_result found = filling->matches[row - filling->who.header];
     AUTO_STRBUF struct strbuf who = {0}, own = {0};
-    if (!roll_write_row(&who, &filling->who, row) && found.person < 0)
+    if (!student_row_write(&who, &filling->who, row) && found.person < 0)
         return true;
     const char *name = strbuf_text(&who), *old = csv_cell(row, filling->grade);
     const struct gradebook_line *line = found.person >= 0 ? &filling->request->lines[found.person] : NULL;
@@ -326,19 +328,19 @@ static bool write_rows(const struct filling *filling, struct csv_writer *writer,
         }
         csv_end_row(writer);
     }
-    roll_note(&filling->report->notes, "Your own text that got an apostrophe, so that no spreadsheet runs it",
-              &defused);
+    notes_add_names(&filling->report->notes,
+                    "Your own text that got an apostrophe, so that no spreadsheet runs it", &defused);
     return true;
 }
 
 bool gradebook_fill(const struct csv *sheet, const struct gradebook_request *request, struct strbuf *out,
                     struct gradebook_report *report, struct error *error)
 {
-    AUTO_FREE struct sighting *sightings = calloc(sheet->count + 1, sizeof *sightings);
-    struct filling filling = {.request = request, .report = report, .sightings = sightings};
-    if (!sightings)
+    AUTO_FREE struct match_result *matches = calloc(sheet->count + 1, sizeof *matches);
+    struct filling filling = {.request = request, .report = report, .matches = matches};
+    if (!matches)
         return error_no_memory(error);
-    if (!study_sheet(sheet, &filling, error) || !match_rows(&filling, error))
+    if (!read_sheet_layout(sheet, &filling, error) || !match_rows(&filling, error))
         return false;
     /* Canvas reads decimal commas only between semicolons. Moodle's form expects commas. */
     struct csv_writer writer = {.out = out,

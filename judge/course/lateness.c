@@ -9,23 +9,23 @@ enum {
     YEAR_SECONDS = 366 * 24 * 3600,
 };
 
-struct reckoning {
+struct lateness {
     struct class *class;
     enum date_order order;
-    struct roll roll;
+    struct student_index known;
     struct timing *timings; /* one a student */
 };
 
 /* One of the two tables. */
 struct table {
     struct csv csv;
-    struct roll_columns who;
-    int time, days, hours; /* columns */
-    struct claim *claims;  /* one a student */
+    struct student_columns who;
+    int time, days, hours;        /* columns */
+    struct candidate *candidates; /* one a student */
 };
 
 /* What the rows that seem to be one student's have for ids. */
-struct claim {
+struct candidate {
     const char *unknown_id; /* of the first row that fits by name alone */
     bool contested;         /* a row fits by its id, or two have different unknown ids */
 };
@@ -33,7 +33,7 @@ struct claim {
 static void table_free(struct table *table)
 {
     csv_free(&table->csv);
-    free(table->claims);
+    free(table->candidates);
 }
 
 /* Moodle writes "-" for no time. */
@@ -42,10 +42,10 @@ static bool is_blank(const char *cell)
     return !*cell || strcmp(cell, "-") == 0;
 }
 
-static bool read_time(const struct reckoning *reckoning, const char *cell, struct datetime *moment,
+static bool read_time(const struct lateness *lateness, const char *cell, struct datetime *moment,
                       struct error *error)
 {
-    if (datetime_parse(cell, reckoning->class->zone, reckoning->order, moment, error))
+    if (datetime_parse(cell, lateness->class->zone, lateness->order, moment, error))
         return true;
     const size_t length = strlen(error->message);
     if (error->code == ERROR_AMBIGUOUS_DATE)
@@ -55,18 +55,18 @@ static bool read_time(const struct reckoning *reckoning, const char *cell, struc
 }
 
 /* Of several hand-ins, the last is the one that a site's download holds. */
-static bool read_hand_in(const struct reckoning *reckoning, const struct table *table,
+static bool read_hand_in(const struct lateness *lateness, const struct table *table,
                          const struct csv_row *row, struct timing *timing, struct error *error)
 {
     struct datetime moment;
-    if (!read_time(reckoning, csv_cell(row, table->time), &moment, error))
+    if (!read_time(lateness, csv_cell(row, table->time), &moment, error))
         return false;
     timing->handed_in = moment.first > timing->handed_in ? moment.first : timing->handed_in;
     return true;
 }
 
 /* Of several extensions, the longest holds. None makes the due time earlier. */
-static bool read_extension(const struct reckoning *reckoning, const struct table *table,
+static bool read_extension(const struct lateness *lateness, const struct table *table,
                            const struct csv_row *row, struct timing *timing, struct error *error)
 {
     const char *time = csv_cell(row, table->time), *days = csv_cell(row, table->days),
@@ -78,10 +78,10 @@ static bool read_extension(const struct reckoning *reckoning, const struct table
             return error_set(error, "\"%.100s\" is not a number of %s from 0 to %d", cell,
                              i ? "hours" : "days", EXTENSION_DAY_LIMIT);
     }
-    struct datetime due = {.last = reckoning->class->due};
-    if (!is_blank(time) && !read_time(reckoning, time, &due, error))
+    struct datetime due = {.last = lateness->class->due};
+    if (!is_blank(time) && !read_time(lateness, time, &due, error))
         return false;
-    due.last = datetime_add_days(due.last, span[0], reckoning->class->zone) + (int64_t)(span[1] * 3600);
+    due.last = datetime_add_days(due.last, span[0], lateness->class->zone) + (int64_t)(span[1] * 3600);
     timing->extended |= due.last > timing->due;
     timing->due = due.last > timing->due ? due.last : timing->due;
     return true;
@@ -89,7 +89,7 @@ static bool read_extension(const struct reckoning *reckoning, const struct table
 
 static bool find_columns(struct table *table, bool extensions, struct error *error)
 {
-    if (!roll_find_columns(&table->csv, NULL, &table->who, error))
+    if (!student_columns_find(&table->csv, NULL, &table->who, error))
         return false;
     const struct csv_row *header = table->who.header;
     table->days = extensions ? csv_column(header, CSV_NAMES("days", "extra days", "extension days")) : -1;
@@ -111,52 +111,52 @@ static bool find_columns(struct table *table, bool extensions, struct error *err
 }
 
 /* The id of a row that fits by its name alone, or NULL. A column headed "student" may hold just the name. */
-static const char *unknown_id(const struct table *table, const struct csv_row *row, struct sighting found)
+static const char *unknown_id(const struct table *table, const struct csv_row *row, struct match_result found)
 {
-    const char *id = roll_row_id(&table->who, row);
+    const char *id = student_row_id(&table->who, row);
     return found.by_name && *id && strcmp(id, csv_cell(row, table->who.name)) != 0 ? id : NULL;
 }
 
-static bool gather_claims(const struct reckoning *reckoning, struct table *table, struct error *error)
+static bool gather_candidates(const struct lateness *lateness, struct table *table, struct error *error)
 {
-    if (!(table->claims = calloc(reckoning->class->count + 1, sizeof *table->claims)))
+    if (!(table->candidates = calloc(lateness->class->students.count + 1, sizeof *table->candidates)))
         return error_no_memory(error);
     for (const struct csv_row *row = table->who.header + 1; row < table->csv.row + table->csv.count; row++) {
-        const struct sighting found = roll_find_row(&reckoning->roll, &table->who, row);
+        const struct match_result found = student_index_find_row(&lateness->known, &table->who, row);
         if (found.person < 0)
             continue;
-        struct claim *claim = &table->claims[found.person];
+        struct candidate *candidate = &table->candidates[found.person];
         const char *id = unknown_id(table, row, found);
-        claim->unknown_id = claim->unknown_id ?: id;
-        claim->contested |= !found.by_name || (id && !roll_same_id(id, claim->unknown_id));
+        candidate->unknown_id = candidate->unknown_id ?: id;
+        candidate->contested |= !found.by_name || (id && !student_ids_equal(id, candidate->unknown_id));
     }
     return true;
 }
 
 /* A row that may be a namesake's is nobody's. */
-static struct sighting find_student(const struct reckoning *reckoning, const struct table *table,
-                                    const struct csv_row *row)
+static struct match_result find_student(const struct lateness *lateness, const struct table *table,
+                                        const struct csv_row *row)
 {
-    const struct sighting found = roll_find_row(&reckoning->roll, &table->who, row);
-    return unknown_id(table, row, found) && table->claims[found.person].contested
-               ? (struct sighting){.person = -1}
+    const struct match_result found = student_index_find_row(&lateness->known, &table->who, row);
+    return unknown_id(table, row, found) && table->candidates[found.person].contested
+               ? (struct match_result){.person = -1}
                : found;
 }
 
-static bool read_table(struct reckoning *reckoning, enum setting setting, struct error *error)
+static bool read_table(struct lateness *lateness, enum setting setting, struct error *error)
 {
-    const char *path = class_setting(reckoning->class, setting);
+    const char *path = class_setting(lateness->class, setting);
     const bool extensions = setting == SETTING_EXTENSIONS;
     AUTO(table_free) struct table table = {0};
-    AUTO_STRING_LIST struct string_list strays = {0}, guesses = {0}, idle = {0};
+    AUTO_STRING_LIST struct string_list unmatched = {0}, guesses = {0}, useless = {0};
     if (!path)
         return true;
-    table.csv.charset = class_setting(reckoning->class, SETTING_ENCODING);
+    table.csv.charset = class_setting(lateness->class, SETTING_ENCODING);
     if (!csv_read_file(path, &table.csv, error))
         return false;
     if (!find_columns(&table, extensions, error))
         return error_prefix(error, "%s", path);
-    if (!gather_claims(reckoning, &table, error))
+    if (!gather_candidates(lateness, &table, error))
         return false;
     for (const struct csv_row *row = table.who.header + 1; row < table.csv.row + table.csv.count; row++) {
         if (row->count > table.who.header->count)
@@ -166,64 +166,67 @@ static bool read_table(struct reckoning *reckoning, enum setting setting, struct
         if (is_blank(csv_cell(row, table.time)) && is_blank(csv_cell(row, table.days)) &&
             is_blank(csv_cell(row, table.hours)))
             continue;
-        const struct sighting found = find_student(reckoning, &table, row);
+        const struct match_result found = find_student(lateness, &table, row);
         AUTO_STRBUF struct strbuf name = {0};
-        if (!roll_write_row(&name, &table.who, row))
+        if (!student_row_write(&name, &table.who, row))
             strbuf_printf(&name, "line %d", row->line);
         if (found.person < 0) {
-            string_list_add(&strays, strbuf_text(&name));
+            string_list_add(&unmatched, strbuf_text(&name));
             continue;
         }
-        const struct person person = student_person(&reckoning->class->student[found.person]);
+        const struct person person = student_person(&lateness->class->students.item[found.person]);
         if (found.renamed)
-            return roll_refuse_renamed(&table.who, row, &person, error) || error_prefix(error, "%s", path);
-        struct timing *timing = &reckoning->timings[found.person];
-        if (!(extensions ? read_extension : read_hand_in)(reckoning, &table, row, timing, error))
+            return student_row_refuse_renamed(&table.who, row, &person, error) ||
+                   error_prefix(error, "%s", path);
+        struct timing *timing = &lateness->timings[found.person];
+        if (!(extensions ? read_extension : read_hand_in)(lateness, &table, row, timing, error))
             return error_prefix(error, "%s: line %d", path, row->line);
         if (unknown_id(&table, row, found))
             string_list_add(&guesses, strbuf_text(&name));
         if (extensions && !timing->extended && !is_blank(csv_cell(row, table.time)))
-            string_list_add(&idle, strbuf_text(&name));
+            string_list_add(&useless, strbuf_text(&name));
     }
-    roll_note(&reckoning->class->notes,
-              extensions ? "Extensions given though only the name fits"
-                         : "Hand-in times taken though only the name fits",
-              &guesses);
-    roll_note(&reckoning->class->notes, "Extensions that are no later than the due time, and change nothing",
-              &idle);
-    roll_note(&reckoning->class->notes,
-              extensions ? "Extensions that match no submission, or several"
-                         : "Hand-in times that match no submission, or several",
-              &strays);
+    notes_add_names(&lateness->class->folder.notes,
+                    extensions ? "Extensions given though only the name fits"
+                               : "Hand-in times taken though only the name fits",
+                    &guesses);
+    notes_add_names(&lateness->class->folder.notes,
+                    "Extensions that are no later than the due time, and change nothing", &useless);
+    notes_add_names(&lateness->class->folder.notes,
+                    extensions ? "Extensions that match no submission, or several"
+                               : "Hand-in times that match no submission, or several",
+                    &unmatched);
     return true;
 }
 
-static bool read_due(struct reckoning *reckoning, struct error *error)
+static bool read_due(struct lateness *lateness, struct error *error)
 {
     static const char *const orders[] = {"day-first", "month-first", NULL};
-    struct class *class = reckoning->class;
+    struct class *class = lateness->class;
     const char *due = class_setting(class, SETTING_DUE), *dates = class_setting(class, SETTING_DATES);
     if (dates && suggest_find(dates, orders) < 0)
         return suggest_error(error, "order of dates", dates, orders), false;
-    reckoning->order = dates ? DATES_DAY_FIRST + suggest_find(dates, orders) : DATES_UNKNOWN;
+    lateness->order = dates ? DATES_DAY_FIRST + suggest_find(dates, orders) : DATES_UNKNOWN;
     const char *zone = class_setting(class, SETTING_ZONE) ?: datetime_zone_name(due);
     struct datetime moment;
-    if ((zone && !(class->zone = zone_load(zone, error))) || !read_time(reckoning, due, &moment, error))
+    if ((zone && !(class->zone = zone_load(zone, error))) || !read_time(lateness, due, &moment, error))
         return error_prefix(error, "the due time");
     class->due = moment.last;
     return true;
 }
 
 /* Canvas's file names say that a hand-in was late, but not by how much. */
-static bool settle_students(const struct reckoning *reckoning, struct error *error)
+static bool set_days_late(const struct lateness *lateness, struct error *error)
 {
-    struct class *class = reckoning->class;
+    struct class *class = lateness->class;
     AUTO_STRING_LIST struct string_list marked = {0}, unknown = {0}, late = {0}, distant = {0};
     bool any_canvas = false;
     FOREACH_STUDENT (student, class) {
-        const struct timing timing = reckoning->timings[student - class->student];
-        student->stale |= timing.handed_in != student->timing.handed_in ||
-                          timing.due != student->timing.due || timing.extended != student->timing.extended;
+        if (student->builtin)
+            continue;
+        const struct timing timing = lateness->timings[student - class->students.item];
+        student->unsaved |= timing.handed_in != student->timing.handed_in ||
+                            timing.due != student->timing.due || timing.extended != student->timing.extended;
         student->timing = timing;
         student->days_late = timing.handed_in ? datetime_days_late(timing.handed_in, timing.due)
                                               : timing.due && student->marked_late && !timing.extended;
@@ -240,36 +243,36 @@ static bool settle_students(const struct reckoning *reckoning, struct error *err
     if (class->due && !any_canvas && !class_setting(class, SETTING_TIMES))
         return error_set(error,
                          "a due time needs --times: a file's own date does not tell when it was handed in");
-    roll_note(&class->notes,
-              class->due ? "Marked late by Canvas with no hand-in time, so counted as one day late"
-                         : "Marked late by Canvas, but counted as on time, as no --due was given",
-              &marked);
-    roll_note(&class->notes, "No hand-in time, so counted as on time", &unknown);
-    roll_note(&class->notes, "Handed in over a year from the due time, so check how the dates are written",
-              &distant);
-    if (!(rubric_uses(&class->rubric) & METRIC_BIT(METRIC_DAYS_LATE)))
-        roll_note(&class->notes, "Late at no cost, as the rubric does not use days_late", &late);
+    notes_add_names(&class->folder.notes,
+                    class->due ? "Marked late by Canvas with no hand-in time, so counted as one day late"
+                               : "Marked late by Canvas, but counted as on time, as no --due was given",
+                    &marked);
+    notes_add_names(&class->folder.notes, "No hand-in time, so counted as on time", &unknown);
+    notes_add_names(&class->folder.notes,
+                    "Handed in over a year from the due time, so check how the dates are written", &distant);
+    if (!(rubric_uses(&class->folder.rubric) & METRIC_BIT(METRIC_DAYS_LATE)))
+        notes_add_names(&class->folder.notes, "Late at no cost, as the rubric does not use days_late", &late);
     return true;
 }
 
 bool lateness_apply(struct class *class, struct error *error)
 {
-    AUTO_FREE struct timing *timings = calloc(class->count + 1, sizeof *timings);
-    struct reckoning reckoning = {.class = class, .timings = timings};
+    AUTO_FREE struct timing *timings = calloc(class->students.count + 1, sizeof *timings);
+    struct lateness lateness = {.class = class, .timings = timings};
     if (!timings)
         return error_no_memory(error);
     if (!class_setting(class, SETTING_DUE))
-        return settle_students(&reckoning, error);
-    if (!read_due(&reckoning, error))
+        return set_days_late(&lateness, error);
+    if (!read_due(&lateness, error))
         return false;
     FOREACH_STUDENT (student, class) {
         const struct person person = student_person(student);
-        roll_add(&reckoning.roll, &person);
-        timings[student - class->student].due = class->due;
+        student_index_add(&lateness.known, &person);
+        timings[student - class->students.item].due = class->due;
     }
-    const bool read = (roll_sort(&reckoning.roll) || error_no_memory(error)) &&
-                      read_table(&reckoning, SETTING_TIMES, error) &&
-                      read_table(&reckoning, SETTING_EXTENSIONS, error);
-    roll_free(&reckoning.roll);
-    return read && settle_students(&reckoning, error);
+    const bool read = (student_index_sort(&lateness.known) || error_no_memory(error)) &&
+                      read_table(&lateness, SETTING_TIMES, error) &&
+                      read_table(&lateness, SETTING_EXTENSIONS, error);
+    student_index_free(&lateness.known);
+    return read && set_days_late(&lateness, error);
 }

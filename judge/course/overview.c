@@ -10,29 +10,25 @@ enum {
 };
 
 /* Finds or makes the cluster with this title and, if `apart`, this example. NULL if memory ran out. */
-static struct cluster *add_member(struct clusters *clusters, const char *title, const char *example,
-                                  bool apart, size_t index)
+static struct cluster *add_member(cluster_list *clusters, const char *title, const char *example, bool apart,
+                                  size_t index)
 {
     struct cluster *cluster = clusters->item, *end = cluster + clusters->count;
     while (cluster < end && (strncmp(cluster->title, title, sizeof cluster->title - 1) != 0 ||
                              (apart && strcmp(strbuf_text(&cluster->example), example) != 0)))
         cluster++;
     if (cluster == end) {
-        struct cluster *grown = reallocarray(clusters->item, clusters->count + 1, sizeof *grown);
-        if (!grown)
+        if (!vec_push(clusters, (struct cluster){.percent = 100}))
             return NULL;
-        clusters->item = grown;
-        cluster = &grown[clusters->count++];
-        *cluster = (struct cluster){.percent = 100};
+        cluster = &clusters->item[clusters->count - 1];
         snprintf(cluster->title, sizeof cluster->title, "%s", title);
         strbuf_add_text(&cluster->example, example);
     }
-    strbuf_add(&cluster->members, &index, sizeof index);
-    return cluster->members.failed ? NULL : cluster;
+    return vec_push(&cluster->members, index) ? cluster : NULL;
 }
 
 /* Faulty logs are told apart by their diagnosis, or else by the rule that is broken first. */
-static bool add_verdict(struct clusters *faults, const struct result *result, size_t index)
+static bool add_verdict(cluster_list *faults, const struct result *result, size_t index)
 {
     const cJSON *validation = result->verdict == VERDICT_WA ? json_get(result->findings, "validation") : NULL;
     const char *diagnosis = cJSON_GetStringValue(json_get(validation, "diagnosis"));
@@ -53,7 +49,7 @@ static bool add_verdict(struct clusters *faults, const struct result *result, si
         diagnosis, (size_t)((strstr(diagnosis, " (This explains") ?: strchr(diagnosis, 0)) - diagnosis));
     if (!advice)
         return false;
-    /* Its first clause names the mistake, and the rest says how to mend it. */
+    /* Its first clause names the mistake, and the rest says how to fix it. */
     const size_t clause = strcspn(advice, ".:;");
     const char *cut = clause > TITLE_LIMIT ? memrchr(advice, ' ', TITLE_LIMIT) : NULL;
     snprintf(title, sizeof title, "%.*s%s", (int)(cut ? (size_t)(cut - advice) : clause), advice,
@@ -62,7 +58,7 @@ static bool add_verdict(struct clusters *faults, const struct result *result, si
     return add_member(faults, title, advice, true, index);
 }
 
-static bool add_faults(struct clusters *faults, const struct result *result, size_t index)
+static bool add_faults(cluster_list *faults, const struct result *result, size_t index)
 {
     char title[RUBRIC_NAME_SIZE + 32];
     bool added = result->verdict == VERDICT_AC || add_verdict(faults, result, index);
@@ -79,19 +75,20 @@ static bool add_faults(struct clusters *faults, const struct result *result, siz
     return added;
 }
 
-static bool add_copy(struct clusters *copies, const struct likeness *likeness, size_t index)
+static bool add_copy(cluster_list *copies, const struct similarity *similarity, size_t index)
 {
     char title[16];
-    snprintf(title, sizeof title, "%d", likeness->group);
+    snprintf(title, sizeof title, "%d", similarity->group);
     struct cluster *cluster = add_member(copies, title, "", false, index);
-    if (cluster && likeness->percent < cluster->percent)
-        cluster->percent = likeness->percent;
+    if (cluster && similarity->percent < cluster->percent)
+        cluster->percent = similarity->percent;
     return cluster;
 }
 
 static int compare_clusters(const void *a, const void *b)
 {
-    const size_t first = cluster_size(a), second = cluster_size(b);
+    const size_t first = ((const struct cluster *)a)->members.count,
+                 second = ((const struct cluster *)b)->members.count;
     return first != second
                ? (first < second) - (first > second)
                : strverscmp(((const struct cluster *)a)->title, ((const struct cluster *)b)->title);
@@ -104,16 +101,16 @@ static int compare_grades(const void *a, const void *b)
 
 bool overview_make(const struct class *class, struct overview *overview)
 {
-    AUTO_FREE double *grades = calloc(class->count + 1, sizeof *grades);
+    AUTO_FREE double *grades = calloc(class->students.count + 1, sizeof *grades);
     size_t count = 0;
-    for (size_t i = 0; grades && i < class->count; i++) {
-        const struct student *student = &class->student[i];
+    for (size_t i = 0; grades && i < class->students.count; i++) {
+        const struct student *student = &class->students.item[i];
         overview->verdicts[student->result.verdict]++;
         overview->full = student->result.marks.full;
         if (student->result.verdict != VERDICT_JE)
             overview->mean += grades[count++] = student->result.marks.grade;
         if (!add_faults(&overview->faults, &student->result, i) ||
-            (student->likeness.percent && !add_copy(&overview->copies, &student->likeness, i)))
+            (student->similarity.percent && !add_copy(&overview->copies, &student->similarity, i)))
             return false;
     }
     if (count) {
@@ -124,21 +121,18 @@ bool overview_make(const struct class *class, struct overview *overview)
         overview->low = grades[0];
         overview->high = grades[count - 1];
     }
-    for (int list = 0; list < 2; list++) {
-        const struct clusters *clusters = list ? &overview->copies : &overview->faults;
-        if (clusters->count)
-            qsort(clusters->item, clusters->count, sizeof *clusters->item, compare_clusters);
-    }
+    vec_sort(&overview->faults, compare_clusters);
+    vec_sort(&overview->copies, compare_clusters);
     return grades;
 }
 
-static void clusters_free(struct clusters *clusters)
+static void clusters_free(cluster_list *clusters)
 {
     for (size_t i = 0; i < clusters->count; i++) {
         strbuf_free(&clusters->item[i].example);
-        strbuf_free(&clusters->item[i].members);
+        vec_free(&clusters->item[i].members);
     }
-    free(TAKE(clusters->item));
+    vec_free(clusters);
 }
 
 void overview_free(struct overview *overview)

@@ -1,4 +1,4 @@
-/* What a class's results come to: the spread of grades, the commonest faults, and sources in common. */
+/* A summary of a class's results: the spread of grades, the commonest faults, and sources in common. */
 #pragma once
 
 #include "judge/course/class.h"
@@ -7,33 +7,25 @@
 struct cluster {
     char title[128];
     struct strbuf example; /* what one of them was told; may be empty */
-    struct strbuf members; /* a size_t for each: their index in the class */
+    VEC(size_t) members;   /* indexes in the class */
     int percent;           /* of shared sources: the least that a member has in common with another */
 };
 
-struct clusters {
-    struct cluster *item; /* largest first */
-    size_t count;
-};
+typedef VEC(struct cluster) cluster_list; /* largest first */
 
 /* Zeroed when empty. */
 struct overview {
     size_t graded, verdicts[VERDICT_JE + 1];
     double mean, median, low, high, full; /* over those who have a grade */
-    struct clusters faults, copies;
+    cluster_list faults, copies;
 };
 
 /* False if memory ran out. Call overview_free either way. */
 bool overview_make(const struct class *class, struct overview *overview);
 void overview_free(struct overview *overview);
 
-static inline size_t cluster_size(const struct cluster *cluster)
-{
-    return cluster->members.length / sizeof(size_t);
-}
-
 static inline const struct student *cluster_member(const struct class *class, const struct cluster *cluster,
                                                    size_t i)
 {
-    return &class->student[((const size_t *)(const void *)cluster->members.data)[i]];
+    return &class->students.item[cluster->members.item[i]];
 }

@@ -6,23 +6,14 @@
 #include "validator/support/suggest.h"
 
 enum {
-    /* A print is common property in more than a third of the different submissions, held between these. */
+    /* A fingerprint is ignored if over a third of the different submissions have it. These bound that third.
+     */
     COMMON_LEAST = 10,
     COMMON_MOST = 100,
 };
 
 #define HASH_START 0xCBF29CE484222325U
 #define HASH_PRIME 0x100000001B3U
-
-static size_t count_of(const struct prints *prints)
-{
-    return prints->hashes.length / sizeof(uint32_t);
-}
-
-static uint32_t *hashes_of(const struct prints *prints)
-{
-    return (void *)prints->hashes.data;
-}
 
 /* FNV-1a. */
 static uint64_t hash_bytes(const void *bytes, size_t length)
@@ -84,31 +75,32 @@ static const char *next_token(const char *at, const char *end, bool hash_comment
     return at;
 }
 
-void prints_add(struct prints *prints, const struct strbuf *text, bool hash_comments)
+void fingerprints_add(struct fingerprints *fingerprints, const struct strbuf *text, bool hash_comments)
 {
-    uint64_t recent[PRINT_TOKENS];
+    uint64_t recent[FINGERPRINT_TOKENS];
     size_t seen = 0;
     for (const char *at = strbuf_text(text), *end = at + text->length; at < end;) {
         uint64_t token, hash = HASH_START;
         at = next_token(at, end, hash_comments, &token);
         if (!token)
             continue;
-        recent[seen++ % PRINT_TOKENS] = token;
-        if (seen < PRINT_TOKENS)
+        recent[seen++ % FINGERPRINT_TOKENS] = token;
+        if (seen < FINGERPRINT_TOKENS)
             continue;
-        for (size_t i = 0; i < PRINT_TOKENS; i++) {
-            hash = (hash ^ recent[(seen + i) % PRINT_TOKENS]) * HASH_PRIME;
+        for (size_t i = 0; i < FINGERPRINT_TOKENS; i++) {
+            hash = (hash ^ recent[(seen + i) % FINGERPRINT_TOKENS]) * HASH_PRIME;
             hash ^= hash >> 29;
         }
-        strbuf_add(&prints->hashes, &(uint32_t){(uint32_t)hash}, sizeof(uint32_t));
+        vec_push(&fingerprints->hashes, (uint32_t)hash);
     }
 }
 
-void prints_add_project(struct prints *prints, const struct inventory *files)
+void fingerprints_add_project(struct fingerprints *fingerprints, const struct inventory *files)
 {
     FOREACH_ITEM (item, files)
         if (item->content == CONTENT_SOURCE || item->content == CONTENT_HEADER)
-            prints_add(prints, &item->text, item->language && item->language->class == CLASS_PYTHON);
+            fingerprints_add(fingerprints, &item->text,
+                             item->language && item->language->class == CLASS_PYTHON);
 }
 
 static int compare_hashes(const void *a, const void *b)
@@ -117,43 +109,43 @@ static int compare_hashes(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-void prints_seal(struct prints *prints)
+void fingerprints_sort(struct fingerprints *fingerprints)
 {
-    uint32_t *hashes = hashes_of(prints);
+    uint32_t *hashes = fingerprints->hashes.item;
     size_t kept = 0;
     if (hashes)
-        qsort(hashes, count_of(prints), sizeof *hashes, compare_hashes);
-    for (size_t i = 0; hashes && i < count_of(prints) && kept < PRINT_LIMIT; i++)
+        qsort(hashes, fingerprints->hashes.count, sizeof *hashes, compare_hashes);
+    for (size_t i = 0; hashes && i < fingerprints->hashes.count && kept < FINGERPRINT_LIMIT; i++)
         if (!kept || hashes[i] != hashes[kept - 1])
             hashes[kept++] = hashes[i];
-    struct strbuf tight = {.failed = prints->hashes.failed};
-    strbuf_add(&tight, hashes, kept * sizeof *hashes);
-    strbuf_free(&prints->hashes);
-    prints->hashes = tight;
+    struct fingerprints tight = {.hashes.failed = fingerprints->hashes.failed};
+    vec_append(&tight.hashes, hashes, kept);
+    fingerprints_free(fingerprints);
+    *fingerprints = tight;
 }
 
-void prints_free(struct prints *prints)
+void fingerprints_free(struct fingerprints *fingerprints)
 {
-    strbuf_free(&prints->hashes);
+    vec_free(&fingerprints->hashes);
 }
 
-void prints_write(struct strbuf *out, const struct prints *prints)
+void fingerprints_write(struct strbuf *out, const struct fingerprints *fingerprints)
 {
-    for (size_t i = 0; i < count_of(prints); i++)
-        strbuf_printf(out, "%08x", hashes_of(prints)[i]);
+    for (size_t i = 0; i < fingerprints->hashes.count; i++)
+        strbuf_printf(out, "%08x", fingerprints->hashes.item[i]);
 }
 
-bool prints_read(const char *text, struct prints *prints)
+bool fingerprints_read(const char *text, struct fingerprints *fingerprints)
 {
     const size_t length = strlen(text);
     if (length % 8 || strspn(text, "0123456789abcdef") != length)
         return false;
     for (char digits[9] = ""; *text; text += 8) {
         memcpy(digits, text, 8);
-        strbuf_add(&prints->hashes, &(uint32_t){(uint32_t)strtoul(digits, NULL, 16)}, sizeof(uint32_t));
+        vec_push(&fingerprints->hashes, (uint32_t)strtoul(digits, NULL, 16));
     }
-    prints_seal(prints);
-    return !prints->hashes.failed;
+    fingerprints_sort(fingerprints);
+    return !fingerprints->hashes.failed;
 }
 
 /* ---- Comparing ---- */
@@ -163,9 +155,9 @@ struct use {
 };
 
 struct member {
-    uint64_t whole; /* a hash of all its prints */
+    uint64_t whole; /* a hash of all its fingerprints */
     size_t twin;    /* the first with the very same ones, which stands for it */
-    size_t own;     /* prints that count */
+    size_t own;     /* fingerprints that count */
     size_t shared;  /* with the one being compared */
 };
 
@@ -176,7 +168,7 @@ static int compare_uses(const void *a, const void *b)
 }
 
 /* Lists the uses that count, by hash and then by owner, and returns their number. */
-static size_t keep_rare(struct use *uses, size_t count, size_t different, const struct prints *starter)
+static size_t keep_rare(struct use *uses, size_t count, size_t different, const struct fingerprints *starter)
 {
     const size_t third = different / 3, most = third < COMMON_LEAST  ? COMMON_LEAST
                                                : third > COMMON_MOST ? COMMON_MOST
@@ -187,8 +179,8 @@ static size_t keep_rare(struct use *uses, size_t count, size_t different, const 
         for (end = first + 1; end < count && uses[end].hash == uses[first].hash;)
             end++;
         if (end - first > most ||
-            (count_of(starter) && bsearch(&uses[first].hash, hashes_of(starter), count_of(starter),
-                                          sizeof(uint32_t), compare_hashes)))
+            (starter->hashes.count && bsearch(&uses[first].hash, starter->hashes.item, starter->hashes.count,
+                                              sizeof(uint32_t), compare_hashes)))
             continue;
         memmove(uses + kept, uses + first, (end - first) * sizeof *uses);
         kept += end - first;
@@ -196,14 +188,14 @@ static size_t keep_rare(struct use *uses, size_t count, size_t different, const 
     return kept;
 }
 
-static int root_of(const struct likeness *found, int index)
+static int root_of(const struct similarity *found, int index)
 {
     while (found[index].group >= 0 && found[index].group != index)
         index = found[index].group;
     return index;
 }
 
-static void join(struct likeness *found, int a, int b, int percent)
+static void join(struct similarity *found, int a, int b, int percent)
 {
     const int first = root_of(found, a), second = root_of(found, b), root = first < second ? first : second;
     found[first].group = found[second].group = found[a].group = found[b].group = root;
@@ -212,11 +204,11 @@ static void join(struct likeness *found, int a, int b, int percent)
 }
 
 /* Compares one with all that come after it. */
-static void compare_member(const struct prints *set, size_t index, struct member *members, size_t count,
-                           const struct use *uses, size_t use_count, struct likeness *found)
+static void compare_member(const struct fingerprints *set, size_t index, struct member *members, size_t count,
+                           const struct use *uses, size_t use_count, struct similarity *found)
 {
-    for (size_t i = 0; i < count_of(set); i++) {
-        const struct use key = {hashes_of(set)[i], (uint32_t)index};
+    for (size_t i = 0; i < set->hashes.count; i++) {
+        const struct use key = {set->hashes.item[i], (uint32_t)index};
         const struct use *use = bsearch(&key, uses, use_count, sizeof key, compare_uses);
         while (use && ++use < uses + use_count && use->hash == key.hash)
             members[use->owner].shared++;
@@ -224,31 +216,31 @@ static void compare_member(const struct prints *set, size_t index, struct member
     for (size_t other = index + 1; other < count; other++) {
         const size_t shared = members[other].shared;
         const size_t percent = shared ? 200 * shared / (members[index].own + members[other].own) : 0;
-        if (shared >= LIKENESS_LEAST && percent >= LIKENESS_PERCENT)
+        if (shared >= SIMILARITY_LEAST && percent >= SIMILARITY_PERCENT)
             join(found, (int)index, (int)other, (int)percent);
         members[other].shared = 0;
     }
 }
 
-bool likeness_find(const struct prints *const *sets, size_t count, const struct prints *starter,
-                   struct likeness *found)
+bool similarity_find(const struct fingerprints *const *sets, size_t count, const struct fingerprints *starter,
+                     struct similarity *found)
 {
     size_t total = 0, use_count = 0, different = 0;
     for (size_t i = 0; i < count; i++)
-        total += count_of(sets[i]);
+        total += sets[i]->hashes.count;
     AUTO_FREE struct member *members = calloc(count + 1, sizeof *members);
     AUTO_FREE struct use *uses = calloc(total + 1, sizeof *uses);
     if (!members || !uses)
         return false;
     /* Exact copies count as one, or enough of them would pass for something handed out. */
     for (size_t i = 0; i < count; i++) {
-        found[i] = (struct likeness){.group = -1};
-        members[i].whole = hash_bytes(sets[i]->hashes.data, sets[i]->hashes.length);
+        found[i] = (struct similarity){.group = -1};
+        members[i].whole = hash_bytes(sets[i]->hashes.item, sets[i]->hashes.count * sizeof(uint32_t));
         while (members[members[i].twin].whole != members[i].whole)
             members[i].twin++;
         different += members[i].twin == i;
-        for (size_t k = 0; members[i].twin == i && k < count_of(sets[i]); k++)
-            uses[use_count++] = (struct use){hashes_of(sets[i])[k], (uint32_t)i};
+        for (size_t k = 0; members[i].twin == i && k < sets[i]->hashes.count; k++)
+            uses[use_count++] = (struct use){sets[i]->hashes.item[k], (uint32_t)i};
     }
     use_count = keep_rare(uses, use_count, different, starter);
     for (size_t i = 0; i < use_count; i++)
@@ -256,7 +248,7 @@ bool likeness_find(const struct prints *const *sets, size_t count, const struct 
     for (size_t i = 0; i < count; i++) {
         if (members[i].twin == i)
             compare_member(sets[i], i, members, count, uses, use_count, found);
-        else if (members[members[i].twin].own >= LIKENESS_LEAST)
+        else if (members[members[i].twin].own >= SIMILARITY_LEAST)
             join(found, (int)members[i].twin, (int)i, 100);
     }
     for (size_t i = 0; i < count; i++)

@@ -1,43 +1,45 @@
 /*
- * Finds sources that are the same. A print is the hash of a run of tokens, with names, strings, comments and
- * layout taken out, so none of those hides a copy. Games are never compared: a fixed seed makes them alike.
+ * Finds sources that are the same. A fingerprint is the hash of a run of tokens, with names, strings,
+ * comments and layout taken out, so changing those does not hide a copy. Games are never compared: a fixed
+ * seed makes them alike.
  */
 #pragma once
 
 #include "judge/submission/inventory.h"
+#include "validator/support/vec.h"
 
 enum {
-    PRINT_TOKENS = 16,
-    PRINT_LIMIT = 50000,   /* for one submission; past it, the smallest hashes stand for all */
-    LIKENESS_LEAST = 60,   /* prints in common, below which nothing is said */
-    LIKENESS_PERCENT = 70, /* of their own prints */
+    FINGERPRINT_TOKENS = 16,
+    FINGERPRINT_LIMIT = 50000, /* for one submission; past it, the smallest hashes stand for all */
+    SIMILARITY_LEAST = 60,     /* fingerprints in common, below which nothing is said */
+    SIMILARITY_PERCENT = 70,   /* of their own fingerprints */
 };
 
-/* A set of uint32_t. Zeroed when empty. */
-struct prints {
-    struct strbuf hashes; /* ascending, once sealed */
+/* A set. Zeroed when empty. */
+struct fingerprints {
+    VEC(uint32_t) hashes; /* ascending, once sorted */
 };
 
-/* Adds a file's prints. `hash_comments` is for a language in which # starts one. */
-void prints_add(struct prints *prints, const struct strbuf *text, bool hash_comments);
+/* Adds a file's fingerprints. `hash_comments` is for a language in which # starts one. */
+void fingerprints_add(struct fingerprints *fingerprints, const struct strbuf *text, bool hash_comments);
 /* Adds those of a project's sources and headers. */
-void prints_add_project(struct prints *prints, const struct inventory *files);
-/* Call it after adding. */
-void prints_seal(struct prints *prints);
-void prints_free(struct prints *prints);
+void fingerprints_add_project(struct fingerprints *fingerprints, const struct inventory *files);
+/* Call it after adding. It also drops duplicates. */
+void fingerprints_sort(struct fingerprints *fingerprints);
+void fingerprints_free(struct fingerprints *fingerprints);
 
-/* Eight hexadecimal digits a print. */
-void prints_write(struct strbuf *out, const struct prints *prints);
-bool prints_read(const char *text, struct prints *prints);
+/* Eight hexadecimal digits a fingerprint. */
+void fingerprints_write(struct strbuf *out, const struct fingerprints *fingerprints);
+bool fingerprints_read(const char *text, struct fingerprints *fingerprints);
 
-struct likeness {
+struct similarity {
     int group;   /* the lowest index in its group; -1 if it is like no other */
     int percent; /* in common with the one that it is most like */
 };
 
 /*
- * Fills in one likeness for each set. What is in `starter` does not count, nor does what so many different
+ * Fills in one similarity for each set. What is in `starter` does not count, nor does what so many different
  * submissions have that it must have been handed out. False if memory ran out.
  */
-bool likeness_find(const struct prints *const *sets, size_t count, const struct prints *starter,
-                   struct likeness *found);
+bool similarity_find(const struct fingerprints *const *sets, size_t count, const struct fingerprints *starter,
+                     struct similarity *found);

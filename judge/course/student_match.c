@@ -49,7 +49,7 @@ static struct key id_key(enum course_site site, const char *id)
     return make_key('0' + (int)site, id, "");
 }
 
-bool roll_same_id(const char *a, const char *b)
+bool student_ids_equal(const char *a, const char *b)
 {
     return strcmp(id_key(SITE_NONE, a).text, id_key(SITE_NONE, b).text) == 0;
 }
@@ -72,7 +72,7 @@ void person_list(struct string_list *list, const struct person *person)
     string_list_add(list, strbuf_text(&text));
 }
 
-void roll_note(struct string_list *notes, const char *what, const struct string_list *names)
+void notes_add_names(struct string_list *notes, const char *what, const struct string_list *names)
 {
     AUTO_STRBUF struct strbuf series = {0};
     string_list_write_series(&series, names, names->count);
@@ -80,7 +80,7 @@ void roll_note(struct string_list *notes, const char *what, const struct string_
         string_list_printf(notes, "%s: %s.", what, strbuf_text(&series));
 }
 
-void roll_add(struct roll *roll, const struct person *person)
+void student_index_add(struct student_index *known, const struct person *person)
 {
     const bool named = person->name && *person->name;
     const struct key keys[] = {
@@ -90,29 +90,29 @@ void roll_add(struct roll *roll, const struct person *person)
     };
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (*keys[i].text)
-            string_list_printf(&roll->keys, "%s%zu", keys[i].text, roll->sites.length);
-    strbuf_add_char(&roll->sites, (char)person->site);
+            string_list_printf(&known->keys, "%s%zu", keys[i].text, known->sites.count);
+    vec_push(&known->sites, person->site);
 }
 
-bool roll_sort(struct roll *roll)
+bool student_index_sort(struct student_index *known)
 {
-    string_list_sort(&roll->keys);
-    return !roll->keys.failed && !roll->sites.failed;
+    string_list_sort(&known->keys);
+    return !known->keys.failed && !known->sites.failed;
 }
 
-void roll_free(struct roll *roll)
+void student_index_free(struct student_index *known)
 {
-    string_list_free(&roll->keys);
-    strbuf_free(&roll->sites);
+    string_list_free(&known->keys);
+    vec_free(&known->sites);
 }
 
 /* The place of the first key that is not below this text. */
-static size_t search_keys(const struct roll *roll, const char *text)
+static size_t search_keys(const struct student_index *known, const char *text)
 {
     size_t low = 0;
-    for (size_t high = roll->keys.count; low < high;) {
+    for (size_t high = known->keys.count; low < high;) {
         const size_t middle = (low + high) / 2;
-        if (strcmp(roll->keys.item[middle], text) < 0)
+        if (strcmp(known->keys.item[middle], text) < 0)
             low = middle + 1;
         else
             high = middle;
@@ -121,66 +121,66 @@ static size_t search_keys(const struct roll *roll, const char *text)
 }
 
 /* Does nothing once somebody, or more than one, has been found. */
-static void look_up(const struct roll *roll, struct key key, bool sure, struct sighting *found)
+static void look_up(const struct student_index *known, struct key key, bool sure, struct match_result *found)
 {
     if (found->person >= 0 || found->several || !*key.text)
         return;
-    char *const *keys = roll->keys.item;
-    const size_t length = strlen(key.text), low = search_keys(roll, key.text);
-    if (low == roll->keys.count || strncmp(keys[low], key.text, length) != 0)
+    char *const *keys = known->keys.item;
+    const size_t length = strlen(key.text), low = search_keys(known, key.text);
+    if (low == known->keys.count || strncmp(keys[low], key.text, length) != 0)
         return;
-    found->several = low + 1 < roll->keys.count && strncmp(keys[low + 1], key.text, length) == 0;
+    found->several = low + 1 < known->keys.count && strncmp(keys[low + 1], key.text, length) == 0;
     found->person = found->several ? -1 : atoi(keys[low] + length);
     found->sure = sure;
 }
 
 /* "Last, First" is also "First Last". */
-static struct key turned_name_key(const char *name)
+static struct key swapped_name_key(const char *name)
 {
     char before[KEY_SIZE];
-    const char *parting = strchr(name, ',') ?: strrchr(name, ' ') ?: name;
-    snprintf(before, sizeof before, "%.*s", (int)(parting - name), name);
-    return make_key(KEY_NAME, parting, before);
+    const char *separator = strchr(name, ',') ?: strrchr(name, ' ') ?: name;
+    snprintf(before, sizeof before, "%.*s", (int)(separator - name), name);
+    return make_key(KEY_NAME, separator, before);
 }
 
-static void look_up_name(const struct roll *roll, const char *name, struct sighting *found)
+static void look_up_name(const struct student_index *known, const char *name, struct match_result *found)
 {
     const bool open = found->person < 0;
-    look_up(roll, make_key(KEY_NAME, name, ""), false, found);
-    look_up(roll, turned_name_key(name), false, found);
+    look_up(known, make_key(KEY_NAME, name, ""), false, found);
+    look_up(known, swapped_name_key(name), false, found);
     found->by_name = open && found->person >= 0;
 }
 
-static bool has_key(const struct roll *roll, int person, struct key key)
+static bool has_key(const struct student_index *known, int person, struct key key)
 {
     char wanted[KEY_SIZE + 16];
     snprintf(wanted, sizeof wanted, "%s%d", key.text, person);
-    const size_t at = search_keys(roll, wanted);
-    return at < roll->keys.count && strcmp(roll->keys.item[at], wanted) == 0;
+    const size_t at = search_keys(known, wanted);
+    return at < known->keys.count && strcmp(known->keys.item[at], wanted) == 0;
 }
 
 /* Where both sides have the same site's number, a name cannot overrule it. */
-static struct sighting unless_numbered(const struct roll *roll, enum course_site site, struct sighting found)
+static struct match_result unless_numbered(const struct student_index *known, enum course_site site,
+                                           struct match_result found)
 {
-    const bool other =
-        site && found.person >= 0 && !found.sure && roll->sites.data[found.person] == (char)site;
-    return other ? (struct sighting){.person = -1} : found;
+    const bool other = site && found.person >= 0 && !found.sure && known->sites.item[found.person] == site;
+    return other ? (struct match_result){.person = -1} : found;
 }
 
-struct sighting roll_find(const struct roll *roll, const struct person *person)
+struct match_result student_index_find(const struct student_index *known, const struct person *person)
 {
-    struct sighting found = {.person = -1};
+    struct match_result found = {.person = -1};
     if (person->site != SITE_MOODLE)
-        look_up(roll, id_key(person->site, person->id), true, &found);
+        look_up(known, id_key(person->site, person->id), true, &found);
     for (int site = SITE_CANVAS; site <= SITE_MOODLE && !person->site; site++)
-        look_up(roll, id_key(site, person->id), false, &found);
-    look_up_name(roll, person->site ? person->name ?: "" : person->id, &found);
-    return unless_numbered(roll, person->site == SITE_CANVAS ? SITE_CANVAS : SITE_NONE, found);
+        look_up(known, id_key(site, person->id), false, &found);
+    look_up_name(known, person->site ? person->name ?: "" : person->id, &found);
+    return unless_numbered(known, person->site == SITE_CANVAS ? SITE_CANVAS : SITE_NONE, found);
 }
 
-static bool find_usual_columns(const struct csv_row *header, struct roll_columns *columns)
+static bool find_usual_columns(const struct csv_row *header, struct student_columns *columns)
 {
-    *columns = (struct roll_columns){
+    *columns = (struct student_columns){
         .header = header,
         .site_id = -1,
         .ids = {csv_column(header,
@@ -208,8 +208,8 @@ static bool find_usual_columns(const struct csv_row *header, struct roll_columns
     return any && header->count > 1;
 }
 
-bool roll_find_columns(const struct csv *table, const char *id_column, struct roll_columns *columns,
-                       struct error *error)
+bool student_columns_find(const struct csv *table, const char *id_column, struct student_columns *columns,
+                          struct error *error)
 {
     const struct csv_row *header = id_column ? csv_header(table, CSV_NAMES(id_column)) : NULL;
     if (header) {
@@ -236,7 +236,7 @@ static const char *last_number(const char *text)
     return start;
 }
 
-static void write_name(char name[KEY_SIZE], const struct roll_columns *columns, const struct csv_row *row)
+static void write_name(char name[KEY_SIZE], const struct student_columns *columns, const struct csv_row *row)
 {
     const char *last = csv_cell(row, columns->last_name), *first = csv_cell(row, columns->first_name);
     if (columns->name >= 0)
@@ -245,47 +245,47 @@ static void write_name(char name[KEY_SIZE], const struct roll_columns *columns, 
         snprintf(name, KEY_SIZE, "%s%s%s", last, *last && *first ? ", " : "", first);
 }
 
-struct sighting roll_find_row(const struct roll *roll, const struct roll_columns *columns,
-                              const struct csv_row *row)
+struct match_result student_index_find_row(const struct student_index *known,
+                                           const struct student_columns *columns, const struct csv_row *row)
 {
-    struct sighting found = {.person = -1};
+    struct match_result found = {.person = -1};
     const char *number = csv_cell(row, columns->site_id), *email = csv_cell(row, columns->email);
     /* Moodle names a group's hand-in after the group. */
     if (columns->site == SITE_MOODLE)
-        look_up(roll, make_key(KEY_NAME, csv_cell(row, columns->group), ""), true, &found);
+        look_up(known, make_key(KEY_NAME, csv_cell(row, columns->group), ""), true, &found);
     const bool grouped = found.person >= 0;
     if (columns->site)
-        look_up(roll, id_key(columns->site, last_number(number)), true, &found);
+        look_up(known, id_key(columns->site, last_number(number)), true, &found);
     for (size_t i = 0; i < COUNT_OF(columns->ids); i++) {
-        look_up(roll, id_key(SITE_NONE, csv_cell(row, columns->ids[i])), true, &found);
-        look_up(roll, make_key(KEY_EMAIL, csv_cell(row, columns->ids[i]), ""), true, &found);
+        look_up(known, id_key(SITE_NONE, csv_cell(row, columns->ids[i])), true, &found);
+        look_up(known, make_key(KEY_EMAIL, csv_cell(row, columns->ids[i]), ""), true, &found);
     }
-    look_up(roll, make_key(KEY_EMAIL, email, ""), true, &found);
-    look_up(roll, id_key(SITE_NONE, email), true, &found);
+    look_up(known, make_key(KEY_EMAIL, email, ""), true, &found);
+    look_up(known, id_key(SITE_NONE, email), true, &found);
 
-    look_up(roll, id_key(SITE_NONE, number), false, &found);
+    look_up(known, id_key(SITE_NONE, number), false, &found);
     char text[KEY_SIZE];
     for (size_t i = 0; i <= COUNT_OF(columns->ids); i++) {
         const char *id = i < COUNT_OF(columns->ids) ? csv_cell(row, columns->ids[i]) : email;
         snprintf(text, sizeof text, "%.*s", (int)strcspn(id, "@"), id);
-        look_up(roll, id_key(SITE_NONE, text), false, &found);
+        look_up(known, id_key(SITE_NONE, text), false, &found);
         if (i >= FIRST_PLAIN_COLUMN && i < COUNT_OF(columns->ids)) {
             const char *tail = last_number(id);
-            look_up(roll, id_key(SITE_CANVAS, id), false, &found);
-            look_up(roll, id_key(SITE_MOODLE, tail == id || !isalpha((unsigned char)tail[-1]) ? tail : ""),
+            look_up(known, id_key(SITE_CANVAS, id), false, &found);
+            look_up(known, id_key(SITE_MOODLE, tail == id || !isalpha((unsigned char)tail[-1]) ? tail : ""),
                     false, &found);
         }
     }
     write_name(text, columns, row);
-    look_up_name(roll, text, &found);
-    found.renamed = found.person >= 0 && roll->sites.data[found.person] == SITE_MOODLE && !grouped && *text &&
-                    strcmp(text, roll_row_id(columns, row)) != 0 &&
-                    !has_key(roll, found.person, make_key(KEY_NAME, text, "")) &&
-                    !has_key(roll, found.person, turned_name_key(text));
-    return unless_numbered(roll, columns->site, found);
+    look_up_name(known, text, &found);
+    found.renamed = found.person >= 0 && known->sites.item[found.person] == SITE_MOODLE && !grouped &&
+                    *text && strcmp(text, student_row_id(columns, row)) != 0 &&
+                    !has_key(known, found.person, make_key(KEY_NAME, text, "")) &&
+                    !has_key(known, found.person, swapped_name_key(text));
+    return unless_numbered(known, columns->site, found);
 }
 
-const char *roll_row_id(const struct roll_columns *columns, const struct csv_row *row)
+const char *student_row_id(const struct student_columns *columns, const struct csv_row *row)
 {
     const char *id = "";
     for (size_t i = 0; i < COUNT_OF(columns->ids) && !*id; i++)
@@ -293,7 +293,7 @@ const char *roll_row_id(const struct roll_columns *columns, const struct csv_row
     return *id ? id : csv_cell(row, columns->site ? columns->site_id : columns->email);
 }
 
-bool roll_uses_column(const struct roll_columns *columns, int column)
+bool student_columns_include(const struct student_columns *columns, int column)
 {
     bool used = column == columns->site_id || column == columns->email || column == columns->name ||
                 column == columns->first_name || column == columns->last_name || column == columns->group;
@@ -302,19 +302,19 @@ bool roll_uses_column(const struct roll_columns *columns, int column)
     return used;
 }
 
-bool roll_write_row(struct strbuf *out, const struct roll_columns *columns, const struct csv_row *row)
+bool student_row_write(struct strbuf *out, const struct student_columns *columns, const struct csv_row *row)
 {
     char name[KEY_SIZE];
     write_name(name, columns, row);
-    const char *id = roll_row_id(columns, row);
+    const char *id = student_row_id(columns, row);
     if (!*id && (!*name || columns->site == SITE_CANVAS))
         return false;
     person_write(out, &(struct person){.id = id, .name = name});
     return true;
 }
 
-bool roll_refuse_renamed(const struct roll_columns *columns, const struct csv_row *row,
-                         const struct person *person, struct error *error)
+bool student_row_refuse_renamed(const struct student_columns *columns, const struct csv_row *row,
+                                const struct person *person, struct error *error)
 {
     char name[KEY_SIZE];
     write_name(name, columns, row);

@@ -3,6 +3,7 @@
 
 #include "judge/support/string_list.h"
 #include "validator/support/csv.h"
+#include "validator/support/vec.h"
 
 /* Whose number an id is. One site's numbers are never taken for another's. */
 enum course_site {
@@ -24,22 +25,22 @@ void person_write(struct strbuf *out, const struct person *person);
 /* Adds that to a list. */
 void person_list(struct string_list *list, const struct person *person);
 /* Adds the note "WHAT: a, b and c.", unless there are none. It names them all. */
-void roll_note(struct string_list *notes, const char *what, const struct string_list *names);
+void notes_add_names(struct string_list *notes, const char *what, const struct string_list *names);
 
 /* Zeroed when empty. Ids match whatever their case and leading zeros; names, whatever their punctuation. */
-struct roll {
-    struct string_list keys; /* sorted; each ends with a tab and the person's index */
-    struct strbuf sites;
+struct student_index {
+    struct string_list keys;     /* sorted; each ends with a tab and the person's index */
+    VEC(enum course_site) sites; /* by person */
 };
 
 /*
  * People are numbered from 0 as they are added. Sort it before any search; that is false if memory ran out.
  */
-void roll_add(struct roll *roll, const struct person *person);
-bool roll_sort(struct roll *roll);
-void roll_free(struct roll *roll);
+void student_index_add(struct student_index *known, const struct person *person);
+bool student_index_sort(struct student_index *known);
+void student_index_free(struct student_index *known);
 
-struct sighting {
+struct match_result {
     int person; /* -1 for nobody */
     bool
         sure; /* by an id or an email address; otherwise by a name, or by an id that may be of another kind */
@@ -48,27 +49,27 @@ struct sighting {
     bool several; /* it is nobody because more than one would fit */
 };
 
-struct sighting roll_find(const struct roll *roll, const struct person *person);
+struct match_result student_index_find(const struct student_index *known, const struct person *person);
 
 /* The columns that tell who a row is about; -1 where there is none. */
-struct roll_columns {
+struct student_columns {
     const struct csv_row *header;
     enum course_site site; /* whose export it is */
     int site_id, ids[4], email, name, first_name, last_name, group;
 };
 
 /* `id_column` is a heading to use in place of the usual ones, or NULL. */
-bool roll_find_columns(const struct csv *table, const char *id_column, struct roll_columns *columns,
-                       struct error *error);
-struct sighting roll_find_row(const struct roll *roll, const struct roll_columns *columns,
-                              const struct csv_row *row);
-bool roll_same_id(const char *a, const char *b);
+bool student_columns_find(const struct csv *table, const char *id_column, struct student_columns *columns,
+                          struct error *error);
+struct match_result student_index_find_row(const struct student_index *known,
+                                           const struct student_columns *columns, const struct csv_row *row);
+bool student_ids_equal(const char *a, const char *b);
 /* The most telling id in the row, or "". */
-const char *roll_row_id(const struct roll_columns *columns, const struct csv_row *row);
-bool roll_uses_column(const struct roll_columns *columns, int column);
+const char *student_row_id(const struct student_columns *columns, const struct csv_row *row);
+bool student_columns_include(const struct student_columns *columns, int column);
 /* Writes who the row names. False, writing nothing, for a row that names nobody, as Canvas has at its top. */
-bool roll_write_row(struct strbuf *out, const struct roll_columns *columns, const struct csv_row *row);
+bool student_row_write(struct strbuf *out, const struct student_columns *columns, const struct csv_row *row);
 
 /* Sets the error for a row that is `renamed` from this person, and is false. */
-bool roll_refuse_renamed(const struct roll_columns *columns, const struct csv_row *row,
-                         const struct person *person, struct error *error);
+bool student_row_refuse_renamed(const struct student_columns *columns, const struct csv_row *row,
+                                const struct person *person, struct error *error);

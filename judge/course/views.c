@@ -51,12 +51,13 @@ static void write_timing(struct strbuf *out, const struct class *class, const st
 /* A log that cannot be shown is no failure: the verdict has said why. */
 static bool read_games(const struct class *class, const struct student *student, struct log_view *view)
 {
-    const struct view_request request = {.validate = {.rules = class->problem->rules,
-                                                      .no_audit = true,
-                                                      .no_reward_check = !class->problem->check_rewards,
-                                                      .threads = 1},
-                                         .games = FEEDBACK_GAMES,
-                                         .moves = FEEDBACK_MOVES};
+    const struct view_request request = {
+        .validate = {.rules = class->folder.problem->rules,
+                     .no_audit = true,
+                     .no_reward_check = !class->folder.problem->check_rewards,
+                     .threads = 1},
+        .games = FEEDBACK_GAMES,
+        .moves = FEEDBACK_MOVES};
     struct error error;
     AUTO_CLOSE const int fd = open(class_path(class, student, "games.txt").text, O_RDONLY | O_CLOEXEC);
     return fd >= 0 && log_view_read(fd, &request, view, &error);
@@ -75,7 +76,7 @@ static bool replace_feedback(const struct class *class, struct student *student,
                              struct error *error)
 {
     static const char name[] = "feedback.html";
-    const struct class_path folder = class_path(class, student, ""), path = class_path(class, student, name);
+    const struct path folder = class_path(class, student, ""), path = class_path(class, student, name);
     enum checksum_state state;
     if (!checksums_state(folder.text, name, &state, error) ||
         (state == CHECKSUM_EDITED && !(student->edited_feedback = file_set_aside(path.text, error))))
@@ -91,14 +92,14 @@ bool views_save_feedback(const struct class *class, struct student *student, str
     AUTO(log_view_free) struct log_view view = {0};
     const struct person person = student_person(student);
     person_write(&who, &person);
-    strbuf_printf(&title, "%s · %s", strbuf_text(&who), class->problem->title);
+    strbuf_printf(&title, "%s · %s", strbuf_text(&who), class->folder.problem->title);
     read_output(class_path(class, student, "build.txt").text, &student->result.build_output);
     read_output(class_path(class, student, "errors.txt").text, &student->result.error_output);
     const struct page page = {.title = strbuf_text(&title),
                               .viewer = read_games(class, student, &view),
                               .extra = result_html_assets};
     page_begin(&out, &page);
-    html_add(&out, "<header><h1>%s</h1><p>Feedback for <b>%s</b></p>", class->problem->title,
+    html_add(&out, "<header><h1>%s</h1><p>Feedback for <b>%s</b></p>", class->folder.problem->title,
              strbuf_text(&who));
     write_timing(&out, class, student);
     html_add(&out, "</header>\n");
@@ -144,8 +145,8 @@ static void write_header(struct csv_writer *writer, const struct class *class, u
 {
     for (const char *const *heading = first_headings; *heading; heading++)
         csv_add_text(writer, *heading);
-    for (size_t i = 0; i < class->rubric.criterion_count; i++)
-        write_criterion_heading(writer, class->rubric.criteria[i].name);
+    for (size_t i = 0; i < class->folder.rubric.criterion_count; i++)
+        write_criterion_heading(writer, class->folder.rubric.criteria[i].name);
     for (size_t i = 0; i < COUNT_OF(listed_metrics); i++)
         if (measured & METRIC_BIT(listed_metrics[i]))
             csv_add_text(writer, metric_names[listed_metrics[i]]);
@@ -162,7 +163,7 @@ static void write_row(struct csv_writer *writer, const struct class *class, cons
     csv_add_text(writer, verdict_names[result->verdict]);
     csv_add_number(writer, grade, 2);
     csv_add_number(writer, result->marks.full, 2);
-    for (size_t i = 0; i < class->rubric.criterion_count; i++)
+    for (size_t i = 0; i < class->folder.rubric.criterion_count; i++)
         csv_add_number(writer, isnan(grade) ? NAN : formula_round(result->marks.criteria[i].points, 2), 2);
     for (size_t i = 0; i < COUNT_OF(listed_metrics); i++) {
         const enum metric metric = listed_metrics[i];
@@ -195,7 +196,8 @@ static void write_grades(struct strbuf *out, const struct class *class)
         measured |= student->result.metrics.measured;
     write_header(&writer, class, measured);
     FOREACH_STUDENT (student, class)
-        write_row(&writer, class, student, measured);
+        if (!student->builtin)
+            write_row(&writer, class, student, measured);
     bool ascii = true;
     for (size_t i = 0; i < table.length; i++)
         ascii &= !(table.data[i] & 0x80);
@@ -208,10 +210,13 @@ bool views_save_class(struct class *class, struct error *error)
 {
     AUTO_STRBUF struct strbuf grades = {0}, page = {0};
     AUTO(overview_free) struct overview overview = {0};
+    write_grades(&grades, class);
+    if (!checksums_write(class->folder.path, GRADES_FILE, &grades, &class->folder.notes, error))
+        return false;
+    if (class->folder.kind == FOLDER_TOURNAMENT)
+        return true;
     if (!overview_make(class, &overview))
         return error_no_memory(error);
-    write_grades(&grades, class);
     views_write_class_page(&page, class, &overview);
-    return checksums_write(class->folder, GRADES_FILE, &grades, &class->notes, error) &&
-           file_replace_text(class_path(class, NULL, "index.html").text, &page, error);
+    return file_replace_text(class_path(class, NULL, "index.html").text, &page, error);
 }

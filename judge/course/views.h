@@ -3,15 +3,13 @@
 
 #include "judge/course/overview.h"
 
-#define GRADES_FILE "grades.csv"
-
 /*
  * feedback.html, from the result and the student's other files. It names no other student, and not the seed.
  * A page that was edited is first set aside.
  */
 bool views_save_feedback(const struct class *class, struct student *student, struct error *error);
 
-/* grades.csv and index.html. */
+/* grades.csv and, for a class, index.html. A tournament's index.html is public, and shows no grade. */
 bool views_save_class(struct class *class, struct error *error);
 
 void views_write_class_page(struct strbuf *out, const struct class *class, const struct overview *overview);

@@ -1,46 +1,37 @@
 /* A result as a folder. */
 #include "judge/result/result_files.h"
 
-#include <limits.h>
-
 #include "judge/support/checksums.h"
 #include "judge/support/scratch.h"
 #include "validator/support/file.h"
-
-enum {
-    PATH_SIZE = PATH_MAX + 16
-};
+#include "validator/support/path.h"
 
 const char *const result_file_names[] = {"games.txt", "build.txt", "errors.txt", "result.json", NULL};
 
 /* Only an earlier result's files are removed: in any other folder, a games.txt is its owner's. */
 static bool remove_file(const char *folder, const char *path, struct error *error)
 {
-    char earlier[PATH_SIZE];
-    snprintf(earlier, sizeof earlier, "%s/result.json", folder);
-    return access(earlier, F_OK) != 0 || file_remove(path, error);
+    return access(path_join(folder, "result.json").text, F_OK) != 0 || file_remove(path, error);
 }
 
 static bool save_text(const char *folder, const char *name, const struct strbuf *text, struct error *error)
 {
-    char path[PATH_SIZE];
-    snprintf(path, sizeof path, "%s/%s", folder, name);
-    return text->length || text->failed ? file_replace_text(path, text, error)
-                                        : remove_file(folder, path, error);
+    const struct path file = path_join(folder, name);
+    return text->length || text->failed ? file_replace_text(file.text, text, error)
+                                        : remove_file(folder, file.text, error);
 }
 
 static bool save_games(const char *folder, FILE *games, struct error *error)
 {
-    char path[PATH_SIZE];
-    snprintf(path, sizeof path, "%s/games.txt", folder);
+    const struct path file = path_join(folder, "games.txt");
     if (!games)
-        return remove_file(folder, path, error);
+        return remove_file(folder, file.text, error);
     AUTO(file_draft_close) struct file_draft draft = FILE_DRAFT_INIT;
-    if (!file_draft_open(&draft, path, error))
+    if (!file_draft_open(&draft, file.text, error))
         return false;
     if (fflush(games) != 0 || lseek(fileno(games), 0, SEEK_SET) < 0 ||
         !scratch_copy(fileno(games), draft.fd, UINT64_MAX))
-        return error_errno(error, "cannot write %s", path);
+        return error_errno(error, "cannot write %s", file.text);
     return file_draft_commit(&draft, error);
 }
 
@@ -63,18 +54,16 @@ bool result_save(const struct result *result, const char *folder, struct error *
 
 bool result_load(const char *folder, struct result *result, struct error *error)
 {
-    char path[PATH_SIZE];
-    snprintf(path, sizeof path, "%s/result.json", folder);
-    AUTO_JSON cJSON *json = json_read_file(path, RESULT_FILE_LIMIT, error);
-    return json && (result_from_json(json, result, error) || error_prefix(error, "%s", path));
+    const struct path file = path_join(folder, "result.json");
+    AUTO_JSON cJSON *json = json_read_file(file.text, RESULT_FILE_LIMIT, error);
+    return json && (result_from_json(json, result, error) || error_prefix(error, "%s", file.text));
 }
 
 bool result_remove(const char *folder, struct error *error)
 {
     for (const char *const *name = result_file_names; *name; name++) {
-        char path[PATH_SIZE];
-        snprintf(path, sizeof path, "%s/%s", folder, *name);
-        if (!file_remove(path, error))
+        const struct path file = path_join(folder, *name);
+        if (!file_remove(file.text, error))
             return false;
     }
     rmdir(folder);

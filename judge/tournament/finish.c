@@ -1,4 +1,5 @@
-/* From the played tables to the standings, each entry's result, and their files. */
+/* From the played tables to the standings, each entry's result, and the files of the games. */
+#include "judge/result/regrade.h"
 #include "judge/tournament/state.h"
 #include "validator/support/file.h"
 #include "validator/support/format.h"
@@ -33,11 +34,9 @@ static bool save_games(struct tournament *tournament, struct error *error)
     AUTO(file_draft_close) struct file_draft draft = FILE_DRAFT_INIT;
     if (!file_draft_open(&draft, tournament_path(tournament, "games.txt").text, error))
         return false;
-    size_t count;
     uint64_t offset = 0;
-    const struct listed_table *tables = tournament_tables(tournament, &count);
-    for (size_t i = 0; i < count; i++)
-        if (!copy_table(tournament, &tables[i].table, &draft, &offset, error))
+    FOREACH_ELEMENT (listed, &tournament->tables)
+        if (!copy_table(tournament, &listed->table, &draft, &offset, error))
             return false;
     return file_draft_commit(&draft, error);
 }
@@ -119,29 +118,18 @@ static void report_standing(const struct tournament *tournament, size_t row)
         rating->interval.low, rating->interval.high);
 }
 
-/* The name where it is safe as a folder's. Otherwise what is safe of it, "~" and the entry's number. */
-static struct tournament_path result_folder(const struct tournament *tournament, size_t entry)
+static void grade_entrants(struct tournament *tournament)
 {
-    const char *name = tournament->spec.entries[entry].name;
-    char safe[TOURNAMENT_NAME_LIMIT + 1] = {0};
-    for (size_t i = 0; name[i]; i++)
-        safe[i] = (char)(strchr("/\\:*?\"<>|~", name[i]) || (!i && name[i] == '.') ? '_' : name[i]);
-    return strcmp(safe, name) == 0 ? tournament_path(tournament, "entrants/%s", name)
-                                   : tournament_path(tournament, "entrants/%s~%zu", safe, entry + 1);
-}
-
-static bool save_results(struct tournament *tournament, struct error *error)
-{
+    const struct problem *problem = tournament->grading.problem;
     for (size_t row = 0; row < tournament->field_count; row++)
         report_standing(tournament, row);
     for (size_t i = 0; i < tournament->spec.count; i++) {
         struct result *result = &tournament->entrants[i].result;
+        if (tournament->speed_limit_changed)
+            regrade_speed_limit(result, problem);
         metrics_set(&result->metrics, METRIC_DAYS_LATE, tournament->spec.entries[i].days_late);
-        result_apply_rubric(result, &tournament->grading.problem->rubric);
-        if (!result_save(result, result_folder(tournament, i).text, error))
-            return false;
+        result_apply_rubric(result, tournament->spec.rubric ?: &problem->rubric);
     }
-    return true;
 }
 
 bool tournament_finish(struct tournament *tournament, struct error *error)
@@ -160,9 +148,8 @@ bool tournament_finish(struct tournament *tournament, struct error *error)
     grading_progress(tournament->spec.grading, "Ranking", 1);
     if (!rank_field(tournament))
         return error_no_memory(error);
-    if (!save_games(tournament, error) || !save_results(tournament, error) ||
-        !tournament_save_sheets(tournament, error))
+    if (!save_games(tournament, error))
         return false;
-    AUTO_JSON cJSON *json = tournament_to_json(tournament);
-    return json_write_file(tournament_path(tournament, "standings.json").text, json, error);
+    grade_entrants(tournament);
+    return tournament_save_games_csv(tournament, error);
 }

@@ -1,26 +1,31 @@
 /* A tournament's folder. tournament.json holds all that decides the games, so that two are never mixed. */
-#include <fcntl.h>
 #include <math.h>
 #include <stdarg.h>
-#include <sys/file.h>
 
 #include "judge/result/result_files.h"
-#include "judge/support/listing.h"
+#include "judge/support/hash.h"
 #include "judge/tournament/old_digest.h"
 #include "judge/tournament/state.h"
 #include "validator/engine/random.h"
 #include "validator/engine/rules_json.h"
 #include "validator/support/file.h"
 
-struct tournament_path tournament_path(const struct tournament *tournament, const char *format, ...)
+struct path tournament_path(const struct tournament *tournament, const char *format, ...)
 {
-    struct tournament_path path;
-    const int length = snprintf(path.text, PATH_MAX, "%.4000s/", tournament->spec.folder);
+    struct path name;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(path.text + length, PATH_MAX, format, arguments);
+    vsnprintf(name.text, sizeof name.text, format, arguments);
     va_end(arguments);
-    return path;
+    return path_join(tournament->spec.folder, name.text);
+}
+
+bool tournament_open_entry(const struct tournament *tournament, const struct tournament_entry *entry,
+                           struct submission *submission, struct result *result)
+{
+    struct submission_source source = entry->source;
+    source.path = source.parts ? NULL : entry->submission;
+    return submission_open(submission, &source, &tournament->grading, result);
 }
 
 /* The folder holds the seed, and an entry is copied into its box. */
@@ -37,31 +42,38 @@ static bool check_apart(const char *folder, const char *submission, struct error
     return true;
 }
 
+static bool hash_entry(const struct tournament *tournament, const struct tournament_entry *entry,
+                       char hash[SUBMISSION_HASH_SIZE], struct error *error)
+{
+    AUTO_SUBMISSION struct submission submission = {0};
+    AUTO_RESULT struct result result = {0};
+    const struct parts *parts = entry->source.parts;
+    for (size_t i = 0; i < (parts ? parts->paths.count : 1); i++)
+        if (!check_apart(tournament->spec.folder, parts ? parts->paths.item[i] : entry->submission, error))
+            return false;
+    tournament_open_entry(tournament, entry, &submission, &result);
+    if (result.verdict == VERDICT_JE)
+        return error_set(error, "with %s: %s", entry->name, strbuf_text(&result.message));
+    return submission_hash(&submission.files, "", hash, error);
+}
+
 static bool add_entry(cJSON *json, const struct tournament *tournament, const struct tournament_entry *entry,
                       struct error *error)
 {
-    const struct limits *limits = tournament->grading.problem->limits;
-    const double limit =
-        2 * BOX_MB * fmax(limits[CLASS_NATIVE].submission_mb, limits[CLASS_PYTHON].submission_mb);
-    const bool files = entry->submission && !program_builtin_name(entry->submission);
-    AUTO_STRBUF struct strbuf digest = {0};
-    if (files && !check_apart(tournament->spec.folder, entry->submission, error))
-        return false;
-    if (entry->digest || !files)
-        strbuf_add_text(&digest, entry->digest ?: entry->submission ?: "");
-    else if (!old_digest(&digest, entry->submission, limit, error))
+    char hash[SUBMISSION_HASH_SIZE];
+    const bool hashed = !entry->digest && entry_has_files(entry);
+    if (hashed && !hash_entry(tournament, entry, hash, error))
         return false;
     json_add_text(json, "name", entry->name);
-    json_add_text(json, "digest", strbuf_text(&digest));
+    json_add_text(json, "digest", hashed ? hash : entry->digest ?: entry->submission ?: "");
     return true;
 }
 
 /* The rubric and the statement may change: they decide no game. */
 static bool add_terms(cJSON *json, const struct problem *problem, struct error *error)
 {
-    char path[PATH_MAX + 16];
-    snprintf(path, sizeof path, "%s/problem.json", problem->folder);
-    AUTO_JSON cJSON *file = json_read_file(path, JSON_FILE_LIMIT, error);
+    AUTO_JSON cJSON *file =
+        json_read_file(path_join(problem->folder, "problem.json").text, JSON_FILE_LIMIT, error);
     json_add_text(json, "problem", problem->name);
     cJSON_AddItemToObject(json, "rules", rules_to_json(problem->rules));
     for (const char *const *key = (const char *const[]){"limits", "arguments", NULL}; *key; key++)
@@ -134,33 +146,66 @@ static void explain_difference(struct strbuf *out, const cJSON *kept, const cJSO
     }
 }
 
-/* A draft of the manifest that a kill left does not count. */
-static bool is_leftover(const char *name)
+/* Whether the entry's files still have the digest that the first release stored for them. */
+static bool has_old_digest(const struct tournament *tournament, const struct tournament_entry *entry,
+                           const char *stored)
 {
-    return name[0] == '.' || strncmp(name, TOURNAMENT_MANIFEST ".", sizeof TOURNAMENT_MANIFEST) == 0;
+    const struct limits *limits = tournament->grading.problem->limits;
+    const double limit =
+        2 * BOX_MB * fmax(limits[CLASS_NATIVE].submission_mb, limits[CLASS_PYTHON].submission_mb);
+    if (strlen(stored) != HASH_LENGTH || entry->digest || !entry_has_files(entry) || entry->source.parts ||
+        (entry->source.weights && entry->source.weights->paths.count))
+        return false;
+    for (int skip_clutter = 0; skip_clutter < 2; skip_clutter++) {
+        AUTO_STRBUF struct strbuf digest = {0};
+        struct error unreadable;
+        if (old_digest(&digest, entry->submission, limit, skip_clutter, &unreadable) &&
+            strcmp(strbuf_text(&digest), stored) == 0)
+            return true;
+    }
+    return false;
 }
 
-static bool lock_folder(struct tournament *tournament, struct error *error)
+/* Replaces each such digest in `kept` by today's hash. Returns whether there was one. */
+static bool migrate_digests(const struct tournament *tournament, const cJSON *kept, const cJSON *wanted)
 {
-    const char *folder = tournament->spec.folder;
-    if (!file_make_folders(folder, error))
-        return false;
-    tournament->lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (tournament->lock < 0)
-        return error_errno(error, "cannot open the folder %s", folder);
-    return flock(tournament->lock, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
-           error_set(error, "another tournament is running in %s", folder);
+    bool migrated = false;
+    const struct tournament_entry *entry = tournament->spec.entries;
+    for (const cJSON *now = json_get(wanted, "entries")->child; now; now = now->next, entry++) {
+        const cJSON *before = find_entry(json_get(kept, "entries"), now);
+        if (before && has_old_digest(tournament, entry, json_text(before, "digest")))
+            migrated |=
+                cJSON_SetValuestring((cJSON *)json_get(before, "digest"), json_text(now, "digest")) != NULL;
+    }
+    return migrated;
+}
+
+static cJSON *limits_without_speed(const cJSON *terms)
+{
+    const cJSON *limits = json_get(terms, "limits");
+    cJSON *copy = cJSON_IsObject(limits) ? cJSON_Duplicate(limits, true) : cJSON_CreateObject();
+    cJSON_DeleteItemFromObjectCaseSensitive(copy, "moves_per_second");
+    return copy;
+}
+
+/* Once all games are played, a new speed limit changes only grades. `wanted` then gets the old limits. */
+static void allow_new_speed_limit(struct tournament *tournament, const cJSON *kept, cJSON *wanted)
+{
+    AUTO_JSON cJSON *before = limits_without_speed(kept), *now = limits_without_speed(wanted);
+    tournament->speed_limit_changed =
+        cJSON_Compare(before, now, true) &&
+        !cJSON_Compare(json_get(kept, "limits"), json_get(wanted, "limits"), true);
+    if (tournament->speed_limit_changed)
+        cJSON_ReplaceItemInObjectCaseSensitive(wanted, "limits",
+                                               cJSON_Duplicate(json_get(kept, "limits"), true));
 }
 
 static bool read_manifest(struct tournament *tournament, cJSON **kept, struct error *error)
 {
-    const struct tournament_path path = tournament_path(tournament, TOURNAMENT_MANIFEST);
+    const struct path path = tournament_path(tournament, TOURNAMENT_MANIFEST);
     struct grading *grading = &tournament->grading;
     if (access(path.text, F_OK) != 0)
-        return (listing_is_empty(tournament->spec.folder, is_leftover) ||
-                error_set(error, "%s holds files, and no tournament; choose a new or empty folder",
-                          tournament->spec.folder)) &&
-               (grading->seeded || random_fresh_seed(&grading->seed, error));
+        return grading->seeded || random_fresh_seed(&grading->seed, error);
     *kept = json_read_file(path.text, JSON_FILE_LIMIT, error);
     return *kept && ((json_check_format(*kept, TOURNAMENT_FORMAT, error) &&
                       json_require(*kept, "seed", error) && json_require(*kept, "entries", error) &&
@@ -177,32 +222,35 @@ static bool forget_builds(const struct tournament *tournament, const cJSON *kept
     return true;
 }
 
-bool tournament_claim_folder(struct tournament *tournament, struct error *error)
+bool tournament_open_folder(struct tournament *tournament, struct error *error)
 {
     AUTO_JSON cJSON *kept = NULL;
     AUTO_JSON cJSON *wanted = cJSON_CreateObject();
-    if (!lock_folder(tournament, error) || !read_manifest(tournament, &kept, error) ||
+    if (!file_make_folders(tournament->spec.folder, error) || !read_manifest(tournament, &kept, error) ||
         !describe(wanted, tournament, error))
         return false;
     tournament->grading.seeded = true;
     AUTO_STRBUF struct strbuf difference = {0};
+    const bool finished = access(tournament_path(tournament, STANDINGS_FILE).text, F_OK) == 0;
+    const bool migrated = kept && migrate_digests(tournament, kept, wanted);
+    if (kept && finished)
+        allow_new_speed_limit(tournament, kept, wanted);
     if (kept)
         explain_difference(&difference, kept, wanted);
-    const struct tournament_path tables = tournament_path(tournament, "state/tables");
+    const struct path tables = tournament_path(tournament, "state/tables");
     if (difference.length) {
-        /* Until a table is played there is nothing to lose, and a mended entry is welcome. */
-        if (access(tournament_path(tournament, "standings.json").text, F_OK) == 0 ||
-            (rmdir(tables.text) != 0 && errno != ENOENT))
+        /* Until a table is played there is nothing to lose, and an entry may still be fixed. */
+        if (finished || (rmdir(tables.text) != 0 && errno != ENOENT))
             return error_set(
                 error,
-                "%s holds another tournament: %s. To go on with that one, give what it was given; "
-                "for a new one, choose another folder",
+                "%s holds another tournament: %s. To continue that one, give the same entries and "
+                "options. For a new one, choose another folder",
                 tournament->spec.folder, difference.data);
     }
     if ((difference.length || (tournament->spec.builds_afresh && rmdir(tables.text) == 0)) &&
         !forget_builds(tournament, kept, error))
         return false;
-    return ((kept && !difference.length) ||
+    return ((kept && !difference.length && !migrated) ||
             json_write_file(tournament_path(tournament, TOURNAMENT_MANIFEST).text, wanted, error)) &&
            file_make_folders(tables.text, error);
 }

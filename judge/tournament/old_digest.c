@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "judge/submission/stage.h"
 #include "judge/support/hash.h"
 
 enum {
@@ -24,7 +25,7 @@ static void add_contents(struct hasher *hasher, const FTSENT *file, double *left
     *left -= fmax((double)hasher_add_file(hasher, fd, (int64_t)ceil(*left)), 0);
 }
 
-bool old_digest(struct strbuf *out, const char *path, double limit, struct error *error)
+bool old_digest(struct strbuf *out, const char *path, double limit, bool skip_clutter, struct error *error)
 {
     AUTO_FREE char *root = strdup(path);
     FTS *walk =
@@ -36,7 +37,8 @@ bool old_digest(struct strbuf *out, const char *path, double limit, struct error
     struct hasher hasher;
     hasher_start(&hasher);
     for (FTSENT *item; limit > 0 && (item = fts_read(walk)); limit -= NAME_COST) {
-        if (item->fts_level && (!strcmp(item->fts_name, ".git") || !strcmp(item->fts_name, "__pycache__"))) {
+        if (item->fts_level && (!strcmp(item->fts_name, ".git") || !strcmp(item->fts_name, "__pycache__") ||
+                                (skip_clutter && stage_is_clutter(item->fts_name)))) {
             fts_set(walk, item, FTS_SKIP);
             continue;
         }

@@ -7,6 +7,7 @@
 /*
  * Adds the digest of a file or folder: 64 digits, where submission_hash has 32. If it equals the stored one,
  * the entry is unchanged, and its submission_hash can be stored instead. It stops after `limit` bytes, which
- * was twice the problem's largest submission_mb.
+ * was twice the problem's largest submission_mb. With `skip_clutter`, it is the digest from before any
+ * clutter appeared.
  */
-bool old_digest(struct strbuf *out, const char *path, double limit, struct error *error);
+bool old_digest(struct strbuf *out, const char *path, double limit, bool skip_clutter, struct error *error);

@@ -11,9 +11,9 @@ EMBED_FILE(tournament_css, "judge/tournament/assets/tournament.css");
 
 const struct page_asset pages_assets[] = {{"tournament.css", tournament_css}, {0}};
 
-struct press {
+struct pair_pages {
     const struct tournament *tournament;
-    struct strbuf firsts; /* a size_t for each pair: where it starts in `by_pair` */
+    const size_t *firsts; /* for each pair: where it starts in `by_pair` */
     int games;
 };
 
@@ -26,14 +26,14 @@ static bool save(const char *path, const char *text, struct error *error)
 
 static bool save_pair(void *context, size_t pair, struct error *error)
 {
-    const struct press *press = context;
-    const struct tournament *tournament = press->tournament;
-    const size_t first = ((const size_t *)press->firsts.data)[pair];
+    const struct pair_pages *pair_pages = context;
+    const struct tournament *tournament = pair_pages->tournament;
+    const size_t first = pair_pages->firsts[pair];
     const uint32_t *matches = tournament->by_pair + first,
                    *entrant = tournament_games(tournament, *matches)->entrant;
     AUTO_STRBUF struct strbuf page = {0};
     return pages_write_pair(&page, tournament, matches, tournament_pair_length(tournament, first),
-                            press->games, error) &&
+                            pair_pages->games, error) &&
            (!page.failed || error_no_memory(error)) &&
            save(tournament_path(tournament, "pairs/%u-%u.html", entrant[AGENT_PLAYER] + 1,
                                 entrant[AGENT_ADVERSARY] + 1)
@@ -43,20 +43,20 @@ static bool save_pair(void *context, size_t pair, struct error *error)
 
 static bool save_pairs(const struct tournament *tournament, struct error *error)
 {
-    const struct tournament_path path = tournament_path(tournament, "games.txt");
+    const struct path path = tournament_path(tournament, "games.txt");
     AUTO_CLOSE const int games = open(path.text, O_RDONLY | O_CLOEXEC);
     if (games < 0)
         return error_errno(error, "cannot open %s", path.text);
-    AUTO_STRBUF struct strbuf firsts = {0};
+    AUTO_VEC VEC(size_t) firsts = {0};
     for (size_t first = 0; first < tournament->match_count;
          first += tournament_pair_length(tournament, first))
-        strbuf_add(&firsts, &first, sizeof first);
-    struct press press = {tournament, firsts, games};
+        vec_push(&firsts, first);
+    struct pair_pages pair_pages = {tournament, firsts.item, games};
     atomic_bool halt = false;
     return (!firsts.failed || error_no_memory(error)) &&
            file_make_folders(tournament_path(tournament, "pairs").text, error) &&
-           thread_pool_run(&(struct thread_jobs){firsts.length / sizeof(size_t), tournament->grading.threads,
-                                                 save_pair, .context = &press, .halt = &halt},
+           thread_pool_run(&(struct thread_jobs){firsts.count, tournament->grading.threads, save_pair,
+                                                 .context = &pair_pages, .halt = &halt},
                            error);
 }
 

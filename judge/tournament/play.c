@@ -7,7 +7,7 @@
 
 #define BUILD_FRACTION 0.1 /* of the progress */
 
-struct hall {
+struct local_run {
     struct tournament *tournament;
     pthread_mutex_t lock; /* over the tournament */
     struct program *programs[ENTRANT_LIMIT];
@@ -17,63 +17,73 @@ struct hall {
     atomic_bool halt;
 };
 
-static void hall_free(struct hall *hall)
+static void local_run_free(struct local_run *run)
 {
-    for (size_t i = 0; i < hall->tournament->spec.count; i++)
-        program_close(&hall->programs[i]);
-    pthread_mutex_destroy(&hall->lock);
+    for (size_t i = 0; i < run->tournament->spec.count; i++)
+        program_close(&run->programs[i]);
+    pthread_mutex_destroy(&run->lock);
+}
+
+static struct program *build_program(const struct tournament *tournament,
+                                     const struct tournament_entry *entry, struct result *result)
+{
+    AUTO_SUBMISSION struct submission submission = {0};
+    if (!entry_has_files(entry))
+        return program_build(&tournament->grading, entry->submission, result);
+    return tournament_open_entry(tournament, entry, &submission, result)
+               ? program_build_opened(&tournament->grading, &submission, result)
+               : NULL;
 }
 
 static bool build_entry(void *context, size_t entry, struct error *error)
 {
-    struct hall *hall = context;
-    const struct entrant *entrant = &hall->tournament->entrants[entry];
+    struct local_run *run = context;
+    const struct entrant *entrant = &run->tournament->entrants[entry];
     const char *name = entrant->entry->name;
     AUTO_RESULT struct result result = {0};
     if (!entrant->entry->submission)
         return error_set(error, "%s has no submission on this machine", name);
     if (!entrant->admitted || entrant->plays)
-        hall->programs[entry] =
-            program_build(&hall->tournament->grading, entrant->entry->submission, &result);
-    hall->duelists[entry] = (struct duelist){name, hall->programs[entry]};
-    hall->built++;
-    pthread_mutex_lock(&hall->lock);
-    const bool admitted = tournament_admit(hall->tournament, entry, &result, error);
-    pthread_mutex_unlock(&hall->lock);
-    return admitted &&
-           (!entrant->plays || hall->programs[entry] ||
-            error_set(error, "%s was built before, and now is not: %s", name, strbuf_text(&result.message)));
+        run->programs[entry] = build_program(run->tournament, entrant->entry, &result);
+    run->duelists[entry] = (struct duelist){name, run->programs[entry]};
+    run->built++;
+    pthread_mutex_lock(&run->lock);
+    const bool admitted = tournament_admit(run->tournament, entry, &result, error);
+    pthread_mutex_unlock(&run->lock);
+    return admitted && (!entrant->plays || run->programs[entry] ||
+                        error_set(error, "%s built earlier, but does not build now: %s", name,
+                                  strbuf_text(&result.message)));
 }
 
 static bool play_table(void *context, size_t index, struct error *error)
 {
-    struct hall *hall = context;
-    const struct match_batch_host host = {hall->tournament->grading.problem->rules, hall->duelists,
-                                          &hall->halt, &hall->played};
-    AUTO_JSON cJSON *played = match_batch_play(&hall->tables[index], &host, error);
+    struct local_run *run = context;
+    const struct match_batch_host host = {run->tournament->grading.problem->rules, run->duelists, &run->halt,
+                                          &run->played};
+    AUTO_JSON cJSON *played = match_batch_play(&run->tables[index], &host, error);
     if (!played)
         return false;
-    pthread_mutex_lock(&hall->lock);
-    const bool merged = tournament_merge(hall->tournament, played, error);
-    pthread_mutex_unlock(&hall->lock);
+    pthread_mutex_lock(&run->lock);
+    const bool merged = tournament_merge(run->tournament, played, error);
+    pthread_mutex_unlock(&run->lock);
     return merged;
 }
 
-static void tell_progress(void *context)
+static void report_progress(void *context)
 {
-    struct hall *hall = context;
-    const struct tournament *tournament = hall->tournament;
+    struct local_run *run = context;
+    const struct tournament *tournament = run->tournament;
     const struct tournament_spec *spec = &tournament->spec;
     if (spec->stop && *spec->stop)
-        hall->halt = true;
-    const double done = (double)(hall->tables ? hall->played : hall->built);
-    const double all = (double)(hall->tables ? 2 * tournament->match_total : spec->count);
+        run->halt = true;
+    const double done = (double)(run->tables ? run->played : run->built);
+    const double all = (double)(run->tables ? 2 * tournament->match_total : spec->count);
     char step[128];
-    snprintf(step, sizeof step, hall->tables ? "Playing: %s of %s games" : "Building: %s of %s entries",
+    snprintf(step, sizeof step, run->tables ? "Playing: %s of %s games" : "Building: %s of %s entries",
              format_number(done).text, format_number(all).text);
     grading_progress(spec->grading, step,
-                     hall->tables ? BUILD_FRACTION + (1 - BUILD_FRACTION) * done / all
-                                  : BUILD_FRACTION * done / all);
+                     run->tables ? BUILD_FRACTION + (1 - BUILD_FRACTION) * done / all
+                                 : BUILD_FRACTION * done / all);
 }
 
 static bool is_all_admitted(const struct tournament *tournament)
@@ -86,7 +96,7 @@ static bool is_all_admitted(const struct tournament *tournament)
 
 bool tournament_play(struct tournament *tournament, struct error *error)
 {
-    AUTO(hall_free) struct hall hall = {tournament, .lock = PTHREAD_MUTEX_INITIALIZER};
+    AUTO(local_run_free) struct local_run run = {tournament, .lock = PTHREAD_MUTEX_INITIALIZER};
     const int threads = tournament->grading.threads;
     for (;;) {
         AUTO_FREE struct match_batch *tables = NULL;
@@ -97,15 +107,15 @@ bool tournament_play(struct tournament *tournament, struct error *error)
         if (listed && !count)
             return true;
         /* So a tournament that is over builds nothing. */
-        hall.tables = hall.built ? tables : NULL;
-        hall.played = 2 * tournament->merged_matches;
-        const struct thread_jobs crew = {hall.built ? count : tournament->spec.count,
+        run.tables = run.built ? tables : NULL;
+        run.played = 2 * tournament->merged_matches;
+        const struct thread_jobs jobs = {run.built ? count : tournament->spec.count,
                                          threads,
-                                         hall.built ? play_table : build_entry,
-                                         tell_progress,
-                                         &hall,
-                                         &hall.halt};
-        if (!thread_pool_run(&crew, error))
+                                         run.built ? play_table : build_entry,
+                                         report_progress,
+                                         &run,
+                                         &run.halt};
+        if (!thread_pool_run(&jobs, error))
             return false;
     }
 }

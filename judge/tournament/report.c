@@ -1,4 +1,4 @@
-/* The standings as text, JSON and CSV. */
+/* The standings as text and JSON, and the games as CSV. */
 #include <inttypes.h>
 #include <math.h>
 
@@ -8,17 +8,24 @@
 #include "validator/support/format.h"
 #include "validator/support/text.h"
 
-enum {
-    FIGURES = 17
-};
-
-/* One line of the standings, as JSON and CSV have it. */
-struct figures {
-    struct {
-        const char *key;
-        double value; /* not a number where there is none */
-        int digits;
-    } item[FIGURES];
+const struct standing_column standing_columns[STANDING_COLUMNS] = {
+    {"rank", 0},
+    {"points", 1},
+    {"points_percent", 2},
+    {"wins", 0},
+    {"draws", 0},
+    {"losses", 0},
+    {"byes", 0},
+    {"buchholz", 1},
+    {"head_to_head", 0},
+    {"sonneborn_berger", 2},
+    {"forfeits", 0},
+    {"elo", 1},
+    {"elo_low", 1},
+    {"elo_high", 1},
+    {"mean_score", 2},
+    {"mean_conceded", 2},
+    {"moves_per_second", 1},
 };
 
 static double metric(const struct result *result, enum metric which)
@@ -31,40 +38,50 @@ static double mean_conceded(const struct entrant *entrant)
     return entrant->form.conceded.games ? summary_mean_score(&entrant->form.conceded) : NAN;
 }
 
-static struct figures figures_of(const struct tournament *tournament, size_t row)
+static void add_columns(cJSON *json, const struct tournament *tournament, size_t row)
 {
     const struct entrant *entrant = tournament_ranked(tournament, row);
     const struct standing *standing = &tournament->standings[row];
     const struct rating *rating = &tournament->ratings[entrant->place];
-    return (struct figures){{
-        {"rank", standing->rank, 0},
-        {"points", standing->points, 1},
-        {"points_percent", standing_points_percent(standing), 2},
-        {"wins", standing->wins, 0},
-        {"draws", standing->draws, 0},
-        {"losses", standing->losses, 0},
-        {"byes", standing->byes, 0},
-        {"buchholz", standing->buchholz, 1},
-        {"head_to_head", standing->head_to_head, 0},
-        {"sonneborn_berger", standing->sonneborn_berger, 2},
-        {"forfeits", standing->forfeits, 0},
-        {"elo", rating->elo, 1},
-        {"elo_low", rating->interval.low, 1},
-        {"elo_high", rating->interval.high, 1},
-        {"mean_score", metric(&entrant->result, METRIC_MEAN_SCORE), 2},
-        {"mean_conceded", mean_conceded(entrant), 2},
-        {"moves_per_second", metric(&entrant->result, METRIC_MOVES_PER_SECOND), 1},
-    }};
+    const double values[STANDING_COLUMNS] = {
+        standing->rank,
+        standing->points,
+        standing_points_percent(standing),
+        standing->wins,
+        standing->draws,
+        standing->losses,
+        standing->byes,
+        standing->buchholz,
+        standing->head_to_head,
+        standing->sonneborn_berger,
+        standing->forfeits,
+        rating->elo,
+        rating->interval.low,
+        rating->interval.high,
+        metric(&entrant->result, METRIC_MEAN_SCORE),
+        mean_conceded(entrant),
+        metric(&entrant->result, METRIC_MOVES_PER_SECOND),
+    };
+    for (size_t i = 0; i < STANDING_COLUMNS; i++)
+        json_add_rounded(json, standing_columns[i].key, values[i], standing_columns[i].digits);
+}
+
+void standing_set_result(cJSON *row, const struct result *result)
+{
+    for (const char *const *key = CSV_NAMES("verdict", "grade", "message"); *key; key++)
+        cJSON_DeleteItemFromObjectCaseSensitive(row, *key);
+    json_add_text(row, "verdict", verdict_names[result->verdict]);
+    json_add_rounded(row, "grade", result_grade(result), 2);
+    if (result->verdict != VERDICT_AC)
+        json_add_text(row, "message", strbuf_text(&result->message));
 }
 
 static cJSON *add_entrant(cJSON *list, const struct entrant *entrant)
 {
     cJSON *json = json_append_object(list);
     json_add_text(json, "name", entrant->entry->name);
-    json_add_text(json, "verdict", verdict_names[entrant->result.verdict]);
-    json_add_rounded(json, "grade", result_grade(&entrant->result), 2);
-    if (entrant->result.verdict != VERDICT_AC)
-        json_add_text(json, "message", strbuf_text(&entrant->result.message));
+    json_add_text(json, "student", entrant->entry->student ?: entrant->entry->name);
+    standing_set_result(json, &entrant->result);
     return json;
 }
 
@@ -80,43 +97,13 @@ cJSON *tournament_to_json(const struct tournament *tournament)
     cJSON_AddNumberToObject(json, "games", 2 * (double)tournament->match_count);
     cJSON_AddNumberToObject(json, "repeated_matches", (double)tournament->repeats);
     cJSON *standings = cJSON_AddArrayToObject(json, "standings");
-    for (size_t row = 0; row < tournament->field_count; row++) {
-        cJSON *line = add_entrant(standings, tournament_ranked(tournament, row));
-        const struct figures figures = figures_of(tournament, row);
-        for (size_t i = 0; i < FIGURES; i++)
-            json_add_rounded(line, figures.item[i].key, figures.item[i].value, figures.item[i].digits);
-    }
+    for (size_t row = 0; row < tournament->field_count; row++)
+        add_columns(add_entrant(standings, tournament_ranked(tournament, row)), tournament, row);
     cJSON *left_out = cJSON_AddArrayToObject(json, "left_out");
     for (size_t i = 0; i < tournament->spec.count; i++)
         if (!tournament->entrants[i].plays)
             add_entrant(left_out, &tournament->entrants[i]);
     return left_out ? TAKE(json) : NULL;
-}
-
-static void add_sheet_row(struct csv_writer *sheet, const struct entrant *entrant,
-                          const struct figures *figures)
-{
-    csv_add_text(sheet, entrant->entry->name);
-    csv_add_text(sheet, verdict_names[entrant->result.verdict]);
-    csv_add_number(sheet, result_grade(&entrant->result), 2);
-    for (size_t i = 0; i < FIGURES; i++)
-        csv_add_number(sheet, figures ? figures->item[i].value : NAN, figures ? figures->item[i].digits : 0);
-    csv_end_row(sheet);
-}
-
-static void write_standings(struct csv_writer *sheet, const struct tournament *tournament)
-{
-    const char *header[3 + FIGURES + 1] = {"name", "verdict", "grade"};
-    for (size_t i = 0; i < FIGURES; i++)
-        header[3 + i] = figures_of(tournament, 0).item[i].key;
-    csv_add_row(sheet, header);
-    for (size_t row = 0; row < tournament->field_count; row++) {
-        const struct figures figures = figures_of(tournament, row);
-        add_sheet_row(sheet, tournament_ranked(tournament, row), &figures);
-    }
-    for (size_t i = 0; i < tournament->spec.count; i++)
-        if (!tournament->entrants[i].plays)
-            add_sheet_row(sheet, &tournament->entrants[i], NULL);
 }
 
 static void write_games(struct csv_writer *sheet, const struct tournament *tournament)
@@ -143,26 +130,17 @@ static void write_games(struct csv_writer *sheet, const struct tournament *tourn
     }
 }
 
-static bool save_sheet(struct tournament *tournament, const char *name,
-                       void (*fill)(struct csv_writer *sheet, const struct tournament *tournament),
-                       struct error *error)
+bool tournament_check_games_csv(const struct tournament *tournament, struct error *error)
+{
+    return checksums_check(tournament->spec.folder, "games.csv", error);
+}
+
+bool tournament_save_games_csv(struct tournament *tournament, struct error *error)
 {
     AUTO_STRBUF struct strbuf text = {0};
     strbuf_add_text(&text, CSV_MARK);
-    fill(&(struct csv_writer){.out = &text}, tournament);
-    return checksums_write(tournament->spec.folder, name, &text, &tournament->notes, error);
-}
-
-bool tournament_check_sheets(const struct tournament *tournament, struct error *error)
-{
-    return checksums_check(tournament->spec.folder, "standings.csv", error) &&
-           checksums_check(tournament->spec.folder, "games.csv", error);
-}
-
-bool tournament_save_sheets(struct tournament *tournament, struct error *error)
-{
-    return save_sheet(tournament, "standings.csv", write_standings, error) &&
-           save_sheet(tournament, "games.csv", write_games, error);
+    write_games(&(struct csv_writer){.out = &text}, tournament);
+    return checksums_write(tournament->spec.folder, "games.csv", &text, &tournament->notes, error);
 }
 
 void tournament_describe(struct strbuf *out, const struct tournament *tournament)
@@ -208,7 +186,7 @@ static void write_row(struct strbuf *out, const struct tournament *tournament, s
                   grade, entrant->entry->name);
 }
 
-static void write_trouble(struct strbuf *out, const struct entrant *entrant)
+static void write_failures(struct strbuf *out, const struct entrant *entrant)
 {
     const struct result *result = &entrant->result;
     const struct entrant_stats *form = &entrant->form;
@@ -250,5 +228,5 @@ void tournament_write_text(struct strbuf *out, const struct tournament *tourname
     if (note.length)
         text_add_wrapped(out, "", note.data);
     for (size_t i = 0; i < tournament->spec.count; i++)
-        write_trouble(out, &tournament->entrants[i]);
+        write_failures(out, &tournament->entrants[i]);
 }

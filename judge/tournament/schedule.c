@@ -49,15 +49,14 @@ static void add_tables(struct tournament *tournament, const struct pair *pairs, 
         count && MATCH_BATCH_LIMIT / count < TABLE_LEGS ? MATCH_BATCH_LIMIT / count : TABLE_LEGS;
     for (size_t left = count ? tournament->spec.plan.matches : 0, legs; left; left -= legs) {
         legs = left < room ? left : room;
-        size_t listed;
-        tournament_tables(tournament, &listed);
-        struct match_batch table = {listed + 1, tournament->round, tournament->grading.seed,
+
+        struct match_batch table = {tournament->tables.count + 1, tournament->round, tournament->grading.seed,
                                     .first_match = tournament->match_count + 1};
         for (; table.count < count * legs; table.count++)
             for (int side = 0; side < 2; side++)
                 table.entrant[table.count][side] = tournament->field[pairs[table.count / legs].entrant[side]];
         tournament->match_count += table.count;
-        strbuf_add(&tournament->tables, &(struct listed_table){.table = table}, sizeof(struct listed_table));
+        vec_push(&tournament->tables, (struct listed_table){.table = table});
     }
 }
 
@@ -170,7 +169,7 @@ static bool check_same(const struct match_batch *played, const struct match_batc
            error_set(error, "table %u is not one that this tournament listed", played->number);
 }
 
-static struct tournament_path table_path(const struct tournament *tournament, const struct match_batch *table)
+static struct path table_path(const struct tournament *tournament, const struct match_batch *table)
 {
     return tournament_path(tournament, "state/tables/%u.json", table->number);
 }
@@ -178,7 +177,7 @@ static struct tournament_path table_path(const struct tournament *tournament, co
 cJSON *tournament_load_table(const struct tournament *tournament, const struct match_batch *table,
                              struct played_batch *played, struct error *error)
 {
-    const struct tournament_path path = table_path(tournament, table);
+    const struct path path = table_path(tournament, table);
     struct error cause;
     AUTO_JSON cJSON *json = json_read_file(path.text, MATCH_BATCH_JSON_LIMIT, &cause);
     if (json && match_batch_read_played(json, played, &cause) && check_same(&played->table, table, &cause))
@@ -188,7 +187,7 @@ cJSON *tournament_load_table(const struct tournament *tournament, const struct m
     return NULL;
 }
 
-static bool recall_table(struct tournament *tournament, struct listed_table *listed, struct error *error)
+static bool load_if_played(struct tournament *tournament, struct listed_table *listed, struct error *error)
 {
     if (access(table_path(tournament, &listed->table).text, F_OK) != 0)
         return true;
@@ -201,12 +200,11 @@ static bool recall_table(struct tournament *tournament, struct listed_table *lis
 
 static bool plan_round(struct tournament *tournament, struct error *error)
 {
-    size_t first, count;
-    tournament_tables(tournament, &first);
+    const size_t first = tournament->tables.count;
     if (!(tournament->spec.plan.system == PAIRING_SWISS ? plan_swiss_round : plan_round_robin)(tournament))
         return error_no_memory(error);
-    for (struct listed_table *tables = tournament_tables(tournament, &count); first < count; first++)
-        if (!recall_table(tournament, &tables[first], error))
+    for (size_t i = first; i < tournament->tables.count; i++)
+        if (!load_if_played(tournament, &tournament->tables.item[i], error))
             return false;
     return true;
 }
@@ -221,16 +219,12 @@ bool tournament_list(struct tournament *tournament, struct match_batch **tables,
     while (tournament->merged_matches == tournament->match_count && tournament->round < tournament->rounds)
         if (!plan_round(tournament, error))
             return false;
-    size_t total;
-    const struct listed_table *listed = tournament_tables(tournament, &total);
-    AUTO_STRBUF struct strbuf open = {0};
-    for (size_t i = 0; i < total; i++)
-        if (!listed[i].merged)
-            strbuf_add(&open, &listed[i].table, sizeof listed[i].table);
-    if (open.failed)
-        return error_no_memory(error);
-    *count = open.length / sizeof **tables;
-    *tables = (struct match_batch *)TAKE(open.data);
+    AUTO_VEC VEC(struct match_batch) unplayed = {0};
+    FOREACH_ELEMENT (listed, &tournament->tables)
+        if (!listed->merged && !vec_push(&unplayed, listed->table))
+            return error_no_memory(error);
+    *count = unplayed.count;
+    *tables = TAKE(unplayed.item);
     return true;
 }
 
@@ -239,11 +233,9 @@ bool tournament_merge(struct tournament *tournament, const cJSON *json, struct e
     AUTO(played_batch_free) struct played_batch played = {0};
     if (!match_batch_read_played(json, &played, error))
         return error_prefix(error, "a played table");
-    size_t count;
-    struct listed_table *tables = tournament_tables(tournament, &count);
-    if (played.table.number > count)
+    if (played.table.number > tournament->tables.count)
         return check_same(&played.table, NULL, error);
-    struct listed_table *listed = &tables[played.table.number - 1];
+    struct listed_table *listed = &tournament->tables.item[played.table.number - 1];
     if (!check_same(&played.table, &listed->table, error))
         return false;
     if (listed->merged)

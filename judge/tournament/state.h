@@ -1,10 +1,10 @@
 /* What the files of a tournament share. Others use tournament.h. */
 #pragma once
 
-#include <limits.h>
-
 #include "judge/kinds/duel/entrant_stats.h"
+#include "judge/result/result_folder.h"
 #include "judge/tournament/tournament.h"
+#include "validator/support/vec.h"
 
 struct entrant {
     const struct tournament_entry *entry;
@@ -32,15 +32,15 @@ struct tournament {
     struct grading grading; /* with the seed */
     struct tournament_spec spec;
     struct string_list hidden; /* the grading's, the folder and every entry */
-    int lock;
-    struct entrant *entrants; /* by entry */
+    bool speed_limit_changed;  /* since the games were played */
+    struct entrant *entrants;  /* by entry */
 
     /* From the first tournament_list: */
     uint32_t *field; /* the entries that play */
     size_t field_count;
     uint32_t rounds, round;                /* in all, and listed so far */
     uint32_t byes[TOURNAMENT_ROUND_LIMIT]; /* by round from 0: a place in the field, or BYE for none */
-    struct strbuf tables;                  /* a struct listed_table for each, by number */
+    VEC(struct listed_table) tables;       /* by number */
     size_t match_total, match_count, merged_matches;
     struct match_record *records; /* by match, from 0 */
     struct duel_game *games;      /* two for each */
@@ -54,18 +54,12 @@ struct tournament {
     struct string_list notes;
 };
 
-struct tournament_path {
-    char text[2 * PATH_MAX];
-};
-
 /* Of a file in its folder. */
-struct tournament_path tournament_path(const struct tournament *tournament, const char *format, ...)
-    PRINTF_LIKE(2);
+struct path tournament_path(const struct tournament *tournament, const char *format, ...) PRINTF_LIKE(2);
 
-static inline struct listed_table *tournament_tables(const struct tournament *tournament, size_t *count)
+static inline bool entry_has_files(const struct tournament_entry *entry)
 {
-    *count = tournament->tables.length / sizeof(struct listed_table);
-    return (struct listed_table *)tournament->tables.data;
+    return entry->source.parts || (entry->submission && !program_builtin_name(entry->submission));
 }
 
 static inline struct entrant *tournament_ranked(const struct tournament *tournament, size_t row)
@@ -81,8 +75,12 @@ static inline const struct duel_game *tournament_games(const struct tournament *
 
 /* ---- folder.c ---- */
 
-/* Locks the folder, settles the seed, and checks or writes tournament.json. */
-bool tournament_claim_folder(struct tournament *tournament, struct error *error);
+/* Settles the seed, and checks or writes tournament.json. */
+bool tournament_open_folder(struct tournament *tournament, struct error *error);
+
+/* Opens the files of an entry that is no built-in agent, as submission_open does. */
+bool tournament_open_entry(const struct tournament *tournament, const struct tournament_entry *entry,
+                           struct submission *submission, struct result *result);
 
 /* ---- schedule.c ---- */
 
@@ -102,10 +100,22 @@ size_t tournament_pair_length(const struct tournament *tournament, size_t first)
 
 /* ---- report.c ---- */
 
-/* Refuses a folder in which standings.csv or games.csv was edited. */
-bool tournament_check_sheets(const struct tournament *tournament, struct error *error);
-/* Writes those two. */
-bool tournament_save_sheets(struct tournament *tournament, struct error *error);
+enum {
+    STANDING_COLUMNS = 17
+};
+
+/* The numbers in a row of standings.json and standings.csv, after the grade. */
+extern const struct standing_column {
+    const char *key;
+    int digits;
+} standing_columns[STANDING_COLUMNS];
+
+/* Sets such a row's verdict, grade and message. */
+void standing_set_result(cJSON *row, const struct result *result);
+
+/* Refuses a folder in which games.csv was edited. */
+bool tournament_check_games_csv(const struct tournament *tournament, struct error *error);
+bool tournament_save_games_csv(struct tournament *tournament, struct error *error);
 /* "Round robin of 40 entrants, 3 matches a pair: 4,680 games" */
 void tournament_describe(struct strbuf *out, const struct tournament *tournament);
 /* Why some matches are not rated, or nothing. */

@@ -44,7 +44,8 @@ static bool check_entry(const struct tournament_spec *spec, const struct tournam
     for (const struct tournament_entry *other = spec->entries; other < entry; other++)
         if (strcmp(other->name, entry->name) == 0)
             return error_set(error, "two entries are named \"%s\"", entry->name);
-    return !entry->submission || grading_check_submission(spec->grading->problem, entry->submission, error);
+    return !entry->submission || entry->source.parts ||
+           grading_check_submission(spec->grading->problem, entry->submission, error);
 }
 
 static bool check_spec(const struct tournament_spec *spec, struct error *error)
@@ -73,7 +74,7 @@ static bool load_admission(struct tournament *tournament, size_t entry, struct e
     entrant->entry = &tournament->spec.entries[entry];
     if (access(tournament_path(tournament, "state/entries/%zu/result.json", entry).text, F_OK) != 0)
         return true;
-    const struct tournament_path output = tournament_path(tournament, "state/entries/%zu/build.txt", entry);
+    const struct path output = tournament_path(tournament, "state/entries/%zu/build.txt", entry);
     if (!result_load(tournament_path(tournament, "state/entries/%zu", entry).text, &entrant->result, error) ||
         (access(output.text, F_OK) == 0 &&
          !file_read(output.text, RESULT_FILE_LIMIT, &entrant->result.build_output, error)))
@@ -88,21 +89,26 @@ static bool hide_files(struct tournament *tournament, struct error *error)
     for (const char *const *path = spec->grading->hidden; path && *path; path++)
         string_list_add(&tournament->hidden, *path);
     string_list_add(&tournament->hidden, spec->folder);
-    for (const struct tournament_entry *entry = spec->entries; entry < spec->entries + spec->count; entry++)
-        if (entry->submission && !program_builtin_name(entry->submission))
+    for (const struct tournament_entry *entry = spec->entries; entry < spec->entries + spec->count; entry++) {
+        if (entry->source.parts)
+            string_list_add_all(&tournament->hidden, &entry->source.parts->paths);
+        else if (entry_has_files(entry))
             string_list_add(&tournament->hidden, entry->submission);
+        if (entry->source.weights)
+            string_list_add_all(&tournament->hidden, &entry->source.weights->paths);
+    }
     tournament->grading.hidden = string_list_items(&tournament->hidden);
     return !tournament->hidden.failed || error_no_memory(error);
 }
 
 static bool set_up(struct tournament *tournament, const struct tournament_spec *spec, struct error *error)
 {
-    *tournament = (struct tournament){.grading = *spec->grading, .spec = *spec, .lock = -1};
+    *tournament = (struct tournament){.grading = *spec->grading, .spec = *spec};
     tournament->grading.games = 0;
     tournament->grading.progress = NULL;
     tournament->spec.plan.matches = spec->plan.matches ?: DEFAULT_MATCHES;
     if (!check_spec(&tournament->spec, error) || !hide_files(tournament, error) ||
-        !tournament_claim_folder(tournament, error) || !tournament_check_sheets(tournament, error))
+        !tournament_open_folder(tournament, error) || !tournament_check_games_csv(tournament, error))
         return false;
     tournament->entrants = calloc(spec->count, sizeof *tournament->entrants);
     for (size_t i = 0; tournament->entrants && i < spec->count; i++)
@@ -133,10 +139,10 @@ void tournament_close(struct tournament **tournament)
                       own->standings, own->ratings, own->by_pair};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
-    strbuf_free(&own->tables);
+    vec_free(&own->tables);
     string_list_free(&own->hidden);
     string_list_free(&own->notes);
-    cleanup_close(&own->lock);
+
     free(own);
 }
 
@@ -181,4 +187,9 @@ const struct result *tournament_result(const struct tournament *tournament, size
 const struct string_list *tournament_notes(const struct tournament *tournament)
 {
     return &tournament->notes;
+}
+
+uint64_t tournament_seed(const struct tournament *tournament)
+{
+    return tournament->grading.seed;
 }

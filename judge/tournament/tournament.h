@@ -14,12 +14,11 @@
  */
 #pragma once
 
+#include "judge/submission/submission.h"
 #include "judge/tournament/match_batch.h"
 #include "judge/tournament/pairing.h"
 #include "judge/tournament/ratings.h"
 #include "judge/tournament/standings.h"
-
-#define TOURNAMENT_MANIFEST "tournament.json"
 
 enum {
     TOURNAMENT_MATCH_LIMIT = 100, /* of a pair in one round */
@@ -34,6 +33,9 @@ struct tournament_entry {
     const char *submission; /* a path or "builtin:AGENT"; only tournament_play opens it */
     const char *digest;     /* any text that changes when the submission does; NULL to hash its files */
     double days_late;
+    const char *student; /* the id in the class; NULL if that is the name */
+    /* Zeroed to read the path `submission` alone. With `parts`, `submission` is only what results call it. */
+    struct submission_source source;
 };
 
 /* Zeroed for a round robin with the defaults. */
@@ -55,9 +57,10 @@ struct tournament_spec {
     struct tournament_plan plan;
     const struct tournament_entry *entries; /* 2 to ENTRANT_LIMIT */
     size_t count;
-    const char *folder;      /* new, empty, or this same tournament's */
-    const atomic_bool *stop; /* may be NULL; once it is true, tournament_play soon fails */
-    bool builds_afresh;      /* until a table is played, forget which entries were built */
+    const char *folder;          /* new, empty or this same tournament's; the caller keeps others out of it */
+    const struct rubric *rubric; /* NULL for the problem's */
+    const atomic_bool *stop;     /* may be NULL; once it is true, tournament_play soon fails */
+    bool builds_afresh;          /* until a table is played, forget which entries were built */
 };
 
 struct tournament;
@@ -68,6 +71,9 @@ struct tournament;
 struct tournament *tournament_open(const struct tournament_spec *spec, struct error *error);
 /* Takes NULL. */
 void tournament_close(struct tournament **tournament);
+
+/* The one that was given, or else the folder's, or else a fresh one. */
+uint64_t tournament_seed(const struct tournament *tournament);
 
 /* Builds the entries and plays all that is left. Progress is told on the calling thread. */
 bool tournament_play(struct tournament *tournament, struct error *error);
@@ -96,7 +102,7 @@ void tournament_count_games(const struct tournament *tournament, size_t *played,
 
 /* ---- Once it is over ---- */
 
-/* Ranks the entrants and applies the rubric. Writes the standings, the games and each entry's result. */
+/* Ranks the entrants and applies the rubric. Writes games.txt and games.csv; entrants.h saves the rest. */
 bool tournament_finish(struct tournament *tournament, struct error *error);
 
 /* The rest are for after tournament_finish. */

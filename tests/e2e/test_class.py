@@ -198,8 +198,35 @@ def test_regrade_shows_first_and_runs_nothing(room, tilejudge):
     assert "<b>75</b>" in (room.out / "students/s1/feedback.html").read_text()
     assert (room.out / "students/s1/games.txt").read_text() == room.games
     assert tilejudge("regrade", room.out, "--json").json["changes"] == []
-    room.set_problem(limits={"moves_per_second": 99})
+    room.set_problem(limits={"cpu_seconds": 99})
     assert "problem.json has changed" in tilejudge("regrade", room.out).out
+
+
+@pytest.mark.parametrize("first_release", [False, True])
+def test_regrade_applies_a_changed_speed_limit(tilejudge, room, first_release):
+    def set_limit(python, **others):
+        room.set_problem(limits={"moves_per_second": {"native": 5, "python": python}, **others})
+        write(room.problem, {"rubric.json": {
+            "format": 1, "criteria": [{"name": "Playing", "points": 100, "max": 100}],
+            "penalties": [{"name": "Slow", "when": "moves_per_second < speed_limit", "percent": 30}]}})
+
+    set_limit(1)
+    room.grade_all({"s1.py": room.python(), "s2.zip": b"PK\3\4 cut short"})
+    for path in room.out.glob("students/*/student.json") if first_release else []:
+        record = json.loads(path.read_text())
+        del record["problem_stamp_without_speed_limit"]
+        path.write_text(json.dumps(record))
+    set_limit(1e12)
+    assert tilejudge("regrade", room.out, "--due=none", "--json").json["changes"] == []
+    report = tilejudge("regrade", room.out, "--apply", "--json").json
+    assert (report["changes"], report["notes"]) == ([{"student": "s1", "before": 100, "after": 70}], [])
+    report = room.grade_all({"s3.py": room.python()})
+    assert ran(report) == ["s3"] and not report["notes"]
+    assert room.grades() == {"s1": "70.00", "s2": "0.00", "s3": "70.00"}
+
+    set_limit(1, cpu_seconds=99)
+    assert "problem.json has changed since 3" in tilejudge("regrade", room.out, "--apply").out
+    assert room.grades()["s1"] == "100.00"
 
 
 def own_code(seed, names="abc"):

@@ -1,7 +1,8 @@
 """What each release stored still opens, with the same grades, files and games. See docs/architecture.md."""
 import pytest
 
-from release import READERS, RELEASES, answers_file, load, unpack
+from release import READERS, RELEASES, answers_file, load, run, table, tournament_command, unpack
+from submissions import write
 
 FOLDERS = sorted(archive.parent for archive in RELEASES.glob("*/stored.tar.xz"))
 
@@ -28,6 +29,36 @@ def test_stored_files_give_the_answers_that_the_release_gave(release, reader, tm
     found = READERS[reader](unpack(release, tmp_path))
     changed = list(differences(load(answers_file(release, reader)), found))
     assert not changed, "\n".join(changed)
+
+
+@pytest.mark.parametrize("release", FOLDERS, ids=lambda release: release.name)
+@pytest.mark.parametrize("name", ["finished", "half-done"])
+def test_a_stored_tournament_is_exported_and_regraded(release, name, tmp_path):
+    home = unpack(release, tmp_path)
+    folder = home / "tournaments" / name
+    if name == "half-done":
+        write(home, {"programs/folder/.DS_Store": "clutter"})
+        run(home, *tournament_command(name))
+    before = {row["name"]: row for row in table((folder / "standings.csv").read_bytes())}
+    games = (folder / "games.txt").read_bytes()
+    students = sorted(set(before) - {"built-in"})
+    write(home, {"sheet.csv": "Student,ID,SIS User ID,Section,Final (1)\n" + "".join(
+        f"N{number},{number},{student},A,\n" for number, student in enumerate(students, 1))})
+    run(home, "export", "canvas", folder, "sheet.csv", "--out", "upload.csv")
+    assert [float(row["Final (1)"]) for row in table((home / "upload.csv").read_bytes())] == [
+        float(before[student]["grade"]) for student in students]
+
+    regrade = "regrade", folder, "--problem", "problems/small-duel", "--apply", "--json"
+    assert run(home, *regrade).json["changes"] == []
+    assert table((folder / "standings.csv").read_bytes()) == list(before.values())
+    write(home, {"by-rank.json": {"format": 1, "criteria": [{"name": "Rank", "points": "rank", "max": 100}]}})
+    run(home, *regrade, "--rubric", "by-rank.json")
+    for _ in "regraded", "resumed":
+        for row in table((folder / "standings.csv").read_bytes()):
+            assert float(row["grade"]) == float(row["rank"] or 0)
+            assert row == {**before[row["name"]], "grade": row["grade"]}
+        run(home, *tournament_command(name))
+    assert (folder / "games.txt").read_bytes() == games
 
 
 def test_no_recorded_answer_is_left_unread():

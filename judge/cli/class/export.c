@@ -21,9 +21,8 @@ struct sheet_request {
 
 static bool check_class(const struct sheet_request *request, const struct class *class, struct error *error)
 {
-    if (class->state != CLASS_COMPLETE || !class->count)
-        return error_set(error, "%s has not finished in %s: run it again first",
-                         class->state == CLASS_REGRADING ? "regrade --apply" : "grade-all", class->folder);
+    if (!result_folder_check_state(&class->folder, FOLDER_COMPLETE, error))
+        return false;
     FOREACH_STUDENT (student, class)
         if (student->result.unofficial.count && !request->unofficial)
             return error_set(error,
@@ -60,20 +59,21 @@ static int fill_sheet(struct sheet_request *request)
     struct error error;
     AUTO_CLASS struct class class = {0};
     AUTO_CSV struct csv sheet = {.charset = request->encoding};
-    if (!class_open(request->folder, false, &class, &error) || !check_class(request, &class, &error))
+    if (!class_open(request->folder, &class, &error) || !check_class(request, &class, &error))
         return print_error(&error);
     if (!csv_read_file(request->sheet, &sheet, &error))
         return print_class_error(&error);
-    AUTO_FREE struct gradebook_line *lines = calloc(class.count, sizeof *lines);
-    if (!lines)
-        return print_trouble("out of memory");
+    AUTO_VEC VEC(struct gradebook_line) lines = {0};
     FOREACH_STUDENT (student, &class)
-        lines[student - class.student] = (struct gradebook_line){
-            student_person(student), result_grade(&student->result), strbuf_text(&student->result.message)};
+        if (!student->builtin)
+            vec_push(&lines, (struct gradebook_line){student_person(student), result_grade(&student->result),
+                                                     strbuf_text(&student->result.message)});
+    if (lines.failed)
+        return print_trouble("out of memory");
     struct gradebook_request gradebook = request->gradebook;
-    gradebook.lines = lines;
-    gradebook.count = class.count;
-    gradebook.full_marks = class.student->result.marks.full;
+    gradebook.lines = lines.item;
+    gradebook.count = lines.count;
+    gradebook.full_marks = class.students.item->result.marks.full;
     gradebook.add_column = request->new_column;
     gradebook.column = request->new_column ?: gradebook.column;
     gradebook.scale = request->scale ? SCALE_TO_COLUMN : request->no_scale ? SCALE_NEVER : SCALE_REFUSE;
@@ -81,9 +81,9 @@ static int fill_sheet(struct sheet_request *request)
     AUTO(gradebook_report_free) struct gradebook_report report = {0};
     if (!gradebook_fill(&sheet, &gradebook, &out, &report, &error))
         return print_trouble("%s: %s%s", request->sheet, error.message,
-                             strstr(error.message, "whether to scale") ? ", with --scale or --no-scale"
-                             : strstr(error.message, "name one")       ? ". See --column and --new-column."
-                                                                       : "");
+                             error.code == ERROR_CHOOSE_SCALE    ? ", with --scale or --no-scale"
+                             : error.code == ERROR_CHOOSE_COLUMN ? ". See --column and --new-column."
+                                                                 : "");
     const struct output output = {request->out,
                                   "--out",
                                   "an export with the same columns",
@@ -94,7 +94,7 @@ static int fill_sheet(struct sheet_request *request)
     if (!output_check(&output, &error) || !file_replace(request->out, out.data, out.length, &error))
         return print_error(&error);
     enum checksum_state grades;
-    if (checksums_state(class.folder, GRADES_FILE, &grades, &error) && grades == CHECKSUM_EDITED)
+    if (checksums_state(class.folder.path, GRADES_FILE, &grades, &error) && grades == CHECKSUM_EDITED)
         string_list_add(&report.notes, "Your edits to " GRADES_FILE
                                        " are not exported: the grades come from the kept results.");
     return !print_report(request, &report) ? EXIT_TROUBLE
@@ -125,9 +125,9 @@ static int export_sheet(int argc, char **argv)
         .synopsis = "DIR CSV --out FILE [OPTIONS]",
         .about =
             canvas
-                ? "Fills the grades that grade-all kept in DIR into a copy of Canvas's gradebook export.\n"
+                ? "Fills the grades of a class or a tournament into a copy of Canvas's gradebook export.\n"
                   "Students who have no row are listed, and the exit status is then 1."
-                : "Fills the grades that grade-all kept in DIR into a copy of Moodle's grading worksheet or\n"
+                : "Fills the grades of a class or a tournament into a copy of Moodle's grading worksheet or\n"
                   "gradebook export. Students who have no row are listed, and the exit status is then 1.",
         .example = canvas
                        ? "tilejudge export canvas project1 Grades.csv --column \"Project 1\" --out upload.csv"
@@ -203,12 +203,10 @@ static int export_gradescope(int argc, char **argv)
         return status;
     struct error error;
     AUTO_RESULT struct result result = {0};
-    char class_file[PATH_MAX + 16];
-    snprintf(class_file, sizeof class_file, "%s/class.json", operands.words[0]);
-    if (access(class_file, F_OK) == 0)
-        return print_trouble(
-            "%s holds a class, and Gradescope takes one result: name a folder in its students/",
-            operands.words[0]);
+    enum folder_kind kind;
+    if (result_folder_exists(operands.words[0], &kind))
+        return print_trouble("%s holds a %s, and Gradescope takes one result: name a folder in its %s/",
+                             operands.words[0], result_folder_noun(kind), result_folder_subfolders(kind));
     if (!result_load(operands.words[0], &result, &error) ||
         (metadata && !apply_metadata(metadata, problem, &result, &error)))
         return print_error(&error);

@@ -22,12 +22,6 @@ struct request {
     bool no_sandbox, json;
 };
 
-static bool is_work(const void *languages, const char *name)
-{
-    const struct language *language = languages_of_file(languages, name);
-    return (language && !language_is_build_system(language)) || submission_is_archive(name);
-}
-
 static void show_student(void *context, const struct student *student, size_t done)
 {
     const struct class *class = context;
@@ -36,9 +30,9 @@ static void show_student(void *context, const struct student *student, size_t do
     if (student->ran) {
         AUTO_STRBUF struct strbuf line = {0};
         const struct person person = student_person(student);
-        strbuf_printf(&line, "[%*zu/%zu]  %s%-3s%s ", (int)log10((double)class->count) + 1, done,
-                      class->count, verdict == VERDICT_AC ? color->good : color->bad, verdict_names[verdict],
-                      color->reset);
+        strbuf_printf(&line, "[%*zu/%zu]  %s%-3s%s ", (int)log10((double)class->students.count) + 1, done,
+                      class->students.count, verdict == VERDICT_AC ? color->good : color->bad,
+                      verdict_names[verdict], color->reset);
         if (verdict == VERDICT_JE)
             strbuf_printf(&line, "%7s  ", "none");
         else
@@ -47,7 +41,7 @@ static void show_student(void *context, const struct student *student, size_t do
         print_progress_end();
         fprintf(stderr, "%s\n", strbuf_text(&line));
     }
-    print_progress((double)done / (double)class->count, "%zu of %zu", done, class->count);
+    print_progress((double)done / (double)class->students.count, "%zu of %zu", done, class->students.count);
 }
 
 /* ---- The summary ---- */
@@ -57,8 +51,8 @@ static void write_totals(struct strbuf *out, const struct class *class, const st
     size_t ran = 0;
     FOREACH_STUDENT (student, class)
         ran += student->ran;
-    strbuf_printf(out, "%-12s%zu: %zu graded now, %zu kept from before\n%-11s", "Students", class->count, ran,
-                  class->count - ran, "Verdicts");
+    strbuf_printf(out, "%-12s%zu: %zu graded now, %zu kept from before\n%-11s", "Students",
+                  class->students.count, ran, class->students.count - ran, "Verdicts");
     for (int verdict = 0, listed = 0; verdict <= VERDICT_JE; verdict++)
         if (overview->verdicts[verdict])
             strbuf_printf(out, "%s %zu %s", listed++ ? "," : "", overview->verdicts[verdict],
@@ -70,7 +64,7 @@ static void write_totals(struct strbuf *out, const struct class *class, const st
     for (size_t i = 0; i < overview->faults.count && i < FAULTS_SHOWN; i++) {
         strbuf_printf(out, "%-12s", i ? "" : "Commonest");
         text_add_line(out, overview->faults.item[i].title);
-        strbuf_printf(out, " (%zu)\n", cluster_size(&overview->faults.item[i]));
+        strbuf_printf(out, " (%zu)\n", overview->faults.item[i].members.count);
     }
 }
 
@@ -81,18 +75,18 @@ static void write_concerns(struct strbuf *out, const struct class *class, const 
          copy < overview->copies.item + overview->copies.count; copy++) {
         AUTO_STRING_LIST struct string_list names = {0};
         char share[32];
-        for (size_t i = 0; i < cluster_size(copy); i++)
+        for (size_t i = 0; i < copy->members.count; i++)
             student_list(&names, cluster_member(class, copy, i));
         snprintf(share, sizeof share, "%d%% alike", copy->percent);
-        roll_note(&copies, share, &names);
+        notes_add_names(&copies, share, &names);
     }
     FOREACH_STUDENT (student, class)
         if (student->result.verdict == VERDICT_JE)
             string_list_printf(&failures, "%s: %s", student->id, strbuf_text(&student->result.message));
     write_notes(out, "Sources in common,", &copies);
-    write_notes(out, "Note:", &class->notes);
+    write_notes(out, "Note:", &class->folder.notes);
     write_notes(out, "No grade for", &failures);
-    strbuf_add_text(out, copies.count || class->notes.count || failures.count ? "\n" : "");
+    strbuf_add_text(out, copies.count || class->folder.notes.count || failures.count ? "\n" : "");
 }
 
 static bool print_summary(const struct class *class)
@@ -115,39 +109,6 @@ static bool print_summary(const struct class *class)
 
 /* ---- The command ---- */
 
-/* --layout is not for them. Where their names mislead they are plain, and those that fit nobody are listed.
- */
-static bool open_weights(const char *path, struct download *weights, struct error *error)
-{
-    if (download_open(&(struct download_request){.path = path, .layout = LAYOUT_DETECT}, weights, error))
-        return true;
-    download_close(weights);
-    return download_open(&(struct download_request){.path = path, .layout = SITE_NONE}, weights, error);
-}
-
-static bool open_downloads(const struct request *request, struct class *class,
-                           const struct languages *languages, struct download *download,
-                           struct download *weights, struct error *error)
-{
-    const int layout = request->layout ? suggest_find(request->layout, course_site_names) : LAYOUT_DETECT;
-    if (request->layout && layout < 0)
-        return suggest_error(error, "layout", request->layout, course_site_names), false;
-    const char *weights_path = class_setting(class, SETTING_WEIGHTS);
-    const struct download_request work = {
-        .path = request->folder,
-        .layout = layout,
-        .skip = CSV_NAMES(class->folder, weights_path ?: "", class_setting(class, SETTING_STARTER) ?: ""),
-        .is_work = is_work,
-        .context = languages};
-    if (!download_open(&work, download, error))
-        return false;
-    roll_note(&class->notes, "Left out, as no student's submission", &download->ignored);
-    if (weights_path && !(open_weights(weights_path, weights, error) &&
-                          download_match_weights(download, weights, &class->notes, error)))
-        return error_prefix(error, "--weights");
-    return class_add_download(class, download, error);
-}
-
 static bool check_again(const struct word_list *again, const struct class *class, struct error *error)
 {
     AUTO_STRING_LIST struct string_list known = {0};
@@ -166,10 +127,10 @@ static bool check_again(const struct word_list *again, const struct class *class
     return true;
 }
 
-/* A slip of the hand must not throw away a night's grading. */
+/* A mistyped option must not throw away a night's grading. */
 static bool check_terms(const struct request *request, const struct class *class, struct error *error)
 {
-    const bool reseeded = request->seed.given && request->seed.value != class->seed;
+    const bool reseeded = request->seed.given && request->seed.value != class->folder.seed;
     if ((!reseeded && !request->games && !request->no_sandbox) ||
         (request->again.count && suggest_find("all", request->again.words) >= 0))
         return true;
@@ -178,7 +139,7 @@ static bool check_terms(const struct request *request, const struct class *class
             return error_set(
                 error,
                 "%s holds official results, which %s would replace: choose another --out, or add --again all",
-                class->folder, reseeded ? "another seed" : "an unofficial run");
+                class->folder.path, reseeded ? "another seed" : "an unofficial run");
     return true;
 }
 
@@ -193,30 +154,33 @@ static int grade_all(const struct request *request)
         return print_trouble("%s: %s", request->folder, strerror(errno));
     if (!languages || !grading_check_prepared(problem, &error) ||
         !output_check_place(request->out, MANAGED_NONE, &error) ||
-        !class_open(request->out, true, &class, &error) || !class_set_problem(&class, problem, &error) ||
-        !check_terms(request, &class, &error) || !take_settings(&class, request->settings, &error) ||
-        !class_read_rubric(&class, NULL, &error) || !class_check_edits(&class, &error) ||
-        !open_downloads(request, &class, languages, &download, &weights, &error) ||
-        !check_again(&request->again, &class, &error))
+        !class_create(request->out, FOLDER_CLASS, &class, &error) ||
+        !result_folder_set_problem(&class.folder, problem, &error) || !check_terms(request, &class, &error) ||
+        !take_settings(&class, request->settings, &error) ||
+        !result_folder_read_rubric(&class.folder, NULL, RUBRIC_IN_FORCE, &error) ||
+        !result_folder_check_edits(&class.folder, &error) ||
+        !open_class_download(&class, request->folder, request->layout, languages, &download, &error) ||
+        !open_class_weights(&class, &download, &weights, &error) ||
+        !class_add_download(&class, &download, &error) || !check_again(&request->again, &class, &error))
         return print_error(&error);
     if (!lateness_apply(&class, &error))
         return print_class_error(&error);
-    class.seed = request->seed.given ? request->seed.value : class.seed;
-    fprintf(stderr, "Found %zu submission%s in a %s.\n", download.count, text_plural(download.count),
-            (const char *const[]){"plain folder", "Canvas download", "Moodle download"}[download.site]);
-    batch_regrade(&class);
-    print_progress(0, "0 of %zu", class.count);
-    const bool done = batch_run(&(struct batch){.class = &class,
-                                                .languages = languages,
-                                                .tier = request->no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST,
-                                                .hidden = CSV_NAMES(request->folder, request->out,
-                                                                    class_setting(&class, SETTING_WEIGHTS)),
-                                                .games = (int)request->games,
-                                                .jobs = (int)request->jobs,
-                                                .again = request->again.words,
-                                                .finished = show_student,
-                                                .context = &class},
-                                &error);
+    class.folder.seed = request->seed.given ? request->seed.value : class.folder.seed;
+    print_download(&download);
+    class_regrade(&class);
+    print_progress(0, "0 of %zu", class.students.count);
+    const struct class_grading grading = {
+        .class = &class,
+        .languages = languages,
+        .tier = request->no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST,
+        .hidden = CSV_NAMES(request->folder, request->out, class_setting(&class, SETTING_WEIGHTS)),
+        .games = (int)request->games,
+        .jobs = (int)request->jobs,
+        .again = request->again.words,
+        .finished = show_student,
+        .context = &class};
+    const bool done =
+        class_grade(&grading, &error) && result_folder_save(&class.folder, FOLDER_COMPLETE, &error);
     print_progress_end();
     if (!done)
         return print_trouble("%s. What was saved is kept: run the same command again to go on.",
@@ -232,22 +196,18 @@ int command_grade_all(int argc, char **argv)
         {"out", "DIR", "where the grades, pages and results go; the same DIR resumes", .text = &request.out,
          .required = true},
         {"jobs", "N", "submissions at a time; by default one a core, as memory allows",
-         .count = &request.jobs, .min = 1, .max = BATCH_JOB_LIMIT},
+         .count = &request.jobs, .min = 1, .max = CLASS_JOB_LIMIT},
         {"again", "WHO", "run a student, a verdict or \"all\" even if kept; may be repeated",
          .list = &request.again},
-        {"layout", "NAME", "plain, canvas or moodle, where the file names mislead", .text = &request.layout},
-        {"weights", "FOLDER", "weights that were handed in apart, named after their students",
-         .text = &request.settings[SETTING_WEIGHTS]},
-        {"weights-name", "NAME", "what a student's lone file of weights is to be called",
-         .text = &request.settings[SETTING_WEIGHTS_NAME]},
-        {"starter", "FOLDER", "code that was handed out, and so is no sign of copying",
+        DOWNLOAD_OPTIONS(&request.layout, request.settings),
+        {"starter", "FOLDER", "code that was handed out, which does not count as copied",
          .text = &request.settings[SETTING_STARTER]},
         LATENESS_OPTIONS(request.settings),
         {"seed", "N", "the seed that all are graded with; by default a fresh one", .seed = &request.seed},
         {"games", "N", "play N games each, for a quick, unofficial trial", .count = &request.games, .min = 1,
          .max = PROBLEM_GAME_LIMIT},
         LANGUAGES_OPTION(&request.languages),
-        {"no-sandbox", NULL, "run with the limits but no walls: never for students' code",
+        {"no-sandbox", NULL, "run with the limits but no sandbox: never for students' code",
          .flag = &request.no_sandbox},
         {"json", NULL, "print the class as one line of JSON", .flag = &request.json},
         {0},

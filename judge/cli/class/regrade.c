@@ -3,6 +3,8 @@
 #include "judge/cli/judging.h"
 #include "judge/cli/print.h"
 #include "judge/course/lateness.h"
+#include "judge/course/problem_version.h"
+#include "judge/tournament/standings_files.h"
 #include "validator/support/text.h"
 
 struct request {
@@ -11,24 +13,49 @@ struct request {
 };
 
 /*
- * With only lateness given, the class's own rubric stays: an extension must not bring in a half-edited one.
+ * With only lateness given, the folder's rubric and speed limit stay: an extension must not bring in a
+ * problem that is still being edited.
  */
 static bool choose_rubric(const struct request *request, struct class *class, struct error *error)
 {
-    char latest[PATH_MAX + 16];
-    snprintf(latest, sizeof latest, "%s/rubric.json", class->problem->folder);
-    bool lateness = false;
+    bool only_lateness = false;
     for (int setting = 0; setting < SETTINGS; setting++)
-        lateness |= request->settings[setting] != NULL;
-    return class_read_rubric(class, request->rubric ?: lateness ? NULL : latest, error);
+        only_lateness |= request->settings[setting] && !request->rubric;
+    return result_folder_read_rubric(&class->folder, request->rubric,
+                                     only_lateness ? RUBRIC_IN_FORCE : RUBRIC_LATEST, error) &&
+           (only_lateness || class_take_speed_limit(class, error));
+}
+
+static bool check_edits(const struct result_folder *folder, struct error *error)
+{
+    return result_folder_check_edits(folder, error) &&
+           (folder->kind != FOLDER_TOURNAMENT || standings_files_check(folder, error));
 }
 
 static bool check_rubric(const struct class *class, struct error *error)
 {
     FOREACH_STUDENT (student, class)
         if (student->result.rubric_failed)
-            return error_set(error, "nothing was changed, as the rubric gives %s no grade. %s", student->id,
-                             strbuf_text(&student->result.message));
+            return error_set(error, "nothing was changed, because the rubric gives %s no grade. %s",
+                             student->id, strbuf_text(&student->result.message));
+    return true;
+}
+
+static bool apply(struct class *class, const struct languages *languages, struct error *error)
+{
+    return check_rubric(class, error) &&
+           class_grade(&(struct class_grading){.class = class, .languages = languages, .regrading = true},
+                       error) &&
+           (class->folder.kind != FOLDER_TOURNAMENT || standings_files_regrade(class, error)) &&
+           result_folder_save(&class->folder, FOLDER_COMPLETE, error);
+}
+
+static bool preview(struct class *class, struct error *error)
+{
+    struct problem_hashes hashes;
+    if (!problem_hashes_read(class->folder.problem, &hashes, error))
+        return false;
+    class_note_older_version(class, &hashes);
     return true;
 }
 
@@ -43,8 +70,9 @@ static bool print_outcome(const struct request *request, const struct class *cla
     AUTO_STRBUF struct strbuf out = {0};
     const size_t count = write_changes(&out, class);
     strbuf_add_text(&out, count ? "\n" : "");
-    write_notes(&out, "Note:", &class->notes);
-    strbuf_printf(&out, "%zu of %zu grade%s %s\n", count, class->count, text_plural(class->count),
+    write_notes(&out, "Note:", &class->folder.notes);
+    strbuf_printf(&out, "%zu of %zu grade%s %s\n", count, class->students.count,
+                  text_plural(class->students.count),
                   request->apply ? "changed. grades.csv and the pages are up to date."
                                  : "would change. Nothing was written: add --apply to do that.");
     return print_text(&out);
@@ -55,29 +83,28 @@ static int regrade(const struct request *request)
     struct error error;
     AUTO_PROBLEM struct problem *problem = NULL;
     AUTO_CLASS struct class class = {0};
-    if (!class_open(request->folder, false, &class, &error))
+    if (!class_open(request->folder, &class, &error) ||
+        !result_folder_check_state(&class.folder, FOLDER_REGRADING, &error))
         return print_error(&error);
-    if (class.state == CLASS_GRADING)
-        return print_trouble("grade-all has not finished in %s: run it again first", request->folder);
-    problem = open_problem(request->problem ?: strbuf_text(&class.problem_folder), &error);
+    const struct strbuf *stored =
+        class.folder.problem_path.length ? &class.folder.problem_path : &class.folder.problem_name;
+    problem = open_problem(request->problem ?: strbuf_text(stored), &error);
     if (!problem)
         return print_trouble("%s%s", error.message,
                              request->problem ? "" : "\nIf the problem has moved, give --problem.");
     AUTO_LANGUAGES struct languages *languages = languages_load(request->languages, &error);
-    if (!languages || !class_set_problem(&class, problem, &error) ||
+    if (!languages || !result_folder_set_problem(&class.folder, problem, &error) ||
         !take_settings(&class, request->settings, &error) || !choose_rubric(request, &class, &error))
         return print_error(&error);
     if (!lateness_apply(&class, &error))
         return print_class_error(&error);
-    if (!class_check_edits(&class, &error)) {
+    if (!check_edits(&class.folder, &error)) {
         if (request->apply)
             return print_error(&error);
-        string_list_printf(&class.notes, "--apply would stop: %s", error.message);
+        string_list_printf(&class.folder.notes, "--apply would stop: %s", error.message);
     }
-    batch_regrade(&class);
-    const struct batch batch = {.class = &class, .languages = languages, .regrading = true};
-    if (!(request->apply ? check_rubric(&class, &error) && batch_run(&batch, &error)
-                         : batch_note_older(&class, &error)))
+    class_regrade(&class);
+    if (!(request->apply ? apply(&class, languages, &error) : preview(&class, &error)))
         return print_error(&error);
     return print_outcome(request, &class) ? EXIT_ACCEPTED : EXIT_TROUBLE;
 }
@@ -99,8 +126,10 @@ int command_regrade(int argc, char **argv)
         .command = "regrade",
         .synopsis = "DIR [--rubric FILE] [--apply] [OPTIONS]",
         .about =
-            "Applies a changed rubric, due time or extension to the results that grade-all kept in DIR. No\n"
-            "program is run. It shows whose grade would change, and writes nothing without --apply.",
+            "Applies a changed rubric, speed limit, due time or extension to the results that grade-all or\n"
+            "tournament kept in DIR. No program is run. It shows whose grade would change, and writes "
+            "nothing\n"
+            "without --apply.",
         .example = "tilejudge regrade project1 --rubric kinder.json\n"
                    "tilejudge regrade project1 --extensions extensions.csv --apply",
         .options = options,

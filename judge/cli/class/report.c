@@ -7,25 +7,6 @@
 #include "judge/course/overview.h"
 #include "validator/support/text.h"
 
-bool take_settings(struct class *class, const char *const settings[SETTINGS], struct error *error)
-{
-    for (int setting = 0; setting < SETTINGS; setting++)
-        if (!class_set(class, setting, settings[setting], error))
-            return false;
-    const bool tables = (settings[SETTING_TIMES] && class_setting(class, SETTING_TIMES)) ||
-                        (settings[SETTING_EXTENSIONS] && class_setting(class, SETTING_EXTENSIONS));
-    return !tables || class_setting(class, SETTING_DUE) ||
-           error_set(error, "--times and --extensions need --due");
-}
-
-int print_class_error(const struct error *error)
-{
-    if (error->code != ERROR_ENCODING)
-        return print_error(error);
-    return print_trouble("%s\nName the file's encoding, as in --encoding BIG5, or save it as \"CSV UTF-8\".",
-                         error->message);
-}
-
 static bool has_changed(const struct student *student)
 {
     return student->had_result &&
@@ -95,9 +76,9 @@ cJSON *class_to_json(const struct class *class)
     if (!overview_make(class, &overview))
         return NULL;
     cJSON *json = cJSON_CreateObject();
-    cJSON_AddNumberToObject(json, "format", CLASS_FORMAT);
-    json_add_text(json, "problem", class->problem->name);
-    json_add_seed(json, "seed", class->seed);
+    cJSON_AddNumberToObject(json, "format", RESULT_FOLDER_FORMAT);
+    json_add_text(json, "problem", class->folder.problem->name);
+    json_add_seed(json, "seed", class->folder.seed);
     cJSON *students = cJSON_AddArrayToObject(json, "students"),
           *changes = cJSON_AddArrayToObject(json, "changes");
     FOREACH_STUDENT (student, class) {
@@ -113,11 +94,11 @@ cJSON *class_to_json(const struct class *class)
     for (const struct cluster *copy = overview.copies.item;
          copy < overview.copies.item + overview.copies.count; copy++) {
         cJSON *group = json_append_object(shared), *members = cJSON_AddArrayToObject(group, "students");
-        for (size_t i = 0; i < cluster_size(copy); i++)
+        for (size_t i = 0; i < copy->members.count; i++)
             json_add_text(members, "", cluster_member(class, copy, i)->id);
         cJSON_AddNumberToObject(group, "percent", copy->percent);
     }
-    string_list_add_json(json, "notes", &class->notes);
+    string_list_add_json(json, "notes", &class->folder.notes);
     return json;
 }
 

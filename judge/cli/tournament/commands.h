@@ -8,7 +8,7 @@ int command_compare(int argc, char **argv);
 
 #define NO_SANDBOX_OPTION(target)                                                                            \
     {                                                                                                        \
-        "no-sandbox", NULL, "run with the limits but no walls: only for your own code", .flag = (target)     \
+        "no-sandbox", NULL, "run with the limits but no sandbox: only for your own code", .flag = (target)   \
     }
 
 /*

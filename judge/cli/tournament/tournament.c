@@ -1,15 +1,17 @@
-#include <limits.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 
 #include "judge/author/solution_base.h"
+#include "judge/build/program.h"
+#include "judge/cli/class_options.h"
 #include "judge/cli/command.h"
 #include "judge/cli/judging.h"
-#include "judge/cli/options.h"
 #include "judge/cli/output.h"
 #include "judge/cli/print.h"
 #include "judge/cli/tournament/commands.h"
-#include "judge/tournament/tournament.h"
+#include "judge/course/lateness.h"
+#include "judge/tournament/entrants.h"
+#include "judge/tournament/standings_files.h"
 #include "validator/support/suggest.h"
 #include "validator/support/text.h"
 
@@ -18,7 +20,8 @@ enum {
 };
 
 struct request {
-    const char *system, *out, *languages;
+    const char *problem, *class, *layout, *system, *out, *languages, *settings[SETTINGS];
+    const char *const *entries; /* ends with NULL */
     struct optional_seed seed;
     uint64_t matches, rounds, group, jobs;
     bool no_sandbox, json;
@@ -62,17 +65,21 @@ static void print_notes(const struct string_list *notes)
     }
 }
 
-static int hold(const struct tournament_spec *spec, const struct request *request)
+static int play(struct class *class, const struct tournament_spec *spec, const struct request *request)
 {
     struct error error;
     AUTO_TOURNAMENT struct tournament *tournament = tournament_open(spec, &error);
-    const bool held =
-        tournament && tournament_play(tournament, &error) && tournament_finish(tournament, &error);
-    const bool written = held && (!request->out || tournament_write_pages(tournament, &error));
+    if (tournament)
+        class->folder.seed = tournament_seed(tournament);
+    const bool finished = tournament && result_folder_save(&class->folder, FOLDER_GRADING, &error) &&
+                          tournament_play(tournament, &error) && tournament_finish(tournament, &error) &&
+                          (!request->out || entrants_save(class, tournament, &error));
+    const bool written = finished && (!request->out || tournament_write_pages(tournament, &error));
     print_progress_end();
+    print_notes(&class->folder.notes);
     if (tournament)
         print_notes(tournament_notes(tournament));
-    const int status = held ? print_standings(tournament, spec->count, request) : EXIT_TROUBLE;
+    const int status = finished ? print_standings(tournament, spec->count, request) : EXIT_TROUBLE;
     if (written)
         return status;
     print_error(&error);
@@ -84,74 +91,109 @@ static int hold(const struct tournament_spec *spec, const struct request *reques
                   : EXIT_TROUBLE;
 }
 
-static int compare_entries(const void *left, const void *right)
-{
-    return strverscmp(((const struct tournament_entry *)left)->name,
-                      ((const struct tournament_entry *)right)->name);
-}
-
 /* Whether the operand is the folder of a tournament that was begun. */
 static bool is_own_folder(const char *operand, const char *out)
 {
-    char manifest[PATH_MAX + 32];
+
     struct stat one, other;
-    snprintf(manifest, sizeof manifest, "%s/" TOURNAMENT_MANIFEST, operand);
+
     return out && stat(operand, &one) == 0 && stat(out, &other) == 0 && one.st_ino == other.st_ino &&
-           one.st_dev == other.st_dev && access(manifest, F_OK) == 0;
+           one.st_dev == other.st_dev && access(path_join(operand, TOURNAMENT_MANIFEST).text, F_OK) == 0;
 }
 
-static int run(const struct request *request, enum pairing_system system, const struct word_list *operands)
+/* Adds the ENTRY operands that are built-in agents, or else the others. */
+static bool add_entries(const struct request *request, bool builtin, struct download *download,
+                        struct error *error)
+{
+    AUTO_STRING_LIST struct string_list given = {0}, names = {0}, submissions = {0};
+    for (const char *const *entry = request->entries; *entry; entry++)
+        if (!is_own_folder(*entry, request->out)) /* "*" names it once it is there */
+            string_list_add(&given, *entry);
+    name_entries(string_list_items(&given), given.count, &names, &submissions);
+    if (given.failed || names.failed)
+        return error_no_memory(error);
+    for (size_t i = 0; i < names.count; i++)
+        if ((program_builtin_name(submissions.item[i]) != NULL) == builtin &&
+            !download_add(download, names.item[i], submissions.item[i], error))
+            return false;
+    return true;
+}
+
+/* Built-in agents come last, because they need no weights. */
+static bool add_students(const struct request *request, const struct languages *languages,
+                         struct class *class, struct download *download, struct download *weights,
+                         struct error *error)
+{
+    if (request->class) {
+        if (!open_class_download(class, request->class, request->layout, languages, download, error))
+            return false;
+        print_download(download);
+    }
+    return add_entries(request, false, download, error) &&
+           open_class_weights(class, download, weights, error) &&
+           add_entries(request, true, download, error) && class_add_download(class, download, error);
+}
+
+static bool open_folder(const struct request *request, const char *path, const struct problem *problem,
+                        struct class *class, struct error *error)
+{
+    struct result_folder *folder = &class->folder;
+    return class_create(path, FOLDER_TOURNAMENT, class, error) &&
+           result_folder_set_problem(folder, problem, error) &&
+           take_settings(class, request->settings, error) &&
+           result_folder_read_rubric(folder, NULL, RUBRIC_LATEST_UNLESS_CUSTOM, error) &&
+           result_folder_check_edits(folder, error) && standings_files_check(folder, error);
+}
+
+static int run(const struct request *request, enum pairing_system system)
 {
     struct error error;
-    AUTO_PROBLEM struct problem *problem = open_problem(operands->words[0], &error);
+    AUTO_PROBLEM struct problem *problem = open_problem(request->problem, &error);
     AUTO_LANGUAGES struct languages *languages = problem ? languages_load(request->languages, &error) : NULL;
     AUTO(scratch_close) struct scratch scratch = {0};
     if (!languages || !(request->out ? output_check_place(request->out, MANAGED_NONE, &error)
                                      : scratch_open(&scratch, &error)))
         return print_error(&error);
-    AUTO_STRING_LIST struct string_list names = {0};
-    AUTO_STRING_LIST struct string_list submissions = {0};
-    AUTO_STRING_LIST struct string_list given = {0};
-    for (size_t i = 1; i < operands->count; i++)
-        if (!is_own_folder(operands->words[i], request->out)) /* "*" names it once it is there */
-            string_list_add(&given, operands->words[i]);
-    name_entries(string_list_items(&given), given.count, &names, &submissions);
-    AUTO_FREE struct tournament_entry *entries = calloc(operands->count, sizeof *entries);
-    if (!entries || given.failed || names.failed)
-        return print_trouble("out of memory");
-    for (size_t i = 0; i < names.count; i++)
-        entries[i] = (struct tournament_entry){.name = names.item[i], .submission = submissions.item[i]};
-    qsort(entries, names.count, sizeof *entries, compare_entries);
-    const struct grading grading = {.problem = problem,
-                                    .languages = languages,
-                                    .tier = request->no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST,
-                                    .unpack = solution_unpack,
-                                    .seed = request->seed.value,
-                                    .seeded = request->seed.given,
-                                    .threads = (int)request->jobs,
-                                    .progress = show_progress};
-    /* A scratch folder is locked already, and a tournament locks its own. */
-    char temporary[PATH_MAX];
-    snprintf(temporary, sizeof temporary, "%s/tournament", scratch.path ?: "");
+    const struct path temporary = path_join(scratch.path ?: "", "tournament");
+    AUTO(download_close) struct download download = {0}, weights = {0};
+    AUTO_CLASS struct class class = {0};
+    AUTO(entry_list_free) struct entry_list list = {0};
+    if (!open_folder(request, request->out ?: temporary.text, problem, &class, &error) ||
+        !add_students(request, languages, &class, &download, &weights, &error))
+        return print_error(&error);
+    if (!lateness_apply(&class, &error) || !entrants_list(&class, &list, &error))
+        return print_class_error(&error);
+    const struct grading grading = {
+        .problem = problem,
+        .languages = languages,
+        .tier = request->no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST,
+        .hidden = CSV_NAMES(request->class ?: class.folder.path, class_setting(&class, SETTING_WEIGHTS)),
+        .unpack = solution_unpack,
+        .seed = request->seed.value,
+        .seeded = request->seed.given,
+        .threads = (int)request->jobs,
+        .progress = show_progress};
+    const struct tournament_spec spec = {
+        .grading = &grading,
+        .plan = {system, (int)request->matches, (int)request->rounds, (int)request->group},
+        .entries = list.entries.item,
+        .count = list.entries.count,
+        .folder = class.folder.path,
+        .rubric = &class.folder.rubric,
+        .builds_afresh = true};
     allow_more_files();
-    return hold(
-        &(struct tournament_spec){&grading,
-                                  {system, (int)request->matches, (int)request->rounds, (int)request->group},
-                                  entries,
-                                  names.count,
-                                  .folder = request->out ?: temporary,
-                                  .builds_afresh = true},
-        request);
+    return play(&class, &spec, request);
 }
 
 int command_tournament(int argc, char **argv)
 {
     struct request request = {.system = pairing_system_names[PAIRING_ROUND_ROBIN]};
     const struct option options[] = {
+        {"class", "FOLDER", "a whole class, to which the ENTRY operands are added", .text = &request.class},
         {"system", "NAME", "round-robin (the default) or swiss", .text = &request.system},
         {"matches", "N", "matches for each pair that meets; 3 by default", .count = &request.matches,
          .min = 1, .max = TOURNAMENT_MATCH_LIMIT},
-        {"rounds", "N", "of a Swiss; by default two more than a knock-out would take",
+        {"rounds", "N", "rounds of a Swiss; by default two more than a knock-out would take",
          .count = &request.rounds, .min = 1, .max = TOURNAMENT_ROUND_LIMIT},
         {"seed", "N", "fix the judge's randomness", .seed = &request.seed},
         {"out", "DIR", "keep the standings, grades, games and pages; run again to resume",
@@ -160,6 +202,8 @@ int command_tournament(int argc, char **argv)
          .max = JOB_LIMIT},
         {"group", "N", "a round robin's table runs 2N programs at once; up to 4 by default",
          .count = &request.group, .min = 1, .max = TOURNAMENT_GROUP_LIMIT},
+        DOWNLOAD_OPTIONS(&request.layout, request.settings),
+        LATENESS_OPTIONS(request.settings),
         LANGUAGES_OPTION(&request.languages),
         NO_SANDBOX_OPTION(&request.no_sandbox),
         {"json", NULL, "print the standings as one line of JSON", .flag = &request.json},
@@ -167,12 +211,16 @@ int command_tournament(int argc, char **argv)
     };
     const struct usage usage = {
         .command = "tournament",
-        .synopsis = "PROBLEM ENTRY... [OPTIONS]",
+        .synopsis = "PROBLEM (CLASS | ENTRY...) [OPTIONS]",
         .about =
             "Lets submissions play each other, then ranks, rates and grades them. A match is two games on\n"
-            "one seed, with the roles swapped. PROBLEM is of kind \"duel\". An ENTRY is a submission or\n"
-            "builtin:AGENT, with NAME= in front if it should have another name than its file's.",
-        .example = "tilejudge tournament threes-6-tournament submissions/* --out final\n"
+            "one seed, with the roles swapped. PROBLEM is of kind \"duel\".\n"
+            "One operand after it is a whole class, as for grade-all: a folder, an archive, or a Canvas or\n"
+            "Moodle download. Two or more are entries. An ENTRY is a submission or builtin:AGENT; put NAME= "
+            "in\n"
+            "front to name it. To add entries to a class, name the class with --class.",
+        .example = "tilejudge tournament threes-6-tournament submissions.zip --out final\n"
+                   "tilejudge tournament threes-6-tournament --class submissions.zip builtin:greedy\n"
                    "tilejudge tournament 2048-tournament mine.c builtin:greedy builtin:random",
         .options = options,
         .min_operands = 1,
@@ -184,14 +232,19 @@ int command_tournament(int argc, char **argv)
         return status;
     struct error error;
     const int system = suggest_find(request.system, pairing_system_names);
+    request.problem = operands.words[0];
+    request.entries = operands.words + 1;
+    if (!request.class && operands.count == 2 && !program_builtin_name(*request.entries))
+        request.class = *request.entries++;
     if (system < 0)
         suggest_error(&error, "system", request.system, pairing_system_names);
-    else if (operands.count < 3)
-        error_format(&error,
-                     "give at least two entries; for all the submissions in a folder, write FOLDER/*");
+    else if (!request.class && operands.count < 3)
+        error_format(&error, "give at least two entries, or a folder or an archive that holds a class");
+    else if (!request.class && request.layout)
+        error_format(&error, "--layout is for a class: give one folder or archive, or --class");
     else if (operands.count > 1 + ENTRANT_LIMIT)
         error_format(&error, "give at most %d entries", ENTRANT_LIMIT);
     else
-        return run(&request, system, &operands);
+        return run(&request, system);
     return options_misuse(&usage, error.message);
 }

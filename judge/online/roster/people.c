@@ -164,7 +164,7 @@ static bool read_role(const char *cell, enum role *role, struct error *error)
 }
 
 /* A login column before a student number, and an email address last. */
-static const char *login_of(const struct roll_columns *columns, const struct csv_row *row)
+static const char *login_of(const struct student_columns *columns, const struct csv_row *row)
 {
     const int order[] = {columns->ids[1], columns->ids[0], columns->ids[2],
                          columns->ids[3] == columns->name && columns->email >= 0 ? -1 : columns->ids[3],
@@ -182,7 +182,7 @@ static bool is_rounded(const char *login)
     return rest > login && strncasecmp(rest, "E+", 2) == 0;
 }
 
-static bool read_row(const struct roll_columns *columns, const struct csv_row *row, cJSON *people,
+static bool read_row(const struct student_columns *columns, const struct csv_row *row, cJSON *people,
                      struct error *error)
 {
     AUTO_STRBUF struct strbuf who = {0};
@@ -190,7 +190,7 @@ static bool read_row(const struct roll_columns *columns, const struct csv_row *r
     AUTO_STRBUF struct strbuf email = {0};
     const char *login = login_of(columns, row);
     /* Canvas puts rows that name nobody at the top, and its own test student at the end. */
-    if (!roll_write_row(&who, columns, row) ||
+    if (!student_row_write(&who, columns, row) ||
         (columns->site == SITE_CANVAS && strcmp(csv_cell(row, columns->name), "Student, Test") == 0))
         return true;
     if (!*login)
@@ -225,11 +225,11 @@ static bool read_row(const struct roll_columns *columns, const struct csv_row *r
 static bool read_rows(const struct csv *table, cJSON *people, struct error *error)
 {
     /* A list of nothing but logins has a header of one column, which is found only when it is named. */
-    struct roll_columns columns;
+    struct student_columns columns;
     const bool lone = table->count && table->row->count == 1 &&
                       csv_column(table->row, KEYS("id", "login", "username", "user", "student id", "student",
                                                   "email")) == 0;
-    if (!roll_find_columns(table, lone ? csv_cell(table->row, 0) : NULL, &columns, error))
+    if (!student_columns_find(table, lone ? csv_cell(table->row, 0) : NULL, &columns, error))
         return false;
     for (const struct csv_row *row = columns.header + 1; row < table->row + table->count; row++)
         if (!read_row(&columns, row, people, error))

@@ -152,8 +152,9 @@ bool job_tournament(struct job *job, cJSON *outcome, struct error *error)
     size_t number = 0;
     FOREACH_ROW (entry, listed) {
         names[number] = job_entrant_name(number);
-        entries[number] = (struct tournament_entry){names[number].text, NULL, row_text(entry, "tree"),
-                                                    row_number(entry, "days_late")};
+        entries[number] = (struct tournament_entry){.name = names[number].text,
+                                                    .digest = row_text(entry, "tree"),
+                                                    .days_late = row_number(entry, "days_late")};
         number++;
     }
     int system = PAIRING_ROUND_ROBIN;

@@ -143,8 +143,6 @@ TEST(a_damaged_or_foreign_table_is_refused)
     assert_true(games == 0 && total == 60);
     assert_false(tournament_finish(tournament, &error));
     assert_contains(error.message, "0 of its 60 games");
-    assert_null(tournament_open(&event.spec, &error));
-    assert_contains(error.message, "another tournament is running");
 }
 
 TEST(a_failure_of_the_judge_forfeits_nothing)

@@ -1,13 +1,13 @@
-/* Brings a class up to date: grades what is new or changed, regrades the rest, and writes every file. */
+/* Brings a class's folder up to date: grades what is new or changed, and writes every file that is behind. */
 #pragma once
 
 #include "judge/course/class.h"
 
 enum {
-    BATCH_JOB_LIMIT = 256
+    CLASS_JOB_LIMIT = 256
 };
 
-struct batch {
+struct class_grading {
     struct class *class;
     const struct languages *languages;
     enum box_tier tier;
@@ -21,14 +21,9 @@ struct batch {
     void *context;
 };
 
-/* Applies the class's rubric and each student's days_late to the kept results, in memory. */
-void batch_regrade(struct class *class);
-
-/* Adds a note if results were made under another problem.json, as batch_run does. */
-bool batch_note_older(struct class *class, struct error *error);
-
 /*
- * One student's trouble is their verdict, and stops nobody else. False if files could not be written: what
- * was saved is kept, and the class is left marked as incomplete.
+ * A student's failure is their verdict, and stops nobody else. False if files could not be written; what was
+ * saved is kept. The folder is left half done either way: write any files of your own, and then save the
+ * state FOLDER_COMPLETE.
  */
-bool batch_run(const struct batch *batch, struct error *error);
+bool class_grade(const struct class_grading *request, struct error *error);

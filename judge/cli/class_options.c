@@ -1,0 +1,76 @@
+#include "judge/cli/class_options.h"
+
+#include "judge/cli/print.h"
+#include "validator/support/suggest.h"
+#include "validator/support/text.h"
+
+bool take_settings(struct class *class, const char *const settings[SETTINGS], struct error *error)
+{
+    for (int setting = 0; setting < SETTINGS; setting++)
+        if (!result_folder_set(&class->folder, setting, settings[setting], error))
+            return false;
+    const bool tables = (settings[SETTING_TIMES] && class_setting(class, SETTING_TIMES)) ||
+                        (settings[SETTING_EXTENSIONS] && class_setting(class, SETTING_EXTENSIONS));
+    return !tables || class_setting(class, SETTING_DUE) ||
+           error_set(error, "--times and --extensions need --due");
+}
+
+static bool is_work(const void *languages, const char *name)
+{
+    const struct language *language = languages_of_file(languages, name);
+    return (language && !language_is_build_system(language)) || submission_is_archive(name);
+}
+
+bool open_class_download(struct class *class, const char *path, const char *layout,
+                         const struct languages *languages, struct download *download, struct error *error)
+{
+    const int site = layout ? suggest_find(layout, course_site_names) : LAYOUT_DETECT;
+    if (layout && site < 0)
+        return suggest_error(error, "layout", layout, course_site_names), false;
+    const struct download_request request = {.path = path,
+                                             .layout = site,
+                                             .skip = CSV_NAMES(class->folder.path,
+                                                               class_setting(class, SETTING_WEIGHTS) ?: "",
+                                                               class_setting(class, SETTING_STARTER) ?: ""),
+                                             .is_work = is_work,
+                                             .context = languages};
+    if (!download_open(&request, download, error))
+        return false;
+    notes_add_names(&class->folder.notes, "Left out, because they are no student's submission",
+                    &download->ignored);
+    return true;
+}
+
+/* --layout is not for weights. If their names fit no site, they are plain, and unmatched ones are listed. */
+static bool open_weights(const char *path, struct download *weights, struct error *error)
+{
+    if (download_open(&(struct download_request){.path = path, .layout = LAYOUT_DETECT}, weights, error))
+        return true;
+    download_close(weights);
+    return download_open(&(struct download_request){.path = path, .layout = SITE_NONE}, weights, error);
+}
+
+bool open_class_weights(struct class *class, struct download *download, struct download *weights,
+                        struct error *error)
+{
+    const char *path = class_setting(class, SETTING_WEIGHTS);
+    return !path ||
+           (open_weights(path, weights, error) &&
+            download_match_weights(download, weights, &class->folder.notes, error)) ||
+           error_prefix(error, "--weights");
+}
+
+void print_download(const struct download *download)
+{
+    static const char *const layouts[] = {"plain folder", "Canvas download", "Moodle download"};
+    fprintf(stderr, "Found %zu submission%s in a %s.\n", download->handins.count,
+            text_plural(download->handins.count), layouts[download->site]);
+}
+
+int print_class_error(const struct error *error)
+{
+    if (error->code != ERROR_ENCODING)
+        return print_error(error);
+    return print_trouble("%s\nName the file's encoding, as in --encoding BIG5, or save it as \"CSV UTF-8\".",
+                         error->message);
+}
