@@ -1,6 +1,6 @@
 /*
- * Grading is one road: submission, built program, games, metrics, rubric, result. Nothing here prints, and
- * any number of threads may grade at once, with one struct grading or several.
+ * Grading always has the same steps: submission, built program, games, metrics, rubric, result. Nothing here
+ * prints, and any number of threads may grade at once, with one struct grading or several.
  */
 #pragma once
 
@@ -14,10 +14,10 @@ struct submission;
 struct grading {
     const struct problem *problem;
     const struct languages *languages;
-    enum box_tier tier; /* BOX_TIER_NONE is --no-sandbox: never for a stranger's code */
+    enum box_tier tier; /* BOX_TIER_NONE is --no-sandbox: never for untrusted code */
     /*
-     * What no box may read besides the problem, the submission and their neighbours (secrets.h): a server's
-     * data folder, a class's folder, a tournament's entries. NULL, or ends with NULL.
+     * What no box may read besides the problem, the submission and their neighbours (hidden_paths.h): a
+     * server's data folder, a class's folder, a tournament's entries. NULL, or ends with NULL.
      */
     const char *const *hidden;
     /* In place of unpack.h's, where the submission may be a problem's own solution: see solution_unpack. */
@@ -30,7 +30,7 @@ struct grading {
     struct calibration
         calibration; /* if it scales, give the problem's limits to calibration_scale_limits first */
     int threads;     /* for the judge's own work; 0 for one a core */
-    /* If set, called on the grading thread. `fraction` is of the whole road. */
+    /* If set, called on the grading thread. `fraction` is of all the steps. */
     void (*progress)(void *context, const char *step, double fraction);
     void *context;
 };
@@ -60,7 +60,7 @@ bool grade_log(const struct grading *grading, int fd, const char *name, struct r
  */
 bool grading_check_prepared(const struct problem *problem, struct error *error);
 
-/* ---- For those who walk the road themselves, as a tournament does ---- */
+/* ---- For callers that run the steps themselves, as a tournament does ---- */
 
 /* False if there is nothing to judge, as in grade_submission. */
 bool grading_check_submission(const struct problem *problem, const char *submission, struct error *error);
