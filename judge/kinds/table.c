@@ -20,7 +20,7 @@ const struct kind *const kind_table[] = {EACH_KIND(ENTRY) NULL};
 const struct kind *const kind_default = &kind_play;
 
 enum {
-    KINDS = COUNT_OF(kind_table) - 1
+    KINDS = sizeof kind_table / sizeof(const struct kind *) - 1
 };
 
 const struct kind *kind_find(const char *name)

@@ -49,7 +49,7 @@ def test_the_standard_players_are_trained_only_when_asked(tilejudge, tmp_path, c
     result = grade(source)
     check(result, "AC")
     assert result["findings"]["weights_hash"] == prepared["weights_hash"]
-    assert prepared["weights_hash"] in result["summary"] and "luck played no part" in result["summary"]
+    assert prepared["weights_hash"] in result["summary"] and "luck had no effect" in result["summary"]
     assert [player["games"] for player in result["findings"]["opponents"]] == [2] * 5
     assert [line.split(":")[0] for line in grade.log.splitlines()] == [f"standard-{n}" for n in "1234512345"]
     assert grade.validate("threes-duel")["verdict"] == "valid"
