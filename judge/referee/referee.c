@@ -53,7 +53,7 @@ static void make_batches(struct game_group *group, enum agent_role role)
     for (size_t i = 0; i < group->open_count; i++) {
         struct live_game *game = group->open[i];
         struct seat *seat = live_game_seat(game, role);
-        if (game->over || live_game_turn(game) != role)
+        if (game->over || position_tile_is_due(&game->position) != (role == AGENT_ADVERSARY))
             continue;
         if (!seat) {
             live_game_place_at_random(game);
