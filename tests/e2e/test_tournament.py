@@ -222,7 +222,7 @@ def test_a_limit_passed_at_the_very_end_costs_a_game(tilejudge, tmp_path):
 def test_a_role_that_was_never_tried_is_pointed_out(tilejudge, tmp_path):
     entries = duelist(tmp_path, "a"), duelist(tmp_path, "b", "answer = answer[0]")
     assert tilejudge("tournament", duel_problem(tmp_path), *entries, "--out", tmp_path / "out").status == 0
-    assert "untried as the player" in (tmp_path / "out/entrants/a/result.json").read_text()
+    assert "not tested as the player" in (tmp_path / "out/entrants/a/result.json").read_text()
 
 
 def test_the_folder_is_no_entry_and_a_mended_judge_builds_again(tilejudge, tmp_path):
