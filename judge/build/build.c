@@ -90,13 +90,13 @@ static bool explain_failure(const struct recipe *recipe, const struct box_report
         return result_fail(result, VERDICT_CE, "%s", report->message);
     const struct language *tool = recipe->system ? recipe->system : recipe->language;
     if (report->exit_code == COMMAND_NOT_FOUND && tool && recipe->build == tool->build)
-        return result_fail(result, VERDICT_JE, "The judge lacks the tools for %s. To mend it: %s", tool->name,
+        return result_fail(result, VERDICT_JE, "The judge lacks the tools for %s. To fix it: %s", tool->name,
                            tool->fix ? tool->fix : "see \"tilejudge doctor\"");
     if (!error)
         return result_fail(result, VERDICT_CE, "The build failed with exit status %d. Its output says why.",
                            report->exit_code);
     const size_t length = strcspn(error, "\n");
-    return result_fail(result, VERDICT_CE, "The build failed. Mend its first error: %.*s",
+    return result_fail(result, VERDICT_CE, "The build failed. Fix the first error: %.*s",
                        (int)(length < SHOWN_LINE_LENGTH ? length : SHOWN_LINE_LENGTH), error);
 }
 

@@ -1,7 +1,7 @@
 /*
- * The language's usual name wins among the sources nearest the top. Otherwise the entry is the one there that
- * nothing imports. Tests and the like give way to a program, and a chart's script to the usual name further
- * down, unless they show signs of being what talks to the judge.
+ * The entry is the main.py nearest the top. With none, it is the one top-level file that nothing imports, or
+ * else __main__.py. A top-level file that imports a main.py below it wins over that. Tests and the like start
+ * only if nothing else can.
  */
 #include "judge/build/entry.h"
 
@@ -28,22 +28,6 @@ struct choice {
 static void choice_free(struct choice *choice)
 {
     string_list_free(&choice->candidates);
-}
-
-static bool says(const struct item *item, const char *text)
-{
-    return strstr(strbuf_text(&item->text), text);
-}
-
-/* A program saves a log where it is told to, or reads the judge's lines. */
-static bool talks_to_judge(const struct item *item)
-{
-    static const char *const signs[] = {"--save",          "save=", "\"save\"", "'save'",
-                                        "tilejudge-games", "stdin", "input("};
-    for (size_t i = 0; i < COUNT_OF(signs); i++)
-        if (says(item, signs[i]))
-            return true;
-    return false;
 }
 
 static bool is_helper(const struct item *item)
@@ -94,18 +78,13 @@ static void add_imported(struct search *search, const struct item *entry, bool a
     search->failed |= !reached || imports.failed || paths->failed;
 }
 
-/* Code that sets its own search path may mean a file in any folder. */
-static void add_maybe_imported(struct search *search, const struct item *entry, struct string_list *paths)
-{
-    add_imported(search, entry, inventory_mentions(search->files, "sys.path"), paths);
-}
-
 /* Among the sources nearest the top. */
 static void choose_at_top(struct search *search, bool with_helpers, struct choice *choice)
 {
     const struct language *language = search->language;
     AUTO_STRING_LIST struct string_list imports = {0};
     size_t top = SIZE_MAX;
+    bool found_usual = false;
     FOREACH_ITEM (item, search->files) {
         if (!source_belongs(item, language) || (!with_helpers && is_helper(item)))
             continue;
@@ -116,11 +95,12 @@ static void choose_at_top(struct search *search, bool with_helpers, struct choic
     FOREACH_ITEM (item, search->files) {
         if (!source_belongs(item, language) || (!with_helpers && is_helper(item)) || item_depth(item) != top)
             continue;
-        if (strcmp(path_name(item->path), language->entry) == 0) {
-            choice->entry = item;
-            break;
-        }
-        if (item->size && !imports_name(&imports, item, language)) {
+        /* Files with the usual name push the others out. */
+        const bool usual = strcmp(path_name(item->path), language->entry) == 0;
+        if (usual && !found_usual)
+            string_list_free(&choice->candidates);
+        found_usual |= usual;
+        if (usual || (!found_usual && item->size && !imports_name(&imports, item, language))) {
             choice->entry = choice->candidates.count ? NULL : item;
             sources_add_path(&choice->candidates, item->path);
         }
@@ -141,54 +121,31 @@ static const struct item *find_only(const struct search *search, const char *nam
     return found;
 }
 
-static bool is_set_aside(const struct item *item)
-{
-    static const char *const folders[] = {"old", "backup", "bak", "test", "tool", "example", "sample"};
-    for (const char *part = item->path; strchr(part, '/'); part = strchr(part, '/') + 1)
-        for (size_t i = 0; i < COUNT_OF(folders); i++)
-            if (strncasecmp(part, folders[i], strlen(folders[i])) == 0)
-                return true;
-    return false;
-}
-
-/* A file named like a test may be all that starts the module that it imports. */
-static bool gives_way_as_helper(struct search *search, const struct item *helper, const struct item *other)
+/* In any folder, since code can add to its own search path. */
+static bool imports_file(struct search *search, const struct item *source, const struct item *file)
 {
     AUTO_STRING_LIST struct string_list imported = {0};
-    add_maybe_imported(search, helper, &imported);
-    return !talks_to_judge(helper) && !says(helper, "argv") &&
-           (says(other, "__main__") || !string_list_has(&imported, other->path));
+    add_imported(search, source, true, &imported);
+    return string_list_has(&imported, file->path);
 }
 
-static bool gives_way_to_usual(struct search *search, const struct item *upper, const struct item *usual)
+static bool has_only_helpers(const struct search *search)
 {
-    AUTO_STRING_LIST struct string_list imported = {0};
-    add_maybe_imported(search, upper, &imported);
-    for (const char *const *path = string_list_items(&imported); *path; path++) {
-        const struct item *item = inventory_find(search->files, *path);
-        if (item == usual || (item && talks_to_judge(item)))
+    FOREACH_ITEM (item, search->files)
+        if (source_belongs(item, search->language) && item->size && !is_helper(item))
             return false;
-    }
-    return !talks_to_judge(upper) && !says(upper, search->language->entry) && !is_set_aside(usual);
+    return true;
 }
 
 static void choose(struct search *search, struct choice *choice)
 {
-    choose_at_top(search, true, choice);
-    const struct item *first = choice->entry;
-    if (!first || is_helper(first)) {
-        AUTO(choice_free) struct choice plain = {0};
-        choose_at_top(search, false, &plain);
-        if (plain.entry && (!first || gives_way_as_helper(search, first, plain.entry)))
-            choice->entry = plain.entry;
-    }
+    choose_at_top(search, has_only_helpers(search), choice);
     const struct item *upper = choice->entry, *usual = find_only(search, search->language->entry);
     if (!upper) {
-        choice->entry = usual && !is_set_aside(usual) ? usual : find_only(search, "__main__.py");
-    } else if (usual && usual != upper) {
-        const bool gives_way = gives_way_to_usual(search, upper, usual);
-        choice->entry = gives_way ? usual : upper;
-        choice->rival = gives_way ? upper : usual;
+        choice->entry = usual ? usual : find_only(search, "__main__.py");
+    } else if (usual && usual != upper && !imports_file(search, upper, usual)) {
+        choice->entry = usual;
+        choice->rival = upper;
     }
 }
 
@@ -199,23 +156,30 @@ const struct item *entry_find(const struct inventory *files, const struct langua
     return choice.entry;
 }
 
-static bool explain_unclear(const struct language *language, const struct string_list *candidates,
-                            struct result *result)
+static bool explain_unclear(const struct inventory *files, const struct language *language,
+                            const struct string_list *candidates, struct result *result)
 {
-    AUTO_STRBUF struct strbuf found = {0}, example = {0};
-    string_list_write_series(&found, candidates, 8);
+    AUTO_STRING_LIST struct string_list all = {0}, command = {0};
+    AUTO_STRBUF struct strbuf found = {0}, line = {0}, settings = {0};
+    FOREACH_ITEM (item, files)
+        if (source_belongs(item, language))
+            sources_add_path(&all, item->path);
+    const struct string_list *choices = candidates->count ? candidates : &all;
+    if (!choices->count)
+        return result_fail(result, VERDICT_CE, "There is no %s file to start.", language->name);
+    string_list_write_series(&found, choices, 8);
+    string_list_add_all(&command, &language->run);
+    string_list_add(&command, choices->item[0]);
     if (language->run.count)
-        strbuf_printf(&example, "{\"run\": \"%s %s\"}", language->run.item[0],
-                      candidates->count ? candidates->item[0] : "FILE");
+        string_list_write_command(&line, &command);
     else
-        strbuf_add_text(&example, "{\"build\": \"COMMAND\"}");
+        sources_write_build(&line, language, &command);
+    sources_write_settings(&settings, language->run.count ? "run" : "build", strbuf_text(&line));
     return result_fail(result, VERDICT_CE,
-                       "It is unclear which file to start: there is no %s, and %s%s. Name the right one %s, "
-                       "or " SETTINGS_ADVICE " %s.",
-                       language->entry,
-                       candidates->count ? "nothing imports "
-                                         : "every file is empty or is imported by another",
-                       strbuf_text(&found), language->entry, strbuf_text(&example));
+                       "It is unclear which file to start: %s%s. Give the name %s to the right one alone, "
+                       "or " SETTINGS_ADVICE " %s",
+                       candidates->count ? "nothing imports " : "another file imports each of ",
+                       strbuf_text(&found), language->entry, strbuf_text(&settings));
 }
 
 bool entry_choose(const struct inventory *files, const struct language *language, struct string_list *sources,
@@ -232,7 +196,7 @@ bool entry_choose(const struct inventory *files, const struct language *language
     if (search.failed)
         return result_no_memory(result);
     if (!choice.entry)
-        return explain_unclear(language, &choice.candidates, result);
+        return explain_unclear(files, language, &choice.candidates, result);
     if (choice.rival)
         entry_warn_of_rival(choice.entry, choice.rival, result);
     return true;

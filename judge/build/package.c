@@ -66,11 +66,31 @@ const char *package_of_entry(const struct inventory *files, const struct item *e
     return NULL;
 }
 
+/* Whether a file beside the entry imports another by its bare name. That works only if it starts as a file.
+ */
+static bool imports_neighbour(const struct inventory *files, const struct item *entry)
+{
+    const char *name = path_name(entry->path);
+    FOREACH_ITEM (item, files) {
+        if (item->language != entry->language || item_depth(item) != item_depth(entry) ||
+            strncmp(item->path, entry->path, (size_t)(name - entry->path)) != 0)
+            continue;
+        for (const char *line = strbuf_text(&item->text); line; line = strchr(line, '\n')) {
+            line += *line == '\n';
+            const size_t keyword = strncmp(line, "from ", 5) == 0     ? 5
+                                   : strncmp(line, "import ", 7) == 0 ? 7
+                                                                      : 0;
+            if (keyword && line[keyword] != '.' && has_module(files, entry, name, line + keyword))
+                return true;
+        }
+    }
+    return false;
+}
+
 bool package_add_command(const struct inventory *files, const struct item *entry, struct string_list *command)
 {
     const char *package = package_of_entry(files, entry);
-    /* Code that sets its own search path expects to start as a file. */
-    if (!package || (inventory_mentions(files, "sys.path") && !find_import(entry, "from .")))
+    if (!package || (imports_neighbour(files, entry) && !find_import(entry, "from .")))
         return false;
     if (package > entry->path) {
         string_list_add(command, "env");

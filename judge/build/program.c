@@ -75,29 +75,68 @@ static bool finish(const struct problem *problem, struct recipe *recipe, const s
     return (program->folder && !program->command.failed) || result_no_memory(result);
 }
 
+/* The student must know where a submission.json belongs. */
+static bool explain_root(const struct submission *submission, struct result *result)
+{
+    if (result->verdict == VERDICT_CE && *submission->root.text)
+        string_list_printf(&result->warnings,
+                           "The project's folder is %s, so a " SETTINGS_FILE " belongs there.",
+                           submission->root.text);
+    return false;
+}
+
+/* Everything that is decided before the build. */
+static bool plan_build(const struct grading *grading, struct submission *submission, struct recipe *recipe,
+                       struct program *program, struct result *result)
+{
+    struct inventory *files = &submission->files;
+    struct error error;
+    if (!recipe_read_settings(recipe, files, grading->languages, result))
+        return false;
+    if (!recipe_build(recipe, files, grading->languages, result))
+        return explain_root(submission, result);
+    name_language(recipe, result);
+    if (recipe->compiles && !normalize_remove_stale(files, grading->languages, &error))
+        return judge_failed(result, &error);
+    const char *native;
+    program->limits = &grading->problem->limits[recipe_class(recipe, files, &native)];
+    return check_size(files, program->limits, result);
+}
+
+/* A script in a subfolder finds the data beside it by a plain name, and the top's data beside itself. */
+static bool share_data(const struct inventory *files, const struct item *entry, struct error *error)
+{
+    const int length = entry ? (int)(path_name(entry->path) - entry->path) : 0;
+    FOREACH_ITEM (item, files) {
+        const bool beside = length && strncmp(item->path, entry->path, (size_t)length) == 0;
+        if (!length || item->content != CONTENT_DATA || (!beside && item_depth(item)))
+            continue;
+        const struct path name = beside ? path_printf("%s", item->path + length)
+                                        : path_printf("%.*s%s", length, entry->path, item->path);
+        if (!normalize_link(path_join(files->folder, item->path).text, files->folder, name.text, error))
+            return false;
+    }
+    return true;
+}
+
 static bool build_files(const struct grading *grading, struct submission *submission, struct program *program,
                         struct result *result)
 {
     const struct languages *languages = grading->languages;
-    struct inventory *files = &submission->files;
+    const struct inventory *files = &submission->files;
     AUTO(recipe_free) struct recipe recipe = {0};
     AUTO_INVENTORY struct inventory made = {0};
     struct error error;
-    if (!recipe_read_settings(&recipe, files, languages, result) ||
-        !recipe_build(&recipe, files, languages, result))
-        return false;
-    name_language(&recipe, result);
-    if (recipe.compiles && !normalize_remove_stale(files, languages, &error))
-        return judge_failed(result, &error);
-    const char *native;
-    program->limits = &grading->problem->limits[recipe_class(&recipe, files, &native)];
-    if (!check_size(files, program->limits, result) || !build_gather_tools(program, &recipe, files, result))
+    if (!plan_build(grading, submission, &recipe, program, result) ||
+        !build_gather_tools(program, &recipe, files, result))
         return false;
     if (recipe.build) {
         grading_progress(grading, "Building", 0.1);
         const struct path folder = path_join(submission->scratch.path, "built");
         const bool passed = build_run(program, &recipe, files->folder, folder.text, result);
         warn_of_misread_code(files, result);
+        if (!passed && recipe.compiles && recipe.sources.count)
+            sources_warn_of_left_out(files, recipe.language, &recipe.sources, result);
         if (!passed)
             return false;
         scratch_remove(files->folder);
@@ -105,11 +144,13 @@ static bool build_files(const struct grading *grading, struct submission *submis
             return judge_failed(result, &error);
     }
     const struct inventory *built = recipe.build ? &made : files;
-    if (!recipe_command(&recipe, built, languages, result) ||
-        !finish(grading->problem, &recipe, built, program, result))
+    if (!recipe_command(&recipe, built, languages, result))
+        return explain_root(submission, result);
+    if (!finish(grading->problem, &recipe, built, program, result))
         return false;
     warn_of_unnamed_files(files, strbuf_text(&result->command), result);
-    return submission_add_old_names(submission, built->folder, languages, &error) ||
+    return (share_data(built, recipe.entry, &error) &&
+            submission_add_old_names(submission, built->folder, languages, &error)) ||
            judge_failed(result, &error);
 }
 
@@ -161,6 +202,32 @@ struct program *program_build(const struct grading *grading, const char *path, s
     return submission_open(&submission, &(struct submission_source){.path = path}, grading, result)
                ? program_build_opened(grading, &submission, result)
                : NULL;
+}
+
+bool program_plan(const struct grading *grading, struct submission *submission, struct program_plan *plan,
+                  struct result *result)
+{
+    AUTO_PROGRAM struct program *program = new_program(grading, result);
+    AUTO(recipe_free) struct recipe recipe = {0};
+    if (!program || !plan_build(grading, submission, &recipe, program, result))
+        return false;
+    if (recipe.build && recipe.sources.count)
+        sources_write_build(&plan->build, recipe.language, &recipe.sources);
+    else
+        strbuf_add_text(&plan->build, recipe.build ?: "");
+    if (!recipe_foresee_command(&recipe, &submission->files, grading->languages, result))
+        return explain_root(submission, result);
+    add_arguments(grading->problem, &recipe, program);
+    string_list_write_command(&plan->run, &recipe.command);
+    string_list_write_command(&plan->arguments, &program->command);
+    return (!plan->build.failed && !plan->run.failed && !plan->arguments.failed) || result_no_memory(result);
+}
+
+void program_plan_free(struct program_plan *plan)
+{
+    strbuf_free(&plan->build);
+    strbuf_free(&plan->run);
+    strbuf_free(&plan->arguments);
 }
 
 void program_close(struct program **program)

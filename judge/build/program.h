@@ -41,6 +41,18 @@ struct program *program_build_opened(const struct grading *grading, struct submi
 /* Removes its files and sets *program to NULL. Close its boxes first. */
 void program_close(struct program **program);
 
+/* What program_build_opened would do, as lines for a shell. Zeroed when empty. */
+struct program_plan {
+    struct strbuf build;     /* empty if nothing is built */
+    struct strbuf run;       /* empty if it is the one executable that the build makes */
+    struct strbuf arguments; /* the submission's, or else the problem's */
+};
+
+/* Runs nothing. On failure the verdict is CE or JE. Call program_plan_free either way. */
+bool program_plan(const struct grading *grading, struct submission *submission, struct program_plan *plan,
+                  struct result *result);
+void program_plan_free(struct program_plan *plan);
+
 /* What is particular to one start. NULL stands for a zeroed one. */
 struct launch {
     const char *const *arguments;     /* follow the program's own; NULL, or ends with NULL */

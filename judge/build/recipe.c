@@ -74,13 +74,13 @@ static bool choose_language(struct recipe *recipe, const struct inventory *files
         recipe->language = scripted;
     else if (compiled->main && !start) {
         recipe->language = scripted;
-        recipe->runner_up = compiled;
+        recipe->other_language = compiled;
     } else if (start && !recipe->build && !recipe->command.count && !top_build_system(files, languages) &&
                inventory_find(files, scripted->entry))
         return result_fail(
             result, VERDICT_CE,
             "It is unclear what to run: both %s and %s start a program. Keep one, or " SETTINGS_ADVICE
-            " {\"language\": \"%s\"}.",
+            " {\"language\": \"%s\"}",
             start->path, scripted->entry, scripted->name);
     return true;
 }
@@ -124,6 +124,7 @@ static bool start_script(struct recipe *recipe, const struct inventory *built, s
     if (!recipe->sources.count && !sources_choose(built, recipe->language, &recipe->sources, result))
         return false;
     const struct item *entry = inventory_find(built, recipe->sources.item[0]);
+    recipe->entry = entry;
     if (entry && package_add_command(built, entry, &recipe->command))
         return true;
     string_list_add_all(&recipe->command, &recipe->language->run);
@@ -141,7 +142,7 @@ static bool explain_nothing(const struct inventory *built, const struct language
     if (built->count == 1 &&
         path_has_extension(built->item->path, (const char *const[]){".txt", ".log", NULL}))
         return result_fail(result, VERDICT_CE,
-                           "%s is no program. Hand in the program's sources; to grade a log, use --log.",
+                           "%s is not a program. Hand in the program's sources; to grade a log, use --log.",
                            built->item->path);
     FOREACH_ITEM (item, built)
         if (path_has_extension(item->path, (const char *const[]){".ipynb", NULL}))
@@ -176,13 +177,15 @@ static bool start_executable(struct recipe *recipe, const struct inventory *buil
     if (recipe->command.count == 1)
         return true;
     if (recipe->command.count) {
-        AUTO_STRBUF struct strbuf found = {0};
+        AUTO_STRBUF struct strbuf found = {0}, first = {0}, settings = {0};
         string_list_write_series(&found, &recipe->command, 8);
+        string_list_write_command(
+            &first, &(struct string_list){.item = (char *[]){recipe->command.item[0], NULL}, .count = 1});
+        sources_write_settings(&settings, "run", strbuf_text(&first));
         return result_fail(
             result, VERDICT_CE,
-            "It is unclear what to run: there are several executables, %s. To choose, " SETTINGS_ADVICE
-            " {\"run\": \"%s\"}.",
-            strbuf_text(&found), recipe->command.item[0]);
+            "It is unclear what to run: there are several executables, %s. To choose, " SETTINGS_ADVICE " %s",
+            strbuf_text(&found), strbuf_text(&settings));
     }
     if (!recipe->build)
         return explain_nothing(built, languages, result);
@@ -220,17 +223,7 @@ static bool complete_command(struct recipe *recipe, const struct inventory *buil
     return true;
 }
 
-/* Whether a script has the file's name as a string, or as the start of a command. */
-static bool script_names(const struct item *script, const char *name)
-{
-    const char *text = strbuf_text(&script->text);
-    for (const char *at = text; (at = strstr(at, name)); at++)
-        if (at > text && strchr("/\"'", at[-1]) && strchr("\"' ", at[strlen(name)]))
-            return true;
-    return false;
-}
-
-/* A pattern can miss a main(). The build shows it, by making an executable that the scripts do not use. */
+/* A pattern can miss a main(). The build shows it, by making an executable where there is no main.py. */
 static bool build_made_program(const struct recipe *recipe, const struct inventory *built)
 {
     const struct item *made = NULL;
@@ -243,8 +236,7 @@ static bool build_made_program(const struct recipe *recipe, const struct invento
         return false;
     FOREACH_ITEM (item, built)
         if (source_belongs(item, recipe->language) &&
-            (strcmp(path_name(item->path), recipe->language->entry) == 0 ||
-             script_names(item, path_name(made->path))))
+            strcmp(path_name(item->path), recipe->language->entry) == 0)
             return false;
     return true;
 }
@@ -252,13 +244,25 @@ static bool build_made_program(const struct recipe *recipe, const struct invento
 bool recipe_command(struct recipe *recipe, const struct inventory *built, const struct languages *languages,
                     struct result *result)
 {
-    if (recipe->runner_up && !recipe->command.count && build_made_program(recipe, built))
-        recipe->language = recipe->runner_up;
+    if (recipe->other_language && !recipe->command.count && build_made_program(recipe, built))
+        recipe->language = recipe->other_language;
     const bool scripted = recipe->language && !language_is_compiled(recipe->language);
     const bool settled = recipe->command.count ? complete_command(recipe, built, result)
                          : scripted            ? start_script(recipe, built, result)
                                                : start_executable(recipe, built, languages, result);
     return recipe->command.failed ? result_no_memory(result) : settled;
+}
+
+bool recipe_foresee_command(struct recipe *recipe, const struct inventory *files,
+                            const struct languages *languages, struct result *result)
+{
+    const bool scripted = recipe->language && !language_is_compiled(recipe->language);
+    if (recipe->command.count) {
+        const bool may_be_built = recipe->build && !inventory_find(files, recipe->command.item[0]) &&
+                                  strchr(recipe->command.item[0], '/');
+        return may_be_built || complete_command(recipe, files, result);
+    }
+    return (recipe->build && !scripted) || recipe_command(recipe, files, languages, result);
 }
 
 enum language_class recipe_class(const struct recipe *recipe, const struct inventory *built,

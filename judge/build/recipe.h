@@ -9,14 +9,16 @@ enum {
 
 /* A function that fails has set CE or JE in the result. Zeroed when empty. */
 struct recipe {
-    cJSON *settings;                  /* submission.json, or NULL */
-    const struct language *language;  /* of the sources that matter most, or NULL */
-    const struct language *runner_up; /* a compiled one that lost only because no main() was seen, or NULL */
-    const struct language *system;    /* the build system, or NULL */
-    const char *build;                /* a shell command, or NULL for no build */
-    struct string_list sources;       /* its "$@" */
-    bool compiles;                    /* the build is expected to make native code */
-    struct string_list command;       /* empty until it is known */
+    cJSON *settings;                 /* submission.json, or NULL */
+    const struct language *language; /* of the sources that matter most, or NULL */
+    const struct language
+        *other_language;           /* a compiled one that lost only because no main() was seen, or NULL */
+    const struct language *system; /* the build system, or NULL */
+    const char *build;             /* a shell command, or NULL for no build */
+    struct string_list sources;    /* its "$@" */
+    bool compiles;                 /* the build is expected to make native code */
+    struct string_list command;    /* empty until it is known */
+    const struct item *entry;      /* the script that the judge chose to start, or NULL */
     struct string_list arguments;
     bool has_arguments;
     int protocol; /* an enum program_protocol */
@@ -35,6 +37,10 @@ bool recipe_build(struct recipe *recipe, const struct inventory *files, const st
 /* Settles the command, from the files that the build left. */
 bool recipe_command(struct recipe *recipe, const struct inventory *built, const struct languages *languages,
                     struct result *result);
+
+/* For a dry run: the same before the build. The command stays empty if it is to be what the build makes. */
+bool recipe_foresee_command(struct recipe *recipe, const struct inventory *files,
+                            const struct languages *languages, struct result *result);
 
 /* Native if it has any native code, whatever starts it; `native` is then a file that shows it, or NULL. */
 enum language_class recipe_class(const struct recipe *recipe, const struct inventory *built,

@@ -105,11 +105,9 @@ bool recipe_read_settings(struct recipe *recipe, const struct inventory *files,
     if (item->size > SIZE_LIMIT)
         return result_fail(result, VERDICT_CE, "submission.json is over %d KB. It holds only commands.",
                            SIZE_LIMIT >> 10);
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s", files->folder, item->path);
     AUTO_STRBUF struct strbuf text = {0};
     struct error error;
-    if (!file_read(path, SIZE_LIMIT, &text, &error))
+    if (!file_read(path_join(files->folder, item->path).text, SIZE_LIMIT, &text, &error))
         return result_fail(result, VERDICT_JE, "The judge could not read %s.", error.message);
     if (encoding_decode_unicode(&text, &error))
         recipe->settings = json_parse(strbuf_text(&text), text.length, &error);

@@ -48,28 +48,31 @@ static bool surely_has_main(const struct item *item)
     return text_has_main(strbuf_text(&code), item->language);
 }
 
-static bool starts_program(const struct item *item, bool wide)
+static bool starts_program(const struct item *item)
 {
-    return source_has_main(item) && (!wide || is_named_main(item->path) || surely_has_main(item));
+    return source_has_main(item) && (is_named_main(item->path) || surely_has_main(item));
 }
 
-/* Sorts the sources that no other includes into those with a main() and the rest. */
-static void divide(const struct inventory *files, const struct language *language, bool wide,
-                   struct string_list *mains, struct string_list *rest)
+/*
+ * Sorts the sources that no other includes into those with a main() and the rest. If there is a main.EXT,
+ * the includes of other programs, such as tests, do not count.
+ */
+static void divide(const struct inventory *files, const struct language *language, struct string_list *mains,
+                   struct string_list *rest)
 {
     AUTO_STRING_LIST struct string_list imports = {0};
     bool named = false;
     FOREACH_ITEM (item, files)
-        named |= wide && is_named_main(item->path) && source_belongs(item, language) && source_has_main(item);
+        named |= is_named_main(item->path) && source_belongs(item, language) && source_has_main(item);
     FOREACH_ITEM (item, files) {
-        const bool passed_over = named && !is_named_main(item->path) && starts_program(item, wide);
+        const bool passed_over = named && !is_named_main(item->path) && starts_program(item);
         if ((source_belongs(item, language) && !passed_over) || item->content == CONTENT_HEADER)
             imports_add(&imports, item, language);
     }
     string_list_sort(&imports);
     FOREACH_ITEM (item, files)
         if (source_belongs(item, language) && !imports_name(&imports, item, language))
-            sources_add_path(starts_program(item, wide) ? mains : rest, item->path);
+            sources_add_path(starts_program(item) ? mains : rest, item->path);
     rest->failed |= imports.failed || mains->failed;
 }
 
@@ -89,13 +92,23 @@ static bool add_main(const struct string_list *mains, struct string_list *source
     return chosen || !mains->count;
 }
 
-bool sources_choose_wide(const struct inventory *files, const struct language *language,
-                         struct string_list *sources)
+void sources_write_build(struct strbuf *out, const struct language *language,
+                         const struct string_list *sources)
 {
-    AUTO_STRING_LIST struct string_list mains = {0};
-    string_list_free(sources);
-    divide(files, language, true, &mains, sources);
-    return add_main(&mains, sources) && !sources->failed;
+    static const char marker[] = "\"$@\"";
+    const char *build = language->build ?: "", *place = strstr(build, marker);
+    const bool once = place && !strstr(place + 1, marker);
+    strbuf_printf(out, "%.*s%s", once ? (int)(place - build) : 0, build, once ? "" : "set -- ");
+    string_list_write_command(out, sources);
+    strbuf_printf(out, "%s%s", once ? "" : "; ", once ? place + strlen(marker) : build);
+}
+
+void sources_write_settings(struct strbuf *out, const char *key, const char *value)
+{
+    AUTO_JSON cJSON *text = cJSON_CreateString(value);
+    strbuf_printf(out, "{\"%s\": ", key);
+    json_print(out, text);
+    strbuf_add_char(out, '}');
 }
 
 bool sources_choose(const struct inventory *files, const struct language *language,
@@ -104,15 +117,32 @@ bool sources_choose(const struct inventory *files, const struct language *langua
     if (language->entry)
         return entry_choose(files, language, sources, result);
     AUTO_STRING_LIST struct string_list mains = {0};
-    divide(files, language, false, &mains, sources);
-    const bool chosen = add_main(&mains, sources) || sources_choose_wide(files, language, sources);
-    if (chosen || sources->failed)
+    divide(files, language, &mains, sources);
+    if (add_main(&mains, sources) || sources->failed)
         return !sources->failed || result_no_memory(result);
-    AUTO_STRBUF struct strbuf found = {0};
+    AUTO_STRBUF struct strbuf found = {0}, build = {0}, settings = {0};
     string_list_write_series(&found, &mains, 8);
+    string_list_add(sources, mains.item[0]);
+    sources_write_build(&build, language, sources);
+    sources_write_settings(&settings, "build", strbuf_text(&build));
     return result_fail(result, VERDICT_CE,
                        "It is unclear which program to build: %s each have a main(). Keep one, add a "
-                       "makefile, or " SETTINGS_ADVICE " {\"build\": \"%s -O2 -o program %s\"}.",
-                       strbuf_text(&found), strcmp(language->name, "c") == 0 ? "cc" : language->name,
-                       *string_list_items(&mains));
+                       "makefile, or " SETTINGS_ADVICE " %s",
+                       strbuf_text(&found), strbuf_text(&settings));
+}
+
+void sources_warn_of_left_out(const struct inventory *files, const struct language *language,
+                              const struct string_list *sources, struct result *result)
+{
+    AUTO_STRING_LIST struct string_list mains = {0}, rest = {0}, left_out = {0};
+    AUTO_STRBUF struct strbuf series = {0};
+    divide(files, language, &mains, &rest);
+    for (size_t i = 0; i < mains.count; i++)
+        if (!string_list_has(sources, mains.item[i]))
+            string_list_add(&left_out, mains.item[i]);
+    string_list_write_series(&series, &left_out, 8);
+    if (left_out.count)
+        string_list_printf(&result->warnings,
+                           "The build left out %s, because a program can have only one main().",
+                           strbuf_text(&series));
 }

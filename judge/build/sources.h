@@ -11,12 +11,15 @@
 bool sources_choose(const struct inventory *files, const struct language *language,
                     struct string_list *sources, struct result *result);
 
-/*
- * For a language with no entry, replaces them with a wider choice: also the sources whose main() is in a
- * comment or under a condition, and those that only a test includes. False if that choice is unclear.
- */
-bool sources_choose_wide(const struct inventory *files, const struct language *language,
-                         struct string_list *sources);
+/* After a failed build of `sources`: names those that were left out for having a second main(). */
+void sources_warn_of_left_out(const struct inventory *files, const struct language *language,
+                              const struct string_list *sources, struct result *result);
+
+/* Writes the language's build command with these sources filled in. */
+void sources_write_build(struct strbuf *out, const struct language *language,
+                         const struct string_list *sources);
+/* Writes a submission.json with one key. A message ends with it, so that it is easy to copy. */
+void sources_write_settings(struct strbuf *out, const char *key, const char *value);
 
 /* Adds a path so that no command takes it for an option. */
 void sources_add_path(struct string_list *words, const char *path);

@@ -58,7 +58,7 @@ void toolchain_take_blame(const struct grading *grading, struct result *result)
              tool++) {
             if (!complains_of(&complaints, *tool) || !sample_lacks(grading, language, *tool))
                 continue;
-            result_set_verdict(result, VERDICT_JE, "The judge lacks \"%.*s\". To mend it: %s",
+            result_set_verdict(result, VERDICT_JE, "The judge lacks \"%.*s\". To fix it: %s",
                                (int)strcspn(*tool, " "), *tool,
                                language->fix ? language->fix : "see \"tilejudge doctor\"");
             return;

@@ -56,10 +56,9 @@ void warn_of_files_left_behind(const char *submission, struct result *result)
     while (at < names.count && !misses(strbuf_text(&result->message), names.item[at]))
         at++;
     if (at < names.count)
-        string_list_printf(
-            &result->warnings,
-            "Only %s was handed in, without the %s beside it. Name the folder, %s, in its place.",
-            path_name(submission), names.item[at], path);
+        string_list_printf(&result->warnings,
+                           "Only %s was handed in, without the %s beside it. Give the folder, %s, instead.",
+                           path_name(submission), names.item[at], path);
 }
 
 void show_progress(void *context, const char *step, double fraction)

@@ -14,7 +14,7 @@ struct problem *open_problem(const char *operand, struct error *error);
 struct problem *open_leading_problem(const char *operand, const char *next, struct error *error);
 bool is_problem(const char *operand);
 
-/* Adds a warning if one file was handed in, and failed for want of another that lies beside it. */
+/* Adds a warning if one file was handed in, and failed because it needs another that lies beside it. */
 void warn_of_files_left_behind(const char *submission, struct result *result);
 
 /* For struct grading. End the line with print_progress_end. */

@@ -1,12 +1,14 @@
 #include "judge/submission/inventory.h"
 
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <fts.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "validator/support/file.h"
 #include "validator/support/path.h"
+#include "validator/support/vec.h"
 
 /* Code past these sizes is built, but not searched for main(), imports or file names. */
 enum {
@@ -80,20 +82,6 @@ static bool examine(struct item *item, const char *path, const struct languages 
     return !tight.failed || error_no_memory(error);
 }
 
-static struct item *append(struct inventory *inventory, const char *path)
-{
-    if (!(inventory->count & (inventory->count - 1))) {
-        struct item *grown = reallocarray(inventory->item, 2 * inventory->count + 1, sizeof *grown);
-        if (!grown)
-            return NULL;
-        inventory->item = grown;
-    }
-    struct item *item = &inventory->item[inventory->count];
-    *item = (struct item){.path = strdup(path)};
-    inventory->count += item->path != NULL;
-    return item->path ? item : NULL;
-}
-
 static bool walk(struct inventory *inventory, FTS *tree, const struct languages *languages,
                  struct error *error)
 {
@@ -105,11 +93,11 @@ static bool walk(struct inventory *inventory, FTS *tree, const struct languages 
         }
         if (entry->fts_info != FTS_F)
             continue;
-        struct item *item = append(inventory, entry->fts_path + strlen(inventory->folder) + 1);
-        if (!item)
+        AUTO_FREE char *path = strdup(entry->fts_path + strlen(inventory->folder) + 1);
+        if (!path || !vec_reserve(inventory, 1))
             return error_no_memory(error);
-        item->size = entry->fts_statp->st_size;
-        if (!examine(item, entry->fts_path, languages, &text_left, error))
+        vec_push(inventory, (struct item){.path = TAKE(path), .size = entry->fts_statp->st_size});
+        if (!examine(&inventory->item[inventory->count - 1], entry->fts_path, languages, &text_left, error))
             return false;
     }
     return !errno || error_errno(error, "cannot list %s", inventory->folder);
@@ -131,8 +119,7 @@ bool inventory_scan(struct inventory *inventory, const char *folder, const struc
         return error_no_memory(error);
     const bool walked = walk(inventory, tree, languages, error);
     fts_close(tree);
-    if (inventory->count)
-        qsort(inventory->item, inventory->count, sizeof *inventory->item, compare_items);
+    vec_sort(inventory, compare_items);
     return walked;
 }
 
@@ -168,9 +155,10 @@ bool item_is_document(const struct item *item)
     static const char *const extensions[] = {".pdf",  ".doc", ".docx",  ".odt", ".ppt",  ".pptx",
                                              ".xlsx", ".md",  ".png",   ".jpg", ".jpeg", ".gif",
                                              ".mp4",  ".log", ".ipynb", NULL};
-    static const char *const beginnings[] = {".", "readme", "license", "report", "stat", "games"};
-    for (size_t i = 0; i < COUNT_OF(beginnings); i++)
-        if (strncasecmp(path_name(item->path), beginnings[i], strlen(beginnings[i])) == 0 &&
+    static const char *const names[] = {".*",   "readme*",     "license*", "report*", "games*",
+                                        "stat", "stat[!a-z]*", "stats*",   "statis*"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (fnmatch(names[i], path_name(item->path), FNM_CASEFOLD) == 0 &&
             path_has_extension(item->path, (const char *const[]){"", ".txt", ".gitignore", NULL}))
             return true;
     return path_has_extension(item->path, extensions);

@@ -26,8 +26,9 @@ struct item {
 
 struct inventory {
     char *folder;
-    struct item *item; /* sorted by path */
-    size_t count;
+    struct item *item; /* with the next three, a vector (vec.h) that is sorted by path */
+    size_t count, capacity;
+    bool failed;
 };
 
 #define AUTO_INVENTORY AUTO(inventory_free)
@@ -42,7 +43,7 @@ void inventory_free(struct inventory *inventory);
 
 const struct item *inventory_find(const struct inventory *inventory, const char *path);
 
-/* Whether a source, a header or a script has this text in it. Build files do not count. */
+/* Whether a source, a header or a script has this text in it. Only warnings may depend on it. */
 bool inventory_mentions(const struct inventory *inventory, const char *text);
 
 /* A report, a picture or a log: something that no program is expected to read. */

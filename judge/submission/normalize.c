@@ -11,9 +11,8 @@
 
 static bool remove_item(const struct inventory *files, const struct item *item, struct error *error)
 {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s", files->folder, item->path);
-    return unlink(path) == 0 || error_errno(error, "cannot remove %s", item->path);
+    const struct path path = path_join(files->folder, item->path);
+    return unlink(path.text) == 0 || error_errno(error, "cannot remove %s", item->path);
 }
 
 static bool starts_with(const struct strbuf *text, const char *start)
@@ -25,12 +24,10 @@ static bool starts_with(const struct strbuf *text, const char *start)
 static bool rewrite_item(const struct inventory *files, const struct item *item, const struct strbuf *text,
                          struct error *error)
 {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s", files->folder, item->path);
+    const struct path path = path_join(files->folder, item->path);
     struct stat status;
-    AUTO_CLOSE const int fd = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC);
+    AUTO_CLOSE const int fd = open(path.text, O_WRONLY | O_TRUNC | O_CLOEXEC);
     return (fd >= 0 && fstat(fd, &status) == 0 && file_write_all(fd, strbuf_text(text), text->length) &&
-            (!starts_with(text, "#!") || fchmod(fd, 0755) == 0) &&
             futimens(fd, (struct timespec[]){status.st_atim, status.st_atim}) == 0) ||
            error_errno(error, "cannot rewrite %s", item->path);
 }

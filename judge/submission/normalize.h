@@ -1,4 +1,4 @@
-/* Makes an unpacked submission what its author meant, whatever machine it was packed on. */
+/* Removes the traces of the machine that a submission was packed on. */
 #pragma once
 
 #include "judge/submission/inventory.h"

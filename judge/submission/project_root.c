@@ -145,6 +145,11 @@ static struct folder choose_root(const struct inventory *files)
     return has_any(files, is_settings) ? root : stay_above_package(files, script, root);
 }
 
+size_t project_outer_folder(const struct inventory *files)
+{
+    return common_folder(files, is_needed).length;
+}
+
 bool project_enter(struct inventory *files, const struct languages *languages, struct path *root,
                    struct result *result)
 {

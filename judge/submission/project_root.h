@@ -13,6 +13,12 @@ bool project_enter(struct inventory *files, const struct languages *languages, s
                    struct result *result);
 
 /*
+ * Before project_enter: the length of the path of the deepest folder that has all the code and data. The
+ * student may have run the program from there.
+ */
+size_t project_outer_folder(const struct inventory *files);
+
+/*
  * Whether the files show where a program starts: a main.py, a source with a main(), or code together with a
  * makefile or a submission.json.
  */

@@ -69,7 +69,7 @@ static bool cannot_make(const struct stage *stage)
 }
 
 /* Drops "." and empty parts. */
-static bool tidy_name(struct stage *stage, const char *name)
+static bool normalize_name(struct stage *stage, const char *name)
 {
     if (*name == '/')
         return refuse(stage, name, "is an absolute path. Pack the files from inside their folder");
@@ -119,7 +119,7 @@ static bool make_folders(struct stage *stage)
 
 bool stage_enter(struct stage *stage, const char *name, mode_t mode)
 {
-    if (!tidy_name(stage, name))
+    if (!normalize_name(stage, name))
         return false;
     if (S_ISLNK(mode))
         return refuse(stage, name, "is a link. Put the file itself there, or leave it out");
@@ -130,18 +130,18 @@ bool stage_enter(struct stage *stage, const char *name, mode_t mode)
         return refuse(stage, name, "is too long a path");
     if (!make_folders(stage))
         return false;
-    /* Of two files with one name the later stands, as with tar. It must not write through to a linked one. */
+    /* Of two files with one name the later wins, as with tar. It must not write through to a linked one. */
     return S_ISDIR(mode) ||
            ((unlink(stage->path) == 0 || errno == ENOENT || cannot_make(stage)) && count_entry(stage));
 }
 
 int stage_open(const struct stage *stage, const char *name)
 {
-    AUTO_RESULT struct result unheard = {0};
-    struct stage other = {.folder = stage->folder, .result = &unheard};
+    AUTO_RESULT struct result ignored = {0};
+    struct stage other = {.folder = stage->folder, .result = &ignored};
     struct stat status;
     const bool staged =
-        tidy_name(&other, name) &&
+        normalize_name(&other, name) &&
         snprintf(other.path, sizeof other.path, "%s/%s", other.folder, other.name) < PATH_MAX &&
         lstat(other.path, &status) == 0 && S_ISREG(status.st_mode);
     return staged ? open(other.path, O_RDONLY | O_NOFOLLOW | O_CLOEXEC) : -1;
@@ -157,6 +157,11 @@ static bool has_room(const struct stage *stage, uint64_t size)
 static bool starts_as_program(const char *bytes, ssize_t length)
 {
     return length >= 4 && (memcmp(bytes, "#!", 2) == 0 || memcmp(bytes, "\177ELF", 4) == 0);
+}
+
+static bool starts_as_library(const char *bytes, ssize_t length)
+{
+    return length >= 4 && (memcmp(bytes, "!<ar", 4) == 0 || memcmp(bytes, "\177ELF", 4) == 0);
 }
 
 /* Weight tables are mostly zeros, and a hole takes neither time nor room. */
@@ -175,17 +180,20 @@ bool stage_write(struct stage *stage, mode_t mode, uint64_t size,
     if (fd < 0)
         return cannot_make(stage);
     char block[1 << 16];
-    bool runs = mode & S_IXUSR;
+    bool runs = stage->all_executable || mode & S_IXUSR, library = false;
     ssize_t length;
     for (bool first = true; (length = read(source, block, sizeof block)) > 0; first = false) {
         runs |= first && starts_as_program(block, length);
+        library |= first && starts_as_library(block, length);
         if (!has_room(stage, length))
             return false;
         stage->bytes += length;
         if (!write_or_skip(fd, block, length))
             return cannot_make(stage);
     }
-    const struct timespec times[2] = {{.tv_sec = FILE_TIME}, {.tv_sec = FILE_TIME}};
+    /* A library is older than the sources, so make builds it again if it has a rule for it. */
+    const time_t time = library ? FILE_TIME - 60 : FILE_TIME;
+    const struct timespec times[2] = {{.tv_sec = time}, {.tv_sec = time}};
     return length == 0 && ((ftruncate(fd, lseek(fd, 0, SEEK_CUR)) == 0 &&
                             fchmod(fd, runs ? 0755 : 0644) == 0 && futimens(fd, times) == 0) ||
                            cannot_make(stage));
@@ -210,8 +218,9 @@ static bool link_file(const struct stage *stage, int fd, const struct stat *stat
 {
     char start[4], path[64];
     snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
+    const ssize_t length = pread(fd, start, sizeof start, 0);
     return status->st_size >= LINKED_SIZE && (status->st_mode & (S_IROTH | S_IWOTH)) == S_IROTH &&
-           !starts_as_program(start, pread(fd, start, sizeof start, 0)) &&
+           !starts_as_program(start, length) && !starts_as_library(start, length) &&
            linkat(AT_FDCWD, path, AT_FDCWD, stage->path, AT_SYMLINK_FOLLOW) == 0;
 }
 

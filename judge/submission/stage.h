@@ -20,9 +20,10 @@ struct stage {
     const char *folder;
     double limit_mb;
     struct result *result;
-    enum box_tier tier; /* for a program that helps to unpack; the best box if it is not set */
+    enum box_tier tier;  /* for a program that helps to unpack; the best box if it is not set */
+    bool all_executable; /* since browsers and zips from Windows do not say which files are */
     uint64_t bytes, entries;
-    char name[STAGE_PATH_LIMIT + 1]; /* the current entry, tidied */
+    char name[STAGE_PATH_LIMIT + 1]; /* the current entry, normalised */
     char path[PATH_MAX];             /* and where it goes */
 };
 

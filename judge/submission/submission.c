@@ -74,7 +74,8 @@ static bool begin_stage(struct intake *intake, struct path *folder, struct stage
     *stage = (struct stage){.folder = folder->text,
                             .limit_mb = stage_limit_mb(intake->grading->problem),
                             .result = intake->result,
-                            .tier = intake->grading->tier};
+                            .tier = intake->grading->tier,
+                            .all_executable = true};
     return mkdir(folder->text, 0755) == 0 ||
            result_fail_errno(intake->result, "The judge could not make %s", folder->text);
 }
@@ -182,6 +183,21 @@ static bool unpack_archives(const struct inventory *files, struct stage *stage, 
     return !archives->failed || result_no_memory(stage->result);
 }
 
+/* If files are moved into the project hw/, the program may still open its own w.bin as hw/w.bin. */
+static bool enter_project(const struct intake *intake)
+{
+    struct path *root = &intake->submission->root;
+    const size_t outer = project_outer_folder(intake->files);
+    if (!project_enter(intake->files, intake->grading->languages, root, intake->result))
+        return false;
+    FOREACH_ITEM (item, intake->files)
+        if (outer < strlen(root->text) && item->content == CONTENT_DATA &&
+            !keep_old_name(intake, intake->files->folder, item->path,
+                           path_printf("%s%s", root->text + outer, item->path).text))
+            return false;
+    return true;
+}
+
 static bool find_project(struct intake *intake);
 
 /* The archives' contents become the submission, and the files beside them go to the top of its project. */
@@ -234,7 +250,7 @@ static bool find_project(struct intake *intake)
         }
         scratch_remove(folder.text);
     }
-    return project_enter(files, intake->grading->languages, &intake->submission->root, intake->result);
+    return enter_project(intake);
 }
 
 /* ---- The parts ---- */

@@ -27,7 +27,7 @@ void warn_of_unnamed_files(const struct inventory *files, const char *command, s
     }
 }
 
-/* The makefile of a report has no sources in its folder, and looks for none above it. */
+/* The makefile of a report has no sources in its folder, and names none above it. */
 static bool may_build_program(const struct inventory *files, const struct item *file)
 {
     FOREACH_ITEM (item, files)

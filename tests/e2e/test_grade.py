@@ -208,7 +208,7 @@ def test_a_lone_file_is_told_what_it_left_behind(course, tilejudge, tmp_path, ma
     assert not tilejudge("grade", course.problem, bot / main, "--json").json["warnings"]
     result = tilejudge("grade", course.problem, write(bot, {beside: ""}) / main, "--json").json
     assert result["verdict"] == verdict and result["warnings"] == [
-        f"Only {main} was handed in, without the {beside} beside it. Name the folder, {bot}/, in its place."]
+        f"Only {main} was handed in, without the {beside} beside it. Give the folder, {bot}/, instead."]
 
 
 def test_a_notebook_is_told_how_to_become_a_program(course):

@@ -1,4 +1,6 @@
-"""Which files are built and started, and where: each guess, and the layout that it must not break."""
+"""Which files are built and started, and where."""
+import json
+
 import pytest
 from submissions import MAKEFILE, Course
 
@@ -33,9 +35,9 @@ def starts(course, files):
 @pytest.mark.parametrize("script, code, command", [
     ("plot.py", "open('player.txt')", "./player"),
     ("main.py", "PY:", "python3 main.py"),
-    ("agent.py", "PY:import os; os.system('./player')", "python3 agent.py"),
+    ("plot.py", "import os; os.system('./player')", "./player"),
 ])
-def test_what_make_built_is_run_unless_it_serves_a_script(course, script, code, command):
+def test_what_make_built_is_run_unless_there_is_a_main_py(course, script, code, command):
     files = {"Makefile": MAKEFILE, "game.c": '#include "all.h"', "all.h": "C:", script: code}
     assert starts(course, files) == command
 
@@ -43,16 +45,17 @@ def test_what_make_built_is_run_unless_it_serves_a_script(course, script, code, 
 @pytest.mark.parametrize("files, entry", [
     ({"a.py": "PY:assert __name__ == '__main__'", "test_a.py": "import a"}, "a.py"),
     ({"a.py": "PY:", "conftest.py": FAILS, "setup.py": FAILS}, "a.py"),
-    ({"src/main.py": "PY:", "plot.py": FAILS}, "src/main.py"),
-    ({"src/main.py": "PY:", "plot.py": FAILS, "table.py": FAILS}, "src/main.py"),
-    ({"src/main.py": "PY:", "setup.py": FAILS}, "src/main.py"),
-    ({"test_a.py": "PY:import a", "a.py": "if __name__ == '__main__': 1 / 0"}, "test_a.py"),
-    ({"test_a.py": "import a", "a.py": "PY:"}, "test_a.py"),
-    ({"a.py": "PY:", "old/main.py": FAILS}, "a.py"),
-    ({"a.py": "import b", "b.py": "PY:'--save'", "v1/main.py": FAILS}, "a.py"),
+    ({"src/main.py": "PY:", "plot.py": FAILS}, "main.py"),
+    ({"src/main.py": "PY:", "plot.py": FAILS, "table.py": FAILS}, "main.py"),
+    ({"src/main.py": "PY:", "setup.py": FAILS}, "main.py"),
+    ({"test_a.py": "PY:"}, "test_a.py"),
+    ({"test_a.py": "import a, sys; sys.argv", "a.py": "PY:"}, "a.py"),
+    ({"a.py": FAILS, "old/main.py": "PY:"}, "main.py"),
+    ({"a.py": "import b", "b.py": "'--save'; " + FAILS, "v1/main.py": "PY:"}, "main.py"),
+    ({"a.py": "PY:", "v1/main.py": FAILS, "v2/main.py": FAILS}, "a.py"),
     ({"a.py": "import src.main", "src/main.py": "PY:"}, "a.py"),
     ({"a.py": LOOKS_IN_SRC + "import main", "src/main.py": "PY:"}, "a.py"),
-    ({"test_a.py": LOOKS_IN_SRC + "import game", "src/game.py": "PY:"}, "test_a.py"),
+    ({"test_a.py": LOOKS_IN_SRC + "import game", "src/game.py": "PY:"}, "src/game.py"),
 ])
 def test_the_python_file_that_starts(course, files, entry):
     assert starts(course, files) == f"python3 {entry}"
@@ -62,7 +65,9 @@ def test_the_python_file_that_starts(course, files, entry):
     ({"game/__main__.py": "from . import core"}, "python3 -m game.__main__"),
     ({"game/main.py": "from game.core import *"}, "python3 -m game.main"),
     ({"game/cli/main.py": "from .. import core"}, "python3 -m game.cli.main"),
-    ({"game/main.py": "import sys\nsys.path.append('.')\nimport game.core"}, "python3 game/main.py"),
+    ({"game/main.py": "import sys\nsys.path.append('.')\nimport game.core"}, "python3 -m game.main"),
+    ({"game/main.py": "import sys\nsys.path.append('.')\nimport game.rules\nimport core",
+      "game/rules.py": ""}, "python3 game/main.py"),
     ({"game/main.py": "import core"}, "python3 main.py"),
     ({"game/main.py": "'''Start it\nfrom ./game or above.'''\nimport core"}, "python3 main.py"),
     ({"game/main.py": "try:\n    from . import core\nexcept ImportError:\n    import core"},
@@ -115,7 +120,7 @@ def test_a_needed_source_with_a_second_main_is_pointed_out(course):
     ("'w.bin', open(f'data/{7 * 111}.txt')", {"data/777.txt": ""}),
     ("open('w.bin'), open('state.txt', 'w')", {"state.txt": ""}),
 ])
-def test_stray_files_do_not_move_the_working_directory(course, code, beside):
+def test_files_beside_the_folder_and_in_it_are_found(course, code, beside):
     grade(course, {"hw/main.py": "PY:" + code, "hw/w.bin": "", **beside})
 
 
@@ -147,3 +152,56 @@ def test_a_stale_library_is_built_again(course):
 def test_the_mark_of_a_finished_step_is_kept(course):
     makefile = "player: game.c fetched\n\tcc -o $@ $<\nfetched:\n\tfalse && touch $@\n"
     grade(course, {"Makefile": makefile, "game.c": "C:", "fetched": ""})
+
+
+BESIDE_ITSELF = "import os; open(os.path.join(os.path.dirname(__file__), '%s')); "
+
+
+def test_a_script_below_the_top_finds_data_by_both_kinds_of_name(course):
+    code = BESIDE_ITSELF % "top.bin" + BESIDE_ITSELF % "../data/w.bin" + "open('own.bin'), open('data/w.bin')"
+    files = {"src/main.py": "PY:" + code, "src/own.bin": "", "top.bin": "", "data/w.bin": ""}
+    assert starts(course, files) == "python3 src/main.py"
+
+
+def test_the_main_py_that_starts_instead_of_a_top_level_script_is_named(course):
+    [warning] = grade(course, {"plot.py": FAILS, "Baker/main.py": "PY:"})["warnings"]
+    assert "Baker/main.py was started, not plot.py" in warning
+
+
+def test_a_script_that_lost_its_executable_bit_runs(course):
+    grade(course, {"Makefile": "player:\n\t./compile\n", "compile": "cc -o player game.c\n", "game.c": "C:"})
+
+
+@pytest.mark.parametrize("files", [
+    {"a b.py": "PY:", "c.py": FAILS},
+    {"a.py": "PY:import b", "b.py": "if 0:\n    import a"},
+    {"a/main.py": "PY:", "b/main.py": FAILS},
+    {"a.c": "C:" + CALLS_UTIL, "b.c": MAIN, "util.c": UTIL},
+    {"a.cpp": 'extern "C" int util(void);\nC:util();', "b.cpp": MAIN, "util.c": UTIL},
+    {"main.py": "PY:", "game.c": MAIN},
+    {"Makefile": "all:\n\tcc -o 'a 1' a.c\n\tcc -o b b.c\n", "a.c": "C:", "b.c": MAIN},
+])
+def test_where_it_is_unclear_the_message_ends_with_a_submission_json_that_works(course, files):
+    files = {f"hw/{name}": text for name, text in files.items()}
+    result = grade(course, files, "CE")
+    assert "The project's folder is hw/, so a submission.json belongs there." in result["warnings"]
+    settings = result["message"].partition("such as ")[2]
+    assert len(json.loads(settings)) == 1
+    grade(course, {**files, "hw/submission.json": settings})
+
+
+@pytest.mark.parametrize("files, build, run", [
+    ({"main.py": FAILS}, "python3 -I -m py_compile main.py", "python3 main.py"),
+    ({"Makefile": "all:\n\tfalse\n", "game.c": MAIN}, "make", None),
+    ({"game.c": "not C", "submission.json": {"build": "false", "run": "./agent"}}, "false", "./agent"),
+])
+def test_a_dry_run_shows_the_commands_and_runs_none(course, files, build, run):
+    work = {"w.bin": "", **{f"hw/{name}": text for name, text in files.items()}}
+    done = course.run(work, "--dry-run", "--json")
+    assert done.status == 0, done
+    assert (done.json["project"], done.json["build"], done.json["run"]) == ("hw/", build, run)
+    assert done.json["files"] == sorted([*files, "w.bin"])
+
+
+def test_a_dry_run_of_an_unclear_submission_is_ce(course):
+    course.grade({"a.py": FAILS, "b.py": FAILS}, "CE", "--dry-run")

@@ -39,7 +39,7 @@ def without(course, folder, *missing):
 def test_a_missing_program(course, public_folder, missing, files):
     result = course.grade({"game.c": course.c(), **files}, "JE", *without(course, public_folder, *missing))
     assert result["grade"] is None
-    assert f'lacks "{missing[0]}". To mend it: sudo apt-get install' in result["message"]
+    assert f'lacks "{missing[0]}". To fix it: sudo apt-get install' in result["message"]
 
 
 def test_missing_numpy_excuses_only_those_who_import_it(course, tilejudge):

@@ -3,18 +3,20 @@
 #include "judge/author/solution_base.h"
 #include "judge/cli/command.h"
 #include "judge/cli/grade/commands.h"
+#include "judge/cli/grade/dry_run.h"
 #include "judge/cli/judging.h"
 #include "judge/cli/options.h"
 #include "judge/cli/output.h"
 #include "judge/cli/print.h"
 #include "judge/result/result_files.h"
+#include "validator/support/path.h"
 
 struct request {
     const char *problem, *submission, *log, *out, *languages;
     struct optional_seed seed;
     uint64_t games;
     double days_late;
-    bool no_sandbox, json;
+    bool no_sandbox, dry_run, json;
 };
 
 static bool grade_log_file(const struct grading *grading, const char *path, struct result *result,
@@ -30,12 +32,9 @@ static bool grade_log_file(const struct grading *grading, const char *path, stru
 static bool open_out(const struct request *request, int *lock, struct error *error)
 {
     for (const char *const *name = result_file_names; *name; name++) {
-        AUTO_STRBUF struct strbuf path = {0};
-        strbuf_printf(&path, "%s/%s", request->out, *name);
-        if (path.failed)
-            return error_no_memory(error);
-        if (!output_check_input(path.data, request->log ?: request->submission, "--out", error) ||
-            !output_check_place(path.data, MANAGED_RESULT, error))
+        const struct path path = path_join(request->out, *name);
+        if (!output_check_input(path.text, request->log ?: request->submission, "--out", error) ||
+            !output_check_place(path.text, MANAGED_RESULT, error))
             return false;
     }
     return output_lock_folder(lock, request->out, error) && result_check_folder(request->out, error);
@@ -59,6 +58,8 @@ static int grade(const struct request *request)
                                     .games = (int)request->games,
                                     .days_late = request->days_late,
                                     .progress = show_progress};
+    if (request->dry_run)
+        return dry_run(&grading, request->submission, request->json);
     AUTO_RESULT struct result result = {0};
     const bool judged = request->log ? grade_log_file(&grading, request->log, &result, &error)
                                      : grade_submission(&grading, request->submission, &result, &error);
@@ -84,8 +85,10 @@ int command_grade(int argc, char **argv)
         {"days-late", "DAYS", "what the rubric sees as days_late; 0 by default", .number = &request.days_late,
          .max = 10000},
         {"out", "DIR", "keep the result, the games and the build and error output", .text = &request.out},
+        {"dry-run", NULL, "print the project's folder and the build and run commands, and run nothing",
+         .flag = &request.dry_run},
         LANGUAGES_OPTION(&request.languages),
-        {"no-sandbox", NULL, "run with the limits but no walls: only for your own code",
+        {"no-sandbox", NULL, "apply the limits, but do not isolate the program: only for your own code",
          .flag = &request.no_sandbox},
         {"json", NULL, "print the result as one line of JSON", .flag = &request.json},
         {0},
@@ -113,5 +116,7 @@ int command_grade(int argc, char **argv)
     if (!request.submission == !request.log)
         return options_misuse(&usage, request.log ? "give a SUBMISSION or --log, not both"
                                                   : "give a SUBMISSION, or a log with --log FILE");
+    if (request.dry_run && (request.log || request.out))
+        return options_misuse(&usage, "--dry-run grades nothing, so it takes neither --log nor --out");
     return grade(&request);
 }

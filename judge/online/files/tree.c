@@ -151,6 +151,8 @@ static bool walk_folder(const struct walk *walk, const char *folder, int depth, 
         struct stat status;
         if (lstat(path.text, &status) != 0)
             return error_errno(error, "cannot read %s/%s", folder, names.item[i]);
+        if (stage_is_idle_link(names.item[i], status.st_mode))
+            continue;
         if (!S_ISDIR(status.st_mode) && !S_ISREG(status.st_mode))
             return error_set(error, "%s is a link or a special file; put a plain file in its place",
                              path.text);
