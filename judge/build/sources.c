@@ -30,8 +30,8 @@ static const char *skip_non_code(const char *at)
     return end + (*end == *at);
 }
 
-/* Whether its main() lies outside comments and the preprocessor's conditions. */
-static bool surely_has_main(const struct item *item)
+/* Whether it has a main() outside comments, and, unless `conditional` is allowed, outside any #if. */
+static bool has_main_in_code(const struct item *item, bool conditional)
 {
     AUTO_STRBUF struct strbuf code = {0};
     int depth = 0;
@@ -41,39 +41,53 @@ static bool surely_has_main(const struct item *item)
             const char *word = at + 1 + strspn(at + 1, " \t");
             depth += (strncmp(word, "if", 2) == 0) - (depth && strncmp(word, "endif", 5) == 0);
         }
-        if (!end && !depth)
+        if (!end && (conditional || !depth))
             strbuf_add_char(&code, *at);
         at = end ? end : at + 1;
     }
     return text_has_main(strbuf_text(&code), item->language);
 }
 
-static bool starts_program(const struct item *item)
+/* Whether a header of the same name lies beside it, as util.h does beside util.c. */
+static bool has_header(const struct inventory *files, const struct item *item)
 {
-    return source_has_main(item) && (is_named_main(item->path) || surely_has_main(item));
+    const int stem = (int)(path_extension(item->path) - item->path);
+    for (const char *const *extension = string_list_items(&item->language->headers); *extension; extension++)
+        if (inventory_find(files, path_printf("%.*s%s", stem, item->path, *extension).text))
+            return true;
+    return false;
+}
+
+/* `named` says that there is a main.EXT. A module may have a main() under #if, to test itself. */
+static bool starts_program(const struct inventory *files, const struct item *item, bool named)
+{
+    return source_has_main(item) &&
+           (is_named_main(item->path) || has_main_in_code(item, named && !has_header(files, item)));
 }
 
 /*
- * Sorts the sources that no other includes into those with a main() and the rest. If there is a main.EXT,
- * the includes of other programs, such as tests, do not count.
+ * Sorts the sources that no other includes into those with a main() and the rest. A source with a header is
+ * still needed if only another program, such as a test, includes it.
  */
 static void divide(const struct inventory *files, const struct language *language, struct string_list *mains,
                    struct string_list *rest)
 {
-    AUTO_STRING_LIST struct string_list imports = {0};
+    AUTO_STRING_LIST struct string_list imports = {0}, test_imports = {0};
     bool named = false;
     FOREACH_ITEM (item, files)
         named |= is_named_main(item->path) && source_belongs(item, language) && source_has_main(item);
     FOREACH_ITEM (item, files) {
-        const bool passed_over = named && !is_named_main(item->path) && starts_program(item);
-        if ((source_belongs(item, language) && !passed_over) || item->content == CONTENT_HEADER)
-            imports_add(&imports, item, language);
+        const bool test = named && !is_named_main(item->path) && starts_program(files, item, named);
+        if (source_belongs(item, language) || item->content == CONTENT_HEADER)
+            imports_add(test ? &test_imports : &imports, item, language);
     }
     string_list_sort(&imports);
+    string_list_sort(&test_imports);
     FOREACH_ITEM (item, files)
-        if (source_belongs(item, language) && !imports_name(&imports, item, language))
-            sources_add_path(starts_program(item) ? mains : rest, item->path);
-    rest->failed |= imports.failed || mains->failed;
+        if (source_belongs(item, language) && !imports_name(&imports, item, language) &&
+            (!imports_name(&test_imports, item, language) || has_header(files, item)))
+            sources_add_path(starts_program(files, item, named) ? mains : rest, item->path);
+    rest->failed |= imports.failed || test_imports.failed || mains->failed;
 }
 
 /* Adds the only one, or else the only main.EXT. False if there are several to choose from. */

@@ -4,6 +4,7 @@
 #include <fnmatch.h>
 #include <sys/stat.h>
 
+#include "judge/submission/clutter.h"
 #include "judge/support/listing.h"
 #include "validator/support/file.h"
 #include "validator/support/format.h"
@@ -14,16 +15,14 @@ enum {
     FILE_TIME = 946684800, /* one time for all, so that make sees no file as newer or as from the future */
 };
 
-static const char *const clutter[] = {
-    "__MACOSX",      ".DS_Store",     "._*",
-    "*.dSYM",        "Thumbs.db",     ".git",
-    ".hg",           ".svn",          ".idea",
-    ".vs",           ".vscode",       ".venv",
-    "venv",          "site-packages", "__pycache__",
-    ".mypy_cache",   ".pytest_cache", ".ipynb_checkpoints",
-    "node_modules",  "CMakeFiles",    "CMakeCache.txt",
-    "cmake-build-*", "cmake-output",  ".#*",
-};
+static bool is_clutter_name(const char *name)
+{
+    char patterns[] = CLUTTER_PATTERNS, *rest;
+    for (char *pattern = strtok_r(patterns, " ", &rest); pattern; pattern = strtok_r(NULL, " ", &rest))
+        if (fnmatch(pattern, name, 0) == 0)
+            return true;
+    return false;
+}
 
 bool stage_is_clutter(const char *name)
 {
@@ -31,9 +30,8 @@ bool stage_is_clutter(const char *name)
         char part[NAME_MAX + 1];
         length = strcspn(name, "/");
         snprintf(part, sizeof part, "%.*s", (int)length, name);
-        for (size_t i = 0; i < COUNT_OF(clutter); i++)
-            if (fnmatch(clutter[i], part, 0) == 0)
-                return true;
+        if (is_clutter_name(part))
+            return true;
     }
     return false;
 }

@@ -96,10 +96,10 @@ def test_only_the_python_that_is_imported_must_compile(course):
 
 
 @pytest.mark.parametrize("files", [
-    {"main.c": "C:" + CALLS_UTIL, "util.c": f"{UTIL}#ifdef TEST\n{MAIN}#endif\n"},
+    {"main.c": "C:" + CALLS_UTIL, "util.h": "", "util.c": f"{UTIL}#ifdef TEST\n{MAIN}#endif\n"},
     {"main.c": "C:" + CALLS_UTIL, "util.c": f"{UTIL}/*\n{MAIN}*/\n", "try.c": f'char *s = "/*";\n{MAIN}'},
     {"game.c": "C:" + CALLS_UTIL, "util.c": f"{UTIL}#if 0\n{MAIN}#endif\n"},
-    {"main.c": "C:" + CALLS_UTIL, "util.c": UTIL, "test.c": f'#include "util.c"\n{MAIN}'},
+    {"main.c": "C:" + CALLS_UTIL, "util.h": "", "util.c": UTIL, "test.c": f'#include "util.c"\n{MAIN}'},
     {"main.c": "C:", "other.c": f"#ifdef __linux__\n{MAIN}#endif\n"},
     {"main.c": "C:", "part.c": "not C alone", "test.c": f'#include "part.c"\n{MAIN}'},
 ])

@@ -1,12 +1,14 @@
 /* Choosing files or a folder, by dialog or by dropping them, and uploading them with a progress bar. */
-/* global h, dom, ui, forms, api, format, ApiError */
+/* global h, dom, ui, forms, api, format, ApiError, CLUTTER_PATTERNS */
+/// <reference path="clutter.d.ts" />
 /* exported Picker, uploads */
 "use strict";
 
 /** @typedef {{path: string, file: File}} Picked */
 
-/* What tools leave in a folder, and no build reads. */
-const PICKER_LITTER = /(^|\/)(\.git|\.svn|\.hg|\.venv|\.idea|\.vscode|__pycache__|__MACOSX|\.DS_Store)(\/|$)/;
+/* Matches a path that the judge would leave out, so there is no need to upload it. */
+const PICKER_CLUTTER = new RegExp(
+    `(^|/)(${CLUTTER_PATTERNS.replace(/\./g, "\\.").replace(/\*/g, "[^/]*").replace(/ /g, "|")})(/|$)`);
 const PICKER_FILE_LIMIT = 1000;
 
 /* The uploads that are running. They go on when the user turns to another page of the site. */
@@ -106,7 +108,7 @@ class Picker {
         input.addEventListener("change", () => {
             this.take([...input.files || []].map(file =>
                 ({path: file.webkitRelativePath || file.name, file})));
-            input.value = ""; /* or choosing the same file again, once it is mended, would do nothing */
+            input.value = ""; /* or choosing the same file again, once it is fixed, would do nothing */
         });
         return [input, ui.button(text, () => input.click())];
     }
@@ -133,7 +135,7 @@ class Picker {
      * @param {Picked[]} files to add to
      */
     static async walk(entry, files) {
-        if (PICKER_LITTER.test(entry.name) || files.length > PICKER_FILE_LIMIT)
+        if (PICKER_CLUTTER.test(entry.name) || files.length > PICKER_FILE_LIMIT)
             return;
         if (entry.isFile) {
             const leaf = /** @type {FileSystemFileEntry} */ (entry);
@@ -157,7 +159,7 @@ class Picker {
             ui.notify(`${this.name} is still being sent. Stop it before you choose other files.`, "bad");
             return;
         }
-        const files = all.filter(({path}) => !PICKER_LITTER.test(path));
+        const files = all.filter(({path}) => !PICKER_CLUTTER.test(path));
         const top = files.length ? files[0].path.split("/")[0] : "";
         const folder = files.every(({path}) => path.startsWith(`${top}/`));
         const fault = !files.length ? "There is no file in that." :

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "judge/submission/clutter.h"
 #include "validator/support/embed.h"
 
 EMBED_FILE(site_result_css, "judge/result/assets/result.css");
@@ -47,6 +48,7 @@ static const struct page_asset assets[] = {
     {"api.js", api_js},
     {"audit.js", audit_js},
     {"authoring.js", authoring_js},
+    {"clutter.js", "const CLUTTER_PATTERNS = \"" CLUTTER_PATTERNS "\";\n"},
     {"courses.js", courses_js},
     {"encodings.js", encodings_js},
     {"enrolment.js", enrolment_js},

@@ -132,7 +132,8 @@ bool job_check(struct job *job, cJSON *outcome, struct error *error)
     const struct path staged = path_join(job->folder, "staged");
     AUTO_RESULT struct result refusal = {0};
     AUTO_STRBUF struct strbuf report = {0};
-    struct stage stage = {.folder = staged.text, .limit_mb = PROBLEM_MB, .result = &refusal};
+    struct stage stage = {
+        .folder = staged.text, .limit_mb = PROBLEM_MB, .result = &refusal, .tier = job->grading.tier};
     if (!folder_make(staged.text, error) || !folder_make_all(job->problem.text, error))
         return false;
     if (!unpack(&stage, job_submission(job, "source").text, job->grading.languages)) {
