@@ -190,7 +190,7 @@ static void write_cross_table(struct strbuf *out, const struct standings_view *v
     AUTO_VEC VEC(const char *) names = {0};
     for (const cJSON *row = view->rows->child; row; row = row->next)
         vec_push(&names, name_of(row));
-    if (!cells || names.failed) {
+    if (!cells || !names.item || names.failed) {
         out->failed = true;
         return;
     }
