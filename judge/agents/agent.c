@@ -196,8 +196,8 @@ bool agent_check_untrusted(const char *spec, struct error *error)
            error_set(error, "agent %s: the depth here is at most %d", kind->name, limit);
 }
 
-struct agent *agent_on_network(const struct network *network, const struct rules *rules, int depth, bool wary,
-                               struct error *error)
+struct agent *agent_on_network(const struct network *network, const struct rules *rules, int depth,
+                               bool use_minimax, struct error *error)
 {
     struct agent *agent = malloc(sizeof *agent);
     if (!agent) {
@@ -207,7 +207,7 @@ struct agent *agent_on_network(const struct network *network, const struct rules
     *agent = (struct agent){
         .name = "ntuple",
         .rules = rules,
-        .slide = wary ? slide_by_minimax : slide_by_expectimax,
+        .slide = use_minimax ? slide_by_minimax : slide_by_expectimax,
         .depth = depth,
         .cutoff = DEFAULT_CUTOFF,
         .prunes = true,
@@ -246,10 +246,10 @@ const char *agent_name(const struct agent *agent)
 bool agent_check_adversary(const struct agent *agent, struct error *error)
 {
     return agent->place || strcmp(agent->name, "random") == 0 ||
-           error_set(
-               error,
-               "agent %s only slides; the adversaries are random, greedy, minimax, alphabeta and ntuple",
-               agent->name);
+           error_set(error,
+                     "agent %s can only be a player; the adversaries are random, greedy, minimax, alphabeta "
+                     "and ntuple",
+                     agent->name);
 }
 
 bool agent_searches(const struct agent *agent)

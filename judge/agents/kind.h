@@ -34,9 +34,9 @@ struct thinker {
     uint32_t search;             /* counts the searches, so that one sees no entry of another */
 };
 
-/* An "ntuple" player on a network that it borrows. A `wary` one searches by minimax. */
-struct agent *agent_on_network(const struct network *network, const struct rules *rules, int depth, bool wary,
-                               struct error *error);
+/* An "ntuple" player on a network that it borrows. A `use_minimax` one searches by minimax. */
+struct agent *agent_on_network(const struct network *network, const struct rules *rules, int depth,
+                               bool use_minimax, struct error *error);
 
 /* simple.c */
 slide_function slide_at_random, slide_in_cycle, slide_greedily, slide_by_network;
@@ -49,7 +49,7 @@ bool expectimax_prepare(struct thinker *thinker, struct error *error);
 slide_function slide_by_minimax;
 place_function place_by_minimax;
 
-/* The worth of each legal slide where the search stops. */
+/* The value of each legal slide where the search stops. */
 static inline void agent_value_slides(const struct agent *agent, const struct slides *slides, int hint,
                                       float values[DIRECTIONS])
 {
@@ -64,7 +64,7 @@ static inline void agent_value_slides(const struct agent *agent, const struct sl
         values[direction] += agent->reward_weight * (float)slides->reward[direction];
 }
 
-/* The worth of a board whose slides end the search. */
+/* The value of a board whose slides end the search. */
 static inline float agent_value_board(const struct agent *agent, const struct board *board, int hint)
 {
     static const float if_legal[] = {-__builtin_inff(), 0};
@@ -81,7 +81,7 @@ static inline float agent_value_board(const struct agent *agent, const struct bo
     return best;
 }
 
-/* Whether the hint that comes with a placement can change the worth of the `depth` slides after it. */
+/* Whether the hint that comes with a placement can change the value of the `depth` slides after it. */
 static inline bool agent_needs_hints(const struct agent *agent, int depth)
 {
     return depth > 1 || (agent->network && agent->network->layout.hints > 1);

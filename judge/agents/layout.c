@@ -146,9 +146,10 @@ bool layout_make(struct layout *layout, const struct rules *rules, const struct 
         layout->fold--;
     const uint64_t size = stage_size_with(layout, &patterns) * layout_stages(layout);
     if (size > LAYOUT_WEIGHT_LIMIT)
-        return error_set(
-            error, "the network would take %" PRIu64 " MB, and the limit is %llu MB; fold from a lower tile",
-            size >> 18, LAYOUT_WEIGHT_LIMIT >> 18);
+        return error_set(error,
+                         "the network would take %" PRIu64
+                         " MB, and the limit is %llu MB; use --fold with a smaller tile",
+                         size >> 18, LAYOUT_WEIGHT_LIMIT >> 18);
     const bool symmetric = request->symmetry == SYMMETRY_USUAL ? strcmp(request->patterns, "lines") != 0
                                                                : request->symmetry == SYMMETRY_ON;
     for (int i = 0; i < patterns.count; i++)

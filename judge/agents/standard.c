@@ -12,7 +12,7 @@
 
 #include "judge/agents/fingerprint.h"
 #include "judge/agents/kind.h"
-#include "judge/agents/pace.h"
+#include "judge/agents/time_estimate.h"
 #include "judge/agents/weights_file.h"
 #include "validator/support/cleanup.h"
 #include "validator/support/file.h"
@@ -32,7 +32,7 @@ static const char *const network_names[NETWORKS] = {"lines", "axes-rects"};
 static const struct {
     const char *name;
     int network, depth;
-    bool wary;
+    bool use_minimax;
 } lineup[STANDARD_PLAYERS] = {
     {"Lines", 0, 1, false},
     {"Lines, one ply of expectimax", 0, 2, false},
@@ -214,7 +214,7 @@ static uint64_t games_done(const struct training *training)
 /* The networks take turns, so that the pace so far speaks for both. */
 static bool train(struct training *training, struct error *error)
 {
-    struct pace pace = pace_start(games_done(training));
+    struct time_estimate pace = time_estimate_start(games_done(training));
     double saved = pace.time;
     for (uint64_t games = pace.games; games < training->goal;) {
         struct summary round;
@@ -223,7 +223,7 @@ static bool train(struct training *training, struct error *error)
                 !trainer_play_round(trainer, training->rules, training->goal, 1, &round, error))
                 return false;
         games = games_done(training);
-        const double left = pace_seconds_left(&pace, games, training->goal);
+        const double left = time_estimate_update(&pace, games, training->goal);
         const bool go_on =
             may_go_on(training, (struct standard_progress){false, games, training->goal, left});
         if (games == training->goal || (go_on && pace.time - saved < CHECKPOINT_SECONDS))
@@ -276,7 +276,7 @@ bool standard_open(const struct standard_request *request, struct standard_playe
     snprintf(players->hash, sizeof players->hash, "%016" PRIx64, hash);
     for (int i = 0; i < STANDARD_PLAYERS; i++)
         if (!(players->player[i] = agent_on_network(players->network[lineup[i].network], request->rules,
-                                                    lineup[i].depth, lineup[i].wary, error)))
+                                                    lineup[i].depth, lineup[i].use_minimax, error)))
             return false;
     return true;
 }

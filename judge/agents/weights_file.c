@@ -72,7 +72,7 @@ static bool write_runs(struct writer *writer, const float *values, size_t size, 
         size_t end = start;
         for (size_t i = start; i < size && i <= end + RUN_GAP && i - start < RUN_LIMIT; i++) {
             if (!isfinite(values[i]))
-                return error_set(error, "the training has diverged, and is not saved; lower its rate");
+                return error_set(error, "the training has diverged, so it was not saved; use a lower --rate");
             end = values[i] == 0 ? end : i + 1;
         }
         add(writer, &(struct run){start - at, end - start}, sizeof(struct run));

@@ -3,7 +3,7 @@
 
 enum exit_status {
     EXIT_ACCEPTED = 0,
-    EXIT_WANTING = 1, /* judged and found wanting */
+    EXIT_WANTING = 1, /* the log or submission was judged, and failed */
     EXIT_TROUBLE = 2, /* could not judge */
 };
 

@@ -116,7 +116,7 @@ static double audit_one_log(struct trial *trial, long games, double threshold)
          "a game is not valid");
     struct findings findings;
     struct error error;
-    need(audit_run(checker->tally, (void *)checker->prints.data, games, threshold, &findings, &error),
+    need(audit_run(checker->tally, checker->fingerprints.item, games, threshold, &findings, &error),
          "out of memory");
     checker_free(checker);
     double p = 1;

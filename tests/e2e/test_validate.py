@@ -65,6 +65,15 @@ def test_the_summary_is_laid_out_as_the_course_has_it(tilejudge, shared):
     assert "377 8.7% (7.9%) 610 0.8% (0.8%)" in words
 
 
+def test_the_summary_has_headings_and_is_skipped_when_pasted_between_games(tilejudge, shared):
+    log = shared / "logs/2584-valid.txt"
+    table = tilejudge("validate", log).out.split("\n\n")[1]
+    assert table.splitlines()[1].split() == ["tile", "reached", "(ended", "on", "it)"]
+    first, second = log.read_text().splitlines()[:2]
+    result = tilejudge("validate", "--json", "-", stdin=f"{first}\n{table}\n{second}\n").json
+    assert (result["verdict"], result["games"]) == ("valid", 2)
+
+
 def test_bare_moves_from_a_pipe(tilejudge):
     result = tilejudge("validate", "--json", "-", stdin=SAMPLE).json
     assert [result[key] for key in ("verdict", "rules", "dialect", "moves", "max_score", "diagnosis")] == [

@@ -48,10 +48,10 @@ static void replay_both_ways(const struct replay_options *options, const struct 
         require(fault.message[0] && fault.move <= log_game_moves(game) + 1);
     }
     AUTO_FREE struct lanes *lanes = lanes_new(options);
-    AUTO_FREE struct sight *sights = calloc(log_chunk_turn_room(chunk), sizeof *sights);
+    AUTO_FREE struct turn_context *contexts = calloc(log_chunk_turn_room(chunk), sizeof *contexts);
     struct lane_game entry = {.game = *game};
     if (lanes)
-        lanes_replay(lanes, &entry, 1, game->turns, sights, true);
+        lanes_replay(lanes, &entry, 1, game->turns, contexts, true);
     require(!entry.passed ||
             (!replay.fault && entry.outcome.score == position_score(options->rules, &replay.position)));
 }

@@ -21,27 +21,27 @@ enum test {
 
 static const struct {
     const char *name;
-    void (*weigh)(const struct tally *tally, struct weighing *weighing);
+    void (*weigh)(const struct tally *tally, struct audit_result *result);
     bool of_tiles;        /* so it applies where an adversary picks the cells */
     enum test simpler[2]; /* faults that set this test off too */
 } tests[TEST_END] = {
     [REPEATED_GAME] = {.name = "repeated-game"},
     [REPEATED_STREAM] = {.name = "repeated-stream", .simpler = {REPEATED_GAME, TILE}},
-    [TILE] = {.name = "tile", .weigh = weigh_tiles, .of_tiles = true},
+    [TILE] = {.name = "tile", .weigh = audit_tiles, .of_tiles = true},
     [TILE_SEQUENCE] = {.name = "tile-sequence",
-                       .weigh = weigh_tile_sequence,
+                       .weigh = audit_tile_sequence,
                        .of_tiles = true,
                        .simpler = {TILE, REPEATED_STREAM}},
-    [BONUS_RATE] = {.name = "bonus-rate", .weigh = weigh_bonus_rate, .of_tiles = true},
-    [BONUS_TILE] = {.name = "bonus-tile", .weigh = weigh_bonus_tiles, .of_tiles = true},
-    [OPENING_CELL] = {.name = "opening-cell", .weigh = weigh_opening_cells},
-    [OPENING_RANK] = {.name = "opening-rank", .weigh = weigh_opening_ranks},
-    [CELL] = {.name = "cell", .weigh = weigh_cells},
-    [RANK] = {.name = "rank", .weigh = weigh_ranks},
+    [BONUS_RATE] = {.name = "bonus-rate", .weigh = audit_bonus_rate, .of_tiles = true},
+    [BONUS_TILE] = {.name = "bonus-tile", .weigh = audit_bonus_tiles, .of_tiles = true},
+    [OPENING_CELL] = {.name = "opening-cell", .weigh = audit_opening_cells},
+    [OPENING_RANK] = {.name = "opening-rank", .weigh = audit_opening_ranks},
+    [CELL] = {.name = "cell", .weigh = audit_cells},
+    [RANK] = {.name = "rank", .weigh = audit_ranks},
     [CELL_SEQUENCE] = {.name = "cell-sequence",
-                       .weigh = weigh_cell_sequence,
+                       .weigh = audit_cell_sequence,
                        .simpler = {RANK, OPENING_RANK}},
-    [HELP] = {.name = "help", .weigh = weigh_help},
+    [HELP] = {.name = "help", .weigh = audit_help},
 };
 
 /* A finding that mostly echoes a simpler one would send the student the wrong way. */
@@ -55,23 +55,23 @@ static bool is_echo(enum test test, const double *evidence, double needed)
     return false;
 }
 
-bool audit_run(struct tally *tally, fingerprint *prints, size_t count, double threshold,
+bool audit_run(struct tally *tally, fingerprint *fingerprints, size_t count, double threshold,
                struct findings *findings, struct error *error)
 {
     const struct rule_spec *spec = &tally->rules->spec;
-    tally_settle(tally);
+    tally_finish(tally);
     const bool random_cells = spec->chooser == CHOOSER_RANDOM;
-    struct weighing weighings[TEST_END] = {0};
+    struct audit_result results[TEST_END] = {0};
     /* The two games of a duel are dealt the same tiles on purpose. */
     if (random_cells)
-        weigh_repeats(prints, count, &weighings[REPEATED_GAME], &weighings[REPEATED_STREAM]);
+        audit_repeats(fingerprints, count, &results[REPEATED_GAME], &results[REPEATED_STREAM]);
     double evidence[TEST_END] = {-INFINITY};
     for (int test = NO_TEST + 1; test < TEST_END; test++) {
         if (tests[test].weigh && (random_cells || tests[test].of_tiles))
-            tests[test].weigh(tally, &weighings[test]);
-        if (weighings[test].failed)
+            tests[test].weigh(tally, &results[test]);
+        if (results[test].failed)
             return error_no_memory(error);
-        evidence[test] = evidence_average(weighings[test].parts, weighings[test].count);
+        evidence[test] = evidence_average(results[test].parts, results[test].count);
     }
 
     /* Each test gets an equal share of the threshold, so together they stay within it. */
@@ -83,7 +83,7 @@ bool audit_run(struct tally *tally, fingerprint *prints, size_t count, double th
         struct finding *finding = &findings->item[findings->count++];
         finding->test = test == TILE && spec->draw == DRAW_BAG ? "bag" : tests[test].name;
         finding->p = fmax(exp(shares - evidence[test]), 1e-300);
-        memcpy(finding->message, weighings[test].message, sizeof finding->message);
+        memcpy(finding->message, results[test].message, sizeof finding->message);
     }
     return true;
 }

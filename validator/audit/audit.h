@@ -13,5 +13,5 @@ static inline bool audit_applies(const struct rules *rules)
 }
 
 /* Lists the tests whose p is at most `threshold`. Reorders the fingerprints. */
-bool audit_run(struct tally *tally, fingerprint *prints, size_t count, double threshold,
+bool audit_run(struct tally *tally, fingerprint *fingerprints, size_t count, double threshold,
                struct findings *findings, struct error *error);

@@ -3,28 +3,28 @@
 
 #define UNIFORM_ADVICE "Every cell where a tile may land must be equally likely."
 
-static void weigh_each_cell(const struct rules *rules, const struct cell_tally *cells, const char *what,
-                            struct weighing *weighing)
+static void audit_each_cell(const struct rules *rules, const struct cell_tally *cells, const char *what,
+                            struct audit_result *result)
 {
     for (int cell = 0; cell < rules->cells; cell++) {
         AUTO_BET struct bet bet = {0};
         for (int free = 1; free < rules->cells; free++)
             bet_add(&bet, 1.0 / (free + 1), cells->cell[free][cell], cells->was_free[free][cell]);
-        if (weighing_add_bet(weighing, &bet))
-            weighing_say(weighing, "cell %X (row %d, column %d) got %s %s. " UNIFORM_ADVICE, cell,
-                         cell / rules->spec.columns + 1, cell % rules->spec.columns + 1, what,
-                         SEEN_BET(bet, "chances"));
+        if (audit_result_add_bet(result, &bet))
+            audit_result_describe(result, "cell %X (row %d, column %d) got %s %s. " UNIFORM_ADVICE, cell,
+                                  cell / rules->spec.columns + 1, cell % rules->spec.columns + 1, what,
+                                  SEEN_BET(bet, "chances"));
     }
 }
 
-void weigh_opening_cells(const struct tally *tally, struct weighing *weighing)
+void audit_opening_cells(const struct tally *tally, struct audit_result *result)
 {
-    weigh_each_cell(tally->rules, &tally->opening, "the opening tile", weighing);
+    audit_each_cell(tally->rules, &tally->opening, "the opening tile", result);
 }
 
-void weigh_cells(const struct tally *tally, struct weighing *weighing)
+void audit_cells(const struct tally *tally, struct audit_result *result)
 {
-    weigh_each_cell(tally->rules, &tally->later, "the new tile", weighing);
+    audit_each_cell(tally->rules, &tally->later, "the new tile", result);
 }
 
 static int any_situation(int situation __attribute__((unused)))
@@ -55,15 +55,16 @@ static void spread_ranks(struct spread *spread, const struct cell_tally *cells, 
     }
 }
 
-static void say_worst_rank(struct weighing *weighing, const struct spread *spread, const char *when,
+static void say_worst_rank(struct audit_result *result, const struct spread *spread, const char *when,
                            const char *advice)
 {
-    weighing_say(weighing, "%s, number %d of %d free cells (in reading order) was taken %s. %s", when,
-                 spread->worst.outcome + 1, spread->worst.outcomes, SEEN_WORST(*spread, "cases"), advice);
+    audit_result_describe(result, "%s, number %d of %d free cells (in reading order) was taken %s. %s", when,
+                          spread->worst.outcome + 1, spread->worst.outcomes, SEEN_WORST(*spread, "cases"),
+                          advice);
 }
 
-static void weigh_each_rank(const struct cell_tally *cells, const char *noun, const char *when,
-                            struct weighing *weighing)
+static void audit_each_rank(const struct cell_tally *cells, const char *noun, const char *when,
+                            struct audit_result *result)
 {
     static const char *const names[] = {"the first free cell", "the last free cell",
                                         "a cell in the first half of the free ones"};
@@ -79,33 +80,33 @@ static void weigh_each_rank(const struct cell_tally *cells, const char *noun, co
             }
             bet_add(&bet, (double)(to - from) / (free + 1), hits, draws);
         }
-        if (weighing_add_bet(weighing, &bet))
-            weighing_say(weighing, "%s (in reading order) was taken %s. " UNIFORM_ADVICE, names[part],
-                         SEEN_BET(bet, noun));
+        if (audit_result_add_bet(result, &bet))
+            audit_result_describe(result, "%s (in reading order) was taken %s. " UNIFORM_ADVICE, names[part],
+                                  SEEN_BET(bet, noun));
     }
     AUTO_SPREAD struct spread spread = {0};
     spread_ranks(&spread, cells, any_situation, 1);
-    if (weighing_add_spread(weighing, &spread))
-        say_worst_rank(weighing, &spread, when, UNIFORM_ADVICE);
+    if (audit_result_add_spread(result, &spread))
+        say_worst_rank(result, &spread, when, UNIFORM_ADVICE);
 }
 
-void weigh_opening_ranks(const struct tally *tally, struct weighing *weighing)
+void audit_opening_ranks(const struct tally *tally, struct audit_result *result)
 {
-    weigh_each_rank(&tally->opening, "opening placements", "in the opening", weighing);
+    audit_each_rank(&tally->opening, "opening placements", "in the opening", result);
 }
 
-void weigh_ranks(const struct tally *tally, struct weighing *weighing)
+void audit_ranks(const struct tally *tally, struct audit_result *result)
 {
     static const char *const after[] = {"after a slide up", "after a slide right", "after a slide down",
                                         "after a slide left"};
-    weigh_each_rank(&tally->later, "placements with a choice", "after a slide", weighing);
+    audit_each_rank(&tally->later, "placements with a choice", "after a slide", result);
     AUTO_SPREAD struct spread spread = {0};
     spread_ranks(&spread, &tally->later, situation_slide, DIRECTIONS);
-    if (weighing_add_spread(weighing, &spread))
-        say_worst_rank(weighing, &spread, after[spread.worst.label], UNIFORM_ADVICE);
+    if (audit_result_add_spread(result, &spread))
+        say_worst_rank(result, &spread, after[spread.worst.label], UNIFORM_ADVICE);
 }
 
-void weigh_cell_sequence(const struct tally *tally, struct weighing *weighing)
+void audit_cell_sequence(const struct tally *tally, struct audit_result *result)
 {
     static const char *const after[] = {
         "when the tile before had landed in the first quarter of its free cells",
@@ -120,17 +121,18 @@ void weigh_cell_sequence(const struct tally *tally, struct weighing *weighing)
         AUTO_SPREAD struct spread by_tile = {0};
         spread_ranks(&by_last, cells, situation_last_quarter, QUARTERS);
         spread_ranks(&by_tile, cells, situation_has_larger_tile, 2);
-        if (weighing_add_spread(weighing, &by_last))
-            say_worst_rank(weighing, &by_last, after[by_last.worst.label],
-                           "A cell must not follow from the one before: draw each afresh, from a generator "
-                           "that is seeded once.");
-        if (weighing_add_spread(weighing, &by_tile))
-            say_worst_rank(weighing, &by_tile, with[by_tile.worst.label],
-                           "The cell must not follow from the tile: draw them with separate random numbers.");
+        if (audit_result_add_spread(result, &by_last))
+            say_worst_rank(result, &by_last, after[by_last.worst.label],
+                           "A new tile's cell must not depend on the previous one. Use a new random number "
+                           "for each cell, and seed the generator only once.");
+        if (audit_result_add_spread(result, &by_tile))
+            say_worst_rank(result, &by_tile, with[by_tile.worst.label],
+                           "The cell must not depend on the tile. Use one random number for the tile and "
+                           "another for the cell.");
     }
 }
 
-void weigh_help(const struct tally *tally, struct weighing *weighing)
+void audit_help(const struct tally *tally, struct audit_result *result)
 {
     enum {
         CROWDED = 3
@@ -143,11 +145,12 @@ void weigh_help(const struct tally *tally, struct weighing *weighing)
                 bet_add(&bet, (double)helpful / (free + 1), count[1], (uint64_t)count[0] + count[1]);
             }
         }
-        if (weighing_add_bet(weighing, &bet))
-            weighing_say(weighing,
-                         "%sthe new tile landed beside one that it can merge with %s. The environment must "
-                         "neither help nor hinder the player.",
-                         crowded ? "with at most three cells to choose from, " : "",
-                         SEEN_BET(bet, "placements with that choice"));
+        if (audit_result_add_bet(result, &bet))
+            audit_result_describe(
+                result,
+                "%sthe new tile landed beside one that it can merge with %s. The environment must "
+                "neither help nor hinder the player.",
+                crowded ? "with at most three cells to choose from, " : "",
+                SEEN_BET(bet, "placements with that choice"));
     }
 }

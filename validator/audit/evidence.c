@@ -8,10 +8,6 @@
  */
 static const double QUIET_Z = 2.5;
 
-struct stratum {
-    double chance, hits, misses;
-};
-
 double evidence_average(const double *evidence, int count)
 {
     double top = -INFINITY, sum = 0;
@@ -26,8 +22,7 @@ void bet_add(struct bet *bet, double chance, uint64_t hits, uint64_t draws)
 {
     if (!draws || chance <= 0 || chance >= 1)
         return;
-    strbuf_add(&bet->strata, &(struct stratum){chance, (double)hits, (double)(draws - hits)},
-               sizeof(struct stratum));
+    vec_push(&bet->strata, (struct stratum){chance, (double)hits, (double)(draws - hits)});
     bet->hits += (double)hits;
     bet->expected += chance * (double)draws;
     bet->draws += (double)draws;
@@ -67,15 +62,15 @@ static double one_sided(const struct stratum *strata, size_t count, bool against
 
 double bet_evidence(const struct bet *bet)
 {
-    const struct stratum *strata = (const void *)bet->strata.data;
-    const size_t count = bet->strata.length / sizeof *strata;
+    const struct stratum *strata = bet->strata.item;
+    const size_t count = bet->strata.count;
     return evidence_average((const double[]){one_sided(strata, count, false), one_sided(strata, count, true)},
                             2);
 }
 
 void bet_free(struct bet *bet)
 {
-    strbuf_free(&bet->strata);
+    vec_free(&bet->strata);
 }
 
 void spread_add(struct spread *spread, const struct group *group)
@@ -88,7 +83,7 @@ void spread_add(struct spread *spread, const struct group *group)
     }
     if (draws < 2 || possible < 2)
         return;
-    strbuf_add(&spread->groups, group, sizeof *group);
+    vec_push(&spread->groups, *group);
     spread->freedom += possible - 1;
     for (int i = 0; i < group->outcomes; i++) {
         const double chance = group->chance[i], excess = (double)group->count[i] - chance * draws;
@@ -130,17 +125,17 @@ double spread_evidence(const struct spread *spread)
     }; /* from 1/2, each 6 times the last */
     if (spread->chi_square <= spread->freedom + QUIET_Z * sqrt(2 * spread->freedom))
         return -INFINITY;
-    const struct group *groups = (const void *)spread->groups.data;
+    const struct group *groups = spread->groups.item;
     double fortunes[WEIGHTS] = {0};
     for (int k = 0; k < WEIGHTS; k++)
-        for (size_t i = 0; i < spread->groups.length / sizeof *groups; i++)
+        for (size_t i = 0; i < spread->groups.count; i++)
             fortunes[k] += learned_fortune(&groups[i], 0.5 * pow(6, k));
     return evidence_average(fortunes, WEIGHTS);
 }
 
 void spread_free(struct spread *spread)
 {
-    strbuf_free(&spread->groups);
+    vec_free(&spread->groups);
 }
 
 double excess_evidence(double hits, double expected)

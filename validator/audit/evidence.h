@@ -11,11 +11,15 @@
 
 #include <stdint.h>
 
-#include "validator/support/strbuf.h"
+#include "validator/support/vec.h"
+
+struct stratum {
+    double chance, hits, misses;
+};
 
 /* One event, over draws on which its chance differs. Zeroed when empty. */
 struct bet {
-    struct strbuf strata;
+    VEC(struct stratum) strata;
     double hits, expected, draws;
 };
 
@@ -41,7 +45,7 @@ struct group {
 
 /* Groups that may each be wrong in a way of their own. Zeroed when empty. */
 struct spread {
-    struct strbuf groups;
+    VEC(struct group) groups;
     double chi_square, freedom;
     struct {
         int label, outcome, outcomes;

@@ -66,8 +66,9 @@ static uint64_t key(uint64_t hash, int hash_bits, uint32_t surprise)
            at_most(pairs_of_bits - (pairs_of_bits > 0), RARITIES - 1);
 }
 
-__attribute__((always_inline)) static inline fingerprint
-take_print(const struct fingerprinter *tables, const struct log_game *game, const struct sight *sights)
+__attribute__((always_inline)) static inline fingerprint take_print(const struct fingerprinter *tables,
+                                                                    const struct log_game *game,
+                                                                    const struct turn_context *contexts)
 {
     const uint32_t placed = tally_placements(game);
     uint64_t stream = 1;
@@ -77,12 +78,12 @@ take_print(const struct fingerprinter *tables, const struct log_game *game, cons
         if (kind < 0)
             continue;
         stream = stream * tables->kind_unit + kind;
-        stream_surprise += tables->tile_surprise[sights[i].supply_state][kind];
+        stream_surprise += tables->tile_surprise[contexts[i].supply_state][kind];
     }
     uint64_t moves = stream = scramble(stream);
     for (size_t i = 0, end = at_most(placed, HASHED_TURNS); i < end; i++) {
         moves = (moves ^ (game->turns[i].slide | game->turns[i].cell << 8)) * 0x9E3779B97F4A7C15;
-        cell_surprise += tables->cell_surprise[__builtin_popcount(sights[i].landing)];
+        cell_surprise += tables->cell_surprise[__builtin_popcount(contexts[i].landing)];
     }
     const uint32_t game_surprise =
         at_most(stream_surprise, STREAM_HASH_BITS * BIT) + at_most(cell_surprise, GAME_HASH_BITS * BIT);
@@ -93,30 +94,30 @@ take_print(const struct fingerprinter *tables, const struct log_game *game, cons
 
 #ifdef __x86_64__
 AVX2 static fingerprint take_print_quickly(const struct fingerprinter *tables, const struct log_game *game,
-                                           const struct sight *sights)
+                                           const struct turn_context *contexts)
 {
-    return take_print(tables, game, sights);
+    return take_print(tables, game, contexts);
 }
 #endif
 
 fingerprint fingerprint_game(const struct fingerprinter *fingerprinter, const struct log_game *game,
-                             const struct sight *sights)
+                             const struct turn_context *contexts)
 {
 #ifdef __x86_64__
     if (fingerprinter->rules->vector)
-        return take_print_quickly(fingerprinter, game, sights);
+        return take_print_quickly(fingerprinter, game, contexts);
 #endif
-    return take_print(fingerprinter, game, sights);
+    return take_print(fingerprinter, game, contexts);
 }
 
-static void insertion_sort(fingerprint *prints, size_t count)
+static void insertion_sort(fingerprint *fingerprints, size_t count)
 {
     for (size_t i = 1; i < count; i++) {
-        const fingerprint print = prints[i];
+        const fingerprint print = fingerprints[i];
         size_t at = i;
-        for (; at && prints[at - 1] > print; at--)
-            prints[at] = prints[at - 1];
-        prints[at] = print;
+        for (; at && fingerprints[at - 1] > print; at--)
+            fingerprints[at] = fingerprints[at - 1];
+        fingerprints[at] = print;
     }
 }
 
@@ -124,15 +125,15 @@ static void insertion_sort(fingerprint *prints, size_t count)
  * American flag sort (McIlroy, Bostic and McIlroy, 1993): linear whatever the input,
  * and with no second array.
  */
-static void sort_from_byte(fingerprint *prints, size_t count, int shift)
+static void sort_from_byte(fingerprint *fingerprints, size_t count, int shift)
 {
     if (count < 48 || shift < 0) {
-        insertion_sort(prints, count);
+        insertion_sort(fingerprints, count);
         return;
     }
     uint32_t end[256] = {0}, next[256];
     for (size_t i = 0; i < count; i++)
-        end[(uint8_t)(prints[i] >> shift)]++;
+        end[(uint8_t)(fingerprints[i] >> shift)]++;
     for (uint32_t digit = 0, total = 0; digit < 256; digit++) {
         next[digit] = total;
         end[digit] = total += end[digit];
@@ -141,14 +142,14 @@ static void sort_from_byte(fingerprint *prints, size_t count, int shift)
         while (next[digit] < end[digit]) {
             /* Each swap puts one in its place, and they do not wait for each other. */
             for (uint32_t i = next[digit]; i < end[digit]; i++) {
-                const fingerprint print = prints[i];
+                const fingerprint print = fingerprints[i];
                 const uint32_t home = next[(uint8_t)(print >> shift)]++;
-                prints[i] = prints[home];
-                prints[home] = print;
+                fingerprints[i] = fingerprints[home];
+                fingerprints[home] = print;
             }
         }
         if (end[digit] - start > 1)
-            sort_from_byte(prints + start, end[digit] - start, shift - 8);
+            sort_from_byte(fingerprints + start, end[digit] - start, shift - 8);
     }
 }
 
@@ -168,17 +169,17 @@ static void add_repeated(struct repeated *sum, struct repeated more)
 }
 
 /* Counts the runs that are equal from `shift` up. */
-static void find_repeats(const fingerprint *prints, size_t count, int shift, struct repeats *repeats)
+static void find_repeats(const fingerprint *fingerprints, size_t count, int shift, struct repeats *repeats)
 {
     for (size_t start = 0, end; start < count; start = end, repeats->different++) {
         struct repeated run = {.first = UINT32_MAX, .again = UINT32_MAX};
-        for (end = start; end < count && prints[end] >> shift == prints[start] >> shift; end++) {
-            const uint32_t number = (uint32_t)prints[end] & ((1U << NUMBER_BITS) - 1);
+        for (end = start; end < count && fingerprints[end] >> shift == fingerprints[start] >> shift; end++) {
+            const uint32_t number = (uint32_t)fingerprints[end] & ((1U << NUMBER_BITS) - 1);
             run.again = number < run.first ? run.first : at_most(number, run.again);
             run.first = at_most(number, run.first);
         }
         run.count = end - start - 1;
-        add_repeated(&repeats->by_rarity[(prints[start] >> shift) % RARITIES], run);
+        add_repeated(&repeats->by_rarity[(fingerprints[start] >> shift) % RARITIES], run);
     }
 }
 
@@ -187,36 +188,37 @@ static void find_repeats(const fingerprint *prints, size_t count, int shift, str
  * game's draws. So the chances of all repeats at some rarity or above add up to at most games x
  * different games x that chance.
  */
-static void weigh_by_rarity(const fingerprint *prints, size_t count, int shift, const char *what,
-                            const char *advice, struct weighing *weighing)
+static void audit_by_rarity(const fingerprint *fingerprints, size_t count, int shift, const char *what,
+                            const char *advice, struct audit_result *result)
 {
     enum {
         TOP = 42
     };
     struct repeats repeats = {0};
-    find_repeats(prints, count, shift, &repeats);
+    find_repeats(fingerprints, count, shift, &repeats);
     struct repeated rarer = {0};
     for (int rarity = RARITIES - 1; rarity > 0; rarity--) {
         add_repeated(&rarer, repeats.by_rarity[rarity]);
         const double expected = ldexp((double)count * (double)repeats.different, -2 * rarity);
         if (rarity > TOP || rarity % 2 ||
-            !weighing_add(weighing, excess_evidence((double)rarer.count, expected)))
+            !audit_result_add(result, excess_evidence((double)rarer.count, expected)))
             continue;
-        weighing_say(weighing,
-                     "%" PRIu64 " game%s of %zu %s; the first is game %u, which repeats game %u. Chance "
-                     "would give at most %.2g. %s",
-                     rarer.count, text_plural(rarer.count), count, what, rarer.again, rarer.first, expected,
-                     advice);
+        audit_result_describe(
+            result,
+            "%" PRIu64 " game%s of %zu %s; the first is game %u, which repeats game %u. Chance "
+            "would give at most %.2g. %s",
+            rarer.count, text_plural(rarer.count), count, what, rarer.again, rarer.first, expected, advice);
     }
 }
 
-void weigh_repeats(fingerprint *prints, size_t count, struct weighing *games, struct weighing *streams)
+void audit_repeats(fingerprint *fingerprints, size_t count, struct audit_result *games,
+                   struct audit_result *streams)
 {
-    sort_from_byte(prints, count, 120);
-    weigh_by_rarity(
-        prints, count, GAME_SHIFT, "began move for move as an earlier one",
+    sort_from_byte(fingerprints, count, 120);
+    audit_by_rarity(
+        fingerprints, count, GAME_SHIFT, "began with exactly the same moves as an earlier one",
         "Seed the generator once, not for each game, and do not join runs that had the same seed.", games);
-    weigh_by_rarity(prints, count, STREAM_SHIFT, "drew the same tiles, in the same order, as an earlier one",
-                    "Seed the generator once, when the program starts, and not again for each game.",
-                    streams);
+    audit_by_rarity(
+        fingerprints, count, STREAM_SHIFT, "drew the same tiles, in the same order, as an earlier one",
+        "Seed the generator once, when the program starts, and not again for each game.", streams);
 }

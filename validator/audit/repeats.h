@@ -21,7 +21,8 @@ struct fingerprinter *fingerprinter_new(const struct rules *rules);
 
 /* Of a valid game. Add the game's number to it. */
 fingerprint fingerprint_game(const struct fingerprinter *fingerprinter, const struct log_game *game,
-                             const struct sight *sights);
+                             const struct turn_context *contexts);
 
 /* Sorts the fingerprints in place. */
-void weigh_repeats(fingerprint *prints, size_t count, struct weighing *games, struct weighing *streams);
+void audit_repeats(fingerprint *fingerprints, size_t count, struct audit_result *games,
+                   struct audit_result *streams);

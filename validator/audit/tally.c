@@ -105,11 +105,11 @@ INLINE void count_help(struct tally *tally, size_t landing, size_t helpful, size
                        [__builtin_popcountl(landing) - 1UL][cell] += times;
 }
 
-INLINE size_t count_at_edge(struct tally *tally, const struct turn *turn, const struct sight *sight,
+INLINE size_t count_at_edge(struct tally *tally, const struct turn *turn, const struct turn_context *context,
                             size_t situation)
 {
     uint32_t masks;
-    memcpy(&masks, sight, sizeof masks);
+    memcpy(&masks, context, sizeof masks);
 #ifdef __x86_64__ /* by_edge is set nowhere else */
     __asm__("pext %1, %0, %0" : "+r"(masks) : "rm"(tally->edge_bits[turn->slide]));
 #endif
@@ -125,17 +125,17 @@ enum stretch {
 };
 
 INLINE void count_turns(struct tally *tally, enum stretch stretch, const struct turn *turn,
-                        const struct turn *end, const struct sight *sight, struct memory *memory)
+                        const struct turn *end, const struct turn_context *context, struct memory *memory)
 {
     const int8_t *tile_kind = tally->rules->tile_kind;
     const size_t kind_unit = 1U << tally->kind_bits, histories = 1U << tally->history_bits;
     size_t history = memory->history, quarter = memory->quarter;
-    for (; turn < end; turn++, sight++) {
+    for (; turn < end; turn++, context++) {
         const long kind = (long)tile_kind[turn->tile];
-        const size_t state = sight->supply_state, situation = tally->larger[turn->tile] + quarter;
-        const size_t landing = sight->landing, helpful = sight->helpful, cell = turn->cell;
+        const size_t state = context->supply_state, situation = tally->larger[turn->tile] + quarter;
+        const size_t landing = context->landing, helpful = context->helpful, cell = turn->cell;
         if (stretch == LATER_AT_EDGE) {
-            quarter = count_at_edge(tally, turn, sight, situation);
+            quarter = count_at_edge(tally, turn, context, situation);
         } else if (stretch == LATER) {
             quarter =
                 count_rank(tally, &tally->later, turn->slide * 2UL * QUARTERS + situation, landing, cell, 1);
@@ -156,9 +156,9 @@ INLINE void count_turns(struct tally *tally, enum stretch stretch, const struct 
 }
 
 /* How many placements came before the board allowed a bonus tile. The largest tile never shrinks. */
-static uint32_t placements_before_bonus(const struct sight *sights, uint32_t count)
+static uint32_t placements_before_bonus(const struct turn_context *contexts, uint32_t count)
 {
-    while (count > 1 && supply_top_bonus(sights[count - 1].max_tile) >= BONUS_FIRST_TILE)
+    while (count > 1 && supply_top_bonus(contexts[count - 1].max_tile) >= BONUS_FIRST_TILE)
         count--;
     return count;
 }
@@ -167,60 +167,61 @@ static uint32_t placements_before_bonus(const struct sight *sights, uint32_t cou
  * Some programs decide on a bonus when they draw the hint, before the slide, and others when they place the
  * tile. Only placements where both readings agree are counted.
  */
-static void count_bonuses(struct tally *tally, const struct log_game *game, const struct sight *sights)
+static void count_bonuses(struct tally *tally, const struct log_game *game,
+                          const struct turn_context *contexts)
 {
     const struct rules *rules = tally->rules;
     uint32_t allowed = 0, came = 0;
     const uint32_t placements = tally_placements(game);
-    for (struct supply supply = {.placed = placements_before_bonus(sights, placements)};
+    for (struct supply supply = {.placed = placements_before_bonus(contexts, placements)};
          supply.placed < placements; supply.placed++) {
-        const int before = sights[supply.placed - 1].max_tile, tile = game->turns[supply.placed].tile;
+        const int before = contexts[supply.placed - 1].max_tile, tile = game->turns[supply.placed].tile;
         const bool chance = supply_bonus_allowed(rules, &supply, before);
         allowed += chance;
         if (tile < BONUS_FIRST_TILE)
             continue;
         supply.bonuses++;
         came += chance;
-        if (before == sights[supply.placed].max_tile)
+        if (before == contexts[supply.placed].max_tile)
             tally->bonus_tile[supply_top_bonus(before)][tile]++;
     }
     tally->bonus[0] += allowed - came;
     tally->bonus[1] += came;
 }
 
-INLINE void count_game(struct tally *tally, const struct log_game *game, const struct sight *sights)
+INLINE void count_game(struct tally *tally, const struct log_game *game, const struct turn_context *contexts)
 {
     const uint32_t full_opening = tally->rules->spec.opening;
     const uint32_t opening = game->turn_count < full_opening ? game->turn_count : full_opening;
     struct memory memory = {0};
     const struct turn *later = game->turns + opening, *end = game->turns + tally_placements(game);
-    count_turns(tally, OPENING, game->turns, later, sights, &memory);
+    count_turns(tally, OPENING, game->turns, later, contexts, &memory);
     if (tally->by_edge)
-        count_turns(tally, LATER_AT_EDGE, later, end, sights + opening, &memory);
+        count_turns(tally, LATER_AT_EDGE, later, end, contexts + opening, &memory);
     else
-        count_turns(tally, LATER, later, end, sights + opening, &memory);
+        count_turns(tally, LATER, later, end, contexts + opening, &memory);
     if (tally->rules->spec.bonus != BONUS_NONE)
-        count_bonuses(tally, game, sights);
+        count_bonuses(tally, game, contexts);
 }
 
 #ifdef __x86_64__
 /* The same code, with the processor's own bit counting. */
 AVX2 static void count_game_quickly(struct tally *tally, const struct log_game *game,
-                                    const struct sight *sights)
+                                    const struct turn_context *contexts)
 {
-    count_game(tally, game, sights);
+    count_game(tally, game, contexts);
 }
 #endif
 
-void tally_game(struct tally *tally, const struct log_game *game, const struct sight *sights)
+void tally_game(struct tally *tally, const struct log_game *game, const struct turn_context *contexts)
 {
 #ifdef __x86_64__
     if (tally->rules->vector) {
-        count_game_quickly(tally, game, sights);
+        count_game_quickly(tally, game, contexts);
         return;
     }
 #endif
-    count_game(tally, game, sights);
+    count_game(tally, game, contexts);
 }
 
 void tally_merge(struct tally *tally, const struct tally *other)
@@ -231,7 +232,7 @@ void tally_merge(struct tally *tally, const struct tally *other)
         sums[i] += parts[i];
 }
 
-void tally_settle(struct tally *tally)
+void tally_finish(struct tally *tally)
 {
     for (int number = 0; tally->by_edge && number < EDGE_CASES; number++) {
         for (int situation = 0; situation < 2 * QUARTERS; situation++) {

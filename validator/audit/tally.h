@@ -44,8 +44,8 @@ enum {
 };
 
 /*
- * Raising a counter is the dearest step of an audit, so these stand for several each until tally_settle. The
- * order of the indices keeps the busy ones from crowding into a few sets of the cache.
+ * Raising a counter is the slowest step of an audit, so each of these counts several things at once until
+ * tally_finish. The order of the indices keeps the busy ones from crowding into a few sets of the cache.
  */
 struct joint_tally {
     uint32_t helped[2 * BOARD_CELLS][BOARD_CELLS]
@@ -63,7 +63,7 @@ struct tally {
     uint8_t quarter[BOARD_CELLS][BOARD_CELLS]; /* [free][rank] */
     uint8_t larger[TILE_INDICES];              /* a tile's part of the situation */
     bool by_edge;
-    uint32_t edge_bits[DIRECTIONS]; /* the far edge, in the landing and the helpful cells of a sight */
+    uint32_t edge_bits[DIRECTIONS]; /* the far edge, in the landing and the helpful cells of a context */
     uint8_t edge_move[DIRECTIONS][BOARD_CELLS]; /* [slide][cell]: its part of that number */
     uint8_t edge_quarter[EDGE_CASES];
     size_t counters; /* from `opening` to the end of `tiles` */
@@ -92,9 +92,9 @@ static inline uint32_t tally_placements(const struct log_game *game)
 /* Free it with free(). NULL if memory ran out. */
 struct tally *tally_new(const struct rules *rules);
 
-/* Counts a valid game. The counts of cells are complete only after tally_settle. */
-void tally_game(struct tally *tally, const struct log_game *game, const struct sight *sights);
+/* Counts a valid game. The counts of cells are complete only after tally_finish. */
+void tally_game(struct tally *tally, const struct log_game *game, const struct turn_context *contexts);
 
 void tally_merge(struct tally *tally, const struct tally *other);
 
-void tally_settle(struct tally *tally);
+void tally_finish(struct tally *tally);

@@ -52,13 +52,13 @@ static void add_bag(struct strbuf *out, const struct rules *rules, int state)
     strbuf_add_text(out, state ? " left in the bag, " : ", ");
 }
 
-static void weigh_phase(const struct tally *tally, bool opening, struct weighing *weighing)
+static void audit_phase(const struct tally *tally, bool opening, struct audit_result *result)
 {
     const struct rules *rules = tally->rules;
     const char *noun = opening ? "opening draws" : "draws";
     const char *advice = rules->spec.draw == DRAW_BAG
                              ? "Every order of the bag must be equally likely: check the shuffle."
-                             : "Check the odds, and the comparison that picks the tile.";
+                             : "Check the probabilities, and the comparison that picks the tile.";
     struct bet bets[KIND_LIMIT] = {0};
     AUTO_SPREAD struct spread spread = {0};
     for (int state = 0; state < rules->states; state++) {
@@ -72,26 +72,26 @@ static void weigh_phase(const struct tally *tally, bool opening, struct weighing
     }
     /* Of two kinds, the bet on one is the bet against the other; and with one state the bets say all. */
     for (int kind = 0; kind < rules->kinds; kind++) {
-        if ((kind || rules->kinds != 2) && weighing_add_bet(weighing, &bets[kind]))
-            weighing_say(weighing, "a %" PRIu64 " came %s. %s", kind_face(rules, kind),
-                         SEEN_BET(bets[kind], noun), advice);
+        if ((kind || rules->kinds != 2) && audit_result_add_bet(result, &bets[kind]))
+            audit_result_describe(result, "a %" PRIu64 " came %s. %s", kind_face(rules, kind),
+                                  SEEN_BET(bets[kind], noun), advice);
         bet_free(&bets[kind]);
     }
-    if (rules->states > 1 && weighing_add_spread(weighing, &spread)) {
+    if (rules->states > 1 && audit_result_add_spread(result, &spread)) {
         AUTO_STRBUF struct strbuf bag = {0};
         add_bag(&bag, rules, spread.worst.label >> tally->history_bits);
-        weighing_say(weighing, "%sa %" PRIu64 " came %s. %s", strbuf_text(&bag),
-                     kind_face(rules, spread.worst.outcome), SEEN_WORST(spread, noun), advice);
+        audit_result_describe(result, "%sa %" PRIu64 " came %s. %s", strbuf_text(&bag),
+                              kind_face(rules, spread.worst.outcome), SEEN_WORST(spread, noun), advice);
     }
 }
 
-void weigh_tiles(const struct tally *tally, struct weighing *weighing)
+void audit_tiles(const struct tally *tally, struct audit_result *result)
 {
-    weigh_phase(tally, false, weighing);
-    weigh_phase(tally, true, weighing);
+    audit_phase(tally, false, result);
+    audit_phase(tally, true, result);
 }
 
-void weigh_tile_sequence(const struct tally *tally, struct weighing *weighing)
+void audit_tile_sequence(const struct tally *tally, struct audit_result *result)
 {
     const struct rules *rules = tally->rules;
     for (int depth = 1; (depth + 1) * tally->kind_bits <= tally->history_bits; depth++) {
@@ -102,7 +102,7 @@ void weigh_tile_sequence(const struct tally *tally, struct weighing *weighing)
                 spread_add(&spread, &group);
             }
         }
-        if (!weighing_add_spread(weighing, &spread))
+        if (!audit_result_add_spread(result, &spread))
             continue;
         AUTO_STRBUF struct strbuf when = {0};
         add_bag(&when, rules, spread.worst.label >> tally->history_bits);
@@ -111,23 +111,25 @@ void weigh_tile_sequence(const struct tally *tally, struct weighing *weighing)
             strbuf_printf(&when, " %" PRIu64,
                           kind_face(rules, spread.worst.label >> back * tally->kind_bits &
                                                ((1 << tally->kind_bits) - 1)));
-        weighing_say(weighing,
-                     "the next tile can be guessed from the ones before: %s, a %" PRIu64
-                     " came %s. Draw every tile afresh, from a generator that is seeded once.",
-                     strbuf_text(&when), kind_face(rules, spread.worst.outcome), SEEN_WORST(spread, "draws"));
+        audit_result_describe(
+            result,
+            "the next tile can be guessed from the ones before: %s, a %" PRIu64
+            " came %s. Use a new random number for each tile, and seed the generator only once.",
+            strbuf_text(&when), kind_face(rules, spread.worst.outcome), SEEN_WORST(spread, "draws"));
     }
 }
 
-void weigh_bonus_rate(const struct tally *tally, struct weighing *weighing)
+void audit_bonus_rate(const struct tally *tally, struct audit_result *result)
 {
     AUTO_BET struct bet bet = {0};
     bet_add(&bet, 1.0 / BONUS_PERIOD, tally->bonus[1], (uint64_t)tally->bonus[0] + tally->bonus[1]);
-    if (weighing_add_bet(weighing, &bet))
-        weighing_say(weighing, "a bonus tile came %s. Wherever one is allowed, its chance is 1 in %d.",
-                     SEEN_BET(bet, "placements that allowed one"), BONUS_PERIOD);
+    if (audit_result_add_bet(result, &bet))
+        audit_result_describe(
+            result, "a bonus tile came %s. Whenever a bonus tile is allowed, its chance must be 1 in %d.",
+            SEEN_BET(bet, "placements that allowed one"), BONUS_PERIOD);
 }
 
-void weigh_bonus_tiles(const struct tally *tally, struct weighing *weighing)
+void audit_bonus_tiles(const struct tally *tally, struct audit_result *result)
 {
     AUTO_SPREAD struct spread spread = {0};
     for (int top = BONUS_FIRST_TILE; top < BOARD_CELLS; top++) {
@@ -138,11 +140,11 @@ void weigh_bonus_tiles(const struct tally *tally, struct weighing *weighing)
         }
         spread_add(&spread, &group);
     }
-    if (weighing_add_spread(weighing, &spread))
-        weighing_say(weighing,
-                     "with a %" PRIu64 " as the largest tile, the bonus tile was a %" PRIu64
-                     " %s. Every face from 6 to an eighth of the largest tile must be equally likely.",
-                     rules_face(tally->rules, spread.worst.label + BONUS_DISTANCE),
-                     rules_face(tally->rules, BONUS_FIRST_TILE + spread.worst.outcome),
-                     SEEN_WORST(spread, "cases"));
+    if (audit_result_add_spread(result, &spread))
+        audit_result_describe(
+            result,
+            "with a %" PRIu64 " as the largest tile, the bonus tile was a %" PRIu64
+            " %s. Every face from 6 to an eighth of the largest tile must be equally likely.",
+            rules_face(tally->rules, spread.worst.label + BONUS_DISTANCE),
+            rules_face(tally->rules, BONUS_FIRST_TILE + spread.worst.outcome), SEEN_WORST(spread, "cases"));
 }

@@ -68,8 +68,9 @@ static bool swapped_directions(struct variant *variant, int form, struct strbuf 
                           direction_name(real));
     }
     const bool transposed = form == (LEFT << 2 * UP | DOWN << 2 * RIGHT | RIGHT << 2 * DOWN | UP << 2 * LEFT);
-    strbuf_add_text(
-        advice, transposed ? ". Or, which looks the same, cells are transposed: numbered by column. " : ". ");
+    strbuf_add_text(advice, transposed ? ". It is also possible that cells are transposed (numbered by "
+                                         "column, not by row), which looks the same in a log. "
+                                       : ". ");
     return used == 15 && wrong;
 }
 
@@ -160,7 +161,7 @@ const struct mistake mistakes[] = {
      .shape = bag_refilled, .habit = true, .loose = true, .of_supply = true},
     {"The bag is kept from one game into the next. Refill it at the start of every game.", .shape = bag_kept,
      LOOSE_HABIT, .of_supply = true},
-    {"The cycle of tiles runs on from one game into the next. Start it again with every game.",
+    {"The cycle of tiles continues from one game into the next. Start it again with every game.",
      .shape = cycle_kept, LOOSE_HABIT, .of_supply = true},
     {"Check what a full bag holds under these rules.", .shape = bag_size, .forms = 6, LOOSE_HABIT,
      .of_supply = true},
@@ -194,8 +195,8 @@ const struct mistake mistakes[] = {
      .quirks.reward = REWARD_ONE_PARENT},
     {"Rewards are written as the score so far." REWARD_RULE, IN_2048 | IN_2584,
      .quirks.reward = REWARD_RUNNING_TOTAL},
-    {"Games stop early, while a move is still possible. Play on until no slide is legal, or pass --partial "
-     "if that is meant.",
+    {"Games stop early, while a move is still possible. Keep playing until no slide is legal, or pass "
+     "--partial if you stop them on purpose.",
      .quirks.stops_early = true, .lenient = true},
     {"Slides that changed nothing are written to the log. Write only the slide that is played.",
      .quirks.skips_null_slides = true, .lenient = true},
@@ -203,7 +204,7 @@ const struct mistake mistakes[] = {
      "write only that one.",
      .quirks.null_slides = true, .lenient = true},
     {"There is no cap on bonus tiles. At most 1 in 21 of the tiles placed so far, the opening included, may "
-     "be a bonus tile: draw none when it would break that.",
+     "be a bonus tile: do not draw a bonus tile if it would exceed this share.",
      .shape = no_cap, .lenient = true, .of_supply = true},
     {"Tiles are drawn with no bag. Take them from a shuffled bag, and refill it only when it is empty.",
      .shape = no_bag, LOOSE_HABIT, .of_supply = true},

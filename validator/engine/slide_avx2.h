@@ -1,7 +1,7 @@
 /*
  * game_slide_line for eight lines at once: two boards in one AVX2 register, a line in each 32-bit lane with
- * the wall at its lowest byte. Call these only where rules->vector is set. tests/validator/test_engine.c
- * holds them to the plain rules on every possible line.
+ * the wall at its lowest byte. Call these only where rules->vector is set.
+ * tests/validator/engine/test_engine.c holds them to the plain rules on every possible line.
  *
  * Pass `game` as a constant, so that each game gets its own straight code.
  */

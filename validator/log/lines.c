@@ -45,7 +45,8 @@ bool lines_split(struct log_reader *reader, struct log_chunk *chunk, size_t *siz
         const char *fresh = strbuf_text(bytes) + searched;
         const char *first = memchr(fresh, '\n', bytes->length - searched);
         if ((first ? (size_t)(first - bytes->data) : bytes->length) > LINE_LIMIT)
-            return error_set(error, "a line is longer than the limit of %d MiB; a log has one game a line",
+            return error_set(error,
+                             "a line is longer than the limit of %d MiB; a log must have one game per line",
                              LINE_LIMIT >> 20);
         if (first || reader->ended) {
             bool system;

@@ -16,7 +16,7 @@ enum {
 };
 
 /* Bytes that were read ahead. */
-struct backlog {
+struct lookahead {
     char bytes[PEEK];
     size_t length, used;
 };
@@ -24,7 +24,7 @@ struct backlog {
 struct source {
     int fd;
     uint64_t total;
-    struct backlog packed, unpacked;
+    struct lookahead packed, unpacked;
     bool gzip;
     struct decoder decoder;
     bool failed, system;
@@ -46,11 +46,11 @@ static size_t fail(struct source *source, bool system, const char *cause)
     return 0;
 }
 
-static size_t take_backlog(struct backlog *backlog, char *out, size_t room)
+static size_t take_backlog(struct lookahead *lookahead, char *out, size_t room)
 {
-    const size_t left = backlog->length - backlog->used, size = left < room ? left : room;
-    memcpy(out, backlog->bytes + backlog->used, size);
-    backlog->used += size;
+    const size_t left = lookahead->length - lookahead->used, size = left < room ? left : room;
+    memcpy(out, lookahead->bytes + lookahead->used, size);
+    lookahead->used += size;
     return size;
 }
 
@@ -126,12 +126,12 @@ static size_t read_unpacked(struct source *source, char *out, size_t room)
                                          : fail(source, false, "the log is larger than the limit of 16 GiB");
 }
 
-static struct backlog peek(struct source *source, size_t (*read_some)(struct source *, char *, size_t))
+static struct lookahead peek(struct source *source, size_t (*read_some)(struct source *, char *, size_t))
 {
-    struct backlog backlog = {.length = 0};
-    for (size_t got = 1; got && backlog.length < PEEK; backlog.length += got)
-        got = read_some(source, backlog.bytes + backlog.length, PEEK - backlog.length);
-    return backlog;
+    struct lookahead lookahead = {.length = 0};
+    for (size_t got = 1; got && lookahead.length < PEEK; lookahead.length += got)
+        got = read_some(source, lookahead.bytes + lookahead.length, PEEK - lookahead.length);
+    return lookahead;
 }
 
 struct source *source_open(int fd)

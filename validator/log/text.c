@@ -7,6 +7,7 @@
 #include "validator/log/cursor.h"
 #include "validator/log/lines.h"
 #include "validator/log/text_scan.h"
+#include "validator/statistics/summary.h"
 
 enum {
     BANNER_LIMIT = 1 << 20, /* bytes of text above the first game */
@@ -72,7 +73,8 @@ static bool can_skip(const struct text_state *state, struct line line)
 {
     const bool comment = starts_with(line, "# ") || starts_with(line, "//") || starts_with(line, "```");
     const bool banner = contains(line, "Demo: ") || starts_with(line, state->banner);
-    const bool summary = contains(line, "avg = ") || (contains(line, "%") && only(line, " \t.%()"));
+    const bool summary = contains(line, "avg = ") || starts_with(line, SUMMARY_HEADINGS) ||
+                         (contains(line, "%") && only(line, " \t.%()"));
     return (comment || banner || summary) && !looks_like_game(line);
 }
 

@@ -89,7 +89,7 @@ static void explain_tile(struct strbuf *out, const struct rules *rules, int tile
     if (tile && tile <= game_top_tile(rules->spec.game))
         strbuf_printf(out, "a %" PRIu64 " (index %d) is placed", rules_face(rules, tile), tile);
     else
-        strbuf_add_text(out, "the index placed is no tile of this game");
+        strbuf_add_text(out, "the placed index is not a tile of this game");
     strbuf_printf(out, ", but under %s a new tile is ", rules->spec.name);
     for (int kind = 0; kind < rules->kinds; kind++)
         strbuf_printf(out, "%s%" PRIu64, separator(kind, rules->kinds, " or "),
@@ -104,12 +104,12 @@ static void explain_bonus(struct strbuf *out, const struct rules *rules, const s
     const struct supply *supply = &position->supply;
     strbuf_printf(out, "a bonus tile, %" PRIu64 ", is placed, but ", rules_face(rules, tile));
     if (supply_top_bonus(max_tile) < BONUS_FIRST_TILE)
-        strbuf_add_text(out, "there are none until the board holds a 48");
+        strbuf_add_text(out, "bonus tiles may not appear until the board holds a 48");
     else if (tile > supply_top_bonus(max_tile))
         strbuf_printf(out, "it may be at most an eighth of the largest tile, which is %" PRIu64,
                       rules_face(rules, max_tile));
     else
-        strbuf_printf(out, "at most 1 tile in %d may be one, and this makes %u of %u", BONUS_PERIOD,
+        strbuf_printf(out, "at most 1 tile in %d may be a bonus tile, and this makes %u of %u", BONUS_PERIOD,
                       supply->bonuses + 1, supply->placed + 1);
 }
 

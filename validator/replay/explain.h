@@ -1,4 +1,4 @@
-/* Puts a fault into words, and finds its place in the log. */
+/* Writes the message for a fault, and finds its place in the log. */
 #pragma once
 
 #include "validator/log/reader.h"

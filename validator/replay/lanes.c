@@ -37,7 +37,7 @@ struct lane {
 struct batch {
     const struct lanes *lanes;
     const struct turn *turns;
-    struct sight *sights;
+    struct turn_context *contexts;
     struct lane lane[LANES];
 };
 
@@ -138,9 +138,10 @@ AVX2_INLINE __m256i max_tiles(__m256i first, __m256i second)
 }
 
 /*
- * Four sights from the masks of lanes 0, 2, 1, 3, as two registers give them, and the states of lanes 0 to 3.
+ * Four contexts from the masks of lanes 0, 2, 1, 3, as two registers give them, and the states of lanes 0
+ * to 3.
  */
-AVX2_INLINE __m256i make_sights(uint64_t landing, uint64_t helpful, uint64_t states)
+AVX2_INLINE __m256i make_contexts(uint64_t landing, uint64_t helpful, uint64_t states)
 {
     static const uint8_t order[32] = {
         0, 1, 8,  9,  OUTSIDE, OUTSIDE, OUTSIDE, OUTSIDE, 4, 5, 12, 13, OUTSIDE, OUTSIDE, OUTSIDE, OUTSIDE,
@@ -150,16 +151,16 @@ AVX2_INLINE __m256i make_sights(uint64_t landing, uint64_t helpful, uint64_t sta
         _mm256_loadu_si256((const void *)order));
     return _mm256_or_si256(masks,
                            _mm256_slli_epi64(_mm256_cvtepu16_epi64(_mm_cvtsi64_si128((long long)states)),
-                                             8 * offsetof(struct sight, supply_state)));
+                                             8 * offsetof(struct turn_context, supply_state)));
 }
 
-AVX2_INLINE void store_sights(__m256i four, struct sight *sights, const size_t at[LANES])
+AVX2_INLINE void store_contexts(__m256i four, struct turn_context *contexts, const size_t at[LANES])
 {
     const __m128i low = _mm256_castsi256_si128(four), high = _mm256_extracti128_si256(four, 1);
-    _mm_storel_epi64((void *)&sights[at[0]], low);
-    _mm_storeh_pi((void *)&sights[at[1]], _mm_castsi128_ps(low));
-    _mm_storel_epi64((void *)&sights[at[2]], high);
-    _mm_storeh_pi((void *)&sights[at[3]], _mm_castsi128_ps(high));
+    _mm_storel_epi64((void *)&contexts[at[0]], low);
+    _mm_storeh_pi((void *)&contexts[at[1]], _mm_castsi128_ps(low));
+    _mm_storel_epi64((void *)&contexts[at[2]], high);
+    _mm_storeh_pi((void *)&contexts[at[3]], _mm_castsi128_ps(high));
 }
 
 AVX2_INLINE __m256i load_turns(const struct turn *turns, const size_t at[LANES])
@@ -191,9 +192,9 @@ AVX2_INLINE void advance_as(enum game game, bool audited, bool walked, struct ba
     __m256i even = _mm256_loadu2_m128i((const void *)&lane[2].board, (const void *)&lane[0].board);
     __m256i odd = _mm256_loadu2_m128i((const void *)&lane[3].board, (const void *)&lane[1].board);
     __m256i wrong = zero, rewards = zero, fields = zero;
-    struct sight *sights = batch->sights;
+    struct turn_context *contexts = batch->contexts;
 
-    for (const struct turn *turns = batch->turns, *end = turns + steps; turns < end; turns++, sights++) {
+    for (const struct turn *turns = batch->turns, *end = turns + steps; turns < end; turns++, contexts++) {
         const __m256i four = load_turns(turns, at);
         const struct pair_step a =
             step_pair(game, lanes, &even, four, 0, turns[at[0]].slide, turns[at[2]].slide);
@@ -211,15 +212,15 @@ AVX2_INLINE void advance_as(enum game game, bool audited, bool walked, struct ba
         __m256i seen = zero;
         if (audited) {
             const uint64_t landing = a.landing | (uint64_t)b.landing << 32;
-            seen = make_sights(landing, landing & beside(lanes, a.partners | (uint64_t)b.partners << 32),
-                               walked ? state[0] | state[1] << 16 | state[2] << 32 | state[3] << 48 : 0);
+            seen = make_contexts(landing, landing & beside(lanes, a.partners | (uint64_t)b.partners << 32),
+                                 walked ? state[0] | state[1] << 16 | state[2] << 32 | state[3] << 48 : 0);
         }
         if (bonuses)
             seen = _mm256_or_si256(seen, _mm256_srli_epi64(_mm256_slli_epi64(max_tiles(a.after, b.after), 56),
-                                                           56 - 8 * offsetof(struct sight, max_tile)));
+                                                           56 - 8 * offsetof(struct turn_context, max_tile)));
         fields = _mm256_or_si256(fields, four);
         if (audited || bonuses)
-            store_sights(seen, sights, at);
+            store_contexts(seen, contexts, at);
 #pragma GCC unroll 4
         for (int i = 0; walked && i < LANES; i++)
             state[i] = lanes->walk[state[i]][turns[at[i]].tile];
@@ -282,7 +283,7 @@ AVX2 static bool start_game(struct batch *batch, struct lane *lane, struct lane_
         const struct turn turn = game->turns[i];
         if (turn.slide != NO_SLIDE || !(empty >> turn.cell & 1))
             return false;
-        batch->sights[first + i] = (struct sight){.landing = empty, .supply_state = state};
+        batch->contexts[first + i] = (struct turn_context){.landing = empty, .supply_state = state};
         lane->board.cell[turn.cell] = turn.tile;
         lane->had_bonus |= supply_is_bonus(lanes->options.rules, turn.tile);
         empty ^= 1U << turn.cell;
@@ -294,10 +295,10 @@ AVX2 static bool start_game(struct batch *batch, struct lane *lane, struct lane_
 }
 
 AVX2 static bool bonuses_are_legal(const struct rules *rules, const struct log_game *game,
-                                   const struct sight *sights)
+                                   const struct turn_context *contexts)
 {
     for (struct supply supply = {0}; supply.placed < game->turn_count; supply.placed++) {
-        const int tile = game->turns[supply.placed].tile, max_tile = sights[supply.placed].max_tile;
+        const int tile = game->turns[supply.placed].tile, max_tile = contexts[supply.placed].max_tile;
         if (tile < BONUS_FIRST_TILE)
             continue;
         if (!supply_bonus_allowed(rules, &supply, max_tile) || tile > supply_top_bonus(max_tile))
@@ -322,11 +323,11 @@ AVX2 static void finish_game(const struct batch *batch, struct lane *lane)
     struct lane_game *entry = lane->game;
     const struct log_game *game = &entry->game;
     lane->game = NULL;
-    entry->passed =
-        !lane->wrong && lane->supply_state != batch->lanes->dead &&
-        (!lane->had_bonus || bonuses_are_legal(rules, game, batch->sights + (game->turns - batch->turns))) &&
-        (game->turns[0].hint == NO_HINT || hints_are_kept(game)) &&
-        (options->partial || !board_legal_slides(rules, &lane->board));
+    entry->passed = !lane->wrong && lane->supply_state != batch->lanes->dead &&
+                    (!lane->had_bonus ||
+                     bonuses_are_legal(rules, game, batch->contexts + (game->turns - batch->turns))) &&
+                    (game->turns[0].hint == NO_HINT || hints_are_kept(game)) &&
+                    (options->partial || !board_legal_slides(rules, &lane->board));
     if (entry->passed) {
         const struct position end = {.board = lane->board,
                                      .rewards = lane->rewards,
@@ -337,9 +338,9 @@ AVX2 static void finish_game(const struct batch *batch, struct lane *lane)
 }
 
 AVX2 void lanes_replay(const struct lanes *lanes, struct lane_game *games, size_t count,
-                       const struct turn *turns, struct sight *sights, bool audited)
+                       const struct turn *turns, struct turn_context *contexts, bool audited)
 {
-    struct batch batch = {.lanes = lanes, .turns = turns, .sights = sights};
+    struct batch batch = {.lanes = lanes, .turns = turns, .contexts = contexts};
     for (size_t next = 0;;) {
         struct lane *soonest = NULL;
         for (struct lane *lane = batch.lane; lane < batch.lane + LANES; lane++) {
@@ -371,9 +372,9 @@ struct lanes *lanes_new(const struct replay_options *options)
 }
 
 void lanes_replay(const struct lanes *lanes, struct lane_game *games, size_t count, const struct turn *turns,
-                  struct sight *sights, bool audited)
+                  struct turn_context *contexts, bool audited)
 {
-    (void)lanes, (void)turns, (void)sights, (void)audited;
+    (void)lanes, (void)turns, (void)contexts, (void)audited;
     for (size_t i = 0; i < count; i++)
         games[i].passed = false;
 }

@@ -1,6 +1,6 @@
 /*
  * Replays four games at a time with AVX2. It can only vouch for a game: one that it does not pass, for a
- * fault or for an unusual form, goes to replay_game. Tests hold the two equal, sights included.
+ * fault or for an unusual form, goes to replay_game. Tests hold the two equal, contexts included.
  */
 #pragma once
 
@@ -18,8 +18,8 @@ struct lane_game {
 };
 
 /*
- * Replays games whose turns all lie in `turns`, and sets `passed` for each. `sights` parallels `turns`; those
- * of a passed game are complete only if `audited`.
+ * Replays games whose turns all lie in `turns`, and sets `passed` for each. `contexts` parallels `turns`;
+ * those of a passed game are complete only if `audited`.
  */
 void lanes_replay(const struct lanes *lanes, struct lane_game *games, size_t count, const struct turn *turns,
-                  struct sight *sights, bool audited);
+                  struct turn_context *contexts, bool audited);

@@ -54,13 +54,13 @@ enum fault_kind replay_move(const struct replay_options *options, struct positio
                                    : replay_slide(options, position, move);
 }
 
-static struct sight take_sight(const struct rules *rules, const struct position *position, int tile)
+static struct turn_context take_context(const struct rules *rules, const struct position *position, int tile)
 {
     unsigned helpful = 0;
     for (int cell = 0; position->last_slide != NO_SLIDE && cell < rules->cells; cell++)
         helpful |=
             game_merge(rules->spec.game, position->board.cell[cell], tile) ? rules->neighbors[cell] : 0;
-    return (struct sight){
+    return (struct turn_context){
         .landing = position->landing,
         .helpful = position->landing & helpful,
         .supply_state = position->supply.state,
@@ -70,16 +70,16 @@ static struct sight take_sight(const struct rules *rules, const struct position 
     };
 }
 
-void replay_game(const struct replay_options *options, const struct log_game *game, struct sight *sights,
-                 struct replay *replay)
+void replay_game(const struct replay_options *options, const struct log_game *game,
+                 struct turn_context *contexts, struct replay *replay)
 {
     const struct rules *rules = options->rules;
     struct position *position = &replay->position;
     struct move_cursor cursor = {0};
     *replay = (struct replay){.position = position_start(rules)};
     while (!replay->fault && log_game_next_move(game, &cursor)) {
-        if (sights && cursor.move.slide == NO_SLIDE)
-            *sights++ = take_sight(rules, position, cursor.move.tile);
+        if (contexts && cursor.move.slide == NO_SLIDE)
+            *contexts++ = take_context(rules, position, cursor.move.tile);
         replay->fault = replay_move(options, position, &cursor.move);
     }
     replay->move = cursor.move;

@@ -15,8 +15,8 @@ struct replay_options {
     bool partial; /* a game may be unfinished */
 };
 
-/* How things stood when a turn's tile was placed: what the audit needs beside the turn itself. */
-struct sight {
+/* The situation when a turn's tile was placed: what the audit needs beside the turn itself. */
+struct turn_context {
     uint16_t landing;
     uint16_t helpful; /* the landing cells beside a tile that this one can merge with; 0 in the opening */
     uint16_t supply_state;
@@ -35,9 +35,9 @@ struct replay {
 enum fault_kind replay_move(const struct replay_options *options, struct position *position,
                             const struct move *move);
 
-/* Replays up to the first fault. If `sights` is not NULL it gets one for each turn. */
-void replay_game(const struct replay_options *options, const struct log_game *game, struct sight *sights,
-                 struct replay *replay);
+/* Replays up to the first fault. If `contexts` is not NULL it gets one for each turn. */
+void replay_game(const struct replay_options *options, const struct log_game *game,
+                 struct turn_context *contexts, struct replay *replay);
 
 struct game_outcome replay_outcome(const struct rules *rules, const struct position *position);
 

@@ -71,14 +71,16 @@ static void format_percent(char out[16], double value)
     memcpy(out + length - (out[length - 1] == '0' ? 2 : 0), "%", 2);
 }
 
-void summary_write(struct strbuf *out, const struct rules *rules, const struct summary *summary,
-                   const char *speed)
+static void write_table(struct strbuf *out, const struct rules *rules, const struct summary *summary,
+                        const char *speed, bool headings)
 {
     if (!summary->games)
         return;
     strbuf_printf(out, "%-7" PRIu64 " avg = %" PRIu64 ", max = %" PRIu64 "%s%s\n", summary->games,
                   summary->total_score / summary->games, summary->max_score, speed ? ", ops = " : "",
                   speed ? speed : "");
+    if (headings)
+        strbuf_add_text(out, "        " SUMMARY_HEADINGS "\n");
     for (int tile = 0; tile < TILE_INDICES; tile++) {
         if (!summary->ended_on[tile])
             continue;
@@ -87,6 +89,18 @@ void summary_write(struct strbuf *out, const struct rules *rules, const struct s
         format_percent(ended, percent(summary, summary->ended_on[tile]));
         strbuf_printf(out, "        %-7" PRIu64 " %-7s (%s)\n", rules_face(rules, tile), reach, ended);
     }
+}
+
+void summary_write(struct strbuf *out, const struct rules *rules, const struct summary *summary,
+                   const char *speed)
+{
+    write_table(out, rules, summary, speed, false);
+}
+
+void summary_write_with_headings(struct strbuf *out, const struct rules *rules, const struct summary *summary,
+                                 const char *speed)
+{
+    write_table(out, rules, summary, speed, true);
 }
 
 void summary_add_json(cJSON *object, const struct rules *rules, const struct summary *summary)

@@ -36,5 +36,11 @@ double summary_reach(const struct summary *summary, int tile);
 void summary_write(struct strbuf *out, const struct rules *rules, const struct summary *summary,
                    const char *speed);
 
+#define SUMMARY_HEADINGS "tile    reached (ended on it)"
+
+/* The same table for people to read, with SUMMARY_HEADINGS above its rows. */
+void summary_write_with_headings(struct strbuf *out, const struct rules *rules, const struct summary *summary,
+                                 const char *speed);
+
 /* Adds "mean_score", "total_score", "min_score", "max_score", "max_tile" and "reach". */
 void summary_add_json(cJSON *object, const struct rules *rules, const struct summary *summary);

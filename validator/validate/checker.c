@@ -28,8 +28,8 @@ struct checker *checker_new(const struct check_plan *plan)
 void checker_shrink(struct checker *checker)
 {
     log_chunk_free(&checker->chunk);
-    strbuf_free(&checker->turns);
-    strbuf_free(&checker->sights);
+    vec_free(&checker->turns);
+    vec_free(&checker->contexts);
 }
 
 void checker_free(struct checker *checker)
@@ -39,8 +39,8 @@ void checker_free(struct checker *checker)
     checker_shrink(checker);
     sample_free(&checker->faulty);
     sample_free(&checker->valid);
-    strbuf_free(&checker->prints);
-    strbuf_free(&checker->outcomes);
+    vec_free(&checker->fingerprints);
+    vec_free(&checker->outcomes);
     free(checker->tally);
     free(checker);
 }
@@ -59,42 +59,42 @@ static void record_fault(struct checker *checker, const struct log_game *game, c
     fault->game = result->games;
 }
 
-static void record_valid(struct checker *checker, const struct lane_game *entry, const struct sight *sights)
+static void record_valid(struct checker *checker, const struct lane_game *entry,
+                         const struct turn_context *contexts)
 {
     struct chunk_result *result = &checker->result;
     summary_add(&result->summary, &entry->outcome);
     result->moves += log_game_moves(&entry->game);
     result->claimed_ms += entry->game.claimed_ms;
     if (checker->plan->keep_outcomes)
-        strbuf_add(&checker->outcomes, &entry->outcome, sizeof entry->outcome);
+        vec_push(&checker->outcomes, entry->outcome);
     if (checker->tally) {
-        tally_game(checker->tally, &entry->game, sights);
-        const fingerprint print =
-            fingerprint_game(checker->plan->fingerprinter, &entry->game, sights) + result->games;
-        strbuf_add(&checker->prints, &print, sizeof print);
+        tally_game(checker->tally, &entry->game, contexts);
+        vec_push(&checker->fingerprints,
+                 fingerprint_game(checker->plan->fingerprinter, &entry->game, contexts) + result->games);
     }
 }
 
 static void check_batch(struct checker *checker, struct lane_game *games, size_t count, bool sample_valid)
 {
     const struct check_plan *plan = checker->plan;
-    const struct turn *turns = (const void *)checker->turns.data;
-    struct sight *all_sights = (void *)checker->sights.data;
+    const struct turn *turns = checker->turns.item;
+    struct turn_context *all_contexts = checker->contexts.item;
     if (plan->lanes)
-        lanes_replay(plan->lanes, games, count, turns, all_sights, checker->tally);
+        lanes_replay(plan->lanes, games, count, turns, all_contexts, checker->tally);
     for (struct lane_game *entry = games; entry < games + count; entry++) {
-        struct sight *sights = all_sights + (entry->game.turns - turns);
+        struct turn_context *contexts = all_contexts + (entry->game.turns - turns);
         checker->result.games++;
         if (!plan->lanes || !entry->passed) {
             struct replay replay;
-            replay_game(&plan->replay, &entry->game, checker->tally ? sights : NULL, &replay);
+            replay_game(&plan->replay, &entry->game, checker->tally ? contexts : NULL, &replay);
             if (replay.fault) {
                 record_fault(checker, &entry->game, &replay);
                 continue;
             }
             entry->outcome = replay_outcome(plan->replay.rules, &replay.position);
         }
-        record_valid(checker, entry, sights);
+        record_valid(checker, entry, contexts);
         if (sample_valid)
             sample_add(&checker->valid, &entry->game, 0);
     }
@@ -104,16 +104,15 @@ bool checker_run(struct checker *checker, bool sample_valid)
 {
     struct chunk_result *result = &checker->result;
     *result = (struct chunk_result){0};
-    strbuf_set_length(&checker->prints, 0);
-    strbuf_set_length(&checker->outcomes, 0);
+    checker->fingerprints.count = 0;
+    checker->outcomes.count = 0;
     /* Only the pages that are written take memory. */
     const size_t room = log_chunk_turn_room(&checker->chunk);
-    if (!strbuf_reserve(&checker->turns, room * sizeof(struct turn)) ||
-        !strbuf_reserve(&checker->sights, room * sizeof(struct sight)))
+    if (!vec_reserve(&checker->turns, room) || !vec_reserve(&checker->contexts, room))
         return false;
 
     struct log_cursor cursor = log_cursor_start(checker->plan->format, &checker->chunk);
-    struct turn *turns = (void *)checker->turns.data;
+    struct turn *turns = checker->turns.item;
     for (bool more = true; more;) {
         struct lane_game games[BATCH_GAMES];
         size_t count = 0, used = 0;
@@ -130,5 +129,5 @@ bool checker_run(struct checker *checker, bool sample_valid)
     result->lines = cursor.lines;
     result->skipped_lines = cursor.skipped_lines;
     result->first_skipped_line = cursor.first_skipped_line;
-    return !checker->prints.failed && !checker->outcomes.failed;
+    return !checker->fingerprints.failed && !checker->outcomes.failed;
 }

@@ -8,6 +8,7 @@
 #include "validator/diagnose/sample.h"
 #include "validator/log/reader.h"
 #include "validator/replay/lanes.h"
+#include "validator/support/vec.h"
 #include "validator/validate/validate.h"
 
 /* What all checkers of one log share. It does not change while more than one runs. */
@@ -37,9 +38,12 @@ struct checker {
     struct chunk_result result;
     struct fault faults[FAULT_LIMIT];
     struct sample faulty, valid;
-    struct strbuf prints, outcomes; /* of fingerprint and struct game_outcome */
+    VEC(fingerprint) fingerprints;
+    VEC(struct game_outcome) outcomes;
 
-    struct strbuf turns, sights; /* room to work in */
+    /* Room to work in. Only their capacity is used. */
+    VEC(struct turn) turns;
+    VEC(struct turn_context) contexts;
 };
 
 /* NULL if memory ran out. */

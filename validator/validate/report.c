@@ -148,7 +148,7 @@ void validation_write(struct strbuf *out, const struct validation *validation, c
                   validation->detected_rules ? " (detected; --rules sets them)" : "",
                   validation->dialect->name);
     if (validation->skipped_lines)
-        strbuf_printf(out, "Passed over %" PRIu64 " line%s with no game, from line %" PRIu64 ".\n",
+        strbuf_printf(out, "Skipped %" PRIu64 " line%s with no game, starting at line %" PRIu64 ".\n",
                       validation->skipped_lines, text_plural(validation->skipped_lines),
                       validation->first_skipped_line);
     strbuf_add_char(out, '\n');
@@ -159,7 +159,7 @@ void validation_write(struct strbuf *out, const struct validation *validation, c
     if (validation->claimed_ms)
         snprintf(speed, sizeof speed, "%.0f (by the log's own times)",
                  1000.0 * (double)(summary->slides + summary->placements) / (double)validation->claimed_ms);
-    summary_write(out, validation->rules, summary, *speed ? speed : NULL);
+    summary_write_with_headings(out, validation->rules, summary, *speed ? speed : NULL);
     if (summary->games)
         strbuf_add_char(out, '\n');
     if (validation->verdict == LOG_SUSPECT && validation->detected_rules)

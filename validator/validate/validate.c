@@ -1,7 +1,7 @@
 /*
- * Threads take chunks from the reader in turn, check them apart, and hand in their results in the order of
- * the chunks. So the result is the same for any number of threads, and memory does not grow with the log, but
- * for the audit's 16 bytes a game.
+ * Threads take chunks from the reader in turn, check them in parallel, and merge their results in the order
+ * of the chunks. So the result is the same for any number of threads, and memory does not grow with the log,
+ * but for the audit's 16 bytes a game.
  */
 #include "validator/validate/validate.h"
 
@@ -34,10 +34,10 @@ struct job {
     struct error reader_error;
     uint64_t chunks_read;
 
-    pthread_mutex_t handing_in; /* guards the rest, and the result */
-    pthread_cond_t handed_in;
+    pthread_mutex_t merging; /* guards the rest, and the result */
+    pthread_cond_t merged;
     uint64_t chunks_done, lines;
-    struct strbuf prints;
+    VEC(fingerprint) fingerprints;
     struct symptoms symptoms;
     _Atomic bool failed;
 };
@@ -75,14 +75,12 @@ static bool take_result(struct job *job, struct checker *checker)
         return error_set(job->error, "it has more games than the limit of %d", GAME_LIMIT);
     take_faults(job, checker);
 
-    fingerprint *prints = (void *)checker->prints.data;
-    for (size_t i = 0; i < checker->prints.length / sizeof *prints; i++)
-        prints[i] += result->games;
+    FOREACH_ELEMENT (entry, &checker->fingerprints)
+        *entry += result->games;
     if (!result->fault_count)
-        strbuf_add(&job->prints, prints, checker->prints.length);
-    const struct game_outcome *outcomes = (const void *)checker->outcomes.data;
-    for (size_t i = 0; i < checker->outcomes.length / sizeof *outcomes; i++)
-        job->options->on_game(job->options->context, &outcomes[i]);
+        vec_append(&job->fingerprints, checker->fingerprints.item, checker->fingerprints.count);
+    FOREACH_ELEMENT (outcome, &checker->outcomes)
+        job->options->on_game(job->options->context, outcome);
 
     if (part->skipped_lines && !result->skipped_lines)
         result->first_skipped_line = job->lines + part->first_skipped_line;
@@ -92,23 +90,23 @@ static bool take_result(struct job *job, struct checker *checker)
     result->claimed_ms += part->claimed_ms;
     summary_merge(&result->summary, &part->summary);
     job->lines += part->lines;
-    return !job->prints.failed || fail_for_memory(job);
+    return !job->fingerprints.failed || fail_for_memory(job);
 }
 
-static void hand_in(struct job *job, struct checker *checker, uint64_t number, bool checked)
+static void merge_in_order(struct job *job, struct checker *checker, uint64_t number, bool checked)
 {
-    pthread_mutex_lock(&job->handing_in);
+    pthread_mutex_lock(&job->merging);
     while (job->chunks_done != number)
-        pthread_cond_wait(&job->handed_in, &job->handing_in);
+        pthread_cond_wait(&job->merged, &job->merging);
     if (!job->failed)
         job->failed = !(checked ? take_result(job, checker) : fail_for_memory(job));
     job->chunks_done++;
-    pthread_cond_broadcast(&job->handed_in);
-    pthread_mutex_unlock(&job->handing_in);
+    pthread_cond_broadcast(&job->merged);
+    pthread_mutex_unlock(&job->merging);
 }
 
 /* Until a game tells whether the log has rewards, checking them or not comes to the same. */
-static bool settle_rewards(struct job *job, const struct log_chunk *chunk)
+static bool detect_rewards(struct job *job, const struct log_chunk *chunk)
 {
     AUTO_FREE struct turn *turns = calloc(log_chunk_turn_room(chunk), sizeof *turns);
     struct log_cursor cursor = log_cursor_start(job->plan.format, chunk);
@@ -132,13 +130,13 @@ static bool check_one_chunk(struct job *job, struct checker *checker)
         pthread_mutex_unlock(&job->reading);
     if (!more)
         return false;
-    const bool planned = (number && job->rewards) || settle_rewards(job, &checker->chunk);
+    const bool planned = (number && job->rewards) || detect_rewards(job, &checker->chunk);
     const bool checked = planned && checker_run(checker, number == 0);
     if (large) {
         checker_shrink(checker);
         pthread_mutex_unlock(&job->reading);
     }
-    hand_in(job, checker, number, checked);
+    merge_in_order(job, checker, number, checked);
     return true;
 }
 
@@ -162,7 +160,7 @@ static int thread_count(const struct validate_options *options)
     return count < DEFAULT_THREAD_LIMIT ? count : DEFAULT_THREAD_LIMIT;
 }
 
-/* A thread that cannot be had only makes it slower. */
+/* If a thread cannot be started, the validation is only slower. */
 static void check_all_chunks(struct job *job, struct checker *own)
 {
     while (check_one_chunk(job, own) && !job->rewards)
@@ -193,8 +191,8 @@ static bool conclude(struct job *job, struct tally *tally)
         return !diagnosis.failed || fail_for_memory(job);
     }
     result->audited = tally;
-    if (tally && !audit_run(tally, (void *)job->prints.data, job->prints.length / sizeof(fingerprint),
-                            AUDIT_THRESHOLD, &result->audit, job->error))
+    if (tally && !audit_run(tally, job->fingerprints.item, job->fingerprints.count, AUDIT_THRESHOLD,
+                            &result->audit, job->error))
         return fail_for_memory(job);
     result->verdict = result->audit.count ? LOG_SUSPECT : LOG_VALID;
     return true;
@@ -261,14 +259,14 @@ bool validate_log(int fd, const struct validate_options *options, struct validat
         .result = result,
         .error = error,
         .reading = PTHREAD_MUTEX_INITIALIZER,
-        .handing_in = PTHREAD_MUTEX_INITIALIZER,
-        .handed_in = PTHREAD_COND_INITIALIZER,
+        .merging = PTHREAD_MUTEX_INITIALIZER,
+        .merged = PTHREAD_COND_INITIALIZER,
     };
     const bool done = run_job(&job, fd);
     log_reader_close(&job.reader);
     sample_free(&job.symptoms.faulty);
     sample_free(&job.symptoms.valid);
-    strbuf_free(&job.prints);
+    vec_free(&job.fingerprints);
     free(job.lanes);
     free(job.fingerprinter);
     return done;

@@ -31,9 +31,9 @@ struct validate_options {
     void *context;
 };
 
-/* Where a log could not be judged, whose doing that was. */
+/* Where a log could not be judged, what the cause was. */
 enum validate_failure {
-    VALIDATE_BAD_LOG, /* it is empty, is no log, or is past a limit */
+    VALIDATE_BAD_LOG, /* it is empty, is not a log, or is past a limit */
     VALIDATE_SYSTEM,  /* reading failed or memory ran out */
 };
 
@@ -54,7 +54,7 @@ struct validation {
     bool audited;
     char *diagnosis; /* owned; NULL if no known mistake explains the faults */
 
-    uint64_t skipped_lines, first_skipped_line; /* banners and other text that is no game */
+    uint64_t skipped_lines, first_skipped_line; /* banners and other text that is not a game */
     enum validate_failure failure;
 };
 

@@ -3,14 +3,14 @@
 #include <stdlib.h>
 
 enum {
-    SLOTS_A_NODE = 4
+    SLOTS_PER_NODE = 4
 };
 
 /* The slot that holds the state, or the empty one where it belongs. */
 static inline uint32_t *find_slot(const struct layer *layer, const struct solver_state *state)
 {
     const uint64_t golden = 0x9E3779B97F4A7C15;
-    const uint32_t mask = SLOTS_A_NODE * layer->capacity - 1;
+    const uint32_t mask = SLOTS_PER_NODE * layer->capacity - 1;
     uint64_t hash;
     memcpy(&hash, state, sizeof hash);
     hash = (hash + state->supply * golden) * golden;
@@ -31,7 +31,7 @@ struct node *layer_find(const struct layer *layer, const struct solver_state *st
 static bool grow(struct layer *layer)
 {
     const uint32_t capacity = layer->capacity ? 2 * layer->capacity : 16;
-    uint32_t *slots = calloc((size_t)SLOTS_A_NODE * capacity, sizeof *slots);
+    uint32_t *slots = calloc((size_t)SLOTS_PER_NODE * capacity, sizeof *slots);
     struct node *nodes = slots ? realloc(layer->nodes, capacity * sizeof *nodes) : NULL;
     if (!nodes) {
         free(slots);

@@ -26,7 +26,7 @@ static const struct entry {
     {"start", "write a starter program for a problem", .helper = "tilejudge-author"},
     {"problem", "list, write and check problems", .helper = "tilejudge-author"},
     {"grade-all", "grade a whole class", .helper = "tilejudge-class"},
-    {"regrade", "apply a changed rubric to kept results", .helper = "tilejudge-class"},
+    {"regrade", "apply a changed rubric to saved results", .helper = "tilejudge-class"},
     {"export", "put grades into a Canvas, Moodle or Gradescope file", .helper = "tilejudge-class"},
     {"compare", "find out which of two players is stronger", .helper = "tilejudge-tournament"},
     {"tournament", "let submissions play each other, and rank them", .helper = "tilejudge-tournament"},
@@ -34,11 +34,11 @@ static const struct entry {
     {"serve", "run the online judge", .helper = "tilejudge-server"},
     {"worker", "run an online judge's jobs on another machine", .helper = "tilejudge-server"},
     {"user", "add the online judge's accounts, and reset passwords", .helper = "tilejudge-server"},
-    {"backup", "copy the online judge's data while it runs", .helper = "tilejudge-server"},
+    {"backup", "back up the online judge's data while it runs", .helper = "tilejudge-server"},
     {"move", "move the online judge from SQLite into PostgreSQL", .helper = "tilejudge-server"},
-    {"login", "log in to an online judge, and keep the token", .helper = "tilejudge-client"},
-    {"submit", "hand in to an online judge, and wait for the result", .helper = "tilejudge-client"},
-    {"doctor", "try the sandbox and each language on this machine", .helper = "tilejudge-grade"},
+    {"login", "log in to an online judge, and save the token", .helper = "tilejudge-client"},
+    {"submit", "submit to an online judge, and wait for the result", .helper = "tilejudge-client"},
+    {"doctor", "test the sandbox and each language on this machine", .helper = "tilejudge-grade"},
     {"run", "run a command in the sandbox", .helper = "tilejudge-run"},
 };
 
@@ -49,12 +49,11 @@ static void print_overview(FILE *stream)
           stream);
     for (size_t i = 0; i < COUNT_OF(entries); i++)
         fprintf(stream, "  %-12s%s\n", entries[i].name, entries[i].summary);
-    fputs(
-        "\nExample:\n  tilejudge validate --rules threes-basic stats.txt\n"
-        "  tilejudge grade threes-1-environment my-project/\n\n"
-        "\"tilejudge COMMAND --help\" tells more. Exit status: 0 valid or accepted, 1 found wanting, 2 could "
-        "not judge.\n",
-        stream);
+    fputs("\nExample:\n  tilejudge validate --rules threes-basic stats.txt\n"
+          "  tilejudge grade threes-1-environment my-project/\n\n"
+          "\"tilejudge COMMAND --help\" explains a command.\nExit status: 0 if the log is valid or the "
+          "submission is accepted, 1 if it failed,\n2 if tilejudge could not judge it.\n",
+          stream);
 }
 
 static int run_helper(const char *helper, char **argv)

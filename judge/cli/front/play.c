@@ -190,7 +190,7 @@ static bool print_as_text(const struct run *run, double cpu_seconds)
     const struct summary *summary = &run->summary;
     const int winning_tile = tile_to_win(run);
     AUTO_STRBUF struct strbuf text = {0};
-    summary_write(&text, run->rules, summary, NULL);
+    summary_write_with_headings(&text, run->rules, summary, NULL);
     strbuf_add_char(&text, '\n');
     if (summary->games > 1) {
         const struct interval mean = interval_of_score(&run->scores);
@@ -203,7 +203,8 @@ static bool print_as_text(const struct run *run, double cpu_seconds)
         char label[32];
         snprintf(label, sizeof label, "Reach %" PRIu64, run->request->until);
         write_reach(&text, run, label, last_tile(run));
-        strbuf_add_text(&text, "            Those games were left there, so their scores are cut short.\n");
+        strbuf_add_text(
+            &text, "            Those games were stopped at that tile, so their scores are not final.\n");
     }
     strbuf_printf(&text, "Speed       %.0f slides a CPU second\nSeed        %" PRIu64 "\n",
                   (double)summary->slides / cpu_seconds, run->request->seed.value);
@@ -219,7 +220,7 @@ static bool check_request(const struct request *request, const struct rules *rul
         return error_set(error, "--until: %s has no tile %" PRIu64, rules->spec.name, request->until);
     return request->live + request->json + logs_to_stdout(request) < 2 ||
            error_set(error,
-                     "--live, --json and \"--out -\" each take standard output, and cannot be used together");
+                     "--live, --json and \"--out -\" all write to standard output, so use only one of them");
 }
 
 /* Also takes a spec as `grade` does. */
@@ -303,14 +304,15 @@ int command_play(int argc, char **argv)
         {"agent", "SPEC", "the player", .text = &request.agent, .required = true},
         {"adversary", "SPEC", "who places the tiles in a duel (default: random)", .text = &request.adversary},
         {"games", "N", "how many games (default 1)", .count = &request.games, .min = 1, .max = 1e12},
-        {"seed", "N", "the same seed gives the same games (default: a fresh one)", .seed = &request.seed},
-        {"out", "FILE", "write the games there, as a log; \"-\" is standard output", .text = &request.out},
-        {"until", "TILE", "leave each game once it has this tile", .count = &request.until, .min = 1,
+        {"seed", "N", "the same seed gives the same games (default: a random seed)", .seed = &request.seed},
+        {"out", "FILE", "write the games to this file, as a log; \"-\" is standard output",
+         .text = &request.out},
+        {"until", "TILE", "stop each game when it reaches this tile", .count = &request.until, .min = 1,
          .max = 1e9},
-        {"threads", "N", "does not change the games (default 1)", .count = &request.threads, .min = 1,
-         .max = 256},
+        {"threads", "N", "threads to use; the games are the same for any number (default 1)",
+         .count = &request.threads, .min = 1, .max = 256},
         {"live", NULL, "show each move in the terminal", .flag = &request.live},
-        {"delay", "SECONDS", "between the moves of --live (default 0.1)", .number = &request.delay,
+        {"delay", "SECONDS", "the pause between moves with --live (default 0.1)", .number = &request.delay,
          .max = 60},
         {"json", NULL, "print the summary as JSON", .flag = &request.json},
         {0},

@@ -10,8 +10,8 @@ int command_rules(int argc, char **argv)
     const struct usage usage = {
         .command = "rules",
         .synopsis = "[RULES]",
-        .about =
-            "Lists the built-in rule sets. Given one, or a JSON file, checks it and prints every key of it.",
+        .about = "Lists the built-in rule sets. If you name a rule set or a JSON file, this command checks "
+                 "it\nand prints all of its settings as JSON.",
         .example = "tilejudge rules\ntilejudge rules threes-hard >my-rules.json",
         .max_operands = 1,
     };

@@ -65,9 +65,10 @@ int command_show(int argc, char **argv)
     const struct usage usage = {
         .command = "show",
         .synopsis = "[OPTIONS] FILE",
-        .about =
-            "Shows the boards around a move: by default the log's first fault, else its first game's end.\n"
-            "\"-\" is standard input. Exit status: 0 shown, even if the log is invalid; 2 could not show.",
+        .about = "Shows the boards around a move: by default the first fault in the log, or the end of the "
+                 "first\ngame if there is no fault.\n"
+                 "\"-\" is standard input.\nExit status: 0 if the boards were shown, even for an invalid "
+                 "log; 2 if they could not be shown.",
         .example = "tilejudge show stats.txt --game 3 --move 81\ntilejudge show stats.txt --html stats.html",
         .options =
             (const struct option[]){
@@ -75,14 +76,14 @@ int command_show(int argc, char **argv)
                  .max = UINT32_MAX},
                 {"move", "M", "the slide or placement, counted from 1 (default: the game's fault or end)",
                  .count = &request.move, .max = MOVE_LIMIT + 1},
-                {"html", "OUT", "write one page to step and play through the games (\"-\": standard output)",
+                {"html", "OUT", "write a web page that replays the games (\"-\": standard output)",
                  .text = &html},
                 {"rules", "RULES", "a built-in rule set or a JSON file (default: detect it)",
                  .text = &rules_name},
                 {"partial", NULL, "accept unfinished games", .flag = &request.validate.partial},
                 {"no-reward-check", NULL, "ignore the rewards written in the log",
                  .flag = &request.validate.no_reward_check},
-                {"load", "FILE", "the course's way to name a log", .list = &files},
+                {"load", "FILE", "the log to read, written as the course's programs take it", .list = &files},
                 {0},
             },
         .max_operands = SIZE_MAX,

@@ -78,7 +78,7 @@ static bool answer_line(struct session *session)
     struct error error;
     session->lines++;
     if (session->cutter.too_long)
-        error_format(&error, "longer than %d bytes; write one question a line", QUESTION_LINE_LIMIT);
+        error_format(&error, "longer than %d bytes; write one question per line", QUESTION_LINE_LIMIT);
     else if (!line[strspn(line, " \t")])
         return true;
     else if (question_parse(session->tree->rules, line, &question, &error))
@@ -171,7 +171,7 @@ int command_solve(int argc, char **argv)
             "Solves a game of up to 6 cells exactly, and answers the questions on standard input, one a\n"
             "line: \"b\" for a state or \"a\" for an afterstate, then the cells. 2048 and 2584 take tile\n"
             "indices and answer with the expected score still to gain. Threes! takes faces and the hint,\n"
-            "and answers with the worst, expected and best. What cannot be reached is -1.",
+            "and answers with the worst, expected and best. A position that cannot be reached gets -1.",
         .example = "echo 'b 2 2 0 0 0 0' | tilejudge solve 2584-2x3\n"
                    "echo 'a 3 2 1 48 6 0 +2' | tilejudge solve threes-2x3 --final\n"
                    "tilejudge solve threes-2x3 --ask 1000 --seed 7 > questions.txt",
@@ -180,10 +180,10 @@ int command_solve(int argc, char **argv)
                 {"final", NULL, "give the final score, not what is still to gain", .flag = &final},
                 {"all", NULL, "give every right answer, where there are several", .flag = &session.all},
                 {"count", NULL, "print the size of the tree and the value of the game", .flag = &count},
-                {"ask", "N", "print N questions, as grade draws them", .count = &ask, .min = 1,
+                {"ask", "N", "print N random questions, like those that grade asks", .count = &ask, .min = 1,
                  .max = ASK_LIMIT},
-                {"seed", "N", "for --ask (default: a fresh one)", .seed = &seed},
-                {"json", NULL, "print one JSON object a line", .flag = &session.json},
+                {"seed", "N", "the seed for --ask (default: a random seed)", .seed = &seed},
+                {"json", NULL, "print one JSON object per line", .flag = &session.json},
                 {0},
             },
         .min_operands = 1,

@@ -4,7 +4,7 @@
 #include <signal.h>
 #include <sys/stat.h>
 
-#include "judge/agents/pace.h"
+#include "judge/agents/time_estimate.h"
 #include "judge/agents/weights_file.h"
 #include "judge/cli/command.h"
 #include "judge/cli/front/commands.h"
@@ -91,16 +91,18 @@ static bool resume(const struct request *request, const struct rules *rules, str
         wanted->patterns || wanted->hinted || wanted->stages || request->fold || request->symmetry;
     struct layout layout;
     if (described && !wanted->patterns)
-        return error_set(
-            error, "%s keeps its network: leave out the options for that, or give them all with --network",
-            request->out);
+        return error_set(error,
+                         "%s keeps its network when training resumes: leave out the options that describe "
+                         "the network, or give them all with --network",
+                         request->out);
     if ((described && !make_layout(request, rules, &layout, error)) ||
         !weights_file_resume(request->out, rules, trainer, error))
         return false;
     if (described && memcmp(&layout, &trainer->network->layout, sizeof layout) != 0)
-        return error_set(
-            error, "%s holds another network than these options describe; leave them out to go on with it",
-            request->out);
+        return error_set(error,
+                         "%s holds a different network from the one that these options describe; leave them "
+                         "out to continue training it",
+                         request->out);
     return true;
 }
 
@@ -134,7 +136,8 @@ static bool keep_old_file(const char *path, struct error *error)
     if (!old)
         return false;
     fprintf(stderr,
-            "Starting afresh, as there is no --resume. The old file is kept, with %s after its name.\n",
+            "Starting a new training, because --resume was not given. The old file is kept, with %s after "
+            "its name.\n",
             old + strlen(path));
     return true;
 }
@@ -208,7 +211,7 @@ static bool train(const struct request *request, const struct rules *rules, stru
 {
     const uint64_t every = request->every ? request->every : request->games / CURVE_POINTS;
     struct summary recent = {0}, round;
-    struct pace pace = pace_start(trainer->games);
+    struct time_estimate pace = time_estimate_start(trainer->games);
     double saved = pace.time;
     while (trainer->games < request->games && !is_interrupted()) {
         if (!trainer_play_round(trainer, rules, request->games, (int)request->threads, &round, error))
@@ -218,7 +221,7 @@ static bool train(const struct request *request, const struct rules *rules, stru
             print_point(request, rules, trainer->games, &recent);
             recent = (struct summary){0};
         }
-        const uint64_t left = (uint64_t)pace_seconds_left(&pace, trainer->games, request->games);
+        const uint64_t left = (uint64_t)time_estimate_update(&pace, trainer->games, request->games);
         print_progress((double)trainer->games / (double)request->games,
                        "%" PRIu64 " games, about %" PRIu64 ":%02" PRIu64 " left", trainer->games, left / 60,
                        left % 60);
@@ -257,7 +260,7 @@ static int run(const struct request *request, const char *rules_name)
     if (!trained)
         return print_error(&error);
     if (trainer.games < request->games)
-        return print_trouble("interrupted, and saved %s after %" PRIu64 " games; add --resume to go on",
+        return print_trouble("interrupted, and saved %s after %" PRIu64 " games; add --resume to continue",
                              request->out, trainer.games);
     return EXIT_ACCEPTED;
 }
@@ -271,27 +274,33 @@ int command_train(int argc, char **argv)
          .text = &layout->patterns},
         {"games", "N", "how many games in all", .count = &request.games, .min = 1, .max = 1e12,
          .required = true},
-        {"out", "FILE", "the weights, which are also the checkpoint", .text = &request.out, .required = true},
-        {"seed", "N", "the same seed gives the same weights (default: a fresh one)", .seed = &request.seed},
-        {"resume", NULL, "go on from FILE, with its settings, if it exists", .flag = &request.resume},
-        {"symmetry", "on|off", "a pattern's reflections share its table (default on, but for lines)",
+        {"out", "FILE", "the file for the weights; it is also the checkpoint for --resume",
+         .text = &request.out, .required = true},
+        {"seed", "N", "the same seed gives the same weights (default: a random seed)", .seed = &request.seed},
+        {"resume", NULL, "if the --out file exists, continue its training with its settings",
+         .flag = &request.resume},
+        {"symmetry", "on|off",
+         "rotations and reflections of a pattern share weights (default: on, except for lines)",
          .text = &request.symmetry},
-        {"hint", NULL, "in Threes!, keep weights for each hint", .flag = &layout->hinted},
-        {"stages", "TILE,...", "keep new weights from each of these tiles on", .text = &layout->stages},
-        {"fold", "TILE", "tiles from this one up look alike (default: to fit 1 GB)", .count = &request.fold,
-         .min = 1, .max = 1e9},
+        {"hint", NULL, "in Threes!, use separate weights for each hint", .flag = &layout->hinted},
+        {"stages", "TILE,...", "switch to a new set of weights when the board reaches each of these tiles",
+         .text = &layout->stages},
+        {"fold", "TILE", "treat this tile and all larger ones as equal (default: chosen to fit in 1 GB)",
+         .count = &request.fold, .min = 1, .max = 1e9},
         {"rate", "X", "learning rate, divided among the features (default 0.1)", .number = &request.rate,
          .max = 1},
         {"order", "ORDER", "backward from each game's end (default), or forward", .text = &request.order},
         {"steps", "N", "n-step TD (default 1)", .count = &request.steps, .min = 1, .max = STEP_LIMIT},
         {"lambda", "X", "TD(lambda)", .number = &request.lambda, .max = 1},
-        {"coherence", NULL, "temporal coherence; the default rate is then 1", .flag = &request.coherence},
-        {"threads", "N", "more than 1 (the default) cannot be repeated bit for bit",
+        {"coherence", NULL, "use temporal coherence learning; the default rate is then 1",
+         .flag = &request.coherence},
+        {"threads", "N", "threads to use (default 1); with more, the same seed can give different weights",
          .count = &request.threads, .min = 1, .max = 256},
-        {"every", "N", "games for each point of the curve (default: a twentieth)", .count = &request.every,
-         .min = TRAINING_ROUND, .max = 1e12},
-        {"checkpoint", "SECONDS", "between saves (default 120)", .number = &request.checkpoint, .max = 1e6},
-        {"json", NULL, "print the curve as JSON, a point a line", .flag = &request.json},
+        {"every", "N", "games for each point of the learning curve (default: 1/20 of all)",
+         .count = &request.every, .min = TRAINING_ROUND, .max = 1e12},
+        {"checkpoint", "SECONDS", "the time between saves (default 120)", .number = &request.checkpoint,
+         .max = 1e6},
+        {"json", NULL, "print the learning curve as JSON, one point per line", .flag = &request.json},
         {0},
     };
     const struct usage usage = {

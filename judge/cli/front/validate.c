@@ -31,9 +31,10 @@ int command_validate(int argc, char **argv)
     const struct usage usage = {
         .command = "validate",
         .synopsis = "[OPTIONS] FILE...",
-        .about =
-            "Replays every game of each log, audits its randomness, and names the bug behind any fault.\n"
-            "\"-\" is standard input. Exit status: 0 valid, 1 invalid or suspect, 2 could not judge.",
+        .about = "Replays every game of each log and checks that the new tiles are random. If a game "
+                 "breaks\na rule, it shows the move and, where it can, the bug that caused it.\n"
+                 "\"-\" is standard input.\nExit status: 0 if all logs are valid, 1 if one is invalid or "
+                 "suspect, 2 if one could not be checked.",
         .example = "tilejudge validate --rules threes-basic stats.txt\necho '11D1#L61#D[4]11' | tilejudge "
                    "validate -",
         .options =
@@ -44,9 +45,9 @@ int command_validate(int argc, char **argv)
                 {"no-audit", NULL, "check the moves only, not the randomness", .flag = &options.no_audit},
                 {"no-reward-check", NULL, "ignore the rewards written in the log",
                  .flag = &options.no_reward_check},
-                {"threads", "N", "threads to use (default: one a core, up to 4)", .count = &threads, .min = 1,
-                 .max = THREAD_LIMIT},
-                {"load", "FILE", "the course's way to name a log", .list = &files},
+                {"threads", "N", "threads to use (default: one per core, up to 4)", .count = &threads,
+                 .min = 1, .max = THREAD_LIMIT},
+                {"load", "FILE", "the log to read, written as the course's programs take it", .list = &files},
                 {"json", NULL, "print one JSON object for each log", .flag = &json},
                 {0},
             },

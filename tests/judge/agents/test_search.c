@@ -96,27 +96,28 @@ TEST(the_listed_chances_are_those_of_the_environment)
     }
 }
 
-static double plain_slide(const struct agent *agent, bool wary, const struct position *position,
+static double plain_slide(const struct agent *agent, bool use_minimax, const struct position *position,
                           enum direction direction, int depth);
 
-static double plain_best(const struct agent *agent, bool wary, const struct position *position, int depth)
+static double plain_best(const struct agent *agent, bool use_minimax, const struct position *position,
+                         int depth)
 {
     const unsigned legal = board_legal_slides(agent->rules, &position->board);
-    double best = legal ? -INFINITY : agent->lost - (wary ? depth - 1 : 0);
+    double best = legal ? -INFINITY : agent->lost - (use_minimax ? depth - 1 : 0);
     for (int direction = 0; direction < DIRECTIONS; direction++)
         if (legal >> direction & 1)
-            best = fmax(best, plain_slide(agent, wary, position, direction, depth));
+            best = fmax(best, plain_slide(agent, use_minimax, position, direction, depth));
     return best;
 }
 
-static double plain_placement(const struct agent *agent, bool wary, struct position position,
+static double plain_placement(const struct agent *agent, bool use_minimax, struct position position,
                               struct placement placement, int depth)
 {
     position_place(agent->rules, &position, placement.cell, placement.tile, placement.hint);
-    return plain_best(agent, wary, &position, depth);
+    return plain_best(agent, use_minimax, &position, depth);
 }
 
-static double plain_slide(const struct agent *agent, bool wary, const struct position *position,
+static double plain_slide(const struct agent *agent, bool use_minimax, const struct position *position,
                           enum direction direction, int depth)
 {
     const struct position after = slid(agent->rules, *position, direction);
@@ -134,14 +135,14 @@ static double plain_slide(const struct agent *agent, bool wary, const struct pos
             if (!(after.landing >> cell & 1))
                 continue;
             const struct placement placement = {cell, chances[i].tile, chances[i].hint};
-            const double next = plain_placement(agent, wary, after, placement, depth - 1);
+            const double next = plain_placement(agent, use_minimax, after, placement, depth - 1);
             mean += chances[i].probability * next / cells_count(after.landing);
             worst_cell = fmin(worst_cell, next);
         }
         mean_of_worst += chances[i].probability * worst_cell;
         worst = fmin(worst, worst_cell);
     }
-    return reward + (!wary                                                  ? mean
+    return reward + (!use_minimax                                           ? mean
                      : agent->rules->spec.chooser == CHOOSER_ADVERSARY_CELL ? mean_of_worst
                                                                             : worst);
 }
@@ -152,7 +153,7 @@ static void assert_close(double found, double expected)
         fail_msg("%f is not %f", found, expected);
 }
 
-static void check_player(const char *spec, bool wary, int positions)
+static void check_player(const char *spec, bool use_minimax, int positions)
 {
     for (size_t i = 0; i < COUNT_OF(rule_sets); i++) {
         AUTO_FREE struct rules *rules = builtin_rules(rule_sets[i]);
@@ -160,8 +161,9 @@ static void check_player(const char *spec, bool wary, int positions)
         const struct agent *agent = player.agent;
         for (int number = 0; number < positions; number++) {
             const struct position position = rich_position(rules, number);
-            assert_close(plain_slide(agent, wary, &position, choice_of(&player, &position), agent->depth),
-                         plain_best(agent, wary, &position, agent->depth));
+            assert_close(
+                plain_slide(agent, use_minimax, &position, choice_of(&player, &position), agent->depth),
+                plain_best(agent, use_minimax, &position, agent->depth));
         }
     }
 }

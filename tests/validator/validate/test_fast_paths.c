@@ -141,7 +141,7 @@ static struct checker *check(const struct author *author, const struct strbuf *l
     strbuf_add(&checker->chunk.bytes, (char[CHUNK_PADDING]){0}, CHUNK_PADDING);
     strbuf_set_length(&checker->chunk.bytes, log->length);
     assert_true(checker_run(checker, false));
-    tally_settle(checker->tally);
+    tally_finish(checker->tally);
     checker->plan = NULL;
     return checker;
 }
@@ -156,8 +156,9 @@ static void assert_same_checks(const struct checker *quick, const struct checker
         assert_same(quick, plain, faults[i].column);
         assert_string_equal(quick->faults[i].message, plain->faults[i].message);
     }
-    assert_int_equal(quick->prints.length, plain->prints.length);
-    assert_memory_equal(strbuf_text(&quick->prints), strbuf_text(&plain->prints), plain->prints.length);
+    assert_int_equal(quick->fingerprints.count, plain->fingerprints.count);
+    assert_memory_equal(quick->fingerprints.item, plain->fingerprints.item,
+                        plain->fingerprints.count * sizeof(fingerprint));
     assert_same(quick, plain, tally->opening);
     assert_same(quick, plain, tally->later);
     assert_same(quick, plain, tally->helped);
