@@ -61,7 +61,7 @@ static void count_draw(struct own_tiles *own, const struct rules *rules, const s
 }
 
 static void weigh(const struct own_tiles *own, const struct rules *rules, enum occasion occasion, int kind,
-                  struct weighing *weighing)
+                  struct audit_result *audited)
 {
     AUTO_BET struct bet bet = {0};
     for (int state = 0; state < rules->states; state++) {
@@ -69,15 +69,15 @@ static void weigh(const struct own_tiles *own, const struct rules *rules, enum o
         bet_add(&bet, (double)rules->supply[state].weight[kind] / rules->supply[state].total,
                 count->hits[occasion], count->draws[occasion]);
     }
-    if (weighing_add_bet(weighing, &bet))
-        weighing_say(weighing, "a %" PRIu64 " came %s", rules_face(rules, rules->kind_tile[kind]),
-                     SEEN_BET(bet, occasion_names[occasion]));
+    if (audit_result_add_bet(audited, &bet))
+        audit_result_describe(audited, "a %" PRIu64 " came %s", rules_face(rules, rules->kind_tile[kind]),
+                              SEEN_BET(bet, occasion_names[occasion]));
 }
 
 bool own_tiles_add(struct own_tiles *own, const struct rules *rules, const struct position *position,
                    int tile, struct strbuf *finding)
 {
-    _Static_assert(OCCASIONS * KIND_LIMIT <= PART_LIMIT, "a weighing holds every bet");
+    _Static_assert(OCCASIONS * KIND_LIMIT <= PART_LIMIT, "an audit_result holds every bet");
     if (!own->counts && !(own->counts = calloc((size_t)rules->states * rules->kinds, sizeof *own->counts))) {
         finding->failed = true;
         return false;
@@ -85,16 +85,16 @@ bool own_tiles_add(struct own_tiles *own, const struct rules *rules, const struc
     count_draw(own, rules, position, tile);
     if (++own->draws < own->next_check)
         return true;
-    struct weighing weighing = {0};
+    struct audit_result audited = {0};
     for (int occasion = 0; occasion < OCCASIONS; occasion++)
         for (int kind = 0; kind < rules->kinds; kind++)
-            weigh(own, rules, occasion, kind, &weighing);
-    finding->failed |= weighing.failed;
-    if (!weighing.failed && evidence_average(weighing.parts, weighing.count) < -log(AUDIT_THRESHOLD)) {
+            weigh(own, rules, occasion, kind, &audited);
+    finding->failed |= audited.failed;
+    if (!audited.failed && evidence_average(audited.parts, audited.count) < -log(AUDIT_THRESHOLD)) {
         own->next_check = own->draws + own->draws / CHECK_GROWTH;
         return true;
     }
-    strbuf_printf(finding, "tiles do not follow the odds: %s", weighing.message);
+    strbuf_printf(finding, "tiles do not follow the odds: %s", audited.message);
     return false;
 }
 

@@ -3,13 +3,13 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <ftw.h>
-#include <limits.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <time.h>
 
 #include "validator/support/file.h"
+#include "validator/support/path.h"
 
 #define PREFIX "tilejudge-submission-"
 
@@ -50,15 +50,14 @@ static void sweep(const char *parent)
     if (!folder)
         return;
     for (const struct dirent *entry; (entry = readdir(folder));) {
-        char path[PATH_MAX];
+        const struct path path = path_join(parent, entry->d_name);
         struct stat status;
-        if (strncmp(entry->d_name, PREFIX, strlen(PREFIX)) != 0 ||
-            snprintf(path, sizeof path, "%s/%s", parent, entry->d_name) >= PATH_MAX || lstat(path, &status) ||
+        if (strncmp(entry->d_name, PREFIX, strlen(PREFIX)) != 0 || lstat(path.text, &status) ||
             status.st_uid != geteuid() || time(NULL) - status.st_mtime < GRACE_SECONDS)
             continue;
-        AUTO_CLOSE const int lock = lock_folder(path);
+        AUTO_CLOSE const int lock = lock_folder(path.text);
         if (lock >= 0)
-            scratch_remove(path);
+            scratch_remove(path.text);
     }
     closedir(folder);
 }
@@ -67,17 +66,16 @@ bool scratch_open(struct scratch *scratch, struct error *error)
 {
     const char *parent = scratch_parent();
     sweep(parent);
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/" PREFIX "XXXXXX", parent);
-    if (!mkdtemp(path))
+    struct path path = path_join(parent, PREFIX "XXXXXX");
+    if (!mkdtemp(path.text))
         return error_errno(error, "cannot make a folder in %s (set TMPDIR to choose another place)", parent);
-    scratch->lock = lock_folder(path);
-    scratch->path = scratch->lock < 0 ? NULL : realpath(path, NULL);
+    scratch->lock = lock_folder(path.text);
+    scratch->path = scratch->lock < 0 ? NULL : realpath(path.text, NULL);
     if (scratch->path)
         return true;
-    error_format_errno(error, "cannot lock %s", path);
+    error_format_errno(error, "cannot lock %s", path.text);
     cleanup_close(&scratch->lock);
-    rmdir(path);
+    rmdir(path.text);
     return false;
 }
 
@@ -92,12 +90,11 @@ void scratch_close(struct scratch *scratch)
 
 FILE *scratch_file(void)
 {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/tilejudge-games-XXXXXX", scratch_parent());
-    const int fd = mkostemp(path, O_CLOEXEC);
+    struct path path = path_join(scratch_parent(), "tilejudge-games-XXXXXX");
+    const int fd = mkostemp(path.text, O_CLOEXEC);
     if (fd < 0)
         return NULL;
-    unlink(path);
+    unlink(path.text);
     FILE *file = fdopen(fd, "w+");
     if (!file)
         cleanup_close(&fd);

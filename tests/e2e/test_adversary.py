@@ -110,7 +110,7 @@ def test_a_builtin_adversary_lowers_the_score(grade):
 
 def test_a_builtin_that_only_slides_is_no_adversary(tilejudge, tmp_path):
     outcome = tilejudge("grade", write_problem(tmp_path / "problem", **LISTED), "builtin:expectimax")
-    assert outcome.status == 2 and "expectimax only slides" in outcome.err
+    assert outcome.status == 2 and "expectimax can only be a player" in outcome.err
 
 
 def test_weights_are_found_from_the_problems_folder(tilejudge, tmp_path):

@@ -120,7 +120,7 @@ def test_live_shows_each_board(tilejudge):
     ("2048 --agent ntuple", "tilejudge train"),
     ("2048 --agent ntuple:weights=missing.bin", "cannot open missing.bin"),
     ("2048 --agent random --adversary greedy", "2048-duel"),
-    ("2048-duel --agent random --adversary expectimax", "only slides"),
+    ("2048-duel --agent random --adversary expectimax", "can only be a player"),
     ("2048 --agent random --until 100", "no tile 100"),
     ("2048 --agent random --out no/folder", "cannot write no/folder"),
     ("2048 --agent random --live --json", "together"),

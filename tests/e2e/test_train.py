@@ -83,7 +83,7 @@ def test_the_curve_as_text(tilejudge, tmp_path):
     ("train 2584 --network 01234567 --fold 2584 --games 9 --out new", "the limit is 8192 MB"),
     ("train 2048 --network lines --order sideways --games 9 --out new", "unknown --order"),
     ("train 2048 --network lines --games 1000000000 --out no/folder", "cannot write no/folder"),
-    ("train threes --network 0123 --resume --games 99 --out w", "another network"),
+    ("train threes --network 0123 --resume --games 99 --out w", "a different network"),
     ("train threes --hint --resume --games 99 --out w", "keeps its network"),
     ("train threes --network lines --resume --games 99 --out notes", "not a weights file"),
     ("play 2048 --agent ntuple:weights=w", "for threes on a 4x4 board, not for 2048"),

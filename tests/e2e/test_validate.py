@@ -101,7 +101,7 @@ FAULTS = [
     ("threes", OPENING + "#R^C1", "edge", 11, "a line that moved: on cell 0, 4 or 8"),
     ("2048", "01^13", "tile", 2, "a new tile is 2 or 4"),
     ("2584-hard", "01^12", "tile", 2, "a new tile is 1 or 3"),
-    ("2048", "01^10", "tile", 2, "no tile of this game"),
+    ("2048", "01^10", "tile", 2, "not a tile of this game"),
     ("threes-basic", "01^14", "tile", 2, "1, 2 or 3"),
     ("threes-hard", OPENING + "#R^04", "bonus", 11, "until the board holds a 48"),
     ("threes-basic", HINTED + "#R^023", "hint", 11, "announced a 1"),

@@ -93,7 +93,7 @@ TEST(a_threes_adversary_sees_the_bag_and_the_bonus)
     assert_contains(ruling(&scene, "E13"), "announced a 2");
     assert_contains(ruling(&scene, "023"), "already holds a 48");
     assert_contains(ruling(&scene, "823"), "bottom row");
-    assert_contains(ruling(&scene, "EZ3"), "no tile of this game");
+    assert_contains(ruling(&scene, "EZ3"), "not a tile of this game");
     for (const char *const *bad = (const char *const[]){"E2", "E24", "E20", "G23", "E2-", "E233", NULL}; *bad;
          bad++)
         assert_string_equal(ruling(&scene, *bad), "malformed");
