@@ -219,8 +219,8 @@ static bool check_request(const struct request *request, const struct rules *rul
     if (request->until && !game_tile_of_face(rules->spec.game, request->until))
         return error_set(error, "--until: %s has no tile %" PRIu64, rules->spec.name, request->until);
     return request->live + request->json + logs_to_stdout(request) < 2 ||
-           error_set(error,
-                     "--live, --json and \"--out -\" all write to standard output, so use only one of them");
+           error_set(error, "--live, --json and \"--out -\" all write to standard output, so they cannot be "
+                            "used together");
 }
 
 /* Also takes a spec as `grade` does. */
