@@ -1,4 +1,5 @@
 """grade-all and regrade, as an instructor uses them."""
+import json
 import os
 import random
 import re

@@ -172,7 +172,7 @@ def test_a_folder_holds_one_tournament(tilejudge, tmp_path):
 def test_the_folder_is_not_an_entrys_nor_anyones(tilejudge, tmp_path):
     write(tmp_path, {"site/index.html": "mine", "s001/main.py": ""})
     done = tilejudge("tournament", "2048-tournament", *AGENTS, "--out", tmp_path / "site")
-    assert "holds files" in done.err and (tmp_path / "site/index.html").read_text() == "mine"
+    assert "holds other files" in done.err and (tmp_path / "site/index.html").read_text() == "mine"
     entry = tmp_path / "s001"
     done = tilejudge("tournament", "2048-tournament", entry, *AGENTS, "--out", entry / "out")
     assert done.status == 2 and "could then read the seed" in done.err

@@ -70,7 +70,8 @@ def final(tmp_path):
 
 def test_a_canvas_download_is_played_with_its_lateness_and_exported(final):
     download = pack_zip(final.folder / "submissions.zip", {
-        "ann_11_901_main.py": final.code, "bo_LATE_12_902_main.py": final.code, "cy_13_903_a.c": "int main( {"})
+        "ann_11_901_main.py": final.code, "bo_LATE_12_902_main.py": final.code,
+        "cy_13_903_a.c": "int main( {"})
     report = final.play("--class", download, "builtin:greedy", DUE)
     assert {row["name"] for row in report["standings"]} == {"ann (11)", "bo (12)", "builtin:greedy"}
     assert final.grades() == {"11": 100, "12": 90, "13": 0}
@@ -145,8 +146,8 @@ def test_a_finished_tournament_takes_a_new_speed_limit(final):
         100, {"name": "Slow", "when": "moves_per_second < speed_limit", "percent": 30})})
     final.play()
     assert final.grades() == {"s1": 100, "s2": 100}
-    path = final.problem / "problem.json"
-    write(final.problem, {"problem.json": {**json.loads(path.read_text()), "limits": {"moves_per_second": 1e12}}})
+    problem = json.loads((final.problem / "problem.json").read_text())
+    write(final.problem, {"problem.json": {**problem, "limits": {"moves_per_second": 1e12}}})
     final.regrade()
     assert final.grades() == {"s1": 70, "s2": 70}
     final.play()
@@ -159,7 +160,7 @@ def test_a_failure_of_the_judge_is_no_zero(final):
     assert done.status == 2 and "with s2" in done.err and not (final.out / "grades.csv").exists(), done
 
     (final.inbox / "s2.py").unlink()
-    write(final.problem, {"rubric.json": rubric("100 / (entrants - 2)")})
+    write(final.problem, {"rubric.json": rubric("0 / (entrants - 2)")})
     assert run_tilejudge(*final.command()).status == 2
     for name in "grades.csv", "standings.csv":
         assert [(row["verdict"], row["grade"]) for row in read_csv(final.out / name)] == [("JE", "")] * 2
