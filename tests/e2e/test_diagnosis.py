@@ -265,7 +265,7 @@ def test_a_cycle_that_runs_on_is_named(tilejudge, tmp_path):
             self.drawn += 1
             return 1 if self.drawn % 4 else 3
     (tmp_path / "rules.json").write_text('{"game": "2584", "tiles": {"cycle": [1, 1, 1, 3]}}')
-    assert "cycle of tiles runs on" in diagnose(tilejudge, tmp_path / "rules.json", Cycles("2584").log(20))
+    assert "cycle of tiles continues" in diagnose(tilejudge, tmp_path / "rules.json", Cycles("2584").log(20))
 
 
 class ThirdLineStays(Program):
