@@ -96,7 +96,7 @@ def test_every_game_is_on_a_page(final):
 def test_a_cell_leads_to_its_games_in_the_viewer(final, browser):
     out, result = final
     browser.open(out / "index.html", width=380)
-    names = [cell.text for cell in browser.all(".standings tbody th")]
+    names = [cell.text for cell in browser.all(".standings tbody th bdi")]
     assert names == [row["name"] for row in result["standings"]]
     assert not browser.overflows() and not browser.all("img")
     browser.open(out / "index.html")
