@@ -151,11 +151,6 @@ def packings():
 SURNAMES = ("Smith", "Baker", "Oldham")
 PLOTS = {"-below-a-plot": CRASH, "-below-a-plot-that-saves": "def plot(save=True):\n    pass\n" + CRASH}
 PACKINGS = packings()
-NOT_YET = {
-    "zipped-folder-beside-weights", "folder-beside-weights", "c-starter-beside-weights",
-    "python-starter-beside-weights", "python-folder-beside-weights", "zipped-python-folder-beside-weights",
-    "Smith-below-a-plot-that-saves", "Baker-below-a-plot", "Baker-below-a-plot-that-saves",
-    "Oldham-below-a-plot", "Oldham-below-a-plot-that-saves"}
 
 
 class Outcome(NamedTuple):
@@ -282,9 +277,7 @@ def outcomes(tmp_path_factory):
             for row, name in enumerate(PACKINGS)}
 
 
-@pytest.mark.parametrize("name", [
-    pytest.param(name, marks=pytest.mark.xfail(name in NOT_YET, reason="the routes do not share one intake"))
-    for name in PACKINGS])
+@pytest.mark.parametrize("name", PACKINGS)
 def test_every_route_builds_and_runs_it_alike(outcomes, name):
     packing, by_route = PACKINGS[name], dict(outcomes[name])
     compared = by_route.pop("compare")
@@ -295,7 +288,6 @@ def test_every_route_builds_and_runs_it_alike(outcomes, name):
     assert compared == packing.verdict
 
 
-@pytest.mark.xfail(reason="the layout is guessed from folder names and from the text of sources")
 def test_neither_a_folders_name_nor_a_scripts_text_changes_what_runs(outcomes):
     commands = {surname + suffix: str(outcomes[surname + suffix]["grade"].command).replace(surname, "SURNAME")
                 for surname in SURNAMES for suffix in PLOTS}
