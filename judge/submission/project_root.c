@@ -140,7 +140,7 @@ static struct folder choose_root(const struct inventory *files)
         return common_folder(files, is_needed);
     const struct item *script = find_script(files);
     const bool core_starts = script ? is_main_script(script) : has_any(files, source_has_main);
-    const struct folder folder = core_starts ? core : code;
+    const struct folder folder = core_starts && core.path ? core : code;
     const struct folder root = is_marked(files, folder) ? folder : include_sibling_folders(files, folder);
     return has_any(files, is_settings) ? root : stay_above_package(files, script, root);
 }
