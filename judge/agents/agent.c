@@ -257,31 +257,34 @@ bool agent_searches(const struct agent *agent)
     return agent->depth > 1;
 }
 
-struct thinker *thinker_new(const struct agent *agent, struct error *error)
+struct agent_context *agent_context_new(const struct agent *agent, struct error *error)
 {
-    AUTO_FREE struct thinker *thinker = calloc(1, sizeof *thinker);
-    if (!thinker) {
+    AUTO_FREE struct agent_context *agent_context = calloc(1, sizeof *agent_context);
+    if (!agent_context) {
         error_format(error, "out of memory");
         return NULL;
     }
-    thinker->agent = agent;
-    return agent->slide != slide_by_expectimax || expectimax_prepare(thinker, error) ? TAKE(thinker) : NULL;
+    agent_context->agent = agent;
+    return agent->slide != slide_by_expectimax || expectimax_prepare(agent_context, error)
+               ? TAKE(agent_context)
+               : NULL;
 }
 
-void thinker_free(struct thinker **thinker)
+void agent_context_free(struct agent_context **agent_context)
 {
-    if (*thinker)
-        free((*thinker)->table);
-    free(TAKE(*thinker));
+    if (*agent_context)
+        free((*agent_context)->table);
+    free(TAKE(*agent_context));
 }
 
-void thinker_slide_all(struct thinker *thinker, struct decision *turns, size_t count)
+void agent_context_slide_all(struct agent_context *agent_context, struct decision *turns, size_t count)
 {
-    thinker->agent->slide(thinker, turns, count);
+    agent_context->agent->slide(agent_context, turns, count);
 }
 
-struct placement thinker_place(struct thinker *thinker, const struct position *position,
-                               struct placement drawn, struct random *random)
+struct placement agent_context_place(struct agent_context *agent_context, const struct position *position,
+                                     struct placement drawn, struct random *random)
 {
-    return thinker->agent->place ? thinker->agent->place(thinker, position, drawn, random) : drawn;
+    return agent_context->agent->place ? agent_context->agent->place(agent_context, position, drawn, random)
+                                       : drawn;
 }

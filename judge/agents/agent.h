@@ -1,9 +1,9 @@
 /*
  * Built-in players and adversaries, made from a spec such as "expectimax:depth=3". docs/agents.md lists them.
  *
- * An agent never changes once it is made, so any number of threads may share it, each through a thinker of
- * its own. A choice depends only on the position and on the stream passed with it. So give each game its own
- * stream, random_stream(seed, RANDOM_PLAYER or RANDOM_ADVERSARY, game), and a seed gives the same games
+ * An agent never changes once it is made, so any number of threads may share it, each through a agent_context
+ * of its own. A choice depends only on the position and on the stream passed with it. So give each game its
+ * own stream, random_stream(seed, RANDOM_PLAYER or RANDOM_ADVERSARY, game), and a seed gives the same games
  * however they are interleaved.
  */
 #pragma once
@@ -12,7 +12,7 @@
 #include "validator/engine/environment.h"
 
 struct agent;
-struct thinker;
+struct agent_context;
 
 /* `rules` must outlive the agent. An "ntuple" spec names a file, which is read here. */
 struct agent *agent_new(const char *spec, const struct rules *rules, enum agent_role role,
@@ -38,8 +38,8 @@ bool agent_check_adversary(const struct agent *agent, struct error *error);
 bool agent_searches(const struct agent *agent);
 
 /* One thread's working memory for an agent, which must outlive it. */
-struct thinker *thinker_new(const struct agent *agent, struct error *error);
-void thinker_free(struct thinker **thinker);
+struct agent_context *agent_context_new(const struct agent *agent, struct error *error);
+void agent_context_free(struct agent_context **agent_context);
 
 /* One game in which the player is to slide. */
 struct decision {
@@ -50,13 +50,14 @@ struct decision {
 };
 
 /* Answers the turns of different games. A network is quicker given several at once. */
-void thinker_slide_all(struct thinker *thinker, struct decision *turns, size_t count);
+void agent_context_slide_all(struct agent_context *agent_context, struct decision *turns, size_t count);
 
-static inline enum direction thinker_slide(struct thinker *thinker, const struct position *position,
-                                           const struct slides *slides, struct random *random)
+static inline enum direction agent_context_slide(struct agent_context *agent_context,
+                                                 const struct position *position, const struct slides *slides,
+                                                 struct random *random)
 {
     struct decision turn = {position, slides, random, NO_SLIDE};
-    thinker_slide_all(thinker, &turn, 1);
+    agent_context_slide_all(agent_context, &turn, 1);
     return turn.choice;
 }
 
@@ -64,5 +65,5 @@ static inline enum direction thinker_slide(struct thinker *thinker, const struct
  * Chooses the placement that is due. `drawn` is what environment_draw gave for it. The answer keeps its tile
  * and hint, unless the rules let the adversary choose those too.
  */
-struct placement thinker_place(struct thinker *thinker, const struct position *position,
-                               struct placement drawn, struct random *random);
+struct placement agent_context_place(struct agent_context *agent_context, const struct position *position,
+                                     struct placement drawn, struct random *random);

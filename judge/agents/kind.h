@@ -7,8 +7,8 @@ enum {
     DEPTH_LIMIT = 10
 };
 
-typedef void slide_function(struct thinker *thinker, struct decision *turns, size_t count);
-typedef struct placement place_function(struct thinker *thinker, const struct position *position,
+typedef void slide_function(struct agent_context *agent_context, struct decision *turns, size_t count);
+typedef struct placement place_function(struct agent_context *agent_context, const struct position *position,
                                         struct placement drawn, struct random *random);
 
 struct agent {
@@ -28,7 +28,7 @@ struct agent {
     char *weights_path;
 };
 
-struct thinker {
+struct agent_context {
     const struct agent *agent;
     struct transposition *table; /* expectimax's; NULL where it would find nothing */
     uint32_t search;             /* counts the searches, so that one sees no entry of another */
@@ -43,7 +43,7 @@ slide_function slide_at_random, slide_in_cycle, slide_greedily, slide_by_network
 
 /* expectimax.c */
 slide_function slide_by_expectimax;
-bool expectimax_prepare(struct thinker *thinker, struct error *error);
+bool expectimax_prepare(struct agent_context *agent_context, struct error *error);
 
 /* minimax.c */
 slide_function slide_by_minimax;

@@ -127,19 +127,20 @@ static double value_afterstate(struct search *search, const struct position *aft
     return sum;
 }
 
-void slide_by_minimax(struct thinker *thinker, struct decision *turns, size_t count)
+void slide_by_minimax(struct agent_context *agent_context, struct decision *turns, size_t count)
 {
     for (struct decision *turn = turns; turn < turns + count; turn++) {
-        struct search search = {.agent = thinker->agent};
-        best_slide(&search, turn->position, turn->slides, thinker->agent->depth, everything, &turn->choice);
+        struct search search = {.agent = agent_context->agent};
+        best_slide(&search, turn->position, turn->slides, agent_context->agent->depth, everything,
+                   &turn->choice);
     }
 }
 
 /* The first of equal placements is taken, so they are tried from a random cell and in a random order. */
-struct placement place_by_minimax(struct thinker *thinker, const struct position *position,
+struct placement place_by_minimax(struct agent_context *agent_context, const struct position *position,
                                   struct placement drawn, struct random *random)
 {
-    const struct agent *agent = thinker->agent;
+    const struct agent *agent = agent_context->agent;
     struct chance tiles[CHANCE_LIMIT] = {{drawn.tile, drawn.hint, 1}};
     const int count = agent->rules->spec.chooser == CHOOSER_ADVERSARY
                           ? chances_list(agent->rules, position, true, tiles)

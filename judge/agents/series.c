@@ -43,7 +43,7 @@ struct lane {
 
 struct table {
     const struct series *series;
-    struct thinker *player, *adversary;
+    struct agent_context *player, *adversary;
 };
 
 static const char *adversary_name(const struct series *series)
@@ -81,7 +81,7 @@ static bool place_tiles(const struct table *table, struct lane *lane)
     do {
         placement = environment_draw(&lane->environment, series->rules, position);
         if (table->adversary)
-            placement = thinker_place(table->adversary, position, placement, &lane->adversary_random);
+            placement = agent_context_place(table->adversary, position, placement, &lane->adversary_random);
         position_place(series->rules, position, placement.cell, placement.tile, placement.hint);
         if (series->logged)
             log_write_placement(&lane->record->line, placement.cell, placement.tile);
@@ -97,7 +97,7 @@ static void slide_all(const struct table *table, struct lane *lanes, size_t coun
     struct decision turns[LANES];
     for (size_t i = 0; i < count; i++)
         turns[i] = (struct decision){&lanes[i].position, &lanes[i].slides, &lanes[i].player_random, NO_SLIDE};
-    thinker_slide_all(table->player, turns, count);
+    agent_context_slide_all(table->player, turns, count);
     for (size_t i = 0; i < count; i++) {
         struct lane *lane = &lanes[i];
         const enum direction choice = turns[i].choice;
@@ -170,9 +170,9 @@ static void work(void *context, int thread __attribute__((unused)))
     struct schedule *schedule = context;
     const struct series *series = schedule->series;
     struct error error;
-    AUTO(thinker_free) struct thinker *player = thinker_new(series->player, &error);
-    AUTO(thinker_free)
-    struct thinker *adversary = series->adversary ? thinker_new(series->adversary, &error) : NULL;
+    AUTO(agent_context_free) struct agent_context *player = agent_context_new(series->player, &error);
+    AUTO(agent_context_free)
+    struct agent_context *adversary = series->adversary ? agent_context_new(series->adversary, &error) : NULL;
     if (player && (adversary || !series->adversary)) {
         play_blocks(schedule, &(struct table){series, player, adversary});
         return;

@@ -1,9 +1,9 @@
 /* The players that do not search. */
 #include "judge/agents/kind.h"
 
-void slide_at_random(struct thinker *thinker, struct decision *turns, size_t count)
+void slide_at_random(struct agent_context *agent_context, struct decision *turns, size_t count)
 {
-    (void)thinker;
+    (void)agent_context;
     for (struct decision *turn = turns; turn < turns + count; turn++) {
         const unsigned legal = turn->slides->legal;
         turn->choice = cells_select(legal, random_below(turn->random, cells_count(legal)));
@@ -11,9 +11,9 @@ void slide_at_random(struct thinker *thinker, struct decision *turns, size_t cou
 }
 
 /* Left, up, right, down, passing over those that are illegal. */
-void slide_in_cycle(struct thinker *thinker, struct decision *turns, size_t count)
+void slide_in_cycle(struct agent_context *agent_context, struct decision *turns, size_t count)
 {
-    (void)thinker;
+    (void)agent_context;
     for (struct decision *turn = turns; turn < turns + count; turn++) {
         int direction = turn->position->last_slide == NO_SLIDE ? DOWN : turn->position->last_slide;
         do
@@ -23,9 +23,9 @@ void slide_in_cycle(struct thinker *thinker, struct decision *turns, size_t coun
     }
 }
 
-void slide_greedily(struct thinker *thinker, struct decision *turns, size_t count)
+void slide_greedily(struct agent_context *agent_context, struct decision *turns, size_t count)
 {
-    (void)thinker;
+    (void)agent_context;
     for (struct decision *turn = turns; turn < turns + count; turn++) {
         const struct slides *slides = turn->slides;
         turn->choice = __builtin_ctz(slides->legal);
@@ -35,7 +35,7 @@ void slide_greedily(struct thinker *thinker, struct decision *turns, size_t coun
     }
 }
 
-void slide_by_network(struct thinker *thinker, struct decision *turns, size_t count)
+void slide_by_network(struct agent_context *agent_context, struct decision *turns, size_t count)
 {
-    network_choose(thinker->agent->network, turns, count, NULL);
+    network_choose(agent_context->agent->network, turns, count, NULL);
 }

@@ -13,7 +13,7 @@ enum {
 };
 
 struct worker {
-    struct thinker *thinker[BUILTIN_AGENT_LIMIT][DUEL_ROLES];
+    struct agent_context *agent_context[BUILTIN_AGENT_LIMIT][DUEL_ROLES];
 };
 
 struct builtin_pool {
@@ -31,13 +31,13 @@ struct builtin_pool {
 
 static void think(const struct worker *worker, struct move_request *request)
 {
-    struct thinker *const *thinker = worker->thinker[request->builtin];
+    struct agent_context *const *agent_context = worker->agent_context[request->builtin];
     if (position_tile_is_due(&request->position))
-        request->answer.placement =
-            thinker_place(thinker[AGENT_ADVERSARY], &request->position, request->drawn, &request->random);
+        request->answer.placement = agent_context_place(agent_context[AGENT_ADVERSARY], &request->position,
+                                                        request->drawn, &request->random);
     else
-        request->answer.slide =
-            thinker_slide(thinker[AGENT_PLAYER], &request->position, &request->slides, &request->random);
+        request->answer.slide = agent_context_slide(agent_context[AGENT_PLAYER], &request->position,
+                                                    &request->slides, &request->random);
 }
 
 static void work(void *context, int thread)
@@ -82,11 +82,11 @@ static bool add_agent(struct builtin_pool *pool, const char *entry, const struct
     return !pool->names.failed || error_no_memory(error);
 }
 
-static bool make_thinkers(const struct builtin_pool *pool, struct worker *worker, struct error *error)
+static bool make_agent_contexts(const struct builtin_pool *pool, struct worker *worker, struct error *error)
 {
     for (size_t i = 0; i < pool->names.count; i++)
         for (int role = 0; role < DUEL_ROLES; role++)
-            if (!(worker->thinker[i][role] = thinker_new(pool->agent[i][role], error)))
+            if (!(worker->agent_context[i][role] = agent_context_new(pool->agent[i][role], error)))
                 return false;
     return true;
 }
@@ -109,7 +109,7 @@ static bool fill(struct builtin_pool *pool, const char *const *specs, const stru
             return false;
     threads = threads < THREAD_LIMIT ? threads : THREAD_LIMIT;
     for (int i = 0; i < threads; i++)
-        if (!make_thinkers(pool, &pool->workers[i], error))
+        if (!make_agent_contexts(pool, &pool->workers[i], error))
             return false;
     return thread_pool_start(&pool->threads, threads, work, pool, error);
 }
@@ -138,7 +138,7 @@ void builtin_pool_close(struct builtin_pool **pool)
     for (int i = 0; i < BUILTIN_AGENT_LIMIT; i++)
         for (int role = 0; role < DUEL_ROLES; role++) {
             for (int worker = 0; worker < THREAD_LIMIT; worker++)
-                thinker_free(&own->workers[worker].thinker[i][role]);
+                agent_context_free(&own->workers[worker].agent_context[i][role]);
             agent_free(&own->agent[i][role]);
         }
     string_list_free(&own->names);

@@ -39,12 +39,12 @@ static bool read_outcomes(const struct problem *problem, FILE *games, outcome_li
 static bool resample_games(const struct rules *rules, const outcome_list *outcomes, struct random *random,
                            struct metrics *metrics)
 {
-    AUTO(tally_free) struct tally tally = {0};
+    AUTO(game_totals_free) struct game_totals totals = {0};
     for (size_t i = 0; i < outcomes->count; i++)
-        tally_add(&tally, &outcomes->item[random_below(random, outcomes->count)]);
-    if (!tally.scores.failed)
-        metrics_set_games(metrics, rules, &tally.summary, (uint64_t *)tally.scores.data);
-    return !tally.scores.failed;
+        game_totals_add(&totals, &outcomes->item[random_below(random, outcomes->count)]);
+    if (!totals.scores.failed)
+        metrics_set_games(metrics, rules, &totals.summary, totals.scores.item);
+    return !totals.scores.failed;
 }
 
 static void resample_percent(double *percent, int trials, struct random *random)

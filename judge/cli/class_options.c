@@ -71,6 +71,6 @@ int print_class_error(const struct error *error)
 {
     if (error->code != ERROR_ENCODING)
         return print_error(error);
-    return print_trouble("%s\nName the file's encoding, as in --encoding BIG5, or save it as \"CSV UTF-8\".",
+    return print_failure("%s\nName the file's encoding, as in --encoding BIG5, or save it as \"CSV UTF-8\".",
                          error->message);
 }

@@ -11,8 +11,8 @@ int command_main(const struct command *commands, int argc, char **argv)
             continue;
         const int status = commands->run(argc - 1, argv + 1);
         if (fflush(stdout) != 0 || ferror(stdout))
-            return print_trouble("cannot write to standard output: %s", strerror(errno));
+            return print_failure("cannot write to standard output: %s", strerror(errno));
         return status;
     }
-    return print_trouble("this is a part of tilejudge, and has no such command; run \"tilejudge --help\"");
+    return print_failure("this is a part of tilejudge, and has no such command; run \"tilejudge --help\"");
 }

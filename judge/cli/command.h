@@ -3,8 +3,8 @@
 
 enum exit_status {
     EXIT_ACCEPTED = 0,
-    EXIT_WANTING = 1, /* the log or submission was judged, and failed */
-    EXIT_TROUBLE = 2, /* could not judge */
+    EXIT_REJECTED = 1, /* the log or submission was judged, and failed */
+    EXIT_ERROR = 2,    /* could not judge */
 };
 
 struct command {

@@ -74,6 +74,6 @@ int print_result(const struct result *result, bool json)
         result_write(&text, result, print_in_color(stdout));
     const bool printed = json ? print_json(result_to_json(result)) : print_text(&text);
     if (!printed || result->verdict == VERDICT_JE)
-        return EXIT_TROUBLE;
-    return result->verdict == VERDICT_AC ? EXIT_ACCEPTED : EXIT_WANTING;
+        return EXIT_ERROR;
+    return result->verdict == VERDICT_AC ? EXIT_ACCEPTED : EXIT_REJECTED;
 }

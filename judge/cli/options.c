@@ -11,14 +11,14 @@ enum {
     OPTION_LIMIT = 63
 };
 
-void word_list_free(struct word_list *list)
+void argument_list_free(struct argument_list *list)
 {
     free(list->words);
-    *list = (struct word_list){0};
+    *list = (struct argument_list){0};
 }
 
 /* No list can be longer than the command line, so each is allocated once. */
-static bool add_word(struct word_list *list, const char *word, int argc, struct error *error)
+static bool add_word(struct argument_list *list, const char *word, int argc, struct error *error)
 {
     if (!list->words)
         list->words = calloc(argc + 1, sizeof *list->words);
@@ -45,7 +45,7 @@ static void print_help(const struct usage *usage)
 
 int options_misuse(const struct usage *usage, const char *message)
 {
-    return print_trouble("%s\nUsage: tilejudge %s %s\nSee \"tilejudge %s --help\".", message, usage->command,
+    return print_failure("%s\nUsage: tilejudge %s %s\nSee \"tilejudge %s --help\".", message, usage->command,
                          usage->synopsis, usage->command);
 }
 
@@ -137,7 +137,7 @@ static bool refuse_missing(const struct usage *usage, size_t given, struct error
                      missing.length ? strbuf_text(&missing) : "more arguments");
 }
 
-static bool check_complete(const struct usage *usage, const struct word_list *operands, uint64_t seen,
+static bool check_complete(const struct usage *usage, const struct argument_list *operands, uint64_t seen,
                            struct error *error)
 {
     if (operands->count < usage->min_operands)
@@ -150,7 +150,8 @@ static bool check_complete(const struct usage *usage, const struct word_list *op
     return true;
 }
 
-bool options_parse(const struct usage *usage, int argc, char **argv, struct word_list *operands, int *status)
+bool options_parse(const struct usage *usage, int argc, char **argv, struct argument_list *operands,
+                   int *status)
 {
     struct error error;
     uint64_t seen = 0;

@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 /* An option that may be repeated, or the operands. The strings are argv's. */
-struct word_list {
+struct argument_list {
     const char **words; /* ends with NULL */
     size_t count;
 };
@@ -26,7 +26,7 @@ struct option {
     uint64_t *count; /* a whole number from min to max */
     double *number;  /* from min to max */
     struct optional_seed *seed;
-    struct word_list *list; /* free with word_list_free */
+    struct argument_list *list; /* free with argument_list_free */
     double min, max;
     bool required;
 };
@@ -43,11 +43,12 @@ struct usage {
 
 /*
  * Returns true if the command should go on. Otherwise the help or an error has been printed, and *status is
- * the exit status. Declare the operands as AUTO(word_list_free).
+ * the exit status. Declare the operands as AUTO(argument_list_free).
  */
-bool options_parse(const struct usage *usage, int argc, char **argv, struct word_list *operands, int *status);
+bool options_parse(const struct usage *usage, int argc, char **argv, struct argument_list *operands,
+                   int *status);
 
-/* Prints a mistake in the command line and points to --help. Returns EXIT_TROUBLE. */
+/* Prints a mistake in the command line and points to --help. Returns EXIT_ERROR. */
 int options_misuse(const struct usage *usage, const char *message);
 
-void word_list_free(struct word_list *list);
+void argument_list_free(struct argument_list *list);

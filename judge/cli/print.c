@@ -26,7 +26,7 @@ const struct palette *print_palette(FILE *stream)
     return print_in_color(stream) ? &color : &plain;
 }
 
-int print_trouble(const char *format, ...)
+int print_failure(const char *format, ...)
 {
     struct error error;
     va_list arguments;
@@ -42,13 +42,13 @@ int print_error(const struct error *error)
     text_add_clean(&clean, error->message, strlen(error->message));
     fflush(stdout);
     fprintf(stderr, "tilejudge: %s\n", clean.failed ? "out of memory" : strbuf_text(&clean));
-    return EXIT_TROUBLE;
+    return EXIT_ERROR;
 }
 
 bool print_text(const struct strbuf *text)
 {
     if (text->failed)
-        print_trouble("out of memory");
+        print_failure("out of memory");
     else
         fwrite(strbuf_text(text), 1, text->length, stdout);
     return !text->failed;

@@ -11,8 +11,8 @@ struct palette {
 const struct palette *print_palette(FILE *stream);
 bool print_in_color(FILE *stream);
 
-/* Prints "tilejudge: " and the message, cleaned of control codes. Both return EXIT_TROUBLE. */
-int print_trouble(const char *format, ...) PRINTF_LIKE(1);
+/* Prints "tilejudge: " and the message, cleaned of control codes. Both return EXIT_ERROR. */
+int print_failure(const char *format, ...) PRINTF_LIKE(1);
 int print_error(const struct error *error);
 
 /* Prints text that is ready for a terminal; if memory ran out while it was made, says so and is false. */

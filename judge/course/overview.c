@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "judge/result/result_html.h"
+#include "validator/diagnose/diagnose.h"
 
 enum {
     TITLE_LIMIT = 80 /* bytes of a diagnosis */
@@ -45,8 +46,7 @@ static bool add_verdict(cluster_list *faults, const struct result *result, size_
         snprintf(title, sizeof title, "%s", result_html_verdict_title(result->verdict));
     if (!diagnosis)
         return add_member(faults, title, strbuf_text(&result->message), false, index);
-    AUTO_FREE char *advice = strndup(
-        diagnosis, (size_t)((strstr(diagnosis, " (This explains") ?: strchr(diagnosis, 0)) - diagnosis));
+    AUTO_FREE char *advice = strndup(diagnosis, diagnosis_advice_length(diagnosis));
     if (!advice)
         return false;
     /* Its first clause names the mistake, and the rest says how to fix it. */

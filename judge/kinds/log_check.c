@@ -5,9 +5,9 @@
 #include "validator/support/text.h"
 #include "validator/validate/report.h"
 
-static void count_game(void *tally, const struct game_outcome *game)
+static void count_game(void *totals, const struct game_outcome *game)
 {
-    tally_add(tally, game);
+    game_totals_add(totals, game);
 }
 
 /* A sentence of the validator's, with its full stop. */
@@ -59,13 +59,13 @@ bool log_check(const struct grading *grading, const char *name, double cpu_secon
                struct error *error)
 {
     const struct problem *problem = grading->problem;
-    AUTO(tally_free) struct tally tally = {0};
+    AUTO(game_totals_free) struct game_totals totals = {0};
     const struct validate_options options = {.rules = problem->rules,
                                              .no_audit = problem->audit == AUDIT_OFF,
                                              .no_reward_check = !problem->check_rewards,
                                              .threads = grading->threads,
                                              .on_game = count_game,
-                                             .context = &tally};
+                                             .context = &totals};
     AUTO(validation_free) struct validation validation = {0};
     grading_progress(grading, "Checking the games", 0.9);
     lseek(fileno(result->games), 0, SEEK_SET);
@@ -79,7 +79,7 @@ bool log_check(const struct grading *grading, const char *name, double cpu_secon
     if (validation.verdict != LOG_VALID)
         validation_write_faults(&result->details, &validation, name, false);
     cJSON_AddItemToObject(result_findings(result), "validation", validation_to_json(&validation, name));
-    if (result_take_games(result, problem->rules, &tally))
+    if (result_take_games(result, problem->rules, &totals))
         judge_validation(grading, &validation, result);
     return true;
 }

@@ -14,14 +14,14 @@ struct refereed_games {
     struct referee referee;
     struct seat *submission;
     size_t opponent_count;
-    struct tally tally;
+    struct game_totals totals;
     struct score_stats overall, against[PROBLEM_OPPONENT_LIMIT];
 };
 
 static void refereed_games_free(struct refereed_games *run)
 {
     referee_free(&run->referee);
-    tally_free(&run->tally);
+    game_totals_free(&run->totals);
 }
 
 static bool add_seats(struct refereed_games *run, const struct program *program,
@@ -59,7 +59,7 @@ static bool save_game(void *context, const struct live_game *game)
     struct refereed_games *run = context;
     struct result *result = run->result;
     const struct game_outcome outcome = live_game_outcome(game);
-    tally_add(&run->tally, &outcome);
+    game_totals_add(&run->totals, &outcome);
     score_stats_add(&run->overall, &outcome);
     if (run->opponent_count)
         score_stats_add(&run->against[(game->setup.number - 1) % run->opponent_count], &outcome);
@@ -118,7 +118,7 @@ void refereed_run(const struct grading *grading, const struct program *program,
         fail_to_save_games(result);
     if (!played) {
         explain_timeout(&run);
-    } else if (result_take_games(result, rules, &run.tally)) {
+    } else if (result_take_games(result, rules, &run.totals)) {
         refereed_report_intervals(result, rules, &run.overall);
         if (opponents)
             refereed_report_opponents(result, rules, opponents, run.against);

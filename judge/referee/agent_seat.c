@@ -15,8 +15,8 @@ struct agent_seat {
     const struct agent *agent;
     struct agent *own_agent;
     size_t threads;
-    struct thinker *thinker[BATCH_LIMIT]; /* for each thread; made when first needed */
-    double seconds_per_move;              /* in the last batch */
+    struct agent_context *agent_context[BATCH_LIMIT]; /* for each thread; made when first needed */
+    double seconds_per_move;                          /* in the last batch */
 
     struct live_game *const *games;
     size_t count, step;
@@ -24,7 +24,8 @@ struct agent_seat {
     atomic_uint_fast64_t nanoseconds;
 };
 
-static void think(struct thinker *thinker, enum agent_role role, struct live_game *const *games, size_t count)
+static void think(struct agent_context *agent_context, enum agent_role role, struct live_game *const *games,
+                  size_t count)
 {
     struct decision turns[BATCH_LIMIT];
     for (size_t i = 0; i < count; i++) {
@@ -33,11 +34,11 @@ static void think(struct thinker *thinker, enum agent_role role, struct live_gam
             turns[i] = (struct decision){&game->position, &game->slides, &game->player_random, NO_SLIDE};
         else
             game->answer.placement =
-                thinker_place(thinker, &game->position, game->drawn, &game->adversary_random);
+                agent_context_place(agent_context, &game->position, game->drawn, &game->adversary_random);
     }
     if (role != AGENT_PLAYER)
         return;
-    thinker_slide_all(thinker, turns, count);
+    agent_context_slide_all(agent_context, turns, count);
     for (size_t i = 0; i < count; i++)
         games[i]->answer.slide = turns[i].choice;
 }
@@ -52,16 +53,16 @@ static void work(void *context, int thread)
     struct agent_seat *own = context;
     double before = seconds_of_clock(CLOCK_THREAD_CPUTIME_ID);
     for (size_t first; !out_of_time(own) && (first = atomic_fetch_add(&own->next, own->step)) < own->count;) {
-        think(own->thinker[thread], own->seat.role, own->games + first, own->step);
+        think(own->agent_context[thread], own->seat.role, own->games + first, own->step);
         const double after = seconds_of_clock(CLOCK_THREAD_CPUTIME_ID);
         own->nanoseconds += (uint64_t)((after - before) * 1e9);
         before = after;
     }
 }
 
-static bool make_thinker(struct agent_seat *own, size_t thread, struct error *error)
+static bool make_agent_context(struct agent_seat *own, size_t thread, struct error *error)
 {
-    return own->thinker[thread] || (own->thinker[thread] = thinker_new(own->agent, error));
+    return own->agent_context[thread] || (own->agent_context[thread] = agent_context_new(own->agent, error));
 }
 
 static void think_together(struct agent_seat *own, struct live_game *const *games, size_t count)
@@ -74,7 +75,7 @@ static void think_together(struct agent_seat *own, struct live_game *const *game
     size_t threads = 1;
     struct error ignored;
     while (threads < own->threads && threads * own->step < count && (double)threads < worth &&
-           make_thinker(own, threads, &ignored))
+           make_agent_context(own, threads, &ignored))
         threads++;
     thread_pool_share((int)threads, work, own);
 }
@@ -118,8 +119,8 @@ static void finish_agent(struct seat *seat)
 static void release_agent(struct seat *seat)
 {
     struct agent_seat *own = (struct agent_seat *)seat;
-    for (size_t i = 0; i < COUNT_OF(own->thinker); i++)
-        thinker_free(&own->thinker[i]);
+    for (size_t i = 0; i < COUNT_OF(own->agent_context); i++)
+        agent_context_free(&own->agent_context[i]);
     agent_free(&own->own_agent);
 }
 
@@ -133,7 +134,7 @@ struct seat *seat_for_agent(const struct agent *agent, const struct rules *rules
         own->seat = (struct seat){&kind, rules, role, result, .name = agent_name(agent)};
         own->agent = agent;
         own->threads = threads > 0 ? threads : usable_cores();
-        if (make_thinker(own, 0, &error))
+        if (make_agent_context(own, 0, &error))
             return &TAKE(own)->seat;
     }
     result_set_verdict(result, VERDICT_JE, "The judge could not start %s: %s.", agent_name(agent),

@@ -147,25 +147,25 @@ bool result_take_report(struct result *result, const struct box_report *report)
     return false;
 }
 
-void tally_add(struct tally *tally, const struct game_outcome *game)
+void game_totals_add(struct game_totals *totals, const struct game_outcome *game)
 {
-    summary_add(&tally->summary, game);
-    strbuf_add(&tally->scores, &game->score, sizeof game->score);
+    summary_add(&totals->summary, game);
+    vec_push(&totals->scores, game->score);
 }
 
-void tally_free(struct tally *tally)
+void game_totals_free(struct game_totals *totals)
 {
-    strbuf_free(&tally->scores);
+    vec_free(&totals->scores);
 }
 
-bool result_take_games(struct result *result, const struct rules *rules, struct tally *tally)
+bool result_take_games(struct result *result, const struct rules *rules, struct game_totals *totals)
 {
-    if (tally->scores.failed)
+    if (totals->scores.failed)
         return result_no_memory(result);
-    metrics_set_games(&result->metrics, rules, &tally->summary, (void *)tally->scores.data);
+    metrics_set_games(&result->metrics, rules, &totals->summary, totals->scores.item);
     char speed[32];
     snprintf(speed, sizeof speed, "%.0f", floor(result->metrics.value[METRIC_MOVES_PER_SECOND]));
-    summary_write(&result->summary, rules, &tally->summary,
+    summary_write(&result->summary, rules, &totals->summary,
                   metrics_have(&result->metrics, METRIC_MOVES_PER_SECOND) ? speed : NULL);
     return true;
 }

@@ -4,6 +4,7 @@
 #include "judge/problem/problem.h"
 #include "judge/result/calibration.h"
 #include "sandbox/box.h"
+#include "validator/support/vec.h"
 
 enum {
     RESULT_FORMAT = 1,
@@ -77,16 +78,16 @@ void result_add_error_tail(struct result *result);
 void result_take_tier(struct result *result, const struct box_report *report);
 
 /* Finished games, as they come. Zeroed when empty. */
-struct tally {
+struct game_totals {
     struct summary summary;
-    struct strbuf scores; /* a uint64_t for each game */
+    VEC(uint64_t) scores;
 };
 
-void tally_add(struct tally *tally, const struct game_outcome *game);
-void tally_free(struct tally *tally);
+void game_totals_add(struct game_totals *totals, const struct game_outcome *game);
+void game_totals_free(struct game_totals *totals);
 
 /* Sets the metrics that come from games, and the summary. Set the speed first, so that the summary has it. */
-bool result_take_games(struct result *result, const struct rules *rules, struct tally *tally);
+bool result_take_games(struct result *result, const struct rules *rules, struct game_totals *totals);
 
 /* The `findings` object, made if need be. */
 cJSON *result_findings(struct result *result);

@@ -197,7 +197,9 @@ void result_html(struct strbuf *out, const struct result *result, struct result_
         write_marks(out, &result->marks, accepted);
     write_run(out, result, options.hide_seed);
     html_add(out, "</div>\n");
-    write_text(out, "Summary", &result->summary, accepted && !options.fold_summary);
+    AUTO_STRBUF struct strbuf summary = {0};
+    summary_add_headings(&summary, strbuf_text(&result->summary));
+    write_text(out, "Summary", &summary, accepted && !options.fold_summary);
     write_text(out, "Build output", &result->build_output, false);
     write_text(out, "Standard error", &result->error_output, false);
 }

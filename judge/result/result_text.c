@@ -137,7 +137,9 @@ void result_write(struct strbuf *out, const struct result *result, bool color)
 {
     add_heading(out, result);
     add_block(out, &result->details);
-    add_block(out, &result->summary);
+    AUTO_STRBUF struct strbuf summary = {0};
+    summary_add_headings(&summary, strbuf_text(&result->summary));
+    add_block(out, &summary);
     if (result->verdict == VERDICT_AC)
         add_marks(out, &result->marks);
     strbuf_add_char(out, '\n');

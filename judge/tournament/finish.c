@@ -1,23 +1,23 @@
-/* From the played tables to the standings, each entry's result, and the files of the games. */
+/* From the played batches to the standings, each entry's result, and the files of the games. */
 #include "judge/result/regrade.h"
 #include "judge/tournament/state.h"
 #include "validator/support/file.h"
 #include "validator/support/format.h"
 
-static bool copy_table(struct tournament *tournament, const struct match_batch *table,
+static bool copy_batch(struct tournament *tournament, const struct match_batch *batch,
                        struct file_draft *draft, uint64_t *offset, struct error *error)
 {
     AUTO(played_batch_free) struct played_batch played = {0};
-    AUTO_JSON cJSON *json = tournament_load_table(tournament, table, &played, error);
+    AUTO_JSON cJSON *json = tournament_load_batch(tournament, batch, &played, error);
     if (!json)
         return false;
     AUTO_STRBUF struct strbuf lines = {0};
     bool seen[ENTRANT_LIMIT] = {0};
-    for (size_t i = 0; i < table->count; i++) {
-        struct match_record *record = &tournament->records[table->first_match - 1 + i];
+    for (size_t i = 0; i < batch->count; i++) {
+        struct match_record *record = &tournament->records[batch->first_match - 1 + i];
         record->offset = *offset + lines.length;
         for (int side = 0; side < 2; side++) {
-            const uint16_t entry = table->entrant[i][side];
+            const uint16_t entry = batch->entrant[i][side];
             strbuf_printf(&lines, "%s\n", played.logs[2 * i + side]);
             if (!seen[entry])
                 played_batch_take_runs(&played, entry, &tournament->entrants[entry].result);
@@ -35,8 +35,8 @@ static bool save_games(struct tournament *tournament, struct error *error)
     if (!file_draft_open(&draft, tournament_path(tournament, "games.txt").text, error))
         return false;
     uint64_t offset = 0;
-    FOREACH_ELEMENT (listed, &tournament->tables)
-        if (!copy_table(tournament, &listed->table, &draft, &offset, error))
+    FOREACH_ELEMENT (listed, &tournament->batches)
+        if (!copy_batch(tournament, &listed->batch, &draft, &offset, error))
             return false;
     return file_draft_commit(&draft, error);
 }

@@ -237,20 +237,20 @@ bool tournament_open_folder(struct tournament *tournament, struct error *error)
         allow_new_speed_limit(tournament, kept, wanted);
     if (kept)
         explain_difference(&difference, kept, wanted);
-    const struct path tables = tournament_path(tournament, "state/tables");
+    const struct path batches = tournament_path(tournament, "state/tables");
     if (difference.length) {
-        /* Until a table is played there is nothing to lose, and an entry may still be fixed. */
-        if (finished || (rmdir(tables.text) != 0 && errno != ENOENT))
+        /* Until a batch is played there is nothing to lose, and an entry may still be fixed. */
+        if (finished || (rmdir(batches.text) != 0 && errno != ENOENT))
             return error_set(
                 error,
                 "%s holds another tournament: %s. To continue that one, give the same entries and "
                 "options. For a new one, choose another folder",
                 tournament->spec.folder, difference.data);
     }
-    if ((difference.length || (tournament->spec.builds_afresh && rmdir(tables.text) == 0)) &&
+    if ((difference.length || (tournament->spec.builds_afresh && rmdir(batches.text) == 0)) &&
         !forget_builds(tournament, kept, error))
         return false;
     return ((kept && !difference.length && !migrated) ||
             json_write_file(tournament_path(tournament, TOURNAMENT_MANIFEST).text, wanted, error)) &&
-           file_make_folders(tables.text, error);
+           file_make_folders(batches.text, error);
 }

@@ -134,14 +134,14 @@ static bool read_game(const cJSON *json, struct duel_game *game, const char **lo
 
 bool match_batch_read_played(const cJSON *json, struct played_batch *played, struct error *error)
 {
-    if (!match_batch_from_json(json, &played->table, error))
+    if (!match_batch_from_json(json, &played->batch, error))
         return false;
     played->runs = json_get(json, "runs");
-    const size_t games = match_batch_games(&played->table);
+    const size_t games = match_batch_games(&played->batch);
     size_t i = 0;
     for (const cJSON *game = first_of_list(json, "games", games, games, error); game;
          game = game->next, i++) {
-        played->games[i] = match_batch_game(&played->table, i);
+        played->games[i] = match_batch_game(&played->batch, i);
         if (!read_game(game, &played->games[i], &played->logs[i], error))
             return error_prefix(error, "\"games\": number %zu", i + 1);
     }

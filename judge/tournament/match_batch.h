@@ -54,7 +54,7 @@ cJSON *match_batch_play(const struct match_batch *batch, const struct match_batc
 /* ---- Reading what match_batch_play returned ---- */
 
 struct played_batch {
-    struct match_batch table;
+    struct match_batch batch;
     struct duel_game games[2 * MATCH_BATCH_LIMIT];
     const char *logs[2 * MATCH_BATCH_LIMIT]; /* a line each, without its newline; they belong to the JSON */
     const cJSON *runs;                       /* for played_batch_take_runs */

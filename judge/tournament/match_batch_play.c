@@ -39,7 +39,7 @@ static void keep_run(void *context, uint32_t entrant, const struct result *run)
 
 static bool play_half(struct batch_state *state, int half, struct error *error)
 {
-    const struct match_batch *batch = &state->played.table;
+    const struct match_batch *batch = &state->played.batch;
     struct duel_game *games[MATCH_BATCH_LIMIT];
     for (size_t i = 0; i < batch->count; i++) {
         games[i] = &state->played.games[2 * i + half];
@@ -83,7 +83,7 @@ cJSON *match_batch_play(const struct match_batch *batch, const struct match_batc
 {
     AUTO_JSON cJSON *json = match_batch_to_json(batch);
     AUTO(batch_state_free)
-    struct batch_state state = {host, {.table = *batch}, .runs = cJSON_AddArrayToObject(json, "runs")};
+    struct batch_state state = {host, {.batch = *batch}, .runs = cJSON_AddArrayToObject(json, "runs")};
     if (!play_half(&state, 0, error) || !play_half(&state, 1, error))
         return NULL;
     cJSON *games = cJSON_AddArrayToObject(json, "games");

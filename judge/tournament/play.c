@@ -1,4 +1,4 @@
-/* A whole tournament on this machine: the three steps, with a thread for each table. */
+/* A whole tournament on this machine: the three steps, with a thread for each batch. */
 #include <pthread.h>
 
 #include "judge/tournament/state.h"
@@ -12,7 +12,7 @@ struct local_run {
     pthread_mutex_t lock; /* over the tournament */
     struct program *programs[ENTRANT_LIMIT];
     struct duelist duelists[ENTRANT_LIMIT];
-    const struct match_batch *tables;
+    const struct match_batch *batches;
     atomic_size_t built, played;
     atomic_bool halt;
 };
@@ -55,12 +55,12 @@ static bool build_entry(void *context, size_t entry, struct error *error)
                                   strbuf_text(&result.message)));
 }
 
-static bool play_table(void *context, size_t index, struct error *error)
+static bool play_batch(void *context, size_t index, struct error *error)
 {
     struct local_run *run = context;
     const struct match_batch_host host = {run->tournament->grading.problem->rules, run->duelists, &run->halt,
                                           &run->played};
-    AUTO_JSON cJSON *played = match_batch_play(&run->tables[index], &host, error);
+    AUTO_JSON cJSON *played = match_batch_play(&run->batches[index], &host, error);
     if (!played)
         return false;
     pthread_mutex_lock(&run->lock);
@@ -76,14 +76,14 @@ static void report_progress(void *context)
     const struct tournament_spec *spec = &tournament->spec;
     if (spec->stop && *spec->stop)
         run->halt = true;
-    const double done = (double)(run->tables ? run->played : run->built);
-    const double all = (double)(run->tables ? 2 * tournament->match_total : spec->count);
+    const double done = (double)(run->batches ? run->played : run->built);
+    const double all = (double)(run->batches ? 2 * tournament->match_total : spec->count);
     char step[128];
-    snprintf(step, sizeof step, run->tables ? "Playing: %s of %s games" : "Building: %s of %s entries",
+    snprintf(step, sizeof step, run->batches ? "Playing: %s of %s games" : "Building: %s of %s entries",
              format_number(done).text, format_number(all).text);
     grading_progress(spec->grading, step,
-                     run->tables ? BUILD_FRACTION + (1 - BUILD_FRACTION) * done / all
-                                 : BUILD_FRACTION * done / all);
+                     run->batches ? BUILD_FRACTION + (1 - BUILD_FRACTION) * done / all
+                                  : BUILD_FRACTION * done / all);
 }
 
 static bool is_all_admitted(const struct tournament *tournament)
@@ -99,19 +99,19 @@ bool tournament_play(struct tournament *tournament, struct error *error)
     AUTO(local_run_free) struct local_run run = {tournament, .lock = PTHREAD_MUTEX_INITIALIZER};
     const int threads = tournament->grading.threads;
     for (;;) {
-        AUTO_FREE struct match_batch *tables = NULL;
+        AUTO_FREE struct match_batch *batches = NULL;
         size_t count = 0;
         const bool listed = is_all_admitted(tournament);
-        if (listed && !tournament_list(tournament, &tables, &count, error))
+        if (listed && !tournament_list(tournament, &batches, &count, error))
             return false;
         if (listed && !count)
             return true;
         /* So a tournament that is over builds nothing. */
-        run.tables = run.built ? tables : NULL;
+        run.batches = run.built ? batches : NULL;
         run.played = 2 * tournament->merged_matches;
         const struct thread_jobs jobs = {run.built ? count : tournament->spec.count,
                                          threads,
-                                         run.built ? play_table : build_entry,
+                                         run.built ? play_batch : build_entry,
                                          report_progress,
                                          &run,
                                          &run.halt};

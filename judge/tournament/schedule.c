@@ -1,5 +1,5 @@
 /*
- * Which matches share a table, and taking tables back in. The tables follow from the plan, the seed and the
+ * Which matches share a batch, and taking batches back in. The batches follow from the plan, the seed and the
  * earlier rounds alone, never from the machine, so every run of a tournament lists the same ones.
  */
 #include "judge/agents/fingerprint.h"
@@ -8,8 +8,8 @@
 
 enum {
     USUAL_GROUP = 4,
-    FEWEST_GROUPS = 4, /* so that a small field has tables enough for several cores */
-    TABLE_LEGS = 16,   /* the most matches of one pair at a table */
+    FEWEST_GROUPS = 4, /* so that a small field has batches enough for several cores */
+    BATCH_LEGS = 16,   /* the most matches of one pair at a batch */
 };
 
 size_t tournament_plan_matches(const struct tournament_plan *plan, size_t entrants, uint32_t *rounds)
@@ -42,21 +42,21 @@ struct match *tournament_matches(const struct tournament *tournament, size_t *co
     return matches;
 }
 
-/* Seats these pairs together, at as many tables as their matches need. */
-static void add_tables(struct tournament *tournament, const struct pair *pairs, size_t count)
+/* Seats these pairs together, at as many batches as their matches need. */
+static void add_batches(struct tournament *tournament, const struct pair *pairs, size_t count)
 {
     const size_t room =
-        count && MATCH_BATCH_LIMIT / count < TABLE_LEGS ? MATCH_BATCH_LIMIT / count : TABLE_LEGS;
+        count && MATCH_BATCH_LIMIT / count < BATCH_LEGS ? MATCH_BATCH_LIMIT / count : BATCH_LEGS;
     for (size_t left = count ? tournament->spec.plan.matches : 0, legs; left; left -= legs) {
         legs = left < room ? left : room;
 
-        struct match_batch table = {tournament->tables.count + 1, tournament->round, tournament->grading.seed,
-                                    .first_match = tournament->match_count + 1};
-        for (; table.count < count * legs; table.count++)
+        struct match_batch batch = {tournament->batches.count + 1, tournament->round,
+                                    tournament->grading.seed, .first_match = tournament->match_count + 1};
+        for (; batch.count < count * legs; batch.count++)
             for (int side = 0; side < 2; side++)
-                table.entrant[table.count][side] = tournament->field[pairs[table.count / legs].entrant[side]];
-        tournament->match_count += table.count;
-        vec_push(&tournament->tables, (struct listed_table){.table = table});
+                batch.entrant[batch.count][side] = tournament->field[pairs[batch.count / legs].entrant[side]];
+        tournament->match_count += batch.count;
+        vec_push(&tournament->batches, (struct listed_batch){.batch = batch});
     }
 }
 
@@ -68,10 +68,10 @@ static void add_groups(struct tournament *tournament, uint32_t first, uint32_t s
         for (uint32_t b = second; b < second + group && b < tournament->field_count; b++)
             if (a < b)
                 pairs[count++] = (struct pair){{a, b}};
-    add_tables(tournament, pairs, count);
+    add_batches(tournament, pairs, count);
 }
 
-/* The small tables, within one group, come last, so that the cores finish together. */
+/* The small batches, within one group, come last, so that the cores finish together. */
 static bool plan_round_robin(struct tournament *tournament)
 {
     const uint32_t field = tournament->field_count, share = (field + FEWEST_GROUPS - 1) / FEWEST_GROUPS;
@@ -82,7 +82,7 @@ static bool plan_round_robin(struct tournament *tournament)
             add_groups(tournament, first, second, group);
     for (uint32_t first = 0; first < field; first += group)
         add_groups(tournament, first, first, group);
-    return !tournament->tables.failed;
+    return !tournament->batches.failed;
 }
 
 static bool plan_swiss_round(struct tournament *tournament)
@@ -98,8 +98,8 @@ static bool plan_swiss_round(struct tournament *tournament)
         if (pairs[i].entrant[1] == BYE)
             *bye = pairs[i].entrant[0];
         else
-            add_tables(tournament, &pairs[i], 1);
-    return !tournament->tables.failed;
+            add_batches(tournament, &pairs[i], 1);
+    return !tournament->batches.failed;
 }
 
 static bool refuse_small_field(const struct tournament *tournament, struct error *error)
@@ -145,19 +145,19 @@ static uint64_t hash_moves(uint64_t hash, const char *log)
     return hash;
 }
 
-static void take_table(struct tournament *tournament, struct listed_table *listed,
+static void take_batch(struct tournament *tournament, struct listed_batch *listed,
                        struct played_batch *played)
 {
-    const struct match_batch *table = &listed->table;
-    for (size_t i = 0; i < match_batch_games(table); i++) {
-        struct match_record *record = &tournament->records[table->first_match - 1 + i / 2];
-        record->round = table->round;
+    const struct match_batch *batch = &listed->batch;
+    for (size_t i = 0; i < match_batch_games(batch); i++) {
+        struct match_record *record = &tournament->records[batch->first_match - 1 + i / 2];
+        record->round = batch->round;
         record->moves_hash = hash_moves(record->moves_hash, played->logs[i]);
         tournament->games[played->games[i].number - 1] = played->games[i];
         played->games[i] = (struct duel_game){0};
     }
     listed->merged = true;
-    tournament->merged_matches += table->count;
+    tournament->merged_matches += batch->count;
 }
 
 static bool check_same(const struct match_batch *played, const struct match_batch *listed,
@@ -166,53 +166,53 @@ static bool check_same(const struct match_batch *played, const struct match_batc
     return (listed && played->number == listed->number && played->seed == listed->seed &&
             played->first_match == listed->first_match && played->count == listed->count &&
             memcmp(played->entrant, listed->entrant, sizeof listed->entrant) == 0) ||
-           error_set(error, "table %u is not one that this tournament listed", played->number);
+           error_set(error, "match batch %u is not one that this tournament listed", played->number);
 }
 
-static struct path table_path(const struct tournament *tournament, const struct match_batch *table)
+static struct path batch_path(const struct tournament *tournament, const struct match_batch *batch)
 {
-    return tournament_path(tournament, "state/tables/%u.json", table->number);
+    return tournament_path(tournament, "state/tables/%u.json", batch->number);
 }
 
-cJSON *tournament_load_table(const struct tournament *tournament, const struct match_batch *table,
+cJSON *tournament_load_batch(const struct tournament *tournament, const struct match_batch *batch,
                              struct played_batch *played, struct error *error)
 {
-    const struct path path = table_path(tournament, table);
+    const struct path path = batch_path(tournament, batch);
     struct error cause;
     AUTO_JSON cJSON *json = json_read_file(path.text, MATCH_BATCH_JSON_LIMIT, &cause);
-    if (json && match_batch_read_played(json, played, &cause) && check_same(&played->table, table, &cause))
+    if (json && match_batch_read_played(json, played, &cause) && check_same(&played->batch, batch, &cause))
         return TAKE(json);
     error_format(error, "%s%s%s. Remove that file, and its games are played again", json ? path.text : "",
                  json ? ": " : "", cause.message);
     return NULL;
 }
 
-static bool load_if_played(struct tournament *tournament, struct listed_table *listed, struct error *error)
+static bool load_if_played(struct tournament *tournament, struct listed_batch *listed, struct error *error)
 {
-    if (access(table_path(tournament, &listed->table).text, F_OK) != 0)
+    if (access(batch_path(tournament, &listed->batch).text, F_OK) != 0)
         return true;
     AUTO(played_batch_free) struct played_batch played = {0};
-    AUTO_JSON cJSON *json = tournament_load_table(tournament, &listed->table, &played, error);
+    AUTO_JSON cJSON *json = tournament_load_batch(tournament, &listed->batch, &played, error);
     if (json)
-        take_table(tournament, listed, &played);
+        take_batch(tournament, listed, &played);
     return json;
 }
 
 static bool plan_round(struct tournament *tournament, struct error *error)
 {
-    const size_t first = tournament->tables.count;
+    const size_t first = tournament->batches.count;
     if (!(tournament->spec.plan.system == PAIRING_SWISS ? plan_swiss_round : plan_round_robin)(tournament))
         return error_no_memory(error);
-    for (size_t i = first; i < tournament->tables.count; i++)
-        if (!load_if_played(tournament, &tournament->tables.item[i], error))
+    for (size_t i = first; i < tournament->batches.count; i++)
+        if (!load_if_played(tournament, &tournament->batches.item[i], error))
             return false;
     return true;
 }
 
-bool tournament_list(struct tournament *tournament, struct match_batch **tables, size_t *count,
+bool tournament_list(struct tournament *tournament, struct match_batch **batches, size_t *count,
                      struct error *error)
 {
-    *tables = NULL;
+    *batches = NULL;
     *count = 0;
     if (!tournament->field && !gather_field(tournament, error))
         return false;
@@ -220,11 +220,11 @@ bool tournament_list(struct tournament *tournament, struct match_batch **tables,
         if (!plan_round(tournament, error))
             return false;
     AUTO_VEC VEC(struct match_batch) unplayed = {0};
-    FOREACH_ELEMENT (listed, &tournament->tables)
-        if (!listed->merged && !vec_push(&unplayed, listed->table))
+    FOREACH_ELEMENT (listed, &tournament->batches)
+        if (!listed->merged && !vec_push(&unplayed, listed->batch))
             return error_no_memory(error);
     *count = unplayed.count;
-    *tables = TAKE(unplayed.item);
+    *batches = TAKE(unplayed.item);
     return true;
 }
 
@@ -232,17 +232,17 @@ bool tournament_merge(struct tournament *tournament, const cJSON *json, struct e
 {
     AUTO(played_batch_free) struct played_batch played = {0};
     if (!match_batch_read_played(json, &played, error))
-        return error_prefix(error, "a played table");
-    if (played.table.number > tournament->tables.count)
-        return check_same(&played.table, NULL, error);
-    struct listed_table *listed = &tournament->tables.item[played.table.number - 1];
-    if (!check_same(&played.table, &listed->table, error))
+        return error_prefix(error, "a played match batch");
+    if (played.batch.number > tournament->batches.count)
+        return check_same(&played.batch, NULL, error);
+    struct listed_batch *listed = &tournament->batches.item[played.batch.number - 1];
+    if (!check_same(&played.batch, &listed->batch, error))
         return false;
     if (listed->merged)
         return true;
-    if (!json_write_file(table_path(tournament, &listed->table).text, json, error))
+    if (!json_write_file(batch_path(tournament, &listed->batch).text, json, error))
         return false;
-    take_table(tournament, listed, &played);
+    take_batch(tournament, listed, &played);
     return true;
 }
 

@@ -14,8 +14,8 @@ struct entrant {
     struct entrant_stats form;
 };
 
-struct listed_table {
-    struct match_batch table;
+struct listed_batch {
+    struct match_batch batch;
     bool merged;
 };
 
@@ -40,7 +40,7 @@ struct tournament {
     size_t field_count;
     uint32_t rounds, round;                /* in all, and listed so far */
     uint32_t byes[TOURNAMENT_ROUND_LIMIT]; /* by round from 0: a place in the field, or BYE for none */
-    VEC(struct listed_table) tables;       /* by number */
+    VEC(struct listed_batch) batches;      /* by number */
     size_t match_total, match_count, merged_matches;
     struct match_record *records; /* by match, from 0 */
     struct duel_game *games;      /* two for each */
@@ -89,8 +89,8 @@ size_t tournament_plan_matches(const struct tournament_plan *plan, size_t entran
 struct match tournament_match(const struct tournament *tournament, size_t index);
 /* All that are listed, and the byes, in an array to free. NULL if memory ran out. */
 struct match *tournament_matches(const struct tournament *tournament, size_t *count);
-/* Reads a merged table into a zeroed `played`, and returns the JSON that its logs belong to. */
-cJSON *tournament_load_table(const struct tournament *tournament, const struct match_batch *table,
+/* Reads a merged batch into a zeroed `played`, and returns the JSON that its logs belong to. */
+cJSON *tournament_load_batch(const struct tournament *tournament, const struct match_batch *batch,
                              struct played_batch *played, struct error *error);
 
 /* ---- finish.c ---- */

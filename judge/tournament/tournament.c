@@ -139,7 +139,7 @@ void tournament_close(struct tournament **tournament)
                       own->standings, own->ratings, own->by_pair};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
-    vec_free(&own->tables);
+    vec_free(&own->batches);
     string_list_free(&own->hidden);
     string_list_free(&own->notes);
 

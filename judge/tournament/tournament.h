@@ -6,7 +6,7 @@
  *         tournament_write_pages(tournament, &error);
  *
  * To share it among machines, replace tournament_play: tournament_admit each entry, then until
- * tournament_list gives no tables, match_batch_play each of them anywhere and tournament_merge what that
+ * tournament_list gives no batches, match_batch_play each of them anywhere and tournament_merge what that
  * returns.
  *
  * Every step is on disk when it returns, so after a kill the same calls go on from there, and end with the
@@ -43,14 +43,14 @@ struct tournament_plan {
     enum pairing_system system;
     int matches; /* for each pair that meets; 3 */
     int rounds;  /* of a Swiss; pairing_swiss_rounds */
-    int group; /* a round robin's table sets this many entrants against as many others; up to 4, by the field
+    int group; /* a round robin's batch sets this many entrants against as many others; up to 4, by the field
                 */
 };
 
 /* All that it points to must outlive the tournament. */
 struct tournament_spec {
     /*
-     * A problem of kind `duel`. `threads` is the tables played at once. With no seed, the folder's is taken,
+     * A problem of kind `duel`. `threads` is the batches played at once. With no seed, the folder's is taken,
      * or else a fresh one. `games` and `days_late` are not read.
      */
     const struct grading *grading;
@@ -60,7 +60,7 @@ struct tournament_spec {
     const char *folder;          /* new, empty or this same tournament's; the caller keeps others out of it */
     const struct rubric *rubric; /* NULL for the problem's */
     const atomic_bool *stop;     /* may be NULL; once it is true, tournament_play soon fails */
-    bool builds_afresh;          /* until a table is played, forget which entries were built */
+    bool builds_afresh;          /* until a batch is played, forget which entries were built */
 };
 
 struct tournament;
@@ -88,13 +88,13 @@ bool tournament_admit(struct tournament *tournament, size_t entry, const struct 
                       struct error *error);
 
 /*
- * The tables of the current round that are not merged yet, in an array to free; none once the tournament is
+ * The batches of the current round that are not merged yet, in an array to free; none once the tournament is
  * over. A round robin is one round.
  */
-bool tournament_list(struct tournament *tournament, struct match_batch **tables, size_t *count,
+bool tournament_list(struct tournament *tournament, struct match_batch **batches, size_t *count,
                      struct error *error);
 
-/* In any order. A table that is in already is passed over, and one that was never listed is refused. */
+/* In any order. A batch that is in already is passed over, and one that was never listed is refused. */
 bool tournament_merge(struct tournament *tournament, const cJSON *played, struct error *error);
 
 /* In games. The total is 0 until the first tournament_list. */

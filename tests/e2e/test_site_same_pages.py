@@ -115,7 +115,7 @@ def test_a_tournament_has_the_same_tables(server, visitor, browser, tmp_path, sy
                            "--system", system, "--out", tmp_path / "out")
     assert played.status == 0, played
     browser.open(tmp_path / "out/index.html")
-    saved = [title for title in texts(browser, ".standings thead th") if title not in ("Scored", "Conceded")]
+    saved = texts(browser, ".standings thead th")
     assert saved + ["Grade"] == served[0] and texts(browser, ".cross thead th") == served[1]
     assert sorted(texts(browser, ".cross td.none")) == sorted(byes)
     visitor.look(f"saved-{system}")

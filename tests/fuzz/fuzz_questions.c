@@ -35,11 +35,11 @@ static void try_question(const struct tree *tree, const char *line)
     AUTO_STRBUF struct strbuf text = {0};
     question_write(&text, tree->rules, &question);
     strbuf_add_text(&text, " = ");
-    answer_key_write(&text, tree, answer_key_main(tree, &question), 0, RECKON_TO_GAIN);
+    answer_key_write(&text, tree, answer_key_main(tree, &question), 0, BASIS_TO_GAIN);
     struct answer answer;
     if (!answer_parse(tree->rules, strbuf_text(&text), &answer) ||
         !question_equal(&answer.question, &question) ||
-        answer_key_check(tree, &question, &answer, RECKON_TO_GAIN) != FLAW_NONE)
+        answer_key_check(tree, &question, &answer, BASIS_TO_GAIN) != ANSWER_FAULT_NONE)
         abort();
 }
 

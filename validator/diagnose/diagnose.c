@@ -3,6 +3,8 @@
 #include "validator/diagnose/mistakes.h"
 #include "validator/support/text.h"
 
+#define EVIDENCE_START " (This explains"
+
 enum {
     MISFIT_PART = 10,     /* one game in this many may have some other fault as well */
     PAIR_MISFIT_PART = 4, /* more do in a program with two mistakes, which often has a third */
@@ -188,9 +190,15 @@ void diagnose(const struct symptoms *symptoms, struct strbuf *out)
             for (int form = 0; form < mistake_forms(mistake); form++)
                 (pairs ? try_pairs : try_alone)(&inquiry, mistake, form, &choice);
     if (choice.best.games && !choice.tied)
-        strbuf_printf(out, "%s (This explains %zu of the %zu faulty game%s tried.)",
+        strbuf_printf(out, "%s" EVIDENCE_START " %zu of the %zu faulty game%s tried.)",
                       strbuf_text(&choice.best.advice), count_games(choice.best.games),
                       symptoms->faulty.count, text_plural(symptoms->faulty.count));
     out->failed |= choice.best.advice.failed || symptoms->faulty.failed || symptoms->valid.failed;
     guess_free(&choice.best);
+}
+
+size_t diagnosis_advice_length(const char *diagnosis)
+{
+    const char *evidence = strstr(diagnosis, EVIDENCE_START);
+    return evidence ? (size_t)(evidence - diagnosis) : strlen(diagnosis);
 }

@@ -20,3 +20,6 @@ struct symptoms {
  * nothing if none fits, if several do, or if the fit could be luck.
  */
 void diagnose(const struct symptoms *symptoms, struct strbuf *out);
+
+/* A diagnosis is advice, and then how many games it explains. Equal mistakes have equal advice. */
+size_t diagnosis_advice_length(const char *diagnosis);

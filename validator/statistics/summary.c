@@ -1,6 +1,8 @@
 #include "validator/statistics/summary.h"
 
+#include <ctype.h>
 #include <inttypes.h>
+#include <string.h>
 
 static void widen_range(struct summary *summary, uint64_t min_score, uint64_t max_score)
 {
@@ -71,36 +73,41 @@ static void format_percent(char out[16], double value)
     memcpy(out + length - (out[length - 1] == '0' ? 2 : 0), "%", 2);
 }
 
-static void write_table(struct strbuf *out, const struct rules *rules, const struct summary *summary,
-                        const char *speed, bool headings)
+#define INDENT "        "
+
+void summary_write(struct strbuf *out, const struct rules *rules, const struct summary *summary,
+                   const char *speed)
 {
     if (!summary->games)
         return;
     strbuf_printf(out, "%-7" PRIu64 " avg = %" PRIu64 ", max = %" PRIu64 "%s%s\n", summary->games,
                   summary->total_score / summary->games, summary->max_score, speed ? ", ops = " : "",
                   speed ? speed : "");
-    if (headings)
-        strbuf_add_text(out, "        " SUMMARY_HEADINGS "\n");
     for (int tile = 0; tile < TILE_INDICES; tile++) {
         if (!summary->ended_on[tile])
             continue;
         char reach[16], ended[16];
         format_percent(reach, summary_reach(summary, tile));
         format_percent(ended, percent(summary, summary->ended_on[tile]));
-        strbuf_printf(out, "        %-7" PRIu64 " %-7s (%s)\n", rules_face(rules, tile), reach, ended);
+        strbuf_printf(out, INDENT "%-7" PRIu64 " %-7s (%s)\n", rules_face(rules, tile), reach, ended);
     }
 }
 
-void summary_write(struct strbuf *out, const struct rules *rules, const struct summary *summary,
-                   const char *speed)
+void summary_add_headings(struct strbuf *out, const char *text)
 {
-    write_table(out, rules, summary, speed, false);
+    const char *first_row = strstr(text, "\n" INDENT);
+    const size_t before = first_row && isdigit((unsigned char)*text) ? (size_t)(first_row - text) + 1 : 0;
+    strbuf_add(out, text, before);
+    strbuf_printf(out, "%s%s", before ? INDENT SUMMARY_HEADINGS "\n" : "", text + before);
 }
 
 void summary_write_with_headings(struct strbuf *out, const struct rules *rules, const struct summary *summary,
                                  const char *speed)
 {
-    write_table(out, rules, summary, speed, true);
+    AUTO_STRBUF struct strbuf table = {0};
+    summary_write(&table, rules, summary, speed);
+    summary_add_headings(out, strbuf_text(&table));
+    out->failed |= table.failed;
 }
 
 void summary_add_json(cJSON *object, const struct rules *rules, const struct summary *summary)

@@ -41,6 +41,8 @@ void summary_write(struct strbuf *out, const struct rules *rules, const struct s
 /* The same table for people to read, with SUMMARY_HEADINGS above its rows. */
 void summary_write_with_headings(struct strbuf *out, const struct rules *rules, const struct summary *summary,
                                  const char *speed);
+/* Adds a text that may start with such a table, as a result's summary does, and puts the headings into it. */
+void summary_add_headings(struct strbuf *out, const char *text);
 
 /* Adds "mean_score", "total_score", "min_score", "max_score", "max_tile" and "reach". */
 void summary_add_json(cJSON *object, const struct rules *rules, const struct summary *summary);

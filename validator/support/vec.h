@@ -30,7 +30,7 @@
 #define AUTO_VEC AUTO(cleanup_free)
 
 #define FOREACH_ELEMENT(element, vec)                                                                        \
-    for (__typeof__((vec)->item)(element) = (vec)->item;                                                     \
+    for (__typeof__ (&*(vec)->item)(element) = (vec)->item;                                                  \
          (element) && (element) < (vec)->item + (vec)->count; (element)++)
 
 /* The element may be a pointer, which clang-tidy takes for a mistake. */

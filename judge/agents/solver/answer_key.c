@@ -36,20 +36,20 @@ const struct node *answer_key_main(const struct tree *tree, const struct questio
     return chosen;
 }
 
-uint64_t answer_key_offset(const struct tree *tree, const struct node *node, enum reckoning reckoning)
+uint64_t answer_key_offset(const struct tree *tree, const struct node *node, enum value_basis value_basis)
 {
     const struct position position = solver_state_position(&node->state);
-    return reckoning == RECKON_FINAL ? position_score(tree->rules, &position) : 0;
+    return value_basis == BASIS_FINAL ? position_score(tree->rules, &position) : 0;
 }
 
 void answer_key_write(struct strbuf *out, const struct tree *tree, const struct node *node, uint32_t span,
-                      enum reckoning reckoning)
+                      enum value_basis value_basis)
 {
     if (!node) {
         strbuf_add_text(out, "-1");
         return;
     }
-    const uint64_t offset = answer_key_offset(tree, node, reckoning);
+    const uint64_t offset = answer_key_offset(tree, node, value_basis);
     const double expected = node->expected + (double)offset;
     if (tree_has_spans(tree))
         strbuf_printf(out, "%" PRIu64 " ", tree_spans(tree, node)[span].worst + offset);
@@ -67,12 +67,12 @@ void answer_key_write_last_slides(struct strbuf *out, const struct node *node)
 }
 
 void answer_key_write_all(struct strbuf *out, const struct tree *tree, const struct question *question,
-                          enum reckoning reckoning, size_t most)
+                          enum value_basis value_basis, size_t most)
 {
     const struct node *node = answer_key_next(tree, question, NULL);
     const bool labelled = node && question->after && answer_key_next(tree, question, node);
     if (!node)
-        answer_key_write(out, tree, NULL, 0, reckoning);
+        answer_key_write(out, tree, NULL, 0, value_basis);
     for (size_t written = 0; node; node = answer_key_next(tree, question, node)) {
         for (uint32_t span = 0; span < (tree_has_spans(tree) ? node->span_count : 1); span++) {
             strbuf_add_text(out, written ? " or " : "");
@@ -80,7 +80,7 @@ void answer_key_write_all(struct strbuf *out, const struct tree *tree, const str
                 strbuf_add_text(out, "...");
                 return;
             }
-            answer_key_write(out, tree, node, span, reckoning);
+            answer_key_write(out, tree, node, span, value_basis);
             if (labelled) {
                 strbuf_add_text(out, " (after ");
                 answer_key_write_last_slides(out, node);
@@ -96,34 +96,34 @@ static bool close_to(double given, double right)
     return fabs(given - right) <= ANSWER_TOLERANCE * (1 + 1e-6);
 }
 
-static enum flaw check_node(const struct tree *tree, const struct node *node, const double *values,
-                            enum reckoning reckoning)
+static enum answer_fault check_node(const struct tree *tree, const struct node *node, const double *values,
+                                    enum value_basis value_basis)
 {
-    const double offset = (double)answer_key_offset(tree, node, reckoning);
+    const double offset = (double)answer_key_offset(tree, node, value_basis);
     const double given = values[tree_has_spans(tree)], right = node->expected + offset;
     if (!close_to(given, right))
-        return fabs(given - right) <= 5e-6 * right ? FLAW_DIGITS : FLAW_VALUE;
+        return fabs(given - right) <= 5e-6 * right ? ANSWER_FAULT_DIGITS : ANSWER_FAULT_VALUE;
     if (!tree_has_spans(tree))
-        return FLAW_NONE;
+        return ANSWER_FAULT_NONE;
     const struct span *spans = tree_spans(tree, node);
     for (uint32_t i = 0; i < node->span_count; i++)
         if (close_to(values[0], spans[i].worst + offset) && close_to(values[2], spans[i].best + offset))
-            return FLAW_NONE;
-    return FLAW_SPAN;
+            return ANSWER_FAULT_NONE;
+    return ANSWER_FAULT_SPAN;
 }
 
-enum flaw answer_key_check(const struct tree *tree, const struct question *question,
-                           const struct answer *answer, enum reckoning reckoning)
+enum answer_fault answer_key_check(const struct tree *tree, const struct question *question,
+                                   const struct answer *answer, enum value_basis value_basis)
 {
     const struct node *node = answer_key_next(tree, question, NULL);
     if (answer->count == 1 && close_to(answer->value[0], -1))
-        return node ? FLAW_REACHABLE : FLAW_NONE;
+        return node ? ANSWER_FAULT_REACHABLE : ANSWER_FAULT_NONE;
     if (answer->count != (tree_has_spans(tree) ? ANSWER_VALUES : 1))
-        return FLAW_FORM;
-    enum flaw nearest = FLAW_UNREACHABLE;
-    for (; node && nearest != FLAW_NONE; node = answer_key_next(tree, question, node)) {
-        const enum flaw flaw = check_node(tree, node, answer->value, reckoning);
-        nearest = flaw < nearest ? flaw : nearest;
+        return ANSWER_FAULT_FORM;
+    enum answer_fault nearest = ANSWER_FAULT_UNREACHABLE;
+    for (; node && nearest != ANSWER_FAULT_NONE; node = answer_key_next(tree, question, node)) {
+        const enum answer_fault answer_fault = check_node(tree, node, answer->value, value_basis);
+        nearest = answer_fault < nearest ? answer_fault : nearest;
     }
     return nearest;
 }

@@ -7,10 +7,10 @@
 #define ANSWER_TOLERANCE 0.001
 
 /* What values count. */
-enum reckoning {
-    RECKON_TO_GAIN,
-    RECKON_FINAL, /* only where answer_key_has_final */
-    RECKONINGS,
+enum value_basis {
+    BASIS_TO_GAIN,
+    BASIS_FINAL, /* only where answer_key_has_final */
+    VALUE_BASES,
 };
 
 /* Where merges are scored, a board does not tell the score so far. */
@@ -29,29 +29,29 @@ const struct node *answer_key_next(const struct tree *tree, const struct questio
 /* The one that `tilejudge solve` answers for: its last slide comes first in UDRL. NULL if there is none. */
 const struct node *answer_key_main(const struct tree *tree, const struct question *question);
 
-/* What a reckoning adds to the node's values. */
-uint64_t answer_key_offset(const struct tree *tree, const struct node *node, enum reckoning reckoning);
+/* What a value_basis adds to the node's values. */
+uint64_t answer_key_offset(const struct tree *tree, const struct node *node, enum value_basis value_basis);
 
 /* Adds what follows "= " for one of a node's spans, or "-1" for NULL. */
 void answer_key_write(struct strbuf *out, const struct tree *tree, const struct node *node, uint32_t span,
-                      enum reckoning reckoning);
+                      enum value_basis value_basis);
 /* Adds the right answers joined by " or ", with the last slides where those matter. Past `most`, "...". */
 void answer_key_write_all(struct strbuf *out, const struct tree *tree, const struct question *question,
-                          enum reckoning reckoning, size_t most);
+                          enum value_basis value_basis, size_t most);
 /* Adds the letters of the slides that lead to an afterstate. */
 void answer_key_write_last_slides(struct strbuf *out, const struct node *node);
 
 /* Of those that concern the values, the nearest miss comes first. */
-enum flaw {
-    FLAW_NONE,
-    FLAW_SPAN,   /* the expected value is right, the worst or best is not */
-    FLAW_DIGITS, /* right to six digits, which is what C and C++ print unless told otherwise */
-    FLAW_VALUE,
-    FLAW_REACHABLE,   /* -1 for a position that can be reached */
-    FLAW_UNREACHABLE, /* a value for one that cannot */
-    FLAW_FORM,        /* not as many numbers as the game asks for */
+enum answer_fault {
+    ANSWER_FAULT_NONE,
+    ANSWER_FAULT_SPAN,   /* the expected value is right, the worst or best is not */
+    ANSWER_FAULT_DIGITS, /* right to six digits, which is what C and C++ print unless told otherwise */
+    ANSWER_FAULT_VALUE,
+    ANSWER_FAULT_REACHABLE,   /* -1 for a position that can be reached */
+    ANSWER_FAULT_UNREACHABLE, /* a value for one that cannot */
+    ANSWER_FAULT_FORM,        /* not as many numbers as the game asks for */
 };
 
 /* Judges the values alone, not the repeated question. */
-enum flaw answer_key_check(const struct tree *tree, const struct question *question,
-                           const struct answer *answer, enum reckoning reckoning);
+enum answer_fault answer_key_check(const struct tree *tree, const struct question *question,
+                                   const struct answer *answer, enum value_basis value_basis);

@@ -31,14 +31,14 @@ static int make_accounts(const char *path, const char *const *names, bool admin,
         char password[ACCOUNT_PASSWORD_LENGTH + 1];
         for (const char *const *earlier = names; earlier < name; earlier++)
             if (strcmp(*earlier, *name) == 0)
-                return print_trouble("%s is named twice", *name);
+                return print_failure("%s is named twice", *name);
         if (!accounts_set(&accounts, *name, admin, password, &error))
             return print_error(&error);
         add_output(&text, *name, password, json);
     }
     if (!accounts_save(&accounts, &error))
         return print_error(&error);
-    return print_text(&text) ? EXIT_ACCEPTED : EXIT_TROUBLE;
+    return print_text(&text) ? EXIT_ACCEPTED : EXIT_ERROR;
 }
 
 int command_arena_account(int argc, char **argv)
@@ -64,7 +64,7 @@ int command_arena_account(int argc, char **argv)
         .min_operands = 1,
         .max_operands = 8000,
     };
-    AUTO(word_list_free) struct word_list operands = {0};
+    AUTO(argument_list_free) struct argument_list operands = {0};
     int status;
     return options_parse(&usage, argc, argv, &operands, &status)
                ? make_accounts(path, operands.words, admin, json)

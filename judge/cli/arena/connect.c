@@ -52,7 +52,7 @@ static int connect_submission(const struct request *request)
     if (!languages)
         return print_error(&error);
     if (!problem->kind->has_tournaments)
-        return print_trouble(
+        return print_failure(
             "%s is of kind \"%s\"; an arena takes a problem of kind %s, such as 2048-tournament",
             problem->name, problem->kind->name, kind_names_with_tournaments().text);
     if (!grading_check_submission(problem, request->submission, &error))
@@ -104,7 +104,7 @@ int command_arena_connect(int argc, char **argv)
     struct request request = {
         .bridge = {.account = login && *login ? login : NULL, .note = print_note, .chatter = print_chatter}};
     struct bridge_spec *spec = &request.bridge;
-    AUTO(word_list_free) struct word_list lines = {0}, operands = {0};
+    AUTO(argument_list_free) struct argument_list lines = {0}, operands = {0};
     const struct option options[] = {
         {"login", "NAME", "or NAME|PASSWORD, which $TILEJUDGE_ARENA_LOGIN hides from other users",
          .text = &spec->account},
@@ -155,7 +155,7 @@ int command_arena_connect(int argc, char **argv)
     for (size_t i = 0; i < lines.count; i++)
         string_list_add(&requests, lines.words[i]);
     if (requests.failed)
-        return print_trouble("out of memory");
+        return print_failure("out of memory");
     spec->requests = string_list_items(&requests);
     return request.submission ? connect_submission(&request) : run_bridge(spec);
 }

@@ -57,7 +57,7 @@ static int serve(struct arena_spec spec, const char *rules_name, bool json)
     if (!arena)
         return print_error(&error);
     if (!print_opening(arena, &spec, json) || fflush(stdout) != 0)
-        return EXIT_TROUBLE;
+        return EXIT_ERROR;
     return arena_serve(arena, stop, &error) ? EXIT_ACCEPTED : print_error(&error);
 }
 
@@ -73,7 +73,7 @@ int command_arena_serve(int argc, char **argv)
                               .login_seconds = 60,
                               .log_line = log_line};
     const char *rules = "2048-duel";
-    AUTO(word_list_free) struct word_list agents = {0}, operands = {0};
+    AUTO(argument_list_free) struct argument_list agents = {0}, operands = {0};
     uint64_t threads = 0;
     bool json = false;
     const struct option options[] = {

@@ -28,7 +28,7 @@ static int check(const char *operand, struct check_request request, bool json)
         check_report_write(&text, &report, print_in_color(stdout));
     const bool printed = json ? print_json(check_report_to_json(&report)) : print_text(&text);
     fflush(stdout);
-    return !printed || report.judge_failed ? EXIT_TROUBLE : passed ? EXIT_ACCEPTED : EXIT_WANTING;
+    return !printed || report.judge_failed ? EXIT_ERROR : passed ? EXIT_ACCEPTED : EXIT_REJECTED;
 }
 
 int command_problem_check(int argc, char **argv)
@@ -61,7 +61,7 @@ int command_problem_check(int argc, char **argv)
         .min_operands = 1,
         .max_operands = SIZE_MAX,
     };
-    AUTO(word_list_free) struct word_list operands = {0};
+    AUTO(argument_list_free) struct argument_list operands = {0};
     int status;
     if (!options_parse(&usage, argc, argv, &operands, &status))
         return status;

@@ -42,7 +42,7 @@ static int list(const char *directory, bool json)
     if (!problem_list(directory, &names, &error))
         return print_error(&error);
     if (!names.count)
-        return print_trouble("%s has no problems in it: a problem is a folder with a problem.json",
+        return print_failure("%s has no problems in it: a problem is a folder with a problem.json",
                              directory);
     size_t width = strlen("Problem");
     for (size_t i = 0; i < names.count; i++)
@@ -55,7 +55,7 @@ static int list(const char *directory, bool json)
         if (!problem)
             status = print_error(&error);
         else if (!print_problem(problem, (int)width, json))
-            return EXIT_TROUBLE;
+            return EXIT_ERROR;
     }
     return status;
 }
@@ -73,7 +73,7 @@ int command_problem_list(int argc, char **argv)
         .options = options,
         .max_operands = 1,
     };
-    AUTO(word_list_free) struct word_list operands = {0};
+    AUTO(argument_list_free) struct argument_list operands = {0};
     int status;
     if (!options_parse(&usage, argc, argv, &operands, &status))
         return status;

@@ -21,7 +21,7 @@ static int command_problem(int argc, char **argv)
               "  tilejudge problem check my-problem\n\n"
               "\"tilejudge problem COMMAND --help\" tells more.\n",
               argc < 2 ? stderr : stdout);
-        return argc < 2 ? EXIT_TROUBLE : EXIT_ACCEPTED;
+        return argc < 2 ? EXIT_ERROR : EXIT_ACCEPTED;
     }
     const int found = suggest_find(argv[1], names);
     if (found >= 0)

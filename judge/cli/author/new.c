@@ -23,7 +23,7 @@ static int write_problem(const struct request *request, const char *folder)
         return print_error(&error);
     AUTO_FREE char *path = realpath(folder, NULL) ?: strdup(folder);
     if (!path)
-        return print_trouble("out of memory");
+        return print_failure("out of memory");
     const char *name = basename(path);
     const struct scaffold scaffold = {kind, rules, rules_find_builtin(request->rules, &error), name,
                                       request->title ?: name};
@@ -58,7 +58,7 @@ int command_problem_new(int argc, char **argv)
         .min_operands = 1,
         .max_operands = 1,
     };
-    AUTO(word_list_free) struct word_list operands = {0};
+    AUTO(argument_list_free) struct argument_list operands = {0};
     int status;
     return options_parse(&usage, argc, argv, &operands, &status) ? write_problem(&request, operands.words[0])
                                                                  : status;

@@ -18,7 +18,7 @@ int write_and_list(const struct bundle *bundle, const char *folder, const char *
         cJSON_AddNumberToObject(json, "format", 1);
         json_add_text(json, "folder", folder);
         bundle_add_json(json, "files", bundle);
-        return print_json(json) ? EXIT_ACCEPTED : EXIT_TROUBLE;
+        return print_json(json) ? EXIT_ACCEPTED : EXIT_ERROR;
     }
     AUTO_STRBUF struct strbuf text = {0};
     AUTO_STRBUF struct strbuf clean = {0};
@@ -33,7 +33,7 @@ int write_and_list(const struct bundle *bundle, const char *folder, const char *
     string_list_write_command(&text, &command);
     strbuf_add_char(&text, '\n');
     text_add_clean(&clean, strbuf_text(&text), text.length);
-    return print_text(&clean) ? EXIT_ACCEPTED : EXIT_TROUBLE;
+    return print_text(&clean) ? EXIT_ACCEPTED : EXIT_ERROR;
 }
 
 static const char *canonical_language(const char *given)
@@ -57,7 +57,7 @@ static int start(const char *operand, const char *folder, const char *language, 
     if (!language && offered.count != 1) {
         AUTO_STRBUF struct strbuf series = {0};
         string_list_write_series(&series, &offered, offered.count);
-        return print_trouble("choose a language with --language; %s has starters in %s", problem->name,
+        return print_failure("choose a language with --language; %s has starters in %s", problem->name,
                              strbuf_text(&series));
     }
     AUTO_BUNDLE struct bundle bundle = {0};
@@ -91,7 +91,7 @@ int command_start(int argc, char **argv)
         .min_operands = 2,
         .max_operands = 2,
     };
-    AUTO(word_list_free) struct word_list operands = {0};
+    AUTO(argument_list_free) struct argument_list operands = {0};
     int status;
     if (!options_parse(&usage, argc, argv, &operands, &status))
         return status;

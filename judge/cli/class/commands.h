@@ -15,5 +15,5 @@ void write_notes(struct strbuf *out, const char *label, const struct string_list
 
 /* The students, the changes, sources in common and the notes. */
 cJSON *class_to_json(const struct class *class);
-/* EXIT_TROUBLE if the judge failed on anybody. */
+/* EXIT_ERROR if the judge failed on anybody. */
 int class_status(const struct class *class);

@@ -69,7 +69,7 @@ static int fill_sheet(struct sheet_request *request)
             vec_push(&lines, (struct gradebook_line){student_person(student), result_grade(&student->result),
                                                      strbuf_text(&student->result.message)});
     if (lines.failed)
-        return print_trouble("out of memory");
+        return print_failure("out of memory");
     struct gradebook_request gradebook = request->gradebook;
     gradebook.lines = lines.item;
     gradebook.count = lines.count;
@@ -80,7 +80,7 @@ static int fill_sheet(struct sheet_request *request)
     AUTO_STRBUF struct strbuf out = {0};
     AUTO(gradebook_report_free) struct gradebook_report report = {0};
     if (!gradebook_fill(&sheet, &gradebook, &out, &report, &error))
-        return print_trouble("%s: %s%s", request->sheet, error.message,
+        return print_failure("%s: %s%s", request->sheet, error.message,
                              error.code == ERROR_CHOOSE_SCALE    ? ", with --scale or --no-scale"
                              : error.code == ERROR_CHOOSE_COLUMN ? ". See --column and --new-column."
                                                                  : "");
@@ -97,8 +97,8 @@ static int fill_sheet(struct sheet_request *request)
     if (checksums_state(class.folder.path, GRADES_FILE, &grades, &error) && grades == CHECKSUM_EDITED)
         string_list_add(&report.notes, "Your edits to " GRADES_FILE
                                        " are not exported: the grades come from the kept results.");
-    return !print_report(request, &report) ? EXIT_TROUBLE
-           : report.unmatched.count        ? EXIT_WANTING
+    return !print_report(request, &report) ? EXIT_ERROR
+           : report.unmatched.count        ? EXIT_REJECTED
                                            : EXIT_ACCEPTED;
 }
 
@@ -136,7 +136,7 @@ static int export_sheet(int argc, char **argv)
         .min_operands = 2,
         .max_operands = 2,
     };
-    AUTO(word_list_free) struct word_list operands = {0};
+    AUTO(argument_list_free) struct argument_list operands = {0};
     int status;
     if (!options_parse(&usage, argc, argv, &operands, &status))
         return status;
@@ -197,7 +197,7 @@ static int export_gradescope(int argc, char **argv)
         .min_operands = 1,
         .max_operands = 1,
     };
-    AUTO(word_list_free) struct word_list operands = {0};
+    AUTO(argument_list_free) struct argument_list operands = {0};
     int status;
     if (!options_parse(&usage, argc, argv, &operands, &status))
         return status;
@@ -205,7 +205,7 @@ static int export_gradescope(int argc, char **argv)
     AUTO_RESULT struct result result = {0};
     enum folder_kind kind;
     if (result_folder_exists(operands.words[0], &kind))
-        return print_trouble("%s holds a %s, and Gradescope takes one result: name a folder in its %s/",
+        return print_failure("%s holds a %s, and Gradescope takes one result: name a folder in its %s/",
                              operands.words[0], result_folder_noun(kind), result_folder_subfolders(kind));
     if (!result_load(operands.words[0], &result, &error) ||
         (metadata && !apply_metadata(metadata, problem, &result, &error)))
@@ -215,12 +215,12 @@ static int export_gradescope(int argc, char **argv)
     json_print(&line, json);
     strbuf_add_char(&line, '\n');
     if ((!out || line.failed) && !print_text(&line))
-        return EXIT_TROUBLE;
+        return EXIT_ERROR;
     const struct output output = {out, "--out", "a results.json for Gradescope", is_gradescope_results,
                                   .inputs = {metadata}};
     if (out && !(output_check(&output, &error) && file_replace(out, line.data, line.length, &error)))
         return print_error(&error);
-    return result.verdict == VERDICT_JE ? print_trouble("there is no score: %s", strbuf_text(&result.message))
+    return result.verdict == VERDICT_JE ? print_failure("there is no score: %s", strbuf_text(&result.message))
                                         : EXIT_ACCEPTED;
 }
 
@@ -244,5 +244,5 @@ int command_export(int argc, char **argv)
           "Example:\n"
           "  tilejudge export canvas project1 Grades.csv --column \"Project 1\" --out upload.csv\n",
           asked ? stdout : stderr);
-    return asked ? EXIT_ACCEPTED : EXIT_TROUBLE;
+    return asked ? EXIT_ACCEPTED : EXIT_ERROR;
 }

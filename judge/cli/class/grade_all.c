@@ -16,7 +16,7 @@ enum {
 
 struct request {
     const char *problem, *folder, *out, *layout, *languages, *settings[SETTINGS];
-    struct word_list again;
+    struct argument_list again;
     struct optional_seed seed;
     uint64_t games, jobs;
     bool no_sandbox, json;
@@ -109,7 +109,7 @@ static bool print_summary(const struct class *class)
 
 /* ---- The command ---- */
 
-static bool check_again(const struct word_list *again, const struct class *class, struct error *error)
+static bool check_again(const struct argument_list *again, const struct class *class, struct error *error)
 {
     AUTO_STRING_LIST struct string_list known = {0};
     string_list_add(&known, "all");
@@ -151,7 +151,7 @@ static int grade_all(const struct request *request)
     AUTO(download_close) struct download download = {0}, weights = {0};
     AUTO_CLASS struct class class = {0};
     if (problem && access(request->folder, R_OK) != 0)
-        return print_trouble("%s: %s", request->folder, strerror(errno));
+        return print_failure("%s: %s", request->folder, strerror(errno));
     if (!languages || !grading_check_prepared(problem, &error) ||
         !output_check_place(request->out, MANAGED_NONE, &error) ||
         !class_create(request->out, FOLDER_CLASS, &class, &error) ||
@@ -183,10 +183,10 @@ static int grade_all(const struct request *request)
         class_grade(&grading, &error) && result_folder_save(&class.folder, FOLDER_COMPLETE, &error);
     print_progress_end();
     if (!done)
-        return print_trouble("%s. What was saved is kept: run the same command again to go on.",
+        return print_failure("%s. What was saved is kept: run the same command again to go on.",
                              error.message);
     return (request->json ? print_json(class_to_json(&class)) : print_summary(&class)) ? class_status(&class)
-                                                                                       : EXIT_TROUBLE;
+                                                                                       : EXIT_ERROR;
 }
 
 int command_grade_all(int argc, char **argv)
@@ -226,13 +226,13 @@ int command_grade_all(int argc, char **argv)
         .min_operands = 2,
         .max_operands = 2,
     };
-    AUTO(word_list_free) struct word_list operands = {0};
+    AUTO(argument_list_free) struct argument_list operands = {0};
     int status;
     if (options_parse(&usage, argc, argv, &operands, &status)) {
         request.problem = operands.words[0];
         request.folder = operands.words[1];
         status = grade_all(&request);
     }
-    word_list_free(&request.again);
+    argument_list_free(&request.again);
     return status;
 }

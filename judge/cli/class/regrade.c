@@ -90,7 +90,7 @@ static int regrade(const struct request *request)
         class.folder.problem_path.length ? &class.folder.problem_path : &class.folder.problem_name;
     problem = open_problem(request->problem ?: strbuf_text(stored), &error);
     if (!problem)
-        return print_trouble("%s%s", error.message,
+        return print_failure("%s%s", error.message,
                              request->problem ? "" : "\nIf the problem has moved, give --problem.");
     AUTO_LANGUAGES struct languages *languages = languages_load(request->languages, &error);
     if (!languages || !result_folder_set_problem(&class.folder, problem, &error) ||
@@ -106,7 +106,7 @@ static int regrade(const struct request *request)
     class_regrade(&class);
     if (!(request->apply ? apply(&class, languages, &error) : preview(&class, &error)))
         return print_error(&error);
-    return print_outcome(request, &class) ? EXIT_ACCEPTED : EXIT_TROUBLE;
+    return print_outcome(request, &class) ? EXIT_ACCEPTED : EXIT_ERROR;
 }
 
 int command_regrade(int argc, char **argv)
@@ -136,7 +136,7 @@ int command_regrade(int argc, char **argv)
         .min_operands = 1,
         .max_operands = 1,
     };
-    AUTO(word_list_free) struct word_list operands = {0};
+    AUTO(argument_list_free) struct argument_list operands = {0};
     int status;
     if (!options_parse(&usage, argc, argv, &operands, &status))
         return status;

@@ -106,6 +106,6 @@ int class_status(const struct class *class)
 {
     FOREACH_STUDENT (student, class)
         if (student->result.verdict == VERDICT_JE)
-            return EXIT_TROUBLE;
+            return EXIT_ERROR;
     return EXIT_ACCEPTED;
 }

@@ -32,7 +32,7 @@ static int log_in(struct remote *remote, const char *name)
 {
     struct answer typed, password;
     if ((!name && !ask("Name: ", false, &typed)) || !ask("Password: ", true, &password))
-        return print_trouble(
+        return print_failure(
             "a login needs a name and a password; off a terminal, give each as a line of input");
     char label[HOST_NAME_MAX + 32] = "tilejudge login on ";
     gethostname(strchr(label, '\0'), HOST_NAME_MAX);
@@ -50,7 +50,7 @@ static int log_in(struct remote *remote, const char *name)
     strbuf_printf(&line, "Logged in to %s as %s. The token is in %s.\n", remote->url,
                   row_text(me, "name") ?: "", login_path().text);
     text_add_clean(&clean, strbuf_text(&line), line.length);
-    return print_text(&clean) ? EXIT_ACCEPTED : EXIT_TROUBLE;
+    return print_text(&clean) ? EXIT_ACCEPTED : EXIT_ERROR;
 }
 
 static int log_out(struct login *login)
@@ -59,13 +59,13 @@ static int log_out(struct login *login)
     remote->url = row_text(login->saved, "server");
     remote->token = row_text(login->saved, "token");
     if (!remote->url || !remote->token)
-        return print_trouble("there is no saved login");
+        return print_failure("there is no saved login");
     struct error error;
     AUTO_JSON cJSON *done = remote_call(remote, "POST", "/logout", &(cJSON){.type = cJSON_Object}, &error);
     if (unlink(login_path().text) != 0)
-        return print_trouble("cannot remove %s: %s", login_path().text, strerror(errno));
+        return print_failure("cannot remove %s: %s", login_path().text, strerror(errno));
     if (!done && remote->status != 401)
-        return print_trouble("the token is forgotten here, but revoke it on your account's page: %s",
+        return print_failure("the token is forgotten here, but revoke it on your account's page: %s",
                              error.message);
     puts("Logged out. The token is revoked.");
     return EXIT_ACCEPTED;
@@ -90,7 +90,7 @@ int command_login(int argc, char **argv)
         .options = options,
         .max_operands = 1,
     };
-    AUTO(word_list_free) struct word_list operands = {0};
+    AUTO(argument_list_free) struct argument_list operands = {0};
     int status;
     if (!options_parse(&usage, argc, argv, &operands, &status))
         return status;

@@ -9,5 +9,5 @@ int main(int argc, char **argv)
 {
     static const struct command commands[] = {{"login", command_login}, {"submit", command_submit}, {0}};
     signal(SIGPIPE, SIG_IGN);
-    return sodium_init() < 0 ? print_trouble("libsodium cannot start") : command_main(commands, argc, argv);
+    return sodium_init() < 0 ? print_failure("libsodium cannot start") : command_main(commands, argc, argv);
 }

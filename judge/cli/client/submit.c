@@ -147,7 +147,7 @@ static int submit(const struct request *request)
     if (!login_open(&login, request->server, &error))
         return print_error(&error);
     if (!login.remote.token)
-        return print_trouble("you are not logged in to %s; run \"tilejudge login\", or set TILEJUDGE_TOKEN",
+        return print_failure("you are not logged in to %s; run \"tilejudge login\", or set TILEJUDGE_TOKEN",
                              login.remote.url);
     AUTO_JSON cJSON *submission = hand_in(&login.remote, request, &error);
     print_progress_end();
@@ -155,7 +155,7 @@ static int submit(const struct request *request)
         return print_error(&error);
     const int64_t id = row_int(submission, "id");
     if (request->no_wait && request->json)
-        return print_json(TAKE(submission)) ? EXIT_ACCEPTED : EXIT_TROUBLE;
+        return print_json(TAKE(submission)) ? EXIT_ACCEPTED : EXIT_ERROR;
     fprintf(request->no_wait ? stdout : stderr, "Submission %" PRId64 " is stored, and will be judged%s.\n",
             id, request->no_wait ? "" : " whether or not you wait");
     if (request->no_wait)
@@ -192,7 +192,7 @@ int command_submit(int argc, char **argv)
         .min_operands = 2,
         .max_operands = 2,
     };
-    AUTO(word_list_free) struct word_list operands = {0};
+    AUTO(argument_list_free) struct argument_list operands = {0};
     int status;
     if (!options_parse(&usage, argc, argv, &operands, &status))
         return status;

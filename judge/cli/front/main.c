@@ -63,7 +63,7 @@ static int run_helper(const char *helper, char **argv)
     if (!path)
         return print_error(&error);
     execv(path, argv);
-    return print_trouble("cannot start %s: %s", path, strerror(errno));
+    return print_failure("cannot start %s: %s", path, strerror(errno));
 }
 
 static int dispatch(int argc, char **argv)
@@ -87,7 +87,7 @@ int main(int argc, char **argv)
 {
     if (argc < 2) {
         print_overview(stderr);
-        return EXIT_TROUBLE;
+        return EXIT_ERROR;
     }
     if (strcmp(argv[1], "--version") == 0) {
         puts("tilejudge " VERSION);

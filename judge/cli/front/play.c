@@ -263,7 +263,7 @@ static int play(const struct request *request, const struct rules *rules)
     if (request->adversary &&
         (!(adversary = open_agent(request->adversary, rules, AGENT_ADVERSARY, &error)) ||
          !agent_check_adversary(adversary, &error)))
-        return print_trouble("--adversary: %s", error.message);
+        return print_failure("--adversary: %s", error.message);
     AUTO(run_free) struct run run = {request, rules, .log = FILE_DRAFT_INIT};
     if (request->out && !logs_to_stdout(request) && !open_log(&run, player, adversary, &error))
         return print_error(&error);
@@ -294,7 +294,7 @@ static int play(const struct request *request, const struct rules *rules)
     draft_to_remove = NULL;
     if (request->out && !file_draft_commit(&run.log, &error))
         return print_error(&error);
-    return (request->json ? print_as_json : print_as_text)(&run, cpu_seconds) ? EXIT_ACCEPTED : EXIT_TROUBLE;
+    return (request->json ? print_as_json : print_as_text)(&run, cpu_seconds) ? EXIT_ACCEPTED : EXIT_ERROR;
 }
 
 int command_play(int argc, char **argv)
@@ -331,7 +331,7 @@ int command_play(int argc, char **argv)
         .min_operands = 1,
         .max_operands = 1,
     };
-    AUTO(word_list_free) struct word_list operands = {0};
+    AUTO(argument_list_free) struct argument_list operands = {0};
     int status;
     if (!options_parse(&usage, argc, argv, &operands, &status))
         return status;

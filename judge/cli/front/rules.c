@@ -6,7 +6,7 @@
 
 int command_rules(int argc, char **argv)
 {
-    AUTO(word_list_free) struct word_list names = {0};
+    AUTO(argument_list_free) struct argument_list names = {0};
     const struct usage usage = {
         .command = "rules",
         .synopsis = "[RULES]",
@@ -27,5 +27,5 @@ int command_rules(int argc, char **argv)
     AUTO_FREE struct rules *rules = rules_load(names.words[0], &error);
     if (!rules)
         return print_error(&error);
-    return print_json(rules_to_json(rules)) ? EXIT_ACCEPTED : EXIT_TROUBLE;
+    return print_json(rules_to_json(rules)) ? EXIT_ACCEPTED : EXIT_ERROR;
 }

@@ -31,7 +31,7 @@ static int write_page(const struct log_view *view, const char *path, const char 
     AUTO_STRBUF struct strbuf page = {0};
     viewer_write_page(&page, view, strcmp(path, "-") == 0 ? "Standard input" : basename(path));
     if (page.failed || strcmp(html, "-") == 0)
-        return print_text(&page) ? EXIT_ACCEPTED : EXIT_TROUBLE;
+        return print_text(&page) ? EXIT_ACCEPTED : EXIT_ERROR;
     if (!file_replace(html, page.data, page.length, &error))
         return print_error(&error);
     AUTO_STRBUF struct strbuf text = {0};
@@ -40,7 +40,7 @@ static int write_page(const struct log_view *view, const char *path, const char 
     strbuf_printf(&text, " with %zu of %lu game%s. It opens at game %lu, move %u.\n", view->replay_count,
                   (unsigned long)view->validation.games, text_plural(view->validation.games),
                   (unsigned long)view->opening->number, view->move);
-    return print_text(&text) ? EXIT_ACCEPTED : EXIT_TROUBLE;
+    return print_text(&text) ? EXIT_ACCEPTED : EXIT_ERROR;
 }
 
 static int show_file(const char *path, const struct view_request *request, const char *html)
@@ -49,19 +49,19 @@ static int show_file(const char *path, const struct view_request *request, const
     AUTO(log_view_free) struct log_view view = {0};
     AUTO_CLOSE const int fd = log_input_open(path, &error);
     if (fd < 0 || !log_view_read(fd, request, &view, &error))
-        return print_trouble("%s: %s", path, error.message);
+        return print_failure("%s: %s", path, error.message);
     if (html)
         return write_page(&view, path, html);
     AUTO_STRBUF struct strbuf text = {0};
     show_text_write(&text, &view, terminal_width(), print_palette(stdout));
-    return print_text(&text) ? EXIT_ACCEPTED : EXIT_TROUBLE;
+    return print_text(&text) ? EXIT_ACCEPTED : EXIT_ERROR;
 }
 
 int command_show(int argc, char **argv)
 {
     struct view_request request = {.move = UINT64_MAX};
     const char *rules_name = NULL, *html = NULL;
-    AUTO(word_list_free) struct word_list files = {0};
+    AUTO(argument_list_free) struct argument_list files = {0};
     const struct usage usage = {
         .command = "show",
         .synopsis = "[OPTIONS] FILE",

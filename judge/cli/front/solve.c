@@ -15,7 +15,7 @@ enum {
 
 struct session {
     const struct tree *tree;
-    enum reckoning reckoning;
+    enum value_basis value_basis;
     bool all, json;
     struct line_cutter cutter;
     uint64_t lines;
@@ -34,7 +34,7 @@ static cJSON *question_to_json(const struct rules *rules, const struct question 
 static void add_node_answers(cJSON *answers, const struct session *session, const struct node *node)
 {
     const struct tree *tree = session->tree;
-    const double offset = (double)answer_key_offset(tree, node, session->reckoning);
+    const double offset = (double)answer_key_offset(tree, node, session->value_basis);
     AUTO_STRBUF struct strbuf slides = {0};
     answer_key_write_last_slides(&slides, node);
     for (uint32_t span = 0; span < (tree_has_spans(tree) ? node->span_count : 1); span++) {
@@ -63,9 +63,9 @@ static bool print_answer(const struct session *session, const struct question *q
         question_write(&line, tree->rules, question);
     strbuf_add_text(&line, line.length ? " = " : "= ");
     if (session->all)
-        answer_key_write_all(&line, tree, question, session->reckoning, SIZE_MAX);
+        answer_key_write_all(&line, tree, question, session->value_basis, SIZE_MAX);
     else
-        answer_key_write(&line, tree, answer_key_main(tree, question), 0, session->reckoning);
+        answer_key_write(&line, tree, answer_key_main(tree, question), 0, session->value_basis);
     strbuf_add_char(&line, '\n');
     return print_text(&line);
 }
@@ -84,7 +84,7 @@ static bool answer_line(struct session *session)
     else if (question_parse(session->tree->rules, line, &question, &error))
         return print_answer(session, &question);
     fflush(stdout);
-    print_trouble("standard input, line %" PRIu64 ": %s", session->lines, error.message);
+    print_failure("standard input, line %" PRIu64 ": %s", session->lines, error.message);
     return isatty(STDIN_FILENO);
 }
 
@@ -107,7 +107,7 @@ static int answer_input(struct session *session)
     for (bool last = false; !last;) {
         const ssize_t got = TEMP_FAILURE_RETRY(read(STDIN_FILENO, bytes, sizeof bytes));
         if (got < 0)
-            return print_trouble("cannot read standard input: %s", strerror(errno));
+            return print_failure("cannot read standard input: %s", strerror(errno));
         last = got == 0;
         AUTO_STRBUF struct strbuf text = {0};
         struct error error;
@@ -115,9 +115,9 @@ static int answer_input(struct session *session)
             decoder_add(&decoder, bytes, got, last, &text, &error) &&
             (strlen(strbuf_text(&text)) == text.length || error_set(&error, ENCODING_NUL_MESSAGE));
         if (!answer_bytes(session, strbuf_text(&text), strlen(strbuf_text(&text)), last && decoded))
-            return EXIT_TROUBLE;
+            return EXIT_ERROR;
         if (!decoded)
-            return print_trouble("standard input, line %" PRIu64 ": %s", session->lines + 1, error.message);
+            return print_failure("standard input, line %" PRIu64 ": %s", session->lines + 1, error.message);
     }
     return EXIT_ACCEPTED;
 }
@@ -136,7 +136,7 @@ static int print_counts(const struct tree *tree, bool json)
     cJSON_AddNumberToObject(object, "states", (double)tree->states);
     cJSON_AddNumberToObject(object, "afterstates", (double)tree->afterstates);
     cJSON_AddNumberToObject(object, "expected", expected);
-    return print_json(object) ? EXIT_ACCEPTED : EXIT_TROUBLE;
+    return print_json(object) ? EXIT_ACCEPTED : EXIT_ERROR;
 }
 
 static int print_questions(const struct tree *tree, size_t count, struct optional_seed seed, bool json)
@@ -146,13 +146,13 @@ static int print_questions(const struct tree *tree, size_t count, struct optiona
         return print_error(&error);
     AUTO_FREE struct question *questions = questions_generate(tree, seed.value, count);
     if (!questions)
-        return print_trouble("out of memory");
+        return print_failure("out of memory");
     for (size_t i = 0; i < count; i++) {
         AUTO_STRBUF struct strbuf line = {0};
         question_write(&line, tree->rules, &questions[i]);
         strbuf_add_char(&line, '\n');
         if (!(json ? print_json(question_to_json(tree->rules, &questions[i])) : print_text(&line)))
-            return EXIT_TROUBLE;
+            return EXIT_ERROR;
     }
     return EXIT_ACCEPTED;
 }
@@ -163,7 +163,7 @@ int command_solve(int argc, char **argv)
     struct optional_seed seed = {0};
     uint64_t ask = 0;
     bool final = false, count = false;
-    AUTO(word_list_free) struct word_list operands = {0};
+    AUTO(argument_list_free) struct argument_list operands = {0};
     const struct usage usage = {
         .command = "solve",
         .synopsis = "RULES [OPTIONS]",
@@ -201,14 +201,14 @@ int command_solve(int argc, char **argv)
     if (!rules)
         return print_error(&error);
     if (final && !answer_key_has_final(rules))
-        return print_trouble(
+        return print_failure(
             "\"%s\" scores merges, so a board does not tell the score so far; leave out --final",
             rules->spec.name);
     AUTO_TREE struct tree *tree = tree_solve(rules, &error);
     if (!tree)
         return print_error(&error);
     session.tree = tree;
-    session.reckoning = final ? RECKON_FINAL : RECKON_TO_GAIN;
+    session.value_basis = final ? BASIS_FINAL : BASIS_TO_GAIN;
     if (count)
         return print_counts(tree, session.json);
     return ask ? print_questions(tree, ask, seed, session.json) : answer_input(&session);

@@ -260,7 +260,7 @@ static int run(const struct request *request, const char *rules_name)
     if (!trained)
         return print_error(&error);
     if (trainer.games < request->games)
-        return print_trouble("interrupted, and saved %s after %" PRIu64 " games; add --resume to continue",
+        return print_failure("interrupted, and saved %s after %" PRIu64 " games; add --resume to continue",
                              request->out, trainer.games);
     return EXIT_ACCEPTED;
 }
@@ -313,7 +313,7 @@ int command_train(int argc, char **argv)
         .min_operands = 1,
         .max_operands = 1,
     };
-    AUTO(word_list_free) struct word_list operands = {0};
+    AUTO(argument_list_free) struct argument_list operands = {0};
     int status;
     return options_parse(&usage, argc, argv, &operands, &status) ? run(&request, operands.words[0]) : status;
 }

@@ -12,13 +12,13 @@ static int validate_file(const char *path, const struct validate_options *option
     AUTO(validation_free) struct validation validation = {0};
     AUTO_CLOSE const int fd = log_input_open(path, &error);
     if (fd < 0 || !validate_log(fd, options, &validation, &error))
-        return print_trouble("%s: %s", path, error.message);
+        return print_failure("%s: %s", path, error.message);
     AUTO_STRBUF struct strbuf text = {0};
     if (!json)
         validation_write(&text, &validation, path, print_in_color(stdout));
     if (!(json ? print_json(validation_to_json(&validation, path)) : print_text(&text)))
-        return EXIT_TROUBLE;
-    return validation.verdict == LOG_VALID ? EXIT_ACCEPTED : EXIT_WANTING;
+        return EXIT_ERROR;
+    return validation.verdict == LOG_VALID ? EXIT_ACCEPTED : EXIT_REJECTED;
 }
 
 int command_validate(int argc, char **argv)
@@ -27,7 +27,7 @@ int command_validate(int argc, char **argv)
     const char *rules_name = NULL;
     uint64_t threads = 0;
     bool json = false;
-    AUTO(word_list_free) struct word_list files = {0};
+    AUTO(argument_list_free) struct argument_list files = {0};
     const struct usage usage = {
         .command = "validate",
         .synopsis = "[OPTIONS] FILE...",

@@ -125,7 +125,7 @@ static bool print_findings(const cJSON *json)
                       json_text(json, "tier"), json_text(json, "backend"));
     else
         strbuf_add_text(&out,
-                        "No sandbox stands here, so no stranger's code can be graded. Mend namespaces or "
+                        "No sandbox is available, so other people's code cannot be graded. Fix namespaces or "
                         "Landlock as above.\nYour own code can still be graded, with --no-sandbox.\n");
     if (cJSON_GetArraySize(json_get(json, "languages")))
         strbuf_add_text(&out, cJSON_IsTrue(json_get(json, "ready"))
@@ -148,12 +148,12 @@ int command_doctor(int argc, char **argv)
         .command = "doctor",
         .synopsis = "[OPTIONS]",
         .about = "Tries each layer of the sandbox, builds and runs a program in each language, and says how "
-                 "to mend\n"
-                 "what fails. The exit status is 0 if a sandbox stands and every language works.",
+                 "to fix\n"
+                 "what fails. The exit status is 0 if a sandbox is available and every language works.",
         .example = "tilejudge doctor",
         .options = options,
     };
-    AUTO(word_list_free) struct word_list operands = {0};
+    AUTO(argument_list_free) struct argument_list operands = {0};
     int status;
     if (!options_parse(&usage, argc, argv, &operands, &status))
         return status;
@@ -162,6 +162,6 @@ int command_doctor(int argc, char **argv)
     if (!languages)
         return print_error(&error);
     AUTO_JSON cJSON *findings = examine(languages, no_sandbox);
-    status = cJSON_IsTrue(json_get(findings, "ready")) ? EXIT_ACCEPTED : EXIT_WANTING;
-    return (json ? print_json(TAKE(findings)) : print_findings(findings)) ? status : EXIT_TROUBLE;
+    status = cJSON_IsTrue(json_get(findings, "ready")) ? EXIT_ACCEPTED : EXIT_REJECTED;
+    return (json ? print_json(TAKE(findings)) : print_findings(findings)) ? status : EXIT_ERROR;
 }

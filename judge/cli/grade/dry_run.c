@@ -73,7 +73,7 @@ int dry_run(const struct grading *grading, const char *path, bool json)
         program_plan(grading, &submission, &plan, &result);
     print_progress_end();
     if (planned)
-        return print_plan(&submission, &plan, &result, json) ? EXIT_ACCEPTED : EXIT_TROUBLE;
+        return print_plan(&submission, &plan, &result, json) ? EXIT_ACCEPTED : EXIT_ERROR;
     result_apply_rubric(&result, &grading->problem->rubric);
     return print_result(&result, json);
 }

@@ -107,7 +107,7 @@ int command_grade(int argc, char **argv)
         .min_operands = 1,
         .max_operands = 2,
     };
-    AUTO(word_list_free) struct word_list operands = {0};
+    AUTO(argument_list_free) struct argument_list operands = {0};
     int status;
     if (!options_parse(&usage, argc, argv, &operands, &status))
         return status;

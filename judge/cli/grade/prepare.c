@@ -95,8 +95,7 @@ static int prepare(const char *operand, bool json)
     if (!problem || (opponents_are_standard(problem, &request) && !train(&request, &watch, &error)) ||
         !opponents_open(problem, &opponents, &error))
         return print_error(&error);
-    return print_outcome(problem, opponents.standard.hash, watch.trained, json) ? EXIT_ACCEPTED
-                                                                                : EXIT_TROUBLE;
+    return print_outcome(problem, opponents.standard.hash, watch.trained, json) ? EXIT_ACCEPTED : EXIT_ERROR;
 }
 
 int command_prepare(int argc, char **argv)
@@ -118,7 +117,7 @@ int command_prepare(int argc, char **argv)
         .min_operands = 1,
         .max_operands = 1,
     };
-    AUTO(word_list_free) struct word_list operands = {0};
+    AUTO(argument_list_free) struct argument_list operands = {0};
     int status;
     return options_parse(&usage, argc, argv, &operands, &status) ? prepare(operands.words[0], json) : status;
 }

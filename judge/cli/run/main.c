@@ -17,15 +17,15 @@ struct request {
     double cpu, wall, memory, output, disk;
     uint64_t processes;
     const char *folder, *report;
-    struct word_list command, mounts, environment;
+    struct argument_list command, mounts, environment;
     bool build, no_sandbox;
 };
 
 static void request_free(struct request *request)
 {
-    word_list_free(&request->command);
-    word_list_free(&request->mounts);
-    word_list_free(&request->environment);
+    argument_list_free(&request->command);
+    argument_list_free(&request->mounts);
+    argument_list_free(&request->environment);
 }
 
 static bool parse(struct request *request, int argc, char **argv, int *status)
@@ -157,7 +157,7 @@ static void print_verdict(const struct request *request, const struct box_report
         report->not_started && access(command, X_OK) == 0 && strchr(command, '/') && !request->folder;
     if (report->error_tail_length && report->error_tail[report->error_tail_length - 1] != '\n')
         fputc('\n', stderr);
-    print_trouble("%s: %s%s", box_verdict_name(report->verdict), report->message,
+    print_failure("%s: %s%s", box_verdict_name(report->verdict), report->message,
                   unseen ? " The box sees your files only through --dir or --mount." : "");
 }
 
@@ -175,7 +175,7 @@ static int command_run(int argc, char **argv)
     AUTO(request_free) struct request request = {0};
     AUTO(file_draft_close) struct file_draft draft = FILE_DRAFT_INIT;
     struct error error;
-    int status = EXIT_TROUBLE;
+    int status = EXIT_ERROR;
     if (!open_standard_streams() || !parse(&request, argc, argv, &status))
         return status;
     /* Find out now whether the report can be written, but keep no draft that a kill would leave behind. */
@@ -187,7 +187,7 @@ static int command_run(int argc, char **argv)
     AUTO_STRING_LIST struct string_list hidden = {0};
     secrets_of_installation(&hidden);
     if (hidden.failed)
-        return print_trouble("out of memory");
+        return print_failure("out of memory");
     signal(SIGPIPE, SIG_IGN);
     const struct box_spec spec = spec_for(&request, &hidden);
     struct box_report report;
@@ -199,7 +199,7 @@ static int command_run(int argc, char **argv)
     if (request.report && !((draft.fd >= 0 || open_report(&draft, request.report, &error)) &&
                             save_report(&draft, &report, &error)))
         return print_error(&error);
-    return report.verdict == BOX_OK ? EXIT_ACCEPTED : report.verdict == BOX_JE ? EXIT_TROUBLE : EXIT_WANTING;
+    return report.verdict == BOX_OK ? EXIT_ACCEPTED : report.verdict == BOX_JE ? EXIT_ERROR : EXIT_REJECTED;
 }
 
 int main(int argc, char **argv)

@@ -47,7 +47,7 @@ int command_backup(int argc, char **argv)
         .min_operands = 1,
         .max_operands = 1,
     };
-    AUTO(word_list_free) struct word_list operands = {0};
+    AUTO(argument_list_free) struct argument_list operands = {0};
     int status;
     if (!options_parse(&usage, argc, argv, &operands, &status))
         return status;
@@ -60,5 +60,5 @@ int command_backup(int argc, char **argv)
         !home_open(&home, data, database, false, &error) ||
         !home_backup(&home, operands.words[0], &size, &error))
         return print_error(&error);
-    return print_size(operands.words[0], &size, json) ? EXIT_ACCEPTED : EXIT_TROUBLE;
+    return print_size(operands.words[0], &size, json) ? EXIT_ACCEPTED : EXIT_ERROR;
 }

@@ -10,7 +10,7 @@ static int command_job(int argc, char **argv)
 {
     struct error error;
     if (argc != 2)
-        return print_trouble("only a worker starts a job");
+        return print_failure("only a worker starts a job");
     return job_run(argv[1], &error) ? EXIT_ACCEPTED : print_error(&error);
 }
 

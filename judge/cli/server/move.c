@@ -43,7 +43,7 @@ int command_move(int argc, char **argv)
         .example = "tilejudge move --data /srv/tilejudge --database postgresql://judge@db.example.edu/judge",
         .options = options,
     };
-    AUTO(word_list_free) struct word_list operands = {0};
+    AUTO(argument_list_free) struct argument_list operands = {0};
     int status;
     if (!options_parse(&usage, argc, argv, &operands, &status))
         return status;
@@ -54,7 +54,7 @@ int command_move(int argc, char **argv)
     if (!home_move(data, url, &move, &error))
         status = print_error(&error);
     else
-        status = print_move(&move, json) ? EXIT_ACCEPTED : EXIT_TROUBLE;
+        status = print_move(&move, json) ? EXIT_ACCEPTED : EXIT_ERROR;
     free(move.url);
     return status;
 }

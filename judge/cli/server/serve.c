@@ -78,7 +78,7 @@ int command_serve(int argc, char **argv)
         .example = "tilejudge serve\ntilejudge serve --data /srv/tilejudge --workers 8 --behind-proxy",
         .options = options,
     };
-    AUTO(word_list_free) struct word_list operands = {0};
+    AUTO(argument_list_free) struct argument_list operands = {0};
     int status;
     if (!options_parse(&usage, argc, argv, &operands, &status))
         return status;

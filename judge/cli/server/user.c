@@ -209,7 +209,7 @@ static int carry_out(const struct action *action, struct request *request)
         fprintf(stderr,
                 "Note: no server has run on %s yet. If yours uses another folder, name it with --data.\n",
                 home.folder);
-    return print_answer(request) ? EXIT_ACCEPTED : EXIT_TROUBLE;
+    return print_answer(request) ? EXIT_ACCEPTED : EXIT_ERROR;
 }
 
 static int run_action(const struct action *action, int argc, char **argv)
@@ -244,7 +244,7 @@ static int run_action(const struct action *action, int argc, char **argv)
         .min_operands = named,
         .max_operands = named,
     };
-    AUTO(word_list_free) struct word_list operands = {0};
+    AUTO(argument_list_free) struct argument_list operands = {0};
     int status;
     if (!options_parse(&usage, argc, argv, &operands, &status))
         return status;
@@ -273,7 +273,7 @@ int command_user(int argc, char **argv)
 {
     if (argc < 2 || suggest_find(argv[1], KEYS("--help", "-h")) >= 0) {
         print_overview(argc < 2 ? stderr : stdout);
-        return argc < 2 ? EXIT_TROUBLE : EXIT_ACCEPTED;
+        return argc < 2 ? EXIT_ERROR : EXIT_ACCEPTED;
     }
     const char *names[COUNT_OF(actions) + 1] = {0};
     for (size_t i = 0; i < COUNT_OF(actions); i++)

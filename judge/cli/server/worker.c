@@ -119,14 +119,14 @@ int command_worker(int argc, char **argv)
         .example = "tilejudge worker --server https://judge.example.edu\ntilejudge worker --measure",
         .options = options,
     };
-    AUTO(word_list_free) struct word_list operands = {0};
+    AUTO(argument_list_free) struct argument_list operands = {0};
     int status;
     if (!options_parse(&usage, argc, argv, &operands, &status))
         return status;
     if (measure) {
         AUTO_STRBUF struct strbuf text = {0};
         strbuf_printf(&text, "%g\n", calibration_measure());
-        return print_text(&text) ? EXIT_ACCEPTED : EXIT_TROUBLE;
+        return print_text(&text) ? EXIT_ACCEPTED : EXIT_ERROR;
     }
     struct error error;
     spec.count = (int)count;

@@ -43,7 +43,7 @@ static int compare(const struct request *request)
     AUTO_STRING_LIST struct string_list submissions = {0};
     name_entries(request->entries, 2, &names, &submissions);
     if (names.failed)
-        return print_trouble("out of memory");
+        return print_failure("out of memory");
     const struct grading grading = {.problem = problem,
                                     .languages = languages,
                                     .tier = request->no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST,
@@ -66,8 +66,8 @@ static int compare(const struct request *request)
     AUTO_STRBUF struct strbuf text = {0};
     comparison_write_text(&text, &comparison);
     if (!(request->json ? print_json(comparison_to_json(&comparison)) : print_text(&text)))
-        return EXIT_TROUBLE;
-    return comparison_failed(&comparison) ? EXIT_WANTING : EXIT_ACCEPTED;
+        return EXIT_ERROR;
+    return comparison_failed(&comparison) ? EXIT_REJECTED : EXIT_ACCEPTED;
 }
 
 int command_compare(int argc, char **argv)
@@ -101,7 +101,7 @@ int command_compare(int argc, char **argv)
         .min_operands = 2,
         .max_operands = 3,
     };
-    AUTO(word_list_free) struct word_list operands = {0};
+    AUTO(argument_list_free) struct argument_list operands = {0};
     int status;
     if (!options_parse(&usage, argc, argv, &operands, &status))
         return status;

@@ -48,10 +48,10 @@ static int print_standings(const struct tournament *tournament, size_t entries, 
         }
     }
     if (!(request->json ? print_json(tournament_to_json(tournament)) : print_text(&text)))
-        return EXIT_TROUBLE;
+        return EXIT_ERROR;
     for (size_t i = 0; i < entries; i++)
         if (tournament_result(tournament, i)->verdict == VERDICT_JE)
-            return print_trouble("a grade is missing: %s",
+            return print_failure("a grade is missing: %s",
                                  strbuf_text(&tournament_result(tournament, i)->message));
     return EXIT_ACCEPTED;
 }
@@ -79,16 +79,16 @@ static int play(struct class *class, const struct tournament_spec *spec, const s
     print_notes(&class->folder.notes);
     if (tournament)
         print_notes(tournament_notes(tournament));
-    const int status = finished ? print_standings(tournament, spec->count, request) : EXIT_TROUBLE;
+    const int status = finished ? print_standings(tournament, spec->count, request) : EXIT_ERROR;
     if (written)
         return status;
     print_error(&error);
     size_t played = 0, total = 0;
     if (tournament && request->out)
         tournament_count_games(tournament, &played, &total);
-    return played ? print_trouble("%zu of %zu games are kept; the same command goes on from there", played,
+    return played ? print_failure("%zu of %zu games are kept; the same command goes on from there", played,
                                   total)
-                  : EXIT_TROUBLE;
+                  : EXIT_ERROR;
 }
 
 /* Whether the operand is the folder of a tournament that was begun. */
@@ -226,7 +226,7 @@ int command_tournament(int argc, char **argv)
         .min_operands = 1,
         .max_operands = SIZE_MAX,
     };
-    AUTO(word_list_free) struct word_list operands = {0};
+    AUTO(argument_list_free) struct argument_list operands = {0};
     int status;
     if (!options_parse(&usage, argc, argv, &operands, &status))
         return status;

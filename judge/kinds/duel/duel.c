@@ -100,7 +100,7 @@ static double report_opponent(const struct duel *duel, size_t opponent, cJSON *j
         entrant_stats_add(&stats, &duel->game[i + 1], AGENT_ADVERSARY);
     }
     const char *name = duel->duelists[1 + opponent].name;
-    const double scored = summary_mean_score(&stats.tally.summary),
+    const double scored = summary_mean_score(&stats.totals.summary),
                  conceded = summary_mean_score(&stats.conceded);
     json_add_text(json, "name", name);
     cJSON_AddNumberToObject(json, "wins", outcomes[2]);

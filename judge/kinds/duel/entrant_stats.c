@@ -13,7 +13,7 @@ void entrant_stats_add(struct entrant_stats *stats, const struct duel_game *game
     if (game->verdict == VERDICT_AC) {
         stats->finished[role]++;
         if (role == AGENT_PLAYER)
-            tally_add(&stats->tally, &game->outcome);
+            game_totals_add(&stats->totals, &game->outcome);
         else
             summary_add(&stats->conceded, &game->outcome);
     } else if (game->forfeiter == role) {
@@ -24,13 +24,13 @@ void entrant_stats_add(struct entrant_stats *stats, const struct duel_game *game
         struct game_outcome outcome = game->outcome;
         outcome.score = 0;
         if (role == AGENT_PLAYER)
-            tally_add(&stats->tally, &outcome);
+            game_totals_add(&stats->totals, &outcome);
     }
 }
 
 void entrant_stats_free(struct entrant_stats *stats)
 {
-    tally_free(&stats->tally);
+    game_totals_free(&stats->totals);
 }
 
 static void report_forfeits(const struct entrant_stats *stats, enum agent_role role, struct result *result)
@@ -65,7 +65,7 @@ void entrant_stats_report(struct entrant_stats *stats, const struct rules *rules
     if (stats->moves)
         metrics_set(&result->metrics, METRIC_MOVES_PER_SECOND,
                     (double)stats->moves / fmax(stats->cpu_seconds, 1e-6));
-    if (stats->tally.summary.games && !result_take_games(result, rules, &stats->tally))
+    if (stats->totals.summary.games && !result_take_games(result, rules, &stats->totals))
         return;
     cJSON *findings = result_findings(result), *forfeits = cJSON_AddObjectToObject(findings, "forfeits");
     json_add_rounded(findings, "mean_conceded",

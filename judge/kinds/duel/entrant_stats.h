@@ -5,8 +5,8 @@
 
 /* Zeroed when empty. */
 struct entrant_stats {
-    struct tally tally;      /* as the player; a game that it forfeited scores 0 */
-    struct summary conceded; /* as the adversary, in the games that were finished */
+    struct game_totals totals; /* as the player; a game that it forfeited scores 0 */
+    struct summary conceded;   /* as the adversary, in the games that were finished */
     uint32_t finished[DUEL_ROLES], forfeits[DUEL_ROLES];
     const struct duel_game *first_forfeit[DUEL_ROLES]; /* the first with details, if any has them */
     uint64_t moves;

@@ -66,10 +66,10 @@ static void take_answer(struct answer_sheet *sheet, const char *line, const stru
     *reply =
         (struct reply){.given = true, .quoted = quoted, .misquoted = misquoted, .text = sheet->texts.length};
     sheet->next = place < sheet->next ? sheet->next : place + 1;
-    reply->flaw[RECKON_TO_GAIN] = answer_key_check(sheet->tree, question, answer, RECKON_TO_GAIN);
-    reply->flaw[RECKON_FINAL] = answer_key_has_final(sheet->tree->rules)
-                                    ? answer_key_check(sheet->tree, question, answer, RECKON_FINAL)
-                                    : reply->flaw[RECKON_TO_GAIN];
+    reply->answer_fault[BASIS_TO_GAIN] = answer_key_check(sheet->tree, question, answer, BASIS_TO_GAIN);
+    reply->answer_fault[BASIS_FINAL] = answer_key_has_final(sheet->tree->rules)
+                                           ? answer_key_check(sheet->tree, question, answer, BASIS_FINAL)
+                                           : reply->answer_fault[BASIS_TO_GAIN];
     const char *text = misquoted ? line : answer->text;
     strbuf_add(&sheet->texts, text, strnlen(text, QUOTE_LIMIT));
     strbuf_add_char(&sheet->texts, '\0');

@@ -6,10 +6,10 @@
 
 struct reply {
     bool given;
-    bool quoted;              /* it repeats its question, and so no later line replaces it */
-    bool misquoted;           /* it repeats a question that was not asked there */
-    uint8_t flaw[RECKONINGS]; /* enum flaw */
-    size_t text;              /* where its line starts in the sheet's `texts` */
+    bool quoted;                       /* it repeats its question, and so no later line replaces it */
+    bool misquoted;                    /* it repeats a question that was not asked there */
+    uint8_t answer_fault[VALUE_BASES]; /* enum answer_fault */
+    size_t text;                       /* where its line starts in the sheet's `texts` */
 };
 
 struct answer_sheet {

@@ -129,7 +129,7 @@ static bool check_outcome(enum job_kind kind, const cJSON *outcome, struct error
         return check_version(outcome, error);
     case JOB_TOURNAMENT:
         return check_tournament(outcome, error);
-    case JOB_TABLES:
+    case JOB_BATCHES:
         return check_list(outcome, "files", error);
     default:
         return json_require(outcome, "result", error) && check_result(json_get(outcome, "result"), error);

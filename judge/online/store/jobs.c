@@ -109,7 +109,7 @@ void job_describe(struct db *db, const cJSON *job, cJSON *order)
         add_input(inputs, tree, "problem/", name);
     if (kind == JOB_TOURNAMENT) {
         describe_tournament(db, subject, order, inputs);
-    } else if (kind == JOB_TABLES) {
+    } else if (kind == JOB_BATCHES) {
         describe_tables(db, job, order, inputs);
     } else if (kind == JOB_CHECK) {
         add_input(inputs, row_text(version, "source"), "source", "");
@@ -161,7 +161,7 @@ bool job_store_outcome(struct db *db, const cJSON *job, const cJSON *outcome, co
         else
             tournament_set_outcome(db, subject, outcome, outputs);
         return true;
-    case JOB_TABLES:
+    case JOB_BATCHES:
         round_take_part(db, subject, row_int(job, "id"), outputs);
         return true;
     default:
@@ -188,7 +188,7 @@ void job_give_up(struct db *db, const cJSON *job, const char *cause)
     strbuf_printf(&message, "The judge tried %d times and failed. %s", JOB_ATTEMPTS, cause);
     if (kind_of(job) == JOB_CHECK)
         version_fail(db, row_int(job, "subject"), strbuf_text(&message));
-    else if (kind_of(job) == JOB_TOURNAMENT || kind_of(job) == JOB_TABLES)
+    else if (kind_of(job) == JOB_TOURNAMENT || kind_of(job) == JOB_BATCHES)
         tournament_set_failed(db, row_int(job, "subject"), strbuf_text(&message));
     else
         give_up_grade(db, job, strbuf_text(&message));

@@ -30,19 +30,19 @@ bool job_write_json(const char *folder, const char *name, const cJSON *json, str
            error_errno(error, "cannot write %s", path.text);
 }
 
-struct told {
+struct reported {
     struct job_progress last;
     double when;
 };
 
-static void tell_progress(void *context, const char *step, double fraction)
+static void report_progress(void *context, const char *step, double fraction)
 {
-    struct told *told = context;
+    struct reported *reported = context;
     struct job_progress progress = {.fraction = fraction};
     snprintf(progress.step, sizeof progress.step, "%s", step);
-    if (strcmp(progress.step, told->last.step) == 0 && seconds_now() - told->when < 0.2)
+    if (strcmp(progress.step, reported->last.step) == 0 && seconds_now() - reported->when < 0.2)
         return;
-    *told = (struct told){progress, seconds_now()};
+    *reported = (struct reported){progress, seconds_now()};
     file_write_all(STDOUT_FILENO, &progress, sizeof progress);
 }
 
@@ -97,8 +97,8 @@ bool job_grade(struct job *job, cJSON *outcome, struct error *error)
 static bool run_order(const char *folder, cJSON *outcome, struct error *error)
 {
     static bool (*const kinds[])(struct job *, cJSON *, struct error *) = {
-        [JOB_GRADE] = job_grade,           [JOB_REJUDGE] = job_grade, [JOB_CHECK] = job_check,
-        [JOB_TOURNAMENT] = job_tournament, [JOB_TABLES] = job_tables,
+        [JOB_GRADE] = job_grade,           [JOB_REJUDGE] = job_grade,   [JOB_CHECK] = job_check,
+        [JOB_TOURNAMENT] = job_tournament, [JOB_BATCHES] = job_batches,
     };
     AUTO_JSON cJSON *order = json_read_file(path_join(folder, JOB_ORDER).text, TREE_BYTE_LIMIT, error);
     AUTO_STRING_LIST struct string_list hidden = {0};
@@ -107,7 +107,7 @@ static bool run_order(const char *folder, cJSON *outcome, struct error *error)
         !string_list_from_json(order, "hidden", &hidden, error))
         return false;
     AUTO_LANGUAGES struct languages *languages = languages_load(row_text(order, "languages"), error);
-    struct told told = {0};
+    struct reported reported = {0};
     const char *seed = row_text(order, "seed");
     struct job job = {
         .folder = folder,
@@ -120,8 +120,8 @@ static bool run_order(const char *folder, cJSON *outcome, struct error *error)
                     .seed = seed ? strtoull(seed, NULL, 10) : 0,
                     .seeded = seed,
                     .threads = 1,
-                    .progress = tell_progress,
-                    .context = &told},
+                    .progress = report_progress,
+                    .context = &reported},
     };
     return languages && json_get_number(order, "speed", 0, SPEED_MOST, &job.calibration.speed, error) &&
            json_get_number(order, "reference_speed", 0, SPEED_MOST, &job.calibration.reference, error) &&
@@ -133,7 +133,7 @@ bool job_run(const char *folder, struct error *error)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
     /* If the worker died before the prctl, this raises SIGPIPE. */
-    tell_progress(&(struct told){0}, "Starting", 0);
+    report_progress(&(struct reported){0}, "Starting", 0);
     AUTO_JSON cJSON *outcome = cJSON_CreateObject();
     if (!run_order(folder, outcome, error))
         json_add_text(outcome, "failure", error->message);

@@ -38,7 +38,7 @@ struct job {
 bool job_grade(struct job *job, cJSON *outcome, struct error *error);
 bool job_check(struct job *job, cJSON *outcome, struct error *error);
 bool job_tournament(struct job *job, cJSON *outcome, struct error *error);
-bool job_tables(struct job *job, cJSON *outcome, struct error *error);
+bool job_batches(struct job *job, cJSON *outcome, struct error *error);
 
 /*
  * What to grade, of the files in one of the inputs: a lone file, which may be an archive, or else the folder.
@@ -57,8 +57,8 @@ struct job_name {
 
 struct job_name job_entrant_name(size_t number);
 /* Among the outputs of the job that plays it. */
-struct job_name job_table_file(const struct match_batch *table);
+struct job_name job_batch_file(const struct match_batch *batch);
 /* As program_build. */
 struct program *job_build_entrant(const struct job *job, size_t number, struct result *result);
-/* Adds "parts" to the outcome. It reorders the tables. */
-void job_share_tables(cJSON *outcome, struct match_batch *tables, size_t count);
+/* Adds "parts" to the outcome. It reorders the batches. */
+void job_share_batches(cJSON *outcome, struct match_batch *batches, size_t count);

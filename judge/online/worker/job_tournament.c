@@ -1,5 +1,5 @@
 /*
- * A tournament's own job, which plays no game. It takes in the tables played so far and lists the next
+ * A tournament's own job, which plays no game. It takes in the batches played so far and lists the next
  * round's, or ends the tournament. Then its one output is games.txt, in which "spans" finds each match.
  */
 #include "judge/build/program.h"
@@ -26,7 +26,8 @@ static bool add_standings(cJSON *outcome, const struct tournament *tournament, s
         cJSON_AddNumberToObject(row, "entrant", number_of(row_text(line, "name")));
         row_copy(row, line,
                  KEYS("rank", "points", "wins", "draws", "losses", "forfeits", "elo", "elo_low", "elo_high",
-                      "verdict", "grade"));
+                      "verdict", "grade", "mean_score", "mean_conceded", "buchholz", "head_to_head",
+                      "sonneborn_berger"));
     }
     return json || error_no_memory(error);
 }
@@ -116,23 +117,23 @@ static bool go_through_rounds(const struct job *job, struct tournament *tourname
                               struct error *error)
 {
     for (;;) {
-        AUTO_FREE struct match_batch *tables = NULL;
+        AUTO_FREE struct match_batch *batches = NULL;
         size_t count, unplayed = 0, played, total;
-        if (!tournament_list(tournament, &tables, &count, error))
+        if (!tournament_list(tournament, &batches, &count, error))
             return false;
         for (size_t i = 0; i < count; i++) {
-            const struct path path = earlier_file(job, job_table_file(&tables[i]).text);
+            const struct path path = earlier_file(job, job_batch_file(&batches[i]).text);
             if (access(path.text, F_OK) != 0) {
-                tables[unplayed++] = tables[i];
+                batches[unplayed++] = batches[i];
                 continue;
             }
-            AUTO_JSON cJSON *table = json_read_file(path.text, MATCH_BATCH_JSON_LIMIT, error);
-            if (!table || !tournament_merge(tournament, table, error))
+            AUTO_JSON cJSON *batch = json_read_file(path.text, MATCH_BATCH_JSON_LIMIT, error);
+            if (!batch || !tournament_merge(tournament, batch, error))
                 return false;
             unlink(path.text);
         }
         if (unplayed) {
-            job_share_tables(outcome, tables, unplayed);
+            job_share_batches(outcome, batches, unplayed);
             tournament_count_games(tournament, &played, &total);
             cJSON_AddNumberToObject(outcome, "games", (double)total);
         }

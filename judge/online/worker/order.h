@@ -29,7 +29,7 @@ enum job_kind {
     JOB_REJUDGE,
     JOB_CHECK,
     JOB_TOURNAMENT,
-    JOB_TABLES,
+    JOB_BATCHES,
 };
 
 extern const char *const job_kind_names[]; /* ends with NULL */

@@ -10,7 +10,7 @@ static const char *const rule_sets[] = {"2048",   "2584-duel",   "threes-basic",
 
 struct player {
     struct agent *agent;
-    struct thinker *thinker;
+    struct agent_context *agent_context;
 };
 
 static struct player player_new(const char *spec, const struct rules *rules, enum agent_role role)
@@ -18,13 +18,13 @@ static struct player player_new(const char *spec, const struct rules *rules, enu
     struct error error;
     struct player player;
     MUST(player.agent = agent_new(spec, rules, role, &error));
-    MUST(player.thinker = thinker_new(player.agent, &error));
+    MUST(player.agent_context = agent_context_new(player.agent, &error));
     return player;
 }
 
 static void player_free(struct player *player)
 {
-    thinker_free(&player->thinker);
+    agent_context_free(&player->agent_context);
     agent_free(&player->agent);
 }
 
@@ -33,7 +33,7 @@ static enum direction choice_of(const struct player *player, const struct positi
     struct slides slides;
     struct random random = random_stream(1, RANDOM_PLAYER, 1);
     board_slide_all(player->agent->rules, &position->board, &slides);
-    return thinker_slide(player->thinker, position, &slides, &random);
+    return agent_context_slide(player->agent_context, position, &slides, &random);
 }
 
 static struct position slid(const struct rules *rules, struct position position, enum direction direction)
@@ -210,7 +210,7 @@ static struct placement placement_of(const struct player *adversary, const struc
                                      struct placement drawn, int number)
 {
     struct random random = random_stream(1, RANDOM_ADVERSARY, number);
-    return thinker_place(adversary->thinker, after, drawn, &random);
+    return agent_context_place(adversary->agent_context, after, drawn, &random);
 }
 
 TEST(adversaries_take_the_worst_legal_placement_and_pruning_changes_nothing)

@@ -64,10 +64,10 @@ static cJSON *through_text(cJSON *json)
 static cJSON *play_elsewhere(const struct event *event, const struct match_batch *listed)
 {
     AUTO_JSON cJSON *order = through_text(match_batch_to_json(listed));
-    struct match_batch table;
-    assert_true(match_batch_from_json(order, &table, &error));
+    struct match_batch batch;
+    assert_true(match_batch_from_json(order, &batch, &error));
     return through_text(match_batch_play(
-        &table, &(struct match_batch_host){event->problem->rules, .duelists = event->duelists}, &error));
+        &batch, &(struct match_batch_host){event->problem->rules, .duelists = event->duelists}, &error));
 }
 
 /* Less the speeds, which are measured. */
@@ -80,17 +80,17 @@ static cJSON *finish(struct tournament *tournament)
     return json;
 }
 
-/* The last table listed is played each time, is merged twice, and the tournament is then opened anew. */
+/* The last batch listed is played each time, is merged twice, and the tournament is then opened anew. */
 static cJSON *hold_in_steps(const struct event *event)
 {
     for (;;) {
         AUTO_TOURNAMENT struct tournament *tournament = open_admitted(event);
-        AUTO_FREE struct match_batch *tables = NULL;
+        AUTO_FREE struct match_batch *batches = NULL;
         size_t count;
-        assert_true(tournament_list(tournament, &tables, &count, &error));
+        assert_true(tournament_list(tournament, &batches, &count, &error));
         if (!count)
             return finish(tournament);
-        AUTO_JSON cJSON *played = play_elsewhere(event, &tables[count - 1]);
+        AUTO_JSON cJSON *played = play_elsewhere(event, &batches[count - 1]);
         assert_true(tournament_merge(tournament, played, &error) &&
                     tournament_merge(tournament, played, &error));
     }
@@ -122,15 +122,15 @@ static void assert_refused(struct tournament *tournament, const cJSON *played, b
     assert_contains(error.message, cause);
 }
 
-TEST(a_damaged_or_foreign_table_is_refused)
+TEST(a_damaged_or_foreign_batch_is_refused)
 {
     AUTO(event_free) struct event event = {0};
     event_start(&event, PAIRING_ROUND_ROBIN, 5);
     AUTO_TOURNAMENT struct tournament *tournament = open_admitted(&event);
-    AUTO_FREE struct match_batch *tables = NULL;
+    AUTO_FREE struct match_batch *batches = NULL;
     size_t count, games, total;
-    assert_true(tournament_list(tournament, &tables, &count, &error));
-    AUTO_JSON cJSON *played = play_elsewhere(&event, tables);
+    assert_true(tournament_list(tournament, &batches, &count, &error));
+    AUTO_JSON cJSON *played = play_elsewhere(&event, batches);
     assert_refused(tournament, played, false, "format", "2", "newer");
     assert_refused(tournament, played, false, "seed", "\"6\"", "not one that this tournament listed");
     assert_refused(tournament, played, false, "table", "2", "not one that this tournament listed");
@@ -152,10 +152,10 @@ TEST(a_failure_of_the_judge_forfeits_nothing)
     AUTO_TOURNAMENT struct tournament *tournament = tournament_open(&event.spec, &error);
     AUTO_RESULT struct result built = {.verdict = VERDICT_JE};
     assert_false(tournament_admit(tournament, 0, &built, &error));
-    const struct match_batch table = {1, 1, 5, 1, 1, {{0, 1}}};
+    const struct match_batch batch = {1, 1, 5, 1, 1, {{0, 1}}};
     const atomic_bool stop = true;
     assert_null(match_batch_play(
-        &table, &(struct match_batch_host){event.problem->rules, event.duelists, .stop = &stop}, &error));
+        &batch, &(struct match_batch_host){event.problem->rules, event.duelists, .stop = &stop}, &error));
     assert_contains(error.message, "stopped");
 }
 
@@ -163,7 +163,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_steps_in_any_order_give_what_one_call_does),
-        cmocka_unit_test(a_damaged_or_foreign_table_is_refused),
+        cmocka_unit_test(a_damaged_or_foreign_batch_is_refused),
         cmocka_unit_test(a_failure_of_the_judge_forfeits_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

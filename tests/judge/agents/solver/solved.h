@@ -31,13 +31,13 @@ static inline void solved_free(struct solved *solved)
     free(solved->rules);
 }
 
-static inline enum flaw solved_check(const struct solved *solved, const char *question_text,
-                                     const char *answer_text, enum reckoning reckoning)
+static inline enum answer_fault solved_check(const struct solved *solved, const char *question_text,
+                                             const char *answer_text, enum value_basis value_basis)
 {
     struct question question;
     struct answer answer;
     struct error error;
     assert_true(question_parse(solved->rules, question_text, &question, &error));
     assert_true(answer_parse(solved->rules, answer_text, &answer));
-    return answer_key_check(solved->tree, &question, &answer, reckoning);
+    return answer_key_check(solved->tree, &question, &answer, value_basis);
 }

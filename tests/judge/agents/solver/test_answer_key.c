@@ -107,12 +107,12 @@ static struct student student_new(const struct solved *solved, const char *order
     return student;
 }
 
-static enum flaw check_value(const struct solved *solved, const struct solver_state *state,
-                             struct value value)
+static enum answer_fault check_value(const struct solved *solved, const struct solver_state *state,
+                                     struct value value)
 {
     const struct question question = question_about(solved->rules, state);
     const struct answer answer = {.count = 3, .value = {value.worst, value.expected, value.best}};
-    return answer_key_check(solved->tree, &question, &answer, RECKON_FINAL);
+    return answer_key_check(solved->tree, &question, &answer, BASIS_FINAL);
 }
 
 TEST(every_tie_break_is_accepted)
@@ -135,43 +135,44 @@ TEST(every_tie_break_is_accepted)
         const bool differ = values[0].worst != values[1].worst || values[0].best != values[1].best;
         *(seen->landing ? &afterstates_that_differ : &states_that_differ) += differ;
         for (size_t j = 0; j < COUNT_OF(values) && (differ || node->span_count > 1 || i % 16 == 0); j++)
-            assert_int_equal(check_value(solved, seen, values[j]), FLAW_NONE);
+            assert_int_equal(check_value(solved, seen, values[j]), ANSWER_FAULT_NONE);
     }
     assert_int_equal(states_that_differ, 100);
     assert_true(afterstates_that_differ > 0);
 }
 
-TEST(answers_are_told_apart_by_their_flaw)
+TEST(answers_are_told_apart_by_their_answer_fault)
 {
     static const char two_ways[] = "a 0 0 3 3 6 12 +1";
     static const struct {
         const char *question, *answer;
-        enum reckoning reckoning;
-        enum flaw flaw;
+        enum value_basis value_basis;
+        enum answer_fault answer_fault;
     } cases[] = {
-        {two_ways, "= 0 310.0660824 1050", RECKON_TO_GAIN, FLAW_NONE},
-        {two_ways, "= 216 413.482905 1050", RECKON_TO_GAIN, FLAW_NONE},
-        {two_ways, "= 42 352.0660824 1092", RECKON_FINAL, FLAW_NONE},
-        {two_ways, "=0.0 3.10067e2\t+1050 ", RECKON_TO_GAIN, FLAW_NONE},
-        {two_ways, "= 0 310.0672 1050", RECKON_TO_GAIN, FLAW_DIGITS},
-        {two_ways, "= 216 310.0660824 1050", RECKON_TO_GAIN, FLAW_SPAN},
-        {two_ways, "= 0 310.0660824 1051", RECKON_TO_GAIN, FLAW_SPAN},
-        {two_ways, "= 42 352.0660824 1092", RECKON_TO_GAIN, FLAW_VALUE},
-        {two_ways, "= -1", RECKON_TO_GAIN, FLAW_REACHABLE},
-        {two_ways, "= 310.0660824", RECKON_TO_GAIN, FLAW_FORM},
-        {two_ways, "= 0 nan 1050", RECKON_TO_GAIN, FLAW_FORM},
-        {two_ways, "= 0 310.0660824 1050 0", RECKON_TO_GAIN, FLAW_FORM},
-        {two_ways, "= 0-310 1050", RECKON_TO_GAIN, FLAW_FORM},
-        {two_ways, "=", RECKON_TO_GAIN, FLAW_FORM},
-        {"b 0 1 0 0 0 3 +1", "= -1", RECKON_FINAL, FLAW_NONE},
-        {"b 0 1 0 0 0 3 +1", "= 0 0 0", RECKON_TO_GAIN, FLAW_UNREACHABLE},
-        {"a 0 0 0 0 0 0 +1", "= -1", RECKON_TO_GAIN, FLAW_NONE},
-        {"b 0 1 0 0 0 5 +3", "= -1", RECKON_TO_GAIN, FLAW_NONE},
-        {"b 0 1 0 0 0 4294967298 +3", "= -1", RECKON_TO_GAIN, FLAW_NONE},
-        {"b 0 1 0 0 0 2 +259", "= -1", RECKON_TO_GAIN, FLAW_NONE},
+        {two_ways, "= 0 310.0660824 1050", BASIS_TO_GAIN, ANSWER_FAULT_NONE},
+        {two_ways, "= 216 413.482905 1050", BASIS_TO_GAIN, ANSWER_FAULT_NONE},
+        {two_ways, "= 42 352.0660824 1092", BASIS_FINAL, ANSWER_FAULT_NONE},
+        {two_ways, "=0.0 3.10067e2\t+1050 ", BASIS_TO_GAIN, ANSWER_FAULT_NONE},
+        {two_ways, "= 0 310.0672 1050", BASIS_TO_GAIN, ANSWER_FAULT_DIGITS},
+        {two_ways, "= 216 310.0660824 1050", BASIS_TO_GAIN, ANSWER_FAULT_SPAN},
+        {two_ways, "= 0 310.0660824 1051", BASIS_TO_GAIN, ANSWER_FAULT_SPAN},
+        {two_ways, "= 42 352.0660824 1092", BASIS_TO_GAIN, ANSWER_FAULT_VALUE},
+        {two_ways, "= -1", BASIS_TO_GAIN, ANSWER_FAULT_REACHABLE},
+        {two_ways, "= 310.0660824", BASIS_TO_GAIN, ANSWER_FAULT_FORM},
+        {two_ways, "= 0 nan 1050", BASIS_TO_GAIN, ANSWER_FAULT_FORM},
+        {two_ways, "= 0 310.0660824 1050 0", BASIS_TO_GAIN, ANSWER_FAULT_FORM},
+        {two_ways, "= 0-310 1050", BASIS_TO_GAIN, ANSWER_FAULT_FORM},
+        {two_ways, "=", BASIS_TO_GAIN, ANSWER_FAULT_FORM},
+        {"b 0 1 0 0 0 3 +1", "= -1", BASIS_FINAL, ANSWER_FAULT_NONE},
+        {"b 0 1 0 0 0 3 +1", "= 0 0 0", BASIS_TO_GAIN, ANSWER_FAULT_UNREACHABLE},
+        {"a 0 0 0 0 0 0 +1", "= -1", BASIS_TO_GAIN, ANSWER_FAULT_NONE},
+        {"b 0 1 0 0 0 5 +3", "= -1", BASIS_TO_GAIN, ANSWER_FAULT_NONE},
+        {"b 0 1 0 0 0 4294967298 +3", "= -1", BASIS_TO_GAIN, ANSWER_FAULT_NONE},
+        {"b 0 1 0 0 0 2 +259", "= -1", BASIS_TO_GAIN, ANSWER_FAULT_NONE},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        if (solved_check(*state, cases[i].question, cases[i].answer, cases[i].reckoning) != cases[i].flaw)
+        if (solved_check(*state, cases[i].question, cases[i].answer, cases[i].value_basis) !=
+            cases[i].answer_fault)
             fail_msg("%s %s", cases[i].question, cases[i].answer);
 }
 
@@ -207,7 +208,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_tie_break_is_accepted),
-        cmocka_unit_test(answers_are_told_apart_by_their_flaw),
+        cmocka_unit_test(answers_are_told_apart_by_their_answer_fault),
         cmocka_unit_test(banners_are_no_answers),
         cmocka_unit_test(generated_questions_mix_the_topics_and_start_in_the_opening),
     };

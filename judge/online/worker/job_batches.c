@@ -1,16 +1,16 @@
-/* A part of a tournament's round: how the tables are shared out, and the job that plays one part. */
+/* A part of a tournament's round: how the batches are shared out, and the job that plays one part. */
 #include "judge/build/program.h"
 #include "judge/online/worker/job.h"
 #include "judge/online/worker/order.h"
 #include "judge/tournament/pairing.h"
 
 /* Its place on a Z-order curve over pairs, along which neighbours have entrants in common. */
-static uint32_t place_of(const struct match_batch *table)
+static uint32_t place_of(const struct match_batch *batch)
 {
     uint32_t place = 0;
     for (int bit = 0; bit < 16; bit++)
         for (int side = 0; side < 2; side++)
-            place |= (uint32_t)(table->entrant[0][side] >> bit & 1) << (2 * bit + side);
+            place |= (uint32_t)(batch->entrant[0][side] >> bit & 1) << (2 * bit + side);
     return place;
 }
 
@@ -20,18 +20,18 @@ static int compare_places(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-static void add_part(cJSON *parts, const struct match_batch *tables, size_t count)
+static void add_part(cJSON *parts, const struct match_batch *batches, size_t count)
 {
     cJSON *part = json_append_object(parts);
     cJSON *listed = cJSON_AddArrayToObject(part, "tables"),
           *entrants = cJSON_AddArrayToObject(part, "entrants");
     bool seated[ENTRANT_LIMIT] = {0};
     size_t games = 0;
-    for (const struct match_batch *table = tables; table < tables + count; table++) {
-        cJSON_AddItemToArray(listed, match_batch_to_json(table));
-        games += match_batch_games(table);
-        for (size_t i = 0; i < table->count; i++)
-            seated[table->entrant[i][0]] = seated[table->entrant[i][1]] = true;
+    for (const struct match_batch *batch = batches; batch < batches + count; batch++) {
+        cJSON_AddItemToArray(listed, match_batch_to_json(batch));
+        games += match_batch_games(batch);
+        for (size_t i = 0; i < batch->count; i++)
+            seated[batch->entrant[i][0]] = seated[batch->entrant[i][1]] = true;
     }
     for (int number = 0; number < ENTRANT_LIMIT; number++)
         if (seated[number])
@@ -39,20 +39,20 @@ static void add_part(cJSON *parts, const struct match_batch *tables, size_t coun
     cJSON_AddNumberToObject(part, "games", (double)games);
 }
 
-void job_share_tables(cJSON *outcome, struct match_batch *tables, size_t count)
+void job_share_batches(cJSON *outcome, struct match_batch *batches, size_t count)
 {
     /* Each part builds its entrants afresh, so it should have few. */
-    qsort(tables, count, sizeof *tables, compare_places);
+    qsort(batches, count, sizeof *batches, compare_places);
     cJSON *parts = cJSON_AddArrayToObject(outcome, "parts");
     const size_t shares = count < ORDER_PART_LIMIT ? count : ORDER_PART_LIMIT;
     for (size_t i = 0; i < shares; i++)
-        add_part(parts, tables + i * count / shares, (i + 1) * count / shares - i * count / shares);
+        add_part(parts, batches + i * count / shares, (i + 1) * count / shares - i * count / shares);
 }
 
-struct job_name job_table_file(const struct match_batch *table)
+struct job_name job_batch_file(const struct match_batch *batch)
 {
     struct job_name name;
-    snprintf(name.text, sizeof name.text, "table-%u.json", table->number);
+    snprintf(name.text, sizeof name.text, "table-%u.json", batch->number);
     return name;
 }
 
@@ -96,7 +96,7 @@ static bool take_seat(const struct job *job, struct seats *seats, size_t number,
                                                 seats->names[number].text, strbuf_text(&result.message));
 }
 
-/* An entrant's times are summed over tables from many machines, so each gives the reference machine's. */
+/* An entrant's times are summed over batches from many machines, so each gives the reference machine's. */
 static void scale_times(const cJSON *played, struct calibration calibration)
 {
     const cJSON *games = json_get(played, "games");
@@ -108,7 +108,7 @@ static void scale_times(const cJSON *played, struct calibration calibration)
         }
 }
 
-bool job_tables(struct job *job, cJSON *outcome, struct error *error)
+bool job_batches(struct job *job, cJSON *outcome, struct error *error)
 {
     (void)outcome;
     AUTO_PROBLEM struct problem *problem = problem_load(job->problem.text, error);
@@ -118,19 +118,19 @@ bool job_tables(struct job *job, cJSON *outcome, struct error *error)
     job->grading.problem = problem;
     AUTO(seats_free) struct seats seats = {0};
     const struct match_batch_host host = {.rules = problem->rules, .duelists = seats.duelists};
-    const cJSON *tables = json_get(job->order, "tables");
+    const cJSON *batches = json_get(job->order, "tables");
     double done = 0;
-    FOREACH_ROW (listed, tables) {
-        struct match_batch table;
-        grading_progress(&job->grading, "Playing", done++ / cJSON_GetArraySize(tables));
-        if (!match_batch_from_json(listed, &table, error))
+    FOREACH_ROW (listed, batches) {
+        struct match_batch batch;
+        grading_progress(&job->grading, "Playing", done++ / cJSON_GetArraySize(batches));
+        if (!match_batch_from_json(listed, &batch, error))
             return false;
-        for (size_t i = 0; i < match_batch_games(&table); i++)
-            if (!take_seat(job, &seats, table.entrant[i / 2][i % 2], error))
+        for (size_t i = 0; i < match_batch_games(&batch); i++)
+            if (!take_seat(job, &seats, batch.entrant[i / 2][i % 2], error))
                 return false;
-        AUTO_JSON cJSON *played = match_batch_play(&table, &host, error);
+        AUTO_JSON cJSON *played = match_batch_play(&batch, &host, error);
         scale_times(played, job->calibration);
-        if (!played || !job_write_json(job->outputs.text, job_table_file(&table).text, played, error))
+        if (!played || !job_write_json(job->outputs.text, job_batch_file(&batch).text, played, error))
             return false;
     }
     return true;
