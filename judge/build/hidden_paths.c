@@ -47,7 +47,7 @@ static void add_with_neighbours(struct string_list *hidden, const char *path)
 }
 
 /* The front program is hidden because it has a solver and players. */
-void secrets_of_installation(struct string_list *hidden)
+void hidden_paths_of_installation(struct string_list *hidden)
 {
     char folder[PATH_MAX];
     if (!find_folder_of("/proc/self/exe", folder))
@@ -61,10 +61,10 @@ void secrets_of_installation(struct string_list *hidden)
         add_unless_shared(hidden, folder, "../..");
 }
 
-void secrets_of_grading(struct string_list *hidden, const struct grading *grading,
-                        const struct string_list *parts)
+void hidden_paths_of_grading(struct string_list *hidden, const struct grading *grading,
+                             const struct string_list *parts)
 {
-    secrets_of_installation(hidden);
+    hidden_paths_of_installation(hidden);
     for (const char *const *path = grading->hidden; path && *path; path++)
         string_list_add(hidden, *path);
     string_list_add(hidden, scratch_parent());

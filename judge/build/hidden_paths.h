@@ -4,9 +4,9 @@
 #include "judge/grading.h"
 
 /* Adds the judge's own programs, the problems shipped with them, and the folder that holds both. */
-void secrets_of_installation(struct string_list *hidden);
+void hidden_paths_of_installation(struct string_list *hidden);
 
 /* Adds those, the grading's `hidden`, $TMPDIR, and the problem and the submission's parts with their
  * neighbours. */
-void secrets_of_grading(struct string_list *hidden, const struct grading *grading,
-                        const struct string_list *parts);
+void hidden_paths_of_grading(struct string_list *hidden, const struct grading *grading,
+                             const struct string_list *parts);

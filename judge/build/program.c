@@ -182,7 +182,7 @@ struct program *program_build_opened(const struct grading *grading, struct submi
     AUTO_PROGRAM struct program *program = new_program(grading, result);
     if (!program)
         return NULL;
-    secrets_of_grading(&program->hidden, grading, &submission->paths);
+    hidden_paths_of_grading(&program->hidden, grading, &submission->paths);
     if (program->hidden.failed ? result_no_memory(result)
                                : build_files(grading, submission, program, result)) {
         program->scratch = submission->scratch;

@@ -14,8 +14,9 @@ def room(tmp_path):
 def test_numbered_weights_stay_with_their_owner(room):
     weights = write(room.folder / "weights", {"s1_1.bin": "w", "s1_2.bin": "w", "s12_3.bin": "w"})
     listing = "import glob; assert sorted(glob.glob('*.bin')) == "
-    report = room.grade_all({"s1.py": room.python(listing + "['1.bin', '2.bin']"),
-                             "s12.py": room.python(listing + "['3.bin']")}, "--weights", weights)
+    files = {"s1.py": room.python(listing + "['1.bin', '2.bin', 's1_1.bin', 's1_2.bin']"),
+             "s12.py": room.python(listing + "['3.bin', 's12_3.bin']")}
+    report = room.grade_all(files, "--weights", weights)
     assert room.grades() == {"s1": "100.00", "s12": "100.00"} and not report["notes"]
 
 
@@ -86,7 +87,7 @@ def test_dates_in_names_are_not_taken_for_canvas(room):
     assert len(report["students"]) == 2 and not report["notes"]
 
 
-def test_an_archive_beside_loose_code_is_opened_only_if_that_fails(room):
+def test_an_archive_beside_loose_code_is_opened_if_it_alone_has_a_main_file(room):
     project = room.zipped({"p/main.py": room.python("import helper"), "p/helper.py": ""})
     room.grade_all({
         "a_1_901_p.zip": project, "a_1_902_plot.py": "1 / 0",
@@ -94,10 +95,10 @@ def test_an_archive_beside_loose_code_is_opened_only_if_that_fails(room):
         "c_3_905_w.zip": room.zipped({"gen.py": ""}), "c_3_906_main.py": room.python("open('w.zip')"),
         "d_4_907_p.zip": room.zipped({"main.py": "[][0]"}), "d_4_908_plot.py": "1 / 0",
         "e_5_909_w.zip": room.zipped({"w.bin": "w"}), "e_5_910_main.py": "1 / 0"})
-    assert room.grades() == {"1": "100.00", "2": "100.00", "3": "100.00", "4": "0.00", "5": "0.00"}
+    assert room.grades() == {"1": "100.00", "2": "0.00", "3": "100.00", "4": "0.00", "5": "0.00"}
     told = [" ".join(room.result(student)["warnings"]) for student in "12345"]
-    assert ["archive beside them" in text for text in told] == [True, False, False, True, False]
-    assert "IndexError" in told[3]
+    assert ["was taken from" in text for text in told] == [True, True, False, True, False]
+    assert "IndexError" in room.result("4")["message"]
 
 
 def test_a_criterion_does_not_pass_for_the_grade(room):

@@ -185,7 +185,7 @@ static int command_run(int argc, char **argv)
         file_draft_close(&draft);
 
     AUTO_STRING_LIST struct string_list hidden = {0};
-    secrets_of_installation(&hidden);
+    hidden_paths_of_installation(&hidden);
     if (hidden.failed)
         return print_failure("out of memory");
     signal(SIGPIPE, SIG_IGN);
