@@ -7,6 +7,7 @@
 
 #include <fnmatch.h>
 
+#include "judge/submission/project_root.h"
 #include "validator/support/path.h"
 
 enum {
@@ -41,9 +42,7 @@ static bool is_helper(const struct item *item)
 /* Python looks beside the entry, and in the folders that imports name. */
 static bool is_in_reach(const struct item *item, const struct item *entry, const struct string_list *imports)
 {
-    const char *rest = item->path;
-    for (size_t i = 0; item->path[i] && item->path[i] == entry->path[i]; i++)
-        rest = item->path[i] == '/' ? item->path + i + 1 : rest;
+    const char *rest = item->path + project_shared_folder(item->path, entry->path);
     for (const char *slash; (slash = strchr(rest, '/')); rest = slash + 1)
         if (!imports_have(imports, rest, slash - rest))
             return false;

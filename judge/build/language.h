@@ -59,6 +59,13 @@ static inline bool language_is_build_system(const struct language *language)
     return language->markers.count > 0;
 }
 
+/* Whether the file's name is that of a source in any language. */
+static inline bool languages_is_source(const struct languages *languages, const char *path)
+{
+    const struct language *language = languages_of_file(languages, path);
+    return language && !language_is_build_system(language);
+}
+
 static inline bool language_is_compiled(const struct language *language)
 {
     return !language_is_build_system(language) && !language->run.count;

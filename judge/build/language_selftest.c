@@ -18,8 +18,8 @@ static bool write_sample(const struct language *language, struct scratch *scratc
     return true;
 }
 
-void trial_run(const struct languages *languages, const struct language *language, enum box_tier tier,
-               struct result *result)
+void language_selftest_run(const struct languages *languages, const struct language *language,
+                           enum box_tier tier, struct result *result)
 {
     struct problem problem = {0};
     const struct grading grading = {

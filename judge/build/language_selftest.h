@@ -7,5 +7,5 @@
  * Builds and runs the language's sample as any submission is, into an empty result. The verdict is AC if it
  * printed "ok". The language must have a sample.
  */
-void trial_run(const struct languages *languages, const struct language *language, enum box_tier tier,
-               struct result *result);
+void language_selftest_run(const struct languages *languages, const struct language *language,
+                           enum box_tier tier, struct result *result);

@@ -41,7 +41,7 @@ static bool sample_lacks(const struct grading *grading, const struct language *l
 {
     AUTO_RESULT struct result trial = {0};
     AUTO_STRBUF struct strbuf complaints = {0};
-    trial_run(grading->languages, language, grading->tier, &trial);
+    language_selftest_run(grading->languages, language, grading->tier, &trial);
     gather_complaints(&trial, &complaints);
     return trial.verdict != VERDICT_AC && complains_of(&complaints, tool);
 }

@@ -15,14 +15,9 @@ bool take_settings(struct class *class, const char *const settings[SETTINGS], st
            error_set(error, "--times and --extensions need --due");
 }
 
-static bool is_work(const void *languages, const char *name)
-{
-    const struct language *language = languages_of_file(languages, name);
-    return (language && !language_is_build_system(language)) || submission_is_archive(name);
-}
-
 bool open_class_download(struct class *class, const char *path, const char *layout,
-                         const struct languages *languages, struct download *download, struct error *error)
+                         const struct languages *languages, enum box_tier tier, struct download *download,
+                         struct error *error)
 {
     const int site = layout ? suggest_find(layout, course_site_names) : LAYOUT_DETECT;
     if (layout && site < 0)
@@ -32,8 +27,8 @@ bool open_class_download(struct class *class, const char *path, const char *layo
                                              .skip = CSV_NAMES(class->folder.path,
                                                                class_setting(class, SETTING_WEIGHTS) ?: "",
                                                                class_setting(class, SETTING_STARTER) ?: ""),
-                                             .is_work = is_work,
-                                             .context = languages};
+                                             .tier = tier,
+                                             .languages = languages};
     if (!download_open(&request, download, error))
         return false;
     notes_add_names(&class->folder.notes, "Left out, because they are no student's submission",
@@ -42,20 +37,22 @@ bool open_class_download(struct class *class, const char *path, const char *layo
 }
 
 /* --layout is not for weights. If their names fit no site, they are plain, and unmatched ones are listed. */
-static bool open_weights(const char *path, struct download *weights, struct error *error)
+static bool open_weights(const char *path, enum box_tier tier, struct download *weights, struct error *error)
 {
-    if (download_open(&(struct download_request){.path = path, .layout = LAYOUT_DETECT}, weights, error))
+    struct download_request request = {.path = path, .layout = LAYOUT_DETECT, .tier = tier};
+    if (download_open(&request, weights, error))
         return true;
     download_close(weights);
-    return download_open(&(struct download_request){.path = path, .layout = SITE_NONE}, weights, error);
+    request.layout = SITE_NONE;
+    return download_open(&request, weights, error);
 }
 
-bool open_class_weights(struct class *class, struct download *download, struct download *weights,
-                        struct error *error)
+bool open_class_weights(struct class *class, enum box_tier tier, struct download *download,
+                        struct download *weights, struct error *error)
 {
     const char *path = class_setting(class, SETTING_WEIGHTS);
     return !path ||
-           (open_weights(path, weights, error) &&
+           (open_weights(path, tier, weights, error) &&
             download_match_weights(download, weights, &class->folder.notes, error)) ||
            error_prefix(error, "--weights");
 }

@@ -36,10 +36,11 @@ bool take_settings(struct class *class, const char *const settings[SETTINGS], st
 
 /* Reads a folder or an archive of a class. `layout` is the value of --layout, or NULL. */
 bool open_class_download(struct class *class, const char *path, const char *layout,
-                         const struct languages *languages, struct download *download, struct error *error);
+                         const struct languages *languages, enum box_tier tier, struct download *download,
+                         struct error *error);
 /* Opens --weights, if it is set, and gives the hand-ins their files. Close `weights` after the work. */
-bool open_class_weights(struct class *class, struct download *download, struct download *weights,
-                        struct error *error);
+bool open_class_weights(struct class *class, enum box_tier tier, struct download *download,
+                        struct download *weights, struct error *error);
 /* Says on standard error how many submissions were found, and in which layout. */
 void print_download(const struct download *download);
 

@@ -220,6 +220,5 @@ void class_regrade(struct class *class)
 {
     FOREACH_STUDENT (student, class)
         if (student->had_result)
-            student->unsaved |=
-                regrade_result(&student->result, &class->folder.rubric, student->days_late).changed;
+            student->unsaved |= regrade_result(&student->result, &class->folder.rubric, student->days_late);
 }

@@ -200,16 +200,6 @@ static void note_absent(struct class *class)
                         &absent);
 }
 
-static void note_edited_feedback(struct class *class)
-{
-    AUTO_STRING_LIST struct string_list kept = {0};
-    FOREACH_STUDENT (student, class)
-        if (student->edited_feedback)
-            string_list_add(&kept, student->edited_feedback);
-    notes_add_names(&class->folder.notes,
-                    "Feedback pages with your edits were written again. Your versions are kept as", &kept);
-}
-
 bool class_grade(const struct class_grading *request, struct error *error)
 {
     struct class *class = request->class;
@@ -240,6 +230,5 @@ bool class_grade(const struct class_grading *request, struct error *error)
         return false;
     class_note_older_version(class, &session.problem_hashes);
     note_absent(class);
-    note_edited_feedback(class);
     return !session.failed && compare_sources(class, &starter, error) && views_save_class(class, error);
 }

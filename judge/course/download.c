@@ -19,11 +19,6 @@ enum {
     ID_LIMIT = 200, /* bytes */
 };
 
-static bool parts_failed(const struct parts *parts)
-{
-    return parts->paths.failed || parts->names.failed || parts->meant.failed;
-}
-
 /* ---- Names ---- */
 
 /* What an entry's name says. */
@@ -132,16 +127,20 @@ static bool list_entries(const char *folder, struct string_list *names, struct e
 }
 
 /* If the archive holds only one folder, the class is in it, unless Moodle named it after a student. */
-static bool unpack_download(const char *path, struct download *download, struct strbuf *folder,
-                            struct error *error)
+static bool unpack_download(const struct download_request *request, struct download *download,
+                            struct strbuf *folder, struct error *error)
 {
+    const char *path = request->path;
     AUTO_CLOSE const int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (fd < 0)
         return error_errno(error, "%s", path);
     if (!scratch_open(&download->scratch, error))
         return false;
     AUTO_RESULT struct result result = {0};
-    struct stage stage = {.folder = download->scratch.path, .limit_mb = DOWNLOAD_LIMIT_MB, .result = &result};
+    struct stage stage = {.folder = download->scratch.path,
+                          .limit_mb = DOWNLOAD_LIMIT_MB,
+                          .result = &result,
+                          .tier = request->tier};
     const enum archive_outcome outcome = unpack_archive(&stage, fd, path_name(path));
     if (outcome == ARCHIVE_NONE)
         return error_set(error, "%s is neither a folder nor an archive", path);
@@ -185,9 +184,10 @@ static void add_part(struct handin *handin, const char *folder, const struct lab
 static bool add_handin(const struct download_request *request, const char *folder, const struct label *labels,
                        size_t count, struct download *download)
 {
-    bool work = download->site || !request->is_work;
+    bool work = download->site || !request->languages;
     for (size_t i = 0; i < count && !work; i++)
-        work = labels[i].folder || request->is_work(request->context, labels[i].entry);
+        work = labels[i].folder || languages_is_source(request->languages, labels[i].entry) ||
+               submission_is_archive(labels[i].entry);
     if (!work || !*labels->id) {
         for (size_t i = 0; i < count; i++)
             string_list_add(&download->ignored, labels[i].entry);
@@ -249,7 +249,7 @@ bool download_open(const struct download_request *request, struct download *down
     struct stat status;
     if (stat(request->path, &status) == 0 && S_ISDIR(status.st_mode))
         strbuf_add_text(&folder, request->path);
-    else if (!unpack_download(request->path, download, &folder, error))
+    else if (!unpack_download(request, download, &folder, error))
         return false;
     if (!list_entries(strbuf_text(&folder), &names, error))
         return false;

@@ -36,10 +36,11 @@ struct download {
 struct download_request {
     const char *path;
     int layout;              /* an enum course_site, or LAYOUT_DETECT */
+    enum box_tier tier;      /* for a program that helps to unpack */
     const char *const *skip; /* paths that may lie among the entries, and are none; NULL, or ends with NULL */
-    /* In a plain folder, whether a file makes a student by itself. NULL if all do. */
-    bool (*is_work)(const void *context, const char *name);
-    const void *context;
+    /* In a plain folder, only a source in these or an archive makes a student by itself. NULL if any file
+     * does. */
+    const struct languages *languages;
 };
 
 /* Call download_close either way. */

@@ -206,10 +206,21 @@ static void write_grades(struct strbuf *out, const struct class *class)
     out->failed |= table.failed;
 }
 
+static void note_edited_feedback(struct class *class)
+{
+    AUTO_STRING_LIST struct string_list kept = {0};
+    FOREACH_STUDENT (student, class)
+        if (student->edited_feedback)
+            string_list_add(&kept, student->edited_feedback);
+    notes_add_names(&class->folder.notes,
+                    "Feedback pages with your edits were written again. Your versions are kept as", &kept);
+}
+
 bool views_save_class(struct class *class, struct error *error)
 {
     AUTO_STRBUF struct strbuf grades = {0}, page = {0};
     AUTO(overview_free) struct overview overview = {0};
+    note_edited_feedback(class);
     write_grades(&grades, class);
     if (!checksums_write(class->folder.path, GRADES_FILE, &grades, &class->folder.notes, error))
         return false;

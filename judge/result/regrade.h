@@ -3,17 +3,12 @@
 
 #include "judge/result/result.h"
 
-struct regrading {
-    double before, after; /* the grade; NAN after JE */
-    bool grade_changed;
-    bool changed; /* anything did, even a criterion's name, so the result must be stored again */
-};
-
 /*
  * Changes the result in memory, so a preview is a regrade that is not stored. `days_late` is NAN to keep the
- * result's own. From stored JSON: result_from_json, this, then result_to_json.
+ * result's own. From stored JSON: result_from_json, this, then result_to_json. Returns whether anything
+ * changed, even a criterion's name, so that the result must be stored again.
  */
-struct regrading regrade_result(struct result *result, const struct rubric *rubric, double days_late);
+bool regrade_result(struct result *result, const struct rubric *rubric, double days_late);
 
 /*
  * Gives the result the speed limit that the problem now has for its class of language. Call it before

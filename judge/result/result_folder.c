@@ -195,7 +195,8 @@ const char *result_folder_setting(const struct result_folder *folder, enum setti
 bool result_folder_set_problem(struct result_folder *folder, const struct problem *problem,
                                struct error *error)
 {
-    if (folder->has_results && strcmp(strbuf_text(&folder->problem_name), problem->name) != 0)
+    folder->same_problem = strcmp(strbuf_text(&folder->problem_name), problem->name) == 0;
+    if (folder->has_results && !folder->same_problem)
         return error_set(error, "%s holds grades for %s, not %s", folder->path,
                          strbuf_text(&folder->problem_name), problem->name);
     folder->problem = problem;
@@ -213,10 +214,11 @@ static bool is_rubric_in_force(const struct result_folder *folder, const struct 
 static bool chooses_stored_rubric(const struct result_folder *folder, enum rubric_choice choice,
                                   enum checksum_state state)
 {
-    if (choice == RUBRIC_LATEST || !folder->has_manifest || !folder->has_results ||
+    if (choice == RUBRIC_LATEST || !folder->has_manifest || !folder->same_problem ||
         !has_file(folder, NULL, RUBRIC_FILE))
         return false;
-    return choice == RUBRIC_IN_FORCE || folder->rubric_is_custom || state == CHECKSUM_EDITED;
+    return state == CHECKSUM_EDITED || folder->rubric_is_custom ||
+           (choice == RUBRIC_IN_FORCE && folder->has_results);
 }
 
 bool result_folder_read_rubric(struct result_folder *folder, const char *path, enum rubric_choice choice,
@@ -284,10 +286,13 @@ bool result_folder_save(struct result_folder *folder, enum folder_state state, s
 
 /* ---- Students ---- */
 
-/* A tournament of the first release has results with no records. */
+/*
+ * A tournament of the first release has results with no records. In a half-done one, a result with no record
+ * was cut short by a kill, and is written again.
+ */
 static const char *last_file(const struct result_folder *folder)
 {
-    return folder->kind == FOLDER_TOURNAMENT ? "result.json" : RECORD_FILE;
+    return folder->kind == FOLDER_TOURNAMENT && folder->state != FOLDER_GRADING ? "result.json" : RECORD_FILE;
 }
 
 bool result_folder_list(const struct result_folder *folder, struct string_list *students, struct error *error)

@@ -69,7 +69,9 @@ struct result_folder {
     struct strbuf problem_name, problem_path, settings[SETTINGS];
     struct string_list notes; /* what the instructor should look into */
 
-    const struct problem *problem; /* from result_folder_set_problem */
+    /* From result_folder_set_problem. */
+    const struct problem *problem;
+    bool same_problem; /* the folder was begun on it */
 
     /* From result_folder_read_rubric. */
     struct rubric rubric;

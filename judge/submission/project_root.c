@@ -10,10 +10,14 @@ struct folder {
     size_t length;
 };
 
+static bool is_settings(const struct item *item)
+{
+    return strcmp(path_name(item->path), SETTINGS_FILE) == 0;
+}
+
 static bool is_project_file(const struct item *item)
 {
-    return (item->language && language_is_build_system(item->language)) ||
-           strcmp(path_name(item->path), SETTINGS_FILE) == 0;
+    return (item->language && language_is_build_system(item->language)) || is_settings(item);
 }
 
 static bool is_code(const struct item *item)
@@ -126,11 +130,6 @@ static struct folder stay_above_package(const struct inventory *files, const str
     if (package && (size_t)(package - script->path) < folder.length)
         folder.length = (size_t)(package - script->path);
     return folder;
-}
-
-static bool is_settings(const struct item *item)
-{
-    return strcmp(path_name(item->path), SETTINGS_FILE) == 0;
 }
 
 static struct folder choose_root(const struct inventory *files)

@@ -59,6 +59,11 @@ bool stage_refuse_size(struct result *result, const char *name, uint64_t bytes, 
                        name, format_size((double)bytes).text, format_size(limit_mb * BOX_MB).text);
 }
 
+bool stage_cannot_read(const struct stage *stage, const char *name)
+{
+    return result_fail_errno(stage->result, "The judge could not read \"%.300s\"", name);
+}
+
 static bool cannot_make(const struct stage *stage)
 {
     if (errno == EISDIR || errno == ENOTDIR || errno == EEXIST)
@@ -207,7 +212,7 @@ static ssize_t read_file(void *source, void *bytes, size_t length)
     const struct open_file *file = source;
     const ssize_t got = TEMP_FAILURE_RETRY(read(file->fd, bytes, length));
     if (got < 0)
-        result_set_errno(file->stage->result, "The judge could not read \"%.300s\"", file->stage->name);
+        stage_cannot_read(file->stage, file->stage->name);
     return got;
 }
 

@@ -49,6 +49,8 @@ bool stage_move(struct stage *stage, const char *from, const char *name);
 /* Opens a file that is already staged, or gives -1. Sets no verdict. */
 int stage_open(const struct stage *stage, const char *name);
 
+/* Sets JE, with errno, for a file that the judge could not read. Always false. */
+bool stage_cannot_read(const struct stage *stage, const char *name);
 /* Refuses the submission for its size: `bytes` is at least what it takes. */
 bool stage_refuse_size(struct result *result, const char *name, uint64_t bytes, double limit_mb);
 

@@ -39,6 +39,11 @@ void parts_free(struct parts *parts)
     string_list_free(&parts->meant);
 }
 
+bool parts_failed(const struct parts *parts)
+{
+    return parts->paths.failed || parts->names.failed || parts->meant.failed;
+}
+
 bool submission_is_archive(const char *name)
 {
     static const char *const compressed[] = {".gz", ".bz2", ".xz", ".zst", NULL};
@@ -85,7 +90,7 @@ static bool copy_file(struct stage *stage, const char *path, const char *name)
     AUTO_CLOSE const int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     struct stat status;
     if (fd < 0 || fstat(fd, &status) != 0)
-        return result_fail_errno(stage->result, "The judge could not read \"%.300s\"", name);
+        return stage_cannot_read(stage, name);
     return stage_enter(stage, name, status.st_mode) && stage_copy(stage, fd);
 }
 
@@ -173,7 +178,7 @@ static bool unpack_archives(const struct inventory *files, struct stage *stage, 
             continue;
         AUTO_CLOSE const int fd = open(path_join(files->folder, item->path).text, O_RDONLY | O_CLOEXEC);
         if (fd < 0)
-            return result_fail_errno(stage->result, "The judge could not read \"%.300s\"", item->path);
+            return stage_cannot_read(stage, item->path);
         const enum archive_outcome outcome = unpack_archive(stage, fd, path_name(item->path));
         if (outcome == ARCHIVE_REFUSED)
             return false;
@@ -255,12 +260,6 @@ static bool find_project(struct intake *intake)
 
 /* ---- The parts ---- */
 
-static bool is_source(const struct intake *intake, const char *name)
-{
-    const struct language *language = languages_of_file(intake->grading->languages, name);
-    return language && !language_is_build_system(language);
-}
-
 static bool check_one_project(const struct intake *intake, const struct parts *parts)
 {
     const char *found = NULL;
@@ -268,7 +267,7 @@ static bool check_one_project(const struct intake *intake, const struct parts *p
     for (size_t i = 0; i < parts->names.count; i++) {
         const char *name = parts->names.item[i];
         const bool whole = is_folder(parts->paths.item[i]) || submission_is_archive(name);
-        if (!whole && !is_source(intake, name))
+        if (!whole && !languages_is_source(intake->grading->languages, name))
             continue;
         if (found && (whole || found_whole))
             return result_fail(intake->result, VERDICT_JE,
@@ -397,7 +396,7 @@ static bool take_in(struct intake *intake, const struct submission_source *sourc
         parts_add(&single, source->path, path_name(source->path), path_name(source->path));
     const struct parts *parts = source->path ? &single : source->parts;
     string_list_add_all(&submission->paths, &parts->paths);
-    if (submission->paths.failed || parts->paths.failed || parts->names.failed || parts->meant.failed)
+    if (submission->paths.failed || parts_failed(parts))
         return result_no_memory(intake->result);
     if (!scratch_open(&submission->scratch, &error))
         return judge_failed(intake, &error);

@@ -23,6 +23,8 @@ struct parts {
 
 void parts_add(struct parts *parts, const char *path, const char *name, const char *meant);
 void parts_free(struct parts *parts);
+/* Whether memory ran out. */
+bool parts_failed(const struct parts *parts);
 
 struct submission_source {
     const char *path;            /* a folder, an archive or one file; or NULL, and then `parts` is set */

@@ -9,17 +9,12 @@
 const char *const environment_parts[] = {
     ENVIRONMENT_MARKER, "bin", "etc", "include", "lib", "lib64", "share", "Include", "Lib", "Scripts", NULL};
 
-static bool cannot_read(const struct stage *stage, const char *name)
-{
-    return result_fail_errno(stage->result, "The judge could not read \"%.300s\"", name);
-}
-
 /* `prefix` is "" or ends with a slash. The stage's limit on depth bounds the recursion. */
 static bool copy_folder(struct stage *stage, int folder, const char *prefix)
 {
     AUTO_STRING_LIST struct string_list names = {0};
     if (!stage_list_folder(folder, ".", STAGE_ENTRY_LIMIT, &names))
-        return cannot_read(stage, *prefix ? prefix : ".");
+        return stage_cannot_read(stage, *prefix ? prefix : ".");
     const bool environment = string_list_has(&names, ENVIRONMENT_MARKER);
     for (size_t i = 0; i < names.count; i++) {
         if (environment && suggest_find(names.item[i], environment_parts) >= 0)
@@ -28,7 +23,7 @@ static bool copy_folder(struct stage *stage, int folder, const char *prefix)
         const int length = snprintf(name, sizeof name - 1, "%s%s", prefix, names.item[i]);
         struct stat status;
         if (fstatat(folder, names.item[i], &status, AT_SYMLINK_NOFOLLOW) != 0)
-            return cannot_read(stage, name);
+            return stage_cannot_read(stage, name);
         if (stage_is_idle_link(name, status.st_mode))
             continue;
         if (!stage_enter(stage, name, status.st_mode))
@@ -36,7 +31,7 @@ static bool copy_folder(struct stage *stage, int folder, const char *prefix)
         AUTO_CLOSE const int fd =
             openat(folder, names.item[i], O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
         if (fd < 0)
-            return cannot_read(stage, name);
+            return stage_cannot_read(stage, name);
         memcpy(name + length, "/", 2);
         if (!(S_ISDIR(status.st_mode) ? copy_folder(stage, fd, name) : stage_copy(stage, fd)))
             return false;
@@ -49,7 +44,7 @@ bool unpack(struct stage *stage, const char *path, const struct languages *langu
     AUTO_CLOSE const int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     struct stat status;
     if (fd < 0 || fstat(fd, &status) != 0)
-        return cannot_read(stage, path);
+        return stage_cannot_read(stage, path);
     if (S_ISDIR(status.st_mode))
         return copy_folder(stage, fd, "");
     const enum archive_outcome outcome = S_ISREG(status.st_mode) && !languages_of_file(languages, path)

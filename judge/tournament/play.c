@@ -74,8 +74,6 @@ static void report_progress(void *context)
     struct local_run *run = context;
     const struct tournament *tournament = run->tournament;
     const struct tournament_spec *spec = &tournament->spec;
-    if (spec->stop && *spec->stop)
-        run->halt = true;
     const double done = (double)(run->batches ? run->played : run->built);
     const double all = (double)(run->batches ? 2 * tournament->match_total : spec->count);
     char step[128];

@@ -1,7 +1,7 @@
 /*
  * Who is ahead. The order is by points, and then by these, in turn:
  *
- *   1. Buchholz: the opponent's points, summed over matches. It parts nobody in a whole round robin.
+ *   1. Buchholz: the opponent's points, summed over matches. In a round robin it never breaks a tie.
  *   2. Head to head: matches won less matches lost against the others who are level so far.
  *   3. Sonneborn-Berger: the opponent's points times the points taken from it, summed over matches.
  *   4. Fewer forfeited games.

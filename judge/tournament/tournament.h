@@ -59,7 +59,6 @@ struct tournament_spec {
     size_t count;
     const char *folder;          /* new, empty or this same tournament's; the caller keeps others out of it */
     const struct rubric *rubric; /* NULL for the problem's */
-    const atomic_bool *stop;     /* may be NULL; once it is true, tournament_play soon fails */
     bool builds_afresh;          /* until a batch is played, forget which entries were built */
 };
 

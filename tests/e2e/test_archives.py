@@ -424,6 +424,17 @@ def test_the_archive_of_a_whole_class(course):
     assert course.grades() == {"s1": "100.00", "s2": "100.00"}
 
 
+def test_a_class_in_deflate64_needs_no_sandbox_under_no_sandbox(course):
+    def archive(name, files):
+        return saved(course, name, packed(course, "deflate64.zip", files))
+    command = [PROGRAM.parent / "tests/sandbox/tools/refuse", "namespaces,landlock", PROGRAM, "grade-all",
+               course.problem, archive("class.zip", {"s1.py": course.python(), "s2.py": course.python()}),
+               "--weights", archive("weights.zip", {"s1.bin": WEIGHTS, "s2.bin": WEIGHTS}),
+               "--out", course.out, "--no-sandbox"]
+    done = Outcome(subprocess.run(command, capture_output=True))
+    assert done.status == 0 and course.grades() == {"s1": "100.00", "s2": "100.00"}, done
+
+
 def test_a_tournament(course, tilejudge):
     entries = [saved(course, "bad.tar.gz", wrong_crc({"main.py": BOT})),
                saved(course, "large.zip", packed(course, "deflate64.zip", {"main.py": BOT}))]

@@ -107,6 +107,46 @@ def test_named_entries_get_weights_and_lateness_too(final):
     assert final.grades() == {"s1": 100, "s2": 90}
 
 
+def test_the_zone_and_the_encoding_apply_to_the_times_and_are_remembered(final):
+    times = final.folder / "times.csv"
+    table = "student,name,time\ns1,\u738b,2026-10-03 15:00\ns2,\u674e,2026-10-03 17:00\n"
+    times.write_bytes(table.encode("big5"))
+    refused = run_tilejudge(*final.command(final.inbox, DUE, "--times", times))
+    assert refused.status == 2 and "--encoding" in refused.err
+    for options in [DUE, "--times", times, "--encoding=BIG5", "--zone=UTC"], []:
+        final.play(final.inbox, *options)
+        assert final.grades() == {"s1": 100, "s2": 90}
+    final.play(final.inbox, "--zone=none")
+    assert final.grades() == {"s1": 100, "s2": 100}
+
+
+def test_a_download_resumes_after_a_kill_between_a_result_and_its_record(final):
+    download = pack_zip(final.folder / "moodle.zip", {"Ann_71_assignsubmission_file/main.py": final.code,
+                                                      "Bo_72_assignsubmission_file/main.py": final.code})
+    first = final.play(download)
+    (final.out / "entrants/72/student.json").unlink()
+    state = json.loads((final.out / "state/folder.json").read_text())
+    write(final.out, {"state/folder.json": {**state, "state": "grading"}})
+    assert final.play(download) == first and final.grades() == {"71": 100, "72": 100}
+
+
+def test_a_rubric_that_is_edited_before_the_first_result_is_used(final):
+    write(final.inbox, {"s2.py": "def ("})
+    assert "fewer than two" in run_tilejudge(*final.command()).err
+    write(final.inbox, {"s2.py": final.code})
+    write(final.out, {"rubric.json": rubric(80)})
+    final.play()
+    assert final.grades() == {"s1": 80, "s2": 80}
+
+
+def test_a_note_says_where_an_edited_feedback_page_is_kept(final):
+    final.play()
+    write(final.out, {"entrants/s1/feedback.html": "mine"})
+    done = run_tilejudge(*final.command())
+    assert done.status == 0 and "feedback.html.old" in done.err
+    assert (final.out / "entrants/s1/feedback.html.old").read_text() == "mine"
+
+
 def test_an_entry_cannot_take_a_students_name(final):
     done = run_tilejudge(*final.command("--class", final.inbox, "s1=builtin:random"))
     assert done.status == 2 and 'two entries are named "s1"' in done.err

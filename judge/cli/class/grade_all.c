@@ -150,6 +150,7 @@ static int grade_all(const struct request *request)
     AUTO_LANGUAGES struct languages *languages = problem ? languages_load(request->languages, &error) : NULL;
     AUTO(download_close) struct download download = {0}, weights = {0};
     AUTO_CLASS struct class class = {0};
+    const enum box_tier tier = request->no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST;
     if (problem && access(request->folder, R_OK) != 0)
         return print_failure("%s: %s", request->folder, strerror(errno));
     if (!languages || !grading_check_prepared(problem, &error) ||
@@ -159,8 +160,8 @@ static int grade_all(const struct request *request)
         !take_settings(&class, request->settings, &error) ||
         !result_folder_read_rubric(&class.folder, NULL, RUBRIC_IN_FORCE, &error) ||
         !result_folder_check_edits(&class.folder, &error) ||
-        !open_class_download(&class, request->folder, request->layout, languages, &download, &error) ||
-        !open_class_weights(&class, &download, &weights, &error) ||
+        !open_class_download(&class, request->folder, request->layout, languages, tier, &download, &error) ||
+        !open_class_weights(&class, tier, &download, &weights, &error) ||
         !class_add_download(&class, &download, &error) || !check_again(&request->again, &class, &error))
         return print_error(&error);
     if (!lateness_apply(&class, &error))
@@ -172,7 +173,7 @@ static int grade_all(const struct request *request)
     const struct class_grading grading = {
         .class = &class,
         .languages = languages,
-        .tier = request->no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST,
+        .tier = tier,
         .hidden = CSV_NAMES(request->folder, request->out, class_setting(&class, SETTING_WEIGHTS)),
         .games = (int)request->games,
         .jobs = (int)request->jobs,

@@ -35,7 +35,7 @@ static bool check_language(cJSON *list, const struct languages *languages, const
         return false;
     }
     AUTO_RESULT struct result result = {0};
-    trial_run(languages, language, tier, &result);
+    language_selftest_run(languages, language, tier, &result);
     if (result.verdict == VERDICT_AC) {
         add_check(list, language->name, true, "Its sample was built and run.", "");
         return true;
@@ -130,7 +130,7 @@ static bool print_findings(const cJSON *json)
     if (cJSON_GetArraySize(json_get(json, "languages")))
         strbuf_add_text(&out, cJSON_IsTrue(json_get(json, "ready"))
                                   ? "Every language works.\n"
-                                  : "The languages marked \"no\" need mending.\n");
+                                  : "Fix the languages that are marked \"no\".\n");
     return print_text(&out);
 }
 

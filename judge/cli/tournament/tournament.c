@@ -27,6 +27,11 @@ struct request {
     bool no_sandbox, json;
 };
 
+static enum box_tier tier_of(const struct request *request)
+{
+    return request->no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST;
+}
+
 /* Each built program keeps a descriptor open, and each box several. */
 static void allow_more_files(void)
 {
@@ -125,12 +130,13 @@ static bool add_students(const struct request *request, const struct languages *
                          struct error *error)
 {
     if (request->class) {
-        if (!open_class_download(class, request->class, request->layout, languages, download, error))
+        if (!open_class_download(class, request->class, request->layout, languages, tier_of(request),
+                                 download, error))
             return false;
         print_download(download);
     }
     return add_entries(request, false, download, error) &&
-           open_class_weights(class, download, weights, error) &&
+           open_class_weights(class, tier_of(request), download, weights, error) &&
            add_entries(request, true, download, error) && class_add_download(class, download, error);
 }
 
@@ -166,7 +172,7 @@ static int run(const struct request *request, enum pairing_system system)
     const struct grading grading = {
         .problem = problem,
         .languages = languages,
-        .tier = request->no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST,
+        .tier = tier_of(request),
         .hidden = CSV_NAMES(request->class ?: class.folder.path, class_setting(&class, SETTING_WEIGHTS)),
         .unpack = solution_unpack,
         .seed = request->seed.value,
