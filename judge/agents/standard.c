@@ -6,9 +6,7 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 
 #include "judge/agents/fingerprint.h"
 #include "judge/agents/kind.h"
@@ -22,7 +20,7 @@ enum {
     NETWORKS = 2,
     RECIPE = 1, /* in the files' names. Raise it with any change that gives other weights. */
     SEED = 1,
-    FOLDER_SIZE = PATH_MAX - 128, /* leaves room for the files' names */
+    FOLDER_LIMIT = PATH_MAX - 128, /* leaves room for the files' names */
     CHECKPOINT_SECONDS = 120,
     WAIT_MICROSECONDS = 200000,
 };
@@ -42,8 +40,7 @@ static const struct {
 };
 
 struct paths {
-    char folder[FOLDER_SIZE], lock[PATH_MAX];
-    char weights[NETWORKS][PATH_MAX], checkpoint[NETWORKS][PATH_MAX];
+    struct path folder, lock, weights[NETWORKS], checkpoint[NETWORKS];
 };
 
 const char *standard_name(int player)
@@ -56,7 +53,7 @@ static uint64_t goal_of(const struct standard_request *request)
     return request->games ? request->games : STANDARD_GAMES;
 }
 
-/* Of all in the rules that training depends on. */
+/* Covers every part of the rules that training depends on. */
 static uint64_t rules_fingerprint(const struct rule_spec *spec)
 {
     const uint32_t settings[] = {RECIPE,        spec->game, spec->rows,  spec->columns,
@@ -66,65 +63,54 @@ static uint64_t rules_fingerprint(const struct rule_spec *spec)
     return fingerprint_add(hash, spec->cycle, sizeof spec->cycle);
 }
 
-static bool find_folder(const char *given, char folder[FOLDER_SIZE], struct error *error)
+static bool find_folder(const char *given, struct path *folder, struct error *error)
 {
     const char *const choices[][2] = {{given, ""},
                                       {getenv("TILEJUDGE_CACHE"), ""},
                                       {getenv("XDG_CACHE_HOME"), "/tilejudge"},
                                       {getenv("HOME"), "/.cache/tilejudge"}};
     for (size_t i = 0; i < COUNT_OF(choices); i++)
-        if (choices[i][0] && *choices[i][0])
-            return snprintf(folder, FOLDER_SIZE, "%s%s", choices[i][0], choices[i][1]) < FOLDER_SIZE ||
+        if (choices[i][0] && *choices[i][0]) {
+            *folder = path_printf("%s%s", choices[i][0], choices[i][1]);
+            return (*folder->text && strlen(folder->text) < FOLDER_LIMIT) ||
                    error_set(error, "the cache folder's path is too long");
+        }
     return error_set(error, "there is no home folder to keep the standard players in; set TILEJUDGE_CACHE");
 }
 
-bool standard_cache_folder(char *folder, size_t size, struct error *error)
+bool standard_cache_folder(struct path *folder, struct error *error)
 {
-    char found[FOLDER_SIZE];
-    return find_folder(NULL, found, error) && (snprintf(folder, size, "%s", found) < (int)size ||
-                                               error_set(error, "the cache folder's path is too long"));
+    return find_folder(NULL, folder, error);
+}
+
+/* FOLDER/GAME-KEY, with which every path for these rules starts. */
+static struct path path_prefix(const struct path *folder, const struct rules *rules)
+{
+    return path_printf("%s/%s-%016" PRIx64, folder->text, game_names[rules->spec.game],
+                       rules_fingerprint(&rules->spec));
 }
 
 static bool find_paths(const struct standard_request *request, struct paths *paths, struct error *error)
 {
-    const struct rule_spec *spec = &request->rules->spec;
-    char folder[FOLDER_SIZE], stem[64];
-    snprintf(stem, sizeof stem, "%s-%016" PRIx64 "-%" PRIu64, game_names[spec->game], rules_fingerprint(spec),
-             goal_of(request));
-    if (!find_folder(request->cache, folder, error))
+    if (!find_folder(request->cache, &paths->folder, error))
         return false;
-    memcpy(paths->folder, folder, sizeof folder);
-    snprintf(paths->lock, PATH_MAX, "%s/%s.lock", folder, stem);
+    const struct path stem =
+        path_printf("%s-%" PRIu64, path_prefix(&paths->folder, request->rules).text, goal_of(request));
+    paths->lock = path_printf("%s.lock", stem.text);
     for (int i = 0; i < NETWORKS; i++) {
-        snprintf(paths->weights[i], PATH_MAX, "%s/%s-%s.weights", folder, stem, network_names[i]);
-        snprintf(paths->checkpoint[i], PATH_MAX, "%s/%s-%s.checkpoint", folder, stem, network_names[i]);
+        paths->weights[i] = path_printf("%s-%s.weights", stem.text, network_names[i]);
+        paths->checkpoint[i] = path_printf("%s-%s.checkpoint", stem.text, network_names[i]);
     }
     return true;
 }
 
-static bool make_folders(char *path, struct error *error)
-{
-    for (char *end = path + 1;; end++) {
-        const char kept = *end;
-        if (kept && kept != '/')
-            continue;
-        *end = '\0';
-        if (mkdir(path, 0777) != 0 && errno != EEXIST)
-            return error_errno(error, "cannot make the cache folder %s", path);
-        *end = kept;
-        if (!kept)
-            return true;
-    }
-}
-
 char *standard_cache_path(const struct rules *rules, const char *name, bool make, struct error *error)
 {
-    char folder[FOLDER_SIZE], *path;
-    if (!find_folder(NULL, folder, error) || (make && !make_folders(folder, error)))
+    struct path folder;
+    char *path;
+    if (!find_folder(NULL, &folder, error) || (make && !file_make_folders(folder.text, error)))
         return NULL;
-    if (asprintf(&path, "%s/%s-%016" PRIx64 "-%s", folder, game_names[rules->spec.game],
-                 rules_fingerprint(&rules->spec), name) >= 0)
+    if (asprintf(&path, "%s-%s", path_prefix(&folder, rules).text, name) >= 0)
         return path;
     (void)error_no_memory(error);
     return NULL;
@@ -154,7 +140,7 @@ static bool take_lock(const struct training *training, int fd, struct error *err
 {
     while (fd < 0 || flock(fd, LOCK_EX | LOCK_NB) != 0) {
         if (fd < 0 || errno != EWOULDBLOCK)
-            return error_errno(error, "cannot lock %s", training->paths.lock);
+            return error_errno(error, "cannot lock %s", training->paths.lock.text);
         if (!may_go_on(training, (struct standard_progress){.waiting = true}))
             return error_set(error, "stopped while another process was training the standard players");
         usleep(WAIT_MICROSECONDS);
@@ -167,8 +153,8 @@ static bool start_network(struct training *training, int which, struct error *er
 {
     const struct paths *paths = &training->paths;
     struct trainer *trainer = &training->trainer[which];
-    file_remove_drafts(paths->checkpoint[which]);
-    const char *const files[] = {paths->weights[which], paths->checkpoint[which]};
+    file_remove_drafts(paths->checkpoint[which].text);
+    const char *const files[] = {paths->weights[which].text, paths->checkpoint[which].text};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         const bool sound = weights_file_resume(files[i], training->rules, trainer, error);
         if (!sound && errno && errno != ENOENT)
@@ -193,10 +179,11 @@ static bool save(struct training *training, struct error *error)
         const struct trainer *trainer = &training->trainer[i];
         if (!trainer->network)
             continue;
-        if (!weights_file_save(paths->checkpoint[i], trainer, error))
+        if (!weights_file_save(paths->checkpoint[i].text, trainer, error))
             return false;
-        if (trainer->games == training->goal && rename(paths->checkpoint[i], paths->weights[i]) != 0)
-            return error_errno(error, "cannot write %s", paths->weights[i]);
+        if (trainer->games == training->goal &&
+            rename(paths->checkpoint[i].text, paths->weights[i].text) != 0)
+            return error_errno(error, "cannot write %s", paths->weights[i].text);
     }
     return true;
 }
@@ -211,7 +198,7 @@ static uint64_t games_done(const struct training *training)
     return games;
 }
 
-/* The networks take turns, so that the pace so far speaks for both. */
+/* The networks take turns, so that the speed so far predicts the time left for both. */
 static bool train(struct training *training, struct error *error)
 {
     struct time_estimate pace = time_estimate_start(games_done(training));
@@ -242,9 +229,9 @@ bool standard_prepare(const struct standard_request *request, standard_watcher *
 {
     AUTO(training_free)
     struct training training = {request->rules, goal_of(request), watch, .context = context};
-    if (!find_paths(request, &training.paths, error) || !make_folders(training.paths.folder, error))
+    if (!find_paths(request, &training.paths, error) || !file_make_folders(training.paths.folder.text, error))
         return false;
-    AUTO_CLOSE const int lock = open(training.paths.lock, O_RDONLY | O_CREAT | O_CLOEXEC, 0666);
+    AUTO_CLOSE const int lock = open(training.paths.lock.text, O_RDONLY | O_CREAT | O_CLOEXEC, 0666);
     return take_lock(&training, lock, error) && start_network(&training, 0, error) &&
            start_network(&training, 1, error) && train(&training, error);
 }
@@ -253,8 +240,8 @@ bool standard_is_prepared(const struct standard_request *request)
 {
     struct paths paths;
     struct error error;
-    return find_paths(request, &paths, &error) && access(paths.weights[0], F_OK) == 0 &&
-           access(paths.weights[1], F_OK) == 0;
+    return find_paths(request, &paths, &error) && access(paths.weights[0].text, F_OK) == 0 &&
+           access(paths.weights[1].text, F_OK) == 0;
 }
 
 bool standard_open(const struct standard_request *request, struct standard_players *players,
@@ -266,10 +253,10 @@ bool standard_open(const struct standard_request *request, struct standard_playe
         return false;
     if (!standard_is_prepared(request))
         return error_set(error, "the standard players for %s are not in %s", request->rules->spec.name,
-                         paths.folder);
+                         paths.folder.text);
     uint64_t hash = FINGERPRINT_START;
     for (int i = 0; i < NETWORKS; i++) {
-        if (!(players->network[i] = weights_file_load(paths.weights[i], request->rules, error)))
+        if (!(players->network[i] = weights_file_load(paths.weights[i].text, request->rules, error)))
             return false;
         hash = fingerprint_add(hash, &players->network[i]->fingerprint, sizeof hash);
     }

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "judge/agents/agent.h"
+#include "validator/support/path.h"
 
 enum {
     STANDARD_PLAYERS = 5,
@@ -59,7 +60,7 @@ void standard_close(struct standard_players *players);
 char *standard_cache_path(const struct rules *rules, const char *name, bool make, struct error *error);
 
 /* The cache's folder, as a request with no `cache` finds it. It need not exist. */
-bool standard_cache_folder(char *folder, size_t size, struct error *error);
+bool standard_cache_folder(struct path *folder, struct error *error);
 
 /* For reports, such as "Lines, one ply of expectimax". `player` counts from 0. */
 const char *standard_name(int player);

@@ -33,7 +33,7 @@ static int log_in(struct remote *remote, const char *name)
     struct answer typed, password;
     if ((!name && !ask("Name: ", false, &typed)) || !ask("Password: ", true, &password))
         return print_failure(
-            "a login needs a name and a password; off a terminal, give each as a line of input");
+            "a login needs a name and a password; in a script, give each as a line of standard input");
     char label[HOST_NAME_MAX + 32] = "tilejudge login on ";
     gethostname(strchr(label, '\0'), HOST_NAME_MAX);
     AUTO_JSON cJSON *body = cJSON_CreateObject();
@@ -65,8 +65,10 @@ static int log_out(struct login *login)
     if (unlink(login_path().text) != 0)
         return print_failure("cannot remove %s: %s", login_path().text, strerror(errno));
     if (!done && remote->status != 401)
-        return print_failure("the token is forgotten here, but revoke it on your account's page: %s",
-                             error.message);
+        return print_failure(
+            "the token is removed from this computer, but the server did not revoke it (%s); "
+            "revoke it on your account's page",
+            error.message);
     puts("Logged out. The token is revoked.");
     return EXIT_ACCEPTED;
 }
@@ -83,9 +85,9 @@ int command_login(int argc, char **argv)
     const struct usage usage = {
         .command = "login",
         .synopsis = "[NAME] [OPTIONS]",
-        .about =
-            "Asks for your password, and keeps a token with which `submit` needs none. Off a terminal, the\n"
-            "password is a line of standard input.",
+        .about = "Asks for your password and saves a token, so that `submit` does not ask again. If standard "
+                 "input\n"
+                 "is not a terminal, the password is read from it as one line.",
         .example = "tilejudge login s001 --server https://judge.example.edu",
         .options = options,
         .max_operands = 1,

@@ -60,7 +60,8 @@ bool login_open(struct login *login, const char *url, struct error *error)
     if (!remote_check_url(login->remote.url, &exposed, error))
         return false;
     if (exposed)
-        fputs("Warning: this address has no TLS, so others on the network can read what you send.\n", stderr);
+        fputs("Warning: this address does not use https, so others on the network can read what you send.\n",
+              stderr);
     return true;
 }
 

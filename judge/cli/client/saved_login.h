@@ -6,7 +6,7 @@
 
 #define SERVER_OPTION(target)                                                                                \
     {                                                                                                        \
-        "server", "URL", "the judge's address; $TILEJUDGE_SERVER, or else that of the last login",           \
+        "server", "URL", "the judge's address; by default $TILEJUDGE_SERVER, or the last login's",           \
             .text = (target)                                                                                 \
     }
 

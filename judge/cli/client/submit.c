@@ -174,19 +174,19 @@ int command_submit(int argc, char **argv)
     struct request request = {0};
     const struct option options[] = {
         SERVER_OPTION(&request.server),
-        {"course", "NAME", "where several of your courses have the problem", .text = &request.course},
-        {"no-wait", NULL, "end once it is stored", .flag = &request.no_wait},
+        {"course", "NAME", "the course, if several of your courses have this problem",
+         .text = &request.course},
+        {"no-wait", NULL, "exit when the submission is stored, without waiting for its result",
+         .flag = &request.no_wait},
         {"json", NULL, "print the result as one line of JSON", .flag = &request.json},
         {0},
     };
     const struct usage usage = {
         .command = "submit",
         .synopsis = "PROBLEM SUBMISSION [OPTIONS]",
-        .about = "Hands in a folder, a source file or an archive, waits, and prints what `grade` prints. "
-                 "Files that\n"
-                 "you have sent before, such as weights, are not sent again. Log in first with `tilejudge "
-                 "login`,\n"
-                 "or set TILEJUDGE_SERVER and TILEJUDGE_TOKEN.",
+        .about = "Sends a folder, a source file or an archive to the online judge, waits, and prints the\n"
+                 "result as `grade` does. Files that you have sent before, such as weights, are not sent\n"
+                 "again. Log in first with `tilejudge login`, or set TILEJUDGE_SERVER and TILEJUDGE_TOKEN.",
         .example = "tilejudge submit 2048-play my-bot/",
         .options = options,
         .min_operands = 2,

@@ -22,7 +22,8 @@ static bool list_file(void *context, const char *path, const char *name, bool ex
     if (stat(path, &status) != 0)
         return error_errno(error, "%s", path);
     if (++upload->count > TREE_FILE_LIMIT)
-        return error_set(error, "a submission has at most %d files; leave out what is no part of the program",
+        return error_set(error,
+                         "a submission has at most %d files; remove the files that the program does not need",
                          TREE_FILE_LIMIT);
     cJSON *file = json_append_object(upload->files);
     json_add_text(file, "path", name);

@@ -172,11 +172,11 @@ static const struct action {
     {"reset", "print a new password, and revoke the account's sessions and tokens", reset},
     {"token", "print a new token, for scripts", give_token},
     {"disable", "keep someone from logging in; their work is kept", disable},
-    {"enable", "let them in again", enable},
+    {"enable", "let a disabled account log in again", enable},
     {"list", "list the accounts", list},
     {"add-worker", "print a token for workers on other machines, which can only run jobs", add_worker},
     {"remove-worker", "revoke a worker's token; its workers stop", remove_worker},
-    {"list-workers", "list those tokens", list_workers},
+    {"list-workers", "list the workers' tokens", list_workers},
 };
 
 static bool print_answer(const struct request *request)

@@ -49,8 +49,7 @@ static char *take_token(struct error *error)
 static bool open_cache(struct cache *cache, struct path *top, struct error *error)
 {
     struct path given;
-    return standard_cache_folder(given.text, sizeof given.text, error) &&
-           folder_make_all(given.text, error) &&
+    return standard_cache_folder(&given, error) && folder_make_all(given.text, error) &&
            (realpath(given.text, top->text) || error_errno(error, "%s", given.text)) &&
            cache_open(cache, path_join(top->text, "workers").text, error);
 }
@@ -98,7 +97,8 @@ int command_worker(int argc, char **argv)
     uint64_t count = usable_cores(), cache_mb = 20480;
     bool measure = false;
     const struct option options[] = {
-        {"server", "URL", "the judge's address, or several with commas; $TILEJUDGE_SERVER", .text = &servers},
+        {"server", "URL", "the judge's address, or several with commas; $TILEJUDGE_SERVER by default",
+         .text = &servers},
         {"workers", "N", "jobs run at once; one for each core by default", .count = &count, .min = 1,
          .max = CACHE_USER_LIMIT},
         {"cache-mb", "MB", "the size of the cache of problems and submissions; 20480 by default",

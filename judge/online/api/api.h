@@ -3,6 +3,7 @@
 
 #include "judge/online/http/route.h"
 #include "judge/online/store/accounts.h"
+#include "validator/support/csv.h"
 
 extern const struct route api_routes[];
 
@@ -83,3 +84,5 @@ cJSON *api_load_tree(struct request *request, const char *tree);
 
 /* Adds HTML from one of the shared writers to an answer, and frees it. */
 bool api_add_html(struct request *request, cJSON *json, const char *key, struct strbuf *html);
+/* Reads the body as CSV, in the encoding that the query names. */
+bool api_read_csv(struct request *request, struct csv *table);

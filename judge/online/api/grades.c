@@ -150,23 +150,12 @@ static bool choose_problem(struct request *request, const cJSON *problems, int *
     return !name || refuse(request, REFUSAL_NOT_FOUND, "The gradebook has no problem \"%.80s\".", name);
 }
 
-static bool read_sheet(struct request *request, struct csv *sheet)
-{
-    struct error *error = &request->error;
-    sheet->charset = request_query(request, "encoding");
-    if (csv_parse(strbuf_text(&request->body), request->body.length, sheet, error))
-        return true;
-    return error->code == ERROR_ENCODING &&
-           refuse_input(request, "%s. Choose the file's encoding, or save it as \"CSV UTF-8\".",
-                        error->message);
-}
-
 static bool reply_filled(struct request *request, const struct gradebook_request *wanted)
 {
     AUTO_CSV struct csv sheet = {0};
     AUTO_STRBUF struct strbuf filled = {0};
     AUTO(gradebook_report_free) struct gradebook_report report = {0};
-    if (!read_sheet(request, &sheet) || !gradebook_fill(&sheet, wanted, &filled, &report, &request->error))
+    if (!api_read_csv(request, &sheet) || !gradebook_fill(&sheet, wanted, &filled, &report, &request->error))
         return false;
     cJSON *json = gradebook_report_to_json(&report);
     json_add_text(json, "csv", strbuf_text(&filled));

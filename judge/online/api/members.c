@@ -188,11 +188,11 @@ bool put_member(struct request *request)
     return people && enrol(request, people, NULL);
 }
 
-static bool read_table(struct request *request, struct csv *table)
+bool api_read_csv(struct request *request, struct csv *table)
 {
     table->charset = request_query(request, "encoding");
     if (csv_parse(strbuf_text(&request->body), request->body.length, table, &request->error))
-        return check_size(request, table->count);
+        return true;
     const struct error cause = request->error;
     return cause.code == ERROR_ENCODING &&
            refuse_input(request,
@@ -204,7 +204,7 @@ static bool read_table(struct request *request, struct csv *table)
 bool post_roster(struct request *request)
 {
     AUTO_CSV struct csv table = {0};
-    if (!read_table(request, &table))
+    if (!api_read_csv(request, &table) || !check_size(request, table.count))
         return false;
     AUTO_JSON cJSON *people = people_from_csv(&table, &request->error);
     return people && enrol(request, people, NULL);

@@ -92,9 +92,10 @@ static cJSON *read_answer(const struct remote *remote, const struct strbuf *text
     if (message)
         error_format(error, "%s", message);
     else
-        error_format(error,
-                     "%s answered with HTTP status %ld, and not as a tilejudge does; check the address",
-                     remote->url, remote->status);
+        error_format(
+            error,
+            "%s answered with HTTP status %ld, and does not seem to be a tilejudge server; check the address",
+            remote->url, remote->status);
     return NULL;
 }
 

@@ -31,9 +31,7 @@ bool blobs_have(const struct blobs *blobs, const char *hash)
 
 static int open_locks(const struct blobs *blobs, int flags)
 {
-    char path[PATH_MAX + 8];
-    snprintf(path, sizeof path, "%s.lock", blobs->folder);
-    return open(path, O_RDWR | O_CLOEXEC | flags, 0600);
+    return open(path_printf("%s.lock", blobs->folder).text, O_RDWR | O_CLOEXEC | flags, 0600);
 }
 
 bool blobs_allow_removal(const struct blobs *blobs, struct error *error)
@@ -179,7 +177,7 @@ bool blob_draft_store(const struct blobs *blobs, struct blob_draft *draft, struc
 {
     const struct path path = blobs_path(blobs, draft->hash.text);
     const struct path folder = folder_of(blobs, &draft->hash);
-    /* It may have been there when the draft was sealed, and have been swept since: hence the second sync. */
+    /* blob_draft_finish skips the sync if the file is stored already. A sweep may have removed it since. */
     if (!blobs_touch(blobs, draft->hash.text)) {
         if (!folder_make(folder.text, error))
             return false;
@@ -240,16 +238,15 @@ bool blobs_add_file(const struct blobs *blobs, const char *path, struct hash *ha
 bool blobs_verify(const struct blobs *blobs, const char *hash, struct error *error)
 {
     const struct path stored = blobs_path(blobs, hash);
-    char aside[PATH_MAX + 16];
-    snprintf(aside, sizeof aside, "%s.damaged", stored.text);
+    const struct path aside = path_printf("%s.damaged", stored.text);
     AUTO_CLOSE const int fd = open(stored.text, O_RDONLY | O_CLOEXEC);
     struct hash found = {0};
-    if (fd < 0 ? errno != ENOENT || access(aside, F_OK) != 0 : !hash_of_file(fd, &found))
+    if (fd < 0 ? errno != ENOENT || access(aside.text, F_OK) != 0 : !hash_of_file(fd, &found))
         return error_errno(error, "cannot read the stored file %.64s", hash);
     if (strcmp(found.text, hash) == 0)
         return true;
     if (fd >= 0)
-        rename(stored.text, aside);
+        rename(stored.text, aside.text);
     errno = EIO;
     return error_set(error,
                      "the stored file %s is damaged: copy it from a backup, or upload the same file again",
