@@ -44,9 +44,11 @@ static struct html_count points(double value)
 }
 
 /* Rounded down, as in a result's message, so that a run that missed a threshold never seems to reach it. */
-static struct formatted measure(double value)
+static struct formatted measure(const struct metrics *metrics, enum metric metric)
 {
-    return value >= 1 ? format_tenths(value >= 1000 ? floor(value) : value) : format_number(value);
+    const double value = metrics->value[metric];
+    const bool whole = metric == METRIC_MOVES_PER_SECOND && value >= 100;
+    return value >= 1 ? format_tenths(whole ? floor(value) : value) : format_number(value);
 }
 
 static void write_figures(struct strbuf *out, const struct metrics *metrics)
@@ -64,12 +66,10 @@ static void write_figures(struct strbuf *out, const struct metrics *metrics)
         {METRIC_RANK, "Rank", ""},
     };
     html_add(out, "<dl class=\"figures result-figures\">");
-    for (size_t i = 0; i < COUNT_OF(figures); i++) {
-        const double value = metrics->value[figures[i].metric];
+    for (size_t i = 0; i < COUNT_OF(figures); i++)
         if (metrics_have(metrics, figures[i].metric))
-            html_add(out, "<div><dt>%s</dt><dd>%s%s</dd></div>", figures[i].label, measure(value).text,
-                     figures[i].unit);
-    }
+            html_add(out, "<div><dt>%s</dt><dd>%s%s</dd></div>", figures[i].label,
+                     measure(metrics, figures[i].metric).text, figures[i].unit);
     html_add(out, "</dl>");
 }
 
@@ -153,14 +153,15 @@ static void write_run(struct strbuf *out, const struct result *result, bool hide
     static const struct {
         enum metric metric;
         const char *label, *unit;
+        struct formatted (*format)(double value);
     } used[] = {
-        {METRIC_GAMES, "Games", ""},
-        {METRIC_MEDIAN_SCORE, "Median score", ""},
-        {METRIC_MAX_SCORE, "Best score", ""},
-        {METRIC_SPEED_LIMIT, "Speed limit", " moves a second"},
-        {METRIC_CPU_SECONDS, "CPU time", " s"},
-        {METRIC_PEAK_MEMORY_MB, "Memory", " MB"},
-        {METRIC_DAYS_LATE, "Days late", ""},
+        {METRIC_GAMES, "Games", "", format_number},
+        {METRIC_MEDIAN_SCORE, "Median score", "", format_tenths},
+        {METRIC_MAX_SCORE, "Best score", "", format_number},
+        {METRIC_SPEED_LIMIT, "Speed limit", " moves a second", format_number},
+        {METRIC_CPU_SECONDS, "CPU time", " s", format_number},
+        {METRIC_PEAK_MEMORY_MB, "Memory", " MB", format_number},
+        {METRIC_DAYS_LATE, "Days late", "", format_number},
     };
     html_add(out, "<section class=\"card\"><h2>The run</h2><dl class=\"result-facts\">");
     write_fact(out, "Submission", strbuf_text(&result->submission));
@@ -170,7 +171,7 @@ static void write_run(struct strbuf *out, const struct result *result, bool hide
     for (size_t i = 0; i < COUNT_OF(used); i++)
         if (result->metrics.value[used[i].metric] > 0)
             html_add(out, "<dt>%s</dt><dd>%s%s</dd>", used[i].label,
-                     format_number(result->metrics.value[used[i].metric]).text, used[i].unit);
+                     used[i].format(result->metrics.value[used[i].metric]).text, used[i].unit);
     if (result->seeded && !hide_seed)
         html_add(out, "<dt>Seed</dt><dd>%lu</dd>", (unsigned long)result->seed);
     html_add(out, "</dl></section>\n");
