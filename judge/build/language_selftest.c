@@ -21,7 +21,7 @@ static bool write_sample(const struct language *language, struct scratch *scratc
 void language_selftest_run(const struct languages *languages, const struct language *language,
                            enum box_tier tier, struct result *result)
 {
-    struct problem problem = {0};
+    struct problem problem = {.kind = kind_default};
     const struct grading grading = {
         .problem = &problem, .languages = languages, .tier = tier, .of_sample = true};
     AUTO(scratch_close) struct scratch scratch = {0};

@@ -195,11 +195,7 @@ static bool enter_project(const struct intake *intake)
     const size_t outer = project_outer_folder(intake->files);
     if (!project_enter(intake->files, intake->grading->languages, root, intake->result))
         return false;
-    FOREACH_ITEM (item, intake->files)
-        if (outer < strlen(root->text) && item->content == CONTENT_DATA &&
-            !keep_old_name(intake, intake->files->folder, item->path,
-                           path_printf("%s%s", root->text + outer, item->path).text))
-            return false;
+    intake->submission->old_folder = path_printf("%s", outer < strlen(root->text) ? root->text + outer : "");
     return true;
 }
 
@@ -429,6 +425,14 @@ bool submission_add_old_names(const struct submission *submission, const char *f
 {
     AUTO_INVENTORY struct inventory old = {0};
     const struct path old_names = path_join(submission->scratch.path, OLD_NAMES_FOLDER);
+    FOREACH_ITEM (item, &submission->files) {
+        const struct path file = path_join(folder, item->path);
+        const struct path name = path_printf("%s%s", submission->old_folder.text, item->path);
+        /* The build removes old outputs, which may look like data. */
+        if (*submission->old_folder.text && item->content == CONTENT_DATA && access(file.text, F_OK) == 0 &&
+            !normalize_link(file.text, folder, name.text, error))
+            return false;
+    }
     if (!is_folder(old_names.text))
         return true;
     if (!inventory_scan(&old, old_names.text, languages, error))

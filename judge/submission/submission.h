@@ -38,6 +38,7 @@ struct submission_source {
 struct submission {
     struct inventory files;   /* the project; empty if opening failed */
     struct path root;         /* the project's folder in what was handed in, such as "hw/"; or "" */
+    struct path old_folder;   /* the part of `root` that files from outside were moved into; or "" */
     struct string_list paths; /* where it came from, which no box may read */
     struct scratch scratch;
 };

@@ -107,3 +107,10 @@ def test_a_criterion_does_not_pass_for_the_grade(room):
     room.grade_all({"s1.py": room.python()})
     [row] = read_csv(room.out / "grades.csv")
     assert (row["grade"], row["grade (points)"], row["Style"]) == ("60.00", "30.00", "30.00")
+
+
+def test_later_weights_replace_a_file_under_its_old_path_too(room):
+    check = "assert open('w.bin').read() == open('hw/w.bin').read() == 'new'"
+    files = {"s1/hw/main.py": room.python(check), "s1/hw/w.bin": "old", "s1/table.bin": "t"}
+    room.grade_all(files, "--weights", write(room.folder / "weights", {"s1/w.bin": "new"}))
+    assert room.grades() == {"s1": "100.00"}
