@@ -33,9 +33,10 @@ void standing_refresh(struct db *db, int64_t problem, int64_t user)
                "AND COALESCE(s.verdict, 'JE') = 'JE' AND (p.counting = 'best' OR s.id > $3) LIMIT 1",
                problem, user, row_int(counted, "id"));
     db_run(db,
-           "INSERT INTO standings VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (problem_id, user_id) "
+           "INSERT INTO standings (problem_id, user_id, counted_id, grade, best_id, best_share, best_merit, "
+           "pending) VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (problem_id, user_id) "
            "DO UPDATE "
-           "SET counted_id = $3, grade = $4, best_id = $5, best_grade = $6, best_merit = $7, pending = $8",
+           "SET counted_id = $3, grade = $4, best_id = $5, best_share = $6, best_merit = $7, pending = $8",
            problem, user, db_optional(row_int(counted, "id")), row_number(counted, "grade"),
            db_optional(row_int(best, "id")), row_number(best, "grade"), row_number(best, "merit"), pending);
 }
@@ -88,13 +89,14 @@ void grade_set_by_hand(struct db *db, int64_t problem, int64_t user, double grad
 {
     db_run(db, "DELETE FROM hand_grades WHERE problem_id = $1 AND user_id = $2", problem, user);
     if (!isnan(grade))
-        db_run(db, "INSERT INTO hand_grades VALUES ($1, $2, $3, $4)", problem, user, grade, comment);
+        db_run(db, "INSERT INTO hand_grades (problem_id, user_id, grade, comment) VALUES ($1, $2, $3, $4)",
+               problem, user, grade, comment);
 }
 
 /* The standings `t` of the problem $1 that are on its leaderboard. */
 #define ON_BOARD "t.problem_id = $1 AND t.best_id IS NOT NULL "
 #define PLACE                                                                                                \
-    "SELECT u.nickname, t.best_grade AS grade, s.score, s.submitted_at, u.id = $2 AS \"you?\", "             \
+    "SELECT u.nickname, s.grade, s.score, s.submitted_at, u.id = $2 AS \"you?\", "                           \
     "u.name AS \"user\", s.id AS submission FROM standings t JOIN users u ON u.id = t.user_id "              \
     "JOIN submissions s ON s.id = t.best_id WHERE " ON_BOARD
 
@@ -115,7 +117,7 @@ static cJSON *own_place(struct db *db, int64_t problem, int64_t user, bool staff
     const int64_t rank = db_int(
         db,
         "SELECT COUNT(*) FROM standings own, standings t WHERE own.problem_id = $1 AND own.user_id = $2 AND "
-        "(t.best_grade, t.best_merit, -t.best_id) >= (own.best_grade, own.best_merit, -own.best_id) "
+        "(t.best_share, t.best_merit, -t.best_id) >= (own.best_share, own.best_merit, -own.best_id) "
         "AND " ON_BOARD,
         problem, user);
     finish_place(place, rank, staff);
@@ -136,7 +138,7 @@ cJSON *leaderboard_view(struct db *db, int64_t problem, int64_t user, bool staff
     cJSON *view = cJSON_CreateObject();
     json_add_text(view, "metric", ranked ? "points_percent" : score_metric(row_text(head, "kind")));
     cJSON_AddNumberToObject(view, "entrants", (double)row_int(head, "entrants"));
-    cJSON *places = db_rows(db, PLACE "ORDER BY t.best_grade DESC, t.best_merit DESC, t.best_id LIMIT $3",
+    cJSON *places = db_rows(db, PLACE "ORDER BY t.best_share DESC, t.best_merit DESC, t.best_id LIMIT $3",
                             problem, user, limit);
     int64_t rank = 0;
     FOREACH_ROW (place, places)

@@ -5,8 +5,9 @@
 #include "validator/support/embed.h"
 
 EMBED_FILE(schema_1, "judge/online/store/assets/schema-1.sql");
+EMBED_FILE(schema_2, "judge/online/store/assets/schema-2.sql");
 
-static const char *const migrations[] = {schema_1};
+static const char *const migrations[] = {schema_1, schema_2};
 
 static void add_replaced(struct strbuf *out, const char *sql, const char *word, const char *with)
 {

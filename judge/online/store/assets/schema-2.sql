@@ -1,0 +1,39 @@
+-- The zone whose calendar days count lateness. In UTC every day has 24 hours.
+ALTER TABLE courses ADD COLUMN time_zone TEXT NOT NULL DEFAULT 'UTC';
+
+-- Every grade is stored with the full marks that it is out of. They are NULL or 0 if the rubric has none.
+ALTER TABLE results ADD COLUMN full_marks DOUBLE PRECISION;
+UPDATE results SET full_marks = (SELECT full_marks FROM versions WHERE id = results.version_id);
+
+ALTER TABLE submissions ADD COLUMN full_marks DOUBLE PRECISION;
+UPDATE submissions SET full_marks = (SELECT full_marks FROM results WHERE id = submissions.result_id);
+
+ALTER TABLE hand_grades ADD COLUMN full_marks DOUBLE PRECISION;
+UPDATE hand_grades SET full_marks = (
+    SELECT v.full_marks FROM problems p JOIN versions v ON v.id = p.version_id WHERE p.id = hand_grades.problem_id);
+
+-- The leaderboard is ordered by each grade's share of its full marks.
+ALTER TABLE standings ADD COLUMN full_marks DOUBLE PRECISION;
+ALTER TABLE standings RENAME COLUMN best_grade TO best_share;
+UPDATE standings SET
+    full_marks = (SELECT full_marks FROM submissions WHERE id = standings.counted_id),
+    best_share = (
+        SELECT grade / COALESCE(NULLIF(full_marks, 0), 100) FROM submissions WHERE id = standings.best_id);
+
+-- The tournament that gave the current result, if one did. Under schema 1 only the audit log tells which.
+ALTER TABLE submissions ADD COLUMN tournament_id BIGINT;
+UPDATE submissions SET tournament_id = applied.tournament_id FROM (
+    SELECT e.submission_id, e.tournament_id,
+        ROW_NUMBER() OVER (PARTITION BY e.submission_id ORDER BY v.id DESC) AS place
+    FROM events v JOIN entrants e ON v.detail = 'tournament ' || e.tournament_id || ', with grades'
+    WHERE v.action = 'tournament.publish') applied
+WHERE applied.submission_id = submissions.id AND applied.place = 1 AND submissions.ranked = 1;
+
+-- The due time and the zone that a preview was made under. -1 is a due time that may have changed since.
+ALTER TABLE rejudges ADD COLUMN due_at BIGINT;
+ALTER TABLE rejudges ADD COLUMN time_zone TEXT NOT NULL DEFAULT 'UTC';
+UPDATE rejudges SET due_at = CASE
+    WHEN EXISTS (SELECT 1 FROM events WHERE problem_id = rejudges.problem_id AND action = 'problem.change'
+                 AND detail LIKE '%due_at%' AND created_at > rejudges.created_at) THEN -1
+    ELSE (SELECT due_at FROM problems WHERE id = rejudges.problem_id) END
+WHERE state = 'open';
