@@ -52,6 +52,10 @@ struct box_limits {
     unsigned processes;    /* processes and threads at one time; 128 */
 };
 
+enum {
+    BOX_WATCH_LIMIT = 64
+};
+
 /* Nothing here is used after box_start or box_run returns. */
 struct box_spec {
     const char *const *argv; /* ends with NULL; argv[0] is sought on the box's PATH unless it has a slash */
@@ -63,6 +67,11 @@ struct box_spec {
      * shared file must be readable by all (mode 644), or else it is copied.
      */
     const char *folder;
+    /*
+     * At most BOX_WATCH_LIMIT files of `folder`, by their paths within it; ends with NULL. The report's
+     * `opened` says which of them the command opened. With any, each open call takes some microseconds more.
+     */
+    const char *const *watched;
     const char *const *mounts; /* absolute paths, visible read-only at the same place; ends with NULL */
     /*
      * Files and folders that the command must not read though they lie under /usr or in a mount; ends with
@@ -126,6 +135,10 @@ struct box_report {
     char message[1024]; /* whole sentences that a student can act on; for BOX_JE, the cause and the fix */
     char error_tail[BOX_TAIL_SIZE + 1]; /* the end of standard error, raw, and a NUL: clean it to show it */
     size_t error_tail_length;
+    char output_tail[BOX_TAIL_SIZE + 1]; /* the same for standard output; only box_run fills it */
+    size_t output_tail_length;
+    /* Bit i: some process opened the spec's watched[i] to read it. Opening it to overwrite does not count. */
+    uint64_t opened;
 };
 
 const char *box_verdict_name(enum box_verdict verdict); /* "OK", "TLE", ... */

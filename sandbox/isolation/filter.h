@@ -10,8 +10,16 @@
 #include <linux/filter.h>
 #include <stdint.h>
 
-/* By whether it is a build, whether it has namespaces, and whether it has shared files. */
-extern const struct sock_fprog filter_variants[2][2][2];
+/* How much the watcher must see of the box's use of files. Each level includes the one before it. */
+enum filter_files {
+    FILTER_FILES_PLAIN,
+    FILTER_FILES_SHARED,  /* whatever may write to a shared file */
+    FILTER_FILES_WATCHED, /* every open call */
+    FILTER_FILES_COUNT,
+};
+
+/* By whether it is a build, whether it has namespaces, and its files. */
+extern const struct sock_fprog filter_variants[2][2][FILTER_FILES_COUNT];
 
 extern const uint32_t filter_native_arch; /* an AUDIT_ARCH_ value */
 

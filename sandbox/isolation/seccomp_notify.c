@@ -105,6 +105,37 @@ static int answer_overwrite(const struct call *call, int folder, uint64_t addres
     return ANSWER_CONTINUE;
 }
 
+static bool name_of(int handle, char name[PATH_MAX])
+{
+    char link[32];
+    snprintf(link, sizeof link, "/proc/self/fd/%d", handle);
+    const ssize_t length = readlink(link, name, PATH_MAX - 1);
+    name[length > 0 ? length : 0] = '\0';
+    return length > 0;
+}
+
+static void note_reading(const struct call *call, int folder, uint64_t address)
+{
+    __attribute__((cleanup(place_close))) struct place place = {.folder = -1};
+    char name[PATH_MAX], path[2 * PATH_MAX];
+    if (!place_find(&place, call, folder, address) || !name_of(place.folder, name))
+        return;
+    snprintf(path, sizeof path, "%s/%s", name, place.path);
+    SCOPED_FD int root = open_of_caller(call, "root", O_PATH);
+    SCOPED_FD int file = open_resolved(root, path, O_PATH, RESOLVE_IN_ROOT | RESOLVE_NO_MAGICLINKS);
+    if (file >= 0 && name_of(file, name))
+        open_watch_note(call->notify->watch, name);
+}
+
+static int answer_open(const struct call *call, int folder, uint64_t address, int flags)
+{
+    if (flags & O_TRUNC)
+        return answer_overwrite(call, folder, address, flags);
+    if (open_watch_wants(call->notify->watch, flags))
+        note_reading(call, folder, address);
+    return ANSWER_CONTINUE;
+}
+
 /* Landlock has no rule for modes, so we change them ourselves, on a descriptor that we have checked. */
 static int change_mode(const struct plan *plan, int handle, mode_t mode)
 {
@@ -147,9 +178,9 @@ static int answer(const struct call *call)
         return ANSWER_REFUSE;
     switch (data->nr) {
     case SCMP_SYS(open):
-        return answer_overwrite(call, AT_FDCWD, argument[0], argument[1]);
+        return answer_open(call, AT_FDCWD, argument[0], argument[1]);
     case SCMP_SYS(openat):
-        return answer_overwrite(call, argument[0], argument[1], argument[2]);
+        return answer_open(call, argument[0], argument[1], argument[2]);
     case SCMP_SYS(creat):
         return answer_overwrite(call, AT_FDCWD, argument[0], O_WRONLY);
     case SCMP_SYS(chmod):

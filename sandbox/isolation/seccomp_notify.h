@@ -5,10 +5,11 @@
  */
 #pragma once
 
-#include "sandbox/process/plan.h"
+#include "sandbox/files/open_watch.h"
 
 struct seccomp_notify {
     const struct plan *plan;
+    struct open_watch *watch;
     int listener;
     int work;
     pid_t init_pid;

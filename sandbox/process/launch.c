@@ -87,7 +87,10 @@ static void reset_signals(void)
 static bool load_filter(const struct plan *plan, int *listener)
 {
     const bool building = plan->purpose == BOX_FOR_BUILDING, namespaces = plan->tier == BOX_TIER_NAMESPACES;
-    const struct sock_fprog *program = &filter_variants[building][namespaces][plan->folder.share_count > 0];
+    const enum filter_files files = plan->watched              ? FILTER_FILES_WATCHED
+                                    : plan->folder.share_count ? FILTER_FILES_SHARED
+                                                               : FILTER_FILES_PLAIN;
+    const struct sock_fprog *program = &filter_variants[building][namespaces][files];
     /* Without SPEC_ALLOW, kernels before 5.16 slow a filtered process down with a Spectre mitigation. */
     *listener = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER,
                         SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_SPEC_ALLOW, program);

@@ -201,6 +201,7 @@ bool plan_make(struct plan *plan, const struct box_spec *spec, enum box_tier tie
                           .purpose = spec->purpose,
                           .limits = with_defaults(spec->limits),
                           .argv = spec->argv,
+                          .watched = spec->watched && *spec->watched ? spec->watched : NULL,
                           .mounts = spec->mounts ?: no_mounts};
     if (!spec->argv || !spec->argv[0])
         return failure(error, "there is no command to run");

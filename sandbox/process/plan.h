@@ -21,7 +21,8 @@ struct plan {
     struct box_limits limits; /* with the defaults filled in */
     const char *const *argv;  /* the spec's, as are the mounts: good only while the box starts */
     const char *const *mounts;
-    char command[256]; /* the start of argv[0], for messages */
+    const char *const *watched; /* the spec's too; NULL if there are none */
+    char command[256];          /* the start of argv[0], for messages */
     char **environment;
     const char *search_path; /* within `environment` */
     struct folder folder;

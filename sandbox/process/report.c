@@ -222,10 +222,13 @@ void report_fill(const struct box *box, struct box_report *report)
         .not_started = box->end.exec_errno != 0,
         .exit_code = known && WIFEXITED(status) ? WEXITSTATUS(status) : -1,
         .signal = known && WIFSIGNALED(status) ? WTERMSIG(status) : 0,
-        .error_tail_length = box->errors.length,
+        .error_tail_length = box->errors.tail.length,
+        .output_tail_length = box->output_tail.length,
+        .opened = box->watch.opened,
     };
     report->killed = box->kill_asked && box->end.stopped && report->signal == SIGKILL;
-    memcpy(report->error_tail, box->errors.tail, box->errors.length);
+    memcpy(report->error_tail, box->errors.tail.bytes, box->errors.tail.length);
+    memcpy(report->output_tail, box->output_tail.bytes, box->output_tail.length);
     snprintf(report->syscall, sizeof report->syscall, "%s", box->notify.refused);
     struct box_error error = box->error;
     errno = box->stream_errno;

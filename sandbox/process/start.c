@@ -90,7 +90,8 @@ static rlim_t process_backstop(const struct plan *plan)
 static bool send_start_request(struct box *box, const struct start_request *request)
 {
     __attribute__((cleanup(fd_list_close))) struct fd_list join_fds = {0};
-    if (!folder_lay_out(&box->plan.folder, box->work, box->plan.owner, &box->error))
+    if (!folder_lay_out(&box->plan.folder, box->work, box->plan.owner, &box->error) ||
+        !open_watch_start(&box->watch, &box->plan, &box->error))
         return false;
     fork_barrier_wait();
     return (meter_start(&box->meter, box->work) && cgroup_open_for_joining(&box->meter.cgroup, &join_fds) &&
@@ -128,8 +129,11 @@ static enum attempt start_in_tier(struct box *box, enum box_tier tier)
                                     .process_limit = process_backstop(&box->plan)};
     if (!send_start_request(box, &request))
         return ATTEMPT_FAILED;
-    box->notify = (struct seccomp_notify){
-        .plan = &box->plan, .listener = -1, .work = box->work, .init_pid = box->init_pid};
+    box->notify = (struct seccomp_notify){.plan = &box->plan,
+                                          .watch = &box->watch,
+                                          .listener = -1,
+                                          .work = box->work,
+                                          .init_pid = box->init_pid};
     return await(box, &box->notify.listener);
 }
 
@@ -141,6 +145,7 @@ void start_undo(struct box *box)
     }
     box->init_pid = 0;
     meter_close(&box->meter);
+    open_watch_free(&box->watch);
     int *const fds[] = {&box->channel, &box->work,      &box->input,          &box->input_reader,
                         &box->output,  &box->errors.fd, &box->notify.listener};
     for (size_t i = 0; i < LENGTH_OF(fds); i++)

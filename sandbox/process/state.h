@@ -17,11 +17,16 @@
 #include "sandbox/isolation/seccomp_notify.h"
 #include "sandbox/limits/meter.h"
 
+/* The last bytes of a stream. */
+struct tail {
+    size_t length;
+    char bytes[BOX_TAIL_SIZE];
+};
+
 struct error_stream {
     int fd;
     uint64_t total;
-    size_t length;
-    char tail[BOX_TAIL_SIZE];
+    struct tail tail;
 };
 
 struct box {
@@ -37,6 +42,8 @@ struct box {
     int input, output;
     int input_reader; /* held open, so that writing to `input` raises no SIGPIPE */
     struct error_stream errors;
+    struct tail output_tail; /* written by box_run, on the caller's thread */
+    struct open_watch watch;
     struct seccomp_notify notify;
     struct meter meter;
 
@@ -60,6 +67,7 @@ void start_undo(struct box *box);
 void watch_box(struct box *box);
 /* Tells the init process to end the box. */
 void watch_stop(struct box *box);
+void tail_add(struct tail *tail, const char *bytes, size_t length);
 /* Takes in bytes of standard error, and returns how many of them are within the limit. */
 size_t watch_add_errors(struct box *box, const char *bytes, size_t length);
 

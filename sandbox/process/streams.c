@@ -104,6 +104,7 @@ static void deliver_output(struct pump *pump, const char *bytes, size_t length)
         watch_stop(box);
     }
     pump->output_total += length;
+    tail_add(&box->output_tail, bytes, length);
     if (pump->streams->relay)
         relay(box, &box->output, STDOUT_FILENO, bytes, length);
     else if (pump->keeps_output)

@@ -12,6 +12,15 @@ void watch_stop(struct box *box)
     shutdown(box->channel, SHUT_WR);
 }
 
+void tail_add(struct tail *tail, const char *bytes, size_t length)
+{
+    const size_t fresh = length < BOX_TAIL_SIZE ? length : BOX_TAIL_SIZE;
+    const size_t kept = tail->length < BOX_TAIL_SIZE - fresh ? tail->length : BOX_TAIL_SIZE - fresh;
+    memmove(tail->bytes, tail->bytes + tail->length - kept, kept);
+    memcpy(tail->bytes + kept, bytes + length - fresh, fresh);
+    tail->length = kept + fresh;
+}
+
 size_t watch_add_errors(struct box *box, const char *bytes, size_t length)
 {
     struct error_stream *errors = &box->errors;
@@ -22,11 +31,7 @@ size_t watch_add_errors(struct box *box, const char *bytes, size_t length)
         watch_stop(box);
     }
     errors->total += length;
-    const size_t fresh = length < BOX_TAIL_SIZE ? length : BOX_TAIL_SIZE;
-    const size_t kept = errors->length < BOX_TAIL_SIZE - fresh ? errors->length : BOX_TAIL_SIZE - fresh;
-    memmove(errors->tail, errors->tail + errors->length - kept, kept);
-    memcpy(errors->tail + kept, bytes + length - fresh, fresh);
-    errors->length = kept + fresh;
+    tail_add(&errors->tail, bytes, length);
     return length;
 }
 
@@ -88,6 +93,7 @@ void watch_box(struct box *box)
         give_up(box, "the box's first process was killed from outside");
         proc_usage_kill_all(box->init_pid);
     }
+    open_watch_finish(&box->watch);
     meter_finish(&box->meter, &box->end);
     if (box->end.exec_errno == ETXTBSY)
         give_up(box, "the command's file was open for writing outside the box");

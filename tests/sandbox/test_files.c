@@ -53,6 +53,34 @@ TEST(a_large_file_is_shared_and_never_changed)
     assert_int_equal(size_of(host_path("rebuilt/weights")), 7);
 }
 
+TEST(the_report_says_which_watched_files_were_opened)
+{
+    const char *folder = host_folder("project");
+    const char *const watched[] = {"small", "data/large", "absent", NULL};
+    host_folder("project/data"), host_file("project/small", 1), host_file("project/data/large", BOX_MB);
+    static const struct {
+        const char *acts;
+        uint64_t opened;
+    } cases[] = {{"exit=0", 0},
+                 {"byte=small byte=absent", 1},
+                 {"byte=./data/../data/large", 2},
+                 {"link=alias:data/large byte=alias byte=small", 3},
+                 {"write=small write=data/large", 0}};
+    for (size_t i = 0; i < 2 * LENGTH_OF(cases); i++) {
+        const struct outcome *outcome = RUN(cases[i / 2].acts, .folder = folder, .watched = watched,
+                                            .tier = i % 2 ? BOX_TIER_NONE : BOX_TIER_BEST);
+        assert_verdict(outcome, BOX_OK);
+        assert_int_equal(outcome->report.opened, cases[i / 2].opened);
+    }
+}
+
+TEST(the_report_has_the_end_of_the_output)
+{
+    const struct outcome *outcome = RUN("write=one write=two exit=3");
+    assert_string_equal(outcome->report.output_tail, "write: ok\nwrite: ok\n");
+    assert_int_equal(outcome->report.output_tail_length, outcome->output_length);
+}
+
 TEST(a_link_in_the_folder_is_not_followed)
 {
     const char *folder = host_folder("project");
@@ -144,6 +172,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         BOX_TEST(the_folder_is_copied_and_never_changed),
         BOX_TEST(a_large_file_is_shared_and_never_changed),
+        BOX_TEST(the_report_says_which_watched_files_were_opened),
+        BOX_TEST(the_report_has_the_end_of_the_output),
         BOX_TEST(a_link_in_the_folder_is_not_followed),
         BOX_TEST(a_link_left_in_the_box_is_not_followed),
         BOX_TEST(closing_a_box_spares_what_its_links_point_to),

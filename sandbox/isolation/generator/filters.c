@@ -106,10 +106,11 @@ static void add_when(struct rules *rules, uint32_t action, int call, unsigned ar
  * seccomp_notify.c sees an overwrite that may be of a shared file, and O_RDONLY | O_TRUNC: old Landlock
  * allows it.
  */
-static void add_opening(struct rules *rules, int call, unsigned flags, bool has_shares)
+static void add_opening(struct rules *rules, int call, unsigned flags, enum filter_files files)
 {
-    add_when(rules, SCMP_ACT_ALLOW, call, flags, O_TRUNC, 0);
-    if (has_shares)
+    if (files != FILTER_FILES_WATCHED)
+        add_when(rules, SCMP_ACT_ALLOW, call, flags, O_TRUNC, 0);
+    if (files)
         return;
     add_when(rules, SCMP_ACT_ALLOW, call, flags, O_TRUNC | O_ACCMODE, O_TRUNC | O_WRONLY);
     add_when(rules, SCMP_ACT_ALLOW, call, flags, O_TRUNC | O_ACCMODE, O_TRUNC | O_RDWR);
@@ -135,18 +136,18 @@ static void add_by_argument(struct rules *rules)
     ADD_VALUES(rules, SCMP_ACT_ERRNO(EACCES), socket, 0, AF_UNIX);
 }
 
-static void add_all(struct rules *rules, bool building, bool namespaces, bool has_shares)
+static void add_all(struct rules *rules, bool building, bool namespaces, enum filter_files files)
 {
     add_list(rules, SCMP_ACT_ALLOW, always);
     add_list(rules, SCMP_ACT_ALLOW, building ? for_building : "");
     add_list(rules, SCMP_ACT_ALLOW, namespaces ? with_namespaces : "");
-    add_list(rules, SCMP_ACT_ALLOW, has_shares ? "" : "creat");
+    add_list(rules, SCMP_ACT_ALLOW, files ? "" : "creat");
     add_list(rules, SCMP_ACT_ERRNO(0), pretended);
     add_list(rules, SCMP_ACT_ERRNO(0), namespaces ? "" : pretended_with_landlock);
     add_list(rules, SCMP_ACT_ERRNO(ENOSYS), missing);
     add_list(rules, SCMP_ACT_ERRNO(ENOTSUP), unsupported);
-    add_opening(rules, SCMP_SYS(open), 1, has_shares);
-    add_opening(rules, SCMP_SYS(openat), 2, has_shares);
+    add_opening(rules, SCMP_SYS(open), 1, files);
+    add_opening(rules, SCMP_SYS(openat), 2, files);
     add_by_argument(rules);
 }
 
@@ -166,14 +167,14 @@ static int print_code(scmp_filter_ctx context)
     return 0;
 }
 
-static int print_filter(bool building, bool namespaces, bool has_shares)
+static int print_filter(bool building, bool namespaces, enum filter_files files)
 {
     struct rules rules = {.context = seccomp_init(SCMP_ACT_NOTIFY)};
     if (!rules.context)
         return -ENOSYS;
     rules.trouble = seccomp_attr_set(rules.context, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_NOTIFY);
-    add_all(&rules, building, namespaces, has_shares);
-    printf("    [%d][%d][%d] =\n", building, namespaces, has_shares);
+    add_all(&rules, building, namespaces, files);
+    printf("    [%d][%d][%d] =\n", building, namespaces, files);
     const int trouble = rules.trouble ?: print_code(rules.context);
     seccomp_release(rules.context);
     return trouble;
@@ -195,9 +196,9 @@ int main(void)
     /* The machine that builds need not be able to load the filters. Level 5 has notifications. */
     int trouble = seccomp_api_set(5);
     printf("#include \"sandbox/isolation/filter.h\"\n\nconst uint32_t filter_native_arch = %#x;\n\n", native);
-    printf("const struct sock_fprog filter_variants[2][2][2] = {\n");
-    for (unsigned variant = 0; variant < 8 && !trouble; variant++)
-        trouble = print_filter(variant & 4, variant & 2, variant & 1);
+    printf("const struct sock_fprog filter_variants[2][2][FILTER_FILES_COUNT] = {\n");
+    for (unsigned variant = 0; variant < 4 * FILTER_FILES_COUNT && !trouble; variant++)
+        trouble = print_filter(variant & 1, variant & 2, variant / 4);
     printf(
         "};\n\nconst char filter_call_names[FILTER_ABI_COUNT][FILTER_NUMBER_LIMIT][FILTER_NAME_SIZE] = {\n");
     print_names(FILTER_ABI_NATIVE, native, 0);
