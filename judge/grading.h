@@ -22,6 +22,8 @@ struct grading {
     const char *const *hidden;
     /* In place of unpack.h's, where the submission may be a problem's own solution: see solution_unpack. */
     bool (*unpack)(struct stage *stage, const char *submission, const struct languages *languages);
+    /* NULL, or an object whose keys win over those of submission.json. Check it first: build/overrides.h. */
+    const cJSON *overrides;
     uint64_t seed;
     bool seeded;    /* otherwise a kind that needs a seed gets a fresh one */
     bool of_sample; /* the submission is a language's own sample */

@@ -91,7 +91,7 @@ static bool plan_build(const struct grading *grading, struct submission *submiss
 {
     struct inventory *files = &submission->files;
     struct error error;
-    if (!recipe_read_settings(recipe, files, grading->languages, result))
+    if (!recipe_read_settings(recipe, files, grading, result))
         return false;
     if (!recipe_build(recipe, files, grading->languages, result))
         return explain_root(submission, result);
@@ -240,6 +240,9 @@ void program_close(struct program **program)
     string_list_free(&own->mounts);
     string_list_free(&own->hidden);
     string_list_free(&own->environment);
+    string_list_free(&own->weights);
+    string_list_free(&own->build);
+    free(own->source_folder);
     cJSON_Delete(own->settings);
     free(own->builtin);
     free(own->folder);

@@ -14,10 +14,14 @@ struct program {
     char *builtin; /* AGENT, for "builtin:AGENT": there is then only `limits`, and nothing to start */
     const struct limits *limits; /* the problem's, for its class of language */
     struct string_list command;  /* with the submission's arguments, or else the problem's */
-    cJSON *settings;             /* its submission.json, or NULL */
+    cJSON *settings;             /* its submission.json with the overrides, or NULL */
     enum program_protocol protocol;
     char *folder; /* what every run starts with */
     struct string_list mounts, hidden, environment;
+    struct string_list weights; /* the large data files in the folder: see weights.h */
+    /* For crash_site.h, if the build makes native code: its folder, and its command followed by its "$@". */
+    char *source_folder;
+    struct string_list build;
     enum box_tier tier;
     struct scratch scratch;
 };
@@ -46,6 +50,7 @@ struct program_plan {
     struct strbuf build;     /* empty if nothing is built */
     struct strbuf run;       /* empty if it is the one executable that the build makes */
     struct strbuf arguments; /* the submission's, or else the problem's */
+    bool asks_make;          /* those of the makefile's stats target would replace them */
 };
 
 /* Runs nothing. On failure the verdict is CE or JE. Call program_plan_free either way. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "judge/build/sources.h"
+#include "judge/grading.h"
 
 enum {
     SUBMISSION_FORMAT = 1
@@ -9,7 +10,7 @@ enum {
 
 /* A function that fails has set CE or JE in the result. Zeroed when empty. */
 struct recipe {
-    cJSON *settings;                 /* submission.json, or NULL */
+    cJSON *settings;                 /* submission.json with the overrides, or NULL */
     const struct language *language; /* of the sources that matter most, or NULL */
     const struct language
         *other_language;           /* a compiled one that lost only because no main() was seen, or NULL */
@@ -20,15 +21,15 @@ struct recipe {
     struct string_list command;    /* empty until it is known */
     const struct item *entry;      /* the script that the judge chose to start, or NULL */
     struct string_list arguments;
-    bool has_arguments;
-    int protocol; /* an enum program_protocol */
+    bool has_arguments; /* the settings give them; otherwise any are those of stats_target.h */
+    int protocol;       /* an enum program_protocol */
 };
 
 void recipe_free(struct recipe *recipe);
 
-/* Reads submission.json, if there is one. */
-bool recipe_read_settings(struct recipe *recipe, const struct inventory *files,
-                          const struct languages *languages, struct result *result);
+/* Reads submission.json, if there is one, and lays the grading's overrides over it. */
+bool recipe_read_settings(struct recipe *recipe, const struct inventory *files, const struct grading *grading,
+                          struct result *result);
 
 /* Fills in the rest of what can be known before building. */
 bool recipe_build(struct recipe *recipe, const struct inventory *files, const struct languages *languages,

@@ -1,11 +1,19 @@
-/* submission.json. */
+/* submission.json, and the overrides that win over it. */
 #include "judge/build/recipe.h"
 
 #include <limits.h>
 
+#include "judge/build/overrides.h"
 #include "validator/support/encoding.h"
 #include "validator/support/file.h"
 #include "validator/support/path.h"
+
+enum {
+    SIZE_LIMIT = 64 << 10
+};
+
+static const char *const keys[] = {"$schema", "format",    "language", "build",
+                                   "run",     "arguments", "protocol", NULL};
 
 /* In "NAME=value python main.py", the language's name stands for its `run`, as it does with no shell. */
 static void add_shell_line(struct strbuf *out, const char *line, const struct languages *languages)
@@ -55,8 +63,6 @@ static bool read_run(const cJSON *json, struct recipe *recipe, const struct lang
 
 static bool read_settings(struct recipe *recipe, const struct languages *languages, struct error *error)
 {
-    static const char *const keys[] = {"$schema", "format",    "language", "build",
-                                       "run",     "arguments", "protocol", NULL};
     static const char *const protocols[] = {"play", "arena", NULL};
     const cJSON *json = recipe->settings;
     const char *name = NULL;
@@ -91,12 +97,44 @@ static void warn_of_misnamed(const struct inventory *files, struct result *resul
     }
 }
 
-bool recipe_read_settings(struct recipe *recipe, const struct inventory *files,
-                          const struct languages *languages, struct result *result)
+bool overrides_check(const cJSON *overrides, const struct languages *languages, struct error *error)
 {
-    enum {
-        SIZE_LIMIT = 64 << 10
-    };
+    AUTO(recipe_free) struct recipe recipe = {.settings = cJSON_Duplicate(overrides, true)};
+    AUTO_STRBUF struct strbuf text = {0};
+    overrides_write(&text, overrides);
+    if (text.length > SIZE_LIMIT)
+        return error_set(error, "it is over the limit of %d KB", SIZE_LIMIT >> 10);
+    return read_settings(&recipe, languages, error);
+}
+
+cJSON *overrides_read_file(const char *path, const struct languages *languages, struct error *error)
+{
+    AUTO_JSON cJSON *json = json_read_file(path, JSON_FILE_LIMIT, error);
+    if (json && !cJSON_IsObject(json)) {
+        error_format(error, "%s must map ids to settings, as in {\"s001\": {\"protocol\": \"arena\"}}", path);
+        return NULL;
+    }
+    for (const cJSON *one = json ? json->child : NULL; one; one = one->next)
+        if (!overrides_check(one, languages, error)) {
+            error_format_prefix(error, "%s: \"%s\"", path, one->string);
+            return NULL;
+        }
+    return TAKE(json);
+}
+
+void overrides_write(struct strbuf *out, const cJSON *overrides)
+{
+    for (const char *const *key = keys; *key; key++)
+        if (json_get(overrides, *key)) {
+            strbuf_printf(out, " %s=", *key);
+            json_print(out, json_get(overrides, *key));
+        }
+}
+
+/* Leaves *json NULL if there is no file. */
+static bool read_file(cJSON **json, const struct inventory *files, const struct languages *languages,
+                      struct result *result)
+{
     const struct item *item = inventory_find(files, SETTINGS_FILE);
     if (!item) {
         warn_of_misnamed(files, result);
@@ -106,11 +144,47 @@ bool recipe_read_settings(struct recipe *recipe, const struct inventory *files,
         return result_fail(result, VERDICT_CE, "submission.json is over %d KB. It holds only commands.",
                            SIZE_LIMIT >> 10);
     AUTO_STRBUF struct strbuf text = {0};
+    AUTO(recipe_free) struct recipe own = {0};
     struct error error;
     if (!file_read(path_join(files->folder, item->path).text, SIZE_LIMIT, &text, &error))
         return result_fail(result, VERDICT_JE, "The judge could not read %s.", error.message);
     if (encoding_decode_unicode(&text, &error))
-        recipe->settings = json_parse(strbuf_text(&text), text.length, &error);
-    return (recipe->settings && read_settings(recipe, languages, &error)) ||
-           result_fail(result, VERDICT_CE, "submission.json: %s", error.message);
+        own.settings = json_parse(strbuf_text(&text), text.length, &error);
+    if (!own.settings || !read_settings(&own, languages, &error))
+        return result_fail(result, VERDICT_CE, "submission.json: %s", error.message);
+    *json = TAKE(own.settings);
+    return true;
+}
+
+static bool apply_overrides(cJSON **json, const cJSON *overrides)
+{
+    *json = *json ?: cJSON_CreateObject();
+    for (const cJSON *value = overrides->child; value; value = value->next) {
+        cJSON_DeleteItemFromObjectCaseSensitive(*json, value->string);
+        AUTO_JSON cJSON *copy = cJSON_Duplicate(value, true);
+        if (!cJSON_AddItemToObject(*json, value->string, copy))
+            return false;
+        copy = NULL;
+    }
+    return true;
+}
+
+bool recipe_read_settings(struct recipe *recipe, const struct inventory *files, const struct grading *grading,
+                          struct result *result)
+{
+    const bool overridden = grading->overrides && grading->overrides->child;
+    if (!read_file(&recipe->settings, files, grading->languages, result)) {
+        if (!overridden || result->verdict != VERDICT_CE)
+            return false;
+        /* Otherwise nobody could grade it without repacking it. */
+        string_list_printf(&result->warnings, "The overrides were used in place of a faulty file. %s",
+                           strbuf_text(&result->message));
+        strbuf_free(&result->message);
+        result->verdict = VERDICT_AC;
+    }
+    if (overridden && !apply_overrides(&recipe->settings, grading->overrides))
+        return result_no_memory(result);
+    struct error error;
+    return !recipe->settings || read_settings(recipe, grading->languages, &error) ||
+           result_fail(result, VERDICT_JE, "The overrides cannot be used: %s", error.message);
 }

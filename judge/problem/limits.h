@@ -9,6 +9,10 @@ enum language_class {
     LANGUAGE_CLASSES,
 };
 
+enum {
+    SPARE_MB = 64 /* beyond submission_mb, for what does not count: documents and old executables */
+};
+
 extern const char *const language_class_names[]; /* ends with NULL */
 
 /* For one class of language. A megabyte is 2^20 bytes. */

@@ -39,6 +39,7 @@ struct live_game {
     struct placement drawn; /* when one is: what the random environment would do */
     struct answer answer;   /* the seat's */
     bool over;
+    bool deferred;     /* the seat gave no answer, because its program has no room for another game yet */
     bool closed;       /* the referee's: its seats have been told that it is over */
     struct strbuf log; /* the moves so far; a whole line of a log once it is over */
 

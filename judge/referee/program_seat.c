@@ -158,7 +158,7 @@ struct seat *seat_for_program(const struct program *program, const struct rules 
                               struct result *result)
 {
     static const struct seat_kind kind = {ask_program, post_batch, note_result, finish_program,
-                                          release_program};
+                                          .release = release_program};
     static const struct link_hints hints = {
         .ready = "\"ready\"",
         .flush = "after \"ready\" and after each batch",

@@ -1,6 +1,7 @@
 #include "judge/result/result.h"
 
 #include <math.h>
+#include <signal.h>
 #include <stdarg.h>
 
 #include "validator/support/format.h"
@@ -16,14 +17,16 @@ const char *const verdict_names[] = {"AC", "WA", "CE", "RTE", "TLE", "MLE", "OLE
 
 void result_free(struct result *result)
 {
-    struct strbuf *texts[] = {
-        &result->problem, &result->kind,    &result->rules,        &result->submission,     &result->message,
-        &result->details, &result->summary, &result->language,     &result->language_class, &result->command,
-        &result->tier,    &result->backend, &result->build_output, &result->error_output};
+    struct strbuf *texts[] = {&result->problem,      &result->kind,         &result->rules,
+                              &result->submission,   &result->message,      &result->details,
+                              &result->summary,      &result->language,     &result->language_class,
+                              &result->command,      &result->tier,         &result->backend,
+                              &result->build_output, &result->error_output, &result->output_tail};
     for (size_t i = 0; i < sizeof texts / sizeof(struct strbuf *); i++)
         strbuf_free(texts[i]);
     string_list_free(&result->warnings);
     string_list_free(&result->unofficial);
+    string_list_free(&result->unloaded_weights);
     cJSON_Delete(result->findings);
     cleanup_fclose(&result->games);
     *result = (struct result){0};
@@ -67,16 +70,33 @@ void result_set_errno(struct result *result, const char *format, ...)
     result->verdict = VERDICT_JE;
 }
 
-void result_add_error_tail(struct result *result)
+static void add_last_lines(struct strbuf *out, const char *stream, const struct strbuf *output)
 {
-    const char *text = strbuf_text(&result->error_output), *end = text + result->error_output.length;
+    const char *text = strbuf_text(output), *end = text + output->length;
     while (end > text && strchr(" \t\n", end[-1]))
         end--;
     const char *start = end;
     for (int lines = 0; start > text && (start[-1] != '\n' || ++lines < TAIL_LINES);)
         start--;
     if (start < end)
-        strbuf_printf(&result->details, "Standard error ends with:\n%.*s\n", (int)(end - start), start);
+        strbuf_printf(out, "Standard %s ends with:\n%.*s\n", stream, (int)(end - start), start);
+}
+
+void result_add_error_tail(struct result *result)
+{
+    add_last_lines(&result->details, "error", &result->error_output);
+}
+
+void result_add_output_tail(struct result *result, const char *output, size_t length)
+{
+    if (result->verdict != VERDICT_RTE || !length)
+        return;
+    const size_t kept = length < BOX_TAIL_SIZE ? length : BOX_TAIL_SIZE;
+    AUTO_STRBUF struct strbuf clean = {0};
+    text_add_clean(&clean, output + length - kept, kept);
+    strbuf_free(&result->output_tail);
+    add_last_lines(&result->output_tail, "output", &clean);
+    strbuf_add_text(&result->details, strbuf_text(&result->output_tail));
 }
 
 /* A script that starts the real program hides its crash behind an exit status. */
@@ -140,6 +160,9 @@ bool result_take_report(struct result *result, const struct box_report *report)
     text_add_clean(&result->error_output, report->error_tail, report->error_tail_length);
     if (report->verdict == BOX_OK)
         return true;
+    result->signal = report->exit_code > SHELL_SIGNAL_BASE && report->exit_code < SHELL_SIGNAL_BASE + SIGRTMIN
+                         ? report->exit_code - SHELL_SIGNAL_BASE
+                         : report->signal;
     result_add_error_tail(result);
     result_set_verdict(result, verdicts[report->verdict], "%s", report->message);
     name_hidden_signal(result, report);
@@ -175,6 +198,20 @@ cJSON *result_findings(struct result *result)
     if (!result->findings)
         result->findings = cJSON_CreateObject();
     return result->findings;
+}
+
+void result_set_faulty_game(struct result *result, uint64_t game, uint32_t move, uint64_t saved_as)
+{
+    cJSON *fault = cJSON_AddObjectToObject(result_findings(result), "fault");
+    cJSON_AddNumberToObject(fault, "game", (double)game);
+    cJSON_AddNumberToObject(fault, "move", move);
+    cJSON_AddNumberToObject(fault, "saved_as", (double)saved_as);
+}
+
+uint64_t result_faulty_game(const cJSON *findings)
+{
+    const double number = cJSON_GetNumberValue(json_get(json_get(findings, "fault"), "saved_as"));
+    return number >= 1 && number <= UINT32_MAX ? (uint64_t)number : 0;
 }
 
 static void describe_acceptance(struct result *result)

@@ -36,7 +36,8 @@ struct result {
     struct strbuf details; /* lines that go with them: a board, the compiler's errors, standard error's end */
     struct strbuf summary; /* the games, in the layout that the course's programs print */
     struct string_list warnings;
-    struct string_list unofficial; /* why this grade would not count; empty if it would */
+    struct string_list unofficial;       /* why this grade would not count; empty if it would */
+    struct string_list unloaded_weights; /* its large data files, if the run opened none of them */
     uint64_t seed;
     bool seeded;
 
@@ -48,6 +49,11 @@ struct result {
     struct marks marks;
     bool rubric_failed; /* the JE is the rubric's: the run itself was accepted */
     cJSON *findings;    /* owned, or NULL: an object of what only this kind of problem reports */
+
+    /* Not kept: what the runs showed, for the steps after them. */
+    bool opened_weights;
+    int signal;                /* that ended a run, or 0 */
+    struct strbuf output_tail; /* the end of standard output, after a crash */
 
     /* Not in the JSON: result_save writes these as files. */
     struct strbuf build_output, error_output;
@@ -74,6 +80,8 @@ void result_set_errno(struct result *result, const char *format, ...) PRINTF_LIK
 bool result_take_report(struct result *result, const struct box_report *report);
 /* Puts the end of standard error in the details, for a verdict that the report did not give. */
 void result_add_error_tail(struct result *result);
+/* After RTE, puts the end of standard output in the details. Call it after result_take_report. */
+void result_add_output_tail(struct result *result, const char *output, size_t length);
 /* Takes only the tier and the backend, if a box was started. */
 void result_take_tier(struct result *result, const struct box_report *report);
 
@@ -88,6 +96,11 @@ void game_totals_free(struct game_totals *totals);
 
 /* Sets the metrics that come from games, and the summary. Set the speed first, so that the summary has it. */
 bool result_take_games(struct result *result, const struct rules *rules, struct game_totals *totals);
+
+/* Notes in the findings where a refereed program failed. `saved_as` is that game's number in the log. */
+void result_set_faulty_game(struct result *result, uint64_t game, uint32_t move, uint64_t saved_as);
+/* That `saved_as`, at which a replay should open; or 0. */
+uint64_t result_faulty_game(const cJSON *findings);
 
 /* The `findings` object, made if need be. */
 cJSON *result_findings(struct result *result);

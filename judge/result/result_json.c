@@ -64,6 +64,7 @@ cJSON *result_to_json(const struct result *result)
     cJSON_AddBoolToObject(json, "official", !result->unofficial.count);
     string_list_add_json(json, "unofficial", &result->unofficial);
     string_list_add_json(json, "warnings", &result->warnings);
+    string_list_add_json(json, "unloaded_weights", &result->unloaded_weights);
     add_marks(json, &result->marks, graded);
     if (result->rubric_failed)
         cJSON_AddTrueToObject(json, "rubric_failed");
@@ -160,6 +161,7 @@ bool result_from_json(const cJSON *json, struct result *result, struct error *er
            json_get_bool(json, "rubric_failed", &result->rubric_failed, error) &&
            string_list_from_json(json, "unofficial", &result->unofficial, error) &&
            string_list_from_json(json, "warnings", &result->warnings, error) &&
+           string_list_from_json(json, "unloaded_weights", &result->unloaded_weights, error) &&
            (metrics_from_json(json_get(json, "metrics"), &result->metrics, error) ||
             error_prefix(error, "\"metrics\""));
 }

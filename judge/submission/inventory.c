@@ -21,7 +21,7 @@ static bool is_library_name(const char *path)
     return strstr(path_name(path), ".so.") || path_has_extension(path, (const char *const[]){".so", NULL});
 }
 
-static enum content content_by_bytes(const char *path, const unsigned char *start)
+enum content content_by_bytes(const char *path, const unsigned char *start)
 {
     enum {
         ELF_TYPE = 16,
@@ -55,7 +55,7 @@ static enum content content_by_name(const struct item *item, const struct langua
 static bool examine(struct item *item, const char *path, const struct languages *languages, size_t *text_left,
                     struct error *error)
 {
-    unsigned char start[32] = {0};
+    unsigned char start[CONTENT_START_SIZE] = {0};
     AUTO_CLOSE const int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0 || read(fd, start, sizeof start) < 0)
         return error_errno(error, "%s", item->path);
@@ -150,18 +150,24 @@ bool inventory_mentions(const struct inventory *inventory, const char *text)
     return false;
 }
 
+bool item_is_report(const struct item *item)
+{
+    static const char *const extensions[] = {".pdf", ".doc",  ".docx",  ".odt",
+                                             ".ppt", ".pptx", ".ipynb", NULL};
+    return path_has_extension(item->path, extensions);
+}
+
 bool item_is_document(const struct item *item)
 {
-    static const char *const extensions[] = {".pdf",  ".doc", ".docx",  ".odt", ".ppt",  ".pptx",
-                                             ".xlsx", ".md",  ".png",   ".jpg", ".jpeg", ".gif",
-                                             ".mp4",  ".log", ".ipynb", NULL};
+    static const char *const extensions[] = {".xlsx", ".md",  ".png", ".jpg", ".jpeg",
+                                             ".gif",  ".mp4", ".log", NULL};
     static const char *const names[] = {".*",   "readme*",     "license*", "report*", "games*",
                                         "stat", "stat[!a-z]*", "stats*",   "statis*"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (fnmatch(names[i], path_name(item->path), FNM_CASEFOLD) == 0 &&
             path_has_extension(item->path, (const char *const[]){"", ".txt", ".gitignore", NULL}))
             return true;
-    return path_has_extension(item->path, extensions);
+    return item_is_report(item) || path_has_extension(item->path, extensions);
 }
 
 size_t item_depth(const struct item *item)

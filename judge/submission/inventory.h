@@ -48,6 +48,15 @@ bool inventory_mentions(const struct inventory *inventory, const char *text);
 
 /* A report, a picture or a log: something that no program is expected to read. */
 bool item_is_document(const struct item *item);
+/* Of those, one that only people read, such as a PDF. */
+bool item_is_report(const struct item *item);
+
+enum {
+    CONTENT_START_SIZE = 32
+};
+
+/* As far as a file's first bytes tell, padded with zeros to that size: native code, a script or data. */
+enum content content_by_bytes(const char *path, const unsigned char *start);
 
 /* The folders between the top and the file. */
 size_t item_depth(const struct item *item);
