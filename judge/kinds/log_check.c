@@ -79,6 +79,7 @@ bool log_check(const struct grading *grading, const char *name, double cpu_secon
     if (validation.verdict != LOG_VALID)
         validation_write_faults(&result->details, &validation, name, false);
     cJSON_AddItemToObject(result_findings(result), "validation", validation_to_json(&validation, name));
+    result->evidence = EVIDENCE_UNPROVEN;
     if (result_take_games(result, problem->rules, &totals))
         judge_validation(grading, &validation, result);
     return true;

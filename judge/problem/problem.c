@@ -92,20 +92,32 @@ static bool read_opponents(const cJSON *json, struct problem *problem, struct er
                      "remove one of the two");
 }
 
+static bool read_reward_policy(const cJSON *json, struct problem *problem, struct error *error)
+{
+    const cJSON *item = json_get(json, "check_rewards");
+    problem->check_rewards = !item || cJSON_IsTrue(item);
+    problem->warn_of_rewards = cJSON_IsString(item) && strcmp(item->valuestring, "warn") == 0;
+    return !item || cJSON_IsBool(item) || problem->warn_of_rewards ||
+           error_set(error, "\"check_rewards\": must be true, false or \"warn\"");
+}
+
 static bool read_settings(const cJSON *json, struct problem *problem, struct error *error)
 {
     static const char *const policies[] = {"reject", "warn", "off", NULL};
-    int audit = AUDIT_REJECT;
+    static const char *const evidence_policies[] = {"check", "require", "off", NULL};
+    int audit = AUDIT_REJECT, evidence = EVIDENCE_POLICY_CHECK;
     problem->games = 1000;
-    problem->check_rewards = problem->starter_environment = true;
+    problem->starter_environment = true;
     if (!json_get_int(json, problem->kind->unit, 1, PROBLEM_GAME_LIMIT, &problem->games, error) ||
         !json_get_choice(json, "audit", policies, &audit, error) ||
-        !json_get_bool(json, "check_rewards", &problem->check_rewards, error) ||
+        !json_get_choice(json, "evidence", evidence_policies, &evidence, error) ||
+        !read_reward_policy(json, problem, error) ||
         !json_get_bool(json, "starter_environment", &problem->starter_environment, error) ||
         !string_list_from_json(json, "arguments", &problem->arguments, error) ||
         !read_opponents(json, problem, error))
         return false;
     problem->audit = audit;
+    problem->evidence = evidence;
     return limits_from_json(json_get(json, "limits"), problem->limits, error) ||
            error_prefix(error, "\"limits\"");
 }

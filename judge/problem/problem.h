@@ -20,6 +20,13 @@ enum audit_policy {
     AUDIT_OFF,
 };
 
+/* What the judge does to learn whether a program that writes its own log really played the games. */
+enum evidence_policy {
+    EVIDENCE_POLICY_CHECK,
+    EVIDENCE_POLICY_REQUIRE, /* also, games that ignore the judge's seed are WA */
+    EVIDENCE_POLICY_OFF,     /* the program is run once, with all its files and no seed */
+};
+
 /* Never changed once loaded, so threads can share it. */
 struct problem {
     char *folder; /* absolute */
@@ -33,7 +40,9 @@ struct problem {
     struct string_list opponents; /* built-in agents; empty for the standard ones */
     int training_games;           /* of the standard ones; 0 for the course's million */
     enum audit_policy audit;
-    bool check_rewards;
+    enum evidence_policy evidence;
+    bool check_rewards;         /* a wrong reward in a log is WA */
+    bool warn_of_rewards;       /* it is only a warning */
     bool starter_environment;   /* false where writing the game is the assignment */
     struct formula_scope scope; /* what its formulas may name */
     struct string_list reasons; /* owns texts that `scope` points to */

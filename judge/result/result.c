@@ -15,6 +15,14 @@ enum {
 
 const char *const verdict_names[] = {"AC", "WA", "CE", "RTE", "TLE", "MLE", "OLE", "SV", "JE", NULL};
 
+const char *const evidence_names[] = {"", "refereed", "fresh", "unproven", NULL};
+const char *const evidence_descriptions[] = {
+    "",
+    "refereed: the judge drew the tiles",
+    "fresh: the games followed the judge's secret seed",
+    "unproven: the games did not follow a seed from the judge",
+};
+
 void result_free(struct result *result)
 {
     struct strbuf *texts[] = {&result->problem,      &result->kind,         &result->rules,
@@ -185,12 +193,19 @@ bool result_take_games(struct result *result, const struct rules *rules, struct 
 {
     if (totals->scores.failed)
         return result_no_memory(result);
+    result->evidence = result->evidence ?: EVIDENCE_REFEREED;
     metrics_set_games(&result->metrics, rules, &totals->summary, totals->scores.item);
+    result_set_summary(result, rules, &totals->summary);
+    return true;
+}
+
+void result_set_summary(struct result *result, const struct rules *rules, const struct summary *summary)
+{
     char speed[32];
     snprintf(speed, sizeof speed, "%.0f", floor(result->metrics.value[METRIC_MOVES_PER_SECOND]));
-    summary_write(&result->summary, rules, &totals->summary,
+    strbuf_free(&result->summary);
+    summary_write(&result->summary, rules, summary,
                   metrics_have(&result->metrics, METRIC_MOVES_PER_SECOND) ? speed : NULL);
-    return true;
 }
 
 cJSON *result_findings(struct result *result)

@@ -25,6 +25,17 @@ enum verdict {
 
 extern const char *const verdict_names[]; /* ends with NULL */
 
+/* How the judge knows that the games were played in this run. */
+enum evidence {
+    EVIDENCE_NONE,     /* there are no games, or the result is older than this field */
+    EVIDENCE_REFEREED, /* the judge drew the tiles */
+    EVIDENCE_FRESH,    /* the program drew them, and its games followed the judge's secret seed */
+    EVIDENCE_UNPROVEN, /* its games do not depend on that seed, or only a log was graded */
+};
+
+extern const char *const evidence_names[];        /* "" for none; ends with NULL */
+extern const char *const evidence_descriptions[]; /* for people: the name, and what it means */
+
 /*
  * A zeroed one is empty, with verdict AC: each step adds to it, and the step that fails sets the verdict. Its
  * texts may quote a submission, so a view must clean or escape them. An empty text is null in JSON.
@@ -40,6 +51,7 @@ struct result {
     struct string_list unloaded_weights; /* its large data files, if the run opened none of them */
     uint64_t seed;
     bool seeded;
+    enum evidence evidence;
 
     struct strbuf language, language_class, command;
     struct strbuf tier, backend;    /* of the sandbox */
@@ -94,13 +106,18 @@ struct game_totals {
 void game_totals_add(struct game_totals *totals, const struct game_outcome *game);
 void game_totals_free(struct game_totals *totals);
 
-/* Sets the metrics that come from games, and the summary. Set the speed first, so that the summary has it. */
+/*
+ * Sets the metrics that come from games, and the summary. Set the speed first, so that the summary has it.
+ * The games count as refereed, unless the evidence is already set.
+ */
 bool result_take_games(struct result *result, const struct rules *rules, struct game_totals *totals);
 
 /* Notes in the findings where a refereed program failed. `saved_as` is that game's number in the log. */
 void result_set_faulty_game(struct result *result, uint64_t game, uint32_t move, uint64_t saved_as);
 /* That `saved_as`, at which a replay should open; or 0. */
 uint64_t result_faulty_game(const cJSON *findings);
+/* Writes the summary anew, with the speed that the metrics now have. */
+void result_set_summary(struct result *result, const struct rules *rules, const struct summary *summary);
 
 /* The `findings` object, made if need be. */
 cJSON *result_findings(struct result *result);
@@ -113,6 +130,12 @@ cJSON *result_findings(struct result *result);
 void result_apply_rubric(struct result *result, const struct rubric *rubric);
 
 /* ---- Views ---- */
+
+/* Whether it earns points for games that may have been made in advance. Reports list such results. */
+static inline bool result_is_unproven(const struct result *result)
+{
+    return result->verdict == VERDICT_AC && result->evidence == EVIDENCE_UNPROVEN;
+}
 
 /* NAN after JE. */
 double result_grade(const struct result *result);

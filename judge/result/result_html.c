@@ -172,6 +172,7 @@ static void write_run(struct strbuf *out, const struct result *result, bool hide
         if (result->metrics.value[used[i].metric] > 0)
             html_add(out, "<dt>%s</dt><dd>%s%s</dd>", used[i].label,
                      used[i].format(result->metrics.value[used[i].metric]).text, used[i].unit);
+    write_fact(out, "Evidence", evidence_descriptions[result->evidence]);
     if (result->seeded && !hide_seed)
         html_add(out, "<dt>Seed</dt><dd>%lu</dd>", (unsigned long)result->seed);
     html_add(out, "</dl></section>\n");

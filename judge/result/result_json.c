@@ -61,6 +61,7 @@ cJSON *result_to_json(const struct result *result)
         json_add_seed(json, "seed", result->seed);
     else
         cJSON_AddNullToObject(json, "seed");
+    json_add_text(json, "evidence", result->evidence ? evidence_names[result->evidence] : NULL);
     cJSON_AddBoolToObject(json, "official", !result->unofficial.count);
     string_list_add_json(json, "unofficial", &result->unofficial);
     string_list_add_json(json, "warnings", &result->warnings);
@@ -131,6 +132,15 @@ static bool read_seed(const cJSON *json, struct result *result, struct error *er
     return !result->seeded || json_get_seed(json, "seed", &result->seed, error);
 }
 
+static bool read_evidence(const cJSON *json, struct result *result, struct error *error)
+{
+    int evidence = EVIDENCE_NONE;
+    const bool read = cJSON_IsNull(json_get(json, "evidence")) ||
+                      json_get_choice(json, "evidence", evidence_names, &evidence, error);
+    result->evidence = evidence;
+    return read;
+}
+
 static bool read_text_key(const cJSON *json, const struct text_key *key, struct result *result,
                           struct error *error)
 {
@@ -155,7 +165,8 @@ bool result_from_json(const cJSON *json, struct result *result, struct error *er
             return false;
     if (cJSON_IsObject(json_get(json, "findings")))
         result->findings = cJSON_Duplicate(json_get(json, "findings"), true);
-    return read_seed(json, result, error) && read_grade(json, &result->marks, error) &&
+    return read_seed(json, result, error) && read_evidence(json, result, error) &&
+           read_grade(json, &result->marks, error) &&
            read_number(json, "machine_speed", &result->calibration.speed, error) &&
            read_number(json, "reference_speed", &result->calibration.reference, error) &&
            json_get_bool(json, "rubric_failed", &result->rubric_failed, error) &&

@@ -54,6 +54,7 @@ static void add_heading(struct strbuf *out, const struct result *result)
     add_field(out, "Used", metrics_have(&result->metrics, METRIC_CPU_SECONDS) ? line : "");
     snprintf(line, sizeof line, "%llu", (unsigned long long)result->seed);
     add_field(out, "Seed", result->seeded ? line : "");
+    add_field(out, "Evidence", evidence_descriptions[result->evidence]);
 }
 
 static void add_block(struct strbuf *out, const struct strbuf *text)

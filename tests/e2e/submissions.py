@@ -103,7 +103,11 @@ class Course:
         self.games = (folder / "three.txt").read_text()
 
     def set_problem(self, limits=(), **keys):
-        problem = {"format": 1, "title": "Tiny", "kind": "record", "rules": RULES, "games": 3, **keys}
+        """The programs below print stored games, so that check is off. evidence=None gives the default."""
+        problem = {"format": 1, "title": "Tiny", "kind": "record", "rules": RULES, "games": 3,
+                   "evidence": "off", **keys}
+        if problem["kind"] != "record" or not problem["evidence"]:
+            del problem["evidence"]
         problem["limits"] = {"moves_per_second": {"native": 2, "python": 1}, **dict(limits)}
         write(self.problem, {"problem.json": problem, "rubric.json": RUBRIC})
 
