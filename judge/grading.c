@@ -127,7 +127,7 @@ bool grade_log(const struct grading *grading, int fd, const char *name, struct r
     name_result(grading, name, result);
     string_list_add(&result->unofficial, "Only a log was graded: no program was run.");
     if (!keep_log(fd, problem->limits[CLASS_NATIVE].output_mb, result, error) ||
-        !log_check(grading, name, 0, result, error))
+        !log_check(grading, name, 0, result, NULL, error))
         return error_prefix(error, "%s", name);
     result_apply_rubric(result, &problem->rubric);
     return true;

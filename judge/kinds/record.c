@@ -1,62 +1,36 @@
 /* The `record` kind: the program plays alone, and its log is validated. */
-#include "judge/build/program.h"
-
 #include <math.h>
 
 #include "judge/kinds/log_check.h"
+#include "judge/kinds/record/evidence.h"
+#include "judge/kinds/record/startup.h"
+#include "judge/kinds/record/stored_games.h"
+#include "judge/submission/stage.h"
 #include "validator/support/format.h"
-#include "validator/support/path.h"
 #include "validator/validate/validate.h"
 
-/* Not the course's "stats.txt": students often hand in an old one, which must not be taken for a new one. */
-#define LOG_NAME "tilejudge-games.txt"
+enum {
+    NAMED_FILES = 3
+};
 
-/* False, with errno as box_take_file leaves it, if there is no log to take. */
-static bool take_log(struct box *box, const struct limits *limits, struct result *result,
-                     struct box_error *error)
-{
-    const int fd = box_take_file(box, LOG_NAME, (uint64_t)(limits->output_mb * BOX_MB), error);
-    if (fd < 0)
-        return false;
-    result->games = fdopen(fd, "r");
-    if (!result->games) {
-        snprintf(error->message, sizeof error->message, "out of memory");
-        cleanup_close(&fd);
-    }
-    return result->games;
-}
-
-static void explain_missing_log(const struct limits *limits, const struct box_error *error,
+static void explain_missing_log(const struct limits *limits, const struct record_run *run,
                                 struct result *result)
 {
-    if (errno == ENOENT)
+    if (run->compressed)
+        result_set_verdict(result, VERDICT_WA,
+                           "The program compressed its log. Save the games as plain text.");
+    else if (run->log_errno == ENOENT)
         result_set_verdict(result, VERDICT_WA,
                            "The program ended without writing a log. It must save its games in the file that "
-                           "--save=FILE names, here " LOG_NAME ".");
-    else if (errno == EINVAL)
+                           "--save=FILE names, here " RECORD_LOG_NAME ".");
+    else if (run->log_errno == EINVAL)
         result_set_verdict(result, VERDICT_WA,
-                           "The log, " LOG_NAME ", must be a regular file, not a link, a "
+                           "The log, " RECORD_LOG_NAME ", must be a regular file, not a link, a "
                            "pipe or a folder.");
-    else if (errno == EFBIG)
+    else
         result_set_verdict(result, VERDICT_OLE,
                            "The log is over the limit of %s MB. Write only the games in it.",
                            format_number(limits->output_mb).text);
-    else
-        result_set_verdict(result, VERDICT_JE, "The judge could not read the log: %s", error->message);
-}
-
-/*
- * The validator reads gzip, but a few megabytes of it can hold more games than any limit allows. So such a
- * log is not kept either, for a page to read. True if it was one.
- */
-static bool drop_if_compressed(struct result *result)
-{
-    char start[2];
-    if (pread(fileno(result->games), start, sizeof start, 0) != sizeof start ||
-        memcmp(start, "\x1F\x8B", 2) != 0)
-        return false;
-    fclose(TAKE(result->games));
-    return true;
 }
 
 /* The mean length of the games that a stopped program had saved, or 0 if it saved none. */
@@ -95,40 +69,124 @@ static void advise_speed(const struct grading *grading, const struct limits *lim
     strbuf_add_char(&result->message, '.');
 }
 
-/* A student who tries the judge's command at home gets a log of this name, and may hand it in. */
-static void remove_old_log(const struct program *program)
+/* Gives the run's log to the result. True if it is accepted. */
+static bool judge_run(const struct grading *grading, const struct program *program, struct record_run *run,
+                      struct summary *summary, struct result *result)
 {
-    scratch_remove(path_join(program->folder, LOG_NAME).text);
+    struct error error;
+    result->games = TAKE(run->log);
+    if (!result_take_report(result, &run->report)) {
+        if (run->report.verdict == BOX_TLE && run->report.limit == BOX_LIMIT_CPU)
+            advise_speed(grading, program->limits, result);
+    } else if (!result->games) {
+        explain_missing_log(program->limits, run, result);
+    } else if (!log_check(grading, "games.txt", fmax(run->report.cpu_seconds, 1e-6), result, summary,
+                          &error)) {
+        result_set_verdict(result, VERDICT_WA, "The file that the program saved cannot be judged: %s.",
+                           error.message);
+    }
+    return result->verdict == VERDICT_AC;
+}
+
+/* The build's copies, such as those in __pycache__, are named only if there is nothing else. */
+static void write_names(struct strbuf *out, const struct string_list *paths)
+{
+    AUTO_STRING_LIST struct string_list own = {0};
+    for (const char *const *path = string_list_items(paths); *path; path++)
+        if (!stage_is_clutter(*path))
+            string_list_add(&own, *path);
+    string_list_write_series(out, own.count ? &own : paths, NAMED_FILES);
+}
+
+/*
+ * Games that stand in a file need not come from it: a program with a fixed seed writes the same games as its
+ * old output, which may be in a notebook or a tar. So the program is run again without those files.
+ */
+static bool run_without_verbatim(const struct grading *grading, const struct program *program,
+                                 struct record_request request, struct record_run *run,
+                                 struct string_list *left_out, struct result *result)
+{
+    AUTO_STRING_LIST struct string_list paths = {0};
+    AUTO_STRBUF struct strbuf names = {0};
+    if (!record_run_played(run))
+        return true;
+    if (!stored_games_find_verbatim(grading, program, run, &paths, result))
+        return false;
+    if (!paths.count)
+        return true;
+    const size_t games = run->games.count;
+    result_take_tier(result, &run->report);
+    if (!stored_games_move(program, &paths, false, result))
+        return false;
+    string_list_add_all(left_out, &paths);
+    if (!record_run(grading, program, request, run, result))
+        return false;
+    write_names(&names, &paths);
+    return (record_run_played(run) && run->games.count == games) || run->report.limit != BOX_LIMIT_NONE ||
+           result_fail(result, VERDICT_WA,
+                       "The games were copied, not played: they are written out in %s. The program must play "
+                       "new games when the judge runs it.",
+                       strbuf_text(&names));
+}
+
+static void run_with_evidence(const struct grading *grading, const struct program *program,
+                              struct string_list *left_out, struct result *result)
+{
+    AUTO(trials_free) struct trials trials = {0};
+    AUTO_RECORD_RUN struct record_run graded = {0};
+    struct summary summary;
+    if (!evidence_prepare(grading, program, &trials, result))
+        return;
+    const struct record_request request = {.games = grading_games(grading), .seed = trials.seed};
+    grading_progress(grading, "Running", 0.3);
+    if (!record_run(grading, program, request, &graded, result) ||
+        !run_without_verbatim(grading, program, request, &graded, left_out, result) ||
+        !judge_run(grading, program, &graded, &summary, result) ||
+        !evidence_judge(grading, program, &trials, &graded, result))
+        return;
+    startup_discount(grading, program, trials.seed, &trials.same_seed, &graded, result);
+    result_set_summary(result, grading->problem->rules, &summary);
+}
+
+/* The program's folder is as before when this returns, so it can be called again. */
+static void run_without_logs(const struct grading *grading, const struct program *program,
+                             struct result *result)
+{
+    AUTO_STRING_LIST struct string_list left_out = {0};
+    AUTO_STRBUF struct strbuf names = {0};
+    if (!stored_games_find_logs(grading, program, &left_out, result) ||
+        !stored_games_move(program, &left_out, false, result))
+        return;
+    write_names(&names, &left_out);
+    run_with_evidence(grading, program, &left_out, result);
+    if (left_out.count)
+        string_list_add_json(result_findings(result), "left_out", &left_out);
+    /* Without a log, the missing files may be the cause. */
+    if (names.length && result->verdict != VERDICT_AC && !result->evidence)
+        string_list_printf(&result->warnings,
+                           "The judge leaves out files that hold games, so the program could not read %s.",
+                           strbuf_text(&names));
+    stored_games_move(program, &left_out, true, result);
+}
+
+static void run_once(const struct grading *grading, const struct program *program, struct result *result)
+{
+    AUTO_RECORD_RUN struct record_run run = {0};
+    grading_progress(grading, "Running", 0.3);
+    if (record_run(grading, program, (struct record_request){.games = grading_games(grading)}, &run, result))
+        judge_run(grading, program, &run, NULL, result);
 }
 
 static void run_record(const struct grading *grading, const struct program *program, struct result *result)
 {
-    char total[32];
-    snprintf(total, sizeof total, "--total=%d", grading_games(grading));
-    const struct launch launch = {.arguments = (const char *const[]){total, "--save=" LOG_NAME, NULL}};
-    strbuf_printf(&result->command, " %s %s", launch.arguments[0], launch.arguments[1]);
-
-    remove_old_log(program);
-    grading_progress(grading, "Running", 0.3);
-    struct box_report report;
-    struct box_error box_error;
-    AUTO(box_close) struct box *box = program_run(program, &launch, NULL, &report);
-    if (!result_take_report(result, &report)) {
-        if (box && take_log(box, program->limits, result, &box_error))
-            drop_if_compressed(result);
-        if (report.verdict == BOX_TLE && report.limit == BOX_LIMIT_CPU)
-            advise_speed(grading, program->limits, result);
-        return;
-    }
-    struct error error;
-    if (!take_log(box, program->limits, result, &box_error))
-        explain_missing_log(program->limits, &box_error, result);
-    else if (drop_if_compressed(result))
-        result_set_verdict(result, VERDICT_WA,
-                           "The program compressed its log. Save the games as plain text.");
-    else if (!log_check(grading, "games.txt", fmax(report.cpu_seconds, 1e-6), result, &error))
-        result_set_verdict(result, VERDICT_WA, "The file that the program saved cannot be judged: %s.",
-                           error.message);
+    /* The options with the seed are not shown, because a class shares its seed. */
+    strbuf_printf(&result->command, " --total=%d --save=" RECORD_LOG_NAME, grading_games(grading));
+    /* A student who tries the judge's command at home gets a log of this name, and may hand it in. */
+    scratch_remove(path_join(program->folder, RECORD_LOG_NAME).text);
+    if (grading->problem->evidence == EVIDENCE_POLICY_OFF)
+        run_once(grading, program, result);
+    else
+        run_without_logs(grading, program, result);
 }
 
 const struct kind kind_record = {
@@ -140,6 +198,7 @@ const struct kind kind_record = {
     .metrics = METRICS_OF_GAMES,
     .run = run_record,
     .slides = true,
+    .seeded = true,
     .score = {METRIC_MEAN_SCORE, "Mean score"},
     .speed = {METRIC_MOVES_PER_SECOND, "Moves a second"},
     .templates = "record",

@@ -170,7 +170,8 @@ int main(int argc, char **argv)
             path = argv[i] + 7;
     }
     FILE *log = fopen(path, "w");
-    srand48(2048);
+    const char *seed = getenv("TILEJUDGE_SEED");
+    srand48(seed ? strtol(seed, NULL, 10) : 2048);
     while (log && total-- > 0)
         play_game(log);
     if (log && fclose(log) == 0)

@@ -1,6 +1,7 @@
 """Plays whole games in its own environment, taking the best reward, and saves them as a log."""
 import argparse
 import functools
+import os
 import random
 from typing import Callable, Iterator, NamedTuple
 
@@ -67,6 +68,6 @@ def main(game: Game) -> None:
     parser.add_argument("--total", type=int, default=1000)
     parser.add_argument("--save", default="stats.txt")
     options = parser.parse_args()
-    random.seed(2048)
+    random.seed(int(os.environ.get("TILEJUDGE_SEED", 2048)))
     with open(options.save, "w") as log:
         log.writelines(play_game(game) for _ in range(options.total))
