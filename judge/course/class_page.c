@@ -161,6 +161,8 @@ static void write_student(struct strbuf *out, const struct student *student, con
             html_add(out, "%s%s", listed++ ? " · " : "", result->marks.penalties[i].name);
     if (student->days_late > 0)
         html_add(out, "%s%s past due", listed++ ? " · " : "", views_lateness(student->days_late).text);
+    if (result_is_unproven(result))
+        html_add(out, "%sUnproven", listed++ ? " · " : "");
     if (student->timing.extended)
         html_add(out, "%sExtension", listed++ ? " · " : "");
     if (student->similarity.percent)

@@ -3,6 +3,10 @@
 
 #include "judge/course/student_match.h"
 
+/* What goes before the names of the students for whom result_is_unproven. */
+#define UNPROVEN_NOTE                                                                                        \
+    "Unproven games, which did not follow the secret seed and could have been made in advance"
+
 struct gradebook_line {
     struct person person;
     double grade;        /* NAN for none, as after JE: the cell is then left as it is */

@@ -38,7 +38,10 @@ cJSON *gradescope_results(const struct result *result)
     AUTO_JSON cJSON *json = cJSON_CreateObject();
     json_add_text(json, "output", strbuf_text(&text));
     json_add_text(json, "output_format", "text");
-    json_add_text(cJSON_AddObjectToObject(json, "extra_data"), "verdict", verdict_names[result->verdict]);
+    cJSON *extra = cJSON_AddObjectToObject(json, "extra_data");
+    json_add_text(extra, "verdict", verdict_names[result->verdict]);
+    if (shown.evidence)
+        json_add_text(extra, "evidence", evidence_names[shown.evidence]);
     if (result->verdict == VERDICT_JE)
         return text.failed ? NULL : TAKE(json);
     json_add_rounded(json, "score", result->marks.grade, 2);

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <math.h>
 
+#include "judge/course/gradebook.h"
 #include "judge/pages/viewer.h"
 #include "judge/result/result_html.h"
 #include "judge/support/checksums.h"
@@ -124,7 +125,7 @@ static const enum metric listed_metrics[] = {METRIC_MEAN_SCORE,       METRIC_MAX
 
 static const char *const first_headings[] = {"student", "name", "verdict", "grade", "full_marks", NULL};
 static const char *const last_headings[] = {"penalties", "days_late", "handed_in", "language",
-                                            "official",  "message",   NULL};
+                                            "official",  "message",   "evidence",  NULL};
 
 /* No criterion may pass for one of the fixed columns. */
 static void write_criterion_heading(struct csv_writer *writer, const char *name)
@@ -181,9 +182,9 @@ static void write_row(struct csv_writer *writer, const struct class *class, cons
     csv_add_number(writer, ceil(student->days_late * 100 - 1e-9) / 100,
                    2); /* up, so that late never reads as 0 */
     const struct datetime_text handed_in = datetime_write(student->timing.handed_in, class->zone);
-    csv_add_row(writer,
-                CSV_NAMES(student->timing.handed_in ? handed_in.text : "", strbuf_text(&result->language),
-                          result->unofficial.count ? "no" : "yes", strbuf_text(&result->message)));
+    csv_add_row(writer, CSV_NAMES(student->timing.handed_in ? handed_in.text : "",
+                                  strbuf_text(&result->language), result->unofficial.count ? "no" : "yes",
+                                  strbuf_text(&result->message), evidence_names[result->evidence]));
 }
 
 /* Excel needs the mark to read UTF-8, and scripts are better off without it, so ASCII gets none. */
@@ -216,11 +217,23 @@ static void note_edited_feedback(struct class *class)
                     "Feedback pages with your edits were written again. Your versions are kept as", &kept);
 }
 
+void views_note_unproven(const struct class *class, struct string_list *notes)
+{
+    AUTO_STRING_LIST struct string_list unproven = {0};
+    if (class->folder.problem && class->folder.problem->evidence == EVIDENCE_POLICY_OFF)
+        return;
+    FOREACH_STUDENT (student, class)
+        if (result_is_unproven(&student->result))
+            student_list(&unproven, student);
+    notes_add_names(notes, UNPROVEN_NOTE, &unproven);
+}
+
 bool views_save_class(struct class *class, struct error *error)
 {
     AUTO_STRBUF struct strbuf grades = {0}, page = {0};
     AUTO(overview_free) struct overview overview = {0};
     note_edited_feedback(class);
+    views_note_unproven(class, &class->folder.notes);
     write_grades(&grades, class);
     if (!checksums_write(class->folder.path, GRADES_FILE, &grades, &class->folder.notes, error))
         return false;

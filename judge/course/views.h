@@ -16,3 +16,6 @@ void views_write_class_page(struct strbuf *out, const struct class *class, const
 
 /* "2 days 3 hours", "40 minutes", ... */
 struct datetime_text views_lateness(double days);
+
+/* Adds a note that names the students whose games are unproven, unless the problem turns that check off. */
+void views_note_unproven(const struct class *class, struct string_list *notes);

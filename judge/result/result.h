@@ -116,6 +116,7 @@ bool result_take_games(struct result *result, const struct rules *rules, struct 
 void result_set_faulty_game(struct result *result, uint64_t game, uint32_t move, uint64_t saved_as);
 /* That `saved_as`, at which a replay should open; or 0. */
 uint64_t result_faulty_game(const cJSON *findings);
+
 /* Writes the summary anew, with the speed that the metrics now have. */
 void result_set_summary(struct result *result, const struct rules *rules, const struct summary *summary);
 

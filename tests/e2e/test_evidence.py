@@ -241,7 +241,7 @@ def test_a_class_shares_its_seed_and_lists_who_is_unproven(tmp_path):
     assert [row["evidence"] for row in read_csv(room.out / "grades.csv")] == expected
     [note] = report["notes"]
     assert note.startswith("Unproven") and note.endswith(": s3.")
-    assert note.replace("'", "&#39;") in (room.out / "index.html").read_text()
+    assert note in (room.out / "index.html").read_text()
     assert not any(each["ran"] for each in room.grade_all({})["students"].values())
     room.grade_all({}, "--again", "s1")
     assert (room.out / "students/s1/games.txt").read_text() == games

@@ -93,6 +93,7 @@ static int fill_sheet(struct sheet_request *request)
                                              class_setting(&class, SETTING_EXTENSIONS)}};
     if (!output_check(&output, &error) || !file_replace(request->out, out.data, out.length, &error))
         return print_error(&error);
+    views_note_unproven(&class, &report.notes);
     enum checksum_state grades;
     if (checksums_state(class.folder.path, GRADES_FILE, &grades, &error) && grades == CHECKSUM_EDITED)
         string_list_add(&report.notes, "Your edits to " GRADES_FILE

@@ -67,6 +67,8 @@ static void add_student(cJSON *json, const struct student *student)
     json_add_rounded(json, "grade", result_grade(&student->result), 2);
     json_add_rounded(json, "days_late", student->days_late, 6);
     json_add_text(json, "message", strbuf_text(&student->result.message));
+    json_add_text(json, "evidence",
+                  student->result.evidence ? evidence_names[student->result.evidence] : NULL);
     cJSON_AddBoolToObject(json, "ran", student->ran);
 }
 
