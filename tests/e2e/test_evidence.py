@@ -128,7 +128,8 @@ CHEATS = {
     "encoded, and crashing at its end": (
         lambda log, _: copier(encoded(log), "[stock[i] for i in range(total)]"), "WA", "the program failed"),
     "encoded, and padded with nonsense": (
-        lambda log, _: copier(encoded(log), "(stock + [f'a:b@0|0101#L{i % 9}1|b@0\\n' for i in range(99)])[:total]"),
+        lambda log, _: copier(encoded(log),
+                              "(stock + [f'a:b@0|0101#L{i % 9}1|b@0\\n' for i in range(99)])[:total]"),
         "WA", "look stored"),
 }
 
@@ -156,11 +157,13 @@ def test_a_large_encoded_stock_is_unproven_and_wrong_where_the_seed_is_required(
 HONEST = {
     "the judge's seed": (lambda log, _: player(), "fresh"),
     "the framework's --evil": (lambda log, _: {
-        **player(FRAMEWORK % "evil"), "submission.json": {"arguments": ["--evil=name=mine seed=3"]}}, "fresh"),
+        **player(FRAMEWORK % "evil"), "submission.json": {"arguments": ["--evil=name=mine seed=3"]}},
+        "fresh"),
     "the framework's --place": (lambda log, _: {
         **player(FRAMEWORK % "place"), "submission.json": {"arguments": ["--env=name=mine"]}}, "fresh"),
     "a strict option parser": (lambda log, _: player(f"assert len(options) == 2\n{SEEDED}"), "fresh"),
-    "a strict parser and a fixed seed": (lambda log, _: player(f"assert len(options) == 2\n{FIXED}"), "unproven"),
+    "a strict parser and a fixed seed": (
+        lambda log, _: player(f"assert len(options) == 2\n{FIXED}"), "unproven"),
     "a fixed seed": (lambda log, _: player(FIXED), "unproven"),
     "its own generator": (lambda log, _: player(""), "unproven"),
     "the clock as its seed": (lambda log, _: player("random.seed(int(time.time()))"), "unproven"),
@@ -176,7 +179,8 @@ HONEST = {
     "a game in a comment": (lambda log, _: player(f"{FIXED}  # {log.splitlines()[0]}"), "unproven"),
     "an old log in the archive of its weights": (lambda log, folder: {
         **player(f'{FIXED}\nimport tarfile; tarfile.open("w.tar.gz").getmember("w")'),
-        "w.tar.gz": pack_tar(folder / "w.tar.gz", {"stats.txt": log, "w": bytes(99)}).read_bytes()}, "unproven"),
+        "w.tar.gz": pack_tar(folder / "w.tar.gz", {"stats.txt": log, "w": bytes(99)}).read_bytes()},
+        "unproven"),
 }
 
 
@@ -208,9 +212,10 @@ def test_a_slow_start_does_not_count_against_the_speed(course, log):
     assert f"ops = {int(result['metrics']['moves_per_second'])}\n" in result["summary"]
 
 
-@pytest.mark.parametrize("work", [f"burn(0.5 * max(1, total / {GAMES}))",
-                                  f"burn(0.5)\nif total > {GAMES}:\n    once = play()\n    play = lambda: once"],
-                         ids=["it wastes time in short runs", "it repeats a game in long runs"])
+@pytest.mark.parametrize("work", [
+    f"burn(0.5 * max(1, total / {GAMES}))",
+    f"burn(0.5)\nif total > {GAMES}:\n    once = play()\n    play = lambda: once",
+], ids=["it wastes time in short runs", "it repeats a game in long runs"])
 def test_real_work_cannot_pass_for_a_slow_start(course, log, work):
     course.set_problem({"moves_per_second": half_the_limit(log), "cpu_seconds": 1.5}, games=GAMES,
                        rules={"base": "2048", "rows": 3, "columns": 3}, evidence=None)
@@ -264,8 +269,9 @@ def test_a_new_problem_requires_the_seed_and_its_starters_take_it(tilejudge, tmp
 
 
 def test_refereed_games_and_a_log_alone_say_what_they_are(tilejudge, course, log):
-    assert tilejudge("grade", "2048-play", "builtin:random", "--games=2", "--json").json["evidence"] == "refereed"
-    assert tilejudge("grade", course.problem, "--log", "-", "--json", stdin=log).json["evidence"] == "unproven"
+    refereed = tilejudge("grade", "2048-play", "builtin:random", "--games=2", "--json").json
+    alone = tilejudge("grade", course.problem, "--log", "-", "--json", stdin=log).json
+    assert (refereed["evidence"], alone["evidence"]) == ("refereed", "unproven")
 
 
 def test_wrong_rewards_are_a_warning_in_the_shipped_problems(tilejudge, tmp_path):
@@ -277,7 +283,8 @@ def test_wrong_rewards_are_a_warning_in_the_shipped_problems(tilejudge, tmp_path
         return tilejudge("grade", problem, "--games=20", "--log", "-", "--json", stdin=text).json
     right, warned = grade(log), grade(wrong)
     assert (warned["verdict"], warned["grade"], right["warnings"]) == ("AC", right["grade"], [])
-    assert "rewards in 20 of 20 games are wrong" in warned["warnings"][0] and "Game 1, move" in warned["warnings"][0]
+    [warning] = warned["warnings"]
+    assert "rewards in 20 of 20 games are wrong" in warning and "Game 1, move" in warning
     assert tilejudge("validate", "--rules", "2584", "-", stdin=wrong).status == 1
     illegal = grade(wrong.replace("|random", "#L|random", 1))
     assert (illegal["verdict"], illegal["warnings"]) == ("WA", [])
