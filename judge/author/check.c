@@ -292,6 +292,15 @@ static void check_starter(struct checker *checker, const char *language)
     drop_games(attempt);
 }
 
+/* Full marks, less what staff give by hand. */
+static double program_points(const struct marks *marks)
+{
+    double points = marks->full;
+    for (size_t i = 0; i < marks->criterion_count; i++)
+        points -= marks->criteria[i].by_hand && !marks->criteria[i].bonus ? marks->criteria[i].max : 0;
+    return points;
+}
+
 static void check_rubric(const struct checker *checker)
 {
     const struct problem *problem = checker->problem;
@@ -307,7 +316,7 @@ static void check_rubric(const struct checker *checker)
     }
     strbuf_add_text(&report->basis, best ? best->name : "");
     sweep_rubric(problem, best ? &best->result.metrics : NULL, report);
-    if (all_graded && (!best || best->result.marks.grade < best->result.marks.full / 2))
+    if (all_graded && (!best || best->result.marks.grade < program_points(&best->result.marks) / 2))
         string_list_add(
             &report->warnings,
             "No solution earns half marks, so nothing shows that a good program fits the limits.");

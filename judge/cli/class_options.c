@@ -1,6 +1,9 @@
 #include "judge/cli/class_options.h"
 
 #include "judge/cli/print.h"
+#include "judge/course/groups.h"
+#include "judge/course/lateness.h"
+#include "judge/course/marks_table.h"
 #include "validator/support/suggest.h"
 #include "validator/support/text.h"
 
@@ -13,6 +16,11 @@ bool take_settings(struct class *class, const char *const settings[SETTINGS], st
                         (settings[SETTING_EXTENSIONS] && class_setting(class, SETTING_EXTENSIONS));
     return !tables || class_setting(class, SETTING_DUE) ||
            error_set(error, "--times and --extensions need --due");
+}
+
+bool read_class_tables(struct class *class, struct error *error)
+{
+    return groups_apply(class, error) && lateness_apply(class, error) && marks_table_apply(class, error);
 }
 
 bool open_class_download(struct class *class, const char *path, const char *layout,
@@ -33,6 +41,11 @@ bool open_class_download(struct class *class, const char *path, const char *layo
         return false;
     notes_add_names(&class->folder.notes, "Left out, because they are no student's submission",
                     &download->ignored);
+    const struct person first = handin_person(download->handins.item);
+    if (person_is_anonymous(&first))
+        string_list_add(
+            &class->folder.notes,
+            "This download is anonymous. Its ids are in no gradebook, so these grades cannot be exported.");
     return true;
 }
 

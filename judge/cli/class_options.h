@@ -1,4 +1,4 @@
-/* The options that grade-all, tournament and regrade share: a class's download, its weights and its lateness.
+/* The options that grade-all, tournament and regrade share: a class's download, its weights and its tables.
  */
 #pragma once
 
@@ -6,14 +6,18 @@
 #include "judge/course/class.h"
 
 /* `settings` has a string for each enum setting. */
-#define LATENESS_OPTIONS(settings)                                                                           \
+#define TABLE_OPTIONS(settings)                                                                              \
     {"due", "TIME", "the due time with its zone, as in \"2026-10-03 23:59 Asia/Taipei\"",                    \
      .text = &(settings)[SETTING_DUE]},                                                                      \
         {"times", "CSV", "when each student handed in, such as Moodle's grading worksheet",                  \
          .text = &(settings)[SETTING_TIMES]},                                                                \
         {"extensions", "CSV", "students with a later \"due\", or more \"days\" or \"hours\"",                \
          .text = &(settings)[SETTING_EXTENSIONS]},                                                           \
-        {"encoding", "NAME", "the encoding of those two tables if it is not UTF-8, such as BIG5",            \
+        {"marks", "CSV", "marks by hand, in columns named as in the rubric",                                 \
+         .text = &(settings)[SETTING_MARKS]},                                                                \
+        {"groups", "CSV", "each student's \"group\", where groups hand in",                                  \
+         .text = &(settings)[SETTING_GROUPS]},                                                               \
+        {"encoding", "NAME", "the encoding of those tables if it is not UTF-8, such as BIG5",                \
          .text = &(settings)[SETTING_ENCODING]},                                                             \
         {"zone", "ZONE", "the zone of times that name none; by default that of --due",                       \
          .text = &(settings)[SETTING_ZONE]},                                                                 \
@@ -33,6 +37,9 @@
 
 /* Stores the options that were given in the class's folder, in memory. */
 bool take_settings(struct class *class, const char *const settings[SETTINGS], struct error *error);
+
+/* Reads the tables of groups, times, extensions and marks. Put the rubric in force first. */
+bool read_class_tables(struct class *class, struct error *error);
 
 /* Reads a folder or an archive of a class. `layout` is the value of --layout, or NULL. */
 bool open_class_download(struct class *class, const char *path, const char *layout,

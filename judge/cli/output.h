@@ -13,7 +13,7 @@ struct output {
     /* Tells from a file's first 4 MB whether it is of that kind. */
     bool (*is_kind)(const struct output *output, const struct strbuf *start);
     const void *context;   /* for is_kind */
-    const char *inputs[4]; /* what the command reads; any may be NULL, or name no file */
+    const char *inputs[5]; /* what the command reads; any may be NULL, or name no file */
 };
 
 /*

@@ -4,6 +4,7 @@
 
 #include "judge/build/program.h"
 #include "judge/course/views.h"
+#include "judge/result/hand_marks.h"
 
 static void student_free(struct student *student)
 {
@@ -11,6 +12,8 @@ static void student_free(struct student *student)
     free(student->name);
     free(student->subfolder);
     free(student->edited_feedback);
+    cJSON_Delete(student->members);
+    cJSON_Delete(student->hand_marks);
     fingerprints_free(&student->fingerprints);
     result_free(&student->result);
 }
@@ -43,6 +46,8 @@ static bool read_record(const cJSON *json, struct student *student, struct error
         !read_time(json, "due", &student->timing.due, error))
         return false;
     student->site = site;
+    if (cJSON_IsArray(json_get(json, "members")))
+        student->members = cJSON_Duplicate(json_get(json, "members"), true);
     student->id = strdup(*json_text(json, "id") ? json_text(json, "id") : student->subfolder);
     student->name = strdup(json_text(json, "name"));
     student->submission_hash = read_hash(json, "stamp");
@@ -64,6 +69,8 @@ static cJSON *record_to_json(const struct class *class, const struct student *st
         json_add_text(json, "id", student->id);
     json_add_text(json, "name", student->name);
     json_add_text(json, "layout", course_site_names[student->site]);
+    if (student->members)
+        cJSON_AddItemToObject(json, "members", cJSON_Duplicate(student->members, true));
     cJSON_AddBoolToObject(json, "marked_late", student->marked_late);
     json_add_text(json, "handed_in",
                   timing->handed_in ? datetime_write(timing->handed_in, class->zone).text : NULL);
@@ -216,9 +223,17 @@ bool class_add_download(struct class *class, const struct download *download, st
     return check_size(class->students.count, error);
 }
 
-void class_regrade(struct class *class)
+bool class_regrade(struct class *class, struct error *error)
 {
-    FOREACH_STUDENT (student, class)
-        if (student->had_result)
-            student->unsaved |= regrade_result(&student->result, &class->folder.rubric, student->days_late);
+    FOREACH_STUDENT (student, class) {
+        struct result *result = &student->result;
+        if (!student->had_result)
+            continue;
+        student->unsaved |= regrade_result(result, &class->folder.rubric, student->days_late);
+        student->unsaved |= (result->hand_marks || student->hand_marks) &&
+                            !cJSON_Compare(result->hand_marks, student->hand_marks, true);
+        if (!hand_marks_apply(result, &class->folder.rubric, student->hand_marks, error))
+            return false;
+    }
+    return true;
 }

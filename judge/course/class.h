@@ -26,7 +26,8 @@ struct student {
     char *subfolder; /* the id, unless that cannot name a folder */
     enum course_site site;
     bool marked_late;
-    bool builtin; /* an agent that was added to a tournament: it is never late, and is not exported */
+    bool builtin;   /* an agent that was added to a tournament: it is never late, and is not exported */
+    cJSON *members; /* of a group, as groups.h reads them; NULL for one student */
     struct timing timing;
     struct hash submission_hash;          /* of what was graded, and how; empty until then */
     struct problem_hashes problem_hashes; /* at that time */
@@ -36,6 +37,7 @@ struct student {
     /* For this command only. */
     const struct handin *handin; /* NULL if the student is not in the download */
     double days_late;
+    cJSON *hand_marks;   /* what the table of marks gives; NULL for none */
     double grade_before; /* as it was loaded; NAN for none */
     bool had_result, ran, unsaved;
     struct similarity similarity;
@@ -66,8 +68,9 @@ bool class_add_download(struct class *class, const struct download *download, st
 /* NULL if there is none with that id. */
 struct student *class_find(const struct class *class, const char *id);
 
-/* Applies the rubric in force and each student's days_late to the stored results, in memory. */
-void class_regrade(struct class *class);
+/* Applies the rubric in force and each student's days_late and hand_marks to the stored results, in memory.
+ */
+bool class_regrade(struct class *class, struct error *error);
 
 /* Writes a student's files: all of them after a run, and otherwise those that a regrade changes. */
 bool class_save_student(const struct class *class, struct student *student, struct error *error);

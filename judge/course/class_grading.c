@@ -7,6 +7,7 @@
 #include "judge/author/starter.h"
 #include "judge/course/problem_version.h"
 #include "judge/course/views.h"
+#include "judge/result/hand_marks.h"
 #include "validator/support/suggest.h"
 #include "validator/support/thread_pool.h"
 
@@ -42,7 +43,10 @@ static void run_student(const struct session *session, struct submission *submis
     grade_opened(&grading, submission, "", result);
     strbuf_free(&result->submission);
     handin_write_files(&result->submission, student->handin);
-    result_apply_rubric(result, &session->request->class->folder.rubric);
+    struct error error;
+    if (!hand_marks_apply(result, &session->request->class->folder.rubric, student->hand_marks, &error))
+        result_set_verdict(result, VERDICT_JE, "The judge could not add the marks by hand: %s.",
+                           error.message);
 }
 
 /* Leaves the result empty. */

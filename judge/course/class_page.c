@@ -94,11 +94,11 @@ static void write_spread(struct strbuf *out, const struct class *class, const st
 
 static void write_faults(struct strbuf *out, const struct class *class, const cluster_list *faults)
 {
-    html_add(
-        out,
-        "<section class=\"card\"><h2>Commonest faults</h2><p class=\"note\">%s</p><div class=\"commonest\">",
-        faults->count ? "Open one for an example, and who has it."
-                      : "None: all were accepted, with no penalty.");
+    html_add(out,
+             "<section class=\"card\"><h2>Most common faults</h2><p class=\"note\">%s</p><div "
+             "class=\"common-faults\">",
+             faults->count ? "Open one for an example, and who has it."
+                           : "None: all were accepted, with no penalty.");
     for (const struct cluster *fault = faults->item; fault < faults->item + faults->count; fault++) {
         html_add(out, "<details><summary><span>%s</span>", fault->title);
         result_html_meter(out, (double)fault->members.count / (double)faults->item->members.count);
@@ -155,7 +155,9 @@ static void write_student(struct strbuf *out, const struct student *student, con
     write_metric(out, result, metrics[0]);
     write_metric(out, result, metrics[1]);
     html_add(out, "<td class=\"wide note\">");
-    int listed = 0;
+    int listed = marks_pending(&result->marks) && result->verdict != VERDICT_JE;
+    if (listed)
+        html_add(out, "Grade so far: a part is " NOT_MARKED_YET);
     for (size_t i = 0; i < result->marks.penalty_count; i++)
         if (!*result->marks.penalties[i].unmeasured)
             html_add(out, "%s%s", listed++ ? " · " : "", result->marks.penalties[i].name);

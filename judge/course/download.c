@@ -1,14 +1,17 @@
 /*
  * Canvas names a file  NAME_[LATE_]USERID_FILEID_FILE, or [LATE_]anon_ID_FILEID_FILE when grading is
  * anonymous. Moodle names a folder  NAME_PARTICIPANT_assignsubmission_file, or a file the same with _FILE
- * after it.
+ * after it. For a group, Canvas has the group's name and one member's id, and Moodle the group's name and the
+ * group's own number. Moodle's group of those who have none has no number.
  */
 #include "judge/course/download.h"
 
 #include <ctype.h>
 #include <fcntl.h>
+#include <math.h>
 #include <sys/stat.h>
 
+#include "judge/course/canvas_name.h"
 #include "judge/submission/unpack.h"
 #include "validator/support/path.h"
 #include "validator/support/text.h"
@@ -43,10 +46,11 @@ static void set_id(struct label *label, const char *text, size_t length)
     }
 }
 
-static bool read_canvas(struct label *label)
+/* Looks for the id from `start` on. */
+static bool read_canvas_from(struct label *label, const char *start)
 {
     const char *entry = label->entry;
-    for (const char *at = entry; at && !label->folder; at = strchr(at, '_') ? strchr(at, '_') + 1 : NULL) {
+    for (const char *at = start; at && !label->folder; at = strchr(at, '_') ? strchr(at, '_') + 1 : NULL) {
         const bool late =
             strncasecmp(at, "LATE_", 5) == 0 && (at > entry || strncmp(at + 5, "anon_", 5) == 0);
         const char *id = at + (late ? 5 : 0);
@@ -67,16 +71,77 @@ static bool read_canvas(struct label *label)
     return false;
 }
 
+static bool read_canvas(struct label *label)
+{
+    return read_canvas_from(label, label->entry);
+}
+
+/* The other reading of team_7_4011_901_main.py, in which the 7 ends a group's name. False if there is none.
+ */
+static bool read_as_group(const struct label *label, struct label *group)
+{
+    if (!label->file || label->late || !label->name_length)
+        return false;
+    const char *next = label->entry + label->name_length + 1 + strlen(label->id) + 1;
+    *group = (struct label){.entry = label->entry};
+    return *label->file != '0' && read_canvas_from(group, next) &&
+           group->entry + group->name_length + 1 == next;
+}
+
+/* The orders of magnitude of a label's user id and file id. */
+struct id_sizes {
+    double user, file;
+};
+
+static struct id_sizes measure_ids(const struct label *label)
+{
+    const char *file_id = label->file ? label->file - 1 : NULL;
+    while (file_id && isdigit((unsigned char)file_id[-1]))
+        file_id--;
+    return (struct id_sizes){log10(1 + atof(label->id)), file_id ? log10(1 + atof(file_id)) : NAN};
+}
+
+static double distance(struct id_sizes a, struct id_sizes b)
+{
+    return fabs(a.user - b.user) + fmax(fabs(a.file - b.file), 0);
+}
+
+/*
+ * team_7_4011_901_main.py is main.py of the group team_7, or 901_main.py of user 7. The reading wins whose
+ * ids are nearer in size to those of the names that leave no doubt. With no such names, a number below 100
+ * before one from 1,000 is the group's.
+ */
+static void settle_group_names(struct label *labels, size_t count)
+{
+    struct id_sizes usual = {0};
+    struct label group;
+    double clear = 0;
+    for (const struct label *label = labels; label < labels + count; label++) {
+        if (!label->file || !isdigit((unsigned char)*label->id) || read_as_group(label, &group))
+            continue;
+        clear++;
+        usual.user += (measure_ids(label).user - usual.user) / clear;
+        usual.file += (measure_ids(label).file - usual.file) / clear;
+    }
+    for (struct label *label = labels; label < labels + count; label++)
+        if (read_as_group(label, &group) &&
+            (clear ? distance(measure_ids(&group), usual) < distance(measure_ids(label), usual)
+                   : strlen(label->id) < 3 && strlen(group.id) > 3))
+            *label = group;
+}
+
 static bool read_moodle(struct label *label)
 {
     static const char marker[] = "_assignsubmission_";
     const char *end = strstr(label->entry, marker), *id = end;
     while (id && id > label->entry && isdigit((unsigned char)id[-1]))
         id--;
-    if (!end || id == end || id == label->entry || id[-1] != '_')
+    const bool numbered = end && id < end && id > label->entry && id[-1] == '_';
+    if (!numbered && (!end || id == label->entry || strchr(label->entry, '_') != end))
         return false;
+    label->name_length = (int)((numbered ? id - 1 : end) - label->entry);
+    id = numbered ? id : label->entry;
     set_id(label, id, (size_t)(end - id));
-    label->name_length = (int)(id - label->entry) - 1;
     const char *plugin = end + strlen(marker);
     if (strncmp(plugin, "file", 4) == 0)
         label->file = label->folder || !plugin[4] || !plugin[5] ? "files" : plugin + 5;
@@ -170,13 +235,8 @@ static void add_part(struct handin *handin, const char *folder, const struct lab
 {
     char meant[NAME_MAX + 1];
     snprintf(meant, sizeof meant, "%s", label->file);
-    const char *extension = path_extension(label->file);
-    const size_t stem = strlen(meant) - strlen(extension);
-    const char *dash = memrchr(meant, '-', stem);
-    const size_t digits = dash ? (size_t)(meant + stem - dash - 1) : 0;
-    if (handin->site == SITE_CANVAS && digits && digits <= 2 && dash > meant &&
-        strspn(dash + 1, DIGITS) == digits)
-        memcpy(meant + (dash - meant), extension, strlen(extension) + 1);
+    if (handin->site == SITE_CANVAS)
+        canvas_name_restore(meant);
     parts_add(&handin->parts, path_join(folder, label->entry).text, label->file, meant);
 }
 
@@ -261,6 +321,8 @@ bool download_open(const struct download_request *request, struct download *down
         request->layout == LAYOUT_DETECT ? detect_site(labels, count) : (enum course_site)request->layout;
     for (size_t i = 0; i < count; i++)
         readers[download->site](&labels[i]);
+    if (download->site == SITE_CANVAS)
+        settle_group_names(labels, count);
     qsort(labels, count, sizeof *labels, compare_labels);
     for (size_t first = 0, end; first < count; first = end) {
         for (end = first + 1; end < count && strcmp(labels[end].id, labels[first].id) == 0; end++)

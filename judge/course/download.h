@@ -60,6 +60,12 @@ struct submission_source handin_source(const struct handin *handin, const char *
 /* The names of its files, as in "main.py and weights.bin". */
 void handin_write_files(struct strbuf *out, const struct handin *handin);
 
+/* Canvas gives such ids while it hides the students' names. They are in no gradebook. */
+static inline bool person_is_anonymous(const struct person *person)
+{
+    return person->site == SITE_CANVAS && strncmp(person->id, "anon_", 5) == 0;
+}
+
 static inline struct person handin_person(const struct handin *handin)
 {
     return (struct person){.id = handin->id, .name = handin->name, .site = handin->site};

@@ -4,7 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "judge/problem/formula.h"
+#include "judge/course/download.h"
+#include "judge/problem/rubric.h"
 #include "validator/support/text.h"
 
 /* Marks a comment as the judge's, which a later export may replace. An instructor's own is kept. */
@@ -138,6 +139,34 @@ static char find_decimal_mark(const struct filling *filling)
     return (in_grades ?: in_others) > 0 ? ',' : '.';
 }
 
+/* Refuses a column whose grades the site would drop, or misread, when the file is imported. */
+static bool check_column(const struct filling *filling, struct error *error)
+{
+    static const char *const totals[] = {"Current Score",  "Current Points", "Current Grade",
+                                         "Final Score",    "Final Points",   "Final Grade",
+                                         "Override Score", "Override Grade", NULL};
+    const struct csv_row *header = filling->who.header;
+    const char *heading =
+        filling->grade < header->count ? header->cell[filling->grade] : filling->request->column;
+    if (filling->who.site == SITE_CANVAS) {
+        for (const char *const *total = totals; *total; total++)
+            if (strstr(heading, *total))
+                return error_set(error,
+                                 "Canvas does not import a column whose heading contains \"%s\", so it would "
+                                 "drop \"%.200s\". Give the assignment another name",
+                                 *total, heading);
+        return true;
+    }
+    bool scale = filling->who.site == SITE_MOODLE && csv_column(header, CSV_NAMES("Scale")) >= 0;
+    for (const struct csv_row *row = header + 1; row < filling->end; row++) {
+        const char *cell = csv_cell(row, filling->grade); /* a gradebook shows a scale only by its words */
+        scale |= filling->who.site == SITE_NONE && *cell && !strchr("-0123456789", *cell);
+    }
+    return !scale ||
+           error_set(error, "the assignment is graded on a scale, and Moodle skips a grade that is not on "
+                            "it. Set the assignment's grade type to \"Point\", and download the file again");
+}
+
 static bool read_sheet_layout(const struct csv *sheet, struct filling *filling, struct error *error)
 {
     struct student_columns *who = &filling->who;
@@ -161,7 +190,7 @@ static bool read_sheet_layout(const struct csv *sheet, struct filling *filling, 
         if (who->site == SITE_CANVAS && !filling->points_row && *row->cell[0] && !*student_row_id(who, row))
             filling->points_row = row;
     }
-    if (!choose_column(filling, error))
+    if (!choose_column(filling, error) || !check_column(filling, error))
         return false;
     if (filling->request->add_column && filling->grade < who->header->count)
         string_list_add(&filling->report->notes,
@@ -183,7 +212,44 @@ static void list_unmatched(struct string_list *list, const struct gradebook_line
     if (isfinite(line->grade))
         string_list_printf(list, "%s: %.2f%s", strbuf_text(&name), line->grade, remark);
     else
-        string_list_printf(list, "%s: no grade%s", strbuf_text(&name), remark);
+        string_list_printf(list, "%s: %s%s", strbuf_text(&name), line->unmarked ? NOT_MARKED_YET : "no grade",
+                           remark);
+}
+
+/* Canvas files a group's work under one member's id, and only the name tells that it is a group's. */
+static void list_group(struct string_list *groups, const struct filling *filling, const struct csv_row *row,
+                       const struct gradebook_line *line)
+{
+    struct row_person text;
+    const struct person person = student_row_person(&filling->who, row, &text);
+    if (filling->who.site == SITE_CANVAS && line->person.site == SITE_CANVAS && !line->is_member &&
+        line->person.name && *line->person.name && !student_row_is_test(&filling->who, row) &&
+        !student_names_equal(line->person.name, person.name))
+        string_list_printf(groups, "\"%s\" (under %s, %s)", line->person.name, person.name, person.id);
+}
+
+static void ask_for_members(struct string_list *notes, const struct string_list *groups)
+{
+    notes_add_names(notes, "These seem to be groups, and only one member of each has got the grade", groups);
+    if (groups->count)
+        string_list_add(notes,
+                        "Canvas's download does not tell a group's members. To give all of them the grade, "
+                        "export again with --groups CSV, with the columns \"student\" and \"group\".");
+}
+
+static bool refuse_strangers(const struct filling *filling, struct error *error)
+{
+    const struct gradebook_request *request = filling->request;
+    if (request->count && person_is_anonymous(&request->lines->person))
+        return error_set(
+            error, "the download was anonymous, and its ids are in no gradebook. Turn off anonymous "
+                   "grading in Canvas, download the submissions again, and grade them into a new folder");
+    return error_set(error, "none of the %zu graded students is in it. Is it the right course's%s?%s",
+                     request->count, filling->who.site == SITE_MOODLE ? ", and this assignment's" : "",
+                     request->count && request->lines->person.site == SITE_MOODLE &&
+                             !request->lines->is_member
+                         ? " If groups handed in, give their members with --groups."
+                         : "");
 }
 
 static bool match_rows(struct filling *filling, struct error *error)
@@ -191,6 +257,7 @@ static bool match_rows(struct filling *filling, struct error *error)
     const struct gradebook_request *request = filling->request;
     const size_t rows = (size_t)(filling->end - filling->who.header);
     AUTO(student_index_free) struct student_index known = {0};
+    AUTO_STRING_LIST struct string_list groups = {0};
     for (size_t i = 0; i < request->count; i++)
         student_index_add(&known, &request->lines[i].person);
     AUTO_FREE struct candidates *candidates = calloc(request->count + 1, sizeof *candidates);
@@ -204,7 +271,10 @@ static bool match_rows(struct filling *filling, struct error *error)
                                               &request->lines[found->person].person, error);
         if (found->person >= 0)
             ++*(found->sure ? &candidates[found->person].sure : &candidates[found->person].unsure);
+        if (found->person >= 0 && found->sure)
+            list_group(&groups, filling, filling->who.header + i, &request->lines[found->person]);
     }
+    ask_for_members(&filling->report->notes, &groups);
     for (struct match_result *found = filling->matches + 1; found < filling->matches + rows; found++)
         if (found->person >= 0 && !found->sure &&
             candidates[found->person].sure + candidates[found->person].unsure > 1)
@@ -213,9 +283,7 @@ static bool match_rows(struct filling *filling, struct error *error)
         if (!candidates[i].sure && candidates[i].unsure != 1)
             list_unmatched(&filling->report->unmatched, &request->lines[i],
                            candidates[i].unsure ? " (several rows would fit)" : "");
-    return filling->report->unmatched.count < request->count ||
-           error_set(error, "none of the %zu graded students is in it. Is it the right course's%s?",
-                     request->count, filling->who.site == SITE_MOODLE ? ", and this assignment's" : "");
+    return filling->report->unmatched.count < request->count || refuse_strangers(filling, error);
 }
 
 /* ---- Writing ---- */
@@ -269,17 +337,20 @@ static bool decide_row(const struct filling *filling, const struct csv_row *row,
     struct gradebook_report *report = filling->report;
     const struct match_result found = filling->matches[row - filling->who.header];
     AUTO_STRBUF struct strbuf who = {0}, own = {0};
-    if (!student_row_write(&who, &filling->who, row) && found.person < 0)
+    if ((!student_row_write(&who, &filling->who, row) || student_row_is_test(&filling->who, row)) &&
+        found.person < 0)
         return true;
     const char *name = strbuf_text(&who), *old = csv_cell(row, filling->grade);
     const struct gradebook_line *line = found.person >= 0 ? &filling->request->lines[found.person] : NULL;
-    const char *reason = !line ? found.several ? ": several students would fit" : ": no result"
+    const char *reason = !line            ? found.several ? ": several students would fit" : ": no result"
+                         : line->unmarked ? ": " NOT_MARKED_YET
                          : !isfinite(line->grade)                                    ? ": has no grade yet"
                          : strcasecmp(old, "EX") == 0                                ? ": excused"
                          : strcasecmp(old, "N/A") == 0                               ? ": not assigned"
                          : strcasecmp(csv_cell(row, filling->changeable), "No") == 0 ? ": the grade is locked"
                                                                                      : NULL;
     if (reason) {
+        report->unmarked += line && line->unmarked;
         string_list_printf(&report->ungraded, "%s%s", name, reason);
         return true;
     }
@@ -345,7 +416,9 @@ bool gradebook_fill(const struct csv *sheet, const struct gradebook_request *req
     /* Canvas reads decimal commas only between semicolons. Moodle's form expects commas. */
     struct csv_writer writer = {.out = out,
                                 .semicolons = request->site == SITE_CANVAS && filling.mark == ','};
-    strbuf_add_text(out, CSV_MARK);
+    /* Canvas compares "LastName" with the whole first cell, of which a byte order mark would be a part. */
+    if (request->site != SITE_CANVAS || csv_column(filling.who.header, CSV_NAMES("LastName")) != 0)
+        strbuf_add_text(out, CSV_MARK);
     return write_rows(&filling, &writer, error) &&
            (!(out->failed || report->unmatched.failed || report->ungraded.failed || report->notes.failed) ||
             error_no_memory(error));

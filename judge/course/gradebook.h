@@ -11,6 +11,8 @@ struct gradebook_line {
     struct person person;
     double grade;        /* NAN for none, as after JE: the cell is then left as it is */
     const char *comment; /* plain text for Moodle's feedback column, or NULL */
+    bool is_member;      /* the person comes from a table of groups, and not from the download */
+    bool unmarked;       /* there is no grade because a criterion is not marked yet */
 };
 
 /* What to do where the column is not out of the rubric's full marks. */
@@ -34,7 +36,7 @@ struct gradebook_request {
 /* Zeroed when empty. Each entry is one line of clean text. */
 struct gradebook_report {
     struct strbuf column;
-    size_t filled;
+    size_t filled, unmarked;      /* rows */
     struct string_list unmatched; /* have a grade, and no row: each with that grade */
     struct string_list ungraded;  /* have a row, which is left as it was */
     struct string_list notes;     /* matches by name, grades replaced or capped, and the like */

@@ -4,6 +4,26 @@
 
 #include "judge/course/datetime.h"
 
+bool gradescope_check_memory(const struct problem *problem, double container_mb, struct error *error)
+{
+    double limit_mb = 0;
+    for (int i = 0; i < LANGUAGE_CLASSES; i++)
+        limit_mb = fmax(limit_mb, problem->limits[i].memory_mb);
+    return limit_mb + GRADESCOPE_SPARE_MB <= container_mb ||
+           error_set(error,
+                     "%s lets a program use %.0f MB, so the container needs %.0f MB, and it has %.0f MB",
+                     problem->name, limit_mb, limit_mb + GRADESCOPE_SPARE_MB, container_mb);
+}
+
+static cJSON *add_unscored(cJSON *tests, const char *name, const char *output)
+{
+    cJSON *test = json_append_object(tests);
+    json_add_text(test, "name", name);
+    json_add_text(test, "name_format", "text");
+    json_add_text(test, "output", output);
+    return test;
+}
+
 static cJSON *add_test(cJSON *tests, const char *name, double score, bool passed)
 {
     cJSON *test = json_append_object(tests);
@@ -18,7 +38,13 @@ static void add_tests(cJSON *tests, const struct result *result)
 {
     const struct marks *marks = &result->marks;
     for (const struct mark *mark = marks->criteria; mark < marks->criteria + marks->criterion_count; mark++) {
-        const bool passed = result->verdict == VERDICT_AC && (mark->bonus || mark->points > 0);
+        if (mark->unmarked) {
+            add_unscored(tests, mark->name,
+                         "This part is " NOT_MARKED_YET ". The course's staff mark it by hand.");
+            continue;
+        }
+        const bool passed =
+            (result->verdict == VERDICT_AC || mark->by_hand) && (mark->bonus || mark->points > 0);
         json_add_rounded(add_test(tests, mark->name, mark->points, passed), "max_score",
                          mark->bonus ? 0 : mark->max, 6);
     }
@@ -42,8 +68,12 @@ cJSON *gradescope_results(const struct result *result)
     json_add_text(extra, "verdict", verdict_names[result->verdict]);
     if (shown.evidence)
         json_add_text(extra, "evidence", evidence_names[shown.evidence]);
-    if (result->verdict == VERDICT_JE)
+    if (result->verdict == VERDICT_JE) {
+        json_add_text(
+            add_unscored(cJSON_AddArrayToObject(json, "tests"), "Not graded", strbuf_text(&shown.message)),
+            "status", "failed");
         return text.failed ? NULL : TAKE(json);
+    }
     json_add_rounded(json, "score", result->marks.grade, 2);
     if (metrics_have(&result->metrics, METRIC_CPU_SECONDS))
         json_add_rounded(json, "execution_time", ceil(result->metrics.value[METRIC_CPU_SECONDS]), 0);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "judge/course/class_table.h"
 #include "validator/support/suggest.h"
 
 enum {
@@ -12,28 +13,18 @@ enum {
 struct lateness {
     struct class *class;
     enum date_order order;
-    struct student_index known;
     struct timing *timings; /* one a student */
 };
 
 /* One of the two tables. */
 struct table {
-    struct csv csv;
-    struct student_columns who;
-    int time, days, hours;        /* columns */
-    struct candidate *candidates; /* one a student */
-};
-
-/* What the rows that seem to be one student's have for ids. */
-struct candidate {
-    const char *unknown_id; /* of the first row that fits by name alone */
-    bool contested;         /* a row fits by its id, or two have different unknown ids */
+    struct class_table rows;
+    int time, days, hours, status; /* columns */
 };
 
 static void table_free(struct table *table)
 {
-    csv_free(&table->csv);
-    free(table->candidates);
+    class_table_close(&table->rows);
 }
 
 /* Moodle writes "-" for no time. */
@@ -66,6 +57,30 @@ static bool read_hand_in(const struct lateness *lateness, const struct table *ta
 }
 
 /* Of several extensions, the longest holds. None makes the due time earlier. */
+static void extend(struct timing *timing, int64_t due)
+{
+    timing->extended |= due > timing->due;
+    timing->due = due > timing->due ? due : timing->due;
+}
+
+/* The time in a worksheet's "Submitted for grading - Extension granted until: TIME", or NULL. */
+static const char *find_granted(const struct table *table, const struct csv_row *row)
+{
+    static const char words[] = "Extension granted until:";
+    const char *at = strstr(csv_cell(row, table->status), words);
+    return at ? at + strlen(words) + strspn(at + strlen(words), " ") : NULL;
+}
+
+static bool read_granted(const struct lateness *lateness, const char *time, struct timing *timing,
+                         struct error *error)
+{
+    struct datetime due;
+    if (!read_time(lateness, time, &due, error))
+        return error_prefix(error, "the extension");
+    extend(timing, due.last);
+    return true;
+}
+
 static bool read_extension(const struct lateness *lateness, const struct table *table,
                            const struct csv_row *row, struct timing *timing, struct error *error)
 {
@@ -82,22 +97,20 @@ static bool read_extension(const struct lateness *lateness, const struct table *
     if (!is_blank(time) && !read_time(lateness, time, &due, error))
         return false;
     due.last = datetime_add_days(due.last, span[0], lateness->class->zone) + (int64_t)(span[1] * 3600);
-    timing->extended |= due.last > timing->due;
-    timing->due = due.last > timing->due ? due.last : timing->due;
+    extend(timing, due.last);
     return true;
 }
 
 static bool find_columns(struct table *table, bool extensions, struct error *error)
 {
-    if (!student_columns_find(&table->csv, NULL, &table->who, error))
-        return false;
-    const struct csv_row *header = table->who.header;
+    const struct csv_row *header = table->rows.who.header;
+    table->status = table->rows.who.site == SITE_MOODLE ? csv_column(header, CSV_NAMES("Status")) : -1;
     table->days = extensions ? csv_column(header, CSV_NAMES("days", "extra days", "extension days")) : -1;
     table->hours = extensions ? csv_column(header, CSV_NAMES("hours", "extra hours")) : -1;
     if (extensions) {
         table->time =
             csv_column(header, CSV_NAMES("Extension due date", "due", "due date", "due at", "until"));
-        return table->time >= 0 || table->days >= 0 || table->hours >= 0 ||
+        return table->time >= 0 || table->days >= 0 || table->hours >= 0 || table->status >= 0 ||
                error_set(error, "no column is headed \"due\", \"days\" or \"hours\"");
     }
     table->time =
@@ -110,92 +123,45 @@ static bool find_columns(struct table *table, bool extensions, struct error *err
            error_set(error, "no column is headed \"handed in\", \"submitted\" or \"time\"");
 }
 
-/* The id of a row that fits by its name alone, or NULL. A column headed "student" may hold just the name. */
-static const char *unknown_id(const struct table *table, const struct csv_row *row, struct match_result found)
-{
-    const char *id = student_row_id(&table->who, row);
-    return found.by_name && *id && strcmp(id, csv_cell(row, table->who.name)) != 0 ? id : NULL;
-}
-
-static bool gather_candidates(const struct lateness *lateness, struct table *table, struct error *error)
-{
-    if (!(table->candidates = calloc(lateness->class->students.count + 1, sizeof *table->candidates)))
-        return error_no_memory(error);
-    for (const struct csv_row *row = table->who.header + 1; row < table->csv.row + table->csv.count; row++) {
-        const struct match_result found = student_index_find_row(&lateness->known, &table->who, row);
-        if (found.person < 0)
-            continue;
-        struct candidate *candidate = &table->candidates[found.person];
-        const char *id = unknown_id(table, row, found);
-        candidate->unknown_id = candidate->unknown_id ?: id;
-        candidate->contested |= !found.by_name || (id && !student_ids_equal(id, candidate->unknown_id));
-    }
-    return true;
-}
-
-/* A row that may be a namesake's is nobody's. */
-static struct match_result find_student(const struct lateness *lateness, const struct table *table,
-                                        const struct csv_row *row)
-{
-    const struct match_result found = student_index_find_row(&lateness->known, &table->who, row);
-    return unknown_id(table, row, found) && table->candidates[found.person].contested
-               ? (struct match_result){.person = -1}
-               : found;
-}
-
 static bool read_table(struct lateness *lateness, enum setting setting, struct error *error)
 {
     const char *path = class_setting(lateness->class, setting);
     const bool extensions = setting == SETTING_EXTENSIONS;
     AUTO(table_free) struct table table = {0};
-    AUTO_STRING_LIST struct string_list unmatched = {0}, guesses = {0}, useless = {0};
+    AUTO_STRING_LIST struct string_list useless = {0};
     if (!path)
         return true;
-    table.csv.charset = class_setting(lateness->class, SETTING_ENCODING);
-    if (!csv_read_file(path, &table.csv, error))
+    if (!class_table_open(lateness->class, setting, &table.rows, error))
         return false;
     if (!find_columns(&table, extensions, error))
         return error_prefix(error, "%s", path);
-    if (!gather_candidates(lateness, &table, error))
-        return false;
-    for (const struct csv_row *row = table.who.header + 1; row < table.csv.row + table.csv.count; row++) {
-        if (row->count > table.who.header->count)
-            return error_set(error,
-                             "%s: line %d has more cells than the header: put a cell with a \"%c\" in quotes",
-                             path, row->line, table.csv.separator);
-        if (is_blank(csv_cell(row, table.time)) && is_blank(csv_cell(row, table.days)) &&
-            is_blank(csv_cell(row, table.hours)))
+    FOREACH_TABLE_ROW(row, &table.rows)
+    {
+        const char *granted = find_granted(&table, row);
+        const bool filled = !is_blank(csv_cell(row, table.time)) || !is_blank(csv_cell(row, table.days)) ||
+                            !is_blank(csv_cell(row, table.hours));
+        struct student *student = NULL;
+        if ((filled || granted) && !class_table_find(&table.rows, row, &student, error))
+            return false;
+        if (!student)
             continue;
-        const struct match_result found = find_student(lateness, &table, row);
-        AUTO_STRBUF struct strbuf name = {0};
-        if (!student_row_write(&name, &table.who, row))
-            strbuf_printf(&name, "line %d", row->line);
-        if (found.person < 0) {
-            string_list_add(&unmatched, strbuf_text(&name));
-            continue;
-        }
-        const struct person person = student_person(&lateness->class->students.item[found.person]);
-        if (found.renamed)
-            return student_row_refuse_renamed(&table.who, row, &person, error) ||
-                   error_prefix(error, "%s", path);
-        struct timing *timing = &lateness->timings[found.person];
-        if (!(extensions ? read_extension : read_hand_in)(lateness, &table, row, timing, error))
+        struct timing *timing = &lateness->timings[student - lateness->class->students.item];
+        if ((filled && !(extensions ? read_extension : read_hand_in)(lateness, &table, row, timing, error)) ||
+            (granted && !read_granted(lateness, granted, timing, error)))
             return error_prefix(error, "%s: line %d", path, row->line);
-        if (unknown_id(&table, row, found))
-            string_list_add(&guesses, strbuf_text(&name));
-        if (extensions && !timing->extended && !is_blank(csv_cell(row, table.time)))
-            string_list_add(&useless, strbuf_text(&name));
+        if (!timing->extended && (granted || (extensions && !is_blank(csv_cell(row, table.time)))))
+            class_table_list(&useless, &table.rows, row);
     }
     notes_add_names(&lateness->class->folder.notes,
                     extensions ? "Extensions given though only the name fits"
                                : "Hand-in times taken though only the name fits",
-                    &guesses);
+                    &table.rows.guesses);
     notes_add_names(&lateness->class->folder.notes,
                     "Extensions that are no later than the due time, and change nothing", &useless);
     notes_add_names(&lateness->class->folder.notes,
                     extensions ? "Extensions that match no submission, or several"
                                : "Hand-in times that match no submission, or several",
-                    &unmatched);
+                    &table.rows.unmatched);
     return true;
 }
 
@@ -265,14 +231,8 @@ bool lateness_apply(struct class *class, struct error *error)
         return set_days_late(&lateness, error);
     if (!read_due(&lateness, error))
         return false;
-    FOREACH_STUDENT (student, class) {
-        const struct person person = student_person(student);
-        student_index_add(&lateness.known, &person);
+    FOREACH_STUDENT (student, class)
         timings[student - class->students.item].due = class->due;
-    }
-    const bool read = (student_index_sort(&lateness.known) || error_no_memory(error)) &&
-                      read_table(&lateness, SETTING_TIMES, error) &&
-                      read_table(&lateness, SETTING_EXTENSIONS, error);
-    student_index_free(&lateness.known);
-    return read && set_days_late(&lateness, error);
+    return read_table(&lateness, SETTING_TIMES, error) && read_table(&lateness, SETTING_EXTENSIONS, error) &&
+           set_days_late(&lateness, error);
 }

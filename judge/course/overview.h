@@ -1,4 +1,4 @@
-/* A summary of a class's results: the spread of grades, the commonest faults, and sources in common. */
+/* A summary of a class's results: the spread of grades, the most common faults, and sources in common. */
 #pragma once
 
 #include "judge/course/class.h"

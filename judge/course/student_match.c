@@ -1,7 +1,9 @@
 #include "judge/course/student_match.h"
 
 #include <ctype.h>
+#include <locale.h>
 #include <string.h>
+#include <wctype.h>
 
 #include "validator/support/text.h"
 
@@ -15,6 +17,7 @@ enum {
 /* A key starts with its kind. That of an id is '0' plus its site. */
 enum {
     KEY_EMAIL = 'e',
+    KEY_GROUP = 'g',
     KEY_NAME = 'n',
 };
 
@@ -49,6 +52,41 @@ static struct key id_key(enum course_site site, const char *id)
     return make_key('0' + (int)site, id, "");
 }
 
+/* Moodle drops these characters from the name of a group's folder, or makes them spaces. */
+static struct key group_key(const char *group)
+{
+    struct key key = {{KEY_GROUP}};
+    size_t length = 1;
+    for (const char *at = group ?: ""; *at && length < KEY_SIZE - 2; at++)
+        if ((unsigned char)*at > ' ' && !strchr("_&<>\"`|':\\/", *at))
+            key.text[length++] = *at;
+    key.text[length > 1 ? length : 0] = length > 1 ? '\t' : '\0';
+    return key;
+}
+
+/* A sum, so that the order does not count. */
+static uint64_t hash_letters(const char *name, locale_t unicode)
+{
+    uint64_t sum = 0;
+    for (size_t left = strlen(name), size; left; left -= size, name += size) {
+        uint32_t character;
+        size = text_decode(name, left, &character);
+        const uint64_t mixed = towlower_l(character, unicode) * UINT64_C(0x9E3779B97F4A7C15);
+        sum += iswalnum_l(character, unicode) ? mixed * (mixed >> 32) : 0;
+    }
+    return sum;
+}
+
+bool student_names_equal(const char *a, const char *b)
+{
+    const locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    if (!unicode)
+        return strcmp(make_key(KEY_NAME, a, "").text, make_key(KEY_NAME, b, "").text) == 0;
+    const bool equal = hash_letters(a, unicode) == hash_letters(b, unicode);
+    freelocale(unicode);
+    return equal;
+}
+
 bool student_ids_equal(const char *a, const char *b)
 {
     return strcmp(id_key(SITE_NONE, a).text, id_key(SITE_NONE, b).text) == 0;
@@ -80,18 +118,30 @@ void notes_add_names(struct string_list *notes, const char *what, const struct s
         string_list_printf(notes, "%s: %s.", what, strbuf_text(&series));
 }
 
-void student_index_add(struct student_index *known, const struct person *person)
+static void add_keys(struct student_index *known, const struct person *person, const char *group,
+                     size_t index)
 {
     const bool named = person->name && *person->name;
     const struct key keys[] = {
-        id_key(person->site, person->id), make_key(KEY_EMAIL, person->email, ""),
+        id_key(person->site, person->id), make_key(KEY_EMAIL, person->email, ""), group_key(group),
         make_key(KEY_NAME, named || person->site ? person->name : person->id,
                  ""), /* a folder may be a name */
     };
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (*keys[i].text)
-            string_list_printf(&known->keys, "%s%zu", keys[i].text, known->sites.count);
+            string_list_printf(&known->keys, "%s%zu", keys[i].text, index);
+}
+
+/* Moodle names a group's hand-in after the group, in the same form as a student's. */
+void student_index_add(struct student_index *known, const struct person *person)
+{
+    add_keys(known, person, person->site == SITE_MOODLE ? person->name : NULL, known->sites.count);
     vec_push(&known->sites, person->site);
+}
+
+void student_index_add_member(struct student_index *known, const struct person *member, const char *group)
+{
+    add_keys(known, member, group, known->sites.count - 1);
 }
 
 bool student_index_sort(struct student_index *known)
@@ -129,7 +179,10 @@ static void look_up(const struct student_index *known, struct key key, bool sure
     const size_t length = strlen(key.text), low = search_keys(known, key.text);
     if (low == known->keys.count || strncmp(keys[low], key.text, length) != 0)
         return;
-    found->several = low + 1 < known->keys.count && strncmp(keys[low + 1], key.text, length) == 0;
+    size_t next = low + 1;
+    while (next < known->keys.count && strcmp(keys[next], keys[low]) == 0)
+        next++;
+    found->several = next < known->keys.count && strncmp(keys[next], key.text, length) == 0;
     found->person = found->several ? -1 : atoi(keys[low] + length);
     found->sure = sure;
 }
@@ -178,6 +231,15 @@ struct match_result student_index_find(const struct student_index *known, const 
     return unless_numbered(known, person->site == SITE_CANVAS ? SITE_CANVAS : SITE_NONE, found);
 }
 
+struct match_result student_index_find_group(const struct student_index *known, const char *group)
+{
+    struct match_result found = {.person = -1};
+    look_up(known, group_key(group), true, &found);
+    look_up(known, id_key(SITE_NONE, group), true, &found);
+    look_up(known, make_key(KEY_NAME, group, ""), false, &found);
+    return unless_numbered(known, SITE_MOODLE, found);
+}
+
 static bool find_usual_columns(const struct csv_row *header, struct student_columns *columns)
 {
     *columns = (struct student_columns){
@@ -191,7 +253,7 @@ static bool find_usual_columns(const struct csv_row *header, struct student_colu
         .name = csv_column(header, CSV_NAMES("Full name", "Name", "Student name", "Student")),
         .first_name = csv_column(header, CSV_NAMES("First name")),
         .last_name = csv_column(header, CSV_NAMES("Last name", "Surname")),
-        .group = csv_column(header, CSV_NAMES("Group")),
+        .group = csv_column(header, CSV_NAMES("Group", "Group name", "Team")),
     };
     if (csv_column(header, CSV_NAMES("ID")) > 0 && csv_column(header, CSV_NAMES("Section")) > 0 &&
         csv_column(header, CSV_NAMES("Student", "LastName")) == 0)
@@ -201,6 +263,11 @@ static bool find_usual_columns(const struct csv_row *header, struct student_colu
     if (columns->site) {
         columns->site_id = columns->ids[2];
         columns->ids[2] = columns->ids[3] = -1;
+    }
+    const int canvas_id = csv_column(header, CSV_NAMES("canvas_user_id")); /* Canvas's export of groups */
+    if (canvas_id >= 0) {
+        columns->site = SITE_CANVAS;
+        columns->site_id = canvas_id;
     }
     bool any = columns->site || columns->email >= 0 || columns->name >= 0 || columns->last_name >= 0;
     for (size_t i = 0; i < COUNT_OF(columns->ids); i++)
@@ -250,11 +317,13 @@ struct match_result student_index_find_row(const struct student_index *known,
 {
     struct match_result found = {.person = -1};
     const char *number = csv_cell(row, columns->site_id), *email = csv_cell(row, columns->email);
-    /* Moodle names a group's hand-in after the group. */
-    if (columns->site == SITE_MOODLE)
-        look_up(known, make_key(KEY_NAME, csv_cell(row, columns->group), ""), true, &found);
+    const char *group = csv_cell(row, columns->group);
+    look_up(known, group_key(group), true, &found);
     const bool grouped = found.person >= 0;
-    if (columns->site)
+    /* A worksheet has groups only if the work is handed in by groups. The download's numbers are then theirs.
+     */
+    const bool by_groups = columns->site == SITE_MOODLE && *group;
+    if (columns->site && !by_groups)
         look_up(known, id_key(columns->site, last_number(number)), true, &found);
     for (size_t i = 0; i < COUNT_OF(columns->ids); i++) {
         look_up(known, id_key(SITE_NONE, csv_cell(row, columns->ids[i])), true, &found);
@@ -262,6 +331,10 @@ struct match_result student_index_find_row(const struct student_index *known,
     }
     look_up(known, make_key(KEY_EMAIL, email, ""), true, &found);
     look_up(known, id_key(SITE_NONE, email), true, &found);
+    if (by_groups && found.person < 0 && !found.several) {
+        found = student_index_find_group(known, group); /* a plain folder that is named after the group */
+        found.sure = true;
+    }
 
     look_up(known, id_key(SITE_NONE, number), false, &found);
     char text[KEY_SIZE];
@@ -282,7 +355,9 @@ struct match_result student_index_find_row(const struct student_index *known,
                     *text && strcmp(text, student_row_id(columns, row)) != 0 &&
                     !has_key(known, found.person, make_key(KEY_NAME, text, "")) &&
                     !has_key(known, found.person, swapped_name_key(text));
-    return unless_numbered(known, columns->site, found);
+    if (*group && found.renamed) /* the number is a group's */
+        return (struct match_result){.person = -1};
+    return by_groups && found.by_name ? found : unless_numbered(known, columns->site, found);
 }
 
 const char *student_row_id(const struct student_columns *columns, const struct csv_row *row)
@@ -291,6 +366,29 @@ const char *student_row_id(const struct student_columns *columns, const struct c
     for (size_t i = 0; i < COUNT_OF(columns->ids) && !*id; i++)
         id = csv_cell(row, columns->ids[i]);
     return *id ? id : csv_cell(row, columns->site ? columns->site_id : columns->email);
+}
+
+struct person student_row_person(const struct student_columns *columns, const struct csv_row *row,
+                                 struct row_person *text)
+{
+    const char *number = last_number(csv_cell(row, columns->site_id));
+    _Static_assert(sizeof text->name >= KEY_SIZE, "write_name fills a key's size");
+    write_name(text->name, columns, row);
+    return (struct person){.id = *number ? number : student_row_id(columns, row),
+                           .name = text->name,
+                           .email = csv_cell(row, columns->email),
+                           .site = *number ? columns->site : SITE_NONE};
+}
+
+/* Its name is translated, but it never has a student number, and its login is a SHA-1 hash. */
+bool student_row_is_test(const struct student_columns *columns, const struct csv_row *row)
+{
+    const char *login = csv_cell(row, columns->ids[1]);
+    char name[KEY_SIZE];
+    write_name(name, columns, row);
+    return columns->site == SITE_CANVAS && !*csv_cell(row, columns->ids[0]) &&
+           (strcmp(name, "Student, Test") == 0 ||
+            (strlen(login) == 40 && strspn(login, "0123456789abcdef") == 40));
 }
 
 bool student_columns_include(const struct student_columns *columns, int column)
@@ -321,6 +419,7 @@ bool student_row_refuse_renamed(const struct student_columns *columns, const str
     return error_set(
         error,
         "line %d: number %s is %s here, but %s in the submissions. Moodle numbers the students anew "
-        "for each assignment. Use this assignment's file, or correct the name if it is the same person",
+        "for each assignment. Use this assignment's file, or correct the name if it is the same person. If "
+        "it is a group, give its members with --groups",
         row->line, person->id, name, person->name);
 }

@@ -37,6 +37,8 @@ struct student_index {
  * People are numbered from 0 as they are added. Sort it before any search; that is false if memory ran out.
  */
 void student_index_add(struct student_index *known, const struct person *person);
+/* Makes the last person a group, who is also found as this member and by this name of the group. */
+void student_index_add_member(struct student_index *known, const struct person *member, const char *group);
 bool student_index_sort(struct student_index *known);
 void student_index_free(struct student_index *known);
 
@@ -50,6 +52,8 @@ struct match_result {
 };
 
 struct match_result student_index_find(const struct student_index *known, const struct person *person);
+/* The submission that is named after this group. No site's number counts. */
+struct match_result student_index_find_group(const struct student_index *known, const char *group);
 
 /* The columns that tell who a row is about; -1 where there is none. */
 struct student_columns {
@@ -64,6 +68,19 @@ bool student_columns_find(const struct csv *table, const char *id_column, struct
 struct match_result student_index_find_row(const struct student_index *known,
                                            const struct student_columns *columns, const struct csv_row *row);
 bool student_ids_equal(const char *a, const char *b);
+/* Whether two names have the same letters and digits in any order and case, as "quillada" and "Ada Quill" do.
+ */
+bool student_names_equal(const char *a, const char *b);
+
+struct row_person {
+    char name[512];
+};
+
+/* Who the row names, with the site's own number if it has one. It points into the row and `text`. */
+struct person student_row_person(const struct student_columns *columns, const struct csv_row *row,
+                                 struct row_person *text);
+/* Whether it is the student that Canvas makes for a teacher's "Student View". */
+bool student_row_is_test(const struct student_columns *columns, const struct csv_row *row);
 /* The most telling id in the row, or "". */
 const char *student_row_id(const struct student_columns *columns, const struct csv_row *row);
 bool student_columns_include(const struct student_columns *columns, int column);

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "judge/course/gradebook.h"
+#include "judge/course/groups.h"
 #include "judge/pages/viewer.h"
 #include "judge/result/result_html.h"
 #include "judge/support/checksums.h"
@@ -130,7 +131,7 @@ static const char *const last_headings[] = {"penalties", "days_late", "handed_in
 /* No criterion may pass for one of the fixed columns. */
 static void write_criterion_heading(struct csv_writer *writer, const char *name)
 {
-    bool taken = false;
+    bool taken = strcasecmp(name, "group") == 0;
     for (const char *const *heading = first_headings; *heading; heading++)
         taken |= strcasecmp(name, *heading) == 0;
     for (const char *const *heading = last_headings; *heading; heading++)
@@ -142,10 +143,20 @@ static void write_criterion_heading(struct csv_writer *writer, const char *name)
     csv_add_text(writer, taken ? heading : name);
 }
 
-static void write_header(struct csv_writer *writer, const struct class *class, unsigned measured)
+static bool has_groups(const struct class *class)
+{
+    FOREACH_STUDENT (student, class)
+        if (*student_group(student))
+            return true;
+    return false;
+}
+
+static void write_header(struct csv_writer *writer, const struct class *class, unsigned measured, bool groups)
 {
     for (const char *const *heading = first_headings; *heading; heading++)
         csv_add_text(writer, *heading);
+    if (groups)
+        csv_add_text(writer, "group");
     for (size_t i = 0; i < class->folder.rubric.criterion_count; i++)
         write_criterion_heading(writer, class->folder.rubric.criteria[i].name);
     for (size_t i = 0; i < COUNT_OF(listed_metrics); i++)
@@ -155,17 +166,26 @@ static void write_header(struct csv_writer *writer, const struct class *class, u
 }
 
 static void write_row(struct csv_writer *writer, const struct class *class, const struct student *student,
-                      unsigned measured)
+                      struct person person, unsigned measured, bool groups)
 {
     const struct result *result = &student->result;
     const double grade = result_grade(result);
-    csv_add_text(writer, student->id);
-    csv_add_text(writer, student->name);
+    csv_add_text(writer, person.id);
+    csv_add_text(writer, person.name);
     csv_add_text(writer, verdict_names[result->verdict]);
-    csv_add_number(writer, grade, 2);
+    csv_add_number(writer, result_final_grade(result), 2);
     csv_add_number(writer, result->marks.full, 2);
+    if (groups)
+        csv_add_text(writer, student_group(student));
     for (size_t i = 0; i < class->folder.rubric.criterion_count; i++)
-        csv_add_number(writer, isnan(grade) ? NAN : formula_round(result->marks.criteria[i].points, 2), 2);
+        if (result->marks.criteria[i].unmarked)
+            csv_add_text(writer, NOT_MARKED_YET);
+        else
+            csv_add_number(writer,
+                           isnan(grade) && !result->marks.criteria[i].by_hand
+                               ? NAN
+                               : formula_round(result->marks.criteria[i].points, 2),
+                           2);
     for (size_t i = 0; i < COUNT_OF(listed_metrics); i++) {
         const enum metric metric = listed_metrics[i];
         if (measured & METRIC_BIT(metric))
@@ -195,10 +215,14 @@ static void write_grades(struct strbuf *out, const struct class *class)
     unsigned measured = 0;
     FOREACH_STUDENT (student, class)
         measured |= student->result.metrics.measured;
-    write_header(&writer, class, measured);
-    FOREACH_STUDENT (student, class)
-        if (!student->builtin)
-            write_row(&writer, class, student, measured);
+    const bool groups = has_groups(class);
+    write_header(&writer, class, measured, groups);
+    FOREACH_STUDENT (student, class) {
+        if (!student->builtin && !student->members)
+            write_row(&writer, class, student, student_person(student), measured, groups);
+        FOREACH_MEMBER(member, student)
+        write_row(&writer, class, student, member_person(member), measured, groups);
+    }
     bool ascii = true;
     for (size_t i = 0; i < table.length; i++)
         ascii &= !(table.data[i] & 0x80);

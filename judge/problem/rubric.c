@@ -47,16 +47,27 @@ static bool check_unique(const struct rubric *rubric, const char *name, struct e
            error_set(error, "\"name\": an earlier entry has the same name; give each a different one");
 }
 
+static bool check_no_formula(const cJSON *json, const char *key, struct error *error)
+{
+    return !json_get(json, key) ||
+           error_set(error, "\"%s\": remove it, because staff give the mark of a \"by_hand\" entry", key);
+}
+
 static bool read_criterion(const cJSON *json, const struct formula_scope *scope, struct rubric *rubric,
                            struct error *error)
 {
     struct criterion *criterion = &rubric->criteria[rubric->criterion_count++];
     criterion->max = INFINITY;
-    if (!json_check_keys(json, (const char *const[]){"name", "points", "max", "bonus", NULL}, error) ||
+    if (!json_check_keys(json, (const char *const[]){"name", "points", "max", "bonus", "by_hand", NULL},
+                         error) ||
         !read_name(json, criterion->name, error) || !check_unique(rubric, criterion->name, error) ||
         !json_get_bool(json, "bonus", &criterion->bonus, error) ||
         !json_get_number(json, "max", 0, POINTS_LIMIT, &criterion->max, error) ||
-        !read_formula(json, "points", POINTS_LIMIT, scope, &criterion->points, error))
+        !json_get_bool(json, "by_hand", &criterion->by_hand, error))
+        return false;
+    if (criterion->by_hand)
+        return check_no_formula(json, "points", error) && json_require(json, "max", error);
+    if (!read_formula(json, "points", POINTS_LIMIT, scope, &criterion->points, error))
         return false;
     return criterion->bonus || isfinite(criterion->max) ||
            error_set(error, "the key \"max\" is missing; only a criterion with \"bonus\": true needs none");
@@ -66,9 +77,18 @@ static bool read_penalty(const cJSON *json, const struct formula_scope *scope, s
                          struct error *error)
 {
     struct penalty *penalty = &rubric->penalties[rubric->penalty_count++];
-    return json_check_keys(json, (const char *const[]){"name", "when", "percent", NULL}, error) &&
-           read_name(json, penalty->name, error) && check_unique(rubric, penalty->name, error) &&
-           read_formula(json, "when", 1, scope, &penalty->when, error) &&
+    penalty->max = 100;
+    if (!json_check_keys(json, (const char *const[]){"name", "when", "percent", "by_hand", "max", NULL},
+                         error) ||
+        !read_name(json, penalty->name, error) || !check_unique(rubric, penalty->name, error) ||
+        !json_get_bool(json, "by_hand", &penalty->by_hand, error))
+        return false;
+    if (penalty->by_hand)
+        return check_no_formula(json, "when", error) && check_no_formula(json, "percent", error) &&
+               json_get_number(json, "max", 0, 100, &penalty->max, error);
+    if (json_get(json, "max"))
+        return error_set(error, "\"max\": only a penalty with \"by_hand\": true can have one");
+    return read_formula(json, "when", 1, scope, &penalty->when, error) &&
            read_formula(json, "percent", 100, scope, &penalty->percent, error);
 }
 
@@ -122,11 +142,34 @@ void rubric_zero(const struct rubric *rubric, struct marks *marks)
     *marks = (struct marks){.criterion_count = rubric->criterion_count};
     for (size_t i = 0; i < rubric->criterion_count; i++) {
         const struct criterion *criterion = &rubric->criteria[i];
-        marks->criteria[i] = (struct mark){.max = criterion->max, .bonus = criterion->bonus};
+        marks->criteria[i] = (struct mark){.max = criterion->max,
+                                           .bonus = criterion->bonus,
+                                           .by_hand = criterion->by_hand,
+                                           .unmarked = criterion->by_hand};
         memcpy(marks->criteria[i].name, criterion->name, RUBRIC_NAME_SIZE);
         marks->full += criterion->bonus ? 0 : criterion->max;
     }
     marks->full = fmin(marks->full, rubric->cap);
+}
+
+size_t rubric_hand_entries(const struct rubric *rubric, struct hand_entry entries[RUBRIC_HAND_LIMIT])
+{
+    size_t count = 0;
+    for (size_t i = 0; i < rubric->criterion_count; i++)
+        if (rubric->criteria[i].by_hand)
+            entries[count++] = (struct hand_entry){rubric->criteria[i].name, rubric->criteria[i].max, false};
+    for (size_t i = 0; i < rubric->penalty_count; i++)
+        if (rubric->penalties[i].by_hand)
+            entries[count++] = (struct hand_entry){rubric->penalties[i].name, rubric->penalties[i].max, true};
+    return count;
+}
+
+bool marks_pending(const struct marks *marks)
+{
+    for (size_t i = 0; i < marks->criterion_count; i++)
+        if (marks->criteria[i].unmarked)
+            return true;
+    return false;
 }
 
 /* Whether the run lacks one of the metrics in `uses`; the mark then names it. */
@@ -165,12 +208,38 @@ static bool apply_criterion(const struct criterion *criterion, const struct metr
                      criterion->name);
 }
 
-static bool apply_penalty(const struct penalty *penalty, const struct metrics *metrics, struct marks *marks,
-                          struct error *error)
+/* False if staff have given none. */
+static bool find_hand_mark(const cJSON *hand_marks, const char *name, double max, double *value)
 {
-    struct mark mark = {0};
+    const cJSON *given = json_get(hand_marks, name);
+    *value = cJSON_IsNumber(given) ? hold(given->valuedouble, max) : 0;
+    return cJSON_IsNumber(given);
+}
+
+static unsigned penalty_uses(const struct penalty *penalty)
+{
+    return penalty->by_hand ? 0 : formula_uses(penalty->when) | formula_uses(penalty->percent);
+}
+
+/*
+ * Such a penalty leaves the points that were given by hand alone. Otherwise a slow program could get a lower
+ * grade than one that crashes.
+ */
+static bool measures_program(const struct penalty *penalty)
+{
+    return penalty_uses(penalty) & ~METRIC_BIT(METRIC_DAYS_LATE);
+}
+
+/* `by_hand` is the part of the grade that is left of the points given by hand. */
+static bool apply_penalty(const struct penalty *penalty, const struct metrics *metrics,
+                          const cJSON *hand_marks, struct marks *marks, double *by_hand, struct error *error)
+{
+    struct mark mark = {.by_hand = penalty->by_hand};
     memcpy(mark.name, penalty->name, RUBRIC_NAME_SIZE);
-    if (!lacks(metrics, formula_uses(penalty->when) | formula_uses(penalty->percent), &mark)) {
+    if (penalty->by_hand) {
+        if (!find_hand_mark(hand_marks, penalty->name, penalty->max, &mark.percent) || !mark.percent)
+            return true;
+    } else if (!lacks(metrics, penalty_uses(penalty), &mark)) {
         double applies, percent;
         if (!evaluate(penalty->when, metrics, penalty->name, &applies, error))
             return false;
@@ -179,37 +248,58 @@ static bool apply_penalty(const struct penalty *penalty, const struct metrics *m
         if (!evaluate(penalty->percent, metrics, penalty->name, &percent, error))
             return false;
         mark.percent = hold(percent, 100);
-        mark.points = marks->grade * mark.percent / 100;
-        marks->grade = hold(marks->grade - mark.points, INFINITY);
     }
+    const double spared = measures_program(penalty) ? *by_hand : 0;
+    mark.points = hold(marks->grade - spared, INFINITY) * mark.percent / 100;
+    marks->grade = hold(marks->grade - mark.points, INFINITY);
+    *by_hand -= (*by_hand - spared) * mark.percent / 100;
     marks->penalties[marks->penalty_count++] = mark;
+    return true;
+}
+
+bool rubric_apply_marked(const struct rubric *rubric, const struct metrics *metrics, bool accepted,
+                         const cJSON *hand_marks, struct marks *marks, struct error *error)
+{
+    double by_hand = 0;
+    rubric_zero(rubric, marks);
+    for (size_t i = 0; i < rubric->criterion_count; i++) {
+        struct mark *mark = &marks->criteria[i];
+        if (mark->by_hand) {
+            mark->unmarked = !find_hand_mark(hand_marks, mark->name, mark->max, &mark->points);
+            by_hand += mark->points;
+        } else if (accepted && !apply_criterion(&rubric->criteria[i], metrics, mark, error)) {
+            return false;
+        }
+        marks->grade += mark->points;
+    }
+    marks->capped = hold(marks->grade - rubric->cap, INFINITY);
+    marks->grade = fmin(marks->grade, rubric->cap);
+    by_hand = fmin(by_hand, rubric->cap);
+    for (size_t i = 0; i < rubric->penalty_count; i++) {
+        const struct penalty *penalty = &rubric->penalties[i];
+        if ((accepted || (by_hand > 0 && !measures_program(penalty))) &&
+            !apply_penalty(penalty, metrics, hand_marks, marks, &by_hand, error))
+            return false;
+    }
+    marks->grade = formula_round(marks->grade, 2);
     return true;
 }
 
 bool rubric_apply(const struct rubric *rubric, const struct metrics *metrics, struct marks *marks,
                   struct error *error)
 {
-    rubric_zero(rubric, marks);
-    for (size_t i = 0; i < rubric->criterion_count; i++) {
-        if (!apply_criterion(&rubric->criteria[i], metrics, &marks->criteria[i], error))
-            return false;
-        marks->grade += marks->criteria[i].points;
-    }
-    marks->capped = hold(marks->grade - rubric->cap, INFINITY);
-    marks->grade = fmin(marks->grade, rubric->cap);
-    for (size_t i = 0; i < rubric->penalty_count; i++)
-        if (!apply_penalty(&rubric->penalties[i], metrics, marks, error))
-            return false;
-    marks->grade = formula_round(marks->grade, 2);
-    return true;
+    return rubric_apply_marked(rubric, metrics, true, NULL, marks, error);
 }
 
 size_t rubric_formulas(const struct rubric *rubric, const struct formula *formulas[RUBRIC_FORMULA_LIMIT])
 {
     size_t count = 0;
     for (size_t i = 0; i < rubric->criterion_count; i++)
-        formulas[count++] = rubric->criteria[i].points;
+        if (!rubric->criteria[i].by_hand)
+            formulas[count++] = rubric->criteria[i].points;
     for (size_t i = 0; i < rubric->penalty_count; i++) {
+        if (rubric->penalties[i].by_hand)
+            continue;
         formulas[count++] = rubric->penalties[i].when;
         formulas[count++] = rubric->penalties[i].percent;
     }

@@ -36,6 +36,7 @@ void result_free(struct result *result)
     string_list_free(&result->unofficial);
     string_list_free(&result->unloaded_weights);
     cJSON_Delete(result->findings);
+    cJSON_Delete(result->hand_marks);
     cleanup_fclose(&result->games);
     *result = (struct result){0};
 }
@@ -261,7 +262,8 @@ void result_apply_rubric(struct result *result, const struct rubric *rubric)
     if (result->verdict == VERDICT_AC || result->rubric_failed) {
         struct metrics metrics = result->metrics;
         calibration_scale_metrics(result->calibration, &metrics);
-        result->rubric_failed = !rubric_apply(rubric, &metrics, &result->marks, &error);
+        result->rubric_failed =
+            !rubric_apply_marked(rubric, &metrics, true, result->hand_marks, &result->marks, &error);
         if (!result->rubric_failed) {
             result->verdict = VERDICT_AC;
             describe_acceptance(result);
@@ -269,12 +271,19 @@ void result_apply_rubric(struct result *result, const struct rubric *rubric)
         }
         result_set_verdict(result, VERDICT_JE, "The run was correct, but %s", error.message);
     }
-    rubric_zero(rubric, &result->marks);
+    /* The program has earned nothing. If a formula for lateness fails, it takes nothing of the rest. */
+    if (!rubric_apply_marked(rubric, &result->metrics, false, result->hand_marks, &result->marks, &error))
+        result->marks.grade = formula_round(result->marks.grade, 2);
 }
 
 double result_grade(const struct result *result)
 {
     return result->verdict == VERDICT_JE ? NAN : result->marks.grade;
+}
+
+double result_final_grade(const struct result *result)
+{
+    return marks_pending(&result->marks) ? NAN : result_grade(result);
 }
 
 /* It names the fields that stay, so a field that is added to results later is hidden too. */

@@ -59,6 +59,7 @@ struct result {
 
     struct metrics metrics;
     struct marks marks;
+    cJSON *hand_marks;  /* owned, or NULL: see hand_marks.h */
     bool rubric_failed; /* the JE is the rubric's: the run itself was accepted */
     cJSON *findings;    /* owned, or NULL: an object of what only this kind of problem reports */
 
@@ -124,9 +125,9 @@ void result_set_summary(struct result *result, const struct rules *rules, const 
 cJSON *result_findings(struct result *result);
 
 /*
- * Sets the marks from the verdict and the metrics, and for AC the message. It needs nothing else, so it also
- * regrades a result that was read back. A formula that gives no number makes it JE; a later call with a valid
- * rubric makes that AC again.
+ * Sets the marks from the verdict, the metrics and the marks by hand, and for AC the message. It needs
+ * nothing else, so it also regrades a result that was read back. A formula that gives no number makes it JE;
+ * a later call with a valid rubric makes that AC again.
  */
 void result_apply_rubric(struct result *result, const struct rubric *rubric);
 
@@ -138,8 +139,10 @@ static inline bool result_is_unproven(const struct result *result)
     return result->verdict == VERDICT_AC && result->evidence == EVIDENCE_UNPROVEN;
 }
 
-/* NAN after JE. */
+/* NAN after JE. A criterion that is not marked yet adds nothing to it. */
 double result_grade(const struct result *result);
+/* The grade for a gradebook: also NAN while a criterion is not marked yet. */
+double result_final_grade(const struct result *result);
 
 /*
  * What a student may read of it: all but the cause of a JE, which can name the judge's paths. The copy shares

@@ -18,8 +18,9 @@ static const struct layout {
 };
 
 static const char *const state_names[] = {"grading", "regrading", "complete", NULL};
-static const char *const setting_keys[] = {"due",   "zone",       "dates",   "encoding", "weights_name",
-                                           "times", "extensions", "weights", "starter"};
+static const char *const setting_keys[] = {"due",          "zone",  "dates",      "encoding",
+                                           "weights_name", "times", "extensions", "weights",
+                                           "starter",      "marks", "groups"};
 
 const char *result_folder_noun(enum folder_kind kind)
 {

@@ -85,6 +85,8 @@ static void write_verdict(struct strbuf *out, const struct result *result)
     html_add(out, "<p class=\"result-message\">%s</p>", strbuf_text(&result->message));
     if (result->verdict == VERDICT_JE)
         html_add(out, "<p class=\"note\">This submission has no grade yet. That is not a zero.</p>");
+    else if (marks_pending(&result->marks))
+        html_add(out, "<p class=\"note\">This is the grade so far: a part is " NOT_MARKED_YET ".</p>");
     html_add(out, "</div>");
     if (result->verdict == VERDICT_AC)
         write_figures(out, &result->metrics);
@@ -104,11 +106,14 @@ static void write_remarks(struct strbuf *out, const char *title, const struct st
 static void write_criterion(struct strbuf *out, const struct mark *mark)
 {
     html_add(out, "<tr><th scope=\"row\">%s%s</th><td>", mark->name, mark->bonus ? " (bonus)" : "");
-    if (*mark->unmeasured)
+    if (mark->unmarked)
+        html_add(out, "<span class=\"note\">" NOT_MARKED_YET "</span>");
+    else if (*mark->unmeasured)
         html_add(out, "<span class=\"note\">%s was not measured</span>", mark->unmeasured);
     else if (isfinite(mark->max) && mark->max > 0)
         result_html_meter(out, mark->points / mark->max);
-    html_add(out, "</td><td class=\"number\"><b>%s%s</b>", mark->bonus ? "+" : "", points(mark->points).text);
+    html_add(out, "</td><td class=\"number\"><b>%s%s</b>", mark->bonus && !mark->unmarked ? "+" : "",
+             mark->unmarked ? "–" : points(mark->points).text);
     if (isfinite(mark->max))
         html_add(out, " / %s", points(mark->max).text);
     html_add(out, "</td></tr>");
@@ -133,12 +138,16 @@ static void write_marks(struct strbuf *out, const struct marks *marks, bool acce
                      points(mark->percent).text, points(mark->points).text);
     }
     html_add(out,
-             "</tbody><tfoot><tr><th scope=\"row\">Grade</th><td></td><td class=\"number\"><b>%s</b> / "
+             "</tbody><tfoot><tr><th scope=\"row\">Grade%s</th><td></td><td class=\"number\"><b>%s</b> / "
              "%s</td></tr>"
              "</tfoot></table>",
-             points(marks->grade).text, points(marks->full).text);
+             marks_pending(marks) ? " so far" : "", points(marks->grade).text, points(marks->full).text);
+    bool by_hand = false;
+    for (size_t i = 0; i < marks->criterion_count; i++)
+        by_hand |= marks->criteria[i].by_hand;
     if (!accepted)
-        html_add(out, "<p class=\"note\">Only an accepted submission earns points.</p>");
+        html_add(out, "<p class=\"note\">Only an accepted submission earns points%s.</p>",
+                 by_hand ? ", apart from those that staff give by hand" : "");
     html_add(out, "</section>\n");
 }
 

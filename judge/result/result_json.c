@@ -21,7 +21,11 @@ static cJSON *add_mark(cJSON *list, const struct mark *mark, bool graded)
 {
     cJSON *json = json_append_object(list);
     json_add_text(json, "name", mark->name);
-    json_add_rounded(json, "points", graded ? formula_round(mark->points, 2) : NAN, 2);
+    json_add_rounded(json, "points", graded && !mark->unmarked ? formula_round(mark->points, 2) : NAN, 2);
+    if (mark->by_hand)
+        cJSON_AddTrueToObject(json, "by_hand");
+    if (mark->unmarked)
+        cJSON_AddTrueToObject(json, "unmarked");
     if (*mark->unmeasured)
         json_add_text(json, "unmeasured", mark->unmeasured);
     return json;
@@ -67,6 +71,10 @@ cJSON *result_to_json(const struct result *result)
     string_list_add_json(json, "warnings", &result->warnings);
     string_list_add_json(json, "unloaded_weights", &result->unloaded_weights);
     add_marks(json, &result->marks, graded);
+    if (graded && marks_pending(&result->marks))
+        cJSON_AddTrueToObject(json, "unmarked");
+    if (result->hand_marks)
+        cJSON_AddItemToObject(json, "hand_marks", cJSON_Duplicate(result->hand_marks, true));
     if (result->rubric_failed)
         cJSON_AddTrueToObject(json, "rubric_failed");
     if (result->calibration.speed)
@@ -101,6 +109,8 @@ static bool read_mark(const cJSON *json, struct mark *mark, struct error *error)
     snprintf(mark->unmeasured, sizeof mark->unmeasured, "%s", unmeasured);
     return read_number(json, "points", &mark->points, error) && read_number(json, "max", &mark->max, error) &&
            read_number(json, "percent", &mark->percent, error) &&
+           json_get_bool(json, "by_hand", &mark->by_hand, error) &&
+           json_get_bool(json, "unmarked", &mark->unmarked, error) &&
            json_get_bool(json, "bonus", &mark->bonus, error);
 }
 
@@ -165,6 +175,8 @@ bool result_from_json(const cJSON *json, struct result *result, struct error *er
             return false;
     if (cJSON_IsObject(json_get(json, "findings")))
         result->findings = cJSON_Duplicate(json_get(json, "findings"), true);
+    if (cJSON_IsObject(json_get(json, "hand_marks")))
+        result->hand_marks = cJSON_Duplicate(json_get(json, "hand_marks"), true);
     return read_seed(json, result, error) && read_evidence(json, result, error) &&
            read_grade(json, &result->marks, error) &&
            read_number(json, "machine_speed", &result->calibration.speed, error) &&

@@ -85,7 +85,11 @@ static void add_points(struct strbuf *out, const char *name, int width, double p
 {
     strbuf_add_text(out, "  ");
     text_add_line(out, name);
-    strbuf_printf(out, "%*s %8.2f", width - width_of(name), "", formula_round(points, 2) + 0.0);
+    strbuf_printf(out, "%*s ", width - width_of(name), "");
+    if (isnan(points))
+        strbuf_printf(out, "%8s", "-");
+    else
+        strbuf_printf(out, "%8.2f", formula_round(points, 2) + 0.0);
 }
 
 static void add_marks(struct strbuf *out, const struct marks *marks)
@@ -98,10 +102,11 @@ static void add_marks(struct strbuf *out, const struct marks *marks)
         width = (int)fmax(width, width_of(marks->penalties[i].name));
     strbuf_add_char(out, '\n');
     for (const struct mark *mark = marks->criteria; mark < marks->criteria + marks->criterion_count; mark++) {
-        add_points(out, mark->name, width, mark->points);
+        add_points(out, mark->name, width, mark->unmarked ? NAN : mark->points);
         if (isfinite(mark->max))
             strbuf_printf(out, " / %g", mark->max);
         strbuf_add_text(out, mark->bonus ? " bonus" : "");
+        strbuf_add_text(out, mark->unmarked ? ", " NOT_MARKED_YET : "");
         if (*mark->unmeasured) {
             strbuf_add_text(out, ", not measured: ");
             text_add_line(out, mark->unmeasured);
@@ -141,7 +146,8 @@ void result_write(struct strbuf *out, const struct result *result, bool color)
     AUTO_STRBUF struct strbuf summary = {0};
     summary_add_headings(&summary, strbuf_text(&result->summary));
     add_block(out, &summary);
-    if (result->verdict == VERDICT_AC)
+    if (result->verdict == VERDICT_AC ||
+        (result->verdict != VERDICT_JE && (result->hand_marks || marks_pending(&result->marks))))
         add_marks(out, &result->marks);
     strbuf_add_char(out, '\n');
     add_remarks(out, "Warning:", &result->warnings, color);
@@ -152,7 +158,8 @@ void result_write(struct strbuf *out, const struct result *result, bool color)
     strbuf_add_char(out, '\n');
     char grade[96] = "No grade: the judge failed, not the submission.";
     if (result->verdict != VERDICT_JE)
-        snprintf(grade, sizeof grade, "Grade: %.2f / %g", result->marks.grade, result->marks.full);
+        snprintf(grade, sizeof grade, "Grade%s: %.2f / %g", marks_pending(&result->marks) ? " so far" : "",
+                 result->marks.grade, result->marks.full);
     add_styled(out, BOLD, color, grade);
     strbuf_add_char(out, '\n');
 }

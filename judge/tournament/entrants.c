@@ -38,6 +38,7 @@ static bool add_entry(const struct class *class, struct student *student, struct
                                         .name = list->names.item[index],
                                         .submission = list->submissions.item[index],
                                         .days_late = student->days_late,
+                                        .hand_marks = student->hand_marks,
                                         .student = student->id,
                                         .source = handin_source(student->handin,
                                                                 class_setting(class, SETTING_WEIGHTS_NAME))});

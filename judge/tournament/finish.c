@@ -128,6 +128,8 @@ static void grade_entrants(struct tournament *tournament)
         if (tournament->speed_limit_changed)
             regrade_speed_limit(result, problem);
         metrics_set(&result->metrics, METRIC_DAYS_LATE, tournament->spec.entries[i].days_late);
+        cJSON_Delete(result->hand_marks);
+        result->hand_marks = cJSON_Duplicate(tournament->spec.entries[i].hand_marks, true);
         result_apply_rubric(result, tournament->spec.rubric ?: &problem->rubric);
     }
 }

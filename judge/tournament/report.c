@@ -71,7 +71,7 @@ void standing_set_result(cJSON *row, const struct result *result)
     for (const char *const *key = CSV_NAMES("verdict", "grade", "message"); *key; key++)
         cJSON_DeleteItemFromObjectCaseSensitive(row, *key);
     json_add_text(row, "verdict", verdict_names[result->verdict]);
-    json_add_rounded(row, "grade", result_grade(result), 2);
+    json_add_rounded(row, "grade", result_final_grade(result), 2);
     if (result->verdict != VERDICT_AC)
         json_add_text(row, "message", strbuf_text(&result->message));
 }
@@ -177,7 +177,7 @@ static void write_row(struct strbuf *out, const struct tournament *tournament, s
     const struct standing *standing = &tournament->standings[row];
     const struct rating *rating = &tournament->ratings[entrant->place];
     char grade[32] = "-";
-    if (entrant->result.verdict != VERDICT_JE)
+    if (!isnan(result_final_grade(&entrant->result)))
         snprintf(grade, sizeof grade, "%.2f", entrant->result.marks.grade);
     strbuf_printf(out, "%4u %7.1f %5u %6u %5u %5.0f %4.0f %9s %9s %7s  %s\n", standing->rank,
                   standing->points, standing->wins, standing->draws, standing->losses, rating->elo,

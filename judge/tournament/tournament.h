@@ -29,9 +29,10 @@ enum {
 };
 
 struct tournament_entry {
-    const char *name;       /* unique; it is shown to all, and is in the logs */
-    const char *submission; /* a path or "builtin:AGENT"; only tournament_play opens it */
-    const char *digest;     /* any text that changes when the submission does; NULL to hash its files */
+    const char *name;        /* unique; it is shown to all, and is in the logs */
+    const char *submission;  /* a path or "builtin:AGENT"; only tournament_play opens it */
+    const char *digest;      /* any text that changes when the submission does; NULL to hash its files */
+    const cJSON *hand_marks; /* checked against the rubric; NULL for none */
     double days_late;
     const char *student; /* the id in the class; NULL if that is the name */
     /* Zeroed to read the path `submission` alone. With `parts`, `submission` is only what results call it. */

@@ -17,7 +17,7 @@ def room(tmp_path_factory):
 def test_the_class_page_sorts_searches_and_leads_to_feedback(room, browser):
     browser.open(room.out / "index.html", width=360)
     assert not browser.overflows()
-    assert browser.text(".commonest summary").split() == ["Crashed", "2"]
+    assert browser.text(".common-faults summary").split() == ["Crashed", "2"]
     for _ in range(2):
         browser.all("#students thead button")[2].click()
     assert browser.text("#students tbody th") == "s2"

@@ -115,24 +115,41 @@ def test_a_trial_is_not_exported_by_accident(tilejudge, tmp_path):
     assert tilejudge(*command, "--unofficial").status == 0
 
 
-@pytest.mark.parametrize("own_due, score", [(None, 80), ("2026-10-05T14:22:00.000000-07:00", 100)])
-def test_the_gradescope_recipe(room, tmp_path, own_due, score):
-    write(tmp_path, {"submission/main.py": room.python(), "submission_metadata.json": {
+def run_autograder(room, root, program, own_due=None, **settings):
+    write(root, {"submission/main.py": program, "submission_metadata.json": {
         "created_at": "2026-10-05T14:22:32.365935-07:00",
         "assignment": {"due_date": "2026-10-03T23:00:00.000000-07:00"},
         "users": [{"id": 1, "assignment": {"due_date": own_due}}]}})
-    (tmp_path / "source/tilejudge").mkdir(parents=True)
-    (tmp_path / "source/tilejudge/build").symlink_to(PROGRAM.parent)
-    subprocess.run([ROOT / "docs/examples/gradescope/run_autograder"], check=True, capture_output=True,
-                   env={**os.environ, "AUTOGRADER": str(tmp_path), "PROBLEM": str(room.problem)})
-    results = json.loads((tmp_path / "results/results.json").read_text())
+    (root / "source/tilejudge").mkdir(parents=True)
+    (root / "source/tilejudge/build").symlink_to(PROGRAM.parent)
+    done = subprocess.run([ROOT / "docs/examples/gradescope/run_autograder"], capture_output=True, text=True,
+                          env={**os.environ, "AUTOGRADER": str(root), "PROBLEM": str(room.problem),
+                               "CPUS": "2.0", "MEMORY_MB": "3072", **settings})
+    return done, json.loads((root / "results/results.json").read_text())
+
+
+@pytest.mark.parametrize("settings, reason", [
+    ({"MEMORY_MB": "", "PROBLEM": "threes-1-environment"}, "needs 1280 MB, and it has 768 MB"),
+    ({"CPUS": ""}, "less than one CPU"), ({"TIMEOUT_SECONDS": "2"}, "did not finish"),
+    ({"TMPDIR": "/missing"}, "there is no score")])
+def test_a_container_that_cannot_grade_gives_no_score(room, tmp_path, settings, reason):
+    done, results = run_autograder(room, tmp_path, room.python("import time; time.sleep(5)"), **settings)
+    assert done.returncode == 2 and reason in " ".join(done.stderr.split()), done
+    assert "score" not in results and [test.get("score") for test in results["tests"]] == [None]
+
+
+@pytest.mark.parametrize("own_due, score", [(None, 80), ("2026-10-05T14:22:00.000000-07:00", 100)])
+def test_the_gradescope_recipe(room, tmp_path, own_due, score):
+    done, results = run_autograder(room, tmp_path, room.python(), own_due)
+    assert done.returncode == 0, done
     assert results["score"] == sum(test["score"] for test in results["tests"]) == score
     assert results["output_format"] == "text" and f"Grade: {score}.00 / 100" in results["output"]
 
 
 def test_gradescope_gets_no_score_when_the_judge_failed(room, tilejudge):
     failed = tilejudge("export", "gradescope", room.out / "students/0516003")
-    assert failed.status == 2 and not {"score", "tests"} & set(failed.json)
+    assert failed.status == 2 and "score" not in failed.json
+    assert [(test["name"], test.get("score")) for test in failed.json["tests"]] == [("Not graded", None)]
     crashed = tilejudge("export", "gradescope", room.out / "students/0516002")
     assert crashed.status == 0 and crashed.json["score"] == 0
     assert "ZeroDivisionError" in crashed.json["output"]

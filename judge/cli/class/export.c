@@ -5,6 +5,7 @@
 #include "judge/cli/print.h"
 #include "judge/course/gradebook.h"
 #include "judge/course/gradescope.h"
+#include "judge/course/groups.h"
 #include "judge/course/views.h"
 #include "judge/support/checksums.h"
 #include "validator/support/file.h"
@@ -14,7 +15,7 @@
 /* ---- Canvas and Moodle ---- */
 
 struct sheet_request {
-    const char *folder, *sheet, *out, *new_column, *encoding;
+    const char *folder, *sheet, *out, *new_column, *encoding, *groups;
     struct gradebook_request gradebook;
     bool scale, no_scale, unofficial, json;
 };
@@ -46,12 +47,44 @@ static bool print_report(const struct sheet_request *request, const struct grade
     return print_text(&out);
 }
 
-/* An export has a byte order mark and CRLF, so the site's own file with these headings does not pass for one.
+/* An export has CRLF, and most have a byte order mark, so the site's own file with these headings does not
+ * pass for one.
  */
 static bool has_same_headings(const struct output *output, const struct strbuf *start)
 {
     const char *text = strbuf_text(output->context);
     return strncmp(strbuf_text(start), text, strcspn(text, "\n") + 1) == 0;
+}
+
+typedef VEC(struct gradebook_line) line_list;
+
+/* A line for each member of a group, unless Moodle's worksheet itself says who is in its groups. */
+static void list_lines(const struct class *class, const struct csv *sheet, line_list *lines)
+{
+    struct student_columns who;
+    struct error later;
+    const bool has_groups =
+        student_columns_find(sheet, NULL, &who, &later) && who.site == SITE_MOODLE && who.group >= 0;
+    FOREACH_STUDENT (student, class) {
+        const struct result *result = &student->result;
+        struct gradebook_line line = {.person = student_person(student),
+                                      .grade = result_final_grade(result),
+                                      .comment = strbuf_text(&result->message),
+                                      .unmarked =
+                                          result->verdict != VERDICT_JE && marks_pending(&result->marks)};
+        if (!student->members || (has_groups && student->site == SITE_MOODLE &&
+                                  student_names_equal(student->name, student_group(student)))) {
+            if (!student->builtin)
+                vec_push(lines, line);
+            continue;
+        }
+        line.is_member = true;
+        FOREACH_MEMBER(member, student)
+        {
+            line.person = member_person(member);
+            vec_push(lines, line);
+        }
+    }
 }
 
 static int fill_sheet(struct sheet_request *request)
@@ -63,11 +96,11 @@ static int fill_sheet(struct sheet_request *request)
         return print_error(&error);
     if (!csv_read_file(request->sheet, &sheet, &error))
         return print_class_error(&error);
-    AUTO_VEC VEC(struct gradebook_line) lines = {0};
-    FOREACH_STUDENT (student, &class)
-        if (!student->builtin)
-            vec_push(&lines, (struct gradebook_line){student_person(student), result_grade(&student->result),
-                                                     strbuf_text(&student->result.message)});
+    if (request->groups && !(result_folder_set(&class.folder, SETTING_GROUPS, request->groups, &error) &&
+                             groups_apply(&class, &error)))
+        return print_error(&error);
+    AUTO_VEC line_list lines = {0};
+    list_lines(&class, &sheet, &lines);
     if (lines.failed)
         return print_failure("out of memory");
     struct gradebook_request gradebook = request->gradebook;
@@ -90,17 +123,20 @@ static int fill_sheet(struct sheet_request *request)
                                   has_same_headings,
                                   .context = &out,
                                   .inputs = {request->sheet, class_setting(&class, SETTING_TIMES),
-                                             class_setting(&class, SETTING_EXTENSIONS)}};
+                                             class_setting(&class, SETTING_EXTENSIONS),
+                                             class_setting(&class, SETTING_MARKS),
+                                             class_setting(&class, SETTING_GROUPS)}};
     if (!output_check(&output, &error) || !file_replace(request->out, out.data, out.length, &error))
         return print_error(&error);
     views_note_unproven(&class, &report.notes);
+    string_list_add_all(&report.notes, &class.folder.notes);
     enum checksum_state grades;
     if (checksums_state(class.folder.path, GRADES_FILE, &grades, &error) && grades == CHECKSUM_EDITED)
         string_list_add(&report.notes, "Your edits to " GRADES_FILE
                                        " are not exported: the grades come from the kept results.");
-    return !print_report(request, &report) ? EXIT_ERROR
-           : report.unmatched.count        ? EXIT_REJECTED
-                                           : EXIT_ACCEPTED;
+    return !print_report(request, &report)             ? EXIT_ERROR
+           : report.unmatched.count || report.unmarked ? EXIT_REJECTED
+                                                       : EXIT_ACCEPTED;
 }
 
 static int export_sheet(int argc, char **argv)
@@ -114,6 +150,8 @@ static int export_sheet(int argc, char **argv)
         {"new-column", "NAME", "add a column for them", .text = &request.new_column},
         {"id-column", "NAME", "the column that names students, if it is not a usual one",
          .text = &request.gradebook.id_column},
+        {"groups", "CSV", "each student's \"group\", if the folder does not know them",
+         .text = &request.groups},
         {"scale", NULL, "scale grades to what the column is out of", .flag = &request.scale},
         {"no-scale", NULL, "write grades as they are, whatever it is out of", .flag = &request.no_scale},
         {"encoding", "NAME", "of the CSV file if it is not UTF-8, such as BIG5", .text = &request.encoding},
@@ -180,16 +218,19 @@ static bool is_gradescope_results(const struct output *output, const struct strb
 static int export_gradescope(int argc, char **argv)
 {
     const char *out = NULL, *metadata = NULL, *problem = NULL;
+    uint64_t memory_mb = 0;
     const struct option options[] = {
         {"out", "FILE", "where results.json goes; by default standard output", .text = &out},
         {"metadata", "FILE", "submission_metadata.json, which gives days_late", .text = &metadata},
         {"problem", "PROBLEM", "whose rubric --metadata applies, if it is not a shipped one",
          .text = &problem},
+        {"check-memory", "MB", "only check that a container of this size can run PROBLEM",
+         .count = &memory_mb, .min = 1, .max = 1 << 30},
         {0},
     };
     const struct usage usage = {
         .command = "export gradescope",
-        .synopsis = "DIR [--out FILE] [OPTIONS]",
+        .synopsis = "(DIR [--out FILE] | PROBLEM --check-memory MB) [OPTIONS]",
         .about = "Writes the result that \"grade --out DIR\" kept as Gradescope's results.json. If the judge "
                  "failed,\n"
                  "it has no score, and the exit status is 2.",
@@ -203,6 +244,11 @@ static int export_gradescope(int argc, char **argv)
     if (!options_parse(&usage, argc, argv, &operands, &status))
         return status;
     struct error error;
+    if (memory_mb) {
+        AUTO_PROBLEM struct problem *checked = open_problem(operands.words[0], &error);
+        return checked && gradescope_check_memory(checked, (double)memory_mb, &error) ? EXIT_ACCEPTED
+                                                                                      : print_error(&error);
+    }
     AUTO_RESULT struct result result = {0};
     enum folder_kind kind;
     if (result_folder_exists(operands.words[0], &kind))

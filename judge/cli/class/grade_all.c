@@ -5,7 +5,6 @@
 #include "judge/cli/judging.h"
 #include "judge/cli/output.h"
 #include "judge/cli/print.h"
-#include "judge/course/lateness.h"
 #include "judge/course/overview.h"
 #include "validator/support/suggest.h"
 #include "validator/support/text.h"
@@ -62,7 +61,7 @@ static void write_totals(struct strbuf *out, const struct class *class, const st
         strbuf_printf(out, "%-12smedian %.2f, mean %.2f, from %.2f to %.2f, out of %g\n", "Grades",
                       overview->median, overview->mean, overview->low, overview->high, overview->full);
     for (size_t i = 0; i < overview->faults.count && i < FAULTS_SHOWN; i++) {
-        strbuf_printf(out, "%-12s", i ? "" : "Commonest");
+        strbuf_printf(out, "%-12s", i ? "" : "Most common");
         text_add_line(out, overview->faults.item[i].title);
         strbuf_printf(out, " (%zu)\n", overview->faults.item[i].members.count);
     }
@@ -164,11 +163,12 @@ static int grade_all(const struct request *request)
         !open_class_weights(&class, tier, &download, &weights, &error) ||
         !class_add_download(&class, &download, &error) || !check_again(&request->again, &class, &error))
         return print_error(&error);
-    if (!lateness_apply(&class, &error))
+    if (!read_class_tables(&class, &error))
         return print_class_error(&error);
     class.folder.seed = request->seed.given ? request->seed.value : class.folder.seed;
     print_download(&download);
-    class_regrade(&class);
+    if (!class_regrade(&class, &error))
+        return print_error(&error);
     print_progress(0, "0 of %zu", class.students.count);
     const struct class_grading grading = {
         .class = &class,
@@ -203,7 +203,7 @@ int command_grade_all(int argc, char **argv)
         DOWNLOAD_OPTIONS(&request.layout, request.settings),
         {"starter", "FOLDER", "code that was handed out, which does not count as copied",
          .text = &request.settings[SETTING_STARTER]},
-        LATENESS_OPTIONS(request.settings),
+        TABLE_OPTIONS(request.settings),
         {"seed", "N", "the seed that all are graded with; by default a fresh one", .seed = &request.seed},
         {"games", "N", "play N games each, for a quick, unofficial trial", .count = &request.games, .min = 1,
          .max = PROBLEM_GAME_LIMIT},
@@ -221,7 +221,7 @@ int command_grade_all(int argc, char **argv)
             "FOLDER has a folder, archive or source file for each student, or is a Canvas or Moodle "
             "download,\n"
             "zipped or not. Run it again to resume: only new and changed submissions are run. DIR remembers\n"
-            "the options for weights, starter and lateness; \"none\" clears one.",
+            "the options for weights, starter, lateness, marks and groups; \"none\" clears one.",
         .example = "tilejudge grade-all threes-1-environment submissions.zip --out project1",
         .options = options,
         .min_operands = 2,

@@ -2,7 +2,6 @@
 #include "judge/cli/command.h"
 #include "judge/cli/judging.h"
 #include "judge/cli/print.h"
-#include "judge/course/lateness.h"
 #include "judge/course/problem_version.h"
 #include "judge/tournament/standings_files.h"
 #include "validator/support/text.h"
@@ -13,17 +12,17 @@ struct request {
 };
 
 /*
- * With only lateness given, the folder's rubric and speed limit stay: an extension must not bring in a
+ * With only tables or times given, the folder's rubric and speed limit stay: an extension must not bring in a
  * problem that is still being edited.
  */
 static bool choose_rubric(const struct request *request, struct class *class, struct error *error)
 {
-    bool only_lateness = false;
+    bool only_tables = false;
     for (int setting = 0; setting < SETTINGS; setting++)
-        only_lateness |= request->settings[setting] && !request->rubric;
+        only_tables |= request->settings[setting] && !request->rubric;
     return result_folder_read_rubric(&class->folder, request->rubric,
-                                     only_lateness ? RUBRIC_IN_FORCE : RUBRIC_LATEST, error) &&
-           (only_lateness || class_take_speed_limit(class, error));
+                                     only_tables ? RUBRIC_IN_FORCE : RUBRIC_LATEST, error) &&
+           (only_tables || class_take_speed_limit(class, error));
 }
 
 static bool check_edits(const struct result_folder *folder, struct error *error)
@@ -96,15 +95,15 @@ static int regrade(const struct request *request)
     if (!languages || !result_folder_set_problem(&class.folder, problem, &error) ||
         !take_settings(&class, request->settings, &error) || !choose_rubric(request, &class, &error))
         return print_error(&error);
-    if (!lateness_apply(&class, &error))
+    if (!read_class_tables(&class, &error))
         return print_class_error(&error);
     if (!check_edits(&class.folder, &error)) {
         if (request->apply)
             return print_error(&error);
         string_list_printf(&class.folder.notes, "--apply would stop: %s", error.message);
     }
-    class_regrade(&class);
-    if (!(request->apply ? apply(&class, languages, &error) : preview(&class, &error)))
+    if (!class_regrade(&class, &error) ||
+        !(request->apply ? apply(&class, languages, &error) : preview(&class, &error)))
         return print_error(&error);
     return print_outcome(request, &class) ? EXIT_ACCEPTED : EXIT_ERROR;
 }
@@ -116,7 +115,7 @@ int command_regrade(int argc, char **argv)
         {"rubric", "FILE", "the rubric to apply; by default the problem's, as it is now",
          .text = &request.rubric},
         {"apply", NULL, "write the new grades and pages", .flag = &request.apply},
-        LATENESS_OPTIONS(request.settings),
+        TABLE_OPTIONS(request.settings),
         {"problem", "PROBLEM", "where the problem is, if it has moved", .text = &request.problem},
         LANGUAGES_OPTION(&request.languages),
         {"json", NULL, "print the changes as one line of JSON", .flag = &request.json},
@@ -125,11 +124,11 @@ int command_regrade(int argc, char **argv)
     const struct usage usage = {
         .command = "regrade",
         .synopsis = "DIR [--rubric FILE] [--apply] [OPTIONS]",
-        .about =
-            "Applies a changed rubric, speed limit, due time or extension to the results that grade-all or\n"
-            "tournament kept in DIR. No program is run. It shows whose grade would change, and writes "
-            "nothing\n"
-            "without --apply.",
+        .about = "Applies a changed rubric, speed limit, due time, extension or mark to the results that "
+                 "grade-all or\n"
+                 "tournament kept in DIR. No program is run. It shows whose grade would change, and writes "
+                 "nothing\n"
+                 "without --apply.",
         .example = "tilejudge regrade project1 --rubric kinder.json\n"
                    "tilejudge regrade project1 --extensions extensions.csv --apply",
         .options = options,

@@ -43,6 +43,8 @@ size_t write_changes(struct strbuf *out, const struct class *class)
         if (isnan(after)) {
             strbuf_add_text(out, ": ");
             text_add_line(out, strbuf_text(&student->result.message));
+        } else if (marks_pending(&student->result.marks)) {
+            strbuf_add_text(out, ": a part is " NOT_MARKED_YET);
         }
         strbuf_add_char(out, '\n');
     }
@@ -64,7 +66,9 @@ static void add_student(cJSON *json, const struct student *student)
     json_add_text(json, "student", student->id);
     json_add_text(json, "name", *student->name ? student->name : NULL);
     json_add_text(json, "verdict", verdict_names[student->result.verdict]);
-    json_add_rounded(json, "grade", result_grade(&student->result), 2);
+    json_add_rounded(json, "grade", result_final_grade(&student->result), 2);
+    if (marks_pending(&student->result.marks))
+        cJSON_AddTrueToObject(json, "unmarked");
     json_add_rounded(json, "days_late", student->days_late, 6);
     json_add_text(json, "message", strbuf_text(&student->result.message));
     json_add_text(json, "evidence",

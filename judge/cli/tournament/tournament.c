@@ -9,7 +9,6 @@
 #include "judge/cli/output.h"
 #include "judge/cli/print.h"
 #include "judge/cli/tournament/commands.h"
-#include "judge/course/lateness.h"
 #include "judge/tournament/entrants.h"
 #include "judge/tournament/standings_files.h"
 #include "validator/support/suggest.h"
@@ -167,7 +166,7 @@ static int run(const struct request *request, enum pairing_system system)
     if (!open_folder(request, request->out ?: temporary.text, problem, &class, &error) ||
         !add_students(request, languages, &class, &download, &weights, &error))
         return print_error(&error);
-    if (!lateness_apply(&class, &error) || !entrants_list(&class, &list, &error))
+    if (!read_class_tables(&class, &error) || !entrants_list(&class, &list, &error))
         return print_class_error(&error);
     const struct grading grading = {
         .problem = problem,
@@ -209,7 +208,7 @@ int command_tournament(int argc, char **argv)
         {"group", "N", "a round robin runs 2N programs for each job; up to 4 by default",
          .count = &request.group, .min = 1, .max = TOURNAMENT_GROUP_LIMIT},
         DOWNLOAD_OPTIONS(&request.layout, request.settings),
-        LATENESS_OPTIONS(request.settings),
+        TABLE_OPTIONS(request.settings),
         LANGUAGES_OPTION(&request.languages),
         NO_SANDBOX_OPTION(&request.no_sandbox),
         {"json", NULL, "print the standings as one line of JSON", .flag = &request.json},

@@ -190,7 +190,7 @@ bool post_export(struct request *request)
                                      .name = row_text(student, "full_name"),
                                      .email = row_text(student, "email")},
                                     cell ? exported_grade(cell, wanted.full_marks) : settled_total(student),
-                                    row_text(cell, "comment")};
+                                    .comment = row_text(cell, "comment")};
     }
     return reply_filled(request, &wanted);
 }

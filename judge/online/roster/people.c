@@ -190,8 +190,7 @@ static bool read_row(const struct student_columns *columns, const struct csv_row
     AUTO_STRBUF struct strbuf email = {0};
     const char *login = login_of(columns, row);
     /* Canvas puts rows that name nobody at the top, and its own test student at the end. */
-    if (!student_row_write(&who, columns, row) ||
-        (columns->site == SITE_CANVAS && strcmp(csv_cell(row, columns->name), "Student, Test") == 0))
+    if (!student_row_write(&who, columns, row) || student_row_is_test(columns, row))
         return true;
     if (!*login)
         return error_set(error, "%s has no login, id or email address", strbuf_text(&who));

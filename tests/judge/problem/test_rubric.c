@@ -43,6 +43,19 @@ TEST(a_criterion_is_held_between_nothing_and_its_max)
     assert_hundredths(marks.criteria[1].points + marks.criteria[2].points, 0);
 }
 
+TEST(an_entry_by_hand_has_a_maximum_and_no_formula)
+{
+    struct marks marks = marks_of("'criteria': [{'name': 'a', 'by_hand': true, 'max': 20}],"
+                                  "'penalties': [{'name': 'b', 'by_hand': true}]");
+    assert_true(marks_pending(&marks) && marks.full == 20 && !marks.penalty_count);
+    struct error error;
+    assert_false(apply("'criteria': [{'name': 'a', 'by_hand': true, 'bonus': true}]", &marks, &error));
+    assert_contains(error.message, "max");
+    assert_false(
+        apply("'criteria': [{'name': 'a', 'by_hand': true, 'max': 1, 'points': 1}]", &marks, &error));
+    assert_contains(error.message, "remove it");
+}
+
 TEST(penalties_take_their_share_of_what_the_cap_leaves)
 {
     const struct marks marks =
@@ -92,6 +105,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_criterion_is_held_between_nothing_and_its_max),
+        cmocka_unit_test(an_entry_by_hand_has_a_maximum_and_no_formula),
         cmocka_unit_test(penalties_take_their_share_of_what_the_cap_leaves),
         cmocka_unit_test(a_penalty_on_what_was_not_measured_takes_nothing),
         cmocka_unit_test(mistakes_name_their_line),
