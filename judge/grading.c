@@ -4,7 +4,9 @@
 #include <sys/stat.h>
 
 #include "judge/agents/agent.h"
+#include "judge/build/crash_site.h"
 #include "judge/build/toolchain.h"
+#include "judge/build/weights.h"
 #include "judge/kinds/log_check.h"
 #include "judge/kinds/refereed.h"
 #include "validator/engine/random.h"
@@ -73,6 +75,8 @@ static void run_program(const struct grading *grading, struct program *program, 
         return;
     grading->problem->kind->run(grading, program, result);
     toolchain_take_blame(grading, result);
+    weights_report(result, &program->weights);
+    crash_site_find(grading, program, result);
     program_close(&program);
 }
 

@@ -148,7 +148,7 @@ bool layout_make(struct layout *layout, const struct rules *rules, const struct 
     if (size > LAYOUT_WEIGHT_LIMIT)
         return error_set(error,
                          "the network would take %" PRIu64
-                         " MB, and the limit is %llu MB; use --fold with a smaller tile",
+                         " MB, and the limit is %llu MB; fold its tiles at a smaller one",
                          size >> 18, LAYOUT_WEIGHT_LIMIT >> 18);
     const bool symmetric = request->symmetry == SYMMETRY_USUAL ? strcmp(request->patterns, "lines") != 0
                                                                : request->symmetry == SYMMETRY_ON;

@@ -5,6 +5,10 @@
  * plays a list of games in fixed batches, and waits for each seat in turn, so that a seed always gives the
  * same games. In the arena, games and clients come and go at any time, and no game may wait for another's
  * client.
+ *
+ * A client that has other games may reject one. That game is closed for both sides, and waits until neither
+ * has as many games as it had when it last rejected one. So no client holds a game that its opponent does
+ * not.
  */
 #include "judge/arena/state.h"
 
@@ -84,16 +88,29 @@ static void announce_end(const struct arena_game *game, struct client *client)
                          rules_face(live->rules, board_max_tile(&live->position.board)));
 }
 
+/* Returns whether the client knew of the game. */
+static bool end_offer(struct side *side)
+{
+    if (side->offer == OFFER_NONE)
+        return false;
+    side->client->offered_games--;
+    side->client->accepted_games -= side->offer == OFFER_ACCEPTED;
+    side->client->closed_games += side->offer == OFFER_ACCEPTED || side->owes;
+    side->offer = OFFER_NONE;
+    return true;
+}
+
 static void close_game(struct arena *arena, struct arena_game *game)
 {
     struct client *requester = game->series->requester;
     for (int role = 0; role < DUEL_ROLES; role++) {
         struct client *client = listener_of(game, role);
+        const bool offered = end_offer(&game->side[role]);
         if (game->side[role].owes)
             withdraw(arena, &game->side[role]);
-        if (client && game->cancelled)
+        if (offered && game->cancelled)
             client_send_line(client, "#%" PRIu64 " close cancelled", number_of(game));
-        else if (client && game->invited)
+        else if (offered)
             arena_write_close(&client->wire.out, &game->live);
         announce_end(game, client);
         requester = requester == client ? NULL : requester;
@@ -183,12 +200,44 @@ static void invite(struct arena_game *game, enum agent_role role)
                       own ? client->agent[named] : game->side[named].name.text, named ? '\n' : ':');
     }
     owe(&game->side[role], OWES_ACCEPT);
+    game->side[role].offer = OFFER_SENT;
+    game->side[role].closed_at_offer = client->closed_games;
+    client->offered_games++;
 }
 
-static void begin_if_accepted(struct arena *arena, struct arena_game *game)
+static void postpone(struct arena *arena, struct arena_game *game)
 {
-    if (!game->side[AGENT_PLAYER].owes && !game->side[AGENT_ADVERSARY].owes)
+    for (int role = 0; role < DUEL_ROLES; role++)
+        if (end_offer(&game->side[role]))
+            client_send_line(game->side[role].client, "#%" PRIu64 " close cancelled", number_of(game));
+    game->rejected = false;
+    game->waiting = arena->games_to_sweep = true;
+}
+
+static void go_on_if_answered(struct arena *arena, struct arena_game *game)
+{
+    if (game->side[AGENT_PLAYER].owes || game->side[AGENT_ADVERSARY].owes)
+        return;
+    if (game->rejected)
+        postpone(arena, game);
+    else
         ask(arena, game);
+}
+
+static bool has_room(const struct client *client)
+{
+    return !client || !client->most_games || client->offered_games < client->most_games;
+}
+
+static void offer_if_room(struct arena *arena, struct arena_game *game)
+{
+    game->waiting =
+        !has_room(game->side[AGENT_PLAYER].client) || !has_room(game->side[AGENT_ADVERSARY].client);
+    if (game->waiting)
+        return;
+    invite(game, AGENT_PLAYER);
+    invite(game, AGENT_ADVERSARY);
+    go_on_if_answered(arena, game);
 }
 
 void game_open(struct arena *arena, struct pair_series *series)
@@ -214,17 +263,24 @@ void game_open(struct arena *arena, struct pair_series *series)
             forfeit(arena, &sides[role], VERDICT_RTE, "it was not connected");
             return;
         }
-    game->invited = true;
-    invite(game, AGENT_PLAYER);
-    invite(game, AGENT_ADVERSARY);
-    begin_if_accepted(arena, game);
+    offer_if_room(arena, game);
 }
 
 static void take_acceptance(struct arena *arena, struct side *side, const struct arena_line *line)
 {
     struct arena_game *game = side->game;
+    struct client *client = side->client;
+    /* It answers in order, so a game that has closed since the offer was still open when it read that. */
+    const bool was_busy = client->accepted_games || client->closed_games != side->closed_at_offer;
     if (line->kind == ARENA_OPEN && line_is(line->rest, "accept")) {
-        begin_if_accepted(arena, game);
+        side->offer = OFFER_ACCEPTED;
+        client->accepted_games++;
+        go_on_if_answered(arena, game);
+    } else if (line->kind == ARENA_OPEN && line_is(line->rest, "reject") && was_busy) {
+        client->most_games = client->accepted_games ?: 1;
+        end_offer(side);
+        game->rejected = true;
+        go_on_if_answered(arena, game);
     } else if (game->series->in_league) {
         forfeit(arena, side, VERDICT_WA, "it did not accept the game");
     } else {
@@ -342,8 +398,26 @@ void games_cancel(struct arena *arena)
     }
 }
 
+/* Oldest first, so that new games never keep one waiting for ever. The list starts with the newest. */
+static void offer_waiting_games(struct arena *arena)
+{
+    AUTO_VEC VEC(struct arena_game *) waiting = {0};
+    for (struct arena_game *game = arena->games; game; game = game->next)
+        if (game->waiting && !game->live.over && !vec_push(&waiting, game))
+            arena_out_of_memory(arena);
+    while (waiting.count) {
+        struct arena_game *game = waiting.item[--waiting.count];
+        if (*game->series->end_reason)
+            cancel(arena, game, game->series->end_reason);
+        else
+            offer_if_room(arena, game);
+    }
+}
+
 void games_sweep(struct arena *arena)
 {
+    if (arena->games_to_sweep)
+        offer_waiting_games(arena);
     for (struct arena_game **link = &arena->games; arena->games_to_sweep && *link;) {
         struct arena_game *game = *link;
         if (!game->live.over || game->thinking) {

@@ -36,8 +36,11 @@ struct client {
     double credit, credit_time; /* lines that it may send unasked, and when that was worked out */
     int withdrawn;              /* questions whose games ended first: it may still answer them, at no cost */
     double withdrawn_time;
-    int series_count; /* that it asked for, and that are not over */
-    int timeouts;     /* in a row */
+    int series_count;                     /* that it asked for, and that are not over */
+    int timeouts;                         /* in a row */
+    size_t offered_games, accepted_games; /* that are not closed; the first count includes the second */
+    size_t most_games;                    /* as many as it had accepted when it rejected one; 0 until then */
+    uint64_t closed_games;                /* that it had accepted, or may have */
     struct own_tiles tiles;
     struct entrant *entrant;
 
@@ -59,6 +62,12 @@ struct side {
         OWES_ACCEPT,
         OWES_MOVE,
     } owes;
+    enum {
+        OFFER_NONE, /* also for a built-in agent, and for the second role of a client that takes both */
+        OFFER_SENT,
+        OFFER_ACCEPTED,
+    } offer;
+    uint64_t closed_at_offer; /* its client's closed_games */
     double seconds_left;
     struct side *next_owed;
     struct seat seat; /* never asked: it gives the live game the name, and who draws the tiles */
@@ -70,7 +79,8 @@ struct arena_game {
     struct pair_series *series;
     size_t index;   /* in the series */
     bool cancelled; /* over, with no result */
-    bool invited;
+    bool waiting;   /* to be offered, once its clients have room */
+    bool rejected;  /* by one side, and the other has yet to answer */
     bool thinking;
     struct move_request request;
     struct arena_game *next;
@@ -165,7 +175,7 @@ void games_take_builtin_moves(struct arena *arena);
 void game_check_clock(struct arena *arena, struct client *client);
 void games_lose_client(struct arena *arena, const struct client *client, const char *reason);
 void games_cancel(struct arena *arena);
-/* Saves and frees those that are over. */
+/* Saves and frees those that are over, and offers those that waited for them. */
 void games_sweep(struct arena *arena);
 
 /* ---- pair_series.c ---- */

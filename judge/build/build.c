@@ -76,7 +76,7 @@ static void add_excerpt(struct strbuf *out, const char *output, const char *erro
         strbuf_add_text(out, length > SHOWN_LINE_LENGTH ? "...\n" : "\n");
     }
     if (*start)
-        strbuf_add_text(out, "... (--out keeps all of it, as build.txt)\n");
+        strbuf_add_text(out, "... (the rest is in the build output)\n");
 }
 
 static bool explain_failure(const struct recipe *recipe, const struct box_report *report,

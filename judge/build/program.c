@@ -2,7 +2,9 @@
 
 #include "judge/build/build.h"
 #include "judge/build/hidden_paths.h"
+#include "judge/build/stats_target.h"
 #include "judge/build/toolchain.h"
+#include "judge/build/weights.h"
 #include "judge/submission/normalize.h"
 #include "judge/submission/stage.h"
 #include "judge/submission/warnings.h"
@@ -18,29 +20,63 @@ static bool judge_failed(struct result *result, const struct error *error)
     return result_fail(result, VERDICT_JE, "The judge could not prepare the submission: %s.", error->message);
 }
 
-static bool check_size(const struct inventory *files, const struct limits *limits, struct result *result)
+/* The file with which they pass the limit, or NULL. */
+static const struct item *find_excess(const struct inventory *files, const struct limits *limits,
+                                      uint64_t *bytes)
 {
-    uint64_t bytes = 0;
+    *bytes = 0;
     FOREACH_ITEM (item, files)
-        if ((double)(bytes += item->size) > limits->submission_mb * BOX_MB)
-            return stage_refuse_size(result, item->path, bytes, limits->submission_mb);
-    return true;
+        if ((double)(*bytes += item->size) > limits->submission_mb * BOX_MB)
+            return item;
+    return NULL;
+}
+
+/* What does not count toward the size must stay out of the box, or it could hold a table of answers. */
+static bool check_size(struct inventory *files, const struct grading *grading, const struct limits *limits,
+                       struct result *result)
+{
+    struct error error;
+    uint64_t bytes;
+    if (!normalize_remove_reports(files, grading->languages, &error) ||
+        (find_excess(files, limits, &bytes) &&
+         !normalize_remove_documents(files, grading->languages, &error)))
+        return judge_failed(result, &error);
+    const struct item *excess = find_excess(files, limits, &bytes);
+    return !excess || stage_refuse_size(result, excess->path, bytes, limits->submission_mb);
+}
+
+/* The target runs the course's framework, so it says nothing of a solver or of the play protocol. */
+static bool asks_make(const struct kind *kind, const struct recipe *recipe, const struct inventory *files)
+{
+    return !recipe->has_arguments &&
+           (kind_writes_log(kind) || (kind->refereed && recipe->protocol == SPEAKS_ARENA)) &&
+           stats_target_may_exist(files);
+}
+
+static void add_unless_given(struct string_list *command, const struct string_list *given, const char *option)
+{
+    for (size_t i = 0; i < given->count; i++)
+        if (strncmp(given->item[i], option, strlen(option)) == 0)
+            return;
+    string_list_add(command, option);
 }
 
 /* The course's framework has no agents without the last two, and its Python version never flushes. */
 static void add_arguments(const struct problem *problem, const struct recipe *recipe, struct program *program)
 {
+    const struct string_list *own = &recipe->arguments;
     program->protocol = problem->kind->refereed ? recipe->protocol : SPEAKS_PLAY;
     if (program->protocol == SPEAKS_ARENA)
         string_list_add(&program->environment, "PYTHONUNBUFFERED=1");
     if (program->protocol == SPEAKS_PLAY || recipe->has_arguments) {
         string_list_add_all(&program->command,
-                            recipe->has_arguments ? &recipe->arguments : &problem->arguments);
+                            recipe->has_arguments || own->count ? own : &problem->arguments);
         return;
     }
-    string_list_add(&program->command, "--shell");
-    string_list_add(&program->command, "--play=");
-    string_list_add(&program->command, "--evil=");
+    add_unless_given(&program->command, own, "--shell");
+    string_list_add_all(&program->command, own);
+    add_unless_given(&program->command, own, "--play=");
+    add_unless_given(&program->command, own, "--evil=");
 }
 
 static void set_class(const struct problem *problem, enum language_class class, struct program *program,
@@ -100,7 +136,7 @@ static bool plan_build(const struct grading *grading, struct submission *submiss
         return judge_failed(result, &error);
     const char *native;
     program->limits = &grading->problem->limits[recipe_class(recipe, files, &native)];
-    return check_size(files, program->limits, result);
+    return check_size(files, grading, program->limits, result);
 }
 
 /* A script in a subfolder finds the data beside it by a plain name, and the top's data beside itself. */
@@ -117,6 +153,18 @@ static bool share_data(const struct inventory *files, const struct item *entry, 
             return false;
     }
     return true;
+}
+
+static void keep_or_remove_sources(const struct recipe *recipe, const struct inventory *files,
+                                   struct program *program)
+{
+    if (!recipe->compiles) {
+        scratch_remove(files->folder);
+        return;
+    }
+    program->source_folder = strdup(files->folder);
+    string_list_add(&program->build, recipe->build);
+    string_list_add_all(&program->build, &recipe->sources);
 }
 
 static bool build_files(const struct grading *grading, struct submission *submission, struct program *program,
@@ -139,18 +187,21 @@ static bool build_files(const struct grading *grading, struct submission *submis
             sources_warn_of_left_out(files, recipe.language, &recipe.sources, result);
         if (!passed)
             return false;
-        scratch_remove(files->folder);
+        keep_or_remove_sources(&recipe, files, program);
         if (!inventory_scan(&made, folder.text, languages, &error))
             return judge_failed(result, &error);
     }
     const struct inventory *built = recipe.build ? &made : files;
     if (!recipe_command(&recipe, built, languages, result))
         return explain_root(submission, result);
+    if (asks_make(grading->problem->kind, &recipe, files) &&
+        !stats_target_read(program, built->folder, &recipe, result))
+        return false;
     if (!finish(grading->problem, &recipe, built, program, result))
         return false;
-    warn_of_unnamed_files(files, strbuf_text(&result->command), result);
     return (share_data(built, recipe.entry, &error) &&
-            submission_add_old_names(submission, built->folder, languages, &error)) ||
+            submission_add_old_names(submission, built->folder, languages, &error) &&
+            weights_find(program, built, languages, &error)) ||
            judge_failed(result, &error);
 }
 
@@ -218,6 +269,7 @@ bool program_plan(const struct grading *grading, struct submission *submission, 
     if (!recipe_foresee_command(&recipe, &submission->files, grading->languages, result))
         return explain_root(submission, result);
     add_arguments(grading->problem, &recipe, program);
+    plan->asks_make = asks_make(grading->problem->kind, &recipe, &submission->files);
     string_list_write_command(&plan->run, &recipe.command);
     string_list_write_command(&plan->arguments, &program->command);
     return (!plan->build.failed && !plan->run.failed && !plan->arguments.failed) || result_no_memory(result);
@@ -241,6 +293,7 @@ void program_close(struct program **program)
     string_list_free(&own->hidden);
     string_list_free(&own->environment);
     string_list_free(&own->weights);
+    string_list_free(&own->watched);
     string_list_free(&own->build);
     free(own->source_folder);
     cJSON_Delete(own->settings);
@@ -261,6 +314,7 @@ static bool make_spec(const struct program *program, const struct launch *launch
     *spec = (struct box_spec){
         .argv = string_list_items(command),
         .folder = program->folder,
+        .watched = string_list_items(&program->watched),
         .mounts = string_list_items(&program->mounts),
         .hidden = string_list_items(&program->hidden),
         .environment = string_list_items(&program->environment),

@@ -18,7 +18,7 @@ struct program {
     enum program_protocol protocol;
     char *folder; /* what every run starts with */
     struct string_list mounts, hidden, environment;
-    struct string_list weights; /* the large data files in the folder: see weights.h */
+    struct string_list weights, watched; /* its large data files, and all names of them: see weights.h */
     /* For crash_site.h, if the build makes native code: its folder, and its command followed by its "$@". */
     char *source_folder;
     struct string_list build;

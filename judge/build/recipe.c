@@ -142,7 +142,7 @@ static bool explain_nothing(const struct inventory *built, const struct language
     if (built->count == 1 &&
         path_has_extension(built->item->path, (const char *const[]){".txt", ".log", NULL}))
         return result_fail(result, VERDICT_CE,
-                           "%s is not a program. Hand in the program's sources; to grade a log, use --log.",
+                           "%s is not a program. Hand in the program's sources, and not its log.",
                            built->item->path);
     FOREACH_ITEM (item, built)
         if (path_has_extension(item->path, (const char *const[]){".ipynb", NULL}))

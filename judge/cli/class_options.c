@@ -1,5 +1,6 @@
 #include "judge/cli/class_options.h"
 
+#include "judge/build/overrides.h"
 #include "judge/cli/print.h"
 #include "judge/course/groups.h"
 #include "judge/course/lateness.h"
@@ -34,7 +35,8 @@ bool open_class_download(struct class *class, const char *path, const char *layo
                                              .layout = site,
                                              .skip = CSV_NAMES(class->folder.path,
                                                                class_setting(class, SETTING_WEIGHTS) ?: "",
-                                                               class_setting(class, SETTING_STARTER) ?: ""),
+                                                               class_setting(class, SETTING_STARTER) ?: "",
+                                                               class_setting(class, SETTING_OVERRIDES) ?: ""),
                                              .tier = tier,
                                              .languages = languages};
     if (!download_open(&request, download, error))
@@ -68,6 +70,28 @@ bool open_class_weights(struct class *class, enum box_tier tier, struct download
            (open_weights(path, tier, weights, error) &&
             download_match_weights(download, weights, &class->folder.notes, error)) ||
            error_prefix(error, "--weights");
+}
+
+bool open_class_overrides(struct class *class, const struct languages *languages, cJSON **overrides,
+                          struct error *error)
+{
+    const char *path = class_setting(class, SETTING_OVERRIDES);
+    if (!path)
+        return true;
+    *overrides = overrides_read_file(path, languages, error);
+    if (!*overrides)
+        return error_prefix(error, "--overrides");
+    AUTO_STRING_LIST struct string_list unknown = {0};
+    for (const cJSON *one = (*overrides)->child; one; one = one->next) {
+        struct student *student = class_find(class, one->string);
+        if (student)
+            student->overrides = one;
+        else
+            string_list_add(&unknown, one->string);
+    }
+    notes_add_names(&class->folder.notes, "Overrides that were not used, because no student has that id",
+                    &unknown);
+    return true;
 }
 
 void print_download(const struct download *download)

@@ -28,6 +28,8 @@
 
 #define DOWNLOAD_OPTIONS(layout, settings)                                                                   \
     {"layout", "NAME", "plain, canvas or moodle, if the class's file names mislead", .text = (layout)},      \
+        {"overrides", "FILE", "JSON that maps students' ids to keys that win over their submission.json",    \
+         .text = &(settings)[SETTING_OVERRIDES]},                                                            \
         {"weights", "FOLDER", "weights that were handed in separately, named after their students",          \
          .text = &(settings)[SETTING_WEIGHTS]},                                                              \
     {                                                                                                        \
@@ -48,6 +50,9 @@ bool open_class_download(struct class *class, const char *path, const char *layo
 /* Opens --weights, if it is set, and gives the hand-ins their files. Close `weights` after the work. */
 bool open_class_weights(struct class *class, enum box_tier tier, struct download *download,
                         struct download *weights, struct error *error);
+/* Reads --overrides, if it is set, and gives the students theirs. Delete `overrides` after the work. */
+bool open_class_overrides(struct class *class, const struct languages *languages, cJSON **overrides,
+                          struct error *error);
 /* Says on standard error how many submissions were found, and in which layout. */
 void print_download(const struct download *download);
 

@@ -36,6 +36,7 @@ struct student {
 
     /* For this command only. */
     const struct handin *handin; /* NULL if the student is not in the download */
+    const cJSON *overrides;      /* of their submission.json, or NULL */
     double days_late;
     cJSON *hand_marks;   /* what the table of marks gives; NULL for none */
     double grade_before; /* as it was loaded; NAN for none */

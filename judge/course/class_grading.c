@@ -5,6 +5,7 @@
 
 #include "judge/author/solution_base.h"
 #include "judge/author/starter.h"
+#include "judge/build/overrides.h"
 #include "judge/course/problem_version.h"
 #include "judge/course/views.h"
 #include "judge/result/hand_marks.h"
@@ -40,6 +41,7 @@ static void run_student(const struct session *session, struct submission *submis
 {
     struct grading grading = session->grading;
     grading.days_late = student->days_late;
+    grading.overrides = student->overrides;
     grade_opened(&grading, submission, "", result);
     strbuf_free(&result->submission);
     handin_write_files(&result->submission, student->handin);
@@ -76,6 +78,7 @@ static bool grade_student(const struct session *session, struct student *student
     submission_open(&submission, &source, grading, &result);
     strbuf_printf(&terms, "%lu %d %d %s", (unsigned long)grading->seed, grading->games,
                   grading->tier == BOX_TIER_NONE, strbuf_text(&result.message));
+    overrides_write(&terms, student->overrides);
     if (!submission_hash(&submission.files, strbuf_text(&terms), hash.text, error))
         result_set_verdict(&result, VERDICT_JE, "The judge could not read the submission: %s.",
                            error->message);

@@ -47,6 +47,22 @@ static void write_top(struct strbuf *out, const struct class *class, const struc
     html_add(out, "</dl>\n");
 }
 
+static void write_unloaded(struct strbuf *out, const struct class *class)
+{
+    AUTO(cluster_free) struct cluster students = {0};
+    FOREACH_STUDENT (student, class)
+        if (student->result.unloaded_weights.count)
+            vec_push(&students.members, (size_t)(student - class->students.item));
+    if (!students.members.count)
+        return;
+    html_add(out,
+             "<section class=\"callout warn\"><h2>Weights were not loaded</h2><p>These programs never opened "
+             "their large data files, so their grades may be those of untrained players. To give them "
+             "arguments, run <code>grade-all</code> again with <code>--overrides</code>.</p>");
+    write_members(out, class, &students);
+    html_add(out, "</section>\n");
+}
+
 static void write_notes(struct strbuf *out, const struct class *class, const struct overview *overview)
 {
     const size_t failed = overview->verdicts[VERDICT_JE];
@@ -195,6 +211,7 @@ void views_write_class_page(struct strbuf *out, const struct class *class, const
     const struct page page = {.title = class->folder.problem->title, .extra = assets};
     page_begin(out, &page);
     write_top(out, class, overview);
+    write_unloaded(out, class);
     write_notes(out, class, overview);
     html_add(out, "<div class=\"columns\">");
     write_spread(out, class, overview);

@@ -126,12 +126,30 @@ bool overview_make(const struct class *class, struct overview *overview)
     return grades;
 }
 
+void overview_note_unloaded(const struct class *class, struct string_list *notes)
+{
+    AUTO_STRING_LIST struct string_list names = {0};
+    AUTO_STRBUF struct strbuf series = {0};
+    FOREACH_STUDENT (student, class)
+        if (student->result.unloaded_weights.count)
+            student_list(&names, student);
+    string_list_write_series(&series, &names, names.count);
+    if (names.count)
+        string_list_printf(notes,
+                           "Weights were not loaded, so these grades may be those of untrained players: %s",
+                           strbuf_text(&series));
+}
+
+void cluster_free(struct cluster *cluster)
+{
+    strbuf_free(&cluster->example);
+    vec_free(&cluster->members);
+}
+
 static void clusters_free(cluster_list *clusters)
 {
-    for (size_t i = 0; i < clusters->count; i++) {
-        strbuf_free(&clusters->item[i].example);
-        vec_free(&clusters->item[i].members);
-    }
+    for (size_t i = 0; i < clusters->count; i++)
+        cluster_free(&clusters->item[i]);
     vec_free(clusters);
 }
 

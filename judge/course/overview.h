@@ -23,6 +23,10 @@ struct overview {
 /* False if memory ran out. Call overview_free either way. */
 bool overview_make(const struct class *class, struct overview *overview);
 void overview_free(struct overview *overview);
+void cluster_free(struct cluster *cluster);
+
+/* If any accepted programs did not load their weights, adds a note that names their students. */
+void overview_note_unloaded(const struct class *class, struct string_list *notes);
 
 static inline const struct student *cluster_member(const struct class *class, const struct cluster *cluster,
                                                    size_t i)

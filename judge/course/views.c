@@ -55,9 +55,11 @@ static bool read_games(const struct class *class, const struct student *student,
 {
     const struct view_request request = {
         .validate = {.rules = class->folder.problem->rules,
+                     .partial = class->folder.problem->kind->refereed,
                      .no_audit = true,
                      .no_reward_check = !class->folder.problem->check_rewards,
                      .threads = 1},
+        .game = result_faulty_game(student->result.findings),
         .games = FEEDBACK_GAMES,
         .moves = FEEDBACK_MOVES};
     struct error error;

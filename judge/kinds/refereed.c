@@ -1,5 +1,6 @@
 #include "judge/kinds/refereed.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 #include "judge/kinds/refereed_report.h"
@@ -54,6 +55,14 @@ static bool fail_to_save_games(struct result *result)
     return result_fail_errno(result, "The judge could not keep the games in a temporary file");
 }
 
+static bool write_game(struct result *result, const struct live_game *game)
+{
+    if (!result->games)
+        result->games = scratch_file();
+    return (result->games && fwrite(game->log.data, game->log.length, 1, result->games) == 1) ||
+           fail_to_save_games(result);
+}
+
 static bool save_game(void *context, const struct live_game *game)
 {
     struct refereed_games *run = context;
@@ -64,10 +73,20 @@ static bool save_game(void *context, const struct live_game *game)
     if (run->opponent_count)
         score_stats_add(&run->against[(game->setup.number - 1) % run->opponent_count], &outcome);
     show_progress(run);
-    if (!result->games)
-        result->games = scratch_file();
-    return (result->games && fwrite(game->log.data, game->log.length, 1, result->games) == 1) ||
-           fail_to_save_games(result);
+    return write_game(result, game);
+}
+
+/* The games before it that are still unfinished are left out, so its number in the log can be lower. */
+static void save_faulty_game(const struct refereed_games *run)
+{
+    const struct live_game *game = &run->referee.faulty;
+    const uint64_t saved_as = run->overall.summary.games + 1;
+    if (!game->over || game->log.failed || !write_game(run->result, game))
+        return;
+    result_set_faulty_game(run->result, game->setup.number, game->position.moves + 1, saved_as);
+    if (saved_as != game->setup.number)
+        strbuf_printf(&run->result->details, "Among the saved games, this one is game %" PRIu64 ".\n",
+                      saved_as);
 }
 
 static void report_speed(const struct seat *seat, struct result *result)
@@ -114,6 +133,7 @@ void refereed_run(const struct grading *grading, const struct program *program,
         return;
     seat_finish(run.submission);
     report_speed(run.submission, result);
+    save_faulty_game(&run);
     if (result->games && fflush(result->games) != 0)
         fail_to_save_games(result);
     if (!played) {

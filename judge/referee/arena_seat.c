@@ -2,6 +2,9 @@
  * A boxed program in a seat, speaking the course's arena protocol. That sends no boards, so
  * before each question the program is told the moves that it has not seen. One that was started
  * again gets the whole game.
+ *
+ * A game is offered first, and its moves are sent only once it is accepted. A program that rejects one shows
+ * how many games it can hold. From then on, its other games wait until one of those closes.
  */
 #include <inttypes.h>
 
@@ -17,7 +20,6 @@
 struct arena_seat {
     struct seat seat;
     char agent[ARENA_AGENT_LIMIT + 1];
-    uint32_t run; /* how often the program has been started */
     struct own_tiles tiles;
     struct link link;
 };
@@ -28,7 +30,7 @@ struct reply {
         REPLY_OWED,
         REPLY_MOVE,
         REPLY_MALFORMED,
-        REPLY_REJECT,
+        REPLY_NONE, /* none is due, or the offer is answered */
     } kind;
     struct quote line;
 };
@@ -69,7 +71,7 @@ static bool start(struct arena_seat *own)
         return result_fail(own->seat.result, VERDICT_WA, "The program must speak the play protocol: %s.",
                            error.message);
     }
-    own->run++;
+    own->seat.run++;
     if (!link_start(link))
         return false;
     strbuf_add_text(&link->outgoing, "@ login\n");
@@ -86,26 +88,36 @@ static bool start(struct arena_seat *own)
 /* The first move after the last question is the program's own. */
 static void write_unseen_moves(struct arena_seat *own, const struct live_game *game)
 {
-    arena_write_moves(&own->link.outgoing, game, game->sent[own->seat.role].offset, 1);
+    const size_t offset = game->sent[own->seat.role].offset;
+    arena_write_moves(&own->link.outgoing, game, offset, offset ? 1 : 0);
+}
+
+static void write_offer(struct arena_seat *own, const struct live_game *game)
+{
+    const bool plays = own->seat.role == AGENT_PLAYER;
+    strbuf_printf(&own->link.outgoing, "#%" PRIu64 " open %s:%s\n", game->setup.number,
+                  plays ? own->agent : "opponent", plays ? "opponent" : own->agent);
 }
 
 static void write_question(struct arena_seat *own, struct live_game *game)
 {
-    struct strbuf *out = &own->link.outgoing;
-    const enum agent_role role = own->seat.role;
-    if (game->sent[role].run == own->run) {
-        write_unseen_moves(own, game);
-    } else {
-        strbuf_printf(out, "#%" PRIu64 " open %s:%s\n", game->setup.number,
-                      role == AGENT_PLAYER ? own->agent : "opponent",
-                      role == AGENT_PLAYER ? "opponent" : own->agent);
-        arena_write_moves(out, game, 0, 0);
-    }
-    game->sent[role] = (struct sent_moves){own->run, game->log.length};
-    strbuf_printf(out, "#%" PRIu64 " ?\n", game->setup.number);
+    write_unseen_moves(own, game);
+    game->sent[own->seat.role].offset = game->log.length;
+    strbuf_printf(&own->link.outgoing, "#%" PRIu64 " ?\n", game->setup.number);
 }
 
-/* Stores a line as the reply for its game. False if it ends the program. */
+static void take_acceptance(struct seat *seat, struct live_game *game, bool accepted)
+{
+    if (accepted) {
+        game->sent[seat->role] = (struct sent_moves){.run = seat->run};
+        seat->open_games++;
+    } else {
+        seat->most_games = seat->open_games;
+    }
+}
+
+/* Stores a line as the reply for its game: to an offer, or else to a question. False if it ends the program.
+ */
 static bool take_line(struct arena_seat *own, struct line line, struct live_game *const *games,
                       struct reply *replies, size_t count)
 {
@@ -115,25 +127,72 @@ static bool take_line(struct arena_seat *own, struct line line, struct live_game
                            line_quote(read.rest).text);
         return reject(own);
     }
-    if (*line.text != '#' || read.kind == ARENA_REQUEST ||
-        (read.kind == ARENA_OPEN && line_is(read.rest, "accept")))
+    if (*line.text != '#' || read.kind == ARENA_REQUEST)
         return true;
+    const bool accepts = read.kind == ARENA_OPEN && line_is(read.rest, "accept");
     const bool rejects = read.kind == ARENA_OPEN && line_is(read.rest, "reject");
-    for (size_t i = 0; i < count && (rejects || read.kind == ARENA_MOVE); i++) {
+    for (size_t i = 0; i < count; i++) {
         if (games[i]->setup.number != read.game || replies[i].kind != REPLY_OWED)
             continue;
-        replies[i].kind = rejects                                ? REPLY_REJECT
-                          : arena_read_move(read.rest, games[i]) ? REPLY_MOVE
-                                                                 : REPLY_MALFORMED;
+        if (seat_holds(&own->seat, games[i]) ? read.kind != ARENA_MOVE : !accepts && !rejects)
+            break;
+        own->link.pending--;
+        if (read.kind == ARENA_OPEN) {
+            take_acceptance(&own->seat, games[i], accepts);
+            replies[i].kind = REPLY_NONE;
+            return true;
+        }
+        replies[i].kind = arena_read_move(read.rest, games[i]) ? REPLY_MOVE : REPLY_MALFORMED;
         if (replies[i].kind != REPLY_MOVE || !live_game_allows(games[i]))
             replies[i].line = line_quote(line);
-        own->link.pending--;
         return true;
     }
+    if (accepts)
+        return true;
     result_set_verdict(own->seat.result, VERDICT_WA,
                        "The program wrote \"%s\", which answers no question. Each \"#ID ?\" takes one line, "
                        "\"#ID MOVE\", and the other side's moves take none.",
                        line_quote(line).text);
+    return reject(own);
+}
+
+static bool await_reply(struct arena_seat *own, struct live_game *const *games, struct reply *replies,
+                        size_t count, size_t index)
+{
+    for (struct line line; replies[index].kind == REPLY_OWED;)
+        if (!link_read(&own->link, &line) || !take_line(own, line, games, replies, count))
+            return false;
+    return true;
+}
+
+/* Offers the games that the program does not hold, as far as it has room. */
+static bool offer_games(struct arena_seat *own, struct live_game *const *games, struct reply *replies,
+                        size_t count)
+{
+    struct seat *seat = &own->seat;
+    size_t offers = 0;
+    for (size_t i = 0; i < count; i++) {
+        const bool offered = !seat_holds(seat, games[i]) &&
+                             (!seat->most_games || seat->open_games + offers < seat->most_games);
+        replies[i].kind = offered ? REPLY_OWED : REPLY_NONE;
+        offers += offered;
+        if (offered)
+            write_offer(own, games[i]);
+    }
+    if (!offers)
+        return true;
+    if (!link_send(&own->link, offers))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (!await_reply(own, games, replies, count, i))
+            return false;
+    if (seat->open_games)
+        return true;
+    result_set_verdict(
+        seat->result, VERDICT_WA,
+        "The program rejected a game while it had no other game open. It may reject a game only "
+        "until one of its games closes.");
+    seat->exhausted = !seat->moves;
     return reject(own);
 }
 
@@ -143,9 +202,8 @@ static bool check_reply(struct arena_seat *own, const struct live_game *game, co
         return true;
     char sent[32];
     snprintf(sent, sizeof sent, "#%" PRIu64 " ?\n", game->setup.number);
-    const char *form = reply->kind == REPLY_REJECT ? "it must accept every game that names its agent"
-                                                   : arena_move_form(game);
-    link_reject_answer(&own->link, game, sent, reply->line.text, reply->kind == REPLY_MOVE ? NULL : form);
+    link_reject_answer(&own->link, game, sent, reply->line.text,
+                       reply->kind == REPLY_MOVE ? NULL : arena_move_form(game));
     return false;
 }
 
@@ -165,38 +223,58 @@ static bool check_tile(struct arena_seat *own, const struct live_game *game)
     return reject(own);
 }
 
-static size_t ask_program(struct seat *seat, struct live_game *const *games, size_t count)
+static size_t ask_games(struct arena_seat *own, struct live_game *const *games, size_t count)
 {
-    struct arena_seat *own = (struct arena_seat *)seat;
     struct link *link = &own->link;
-    if (!link->box && !start(own))
-        return 0;
     struct reply replies[BATCH_LIMIT];
-    for (size_t i = 0; i < count; i++) {
-        write_question(own, games[i]);
-        replies[i].kind = REPLY_OWED;
-    }
-    if (!link_send(link, count))
+    if ((!link->box && !start(own)) || !offer_games(own, games, replies, count))
         return 0;
-    for (size_t done = 0; done < count; done++, seat->moves++) {
-        for (struct line line; replies[done].kind == REPLY_OWED;)
-            if (!link_read(link, &line) || !take_line(own, line, games, replies, count))
-                return done;
-        if (!check_reply(own, games[done], &replies[done]))
+    size_t questions = 0;
+    for (size_t i = 0; i < count; i++) {
+        games[i]->deferred = !seat_holds(&own->seat, games[i]);
+        replies[i].kind = games[i]->deferred ? REPLY_NONE : REPLY_OWED;
+        questions += !games[i]->deferred;
+        if (!games[i]->deferred)
+            write_question(own, games[i]);
+    }
+    if (questions && !link_send(link, questions))
+        return 0;
+    for (size_t done = 0; done < count; done++) {
+        if (games[done]->deferred)
+            continue;
+        if (!await_reply(own, games, replies, count, done) || !check_reply(own, games[done], &replies[done]))
             return done;
         if (!check_tile(own, games[done]))
             return 0;
+        own->seat.moves++;
     }
     return count;
+}
+
+static size_t ask_program(struct seat *seat, struct live_game *const *games, size_t count)
+{
+    const size_t done = ask_games((struct arena_seat *)seat, games, count);
+    if (done < count)
+        seat->open_games = 0;
+    return done;
 }
 
 static void close_game(struct seat *seat, const struct live_game *game)
 {
     struct arena_seat *own = (struct arena_seat *)seat;
-    if (!own->link.box || game->sent[seat->role].run != own->run)
+    if (!own->link.box || !seat_holds(seat, game))
         return;
     write_unseen_moves(own, game);
     arena_write_close(&own->link.outgoing, game);
+    seat->open_games--;
+}
+
+static void withdraw_game(struct seat *seat, struct live_game *game)
+{
+    strbuf_printf(&((struct arena_seat *)seat)->link.outgoing, "#%" PRIu64 " close cancelled\n",
+                  game->setup.number);
+    game->sent[seat->role] = (struct sent_moves){0};
+    seat->open_games--;
 }
 
 static void finish_program(struct seat *seat)
@@ -222,12 +300,15 @@ static void release_program(struct seat *seat)
 struct seat *seat_for_arena_program(const struct program *program, const struct rules *rules,
                                     enum agent_role role, struct result *result)
 {
-    static const struct seat_kind kind = {
-        .ask = ask_program, .game_over = close_game, .finish = finish_program, .release = release_program};
+    static const struct seat_kind kind = {.ask = ask_program,
+                                          .game_over = close_game,
+                                          .finish = finish_program,
+                                          .release = release_program,
+                                          .withdraw = withdraw_game};
     static const struct link_hints hints = {
         .ready = "\"@ login\"",
         .flush = "after every line",
-        .owed = "Every \"#ID ?\" takes one line.",
+        .owed = "Every \"#ID ?\" takes one line, and so does every \"#ID open\".",
         .not_ready = "It was sent the line \"@ login\", as submission.json names the arena protocol. The "
                      "course's framework speaks that only with the argument --shell.",
     };

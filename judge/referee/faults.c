@@ -1,6 +1,9 @@
 #include "judge/referee/faults.h"
 
+#include <inttypes.h>
 #include <math.h>
+
+#include "validator/engine/board_text.h"
 
 enum {
     TIMEOUT_LIMIT = 4,  /* a program that runs out of time this often in a row is not started again */
@@ -119,8 +122,62 @@ static bool answer_or_forfeit(struct seat *seat, struct live_game *const *games,
     return true;
 }
 
+/* As above, a crash hides its game. This asks a fresh program, and leaves the seat's result and clock alone.
+ */
+static struct live_game *find_crashing_game(struct seat *seat, struct live_game *const *games, size_t count)
+{
+    AUTO_RESULT struct result trial = {0};
+    const struct seat before = *seat;
+    seat->result = &trial;
+    seat->batch_seconds = seat->limits.idle_seconds;
+    size_t answered = 0;
+    while (answered < count && seat_ask(seat, games + answered, 1))
+        answered++;
+    if (answered == count)
+        seat_finish(seat);
+    *seat = before;
+    return answered < count && trial.verdict == VERDICT_RTE ? games[answered] : NULL;
+}
+
+/* Returns the game in which the program crashed, or else the first that it left unanswered. */
+static struct live_game *locate_crash(struct seat *seat, struct live_game *const *games, size_t count)
+{
+    struct live_game *found = count == 1 ? games[0] : find_crashing_game(seat, games, count);
+    struct live_game *game = found ?: games[0];
+    struct result *result = seat->result;
+    if (found)
+        strbuf_add_text(&result->message, " It happened at");
+    else
+        strbuf_printf(&result->message, " It owed %zu answers, the first for", count);
+    strbuf_printf(&result->message, " game %" PRIu64 ", move %" PRIu32 ".", game->setup.number,
+                  game->position.moves + 1);
+    strbuf_printf(&result->details, "Game %" PRIu64 ", move %" PRIu32 "\n", game->setup.number,
+                  game->position.moves + 1);
+    board_draw(&result->details, game->rules, &game->position.board, (struct board_style){.indent = "  "});
+    return game;
+}
+
+static bool answer_or_stop(struct seat *seat, struct live_game *const *games, size_t count,
+                           const atomic_bool *stop, struct live_game **faulty)
+{
+    if (seat->exhausted || !check_not_stopped(seat, stop))
+        return false;
+    const size_t done = seat_ask(seat, games, count);
+    if (done == count)
+        return true;
+    if (seat->fault_located)
+        *faulty = games[done];
+    else if (seat->result->verdict == VERDICT_RTE && !seat->exhausted)
+        *faulty = locate_crash(seat, games + done, count - done);
+    if (*faulty && seat->answer_was_illegal)
+        live_game_log_answer(*faulty);
+    if (*faulty)
+        live_game_forfeit(*faulty, seat, seat->result->verdict, "");
+    return false;
+}
+
 bool faults_get_answers(struct seat *seat, struct live_game *const *games, size_t count,
-                        enum fault_policy policy, const atomic_bool *stop)
+                        enum fault_policy policy, const atomic_bool *stop, struct live_game **faulty)
 {
     switch (policy) {
     case FAULT_FORFEIT:
@@ -128,5 +185,5 @@ bool faults_get_answers(struct seat *seat, struct live_game *const *games, size_
     case FAULT_STOP:
         break;
     }
-    return !seat->exhausted && check_not_stopped(seat, stop) && seat_ask(seat, games, count) == count;
+    return answer_or_stop(seat, games, count, stop, faulty);
 }

@@ -30,6 +30,7 @@ bool link_start(struct link *link)
     link->clock_reading = link->cpu_when_busy = 0;
     link->waited_at_start = link->waited;
     strbuf_free(&link->outgoing);
+    strbuf_free(&link->tail);
     link->box = program_start(link->program, &launch, &failure);
     return link->box || result_take_report(seat->result, &failure);
 }
@@ -99,6 +100,7 @@ static enum link_event read_some(struct link *link)
         read(box_output(link->box), link->incoming + link->end, sizeof link->incoming - link->end);
     if (got <= 0)
         return !got ? LINK_CLOSED : errno == EAGAIN || errno == EINTR ? LINK_WAITING : LINK_BROKEN;
+    output_tail_add(&link->tail, link->incoming + link->end, got);
     link->end += got;
     link->received += got;
     return LINK_WAITING;
@@ -208,5 +210,6 @@ void link_free(struct link *link)
 {
     shared_core_leave(&link->core, NULL);
     box_close(&link->box);
+    strbuf_free(&link->tail);
     strbuf_free(&link->outgoing);
 }

@@ -43,6 +43,7 @@ struct link {
     struct shared_core core;
     bool may_spin;
     unsigned spin_pause, spin_countdown; /* in batches */
+    struct strbuf tail;                  /* the last that it wrote */
     size_t start, end;                   /* of what is not yet read in `incoming` */
     char incoming[LINK_LINE_LIMIT];
 };

@@ -34,6 +34,7 @@ static void take_report(struct link *link, struct box_report *report, enum box_v
         report->verdict = BOX_OK;
     if (result_take_report(result, report) && result->verdict != VERDICT_AC)
         result_add_error_tail(result);
+    result_add_output_tail(result, link->tail.data, link->tail.length);
 }
 
 static void stop(struct link *link, enum box_verdict least)
@@ -73,6 +74,7 @@ void link_reject_answer(struct link *link, const struct live_game *game, const c
         (struct board_style){.indent = "  ", .marked = placement ? 1U << game->answer.placement.cell : 0});
     strbuf_printf(&result->details, "  Sent:     %s  Received: %s\n", sent, received);
     link->seat->fault_located = true;
+    link->seat->answer_was_illegal = !form;
     link_reject(link);
 }
 

@@ -91,6 +91,14 @@ void live_game_move(struct live_game *game)
     prepare_turn(game);
 }
 
+void live_game_log_answer(struct live_game *game)
+{
+    if (position_tile_is_due(&game->position))
+        log_write_placement(&game->log, game->answer.placement.cell, game->answer.placement.tile);
+    else
+        log_write_slide(&game->log, game->answer.slide, 0);
+}
+
 void live_game_place_at_random(struct live_game *game)
 {
     while (position_tile_is_due(&game->position))

@@ -81,6 +81,8 @@ void live_game_explain(struct strbuf *out, const struct live_game *game);
 
 /* Makes the move in game->answer, which is legal. */
 void live_game_move(struct live_game *game);
+/* Only writes it to the log, as the last move of a game that it forfeits. */
+void live_game_log_answer(struct live_game *game);
 /* Lets the random environment place the tiles that are due. */
 void live_game_place_at_random(struct live_game *game);
 /* Ends the game where it stands. */

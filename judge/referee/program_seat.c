@@ -17,6 +17,8 @@ struct program_seat {
 static bool start(struct program_seat *own)
 {
     struct link *link = &own->link;
+    strbuf_free(&own->draft);
+    own->drafted = 0;
     if (!link_start(link))
         return false;
     protocol_write_greeting(&link->outgoing, own->seat.rules, own->seat.role);

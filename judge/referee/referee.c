@@ -6,6 +6,8 @@
  * A game that is over waits in a ring buffer until all the games before it are reported. The ring's size
  * limits how far play runs ahead of one long game. Nothing depends on timing, so a program sees the same
  * batches in every run.
+ *
+ * A game also waits, without being asked, while the seat whose turn it is has no room for it.
  */
 #include "judge/referee/referee.h"
 
@@ -28,7 +30,7 @@ struct game_group {
 };
 
 struct game_loop {
-    const struct referee *referee;
+    struct referee *referee;
     uint64_t games;
     size_t width, ring_size;
     struct live_game *ring;
@@ -59,6 +61,8 @@ static void make_batches(struct game_group *group, enum agent_role role)
             live_game_place_at_random(game);
             continue;
         }
+        if (!seat_has_room_for(seat, game))
+            continue;
         seat->waiting[seat->waiting_count++] = game;
         if (seat->waiting_count == BATCH_LIMIT)
             add_batch(group, seat);
@@ -84,12 +88,21 @@ static bool post_batches(const struct game_loop *loop, struct game_group *group)
 
 static bool play_batches(const struct game_loop *loop, struct game_group *group)
 {
-    for (const struct batch *batch = group->batches; batch < group->batches + group->batch_count; batch++)
-        if (!faults_get_answers(batch->seat, batch->games, batch->count, loop->referee->on_fault,
-                                loop->referee->stop))
-            return false;
+    struct referee *referee = loop->referee;
+    for (const struct batch *batch = group->batches; batch < group->batches + group->batch_count; batch++) {
+        struct live_game *faulty = NULL;
+        if (faults_get_answers(batch->seat, batch->games, batch->count, referee->on_fault, referee->stop,
+                               &faulty))
+            continue;
+        if (faulty) {
+            live_game_free(&referee->faulty);
+            referee->faulty = *faulty;
+            *faulty = (struct live_game){0};
+        }
+        return false;
+    }
     for (size_t i = 0; i < group->asked_count; i++)
-        if (!group->asked[i]->over)
+        if (!group->asked[i]->over && !group->asked[i]->deferred)
             live_game_move(group->asked[i]);
     group->batch_count = group->asked_count = 0;
     return true;
@@ -164,6 +177,33 @@ static void join_groups(const struct game_loop *loop, struct game_group *group, 
         other->open[other->open_count++] = group->open[--group->open_count];
 }
 
+static bool waits_for_room(const struct live_game *game)
+{
+    const struct seat *seat = game->over ? NULL : live_game_seat(game, live_game_turn(game));
+    return seat && !seat_has_room_for(seat, game);
+}
+
+/*
+ * After a program is started again, two full seats can each hold a game that waits for the other. The seat
+ * that the oldest game waits for then gives up its games, and is told them from the first move later.
+ */
+static void break_deadlock(const struct game_loop *loop)
+{
+    const struct live_game *oldest = NULL;
+    for (uint64_t i = loop->reported; i < loop->begun; i++) {
+        const struct live_game *game = &loop->ring[i % loop->ring_size];
+        if (!game->closed && !waits_for_room(game))
+            return;
+        oldest = oldest || game->closed ? oldest : game;
+    }
+    struct seat *seat = oldest ? live_game_seat(oldest, live_game_turn(oldest)) : NULL;
+    for (uint64_t i = loop->reported; seat && i < loop->begun; i++) {
+        struct live_game *game = &loop->ring[i % loop->ring_size];
+        if (!game->closed && live_game_seat(game, seat->role) == seat && seat_holds(seat, game))
+            seat->kind->withdraw(seat, game);
+    }
+}
+
 static bool play_group(struct game_loop *loop, struct game_group *group, struct game_group *other)
 {
     if (!play_batches(loop, group))
@@ -173,6 +213,8 @@ static bool play_group(struct game_loop *loop, struct game_group *group, struct 
         return false;
     open_games(loop, group);
     join_groups(loop, group, other);
+    if (!other->batch_count)
+        break_deadlock(loop);
     return post_batches(loop, group);
 }
 
@@ -235,6 +277,7 @@ struct seat *referee_add_agent(struct referee *referee, const struct agent *agen
 
 void referee_free(struct referee *referee)
 {
+    live_game_free(&referee->faulty);
     for (int role = 0; role < DUEL_ROLES; role++) {
         FOREACH_ELEMENT (seat, &referee->seats[role])
             seat_free(seat);

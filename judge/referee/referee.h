@@ -37,6 +37,8 @@ struct referee {
     /* The referee sets these. */
     VEC(struct seat *) seats[DUEL_ROLES];
     uint64_t played;
+    /* Under FAULT_STOP, the game that a fault ended, if it is known. Its log ends with any illegal move. */
+    struct live_game faulty;
 };
 
 /* Each adds a seat that the referee owns. `result` gets that seat's faults, and JE if NULL is returned. */

@@ -36,7 +36,9 @@ static void update_peak_memory(struct seat *seat)
 
 size_t seat_ask(struct seat *seat, struct live_game *const *games, size_t count)
 {
-    seat->fault_located = false;
+    seat->fault_located = seat->answer_was_illegal = false;
+    for (size_t i = 0; i < count; i++)
+        games[i]->deferred = false;
     const size_t done = seat->kind->ask(seat, games, count);
     if (done < count)
         update_peak_memory(seat);

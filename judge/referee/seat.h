@@ -45,13 +45,14 @@ struct seat {
     double batch_seconds; /* of a program's CPU time for one batch; 0 is no limit */
     bool may_share_core;  /* no other seat needs time while it answers; see shared_core.h */
 
-    uint64_t moves, games;  /* made, and over */
-    double cpu_seconds;     /* since "ready"; complete after a fault or seat_finish */
-    double startup_seconds; /* CPU time before "ready" */
-    double peak_memory_mb;  /* of all its runs that have ended */
-    bool fault_located;     /* the last fault was certainly in the first game left unanswered */
-    bool draws_tiles;       /* it is told no tile, so it may place any that the rules could give */
-    bool exhausted;         /* it cannot be started again: its time is used up, or it does not start */
+    uint64_t moves, games;   /* made, and over */
+    double cpu_seconds;      /* since "ready"; complete after a fault or seat_finish */
+    double startup_seconds;  /* CPU time before "ready" */
+    double peak_memory_mb;   /* of all its runs that have ended */
+    bool fault_located;      /* the last fault was certainly in the first game left unanswered */
+    bool answer_was_illegal; /* and it was that game's `answer`: a move, but not a legal one */
+    bool draws_tiles;        /* it is told no tile, so it may place any that the rules could give */
+    bool exhausted;          /* it cannot be started again: its time is used up, or it does not start */
 
     /* For a program that is offered each game, and may reject it. */
     uint32_t run;      /* how often it has been started */

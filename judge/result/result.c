@@ -108,6 +108,15 @@ void result_add_output_tail(struct result *result, const char *output, size_t le
     strbuf_add_text(&result->details, strbuf_text(&result->output_tail));
 }
 
+void output_tail_add(struct strbuf *tail, const char *bytes, size_t length)
+{
+    strbuf_add(tail, bytes, length);
+    if (tail->length < 4 * (size_t)BOX_TAIL_SIZE)
+        return;
+    memmove(tail->data, tail->data + tail->length - BOX_TAIL_SIZE, BOX_TAIL_SIZE);
+    strbuf_set_length(tail, BOX_TAIL_SIZE);
+}
+
 /* A script that starts the real program hides its crash behind an exit status. */
 static void name_hidden_signal(struct result *result, const struct box_report *report)
 {
@@ -165,6 +174,7 @@ bool result_take_report(struct result *result, const struct box_report *report)
         metrics_set(&result->metrics, METRIC_CPU_SECONDS, report->cpu_seconds);
         metrics_set(&result->metrics, METRIC_PEAK_MEMORY_MB, (double)report->peak_memory_bytes / BOX_MB);
     }
+    result->opened_weights |= report->opened != 0;
     strbuf_free(&result->error_output);
     text_add_clean(&result->error_output, report->error_tail, report->error_tail_length);
     if (report->verdict == BOX_OK)
@@ -174,6 +184,7 @@ bool result_take_report(struct result *result, const struct box_report *report)
                          : report->signal;
     result_add_error_tail(result);
     result_set_verdict(result, verdicts[report->verdict], "%s", report->message);
+    result_add_output_tail(result, report->output_tail, report->output_tail_length);
     name_hidden_signal(result, report);
     name_exception(result, report);
     return false;

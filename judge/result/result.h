@@ -88,13 +88,15 @@ void result_set_errno(struct result *result, const char *format, ...) PRINTF_LIK
 
 /*
  * Takes in a run that has ended: the tier and backend, CPU time, memory and standard error. True if it ended
- * well. Otherwise sets the verdict and message, and puts the end of standard error in the details.
+ * well. Otherwise sets the verdict and message, and puts the end of its output in the details.
  */
 bool result_take_report(struct result *result, const struct box_report *report);
 /* Puts the end of standard error in the details, for a verdict that the report did not give. */
 void result_add_error_tail(struct result *result);
-/* After RTE, puts the end of standard output in the details. Call it after result_take_report. */
+/* After RTE, puts the end of standard output in the details. A report of box_run has done that already. */
 void result_add_output_tail(struct result *result, const char *output, size_t length);
+/* For a caller that reads the output in pieces: adds one, and drops what that function would not show. */
+void output_tail_add(struct strbuf *tail, const char *bytes, size_t length);
 /* Takes only the tier and the backend, if a box was started. */
 void result_take_tier(struct result *result, const struct box_report *report);
 

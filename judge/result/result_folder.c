@@ -20,7 +20,7 @@ static const struct layout {
 static const char *const state_names[] = {"grading", "regrading", "complete", NULL};
 static const char *const setting_keys[] = {"due",          "zone",  "dates",      "encoding",
                                            "weights_name", "times", "extensions", "weights",
-                                           "starter",      "marks", "groups"};
+                                           "starter",      "marks", "groups",     "overrides"};
 
 const char *result_folder_noun(enum folder_kind kind)
 {

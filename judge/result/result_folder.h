@@ -50,6 +50,7 @@ enum setting {
     SETTING_STARTER,
     SETTING_MARKS,
     SETTING_GROUPS,
+    SETTING_OVERRIDES,
     SETTINGS,
 };
 

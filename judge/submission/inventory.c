@@ -141,15 +141,6 @@ const struct item *inventory_find(const struct inventory *inventory, const char 
                             : NULL;
 }
 
-bool inventory_mentions(const struct inventory *inventory, const char *text)
-{
-    FOREACH_ITEM (item, inventory)
-        if (item->content != CONTENT_BUILD_FILE &&
-            memmem(strbuf_text(&item->text), item->text.length, text, strlen(text)))
-            return true;
-    return false;
-}
-
 bool item_is_report(const struct item *item)
 {
     static const char *const extensions[] = {".pdf", ".doc",  ".docx",  ".odt",

@@ -43,9 +43,6 @@ void inventory_free(struct inventory *inventory);
 
 const struct item *inventory_find(const struct inventory *inventory, const char *path);
 
-/* Whether a source, a header or a script has this text in it. Only warnings may depend on it. */
-bool inventory_mentions(const struct inventory *inventory, const char *text);
-
 /* A report, a picture or a log: something that no program is expected to read. */
 bool item_is_document(const struct item *item);
 /* Of those, one that only people read, such as a PDF. */

@@ -141,6 +141,46 @@ bool normalize_remove_stale(struct inventory *files, const struct languages *lan
     return !changed || inventory_scan(files, files->folder, languages, error);
 }
 
+static bool remove_each(struct inventory *files,
+                        bool (*unwanted)(const struct inventory *, const struct item *),
+                        const struct languages *languages, struct error *error)
+{
+    bool changed = false, has_program = false;
+    FOREACH_ITEM (item, files)
+        has_program |= item->content != CONTENT_DATA && item->content != CONTENT_FOREIGN;
+    FOREACH_ITEM (item, files) {
+        if (!has_program || !unwanted(files, item))
+            continue;
+        changed = true;
+        if (!remove_item(files, item, error))
+            return false;
+    }
+    return !changed || inventory_scan(files, files->folder, languages, error);
+}
+
+static bool is_unused_report(const struct inventory *files, const struct item *item)
+{
+    return item->content == CONTENT_DATA && item_is_report(item) &&
+           !build_mentions(files, path_name(item->path));
+}
+
+static bool is_document(const struct inventory *files, const struct item *item)
+{
+    (void)files;
+    return item->content == CONTENT_FOREIGN || (item->content == CONTENT_DATA && item_is_document(item));
+}
+
+bool normalize_remove_reports(struct inventory *files, const struct languages *languages, struct error *error)
+{
+    return remove_each(files, is_unused_report, languages, error);
+}
+
+bool normalize_remove_documents(struct inventory *files, const struct languages *languages,
+                                struct error *error)
+{
+    return remove_each(files, is_document, languages, error);
+}
+
 bool normalize_link(const char *file, const char *folder, const char *name, struct error *error)
 {
     struct path path = path_join(folder, name);

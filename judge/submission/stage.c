@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "judge/submission/clutter.h"
+#include "judge/submission/submission.h"
 #include "judge/support/listing.h"
 #include "validator/support/file.h"
 #include "validator/support/format.h"
@@ -150,9 +151,41 @@ int stage_open(const struct stage *stage, const char *name)
     return staged ? open(other.path, O_RDONLY | O_NOFOLLOW | O_CLOEXEC) : -1;
 }
 
-static bool has_room(const struct stage *stage, uint64_t size)
+/* Only the whole project shows whether these are left out, so the build checks the size again. */
+static bool may_be_left_out(const struct item *item)
 {
-    return (double)stage->bytes + (double)size <= stage->limit_mb * BOX_MB ||
+    return item->content >= CONTENT_EXECUTABLE || item_is_document(item) || submission_is_archive(item->path);
+}
+
+/* The current entry, from its first bytes. */
+static struct item examine_entry(struct stage *stage, const char *bytes, ssize_t length)
+{
+    unsigned char start[CONTENT_START_SIZE] = {0};
+    if (length > 0)
+        memcpy(start, bytes, (size_t)length < sizeof start ? (size_t)length : sizeof start);
+    return (struct item){.path = stage->name, .content = content_by_bytes(stage->name, start)};
+}
+
+static uint64_t counted_part(const struct stage *stage, bool spare, uint64_t size)
+{
+    return !spare ? size : size > stage->spare ? size - stage->spare : 0;
+}
+
+static void count_bytes(struct stage *stage, bool spare, uint64_t size)
+{
+    const uint64_t counted = counted_part(stage, spare, size);
+    stage->bytes += counted;
+    stage->spare -= size - counted;
+}
+
+void stage_count(struct stage *stage, const struct item *item)
+{
+    count_bytes(stage, may_be_left_out(item), item->size);
+}
+
+static bool has_room(const struct stage *stage, bool spare, uint64_t size)
+{
+    return (double)stage->bytes + (double)counted_part(stage, spare, size) <= stage->limit_mb * BOX_MB ||
            stage_refuse_size(stage->result, stage->name, stage->bytes + size, stage->limit_mb);
 }
 
@@ -177,20 +210,24 @@ static bool write_or_skip(int fd, const char *bytes, size_t length)
 bool stage_write(struct stage *stage, mode_t mode, uint64_t size,
                  ssize_t (*read)(void *source, void *bytes, size_t length), void *source)
 {
-    if (!has_room(stage, size))
+    if (!has_room(stage, true, size))
         return false;
     AUTO_CLOSE const int fd = open(stage->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (fd < 0)
         return cannot_make(stage);
     char block[1 << 16];
-    bool runs = stage->all_executable || mode & S_IXUSR, library = false;
+    bool runs = stage->all_executable || mode & S_IXUSR, library = false, spare = false;
     ssize_t length;
     for (bool first = true; (length = read(source, block, sizeof block)) > 0; first = false) {
         runs |= first && starts_as_program(block, length);
         library |= first && starts_as_library(block, length);
-        if (!has_room(stage, length))
+        if (first) {
+            const struct item item = examine_entry(stage, block, length);
+            spare = may_be_left_out(&item);
+        }
+        if ((first && !has_room(stage, spare, size)) || !has_room(stage, spare, length))
             return false;
-        stage->bytes += length;
+        count_bytes(stage, spare, length);
         if (!write_or_skip(fd, block, length))
             return cannot_make(stage);
     }
@@ -232,11 +269,11 @@ bool stage_copy(struct stage *stage, int fd)
     struct stat status;
     if (fstat(fd, &status) != 0)
         return cannot_make(stage);
-    if (!has_room(stage, status.st_size))
-        return false;
-    if (!link_file(stage, fd, &status))
+    const struct item item = {.path = stage->name, .size = status.st_size};
+    const bool fits = (double)stage->bytes + (double)item.size <= stage->limit_mb * BOX_MB;
+    if (!fits || !link_file(stage, fd, &status))
         return stage_write(stage, status.st_mode, status.st_size, read_file, &(struct open_file){fd, stage});
-    stage->bytes += status.st_size;
+    stage_count(stage, &item);
     return true;
 }
 

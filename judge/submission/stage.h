@@ -8,6 +8,7 @@
 #include <sys/types.h>
 
 #include "judge/result/result.h"
+#include "judge/submission/inventory.h"
 
 enum {
     STAGE_ENTRY_LIMIT = 10000,
@@ -22,6 +23,8 @@ struct stage {
     struct result *result;
     enum box_tier tier;  /* for a program that helps to unpack; the best box if it is not set */
     bool all_executable; /* since browsers and zips from Windows do not say which files are */
+    /* Bytes of documents, native code and archives that may still come without counting toward the limit. */
+    uint64_t spare;
     uint64_t bytes, entries;
     char name[STAGE_PATH_LIMIT + 1]; /* the current entry, normalised */
     char path[PATH_MAX];             /* and where it goes */
@@ -45,6 +48,9 @@ bool stage_copy(struct stage *stage, int fd);
 
 /* Moves a file here from another stage, over any that has this name. */
 bool stage_move(struct stage *stage, const char *from, const char *name);
+
+/* Counts a file that lies elsewhere toward the limit. */
+void stage_count(struct stage *stage, const struct item *item);
 
 /* Opens a file that is already staged, or gives -1. Sets no verdict. */
 int stage_open(const struct stage *stage, const char *name);

@@ -80,7 +80,8 @@ static bool begin_stage(struct intake *intake, struct path *folder, struct stage
                             .limit_mb = stage_limit_mb(intake->grading->problem),
                             .result = intake->result,
                             .tier = intake->grading->tier,
-                            .all_executable = true};
+                            .all_executable = true,
+                            .spare = SPARE_MB * BOX_MB};
     return mkdir(folder->text, 0755) == 0 ||
            result_fail_errno(intake->result, "The judge could not make %s", folder->text);
 }
@@ -172,7 +173,8 @@ static bool is_archive(const struct inventory *files, const struct item *item)
 static bool unpack_archives(const struct inventory *files, struct stage *stage, struct string_list *archives)
 {
     FOREACH_ITEM (item, files)
-        stage->bytes += is_archive(files, item) ? 0 : item->size;
+        if (!is_archive(files, item))
+            stage_count(stage, item);
     FOREACH_ITEM (item, files) {
         if (!is_archive(files, item))
             continue;

@@ -1,31 +1,8 @@
 #include "judge/submission/warnings.h"
 
 #include "judge/build/sources.h"
-#include "validator/support/format.h"
 #include "validator/support/path.h"
 #include "validator/support/text.h"
-
-enum {
-    LARGE_FILE = 1 << 20,
-    LARGE_FILES_CHECKED = 16,
-};
-
-void warn_of_unnamed_files(const struct inventory *files, const char *command, struct result *result)
-{
-    int checked = 0;
-    FOREACH_ITEM (item, files) {
-        if (item->content != CONTENT_DATA || item->size < LARGE_FILE || item_is_document(item) ||
-            checked++ >= LARGE_FILES_CHECKED)
-            continue;
-        const char *name = path_name(item->path);
-        if (!strstr(command, name) && !inventory_mentions(files, name))
-            string_list_printf(
-                &result->warnings,
-                "%s (%s) is named by no source or argument, so it was probably not loaded. If it holds "
-                "weights, " SETTINGS_ADVICE " {\"arguments\": [\"--play=load=%s alpha=0\"]}.",
-                item->path, format_size((double)item->size).text, item->path);
-    }
-}
 
 /* The makefile of a report has no sources in its folder, and names none above it. */
 static bool may_build_program(const struct inventory *files, const struct item *file)

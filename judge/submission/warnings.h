@@ -4,9 +4,6 @@
 #include "judge/result/result.h"
 #include "judge/submission/inventory.h"
 
-/* Large data files that neither the code nor the command names. */
-void warn_of_unnamed_files(const struct inventory *files, const char *command, struct result *result);
-
 /* For a build of loose sources: a file named like a build system's, such as MakeFile or src/Makefile. */
 void warn_of_unused_system(const struct inventory *files, const struct languages *languages,
                            struct result *result);

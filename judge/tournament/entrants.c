@@ -40,6 +40,7 @@ static bool add_entry(const struct class *class, struct student *student, struct
                                         .days_late = student->days_late,
                                         .hand_marks = student->hand_marks,
                                         .student = student->id,
+                                        .overrides = student->overrides,
                                         .source = handin_source(student->handin,
                                                                 class_setting(class, SETTING_WEIGHTS_NAME))});
 }

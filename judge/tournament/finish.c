@@ -1,4 +1,5 @@
 /* From the played batches to the standings, each entry's result, and the files of the games. */
+#include "judge/build/weights.h"
 #include "judge/result/regrade.h"
 #include "judge/tournament/state.h"
 #include "validator/support/file.h"
@@ -105,6 +106,7 @@ static void report_standing(const struct tournament *tournament, size_t row)
     const struct standing *standing = &tournament->standings[row];
     const struct rating *rating = &tournament->ratings[entrant->place];
     entrant_stats_report(&entrant->form, tournament->grading.problem->rules, result);
+    weights_report(result, &result->unloaded_weights);
     metrics_set(&result->metrics, METRIC_RANK, standing->rank);
     metrics_set(&result->metrics, METRIC_ENTRANTS, (double)tournament->field_count);
     metrics_set(&result->metrics, METRIC_POINTS_PERCENT, standing_points_percent(standing));

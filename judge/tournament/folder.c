@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdarg.h>
 
+#include "judge/build/overrides.h"
 #include "judge/result/result_files.h"
 #include "judge/support/hash.h"
 #include "judge/tournament/old_digest.h"
@@ -54,7 +55,9 @@ static bool hash_entry(const struct tournament *tournament, const struct tournam
     tournament_open_entry(tournament, entry, &submission, &result);
     if (result.verdict == VERDICT_JE)
         return error_set(error, "with %s: %s", entry->name, strbuf_text(&result.message));
-    return submission_hash(&submission.files, "", hash, error);
+    AUTO_STRBUF struct strbuf terms = {0};
+    overrides_write(&terms, entry->overrides);
+    return submission_hash(&submission.files, strbuf_text(&terms), hash, error);
 }
 
 static bool add_entry(cJSON *json, const struct tournament *tournament, const struct tournament_entry *entry,
@@ -153,8 +156,8 @@ static bool has_old_digest(const struct tournament *tournament, const struct tou
     const struct limits *limits = tournament->grading.problem->limits;
     const double limit =
         2 * BOX_MB * fmax(limits[CLASS_NATIVE].submission_mb, limits[CLASS_PYTHON].submission_mb);
-    if (strlen(stored) != HASH_LENGTH || entry->digest || !entry_has_files(entry) || entry->source.parts ||
-        (entry->source.weights && entry->source.weights->paths.count))
+    if (strlen(stored) != HASH_LENGTH || entry->digest || entry->overrides || !entry_has_files(entry) ||
+        entry->source.parts || (entry->source.weights && entry->source.weights->paths.count))
         return false;
     for (int skip_clutter = 0; skip_clutter < 2; skip_clutter++) {
         AUTO_STRBUF struct strbuf digest = {0};

@@ -164,6 +164,9 @@ void played_batch_take_runs(const struct played_batch *played, uint32_t entrant,
         strbuf_add_text(&run.tier, json_text(json, "tier"));
         strbuf_add_text(&run.backend, json_text(json, "backend"));
         string_list_from_json(json, "warnings", &run.warnings, &ignored);
+        json_get_bool(json, "opened_weights", &run.opened_weights, &ignored);
+        if (!result->unloaded_weights.count)
+            string_list_from_json(json, "weights", &result->unloaded_weights, &ignored);
         duel_take_run(result, &run);
         if (result->error_output.length < BOX_TAIL_SIZE)
             strbuf_add_text(&result->error_output, json_text(json, "errors"));

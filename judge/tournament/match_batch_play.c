@@ -27,11 +27,14 @@ static bool keep_game(void *context, struct duel_game *game, const struct strbuf
 
 static void keep_run(void *context, uint32_t entrant, const struct result *run)
 {
-    cJSON *json = json_append_object(((struct batch_state *)context)->runs);
+    const struct batch_state *state = context;
+    cJSON *json = json_append_object(state->runs);
     cJSON_AddNumberToObject(json, "entrant", entrant);
     json_add_text(json, "tier", strbuf_text(&run->tier));
     json_add_text(json, "backend", strbuf_text(&run->backend));
     json_add_text(json, "errors", strbuf_text(&run->error_output));
+    string_list_add_json(json, "weights", &state->host->duelists[entrant].program->weights);
+    cJSON_AddBoolToObject(json, "opened_weights", run->opened_weights);
     cJSON *warnings = cJSON_AddArrayToObject(json, "warnings");
     for (size_t i = 0; i < run->warnings.count; i++)
         json_add_text(warnings, "", run->warnings.item[i]);

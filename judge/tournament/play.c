@@ -28,10 +28,12 @@ static struct program *build_program(const struct tournament *tournament,
                                      const struct tournament_entry *entry, struct result *result)
 {
     AUTO_SUBMISSION struct submission submission = {0};
+    struct grading grading = tournament->grading;
+    grading.overrides = entry->overrides;
     if (!entry_has_files(entry))
         return program_build(&tournament->grading, entry->submission, result);
     return tournament_open_entry(tournament, entry, &submission, result)
-               ? program_build_opened(&tournament->grading, &submission, result)
+               ? program_build_opened(&grading, &submission, result)
                : NULL;
 }
 

@@ -37,6 +37,7 @@ struct tournament_entry {
     const char *student; /* the id in the class; NULL if that is the name */
     /* Zeroed to read the path `submission` alone. With `parts`, `submission` is only what results call it. */
     struct submission_source source;
+    const cJSON *overrides; /* as in struct grading; a `digest` must change with them */
 };
 
 /* Zeroed for a round robin with the defaults. */

@@ -261,6 +261,17 @@ def test_a_tournament(open_arena, system):
     assert clients[0].ask("@ match s001").startswith("% done")
 
 
+def test_a_client_that_holds_one_game_is_offered_the_others_later(open_arena):
+    class Single(Shell):
+        def invited(self, name, tag):
+            return [name + " open reject"] if self.games else super().invited(name, tag)
+    arena = open_arena()
+    clients = [arena.join(f"s00{n}", Single if n else Shell) for n in range(4)]
+    assert clients[1].ask("@ match random 2").endswith("in 2 matches")
+    assert clients[0].ask("@ tournament 1") == "% done tournament 1"
+    assert len(arena.index) == arena.validate()["valid_games"] == 16
+
+
 def test_a_tournament_waits_for_an_entrant_to_come_back(open_arena):
     arena = open_arena()
     dropper = arena.join("s000", dropping(0))

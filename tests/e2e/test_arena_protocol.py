@@ -63,7 +63,7 @@ def test_answers_may_come_in_any_order_among_chatter(grade):
     ("agents = 'mine'", "WA", '"mine" is not AGENT(ROLE)'),
     ("def run(self): print('1000 avg = 3')", "WA", "only with the argument --shell"),
     ("def invited(self, name, tag): super().invited(name, tag); return [name + ' open reject']", "WA",
-     "must accept every game"),
+     "while it had no other game open"),
     ("def answer(self, name, game): return [name + ' ??']", "WA", 'answered "#1 ??", but a slide is due'),
     ("def answer(self, name, game): return [name + ' U'] if name == '#3' else super().answer(name, game)",
      "WA", 'Game 3, move 3: the program answered "#3 U"'),
@@ -119,3 +119,35 @@ def test_the_choice_is_checked_and_suggested(grade):
     result = grade("    def run(self): pass", submission={"protocol": "play"})
     check(result, "WA", json.dumps({"protocol": "arena"}))
     assert grade(submission={"arguments": ["--mine"]})["command"].endswith("main.py --mine")
+
+
+def holding(most):
+    return f"""
+    def invited(self, name, tag):
+        return [name + " open reject"] if len(self.games) == {most} else super().invited(name, tag)
+"""
+
+
+@pytest.mark.parametrize("kind, most, games", [("play", 1, 70), ("adversary", 2, 5), ("duel", 1, 6)])
+def test_a_rejected_game_is_offered_again(grade, tilejudge, tmp_path, kind, most, games):
+    result = grade(holding(most), kind=kind, rules="threes-duel", games=games)
+    check(result, "AC")
+    report = tilejudge("validate", "--rules", "threes-duel", "--json", tmp_path / "out/games.txt").json
+    assert (report["valid_games"], result["warnings"]) == (games, [])
+
+
+def test_a_tournament_of_programs_that_hold_few_games(tilejudge, tmp_path):
+    """After its crash, b fills up with new games while a still holds an old one, so b must give them up."""
+    crash = """
+    def answer(self, name, game):
+        return os.abort() if name in ("#5", "#6") and not game.moves else super().answer(name, game)
+    def take(self, line):
+        print(*[line][:"cancelled" in line], end="", file=sys.stderr)
+        return super().take(line)
+"""
+    write_problem(tmp_path / "problem", kind="duel", rules="2048-duel", games=2)
+    write_shell(tmp_path / "class/a", "2048-duel", holding(1))
+    write_shell(tmp_path / "class/b", "2048-duel", holding(2) + crash)
+    done = tilejudge("tournament", "./problem", "class", "--matches=6", "--json", "--out=out", cwd=tmp_path)
+    assert {row["name"]: row["forfeits"] for row in done.json["standings"]} == {"a": 0, "b": 1}
+    assert "close cancelled" in (tmp_path / "out/entrants/b/errors.txt").read_text()

@@ -119,7 +119,9 @@ for path in ({str(server.data / 'judge.db')!r}, {str(server.folder / 'problems/q
 def test_limits_on_uploads(server):
     user = server.add_user("s007")
     assert user.send("POST", "/files", bytes(3 << 20)).refusal == (413, "too_large")
-    too_much = user.submit(PROBLEM, {"a": bytes(2 << 20)})
+    digest = user.call("POST", "/files", bytes(2 << 20))["hash"]
+    too_much = user.send("POST", f"{PROBLEM}/submissions",
+                         {"files": [{"path": f"a{i}", "hash": digest} for i in range(33)]})
     assert too_much.refusal == (413, "too_large") and "1.5 MB" in too_much.message
     user.call("POST", "/files", b"x" * (2 << 20))
     assert user.send("POST", "/files", b"y" * (2 << 20)).refusal == (429, "quota")

@@ -166,13 +166,6 @@ assert open("none", "rb").read() == bytes({MB})"""
     course.grade(course.folder / "a.tar")
 
 
-def test_weights_that_nothing_names_are_warned_of(course):
-    files = {"main.py": course.python(), "weights.bin": bytes(2 * MB), "report.pdf": bytes(2 * MB)}
-    [warning] = course.grade(files)["warnings"]
-    assert "weights.bin (2 MB)" in warning and "probably not loaded" in warning
-    assert course.grade({"submission.json": {"arguments": "--play=load=weights.bin"}})["warnings"] == []
-
-
 @pytest.mark.parametrize("settings", [
     {"run": "python agent.py", "arguments": '--play="load=w.bin alpha=0"'},
     {"run": "agent.py", "arguments": ["--play=load=w.bin alpha=0"]},
@@ -236,7 +229,7 @@ MAIN = "int main(void) { return 0; }"
     ({"a.c": MAIN, "Makefile": "all:\n    cc a.c\n"}, ["missing separator"]),
     ({"a.c": MAIN, "Makefile": "all:\n\tcc-99 a.c\n"}, ["cc-99"]),
     ({"Main.java": "class Main {}"}, ["Main.java", "*.cpp"]),
-    ({"stats.txt": "a log"}, ["--log"]),
+    ({"stats.txt": "a log"}, ["is not a program"]),
     ({".git/HEAD": ""}, ["empty"]),
     ({"venv/main.py": "1"}, ["empty", "venv"]),
     ({"main.py": "", "submission.json": {"argument": []}}, ['did you mean "arguments"']),

@@ -195,8 +195,7 @@ const struct mistake mistakes[] = {
      .quirks.reward = REWARD_ONE_PARENT},
     {"Rewards are written as the score so far." REWARD_RULE, IN_2048 | IN_2584,
      .quirks.reward = REWARD_RUNNING_TOTAL},
-    {"Games stop early, while a move is still possible. Keep playing until no slide is legal, or pass "
-     "--partial if you stop them on purpose.",
+    {"Games stop early, while a move is still possible. Keep playing until no slide is legal.",
      .quirks.stops_early = true, .lenient = true},
     {"Slides that changed nothing are written to the log. Write only the slide that is played.",
      .quirks.skips_null_slides = true, .lenient = true},

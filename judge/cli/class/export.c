@@ -6,6 +6,7 @@
 #include "judge/course/gradebook.h"
 #include "judge/course/gradescope.h"
 #include "judge/course/groups.h"
+#include "judge/course/overview.h"
 #include "judge/course/views.h"
 #include "judge/support/checksums.h"
 #include "validator/support/file.h"
@@ -129,6 +130,7 @@ static int fill_sheet(struct sheet_request *request)
     if (!output_check(&output, &error) || !file_replace(request->out, out.data, out.length, &error))
         return print_error(&error);
     views_note_unproven(&class, &report.notes);
+    overview_note_unloaded(&class, &report.notes);
     string_list_add_all(&report.notes, &class.folder.notes);
     enum checksum_state grades;
     if (checksums_state(class.folder.path, GRADES_FILE, &grades, &error) && grades == CHECKSUM_EDITED)

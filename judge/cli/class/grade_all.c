@@ -69,7 +69,8 @@ static void write_totals(struct strbuf *out, const struct class *class, const st
 
 static void write_concerns(struct strbuf *out, const struct class *class, const struct overview *overview)
 {
-    AUTO_STRING_LIST struct string_list copies = {0}, failures = {0};
+    AUTO_STRING_LIST struct string_list copies = {0}, failures = {0}, unloaded = {0};
+    overview_note_unloaded(class, &unloaded);
     for (const struct cluster *copy = overview->copies.item;
          copy < overview->copies.item + overview->copies.count; copy++) {
         AUTO_STRING_LIST struct string_list names = {0};
@@ -82,10 +83,12 @@ static void write_concerns(struct strbuf *out, const struct class *class, const 
     FOREACH_STUDENT (student, class)
         if (student->result.verdict == VERDICT_JE)
             string_list_printf(&failures, "%s: %s", student->id, strbuf_text(&student->result.message));
+    write_notes(out, "Warning:", &unloaded);
     write_notes(out, "Sources in common,", &copies);
     write_notes(out, "Note:", &class->folder.notes);
     write_notes(out, "No grade for", &failures);
-    strbuf_add_text(out, copies.count || class->folder.notes.count || failures.count ? "\n" : "");
+    strbuf_add_text(out, unloaded.count || copies.count || class->folder.notes.count || failures.count ? "\n"
+                                                                                                       : "");
 }
 
 static bool print_summary(const struct class *class)
@@ -149,6 +152,7 @@ static int grade_all(const struct request *request)
     AUTO_LANGUAGES struct languages *languages = problem ? languages_load(request->languages, &error) : NULL;
     AUTO(download_close) struct download download = {0}, weights = {0};
     AUTO_CLASS struct class class = {0};
+    AUTO_JSON cJSON *overrides = NULL;
     const enum box_tier tier = request->no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST;
     if (problem && access(request->folder, R_OK) != 0)
         return print_failure("%s: %s", request->folder, strerror(errno));
@@ -161,7 +165,8 @@ static int grade_all(const struct request *request)
         !result_folder_check_edits(&class.folder, &error) ||
         !open_class_download(&class, request->folder, request->layout, languages, tier, &download, &error) ||
         !open_class_weights(&class, tier, &download, &weights, &error) ||
-        !class_add_download(&class, &download, &error) || !check_again(&request->again, &class, &error))
+        !class_add_download(&class, &download, &error) || !check_again(&request->again, &class, &error) ||
+        !open_class_overrides(&class, languages, &overrides, &error))
         return print_error(&error);
     if (!read_class_tables(&class, &error))
         return print_class_error(&error);
@@ -221,7 +226,7 @@ int command_grade_all(int argc, char **argv)
             "FOLDER has a folder, archive or source file for each student, or is a Canvas or Moodle "
             "download,\n"
             "zipped or not. Run it again to resume: only new and changed submissions are run. DIR remembers\n"
-            "the options for weights, starter, lateness, marks and groups; \"none\" clears one.",
+            "the options for weights, overrides, starter, lateness, marks and groups; \"none\" clears one.",
         .example = "tilejudge grade-all threes-1-environment submissions.zip --out project1",
         .options = options,
         .min_operands = 2,

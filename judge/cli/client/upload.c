@@ -5,6 +5,8 @@
 
 #include "judge/cli/print.h"
 #include "judge/online/files/tree.h"
+#include "judge/problem/limits.h"
+#include "sandbox/box.h"
 #include "validator/support/format.h"
 #include "validator/support/path.h"
 
@@ -100,7 +102,7 @@ cJSON *upload_submission(struct remote *remote, const char *submission, double l
     struct upload upload = {.files = files};
     if (!list_files(&upload, submission, error))
         return NULL;
-    if (upload.bytes > limit) {
+    if (upload.bytes > limit + SPARE_MB * BOX_MB) {
         error_format(error, "%s takes %s, and this problem's limit is %s", submission,
                      format_size(upload.bytes).text, format_size(limit).text);
         return NULL;

@@ -16,6 +16,8 @@ static int validate_file(const char *path, const struct validate_options *option
     AUTO_STRBUF struct strbuf text = {0};
     if (!json)
         validation_write(&text, &validation, path, print_in_color(stdout));
+    if (!json && validation.fault_count && validation.faults[0].kind == FAULT_UNFINISHED)
+        strbuf_add_text(&text, "If you stop games early on purpose, add --partial.\n");
     if (!(json ? print_json(validation_to_json(&validation, path)) : print_text(&text)))
         return EXIT_ERROR;
     return validation.verdict == LOG_VALID ? EXIT_ACCEPTED : EXIT_REJECTED;

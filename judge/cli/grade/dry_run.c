@@ -39,6 +39,7 @@ static bool print_plan(const struct submission *submission, const struct program
         json_add_text(json, "build", text_or_null(&plan->build));
         json_add_text(json, "run", text_or_null(&plan->run));
         json_add_text(json, "arguments", text_or_null(&plan->arguments));
+        cJSON_AddBoolToObject(json, "asks_make", plan->asks_make);
         string_list_add_json(json, "warnings", &result->warnings);
         return print_json(json);
     }
@@ -50,6 +51,8 @@ static bool print_plan(const struct submission *submission, const struct program
     add_line(&text, "Build:", text_or_null(&plan->build) ?: "(nothing)");
     add_line(&text, "Run:", text_or_null(&plan->run) ?: "(the one executable that the build makes)");
     add_line(&text, "Arguments:", text_or_null(&plan->arguments) ?: "(none)");
+    if (plan->asks_make)
+        add_line(&text, "", "(or those of the makefile's stats target, if it gives any)");
     for (size_t i = 0; i < result->warnings.count; i++)
         add_line(&text, "Warning:", result->warnings.item[i]);
     return print_text(&text);

@@ -1,6 +1,7 @@
 #include <fcntl.h>
 
 #include "judge/author/solution_base.h"
+#include "judge/build/overrides.h"
 #include "judge/cli/command.h"
 #include "judge/cli/grade/commands.h"
 #include "judge/cli/grade/dry_run.h"
@@ -12,7 +13,7 @@
 #include "validator/support/path.h"
 
 struct request {
-    const char *problem, *submission, *log, *out, *languages;
+    const char *problem, *submission, *log, *out, *languages, *arguments, *protocol;
     struct optional_seed seed;
     uint64_t games;
     double days_late;
@@ -40,6 +41,15 @@ static bool open_out(const struct request *request, int *lock, struct error *err
     return output_lock_folder(lock, request->out, error) && result_check_folder(request->out, error);
 }
 
+/* `key` is also the option's name. */
+static bool add_override(cJSON *overrides, const char *key, const char *value,
+                         const struct languages *languages, struct error *error)
+{
+    if (value && !cJSON_AddStringToObject(overrides, key, value))
+        return error_no_memory(error);
+    return !value || overrides_check(overrides, languages, error) || error_prefix(error, "--%s", key);
+}
+
 static int grade(const struct request *request)
 {
     struct error error;
@@ -47,12 +57,16 @@ static int grade(const struct request *request)
         open_leading_problem(request->problem, request->submission, &error);
     AUTO_LANGUAGES struct languages *languages = problem ? languages_load(request->languages, &error) : NULL;
     AUTO_CLOSE int lock = -1;
-    if (!languages || (request->out && !open_out(request, &lock, &error)))
+    AUTO_JSON cJSON *overrides = cJSON_CreateObject();
+    if (!languages || !add_override(overrides, "arguments", request->arguments, languages, &error) ||
+        !add_override(overrides, "protocol", request->protocol, languages, &error) ||
+        (request->out && !open_out(request, &lock, &error)))
         return print_error(&error);
     const struct grading grading = {.problem = problem,
                                     .languages = languages,
                                     .tier = request->no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST,
                                     .unpack = solution_unpack,
+                                    .overrides = overrides,
                                     .seed = request->seed.value,
                                     .seeded = request->seed.given,
                                     .games = (int)request->games,
@@ -82,6 +96,11 @@ int command_grade(int argc, char **argv)
         {"games", "N", "play N games for a quick, unofficial trial", .count = &request.games, .min = 1,
          .max = PROBLEM_GAME_LIMIT},
         {"seed", "N", "fix the judge's randomness (a record problem has none)", .seed = &request.seed},
+        {"arguments", "STRING",
+         "the program's arguments, with a shell's quotes; they win over submission.json",
+         .text = &request.arguments},
+        {"protocol", "NAME", "play or arena: what a refereed program speaks; it wins over submission.json",
+         .text = &request.protocol},
         {"days-late", "DAYS", "what the rubric sees as days_late; 0 by default", .number = &request.days_late,
          .max = 10000},
         {"out", "DIR", "keep the result, the games and the build and error output", .text = &request.out},
@@ -118,5 +137,8 @@ int command_grade(int argc, char **argv)
                                                   : "give a SUBMISSION, or a log with --log FILE");
     if (request.dry_run && (request.log || request.out))
         return options_misuse(&usage, "--dry-run grades nothing, so it takes neither --log nor --out");
+    if (request.log && (request.arguments || request.protocol))
+        return options_misuse(&usage,
+                              "--log runs no program, so it takes neither --arguments nor --protocol");
     return grade(&request);
 }

@@ -9,6 +9,7 @@
 #include "judge/cli/output.h"
 #include "judge/cli/print.h"
 #include "judge/cli/tournament/commands.h"
+#include "judge/course/overview.h"
 #include "judge/tournament/entrants.h"
 #include "judge/tournament/standings_files.h"
 #include "validator/support/suggest.h"
@@ -80,6 +81,9 @@ static int play(struct class *class, const struct tournament_spec *spec, const s
                           (!request->out || entrants_save(class, tournament, &error));
     const bool written = finished && (!request->out || tournament_write_pages(tournament, &error));
     print_progress_end();
+    AUTO_STRING_LIST struct string_list unloaded = {0};
+    overview_note_unloaded(class, &unloaded);
+    print_notes(&unloaded);
     print_notes(&class->folder.notes);
     if (tournament)
         print_notes(tournament_notes(tournament));
@@ -162,9 +166,11 @@ static int run(const struct request *request, enum pairing_system system)
     const struct path temporary = path_join(scratch.path ?: "", "tournament");
     AUTO(download_close) struct download download = {0}, weights = {0};
     AUTO_CLASS struct class class = {0};
+    AUTO_JSON cJSON *overrides = NULL;
     AUTO(entry_list_free) struct entry_list list = {0};
     if (!open_folder(request, request->out ?: temporary.text, problem, &class, &error) ||
-        !add_students(request, languages, &class, &download, &weights, &error))
+        !add_students(request, languages, &class, &download, &weights, &error) ||
+        !open_class_overrides(&class, languages, &overrides, &error))
         return print_error(&error);
     if (!read_class_tables(&class, &error) || !entrants_list(&class, &list, &error))
         return print_class_error(&error);

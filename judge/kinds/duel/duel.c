@@ -114,6 +114,18 @@ static double report_opponent(const struct duel *duel, size_t opponent, cJSON *j
     return outcomes[2] + outcomes[1] / 2.0;
 }
 
+static void note_first_forfeit(const struct entrant_stats *stats, struct result *result)
+{
+    const struct duel_game *first = stats->first_forfeit[AGENT_PLAYER],
+                           *other = stats->first_forfeit[AGENT_ADVERSARY];
+    /* The message is about a role in which it finished no game, if there is one. */
+    if (!first || (other && stats->finished[AGENT_PLAYER] && !stats->finished[AGENT_ADVERSARY]))
+        first = other;
+    if (first)
+        result_set_faulty_game(result, first->number, first->outcome.slides + first->outcome.placements + 1,
+                               first->number);
+}
+
 /* The submission ranks behind each opponent that took more than half of their matches. */
 static void report(const struct duel *duel)
 {
@@ -122,6 +134,7 @@ static void report(const struct duel *duel)
     for (size_t i = 0; i < duel->games; i++)
         entrant_stats_add(&stats, &duel->game[i], i % 2 ? AGENT_ADVERSARY : AGENT_PLAYER);
     entrant_stats_report(&stats, duel->grading->problem->rules, result);
+    note_first_forfeit(&stats, result);
     if (result->verdict != VERDICT_AC) {
         strbuf_free(&result->summary);
         return;

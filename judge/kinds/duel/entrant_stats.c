@@ -82,6 +82,8 @@ void duel_take_run(struct result *result, const struct result *run)
         strbuf_add_text(&result->tier, strbuf_text(&run->tier));
         strbuf_add_text(&result->backend, strbuf_text(&run->backend));
     }
+    result->opened_weights |= run->opened_weights;
+    result->signal = result->signal ?: run->signal;
     for (size_t i = 0; i < run->warnings.count; i++)
         if (!string_list_has(&result->warnings, run->warnings.item[i]))
             string_list_add(&result->warnings, run->warnings.item[i]);

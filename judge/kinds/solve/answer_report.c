@@ -113,8 +113,8 @@ static void mark(struct marking *marking, cJSON *list, struct result *result)
             list_wrong(marking, i, cause, list, result);
     }
     if (marking->wrong > SHOWN_LIMIT)
-        strbuf_printf(&result->details, "%6s  and %zu more, which --json and --out list under \"findings\"\n",
-                      "", marking->wrong - SHOWN_LIMIT);
+        strbuf_printf(&result->details, "%6s  and %zu more, which result.json lists under \"findings\"\n", "",
+                      marking->wrong - SHOWN_LIMIT);
 }
 
 static void write_summary(const struct marking *marking, struct result *result)

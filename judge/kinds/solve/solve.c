@@ -19,6 +19,7 @@ struct session {
     size_t unsent_length;
     uint64_t bytes_left; /* for more output */
     bool over_limit;
+    struct strbuf tail;               /* of the output */
     int failure;                      /* an errno, if the judge itself failed */
     double first_answer, last_answer; /* on the program's CPU clock */
 };
@@ -47,6 +48,7 @@ static bool receive_answers(struct session *session)
     }
     session->over_limit = (uint64_t)length > session->bytes_left;
     session->bytes_left -= session->over_limit ? session->bytes_left : (uint64_t)length;
+    output_tail_add(&session->tail, bytes, length);
     const size_t before = session->sheet->timed;
     const double now = box_cpu_seconds(session->box);
     answer_sheet_feed(session->sheet, bytes, length, length == 0);
@@ -81,6 +83,7 @@ static void set_result(const struct session *session, const struct limits *limit
     struct box_report report;
     box_wait(session->box, &report);
     const bool ended_well = result_take_report(result, &report);
+    result_add_output_tail(result, session->tail.data, session->tail.length);
     errno = session->failure;
     if (session->failure) {
         result_set_errno(result, "The judge lost its pipes to the program");
@@ -129,6 +132,7 @@ static void ask_questions(const struct program *program, struct answer_sheet *sh
                               .bytes_left = (uint64_t)(program->limits->output_mb * BOX_MB)};
     exchange_lines(&session);
     set_result(&session, program->limits, result);
+    strbuf_free(&session.tail);
 }
 
 static void run_solve(const struct grading *grading, const struct program *program, struct result *result)

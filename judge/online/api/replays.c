@@ -12,6 +12,7 @@
 #include "judge/online/store/tournaments.h"
 #include "judge/pages/viewer.h"
 #include "judge/problem/kind.h"
+#include "judge/result/result.h"
 #include "validator/engine/rules_json.h"
 #include "validator/log/source.h"
 #include "validator/validate/report.h"
@@ -63,10 +64,11 @@ static bool check_unpacked_size(int fd, struct error *error)
                               UNPACKED_LIMIT_MB);
 }
 
+/* It opens at `game` unless the request names another; 0 is the viewer's own choice. */
 static bool reply_view(struct request *request, int fd, const char *name, struct validate_options options,
-                       struct gate *gate)
+                       int64_t game, struct gate *gate)
 {
-    int64_t game = 0, move = -1;
+    int64_t move = -1;
     if (!request_query_int(request, "game", 1, INT_MAX, &game) ||
         !request_query_int(request, "move", 0, INT_MAX, &move) || !request_leave_store(request))
         return false;
@@ -89,11 +91,11 @@ bool post_validate(struct request *request)
     AUTO_FREE struct rules *rules = spec ? rules_new(spec, &request->error) : NULL;
     const struct validate_options options = {
         .rules = rules, .partial = strcmp(partial, "false") != 0 && strcmp(partial, "0") != 0};
-    return (!name || rules) && reply_view(request, request->draft.fd, "the log", options, &validating);
+    return (!name || rules) && reply_view(request, request->draft.fd, "the log", options, 0, &validating);
 }
 
 /* Under the rules of the version that the games were played by. */
-static bool reply_games(struct request *request, int fd, int64_t version)
+static bool reply_games(struct request *request, int fd, int64_t version, int64_t game)
 {
     AUTO_JSON cJSON *problem = version_description(request->db, version);
     AUTO_FREE struct rules *rules = rules_from_json(json_get(problem, "rule_set"), &request->error);
@@ -106,7 +108,7 @@ static bool reply_games(struct request *request, int fd, int64_t version)
                                              .partial = refereed,
                                              .no_audit = refereed || !row_flag(problem, "audit"),
                                              .no_reward_check = !row_flag(problem, "check_rewards")};
-    return reply_view(request, fd, GAMES_FILE, options, &replaying);
+    return reply_view(request, fd, GAMES_FILE, options, game, &replaying);
 }
 
 static int open_games(struct request *request, const char *outputs)
@@ -128,7 +130,9 @@ bool get_replay(struct request *request)
 {
     AUTO_JSON cJSON *submission = submission_get(request->db, request->id);
     AUTO_CLOSE const int fd = open_games(request, row_text(submission, "outputs"));
-    return fd >= 0 && reply_games(request, fd, submission_version_played(request->db, request->id));
+    return fd >= 0 &&
+           reply_games(request, fd, submission_version_played(request->db, request->id),
+                       (int64_t)result_faulty_game(json_get(json_get(submission, "result"), "findings")));
 }
 
 static bool copy_span(int from, int64_t start, int64_t end, int to)
@@ -151,5 +155,5 @@ bool get_match(struct request *request)
     AUTO_CLOSE const int own = memfd_create("match", MFD_CLOEXEC);
     if (own < 0 || !copy_span(all, start, end, own))
         return refuse(request, REFUSAL_INTERNAL, "cannot copy a match's games: %s", strerror(errno));
-    return reply_games(request, own, row_int(tournament, "version"));
+    return reply_games(request, own, row_int(tournament, "version"), 0);
 }

@@ -7,6 +7,7 @@
 #include "judge/online/files/tree.h"
 #include "judge/online/store/problems.h"
 #include "judge/online/store/submissions.h"
+#include "judge/problem/limits.h"
 #include "judge/result/result_html.h"
 #include "validator/support/file.h"
 #include "validator/support/format.h"
@@ -70,7 +71,7 @@ static bool check_size(struct request *request, int64_t size)
     FOREACH_ROW (limits, classes)
         most = fmax(most, row_number(limits, "submission_mb") * BOX_MB);
     return description &&
-           ((double)size <= most ||
+           ((double)size <= most + SPARE_MB * BOX_MB ||
             refuse(request, REFUSAL_TOO_LARGE, "These files take %s, and this problem's limit is %s.",
                    format_size((double)size).text, format_size(most).text));
 }

@@ -162,7 +162,7 @@ const problems = {
             problem.counting === "last" && problem.used > 0 &&
                 " It will count in place of your earlier ones.");
         return forms.form([picker.element, late], "Submit", async () => {
-            if (picker.size() > most)
+            if (picker.size() > most + 64 * 2 ** 20) // SPARE_MB, for documents and old executables
                 throw new ApiError(400,
                     `That is ${format.size(picker.size())}; the limit is ${format.size(most)}.`);
             const {id} = await picker.upload(handIn);
