@@ -62,9 +62,9 @@ struct box_spec {
     /*
      * The working directory starts as a private, writable copy of this folder, which is never changed; NULL
      * for an empty one. Modification times are kept. Links and devices are left out. A file of 1 MB or more
-     * is shared, not copied: the command can read, remove or replace it, and when a run overwrites it, the
-     * bytes are discarded at no charge. Keep the folder until the box is closed. When the judge is root, a
-     * shared file must be readable by all (mode 644), or else it is copied.
+     * is shared, and copied only if the command writes to it, which docs/sandbox.md explains. So keep the
+     * folder, unchanged, until the box is closed. When the judge is root, a shared file must be readable by
+     * all (mode 644), or else it is copied from the start.
      */
     const char *folder;
     /*

@@ -14,15 +14,22 @@ struct listing {
     const char *excess; /* the limit that was passed */
 };
 
-static bool add_share(struct listing *listing, const char *path)
+uint64_t folder_whole_pages(uint64_t size)
+{
+    const uint64_t page = getpagesize();
+    return (size + page - 1) / page * page;
+}
+
+static bool add_share(struct listing *listing, const struct tree_entry *entry)
 {
     struct folder *folder = listing->folder;
+    folder->shared_bytes += folder_whole_pages(entry->status.st_size);
     struct shared_file *shares = array_grown(folder->shares, folder->share_count, 1, sizeof *shares);
     if (!shares)
         return false;
     folder->shares = shares;
     char *source;
-    if (asprintf(&source, "%s/%s", folder->root, path) < 0)
+    if (asprintf(&source, "%s/%s", folder->root, entry->path) < 0)
         return false;
     shares[folder->share_count++] = (struct shared_file){source, source + strlen(folder->root) + 1, NULL};
     if (folder->share_count > FOLDER_SHARE_LIMIT)
@@ -41,8 +48,8 @@ static bool add_copy(struct listing *listing, const struct tree_entry *entry)
     if (!path)
         return false;
     entries[folder->entry_count++] = (struct folder_entry){path, S_ISDIR(entry->status.st_mode)};
-    const uint64_t page = getpagesize(), size = entry->status.st_size;
-    folder->copied_bytes += (size + page - 1) / page * page;
+    const uint64_t size = entry->status.st_size;
+    folder->copied_bytes += folder_whole_pages(size);
     listing->small_bytes += size < FOLDER_SHARE_SIZE ? size : 0;
     if (folder->entry_count > FOLDER_ENTRY_LIMIT)
         listing->excess = "100,000 files and folders";
@@ -63,7 +70,7 @@ static bool list_entry(const struct tree_entry *entry, void *context)
     struct listing *listing = context;
     const mode_t mode = entry->status.st_mode;
     if (S_ISREG(mode) && can_share(listing, &entry->status))
-        return add_share(listing, entry->path);
+        return add_share(listing, entry);
     return !(S_ISREG(mode) || S_ISDIR(mode)) || add_copy(listing, entry);
 }
 

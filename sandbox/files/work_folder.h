@@ -27,8 +27,11 @@ struct folder {
     struct folder_entry *entries; /* to be copied; a folder comes before what is in it */
     struct shared_file *shares;
     size_t entry_count, share_count;
-    uint64_t copied_bytes; /* in whole pages */
+    uint64_t copied_bytes, shared_bytes; /* in whole pages */
 };
+
+/* The room that a file of this size takes in a tmpfs. */
+uint64_t folder_whole_pages(uint64_t size);
 
 /* With `owner` other than 0, only what any user can read is shared; with BOX_TIER_NONE, nothing. */
 bool folder_list(struct folder *folder, const char *root, enum box_tier tier, uid_t owner,
@@ -37,7 +40,7 @@ bool folder_list(struct folder *folder, const char *root, enum box_tier tier, ui
 /* Fills the working directory. A share whose `link` is NULL is copied. */
 bool folder_lay_out(const struct folder *folder, int work, uid_t owner, struct box_error *error);
 
-/* The share that `name` is a link to, or NULL. */
+/* The share that `name` is a link to, or NULL. With "" for `name`, `parent` is the link. */
 const struct shared_file *folder_find_share(const struct folder *folder, int parent, const char *name);
 
 void folder_free(struct folder *folder);

@@ -52,8 +52,9 @@ const char *advice_for_landlock(void)
 const char *advice_for_seccomp(void)
 {
     return "The system call filter needs Linux 5.14 or later, built with CONFIG_SECCOMP_FILTER. It does not "
-           "work inside another sandbox that uses seccomp notifications, under Valgrind, or under a "
-           "user-mode emulator such as qemu-user.";
+           "work under Valgrind, or under a user-mode emulator such as qemu-user. Where something else holds "
+           "the seccomp listener, as on WSL2, it needs ptrace: run the judge outside any debugger, and keep "
+           "kernel.yama.ptrace_scope at 0 or 1.";
 }
 
 const char *advice_for_cgroups(void)

@@ -54,9 +54,13 @@ int landlock_prepare(const struct plan *plan, struct setup_error *setup_error)
         .scopes = version >= 6 ? SCOPE_ALL : 0,
     };
     SCOPED_FD int rules = syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0);
+    /* Left open: a file of /proc that the kernel forgets comes back as another, which has no rule. */
+    const bool has_cpu_info = open(VISIBLE_CPU_INFO, O_PATH | O_CLOEXEC) >= 0;
+    const char *const cpu_info[] = {has_cpu_info ? VISIBLE_CPU_INFO : NULL, NULL};
     const char *const own[] = {plan->work, plan->temporary, NULL};
     bool ok = (rules >= 0 || setup_error_set(setup_error, "use Landlock", NULL)) &&
               allow_each(rules, plan_devices, USE_DEVICE, setup_error) &&
+              allow_each(rules, cpu_info, READ, setup_error) &&
               allow_each(rules, own, handled.files & ~MAKE_DEVICE, setup_error);
     for (size_t i = 0; ok && i < plan->visible.allowed.count; i++)
         ok =

@@ -14,6 +14,10 @@
 #include <linux/mount.h> /* before glibc 2.36 */
 #endif
 
+enum {
+    LAST_LINKED_PID = 32 /* a box numbers its processes from 2 */
+};
+
 static const char *const writable_folders[] = {PLAN_WORK_INSIDE, "/tmp", "/dev/shm"};
 
 static const char *inside(const char *path)
@@ -74,8 +78,6 @@ static bool show_system_path(const char *path, const struct visible_paths *visib
 {
     char link[PATH_MAX];
     const ssize_t length = readlink(path, link, sizeof link - 1);
-    if (length < 0 && errno == ENOENT)
-        return true;
     link[length > 0 ? length : 0] = '\0';
     if (!path_within(inside(link), "usr"))
         return show(path, path, setup_error) && cover_within(path, visible, setup_error);
@@ -108,22 +110,53 @@ static bool make_writable_folders(uid_t owner, struct setup_error *setup_error)
     return true;
 }
 
+static bool make_file(const char *place, const char *text, struct setup_error *setup_error)
+{
+    SCOPED_FD int file =
+        make_parents(inside(place)) ? open(inside(place), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644) : -1;
+    return (file >= 0 && fd_write_all(file, text, strlen(text))) ||
+           setup_error_set(setup_error, "make", place);
+}
+
+static bool link_process(const char *name)
+{
+    char target[32] = "/.proc/", link[32] = "proc/";
+    memcpy(strchr(target, '\0'), name, strlen(name) + 1);
+    memcpy(strchr(link, '\0'), name, strlen(name) + 1);
+    return symlink(target, link) == 0;
+}
+
+/*
+ * Toolchains find themselves through /proc/self/exe. The options hide the machine and the init process, whose
+ * command line is the judge's. They hide cpuinfo too, and nothing can be added to a proc file system, so that
+ * is mounted aside and /proc has links into it. Some containers forbid these mounts, and C, C++ and Python do
+ * without them.
+ */
+static bool make_proc(int cpu_info, struct setup_error *setup_error)
+{
+    bool ok = mkdir("proc", 0755) == 0 && mkdir(".proc", 0555) == 0 && link_process("self") &&
+              link_process("thread-self");
+    for (int pid = 2; ok && pid <= LAST_LINKED_PID; pid++)
+        ok = link_process((const char[]){'0' + pid / 10, '0' + pid % 10, '\0'} + (pid < 10));
+    if (!ok)
+        return setup_error_set(setup_error, "make", "/proc");
+    mount("proc", ".proc", "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, "hidepid=ptraceable,subset=pid");
+    if (cpu_info >= 0 && mknod(inside(VISIBLE_CPU_INFO), S_IFREG | 0444, 0) == 0)
+        syscall(SYS_move_mount, cpu_info, "", AT_FDCWD, inside(VISIBLE_CPU_INFO), MOVE_MOUNT_F_EMPTY_PATH);
+    return true;
+}
+
 static bool show_everything(const struct plan *plan, struct setup_error *setup_error)
 {
-    bool ok = make_devices(setup_error) && make_writable_folders(plan->owner, setup_error);
-    for (const char *const *path = visible_system_paths; ok && *path; path++)
-        ok = show_system_path(*path, &plan->visible, setup_error);
+    bool ok = make_devices(setup_error) && make_writable_folders(plan->owner, setup_error) &&
+              make_file("/etc/passwd", plan->passwd, setup_error) &&
+              make_file("/etc/group", plan->group, setup_error);
+    for (size_t i = 0; ok && i < plan->visible.system.count; i++)
+        ok = show_system_path(plan->visible.system.paths[i], &plan->visible, setup_error);
     for (const char *const *path = plan->mounts; ok && *path; path++)
         ok = show(*path, *path, setup_error) && cover_within(*path, &plan->visible, setup_error);
     for (size_t i = 0; ok && i < plan->folder.share_count; i++)
         ok = show(plan->folder.shares[i].source, plan->folder.shares[i].link, setup_error);
-    /*
-     * Toolchains find themselves through /proc/self/exe. The options hide the machine and the init process,
-     * whose command line is the judge's. Some containers forbid this mount, and C, C++ and Python do without
-     * it.
-     */
-    if (ok && mkdir("proc", 0555) == 0)
-        mount("proc", "proc", "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, "hidepid=ptraceable,subset=pid");
     return ok;
 }
 
@@ -156,11 +189,14 @@ bool mounts_enter(const struct plan *plan, struct setup_error *setup_error)
         return setup_error_set(setup_error, "map the user in the new namespace", NULL);
     if (unshare(CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS) != 0 || sethostname("box", 3) != 0)
         return setup_error_set(setup_error, "make the network, IPC and host name namespaces", NULL);
-    if (mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) != 0 ||
-        mount("tilejudge", "/proc", "tmpfs", MS_NOSUID | MS_NODEV, plan->tmpfs_options) != 0 ||
+    const bool is_private = mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) == 0;
+    SCOPED_FD int cpu_info =
+        is_private ? syscall(SYS_open_tree, AT_FDCWD, VISIBLE_CPU_INFO, OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC)
+                   : -1;
+    if (!is_private || mount("tilejudge", "/proc", "tmpfs", MS_NOSUID | MS_NODEV, plan->tmpfs_options) != 0 ||
         chdir("/proc") != 0)
         return setup_error_set(setup_error, "mount a file system in the new namespace", NULL);
-    if (!show_everything(plan, setup_error))
+    if (!show_everything(plan, setup_error) || !make_proc(cpu_info, setup_error))
         return false;
     if (syscall(SYS_pivot_root, ".", ".") != 0 || umount2(".", MNT_DETACH) != 0 || chdir("/") != 0)
         return setup_error_set(setup_error, "change the root", NULL);

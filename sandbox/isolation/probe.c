@@ -3,7 +3,7 @@
 
 #include "sandbox/files/tree.h"
 #include "sandbox/isolation/advice.h"
-#include "sandbox/limits/cgroup.h"
+#include "sandbox/process/state.h"
 
 enum {
     SECCOMP,
@@ -14,13 +14,16 @@ enum {
     POLLING,
 };
 
-static void run_script(enum box_tier tier, struct box_limits limits, const char *script,
+/* Returns whether the box was traced, for want of a seccomp listener. */
+static bool run_script(enum box_tier tier, struct box_limits limits, const char *script,
                        struct box_report *report)
 {
     const struct box_spec spec = {
         .argv = (const char *const[]){"/bin/sh", "-c", script, NULL}, .limits = limits, .tier = tier};
     struct box *box = box_run(&spec, NULL, report);
+    const bool traced = box && box->notify.traced;
     box_close(&box);
+    return traced;
 }
 
 static void describe(struct box_check *check, bool works, const char *detail, const char *fix)
@@ -69,10 +72,14 @@ static void try_filter(struct box_check *check, const struct box_probe *probe, b
                  filter_failed ? advice_for_seccomp() : "");
         return;
     }
-    run_script(probe->tier, (struct box_limits){0}, "PATH=$PATH:/usr/sbin:/sbin; chroot /tmp true", &report);
+    const bool traced = run_script(probe->tier, (struct box_limits){0},
+                                   "PATH=$PATH:/usr/sbin:/sbin; chroot /tmp true", &report);
     const bool works = report.verdict == BOX_SV && strcmp(report.syscall, "chroot") == 0;
-    describe(check, works, works ? "a forbidden system call was stopped and named" : report.message,
-             advice_for_seccomp());
+    const char *seen = traced
+                           ? "a forbidden system call was stopped and named; the seccomp listener is taken "
+                             "or absent, as on WSL2, so ptrace takes its place"
+                           : "a forbidden system call was stopped and named";
+    describe(check, works, works ? seen : report.message, advice_for_seccomp());
 }
 
 /*

@@ -1,13 +1,26 @@
 #include "sandbox/isolation/visible_paths.h"
 
 #include <dirent.h>
+#include <glob.h>
 #include <limits.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
-/* cc and numpy's BLAS are reached through /etc/alternatives, and /usr/local/lib through ld.so.cache. */
-const char *const visible_system_paths[] = {
-    "/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache", NULL};
+/*
+ * Patterns for glob. cc and numpy's BLAS are reached through /etc/alternatives, and /usr/local/lib through
+ * ld.so.cache. Java's settings are links into /etc. torch and ONNX Runtime count the processors in /sys.
+ */
+static const char *const system_patterns[] = {"/usr",
+                                              "/bin",
+                                              "/sbin",
+                                              "/lib",
+                                              "/lib32",
+                                              "/lib64",
+                                              "/etc/alternatives",
+                                              "/etc/ld.so.cache",
+                                              "/etc/java*",
+                                              "/sys/devices/system/cpu/possible",
+                                              "/sys/devices/system/cpu/present"};
 
 static bool add_path(struct path_list *list, const char *start, const char *rest, struct box_error *error)
 {
@@ -25,6 +38,19 @@ static void path_list_free(struct path_list *list)
         free(list->paths[i]);
     free(list->paths);
     *list = (struct path_list){0};
+}
+
+static bool find_system_paths(struct path_list *system, struct box_error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < LENGTH_OF(system_patterns); i++) {
+        glob_t found = {0};
+        ok = glob(system_patterns[i], 0, NULL, &found) != GLOB_NOSPACE || failure(error, "out of memory");
+        for (size_t j = 0; ok && j < found.gl_pathc; j++)
+            ok = access(found.gl_pathv[j], F_OK) != 0 || add_path(system, found.gl_pathv[j], "", error);
+        globfree(&found);
+    }
+    return ok;
 }
 
 static bool resolve_hidden(struct path_list *hidden, const char *const *paths, struct box_error *error)
@@ -108,9 +134,9 @@ bool visible_paths_make(struct visible_paths *visible, const struct box_spec *sp
     __attribute__((cleanup(path_list_free))) struct path_list hidden = {0};
     if (tier == BOX_TIER_NONE)
         return true;
-    bool ok = resolve_hidden(&hidden, spec->hidden, error);
-    for (const char *const *path = visible_system_paths; ok && *path; path++)
-        ok = add_shown(visible, &hidden, *path, tier, error);
+    bool ok = resolve_hidden(&hidden, spec->hidden, error) && find_system_paths(&visible->system, error);
+    for (size_t i = 0; ok && i < visible->system.count; i++)
+        ok = add_shown(visible, &hidden, visible->system.paths[i], tier, error);
     for (const char *const *path = spec->mounts; ok && path && *path; path++)
         ok = add_shown(visible, &hidden, *path, tier, error);
     return ok;
@@ -118,6 +144,7 @@ bool visible_paths_make(struct visible_paths *visible, const struct box_spec *sp
 
 void visible_paths_free(struct visible_paths *visible)
 {
+    path_list_free(&visible->system);
     path_list_free(&visible->covered);
     path_list_free(&visible->allowed);
 }

@@ -3,8 +3,8 @@
 
 #include "sandbox/process/system.h"
 
-/* What every box may read, besides its spec's mounts. Those that a machine lacks are passed over. */
-extern const char *const visible_system_paths[];
+/* Every box may read this too: numpy, torch and ONNX Runtime can abort without it. */
+#define VISIBLE_CPU_INFO "/proc/cpuinfo"
 
 struct path_list {
     char **paths;
@@ -13,6 +13,7 @@ struct path_list {
 
 /* Landlock can only allow, so it gets every part around what is hidden. */
 struct visible_paths {
+    struct path_list system;  /* what every box may read, besides its spec's mounts */
     struct path_list covered; /* the hidden places, by the names that they have in the box */
     struct path_list allowed; /* only for Landlock */
 };

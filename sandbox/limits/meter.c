@@ -28,7 +28,7 @@ void meter_open(struct meter *meter, const struct plan *plan, const struct cgrou
     struct box_limits limits = plan->limits;
     /* A cgroup counts files in a tmpfs as memory, but they have a limit of their own. */
     if (plan->tier == BOX_TIER_NAMESPACES)
-        limits.memory_bytes += limits.disk_bytes + plan->folder.copied_bytes + PLAN_DISK_SLACK;
+        limits.memory_bytes += plan_disk_ceiling(plan) + PLAN_DISK_SLACK;
     *meter = (struct meter){.plan = plan, .usage.init_pid = init_pid, .lock = PTHREAD_MUTEX_INITIALIZER};
     if (!cgroup_make(&meter->cgroup, BOX_BACKEND_CGROUP_V2, home, &limits, &ignored))
         cgroup_make(&meter->cgroup, BOX_BACKEND_CGROUP_V1, home, &limits, &ignored);

@@ -14,7 +14,7 @@ struct disk_use {
 struct meter {
     const struct plan *plan;
     int work;
-    struct disk_use disk_at_start;
+    struct disk_use disk_at_start; /* a shared file is added when it is replaced */
     double started_at, next_disk_reading, next_exact_reading;
     double read_at, cpu_read; /* of the last full reading, as is the next */
     uint64_t memory_bytes;

@@ -13,6 +13,7 @@
 #include "sandbox/isolation/landlock.h"
 #include "sandbox/isolation/mounts.h"
 #include "sandbox/process/launch.h"
+#include "sandbox/process/tracer.h"
 
 struct box_init {
     const struct plan *plan;
@@ -20,6 +21,7 @@ struct box_init {
     int signals, landlock;
     pid_t command;
     double started;
+    struct tracer tracer;
 };
 
 static bool keep_only(const int fds[INIT_FD_COUNT])
@@ -70,6 +72,19 @@ static bool set_up_isolation(struct box_init *init)
     return channel_send(INIT_CHANNEL, &init->message, sizeof init->message, &(struct fd_list){{work}, 1});
 }
 
+static bool start_tracer(struct box_init *init, struct fd_list *listener)
+{
+    init->tracer = (struct tracer){.deadline = init->started + init->plan->limits.wall_seconds,
+                                   .command = init->command,
+                                   .in_pid_namespace = init->plan->tier == BOX_TIER_NAMESPACES};
+    *listener = (struct fd_list){{tracer_open(&init->tracer)}, 1};
+    if (listener->fds[0] >= 0)
+        return true;
+    setup_error_set(&init->message.setup_error, "make the tracer's socket", NULL);
+    kill(init->command, SIGKILL);
+    return false;
+}
+
 static bool start_command(struct box_init *init)
 {
     struct start_request request;
@@ -79,7 +94,7 @@ static bool start_command(struct box_init *init)
     const struct launch launch = {init->plan, &request, &cgroup, init->landlock};
     init->started = monotonic_seconds();
     init->command = launch_command(&launch, &init->message, &listener);
-    if (init->command < 0)
+    if (init->command < 0 || (init->message.traced && !start_tracer(init, &listener)))
         return false;
     for (int fd = 0; fd < INIT_CHANNEL; fd++)
         close(fd);
@@ -90,16 +105,20 @@ static bool start_command(struct box_init *init)
     return true;
 }
 
-/* Reaps orphans. The command itself stays a zombie for now, so that its process group's number stays ours. */
-static bool command_has_exited(const struct box_init *init)
+/* Reaps orphans and serves traced threads. The command itself stays a zombie for now, so that its process
+ * group's number stays ours. */
+static bool command_has_exited(struct box_init *init)
 {
     for (;;) {
         siginfo_t child = {0};
-        if (waitid(P_PID, init->command, &child, WEXITED | WNOHANG | WNOWAIT) != 0 || child.si_pid)
+        if (waitid(P_PID, init->command, &child, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+            (child.si_pid && child.si_code != CLD_TRAPPED))
             return true;
         if (waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT | __WALL) != 0 || !child.si_pid)
             return false;
-        if (child.si_pid != init->command)
+        if (child.si_code == CLD_TRAPPED)
+            tracer_serve(&init->tracer, child.si_pid);
+        else if (child.si_pid != init->command)
             waitpid(child.si_pid, NULL, __WALL);
         /* Orphans that never stop coming must not keep us from the clock and the channel. */
         if (monotonic_seconds() - init->started > init->plan->limits.wall_seconds ||
@@ -158,11 +177,12 @@ static void kill_and_reap(struct box_init *init)
 
 static _Noreturn void init_main(const struct plan *plan, const int fds[INIT_FD_COUNT])
 {
-    struct box_init init = {.plan = plan, .landlock = -1};
+    struct box_init init = {.plan = plan, .landlock = -1, .tracer.socket = -1};
     if (!keep_only(fds))
         _exit(1);
     if (become_reaper(&init) && set_up_isolation(&init) && start_command(&init)) {
         wait_for_end(&init);
+        fd_close(&init.tracer.socket);
         kill_and_reap(&init);
         init.message.kind = INIT_ENDED;
     } else {

@@ -3,7 +3,7 @@
  *
  *     init:     READY     isolation is set up; carries the working directory
  *     watcher:  request   the files are laid out; carries the cgroup
- *     init:     STARTED   carries the filter's listener
+ *     init:     STARTED   carries the filter's listener, or the tracer's socket
  *     init:     ENDED     every other process is dead
  *
  * FAILED can take the place of either of the first two. When the watcher's side is shut down or closed, the
@@ -43,6 +43,7 @@ struct init_message {
         INIT_ENDED
     } kind;
     struct setup_error setup_error;
+    bool traced;           /* there is no listener: see tracer.h */
     int exec_errno;        /* why the command could not be started, or 0 */
     long inherited_rss_kb; /* the judge's memory, which the kernel counts into the command's ru_maxrss */
     int status;            /* as from wait */

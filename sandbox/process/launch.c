@@ -17,6 +17,7 @@
 
 #include "sandbox/isolation/filter.h"
 #include "sandbox/isolation/landlock.h"
+#include "sandbox/process/tracer.h"
 
 enum {
     STACK_BYTES = 64 << 20,
@@ -27,6 +28,7 @@ enum {
 struct outcome {
     struct setup_error setup_error;
     int listener, exec_errno;
+    bool traced;
     long inherited_rss_kb;
 };
 
@@ -57,7 +59,7 @@ static bool set_limits(const struct plan *plan, const struct start_request *requ
     /* RLIMIT_DATA counts what is reserved, stacks too, and not what is used. */
     const rlim_t data = 4 * limits->memory_bytes + (rlim_t)STACK_BYTES * limits->processes;
     return lower_limit(RLIMIT_CPU, (rlim_t)limits->cpu_seconds + 2) &&
-           lower_limit(RLIMIT_FSIZE, limits->disk_bytes + plan->folder.copied_bytes + 1) &&
+           lower_limit(RLIMIT_FSIZE, plan_disk_ceiling(plan) + 1) &&
            lower_limit(RLIMIT_NPROC, request->process_limit) && lower_limit(RLIMIT_STACK, STACK_BYTES) &&
            lower_limit(RLIMIT_NOFILE, OPEN_FILE_LIMIT) && lower_limit(RLIMIT_CORE, 0) &&
            lower_limit(RLIMIT_MEMLOCK, 0) && lower_limit(RLIMIT_SIGPENDING, 1024) &&
@@ -84,17 +86,28 @@ static void reset_signals(void)
     sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
-static bool load_filter(const struct plan *plan, int *listener)
+static int load_variant(const struct plan *plan, bool traced)
 {
     const bool building = plan->purpose == BOX_FOR_BUILDING, namespaces = plan->tier == BOX_TIER_NAMESPACES;
     const enum filter_files files = plan->watched              ? FILTER_FILES_WATCHED
                                     : plan->folder.share_count ? FILTER_FILES_SHARED
                                                                : FILTER_FILES_PLAIN;
-    const struct sock_fprog *program = &filter_variants[building][namespaces][files];
     /* Without SPEC_ALLOW, kernels before 5.16 slow a filtered process down with a Spectre mitigation. */
-    *listener = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER,
-                        SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_SPEC_ALLOW, program);
-    return *listener >= 0;
+    return syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER,
+                   SECCOMP_FILTER_FLAG_SPEC_ALLOW | (traced ? 0 : SECCOMP_FILTER_FLAG_NEW_LISTENER),
+                   &filter_variants[building][namespaces][traced][files]);
+}
+
+/* EBUSY means that another filter has the listener, and EINVAL that the kernel has none. */
+static bool load_filter(const struct plan *plan, struct outcome *outcome)
+{
+    outcome->listener = load_variant(plan, false);
+    outcome->traced = outcome->listener < 0 && (errno == EBUSY || errno == EINVAL);
+    if (outcome->traced && !tracer_invite())
+        return setup_error_set(&outcome->setup_error, "get a seccomp listener, or use ptrace in its place",
+                               NULL);
+    return outcome->listener >= 0 || (outcome->traced && load_variant(plan, true) == 0) ||
+           setup_error_set(&outcome->setup_error, "load the seccomp filter", NULL);
 }
 
 static bool confine(const struct launch *launch, bool joined, struct outcome *outcome)
@@ -111,8 +124,7 @@ static bool confine(const struct launch *launch, bool joined, struct outcome *ou
     reset_signals();
     if (launch->landlock >= 0 && !landlock_enter(launch->landlock))
         return setup_error_set(setup_error, "apply the Landlock rules", NULL);
-    if (plan->tier != BOX_TIER_NONE && !load_filter(plan, &outcome->listener)) {
-        setup_error_set(setup_error, "load the seccomp filter", NULL);
+    if (plan->tier != BOX_TIER_NONE && !load_filter(plan, outcome)) {
         setup_error->in_filter = true;
         return false;
     }
@@ -193,6 +205,7 @@ pid_t launch_command(const struct launch *launch, struct init_message *message, 
         return -1;
     }
     message->setup_error = outcome->setup_error;
+    message->traced = outcome->traced;
     message->exec_errno = outcome->exec_errno;
     message->inherited_rss_kb = outcome->inherited_rss_kb;
     if (outcome->listener >= 0)

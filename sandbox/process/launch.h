@@ -13,7 +13,7 @@ struct launch {
 
 /*
  * Returns the command's pid, which is also its process group, once it has been executed. Adds the filter's
- * listener to `listener`. A command that cannot be executed exits, and message->exec_errno says why. If the
- * set-up fails, returns -1 and fills message->setup_error.
+ * listener to `listener`, or sets message->traced. A command that cannot be executed exits, and
+ * message->exec_errno says why. If the set-up fails, returns -1 and fills message->setup_error.
  */
 pid_t launch_command(const struct launch *launch, struct init_message *message, struct fd_list *listener);

@@ -8,6 +8,8 @@
 
 const char *const plan_devices[] = {"/dev/null", "/dev/zero", "/dev/random", "/dev/urandom", NULL};
 
+#define USER_NAME "box"
+
 enum {
     FIRST_BOX_USER = 0x70000000, /* a range that neither distributions nor systemd hand out */
     NOBODY = 65534,
@@ -103,10 +105,15 @@ static bool check_mounts(const struct plan *plan, struct box_error *error)
     return true;
 }
 
+uint64_t plan_disk_ceiling(const struct plan *plan)
+{
+    return plan->limits.disk_bytes + plan->folder.copied_bytes + plan->folder.shared_bytes;
+}
+
 static bool plan_tmpfs(struct plan *plan, struct box_error *error)
 {
     const struct folder *folder = &plan->folder;
-    const uint64_t bytes = plan->limits.disk_bytes + folder->copied_bytes + PLAN_DISK_SLACK;
+    const uint64_t bytes = plan_disk_ceiling(plan) + PLAN_DISK_SLACK;
     const uint64_t inodes = plan->limits.files + folder->entry_count + 2 * folder->share_count + 256;
     snprintf(plan->tmpfs_options, sizeof plan->tmpfs_options, "mode=755,size=%" PRIu64 ",nr_inodes=%" PRIu64,
              bytes, inodes);
@@ -116,6 +123,9 @@ static bool plan_tmpfs(struct plan *plan, struct box_error *error)
         if (!(folder->shares[i].link = strdup(link)))
             return failure(error, "out of memory");
     }
+    const uid_t user = plan->owner ?: NOBODY;
+    snprintf(plan->passwd, sizeof plan->passwd, USER_NAME ":x:%u:%u::/tmp:/bin/sh\n", user, user);
+    snprintf(plan->group, sizeof plan->group, USER_NAME ":x:%u:\n", user);
     plan->work = strdup(PLAN_WORK_INSIDE);
     plan->temporary = strdup("/tmp");
     return (plan->work && plan->temporary) || failure(error, "out of memory");
@@ -176,6 +186,8 @@ static bool plan_environment(struct plan *plan, const char *const *extra)
         {"PATH=", "/usr/local/bin:/usr/bin:/bin"}, /* first, for search_path */
         {"HOME=", plan->temporary},
         {"TMPDIR=", plan->temporary},
+        {"USER=", USER_NAME},
+        {"LOGNAME=", USER_NAME},
         {"LANG=", "C.UTF-8"},
         {"OMP_NUM_THREADS=", "1"},
         {"OPENBLAS_NUM_THREADS=", "1"},

@@ -33,13 +33,17 @@ struct plan {
     bool user_namespace; /* which needs the next two */
     char uid_map[32], gid_map[32];
 
-    char tmpfs_options[96];    /* with namespaces */
-    struct locked_dir scratch; /* without: a folder on the host that holds the next two */
-    char *work, *temporary;    /* as the command sees them */
+    char tmpfs_options[96];     /* with namespaces */
+    char passwd[64], group[32]; /* the same: the text of those files in /etc */
+    struct locked_dir scratch;  /* without: a folder on the host that holds the next two */
+    char *work, *temporary;     /* as the command sees them */
 };
 
 /* Call it on the thread that will watch the box. Free the plan even if this fails. */
 bool plan_make(struct plan *plan, const struct box_spec *spec, enum box_tier tier, struct box_error *error);
+
+/* The most that the box's files can come to within the disk limit, if every shared file is replaced. */
+uint64_t plan_disk_ceiling(const struct plan *plan);
 
 /* Also removes the scratch folder. */
 void plan_free(struct plan *plan);

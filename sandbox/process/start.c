@@ -68,6 +68,7 @@ static enum attempt await(struct box *box, int *fd)
         return ATTEMPT_FAILED;
     }
     *fd = fds.count ? fds.fds[0] : -1;
+    box->notify.traced = message.traced;
     if (message.kind != INIT_FAILED)
         return ATTEMPT_STARTED;
     const struct setup_error *setup_error = &message.setup_error;
@@ -131,6 +132,7 @@ static enum attempt start_in_tier(struct box *box, enum box_tier tier)
         return ATTEMPT_FAILED;
     box->notify = (struct seccomp_notify){.plan = &box->plan,
                                           .watch = &box->watch,
+                                          .copies.disk_allowance = &box->meter.disk_at_start.bytes,
                                           .listener = -1,
                                           .work = box->work,
                                           .init_pid = box->init_pid};
@@ -145,6 +147,7 @@ void start_undo(struct box *box)
     }
     box->init_pid = 0;
     meter_close(&box->meter);
+    copy_on_write_free(&box->notify.copies);
     open_watch_free(&box->watch);
     int *const fds[] = {&box->channel, &box->work,      &box->input,          &box->input_reader,
                         &box->output,  &box->errors.fd, &box->notify.listener};

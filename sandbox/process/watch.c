@@ -60,6 +60,8 @@ static void serve_filter(struct box *box, short events)
         give_up(box, "the seccomp filter's notifications could not be read");
     else if (events && !(events & POLLIN))
         fd_close(&box->notify.listener);
+    if (box->notify.copies.problem)
+        give_up(box, box->notify.copies.problem);
 }
 
 static void watch_until_message(struct box *box)

@@ -6,12 +6,15 @@
 #   nobody           a user namespace, and no cgroup
 #   refused          as root, with namespaces refused
 #   refused-nobody   the same as an ordinary user
+#   traced           as root, with the seccomp listener taken, as on WSL2
+#   traced-nobody    the same as an ordinary user
+#   traced-refused   the same as an ordinary user, with namespaces refused too
 #   qemu             cgroup v2 under Debian's kernel: see guest.sh
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 build=$(realpath "$1")
 shift
-[ $# -gt 0 ] || set -- root nobody refused refused-nobody qemu
+[ $# -gt 0 ] || set -- root nobody refused refused-nobody traced traced-nobody traced-refused qemu
 
 # A copy that any user can reach.
 stage=$(mktemp -d /tmp/tilejudge-matrix-XXXXXX)
@@ -25,6 +28,7 @@ chmod -R a+rX "$stage"
 
 as_nobody=(setpriv --reuid 65534 --regid 65534 --clear-groups)
 refused=("$stage/build/tests/sandbox/tools/refuse" namespaces)
+traced=("$stage/build/tests/sandbox/tools/refuse" listener)
 root_backend=cgroup-v1
 [ "$(stat -f -c %T /sys/fs/cgroup)" != cgroup2fs ] || root_backend=polling # this shell shares the cgroup
 
@@ -102,6 +106,9 @@ try_setting() {
     nobody) on_host "namespaces polling" "${as_nobody[@]}" ;;
     refused) on_host "landlock $root_backend" "${refused[@]}" ;;
     refused-nobody) on_host "landlock polling" "${as_nobody[@]}" "${refused[@]}" ;;
+    traced) on_host "namespaces $root_backend" "${traced[@]}" ;;
+    traced-nobody) on_host "namespaces polling" "${as_nobody[@]}" "${traced[@]}" ;;
+    traced-refused) on_host "landlock polling" "${as_nobody[@]}" "${traced[@]}" "${refused[@]}" ;;
     qemu) in_qemu ;;
     *) echo "There is no such setting." && false ;;
     esac

@@ -37,22 +37,6 @@ TEST(the_folder_is_copied_and_never_changed)
     assert_true(size_of(changed) == 10 && size_of(removed) == 10 && size_of(host_path("project/new")) == -1);
 }
 
-TEST(a_large_file_is_shared_and_never_changed)
-{
-    const char *folder = host_folder("project"), *weights = host_file("project/weights", 8 * BOX_MB);
-    const struct outcome *outcome =
-        RUN("read=weights write=weights write=log", .folder = folder, .limits.disk_bytes = BOX_MB);
-    assert_string_equal(outcome->output, "read: ok\nwrite: ok\nwrite: ok\n");
-    assert_denied(RUN("truncate=weights chmod=weights", .folder = folder));
-    take_tree(outcome, "kept");
-    take_tree(RUN("write=weights", .folder = folder, .purpose = BOX_FOR_BUILDING), "rebuilt");
-    struct stat original = {0}, kept = {0};
-    assert_true(stat(weights, &original) == 0 && stat(host_path("kept/weights"), &kept) == 0);
-    assert_int_equal(original.st_size, 8 * BOX_MB);
-    assert_int_equal(original.st_ino, kept.st_ino);
-    assert_int_equal(size_of(host_path("rebuilt/weights")), 7);
-}
-
 TEST(the_report_says_which_watched_files_were_opened)
 {
     const char *folder = host_folder("project");
@@ -171,7 +155,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         BOX_TEST(the_folder_is_copied_and_never_changed),
-        BOX_TEST(a_large_file_is_shared_and_never_changed),
         BOX_TEST(the_report_says_which_watched_files_were_opened),
         BOX_TEST(the_report_has_the_end_of_the_output),
         BOX_TEST(a_link_in_the_folder_is_not_followed),

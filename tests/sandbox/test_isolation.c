@@ -97,8 +97,49 @@ TEST(a_local_socket_cannot_be_reached_even_in_a_mount)
     assert_true(bind(listener, &address, sizeof address) == 0 && listen(listener, 4) == 0);
     assert_int_equal(chmod(path, 0777), 0);
     assert_denied(RUN(format("local=%s", path), .mounts = mounts));
+    assert_contains(RUN(format("link=alias:%s local=alias", path), .mounts = mounts)->output,
+                    "local: EACCES");
     assert_false(is_readable(listener));
     assert_string_equal(RUN(format("local=%s", path), .tier = BOX_TIER_NONE)->output, "local: ok\n");
+}
+
+static int listen_locally(int type, const char *name)
+{
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    memcpy(address.sun_path, name, strlen(name));
+    if (*name == '@')
+        address.sun_path[0] = '\0';
+    const int fd = socket(AF_UNIX, type | SOCK_CLOEXEC, 0);
+    assert_true(bind(fd, &address, sizeof address) == 0 && (type == SOCK_DGRAM || listen(fd, 4) == 0));
+    assert_true(*name == '@' || chmod(name, 0777) == 0);
+    return fd;
+}
+
+TEST(abstract_and_datagram_sockets_cannot_be_reached)
+{
+    const char *const mounts[] = {host_folder("run"), NULL};
+    const char *abstract = format("@%s", host_path("name")), *log = host_path("run/log");
+    SCOPED_FD int stream = listen_locally(SOCK_STREAM, abstract), datagram = listen_locally(SOCK_DGRAM, log);
+    const char *acts = format("local=%s send=%s", abstract, log);
+    assert_denied(RUN(acts, .mounts = mounts));
+    assert_false(is_readable(stream) || is_readable(datagram));
+    assert_string_equal(RUN(acts, .tier = BOX_TIER_NONE)->output, "local: ok\nsend: ok\n");
+}
+
+TEST(with_namespaces_local_sockets_work_inside_the_box_alone)
+{
+    const char *const mounts[] = {host_folder("run"), NULL}, *abstract = format("@%s", host_path("name"));
+    /* The box could not take a name that is ours, if it shared our network. */
+    SCOPED_FD int ours = listen_locally(SOCK_STREAM, abstract);
+    const struct outcome *outcome =
+        RUN(format("serve=/tmp/own local=/tmp/own serve=%s local=%s", abstract, abstract));
+    if (outcome->report.tier == BOX_TIER_NAMESPACES)
+        assert_string_equal(outcome->output, "serve: ok\nlocal: ok\nserve: ok\nlocal: ok\n");
+    else
+        assert_denied(outcome);
+    assert_false(is_readable(ours));
+    assert_denied(RUN(format("serve=%s/new", mounts[0]), .mounts = mounts));
+    assert_int_equal(size_of(host_path("run/new")), -1);
 }
 
 TEST(only_the_standard_descriptors_survive)
@@ -143,7 +184,7 @@ TEST(other_interfaces_to_the_kernel_are_refused)
 
 TEST(calls_off_the_list_are_refused_by_name)
 {
-    assert_refused(format("call=%d", SYS_io_uring_setup), "io_uring_setup");
+    assert_refused(format("call=%d", SYS_io_uring_enter), "io_uring_enter");
     assert_refused(format("call=%d", SYS_add_key), "add_key");
     assert_refused(format("call=%d", SYS_keyctl), "keyctl");
     assert_refused(format("call=%d,%d", SYS_socket, AF_VSOCK), "socket");
@@ -165,6 +206,42 @@ TEST(a_newer_library_falls_back)
     const struct outcome *outcome = RUN(format("call=%d call=1000 thread", SYS_clone3));
     assert_verdict(outcome, BOX_OK);
     assert_string_equal(outcome->output, "call: ENOSYS\ncall: ENOSYS\nthread: ok\n");
+}
+
+TEST(a_probe_gets_an_error_and_nothing_else)
+{
+    /* The kernel has all of these, so ENOSYS shows that the call never got there. */
+    static const int calls[] = {SYS_io_uring_setup,
+                                SYS_shmget,
+                                SYS_semget,
+                                SYS_msgget,
+                                SYS_io_setup,
+                                SYS_mlock2,
+                                SYS_move_pages,
+                                SYS_sched_setattr,
+                                SYS_sched_setparam,
+                                SYS_sched_rr_get_interval,
+                                SYS_ioprio_get,
+                                SYS_ioprio_set,
+                                SYS_personality,
+                                SYS_splice,
+                                SYS_tee,
+                                SYS_signalfd4,
+                                SYS_timerfd_create};
+    for (size_t i = 0; i < LENGTH_OF(calls); i++)
+        assert_string_equal(RUN(format("call=%d", calls[i]))->output, "call: ENOSYS\n");
+    assert_string_equal(RUN(format("call=%d", SYS_io_uring_setup), .purpose = BOX_FOR_BUILDING)->output,
+                        "call: ENOSYS\n");
+    const char *sockets =
+        format("call=%d,%d call=%d,%d call=%d", SYS_socket, AF_INET6, SYS_socket, AF_NETLINK, SYS_setsockopt);
+    assert_string_equal(RUN(sockets)->output, "call: EAFNOSUPPORT\ncall: EAFNOSUPPORT\ncall: ENOPROTOOPT\n");
+}
+
+TEST(the_processor_is_described_and_nothing_else_of_the_machine)
+{
+    assert_string_equal(RUN("byte=/proc/cpuinfo")->output, "byte: ok\n");
+    assert_denied(RUN("byte=/proc/meminfo byte=/proc/1/cmdline byte=/.proc/1/cmdline byte=/.proc/meminfo "
+                      "byte=/sys/devices/system/cpu/online append=/etc/passwd"));
 }
 
 TEST(a_lock_is_not_felt_outside)
@@ -222,6 +299,8 @@ int main(void)
         BOX_TEST(the_systems_folders_can_have_hidden_parts),
         BOX_TEST(a_tcp_listener_cannot_be_reached),
         BOX_TEST(a_local_socket_cannot_be_reached_even_in_a_mount),
+        BOX_TEST(abstract_and_datagram_sockets_cannot_be_reached),
+        BOX_TEST(with_namespaces_local_sockets_work_inside_the_box_alone),
         BOX_TEST(only_the_standard_descriptors_survive),
         BOX_TEST(the_environment_is_fixed),
         BOX_TEST(the_command_is_not_root_and_cannot_reach_the_judge),
@@ -229,6 +308,8 @@ int main(void)
         BOX_TEST(calls_off_the_list_are_refused_by_name),
         BOX_TEST(no_namespace_can_be_made),
         BOX_TEST(a_newer_library_falls_back),
+        BOX_TEST(a_probe_gets_an_error_and_nothing_else),
+        BOX_TEST(the_processor_is_described_and_nothing_else_of_the_machine),
         BOX_TEST(a_lock_is_not_felt_outside),
         BOX_TEST(nothing_can_be_typed_into_the_terminal),
     };

@@ -248,6 +248,74 @@ ACT(truncate)
     return open(value, O_RDONLY | O_TRUNC) < 0 ? truncate(value, 0) : 0;
 }
 
+static int held = -1; /* the file that the next acts use */
+
+/* As std::fstream and fopen's "r+" do. */
+ACT(hold)
+{
+    held = open(value, O_RDWR);
+    return held >= 0 && fdopen(held, "r+") ? 0 : -1;
+}
+
+/* Prints this many bytes from the present offset. */
+ACT(get)
+{
+    const ssize_t length = read(held, block, number(value));
+    return length < 0 ? -1 : printf("[%.*s]\n", (int)length, block) < 0 ? -1 : SILENT;
+}
+
+ACT(put)
+{
+    return write(held, value, strlen(value)) < 0 ? -1 : 0;
+}
+
+ACT(poke)
+{
+    char *start = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_SHARED, held, 0);
+    if (start == MAP_FAILED)
+        return -1;
+    *start = *value;
+    return 0;
+}
+
+ACT(dup)
+{
+    return (held = dup(held)) < 0 ? -1 : 0;
+}
+
+/* Tries each other way to change the held file, and is "ok" if one works. */
+ACT(tamper)
+{
+    char path[32];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", held);
+    return fchmod(held, 0) == 0 || open(path, O_WRONLY) >= 0 || truncate(path, 0) == 0 ||
+                   linkat(AT_FDCWD, path, AT_FDCWD, "hard", AT_SYMLINK_FOLLOW) == 0
+               ? 0
+               : -1;
+}
+
+ACT(append)
+{
+    return write(open(value, O_WRONLY | O_APPEND), "more", 4) == 4 ? 0 : -1;
+}
+
+/* FROM:TO */
+ACT(rename)
+{
+    const char *colon = strchrnul(value, ':');
+    return rename(strndupa(value, colon - value), colon + 1);
+}
+
+/* FROM:TO, as `cp -a` copies a link. */
+ACT(relink)
+{
+    const char *colon = strchrnul(value, ':');
+    char target[4096] = "";
+    return readlink(strndupa(value, colon - value), target, sizeof target - 1) < 0
+               ? -1
+               : symlink(target, colon + 1);
+}
+
 /* In files of 1 MB, so that no limit on one file's size stops it. */
 ACT(fill)
 {
@@ -318,12 +386,39 @@ ACT(tcp)
     return fd < 0 ? -1 : connect(fd, &address, sizeof address);
 }
 
-ACT(local)
+/* A name that starts with @ is abstract. */
+static struct sockaddr_un local_address(const char *name)
 {
     struct sockaddr_un address = {AF_UNIX, ""};
-    snprintf(address.sun_path, sizeof address.sun_path, "%s", value);
+    snprintf(address.sun_path, sizeof address.sun_path, "%s", name);
+    if (*name == '@')
+        address.sun_path[0] = '\0';
+    return address;
+}
+
+ACT(local)
+{
+    const struct sockaddr_un address = local_address(value);
     const int fd = socket(AF_UNIX, SOCK_STREAM, 0);
     return fd < 0 ? -1 : connect(fd, &address, sizeof address);
+}
+
+ACT(serve)
+{
+    const struct sockaddr_un address = local_address(value);
+    const int fd = socket(AF_UNIX, SOCK_STREAM, 0);
+    return fd < 0 ? -1 : bind(fd, &address, sizeof address) ?: listen(fd, 4);
+}
+
+/* Sends to an address without connecting, from each type of local socket. */
+ACT(send)
+{
+    struct sockaddr_un address = local_address(value);
+    static const int types[] = {SOCK_DGRAM, SOCK_RAW, SOCK_STREAM, SOCK_SEQPACKET};
+    for (size_t i = 0; i < sizeof types / sizeof *types; i++)
+        if (sendto(socket(AF_UNIX, types[i], 0), "x", 1, MSG_NOSIGNAL, &address, sizeof address) == 1)
+            return 0;
+    return -1;
 }
 
 /* NUMBER[,FIRST]: the other arguments are 0, so that the call does nothing even if it is let through. */
@@ -357,13 +452,15 @@ static const struct {
     const char *name;
     int (*run)(const char *value);
 } acts[] = {
-    ENTRY(spin),     ENTRY(work),     ENTRY(sleep),  ENTRY(eat),   ENTRY(hoard),       ENTRY(children),
-    ENTRY(daemon),   ENTRY(thread),   ENTRY(exit),   ENTRY(raise), ENTRY(reach),       ENTRY(root),
-    ENTRY(print),    ENTRY(complain), ENTRY(say),    ENTRY(echo),  ENTRY(descriptors), ENTRY(environment),
-    ENTRY(terminal), ENTRY(inject),   ENTRY(read),   ENTRY(map),   ENTRY(write),       ENTRY(truncate),
-    ENTRY(fill),     ENTRY(grow),     ENTRY(litter), ENTRY(nest),  ENTRY(link),        ENTRY(fifo),
-    ENTRY(chmod),    ENTRY(remove),   ENTRY(lock),   ENTRY(tcp),   ENTRY(local),       ENTRY(call),
-    ENTRY(i386),     ENTRY(mark),     ENTRY(byte),
+    ENTRY(spin),     ENTRY(work),     ENTRY(sleep),  ENTRY(eat),    ENTRY(hoard),       ENTRY(children),
+    ENTRY(daemon),   ENTRY(thread),   ENTRY(exit),   ENTRY(raise),  ENTRY(reach),       ENTRY(root),
+    ENTRY(print),    ENTRY(complain), ENTRY(say),    ENTRY(echo),   ENTRY(descriptors), ENTRY(environment),
+    ENTRY(terminal), ENTRY(inject),   ENTRY(read),   ENTRY(map),    ENTRY(write),       ENTRY(truncate),
+    ENTRY(fill),     ENTRY(grow),     ENTRY(litter), ENTRY(nest),   ENTRY(link),        ENTRY(fifo),
+    ENTRY(chmod),    ENTRY(remove),   ENTRY(lock),   ENTRY(tcp),    ENTRY(local),       ENTRY(call),
+    ENTRY(i386),     ENTRY(mark),     ENTRY(byte),   ENTRY(hold),   ENTRY(get),         ENTRY(put),
+    ENTRY(poke),     ENTRY(dup),      ENTRY(tamper), ENTRY(append), ENTRY(rename),      ENTRY(relink),
+    ENTRY(serve),    ENTRY(send),
 };
 
 static bool perform(const char *word)
