@@ -189,6 +189,7 @@ static bool plan_environment(struct plan *plan, const char *const *extra)
         {"USER=", USER_NAME},
         {"LOGNAME=", USER_NAME},
         {"LANG=", "C.UTF-8"},
+        {"OPENSSL_CONF=", "/dev/null"}, /* Node stops if the host's file exists but cannot be read */
         {"OMP_NUM_THREADS=", "1"},
         {"OPENBLAS_NUM_THREADS=", "1"},
         {"MKL_NUM_THREADS=", "1"},
