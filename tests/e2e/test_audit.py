@@ -1,4 +1,6 @@
 """Each of the audit's tests catches its own kind of wrong generator, and honest ones pass."""
+import re
+
 import pytest
 from student import Program, Skilled, game_line
 
@@ -150,6 +152,33 @@ def audit(tilejudge, rules, log, *options):
 def test_a_wrong_generator_is_caught(tilejudge, program, rules, games, test, words):
     findings = audit(tilejudge, rules, program(rules).log(games))
     assert words in findings.get(test, {}).get("message", ""), findings
+
+
+def played(tilejudge, tmp_path, rules, agent, games):
+    """The lines of a built-in agent's log, with the best game first."""
+    log = tmp_path / "played.txt"
+    done = tilejudge("play", rules, "--agent", agent, "--games", str(games), "--seed=1", "--out", log)
+    assert done.status == 0
+    return sorted(log.read_text().splitlines(keepends=True),
+                  key=lambda line: -sum(map(int, re.findall(r"\[(\d+)\]", line))))
+
+
+@pytest.mark.parametrize("rules, agent, words", [
+    ("2048", "greedy", "among each game's first"), ("2584-hard", "greedy", "among each game's first"),
+    ("threes-basic", "heuristic", "with "), ("threes-hard", "heuristic", "with ")])
+def test_the_best_third_of_the_games_is_caught(tilejudge, tmp_path, rules, agent, words):
+    lines = played(tilejudge, tmp_path, rules, agent, 3000)
+    assert not audit(tilejudge, rules, "".join(lines))
+    message = audit(tilejudge, rules, "".join(lines[:1000]))["survival"]["message"]
+    assert words in message and "do not keep only the best games" in message
+
+
+@pytest.mark.parametrize("rules", ["2048", "threes-basic"])
+def test_games_cut_before_their_end_are_not_accused(tilejudge, tmp_path, rules):
+    lines = played(tilejudge, tmp_path, rules, "heuristic" if rules != "2048" else "greedy", 2000)
+    log = "".join(re.sub(r"(#[^#|]*){3}\|", "|", line) for line in lines)
+    assert tilejudge("validate", "--json", "--rules", rules, "-", stdin=log).json["verdict"] == "invalid"
+    assert not audit(tilejudge, rules, log, "--partial")
 
 
 def test_one_repeated_game_is_caught(tilejudge):

@@ -16,6 +16,7 @@ enum test {
     RANK,
     CELL_SEQUENCE,
     HELP,
+    SURVIVAL,
     TEST_END,
 };
 
@@ -23,7 +24,7 @@ static const struct {
     const char *name;
     void (*weigh)(const struct tally *tally, struct audit_result *result);
     bool of_tiles;        /* so it applies where an adversary picks the cells */
-    enum test simpler[2]; /* faults that set this test off too */
+    enum test simpler[5]; /* faults that set this test off too */
 } tests[TEST_END] = {
     [REPEATED_GAME] = {.name = "repeated-game"},
     [REPEATED_STREAM] = {.name = "repeated-stream", .simpler = {REPEATED_GAME, TILE}},
@@ -42,6 +43,10 @@ static const struct {
                        .weigh = audit_cell_sequence,
                        .simpler = {RANK, OPENING_RANK}},
     [HELP] = {.name = "help", .weigh = audit_help},
+    [SURVIVAL] = {.name = "survival",
+                  .weigh = audit_survival,
+                  .of_tiles = true,
+                  .simpler = {TILE, HELP, CELL, RANK, REPEATED_GAME}},
 };
 
 /* A finding that mostly echoes a simpler one would send the student the wrong way. */

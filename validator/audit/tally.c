@@ -215,6 +215,7 @@ AVX2 static void count_game_quickly(struct tally *tally, const struct log_game *
 
 void tally_game(struct tally *tally, const struct log_game *game, const struct turn_context *contexts)
 {
+    survival_count(&tally->survival, tally->rules, game, contexts);
 #ifdef __x86_64__
     if (tally->rules->vector) {
         count_game_quickly(tally, game, contexts);

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "validator/replay/replay.h"
+#include "validator/audit/survival.h"
 
 enum {
     CACHE_LINE = 64,
@@ -73,6 +73,7 @@ struct tally {
     uint32_t helped[BOARD_CELLS][2 * BOARD_CELLS][2]; /* [free][helpful cells][whether it took one] */
     uint32_t bonus[2];                                /* where one was allowed: [whether it came] */
     uint32_t bonus_tile[BOARD_CELLS][BOARD_CELLS];    /* [the largest allowed][the tile] */
+    struct survival_tally survival;
     uint32_t opening_tiles[SUPPLY_STATE_LIMIT][KIND_LIMIT];
     /* [supply state << history_bits | history]: a history is the last few kinds drawn, the newest lowest. */
     uint32_t tiles[];

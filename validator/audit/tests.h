@@ -45,3 +45,5 @@ void audit_cells(const struct tally *tally, struct audit_result *result);
 void audit_ranks(const struct tally *tally, struct audit_result *result);
 void audit_cell_sequence(const struct tally *tally, struct audit_result *result);
 void audit_help(const struct tally *tally, struct audit_result *result);
+
+void audit_survival(const struct tally *tally, struct audit_result *result);

@@ -138,8 +138,8 @@ AVX2_INLINE __m256i max_tiles(__m256i first, __m256i second)
 }
 
 /*
- * Four contexts from the masks of lanes 0, 2, 1, 3, as two registers give them, and the states of lanes 0
- * to 3.
+ * Four contexts, without their boards, from the masks of lanes 0, 2, 1, 3, as two registers give them, and
+ * the states of lanes 0 to 3.
  */
 AVX2_INLINE __m256i make_contexts(uint64_t landing, uint64_t helpful, uint64_t states)
 {
@@ -211,6 +211,8 @@ AVX2_INLINE void advance_as(enum game game, bool audited, bool walked, struct ba
         }
         __m256i seen = zero;
         if (audited) {
+            _mm256_storeu2_m128i((void *)&contexts[at[2]].board, (void *)&contexts[at[0]].board, a.after);
+            _mm256_storeu2_m128i((void *)&contexts[at[3]].board, (void *)&contexts[at[1]].board, b.after);
             const uint64_t landing = a.landing | (uint64_t)b.landing << 32;
             seen = make_contexts(landing, landing & beside(lanes, a.partners | (uint64_t)b.partners << 32),
                                  walked ? state[0] | state[1] << 16 | state[2] << 32 | state[3] << 48 : 0);

@@ -67,6 +67,7 @@ static struct turn_context take_context(const struct rules *rules, const struct 
         .max_tile = rules->spec.bonus == BONUS_NONE || position->last_slide == NO_SLIDE
                         ? 0
                         : board_max_tile(&position->board),
+        .board = position->last_slide == NO_SLIDE ? (struct board){{0}} : position->board,
     };
 }
 

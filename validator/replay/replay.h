@@ -22,6 +22,7 @@ struct turn_context {
     uint16_t supply_state;
     uint8_t max_tile; /* on the board; only under rules with bonus tiles, else 0 */
     uint8_t unused;
+    struct board board; /* after the slide, before the tile; empty in the opening */
 };
 
 struct replay {

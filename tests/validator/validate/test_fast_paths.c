@@ -164,6 +164,7 @@ static void assert_same_checks(const struct checker *quick, const struct checker
     assert_same(quick, plain, tally->helped);
     assert_same(quick, plain, tally->bonus);
     assert_same(quick, plain, tally->bonus_tile);
+    assert_same(quick, plain, tally->survival);
     assert_same(quick, plain, tally->opening_tiles);
     assert_memory_equal(quick->tally->tiles, plain->tally->tiles,
                         sizeof(uint32_t) * plain->tally->rules->states << plain->tally->history_bits);
