@@ -118,7 +118,11 @@ static cJSON *perform(struct remote *remote, const char *path, const char *type,
     struct curl_slist *headers = curl_slist_append(NULL, type);
     char cause[CURL_ERROR_SIZE] = "";
     curl_easy_setopt(curl, CURLOPT_URL, strbuf_text(&url));
+#if CURL_AT_LEAST_VERSION(7, 85, 0)
     curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
+#else
+    curl_easy_setopt(curl, CURLOPT_PROTOCOLS, (long)(CURLPROTO_HTTP | CURLPROTO_HTTPS));
+#endif
     if (is_loopback(remote->url))
         curl_easy_setopt(curl, CURLOPT_PROXY, "");
     if (getenv("SSL_CERT_FILE"))
