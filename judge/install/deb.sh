@@ -25,9 +25,8 @@ Version: $version
 Architecture: $architecture
 Maintainer: ${MAINTAINER:-tilejudge <root@localhost>}
 Installed-Size: $(du -sk "$stage" | cut -f1)
-Depends: ${libraries#shlibs:Depends=}, gcc, g++, make, python3, unzip
-Recommends: cmake, python3-numpy
-Suggests: postgresql
+Depends: ${libraries#shlibs:Depends=}, gcc, g++, make, cmake, python3, python3-numpy, unzip
+Suggests: postgresql, default-jdk-headless, nodejs, rustc
 Section: education
 Priority: optional
 Description: judge and log validator for 2048, 2584 and Threes!
