@@ -74,7 +74,7 @@ static void run_program(const struct grading *grading, struct program *program, 
     if (!program)
         return;
     grading->problem->kind->run(grading, program, result);
-    toolchain_take_blame(grading, result);
+    toolchain_take_blame(&program->needs, result);
     weights_report(result, &program->weights);
     crash_site_find(grading, program, result);
     program_close(&program);

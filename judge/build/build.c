@@ -1,5 +1,9 @@
 #include "judge/build/build.h"
 
+#include <math.h>
+
+#include "judge/build/old_compiler.h"
+#include "validator/support/path.h"
 #include "validator/support/text.h"
 
 enum {
@@ -17,6 +21,21 @@ static void note_language(const struct language **used, const struct language *l
     *used = language;
 }
 
+/*
+ * A garbage collector cannot see the box's limit, and would let garbage grow past it. So it is told the
+ * limit, less room for the runtime itself.
+ */
+static void add_environment(struct program *program, const struct language *language)
+{
+    const struct path heap = path_printf("%.0f", fmax(0.85 * program->limits->memory_mb - 48, 16));
+    for (const char *const *variable = string_list_items(&language->environment); *variable; variable++) {
+        AUTO_STRBUF struct strbuf text = {0};
+        language_fill_in(&text, *variable, "{heap_mb}", heap.text);
+        string_list_add(&program->environment, strbuf_text(&text));
+        program->environment.failed |= text.failed;
+    }
+}
+
 bool build_gather_tools(struct program *program, const struct recipe *recipe, const struct inventory *files,
                         struct result *result)
 {
@@ -24,8 +43,8 @@ bool build_gather_tools(struct program *program, const struct recipe *recipe, co
     note_language(used, recipe->language);
     note_language(used, recipe->system);
     FOREACH_ITEM (item, files)
-        note_language(used, item->language);
-    AUTO_STRBUF struct strbuf path = {0};
+        if (item->content == CONTENT_SOURCE || item->content == CONTENT_BUILD_FILE)
+            note_language(used, item->language);
     for (const struct language **language = used; *language; language++) {
         for (const char *const *mount = string_list_items(&(*language)->mounts); *mount; mount++) {
             if (access(*mount, F_OK) != 0)
@@ -34,14 +53,10 @@ bool build_gather_tools(struct program *program, const struct recipe *recipe, co
             if (!string_list_has(&program->mounts, *mount))
                 string_list_add(&program->mounts, *mount);
         }
-        for (const char *const *folder = string_list_items(&(*language)->path); *folder; folder++)
-            strbuf_printf(&path, "%s:", *folder);
-        string_list_add_all(&program->environment, &(*language)->environment);
+        add_environment(program, *language);
     }
-    if (path.length)
-        string_list_printf(&program->environment, "PATH=%s/usr/local/bin:/usr/bin:/bin", path.data);
-    return !(path.failed || program->mounts.failed || program->environment.failed) ||
-           result_no_memory(result);
+    toolchain_add_path(&program->environment, used);
+    return !(program->mounts.failed || program->environment.failed) || result_no_memory(result);
 }
 
 static const char *next_line(const char *line)
@@ -79,8 +94,8 @@ static void add_excerpt(struct strbuf *out, const char *output, const char *erro
         strbuf_add_text(out, "... (the rest is in the build output)\n");
 }
 
-static bool explain_failure(const struct recipe *recipe, const struct box_report *report,
-                            struct result *result)
+static bool explain_failure(const struct program *program, const struct recipe *recipe,
+                            const struct box_report *report, struct result *result)
 {
     if (report->verdict == BOX_JE)
         return result_fail(result, VERDICT_JE, "%s", report->message);
@@ -89,9 +104,11 @@ static bool explain_failure(const struct recipe *recipe, const struct box_report
     if (report->verdict != BOX_RTE || report->exit_code < 0 || report->limit != BOX_LIMIT_NONE)
         return result_fail(result, VERDICT_CE, "%s", report->message);
     const struct language *tool = recipe->system ? recipe->system : recipe->language;
-    if (report->exit_code == COMMAND_NOT_FOUND && tool && recipe->build == tool->build)
+    /* A build system runs the submission's own commands, so its exit status alone proves nothing. */
+    if (report->exit_code == COMMAND_NOT_FOUND && tool && recipe->build == tool->build &&
+        !(recipe->system && toolchain_sample_passes(&program->needs, tool)))
         return result_fail(result, VERDICT_JE, "The judge lacks the tools for %s. To fix it: %s", tool->name,
-                           tool->fix ? tool->fix : "see \"tilejudge doctor\"");
+                           language_fix(tool));
     if (!error)
         return result_fail(result, VERDICT_CE, "The build failed with exit status %d. Its output says why.",
                            report->exit_code);
@@ -100,16 +117,34 @@ static bool explain_failure(const struct recipe *recipe, const struct box_report
                        (int)(length < SHOWN_LINE_LENGTH ? length : SHOWN_LINE_LENGTH), error);
 }
 
-bool build_run(const struct program *program, const struct recipe *recipe, const char *source,
-               const char *destination, struct result *result)
+/* One run of the build's command. Zeroed when empty. */
+struct attempt {
+    struct box *box;
+    struct box_report report;
+    struct strbuf output;
+};
+
+static void attempt_free(struct attempt *attempt)
+{
+    box_close(&attempt->box);
+    strbuf_free(&attempt->output);
+}
+
+/* `level` is that of old_compiler.h, or 0 for the compilers as they are. */
+static void attempt_build(const struct program *program, const struct recipe *recipe, const char *source,
+                          int level, struct attempt *attempt)
 {
     AUTO_STRING_LIST struct string_list command = {0};
+    if (level)
+        old_compiler_add_command(&command, level);
     for (const char *const *word = (const char *const[]){"sh", "-c", recipe->build, "sh", NULL}; *word;
          word++)
         string_list_add(&command, *word);
     string_list_add_all(&command, &recipe->sources);
-    if (command.failed)
-        return result_no_memory(result);
+    if (command.failed) {
+        attempt->report = (struct box_report){.verdict = BOX_JE, .message = "The judge ran out of memory."};
+        return;
+    }
     const struct box_spec spec = {
         .argv = string_list_items(&command),
         .folder = source,
@@ -125,16 +160,55 @@ bool build_run(const struct program *program, const struct recipe *recipe, const
         .merge_errors = true,
     };
     struct box_streams streams = {0};
-    struct box_report report;
-    AUTO(box_close) struct box *box = box_run(&spec, &streams, &report);
+    attempt->box = box_run(&spec, &streams, &attempt->report);
     if (streams.output)
-        text_add_clean(&result->build_output, streams.output, streams.output_length);
+        text_add_clean(&attempt->output, streams.output, streams.output_length);
     free(streams.output);
-    result_take_tier(result, &report);
-    if (report.verdict != BOX_OK)
-        return explain_failure(recipe, &report, result);
+    if (attempt->report.verdict != BOX_OK)
+        box_close(&attempt->box);
+}
+
+static bool is_better(const struct attempt *attempt, const struct attempt *best)
+{
+    if (attempt->report.verdict != BOX_RTE)
+        return attempt->report.verdict == BOX_OK || attempt->report.verdict == BOX_JE;
+    return old_compiler_count_errors(strbuf_text(&attempt->output)) <
+           old_compiler_count_errors(strbuf_text(&best->output));
+}
+
+/* Replaces a failed build by a better one, if an older compiler would have made one. */
+static void retry_as_old_compiler(const struct program *program, const struct recipe *recipe,
+                                  const char *source, struct attempt *best, struct result *result)
+{
+    for (int level = 1; level <= OLD_COMPILER_LEVELS && best->report.verdict == BOX_RTE &&
+                        old_compiler_may_help(strbuf_text(&best->output));
+         level++) {
+        struct attempt attempt = {0};
+        attempt_build(program, recipe, source, level, &attempt);
+        if (attempt.report.verdict == BOX_OK)
+            string_list_add(&result->warnings,
+                            "The code needs an older compiler, so the judge built it with some standard "
+                            "headers added. That costs nothing. To fix the code, include the header of "
+                            "each name that it uses, such as <cstdint> for uint32_t.");
+        const bool better = is_better(&attempt, best);
+        attempt_free(better ? best : &attempt);
+        if (better)
+            *best = attempt;
+    }
+}
+
+bool build_run(const struct program *program, const struct recipe *recipe, const char *source,
+               const char *destination, struct result *result)
+{
+    AUTO(attempt_free) struct attempt best = {0};
+    attempt_build(program, recipe, source, 0, &best);
+    retry_as_old_compiler(program, recipe, source, &best, result);
+    strbuf_add_text(&result->build_output, strbuf_text(&best.output));
+    result_take_tier(result, &best.report);
+    if (best.report.verdict != BOX_OK)
+        return explain_failure(program, recipe, &best.report, result);
     struct box_error error;
-    return box_take_tree(box, destination, &error) ||
+    return box_take_tree(best.box, destination, &error) ||
            result_fail(result, errno == EFBIG ? VERDICT_CE : VERDICT_JE,
                        "What the build made cannot be kept: %s", error.message);
 }

@@ -4,7 +4,10 @@
 #include "judge/build/program.h"
 #include "judge/build/recipe.h"
 
-/* Gives the program the mounts and environment of each language it uses. False, with JE, if one is gone. */
+/*
+ * Gives the program the mounts and environment of each language it uses, for its limits. False, with JE, if a
+ * mount is gone.
+ */
 bool build_gather_tools(struct program *program, const struct recipe *recipe, const struct inventory *files,
                         struct result *result);
 

@@ -77,6 +77,12 @@ static void add_imported(struct search *search, const struct item *entry, bool a
     search->failed |= !reached || imports.failed || paths->failed;
 }
 
+static bool may_start(const struct item *item, const struct language *language, bool with_helpers)
+{
+    return source_belongs(item, language) && (with_helpers || !is_helper(item)) &&
+           (!language->main || text_has_main(strbuf_text(&item->text), language));
+}
+
 /* Among the sources nearest the top. */
 static void choose_at_top(struct search *search, bool with_helpers, struct choice *choice)
 {
@@ -85,14 +91,14 @@ static void choose_at_top(struct search *search, bool with_helpers, struct choic
     size_t top = SIZE_MAX;
     bool found_usual = false;
     FOREACH_ITEM (item, search->files) {
-        if (!source_belongs(item, language) || (!with_helpers && is_helper(item)))
+        if (!may_start(item, language, with_helpers))
             continue;
         imports_add(&imports, item, language);
         top = item_depth(item) < top ? item_depth(item) : top;
     }
     string_list_sort(&imports);
     FOREACH_ITEM (item, search->files) {
-        if (!source_belongs(item, language) || (!with_helpers && is_helper(item)) || item_depth(item) != top)
+        if (!may_start(item, language, with_helpers) || item_depth(item) != top)
             continue;
         /* Files with the usual name push the others out. */
         const bool usual = strcmp(path_name(item->path), language->entry) == 0;
@@ -164,9 +170,17 @@ static bool explain_unclear(const struct inventory *files, const struct language
         if (source_belongs(item, language))
             sources_add_path(&all, item->path);
     const struct string_list *choices = candidates->count ? candidates : &all;
+    if (all.count && !candidates->count && language->main && !language->imports)
+        return result_fail(result, VERDICT_CE, "No %s file has a main function. Put it in %s.",
+                           language->name, language->entry);
     if (!choices->count)
         return result_fail(result, VERDICT_CE, "There is no %s file to start.", language->name);
     string_list_write_series(&found, choices, 8);
+    if (language->main && !language->imports)
+        return result_fail(result, VERDICT_CE,
+                           "It is unclear which file to start: %s each have a main function. Keep one, or "
+                           "put the right one in %s.",
+                           strbuf_text(&found), language->entry);
     string_list_add_all(&command, &language->run);
     string_list_add(&command, choices->item[0]);
     if (language->run.count)

@@ -39,7 +39,7 @@ bool source_has_main(const struct item *item)
 
 bool source_belongs(const struct item *item, const struct language *language)
 {
-    return item->content == CONTENT_SOURCE &&
+    return item->language &&
            (item->language == language || string_list_has(&language->with, item->language->name));
 }
 

@@ -24,6 +24,8 @@ static const struct {
     {"environment", offsetof(struct language, environment)},
     {"tools", offsetof(struct language, tools)},
     {"helpers", offsetof(struct language, helpers)},
+    {"start", offsetof(struct language, start)},
+    {"modules", offsetof(struct language, modules)},
 };
 
 static struct string_list *list_of(struct language *language, size_t index)
@@ -36,6 +38,15 @@ static void free_pattern(regex_t **pattern)
     if (*pattern)
         regfree(*pattern);
     free(TAKE(*pattern));
+}
+
+static void free_language(struct language *language)
+{
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        string_list_free(list_of(language, i));
+    free_pattern(&language->main);
+    free_pattern(&language->imports);
+    *language = (struct language){0};
 }
 
 static bool read_pattern(const cJSON *json, const char *key, regex_t **pattern, struct error *error)
@@ -76,6 +87,11 @@ static bool check_language(const struct language *language, struct error *error)
         return error_set(error, "needs \"build\" or \"run\"");
     if (language->run.count && !language->entry)
         return error_set(error, "\"run\" needs \"entry\", the usual name of the file to start");
+    if (language->start.count && !language->run.count)
+        return error_set(error, "\"start\" needs \"run\", the command that it is added to");
+    if (language->modules.count && !(language->module_sample && language->entry))
+        return error_set(error,
+                         "\"modules\" needs \"entry\" and \"module_sample\", a program that imports one");
     for (size_t i = 0; i < language->environment.count; i++)
         if (!strchr(language->environment.item[i], '='))
             return error_set(error, "\"environment\": \"%.80s\" must be NAME=value",
@@ -105,6 +121,8 @@ static bool read_language(const cJSON *json, struct language *language, struct e
     language->class = class;
     return json_get_string(json, "entry", &language->entry, error) &&
            json_get_string(json, "build", &language->build, error) &&
+           json_get_bool(json, "optional", &language->optional, error) &&
+           json_get_string(json, "module_sample", &language->module_sample, error) &&
            json_get_string(json, "fix", &language->fix, error) &&
            read_pattern(json, "main", &language->main, error) &&
            read_pattern(json, "imports", &language->imports, error) && check_language(language, error);
@@ -112,10 +130,10 @@ static bool read_language(const cJSON *json, struct language *language, struct e
 
 static bool read_entry(const cJSON *json, struct languages *languages, struct error *error)
 {
-    static const char *const keys[] = {"name", "class",  "extensions", "headers",     "markers",
-                                       "with", "entry",  "main",       "imports",     "build",
-                                       "run",  "mounts", "path",       "environment", "sample",
-                                       "fix",  "tools",  "helpers",    NULL};
+    static const char *const keys[] = {
+        "name",    "class",   "extensions", "headers", "markers", "with",          "entry",  "main",
+        "imports", "build",   "run",        "mounts",  "path",    "environment",   "sample", "fix",
+        "tools",   "helpers", "optional",   "start",   "modules", "module_sample", NULL};
     const char *name = "";
     if (!json_check_keys(json, keys, error) || !json_require(json, "name", error) ||
         !json_get_string(json, "name", &name, error))
@@ -126,6 +144,8 @@ static bool read_entry(const cJSON *json, struct languages *languages, struct er
     if (index == LANGUAGE_LIMIT)
         return error_set(error, "there can be at most %d languages", LANGUAGE_LIMIT);
     languages->count += index == languages->count;
+    if (languages->item[index].optional && json_get(json, "extensions"))
+        free_language(&languages->item[index]);
     languages->item[index].name = name;
     return read_language(json, &languages->item[index], error);
 }
@@ -195,12 +215,8 @@ void languages_cleanup(struct languages **languages)
     struct languages *all = *languages;
     if (!all)
         return;
-    for (struct language *language = all->item; language < all->item + all->count; language++) {
-        for (size_t i = 0; i < COUNT_OF(lists); i++)
-            string_list_free(list_of(language, i));
-        free_pattern(&language->main);
-        free_pattern(&language->imports);
-    }
+    for (struct language *language = all->item; language < all->item + all->count; language++)
+        free_language(language);
     cJSON_Delete(all->documents);
     free(all->file);
     free(TAKE(*languages));
@@ -220,10 +236,31 @@ const struct language *languages_find(const struct languages *languages, const c
 
 const struct language *languages_of_file(const struct languages *languages, const char *path)
 {
+    const struct language *found = NULL;
     for (const struct language *language = languages->item; language < languages->item + languages->count;
          language++)
-        if (string_list_has(&language->markers, path_name(path)) ||
-            path_has_extension(path, string_list_items(&language->extensions)))
-            return language;
-    return NULL;
+        if ((!found || (found->optional && !language->optional)) &&
+            (string_list_has(&language->markers, path_name(path)) ||
+             path_has_extension(path, string_list_items(&language->extensions))))
+            found = language;
+    return found;
+}
+
+const char *language_fix(const struct language *language)
+{
+    return language->fix ?: "check the language's \"build\", \"mounts\" and \"path\" in the languages file";
+}
+
+const char *language_module_fix(const struct language *language, const char *module)
+{
+    return language->fix && strstr(language->fix, module) && !language->path.count
+               ? language->fix
+               : "install that module under /usr, or in the language's \"mounts\"";
+}
+
+void language_fill_in(struct strbuf *out, const char *text, const char *placeholder, const char *value)
+{
+    for (const char *found; (found = strstr(text, placeholder)); text = found + strlen(placeholder))
+        strbuf_printf(out, "%.*s%s", (int)(found - text), text, value);
+    strbuf_add_text(out, text);
 }

@@ -1,32 +1,37 @@
 #include "judge/build/language_selftest.h"
 
-#include <limits.h>
-
 #include "judge/build/program.h"
 #include "validator/support/file.h"
+#include "validator/support/path.h"
 
-static bool write_sample(const struct language *language, struct scratch *scratch, struct error *error)
+static bool write_sample(const struct language *language, const char *module, struct scratch *scratch,
+                         struct error *error)
 {
     if (!scratch_open(scratch, error))
         return false;
-    for (const cJSON *file = language->sample->child; file; file = file->next) {
-        char path[PATH_MAX];
-        snprintf(path, sizeof path, "%s/%s", scratch->path, file->string);
-        if (!file_replace(path, file->valuestring, strlen(file->valuestring), error))
-            return false;
+    if (module) {
+        AUTO_STRBUF struct strbuf text = {0};
+        language_fill_in(&text, language->module_sample, "{module}", module);
+        return file_replace(path_join(scratch->path, language->entry).text, strbuf_text(&text), text.length,
+                            error);
     }
+    for (const cJSON *file = language->sample->child; file; file = file->next)
+        if (!file_replace(path_join(scratch->path, file->string).text, file->valuestring,
+                          strlen(file->valuestring), error))
+            return false;
     return true;
 }
 
 void language_selftest_run(const struct languages *languages, const struct language *language,
-                           enum box_tier tier, struct result *result)
+                           const char *module, enum box_tier tier, struct result *result)
 {
     struct problem problem = {.kind = kind_default};
     const struct grading grading = {
         .problem = &problem, .languages = languages, .tier = tier, .of_sample = true};
     AUTO(scratch_close) struct scratch scratch = {0};
     struct error error;
-    if (!limits_from_json(NULL, problem.limits, &error) || !write_sample(language, &scratch, &error)) {
+    if (!limits_from_json(NULL, problem.limits, &error) ||
+        !write_sample(language, module, &scratch, &error)) {
         result_set_verdict(result, VERDICT_JE, "The judge could not write the sample: %s.", error.message);
         return;
     }

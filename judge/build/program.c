@@ -3,7 +3,6 @@
 #include "judge/build/build.h"
 #include "judge/build/hidden_paths.h"
 #include "judge/build/stats_target.h"
-#include "judge/build/toolchain.h"
 #include "judge/build/weights.h"
 #include "judge/submission/normalize.h"
 #include "judge/submission/stage.h"
@@ -180,6 +179,8 @@ static bool build_files(const struct grading *grading, struct submission *submis
         return false;
     if (recipe.build) {
         grading_progress(grading, "Building", 0.1);
+        if (!toolchain_note_build(&program->needs, &recipe, files))
+            return result_no_memory(result);
         const struct path folder = path_join(submission->scratch.path, "built");
         const bool passed = build_run(program, &recipe, files->folder, folder.text, result);
         warn_of_misread_code(files, result);
@@ -187,6 +188,7 @@ static bool build_files(const struct grading *grading, struct submission *submis
             sources_warn_of_left_out(files, recipe.language, &recipe.sources, result);
         if (!passed)
             return false;
+        toolchain_needs_free(&program->needs);
         keep_or_remove_sources(&recipe, files, program);
         if (!inventory_scan(&made, folder.text, languages, &error))
             return judge_failed(result, &error);
@@ -199,6 +201,8 @@ static bool build_files(const struct grading *grading, struct submission *submis
         return false;
     if (!finish(grading->problem, &recipe, built, program, result))
         return false;
+    if (!toolchain_note_run(&program->needs, &recipe, built))
+        return result_no_memory(result);
     return (share_data(built, recipe.entry, &error) &&
             submission_add_old_names(submission, built->folder, languages, &error) &&
             weights_find(program, built, languages, &error)) ||
@@ -233,6 +237,8 @@ struct program *program_build_opened(const struct grading *grading, struct submi
     AUTO_PROGRAM struct program *program = new_program(grading, result);
     if (!program)
         return NULL;
+    if (!grading->of_sample)
+        program->needs = (struct toolchain_needs){.languages = grading->languages, .tier = grading->tier};
     hidden_paths_of_grading(&program->hidden, grading, &submission->paths);
     if (program->hidden.failed ? result_no_memory(result)
                                : build_files(grading, submission, program, result)) {
@@ -240,7 +246,7 @@ struct program *program_build_opened(const struct grading *grading, struct submi
         submission->scratch = (struct scratch){0};
         return TAKE(program);
     }
-    toolchain_take_blame(grading, result);
+    toolchain_take_blame(&program->needs, result);
     return NULL;
 }
 
@@ -296,6 +302,7 @@ void program_close(struct program **program)
     string_list_free(&own->watched);
     string_list_free(&own->build);
     free(own->source_folder);
+    toolchain_needs_free(&own->needs);
     cJSON_Delete(own->settings);
     free(own->builtin);
     free(own->folder);

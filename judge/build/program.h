@@ -1,6 +1,7 @@
 /* A submission that is unpacked and built once, and then started any number of times, from any threads. */
 #pragma once
 
+#include "judge/build/toolchain.h"
 #include "judge/grading.h"
 #include "judge/submission/submission.h"
 
@@ -24,6 +25,7 @@ struct program {
     struct string_list build;
     enum box_tier tier;
     struct scratch scratch;
+    struct toolchain_needs needs; /* give them to toolchain_take_blame after a run has failed */
 };
 
 #define AUTO_PROGRAM AUTO(program_close)
@@ -33,7 +35,7 @@ const char *program_builtin_name(const char *submission);
 
 /*
  * Unpacks and builds. Adds the language, command, speed limit, warnings and build output to the result. On
- * failure it is NULL, and the verdict is CE or JE. The grading's problem must outlive the program.
+ * failure it is NULL, and the verdict is CE or JE. The grading's problem and languages must outlive it.
  */
 struct program *program_build(const struct grading *grading, const char *path, struct result *result);
 /*

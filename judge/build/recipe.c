@@ -12,10 +12,10 @@ void recipe_free(struct recipe *recipe)
     string_list_free(&recipe->arguments);
 }
 
-static bool has_sources(const struct inventory *files, const struct language *language)
+static bool has_sources(const struct inventory *files, const struct language *language, bool even_as_data)
 {
     FOREACH_ITEM (item, files)
-        if (item->content == CONTENT_SOURCE && item->language == language)
+        if (item->language == language && (item->content == CONTENT_SOURCE || even_as_data))
             return true;
     return false;
 }
@@ -26,7 +26,7 @@ static const struct language *first_language(const struct inventory *files, cons
 {
     for (const struct language *language = languages->item; language < languages->item + languages->count;
          language++)
-        if (language_is_compiled(language) == compiled && has_sources(files, language))
+        if (language_is_compiled(language) == compiled && has_sources(files, language, false))
             return language;
     return NULL;
 }
@@ -60,14 +60,29 @@ static bool starts_interpreter(const struct recipe *recipe, const struct invento
     return false;
 }
 
+/* The optional language that "run" starts, as "node bot.js" does; or NULL. */
+static const struct language *language_of_command(const struct recipe *recipe, const struct inventory *files,
+                                                  const struct languages *languages)
+{
+    const char *first = string_list_items(&recipe->command)[0];
+    const struct item *item = first ? inventory_find(files, first) : NULL;
+    for (const struct language *language = languages->item;
+         first && language < languages->item + languages->count; language++)
+        if (language->optional && language->run.count &&
+            (item ? item->language == language : strcmp(first, language->run.item[0]) == 0))
+            return language;
+    return NULL;
+}
+
 /* Where there are both kinds of source, the scripts are the program only if nothing else can be. */
 static bool choose_language(struct recipe *recipe, const struct inventory *files,
                             const struct languages *languages, struct result *result)
 {
     const struct language *compiled = first_language(files, languages, true);
     const struct language *scripted = first_language(files, languages, false);
-    recipe->language = compiled ? compiled : scripted;
-    if (!compiled || !scripted)
+    const struct language *started = language_of_command(recipe, files, languages);
+    recipe->language = started ?: compiled ?: scripted;
+    if (started || !compiled || !scripted)
         return true;
     const struct item *start = first_with_main(files);
     if (starts_interpreter(recipe, files))
@@ -85,25 +100,45 @@ static bool choose_language(struct recipe *recipe, const struct inventory *files
     return true;
 }
 
+/* A Main.java beside a plot.py is probably the program, but the judge does not guess. */
+static void warn_of_unused_entry(const struct recipe *recipe, const struct inventory *files,
+                                 struct result *result)
+{
+    const struct language *chosen = recipe->language;
+    if (!chosen || !chosen->entry || recipe->command.count || inventory_find(files, chosen->entry))
+        return;
+    FOREACH_ITEM (item, files)
+        if (item->language && item->language != chosen && item->language->optional && item->language->entry &&
+            strcmp(path_name(item->path), item->language->entry) == 0)
+            string_list_printf(
+                &result->warnings,
+                "%s was not used, because there are %s files too. If it is the program, " SETTINGS_ADVICE
+                " {\"language\": \"%s\"}",
+                item->path, chosen->name, item->language->name);
+}
+
 bool recipe_build(struct recipe *recipe, const struct inventory *files, const struct languages *languages,
                   struct result *result)
 {
     const struct language *named = recipe->language;
-    if (named && !recipe->build && !has_sources(files, named))
+    if (named && !recipe->build && !has_sources(files, named, true))
         return result_fail(result, VERDICT_CE,
                            "submission.json names the language %s, but no file ends with %s.", named->name,
                            named->extensions.item[0]);
     if (!named && !choose_language(recipe, files, languages, result))
         return false;
+    if (!named)
+        warn_of_unused_entry(recipe, files, result);
     const struct language *language = recipe->language;
-    const bool compilable = first_language(files, languages, true);
+    const bool compilable =
+        first_language(files, languages, true) || (named && named->optional && language_is_compiled(named));
     if (recipe->build) {
         recipe->build = *recipe->build ? recipe->build : NULL;
         recipe->compiles = recipe->build && compilable;
         return true;
     }
     /* Beside scripts alone, a makefile only holds shortcuts, and its first one often starts a long run. */
-    if (!recipe->system && (compilable || !language))
+    if (!recipe->system && (compilable || !language || (language->optional && recipe->command.count)))
         recipe->system = top_build_system(files, languages);
     if (recipe->system) {
         recipe->build = recipe->system->build;
@@ -128,7 +163,10 @@ static bool start_script(struct recipe *recipe, const struct inventory *built, s
     if (entry && package_add_command(built, entry, &recipe->command))
         return true;
     string_list_add_all(&recipe->command, &recipe->language->run);
-    string_list_add(&recipe->command, recipe->sources.item[0]);
+    if (recipe->language->start.count)
+        string_list_add_all(&recipe->command, &recipe->language->start);
+    else
+        string_list_add(&recipe->command, recipe->sources.item[0]);
     return true;
 }
 

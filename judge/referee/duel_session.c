@@ -10,6 +10,7 @@ struct participant {
     struct result result;
     size_t games;
     uint64_t moves;
+    bool tools_checked;
 };
 
 struct session_state {
@@ -92,6 +93,22 @@ static struct game_setup schedule_game(void *context, uint64_t index)
                                state->session->seed, game->stream};
 }
 
+/* A crash for want of a tool is the judge's failure. The tools are tried at a participant's first crash. */
+static bool check_tools(struct session_state *state, const struct duel_game *game)
+{
+    struct participant *participant = find_participant(state, game, game->forfeiter);
+    if (participant->tools_checked)
+        return true;
+    participant->tools_checked = true;
+    AUTO_RESULT struct result crash = {0};
+    result_set_verdict(&crash, VERDICT_RTE, "%s", game->reason ?: "");
+    strbuf_add_text(&crash.details, game->details ?: "");
+    toolchain_take_blame(&state->session->duelists[participant->entrant].program->needs, &crash);
+    if (crash.verdict == VERDICT_JE)
+        result_set_verdict(&participant->result, VERDICT_JE, "%s", strbuf_text(&crash.message));
+    return check_judge(state);
+}
+
 static bool keep_game(void *context, const struct live_game *live)
 {
     struct session_state *state = context;
@@ -101,6 +118,8 @@ static bool keep_game(void *context, const struct live_game *live)
     game->details = live->details.length ? strdup(live->details.data) : NULL;
     for (int role = 0; role < DUEL_ROLES; role++)
         find_participant(state, game, role)->moves += duel_moves(game, role);
+    if (game->verdict == VERDICT_RTE && !check_tools(state, game))
+        return false;
     return state->session->finished(state->session->context, game, &live->log, state->error);
 }
 

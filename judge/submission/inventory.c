@@ -69,6 +69,8 @@ static bool examine(struct item *item, const char *path, const struct languages 
     item->language = languages_of_file(languages, item->path);
     const enum content named = content_by_name(item, languages);
     item->content = named ? named : item->content;
+    /* A web page's scripts must not use up the room of the program's own sources. */
+    text_left += item->language && item->language->optional;
     if (item->content == CONTENT_DATA || item->size > TEXT_FILE_LIMIT || item->size > *text_left)
         return true;
     *text_left -= item->size;
@@ -85,7 +87,7 @@ static bool examine(struct item *item, const char *path, const struct languages 
 static bool walk(struct inventory *inventory, FTS *tree, const struct languages *languages,
                  struct error *error)
 {
-    size_t text_left = TEXT_TOTAL_LIMIT;
+    size_t text_left[] = {TEXT_TOTAL_LIMIT, TEXT_TOTAL_LIMIT};
     for (FTSENT *entry; errno = 0, (entry = fts_read(tree));) {
         if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS) {
             errno = entry->fts_errno;
@@ -97,7 +99,7 @@ static bool walk(struct inventory *inventory, FTS *tree, const struct languages 
         if (!path || !vec_reserve(inventory, 1))
             return error_no_memory(error);
         vec_push(inventory, (struct item){.path = TAKE(path), .size = entry->fts_statp->st_size});
-        if (!examine(&inventory->item[inventory->count - 1], entry->fts_path, languages, &text_left, error))
+        if (!examine(&inventory->item[inventory->count - 1], entry->fts_path, languages, text_left, error))
             return false;
     }
     return !errno || error_errno(error, "cannot list %s", inventory->folder);
@@ -106,6 +108,25 @@ static bool walk(struct inventory *inventory, FTS *tree, const struct languages 
 static int compare_items(const void *a, const void *b)
 {
     return strcmp(((const struct item *)a)->path, ((const struct item *)b)->path);
+}
+
+/* Whether `other` shows that the project is not written in this optional language. */
+static bool outranks(const struct item *other, const struct language *language)
+{
+    if (other->content == CONTENT_EXECUTABLE)
+        return !language_is_compiled(language);
+    return other->content == CONTENT_SOURCE && (!other->language->optional || other->language < language);
+}
+
+/* So a viewer.js beside a C++ or Python program is data, like its viewer.html. */
+static void demote_strays(struct inventory *inventory, const struct language *language)
+{
+    bool stray = false;
+    FOREACH_ITEM (item, inventory)
+        stray |= outranks(item, language);
+    for (struct item *item = inventory->item; stray && item < inventory->item + inventory->count; item++)
+        if (item->language == language)
+            item->content = strncmp(strbuf_text(&item->text), "#!", 2) == 0 ? CONTENT_SCRIPT : CONTENT_DATA;
 }
 
 bool inventory_scan(struct inventory *inventory, const char *folder, const struct languages *languages,
@@ -120,6 +141,9 @@ bool inventory_scan(struct inventory *inventory, const char *folder, const struc
     const bool walked = walk(inventory, tree, languages, error);
     fts_close(tree);
     vec_sort(inventory, compare_items);
+    for (size_t i = 0; i < languages->count; i++)
+        if (languages->item[i].optional)
+            demote_strays(inventory, &languages->item[i]);
     return walked;
 }
 

@@ -20,8 +20,12 @@ struct item {
     char *path; /* from the folder */
     uint64_t size;
     enum content content;
-    const struct language *language; /* of a source, or of a build system's marker; else NULL */
-    struct strbuf text;              /* of code, up to a limit; empty otherwise */
+    /*
+     * Of a source, or of a build system's marker; else NULL. A file in an optional language keeps it even
+     * where it counts as data, so that submission.json can choose that language.
+     */
+    const struct language *language;
+    struct strbuf text; /* of code, up to a limit; empty otherwise */
 };
 
 struct inventory {

@@ -265,7 +265,8 @@ static bool check_one_project(const struct intake *intake, const struct parts *p
     for (size_t i = 0; i < parts->names.count; i++) {
         const char *name = parts->names.item[i];
         const bool whole = is_folder(parts->paths.item[i]) || submission_is_archive(name);
-        if (!whole && !languages_is_source(intake->grading->languages, name))
+        const struct language *language = languages_of_file(intake->grading->languages, name);
+        if (!whole && (!language || language_is_build_system(language) || language->optional))
             continue;
         if (found && (whole || found_whole))
             return result_fail(intake->result, VERDICT_JE,

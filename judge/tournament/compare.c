@@ -217,6 +217,9 @@ bool comparison_run(struct comparison *comparison, struct error *error)
         !play(&state, error))
         return false;
     check_no_faults(&state);
+    for (int side = 0; side < 2; side++)
+        if (state.programs[side])
+            toolchain_take_blame(&state.programs[side]->needs, &comparison->side[side].result);
     for (const struct contender *side = comparison->side; side < comparison->side + 2; side++)
         if (side->result.verdict == VERDICT_JE)
             return error_set(error, "the judge failed: %s", strbuf_text(&side->result.message));

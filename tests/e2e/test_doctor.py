@@ -28,7 +28,8 @@ def test_doctor_tries_every_layer_and_language(tilejudge):
     done = tilejudge("doctor", "--json", env={**os.environ, "TILEJUDGE_LANGUAGES": ""})
     assert done.status == 0 and done.json["ready"], done
     assert [check["name"] for check in done.json["languages"] if check["works"]] == [
-        "make", "cmake", "c++", "c", "python"]
+        "make", "cmake", "c++", "c", "python", "rust", "java", "javascript"]
+    assert [check["name"] for check in done.json["modules"] if check["works"]] == ["numpy"]
     assert {done.json["tier"], done.json["backend"], "seccomp"} <= {
         check["name"] for check in done.json["sandbox"] if check["works"]}
 
@@ -43,17 +44,24 @@ def test_doctor_prints_the_fix_for_what_fails(tilejudge, tmp_path):
     assert re.search(r'no +python .*printed "wrong', done.out) and re.search(r"yes +c +", done.out), done
 
 
-@pytest.mark.skipif(not os.path.exists("/usr/bin/rustc"), reason="Debian's rustc is not installed")
-def test_rust_as_documented(course):
-    files = {"src/main.rs": "mod games;\nfn main() { let save = std::env::args().last().unwrap();\n"
-                            "std::fs::write(&save[7..], games::ALL).unwrap(); }",
-             "src/games.rs": f"pub const ALL: &str = {json.dumps(course.games)};"}
+def test_doctor_tries_each_listed_module_and_does_not_need_optional_languages(tilejudge, tmp_path):
+    absent = [{"name": name, "tools": ["no-such-tool"]} for name in ("rust", "java", "javascript")]
+    file = languages_file(tmp_path, *absent, {"name": "python", "modules": ["json"]})
+    done = tilejudge("doctor", "--json", "--languages", file)
+    assert done.status == 0, done
+    assert [check["name"] for check in done.json["not_installed"]] == ["rust", "java", "javascript"]
+    assert all("apt-get install" in check["fix"] for check in done.json["not_installed"])
+    file = languages_file(tmp_path, *absent, {"name": "python", "modules": ["json", "no_such_module"]})
+    done = tilejudge("doctor", "--languages", file)
+    assert done.status == 1 and re.search(r"yes +json .*no +no_such_module .*Fix: ", done.out, re.S), done
+
+
+def test_perl_as_documented(course):
+    files = {"main.pl": f"open my $log, '>', substr($ARGV[-1], 7); print $log '{course.games}';"}
     plain = languages_file(course.folder)
     assert "No program was found" in course.grade(files, "CE", "--languages", plain)["message"]
-    file = languages_file(course.folder, documented("rust"))
-    result = course.grade(files, "AC", "--languages", file)
-    assert (result["language"], result["language_class"]) == ("rust", "native")
-    assert "error[E0425]" in course.grade({"src/games.rs": ""}, "CE", "--languages", file)["message"]
+    result = course.grade(files, "AC", "--languages", languages_file(course.folder, documented("perl")))
+    assert (result["language"], result["language_class"]) == ("perl", "python")
 
 
 def test_a_virtual_environment_as_documented_is_mounted_read_only(course, public_folder):
@@ -82,6 +90,7 @@ def test_a_toolchain_that_is_gone_is_the_judges_failure(course):
     ({"name": "go", "extensions": [".go"]}, 'needs "build" or "run"'),
     ({"name": "c", "mounts": ["opt"]}, "an absolute path"),
     ({"name": "c", "main": "("}, "not a regular expression"),
+    ({"name": "c", "modules": ["m"]}, '"modules" needs'),
     ({"name": "c", "with": ["asm"]}, 'unknown language "asm"'),
 ])
 def test_a_mistake_in_the_languages_is_named(tilejudge, tmp_path, entry, cause):

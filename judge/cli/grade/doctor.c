@@ -1,4 +1,5 @@
 #include "judge/build/language_selftest.h"
+#include "judge/build/toolchain.h"
 #include "judge/cli/command.h"
 #include "judge/cli/grade/commands.h"
 #include "judge/cli/judging.h"
@@ -17,33 +18,48 @@ static void add_check(cJSON *list, const char *name, bool works, const char *det
     json_add_text(check, "fix", *fix ? fix : NULL);
 }
 
-static const char *language_fix(const struct language *language, const struct result *result)
+/* Runs the language's sample, or the one that imports `module`. */
+static bool check_sample(cJSON *list, const struct languages *languages, const struct language *language,
+                         const char *module, enum box_tier tier)
 {
-    if (result->verdict == VERDICT_SV)
-        return "This toolchain makes a system call that the sandbox does not know. Report the call named "
-               "above.";
-    return language->fix ? language->fix
-                         : "Check its \"build\", \"mounts\" and \"path\" in the languages file.";
+    AUTO_RESULT struct result result = {0};
+    language_selftest_run(languages, language, module, tier, &result);
+    if (result.verdict == VERDICT_AC) {
+        add_check(list, module ?: language->name, true,
+                  module ? "It was imported." : "Its sample was built and run.", "");
+        return true;
+    }
+    if (result.details.length)
+        strbuf_printf(&result.message, "\n%.*s", (int)result.details.length - 1, result.details.data);
+    const char *fix = module ? language_module_fix(language, module) : language_fix(language);
+    if (result.verdict == VERDICT_SV)
+        fix =
+            "This toolchain makes a system call that the sandbox does not know. Report the call named above.";
+    add_check(list, module ?: language->name, false, strbuf_text(&result.message), fix);
+    return false;
 }
 
-static bool check_language(cJSON *list, const struct languages *languages, const struct language *language,
-                           enum box_tier tier)
+static bool check_language(cJSON *findings, const struct languages *languages,
+                           const struct language *language, enum box_tier tier)
 {
+    cJSON *list = cJSON_GetObjectItem(findings, "languages");
+    if (language->optional && toolchain_missing_tool(language, tier)) {
+        add_check(cJSON_GetObjectItem(findings, "not_installed"), language->name, false,
+                  "Its tools are not installed. Only submissions in this language need them.",
+                  language_fix(language));
+        return true;
+    }
     if (!language->sample) {
         add_check(list, language->name, false, "It cannot be tried.",
                   "Give it a \"sample\" that prints \"ok\".");
         return false;
     }
-    AUTO_RESULT struct result result = {0};
-    language_selftest_run(languages, language, tier, &result);
-    if (result.verdict == VERDICT_AC) {
-        add_check(list, language->name, true, "Its sample was built and run.", "");
-        return true;
-    }
-    if (result.details.length)
-        strbuf_printf(&result.message, "\n%.*s", (int)result.details.length - 1, result.details.data);
-    add_check(list, language->name, false, strbuf_text(&result.message), language_fix(language, &result));
-    return false;
+    if (!check_sample(list, languages, language, NULL, tier))
+        return false;
+    bool works = true;
+    for (const char *const *module = string_list_items(&language->modules); *module; module++)
+        works &= check_sample(cJSON_GetObjectItem(findings, "modules"), languages, language, *module, tier);
+    return works;
 }
 
 static cJSON *examine(const struct languages *languages, bool no_sandbox)
@@ -56,16 +72,18 @@ static cJSON *examine(const struct languages *languages, bool no_sandbox)
     json_add_text(json, "tier", probe.usable ? box_tier_name(probe.tier) : NULL);
     json_add_text(json, "backend", probe.usable ? box_backend_name(probe.backend) : NULL);
     json_add_text(json, "languages_file", languages->file);
-    cJSON *layers = cJSON_AddArrayToObject(json, "sandbox"),
-          *trials = cJSON_AddArrayToObject(json, "languages");
+    cJSON *layers = cJSON_AddArrayToObject(json, "sandbox");
+    cJSON_AddArrayToObject(json, "languages");
+    cJSON_AddArrayToObject(json, "modules");
+    cJSON_AddArrayToObject(json, "not_installed");
     for (const struct box_check *check = probe.checks; check < probe.checks + BOX_CHECK_COUNT; check++)
         add_check(layers, check->name, check->works, check->detail, check->fix);
     bool ready = probe.usable || no_sandbox;
     for (size_t i = 0; (probe.usable || no_sandbox) && i < languages->count; i++) {
         print_progress((double)(i + 1) / (double)(languages->count + 1), "Trying %s",
                        languages->item[i].name);
-        ready &= check_language(trials, languages, &languages->item[i],
-                                no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST);
+        ready &=
+            check_language(json, languages, &languages->item[i], no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST);
     }
     cJSON *tools = cJSON_AddArrayToObject(json, "tools");
     if (probe.usable || no_sandbox) {
@@ -114,6 +132,8 @@ static bool print_findings(const cJSON *json)
     AUTO_STRBUF struct strbuf out = {0};
     write_checks(&out, "Sandbox", json_get(json, "sandbox"), color->warn);
     write_checks(&out, "Languages", json_get(json, "languages"), color->bad);
+    write_checks(&out, "Modules", json_get(json, "modules"), color->bad);
+    write_checks(&out, "Optional languages", json_get(json, "not_installed"), color->warn);
     write_checks(&out, "Tools", json_get(json, "tools"), color->warn);
     if (*json_text(json, "languages_file")) {
         strbuf_add_text(&out, "This machine's own languages come from ");
@@ -129,8 +149,8 @@ static bool print_findings(const cJSON *json)
                         "Landlock as above.\nYour own code can still be graded, with --no-sandbox.\n");
     if (cJSON_GetArraySize(json_get(json, "languages")))
         strbuf_add_text(&out, cJSON_IsTrue(json_get(json, "ready"))
-                                  ? "Every language works.\n"
-                                  : "Fix the languages that are marked \"no\".\n");
+                                  ? "Every installed language works.\n"
+                                  : "Fix the languages and modules that are marked \"no\".\n");
     return print_text(&out);
 }
 
@@ -147,9 +167,11 @@ int command_doctor(int argc, char **argv)
     const struct usage usage = {
         .command = "doctor",
         .synopsis = "[OPTIONS]",
-        .about = "Tries each layer of the sandbox, builds and runs a program in each language, and says how "
-                 "to fix\n"
-                 "what fails. The exit status is 0 if a sandbox is available and every language works.",
+        .about = "Tries each layer of the sandbox, builds and runs a program in each language, imports each "
+                 "listed\n"
+                 "module, and says how to fix what fails. The exit status is 0 if a sandbox is available and "
+                 "all of\n"
+                 "these work. Java, JavaScript and Rust count only if they are installed.",
         .example = "tilejudge doctor",
         .options = options,
     };
