@@ -3,6 +3,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <fcntl.h>
+#include <locale.h>
 #include <sys/stat.h>
 
 #include "judge/submission/stage.h"
@@ -146,6 +147,8 @@ bool bundle_zip(const struct bundle *bundle, const char *top, struct strbuf *out
     struct archive *zip = archive_write_new();
     if (!zip)
         return error_no_memory(error);
+    /* Only in a UTF-8 locale does libarchive mark the names as UTF-8. */
+    const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0), before = uselocale(utf8);
     bool done = archive_write_set_format_zip(zip) == ARCHIVE_OK &&
                 archive_write_set_bytes_per_block(zip, 0) == ARCHIVE_OK &&
                 archive_write_open(zip, out, NULL, take_bytes, NULL) == ARCHIVE_OK;
@@ -154,6 +157,9 @@ bool bundle_zip(const struct bundle *bundle, const char *top, struct strbuf *out
     done = (done && archive_write_close(zip) == ARCHIVE_OK) ||
            error_set(error, "cannot make a zip: %s", archive_error_string(zip) ?: "out of memory");
     archive_write_free(zip);
+    uselocale(before);
+    if (utf8)
+        freelocale(utf8);
     return done;
 }
 

@@ -121,14 +121,13 @@ static bool add_code(const struct problem *problem, const char *language, bool e
 
 static bool add_statement(const struct problem *problem, struct bundle *bundle, struct error *error)
 {
-    const struct path path = path_join(problem->folder, STATEMENT_FILE);
     for (size_t i = 0; i < bundle->count; i++)
         if (strcmp(bundle->item[i].path, STATEMENT_FILE) == 0)
             return true;
-    if (access(path.text, F_OK) != 0)
+    if (!statement_exists(problem))
         return true;
     struct bundle_file *file = bundle_add(bundle, STATEMENT_FILE, error);
-    return file && file_read(path.text, STATEMENT_LIMIT, &file->content, error);
+    return file && statement_read(problem, &file->content, error);
 }
 
 bool starter_make(const struct problem *problem, const char *language, struct bundle *bundle,

@@ -5,13 +5,7 @@
 #pragma once
 
 #include "judge/author/bundle.h"
-#include "judge/problem/problem.h"
-
-#define STATEMENT_FILE "statement.md"
-
-enum {
-    STATEMENT_LIMIT = 1 << 20 /* bytes */
-};
+#include "judge/author/statement.h"
 
 extern const char *const starter_language_names[]; /* "c", "c++", "python", NULL */
 

@@ -1,15 +1,21 @@
 #include "judge/online/server.h"
 
+#include <fcntl.h>
+#include <string.h>
+
 #include "judge/online/api/api.h"
 #include "judge/online/store/accounts.h"
 #include "judge/online/store/queue.h"
 #include "judge/online/versions.h"
 #include "judge/result/calibration.h"
 #include "judge/support/address.h"
+#include "validator/support/file.h"
 #include "validator/support/seconds.h"
 
 enum {
-    SWEEP_SECONDS = 600
+    SWEEP_SECONDS = 600,
+    SECRET_LEAST = 32, /* bytes */
+    SECRET_MOST = 1024,
 };
 
 static bool import_problems(struct server *server, struct error *error)
@@ -58,6 +64,24 @@ static void expire_jobs(struct server *server)
     server->in_touch = db_state(db) == DB_SOUND;
 }
 
+/* The first start with sign-on makes the secret. */
+static bool load_sign_on_secret(struct server *server, struct error *error)
+{
+    const struct path path = path_join(server->home.folder, SIGN_ON_FILE);
+    const struct secret fresh = token_new();
+    AUTO_CLOSE const int fd = open(path.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (fd < 0 ? errno != EEXIST : !file_write_all(fd, fresh.text, strlen(fresh.text)) || fsync(fd) != 0)
+        return error_errno(error, "cannot write %s", path.text);
+    AUTO_STRBUF struct strbuf secret = {0};
+    if (!file_read(path.text, SECRET_MOST, &secret, error))
+        return false;
+    strbuf_set_length(&secret, strcspn(strbuf_text(&secret), "\r\n"));
+    server->sign_on_secret = token_hash(strbuf_text(&secret));
+    return secret.length >= SECRET_LEAST ||
+           error_set(error, "%s: the secret needs at least %d characters. Remove the file to get a new one.",
+                     path.text, SECRET_LEAST);
+}
+
 static bool start_workers(struct server *server, struct error *error)
 {
     recover_jobs(server);
@@ -89,8 +113,8 @@ bool server_start(struct server *server, struct error *error)
     snprintf(server->http.url, sizeof server->http.url, "http://%s", listening.address);
     server->home.blobs.reserve = spec->reserve_bytes;
     if (home_open(&server->home, spec->data, spec->database, true, error) &&
-        home_take_work(&server->home, error) && import_problems(server, error) &&
-        start_workers(server, error) && add_first_admin(server, error))
+        home_take_work(&server->home, error) && (!spec->sign_on || load_sign_on_secret(server, error)) &&
+        import_problems(server, error) && start_workers(server, error) && add_first_admin(server, error))
         return http_start(server, listening.fd, api_routes, error);
     close(listening.fd);
     return false;

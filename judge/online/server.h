@@ -10,7 +10,7 @@
 #include "judge/online/worker/worker.h"
 
 #define FIRST_ADMIN "admin"
-
+#define SIGN_ON_FILE "sign-on-secret" /* in the data folder, which no sandbox sees */
 /* All that it points to must outlive the server. */
 struct server_spec {
     const char *data, *database; /* as home_open takes them */
@@ -19,6 +19,7 @@ struct server_spec {
     const char *languages; /* a file, or NULL */
     int workers;
     bool behind_proxy; /* that speaks TLS and sets X-Forwarded-For */
+    bool sign_on;      /* the proxy says who the user is, and proves itself with SIGN_ON_FILE's secret */
     uint64_t upload_bytes, storage_bytes, reserve_bytes;
     double lease_seconds, patience_seconds;
     double reference_speed; /* as in struct calibration */
@@ -35,6 +36,7 @@ struct server {
     char *shelf;
     const char *hidden[3];
     struct secret first_password; /* of FIRST_ADMIN, if this start made that account; else empty */
+    struct hash sign_on_secret;   /* its token_hash */
     double swept;
     bool in_touch; /* with the database, at the last tick */
     atomic_bool stopping;

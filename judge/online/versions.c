@@ -1,31 +1,26 @@
 #include "judge/online/versions.h"
 
 #include "judge/author/starter.h"
+#include "judge/author/statement.h"
+#include "judge/kinds/opponents.h"
 #include "judge/online/files/tree.h"
 #include "judge/online/store/accounts.h"
 #include "judge/online/store/courses.h"
 #include "judge/online/store/events.h"
+#include "judge/online/store/problem_history.h"
 #include "judge/online/store/problems.h"
+#include "judge/online/store/queue.h"
 #include "judge/online/store/uploads.h"
-#include "validator/support/encoding.h"
-#include "validator/support/file.h"
 
 cJSON *version_describe(const struct problem *problem, struct error *error)
 {
-    const struct path statement_path = path_join(problem->folder, "statement.md");
     AUTO_STRBUF struct strbuf statement = {0};
     AUTO_JSON cJSON *own =
         json_read_file(path_join(problem->folder, "problem.json").text, JSON_FILE_LIMIT, error);
     AUTO_JSON cJSON *rubric =
         json_read_file(path_join(problem->folder, "rubric.json").text, JSON_FILE_LIMIT, error);
-    if (!own || !rubric ||
-        (access(statement_path.text, F_OK) == 0 &&
-         !file_read(statement_path.text, STATEMENT_LIMIT, &statement, error)))
+    if (!own || !rubric || (statement_exists(problem) && !statement_read(problem, &statement, error)))
         return NULL;
-    if (!encoding_decode_unicode(&statement, error)) {
-        error_format_prefix(error, "%s", statement_path.text);
-        return NULL;
-    }
     struct marks marks;
     rubric_zero(&problem->rubric, &marks);
     AUTO_STRING_LIST struct string_list starters = {0};
@@ -96,7 +91,9 @@ bool version_import(const struct home *home, const char *shelf, const char *name
         return false;
     AUTO_DB struct db *db = db_acquire(home->database);
     const int64_t course = course_find(db, DEFAULT_COURSE);
-    if (!is_wanted(db, problems_find(db, course, name), &tree))
+    const int64_t known = problems_find(db, course, name);
+    if (course_is_archived(db, course) || (!known && problem_was_removed(db, course, name)) ||
+        !is_wanted(db, known, &tree))
         return db_check(db, error);
     AUTO_PROBLEM struct problem *loaded = problem_load(folder.text, error);
     AUTO_JSON cJSON *description = loaded ? version_describe(loaded, error) : NULL;
@@ -108,7 +105,11 @@ bool version_import(const struct home *home, const char *shelf, const char *name
         const int64_t version =
             version_add(db, &(struct new_version){.problem = problem, .source = tree.text, .shipped = true});
         files_keep(db, 0, tree.text, files);
-        version_pass(db, version, tree.text, description, "Loaded from the server's folder of problems.");
+        struct error untrained;
+        if (opponents_check_prepared(loaded, &untrained))
+            version_pass(db, version, tree.text, description, "Loaded from the server's folder of problems.");
+        else
+            queue_add(db, JOB_CHECK, version, problem, 0);
         event_add(db, &(struct event){.course = course, .problem = problem}, "problem.version",
                   "version %lld, from the server's folder", (long long)version);
     }

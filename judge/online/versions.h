@@ -26,5 +26,8 @@ void version_close(struct open_version *open);
 cJSON *version_store_shipped(const struct blobs *blobs, const char *folder, struct hash *tree,
                              struct error *error);
 
-/* Opens it in the default course, or updates it there unless an instructor has. */
+/*
+ * Opens it in the default course, or updates it there, unless an instructor has updated or removed it. If its
+ * opponents are not trained, it goes live only once a check job has trained them.
+ */
 bool version_import(const struct home *home, const char *shelf, const char *name, struct error *error);

@@ -106,9 +106,12 @@ void viewer_write_totals(struct strbuf *out, const struct log_view *view)
 void viewer_write_verdict(struct strbuf *out, const struct validation *validation)
 {
     static const char *const tones[] = {[LOG_VALID] = "good", [LOG_INVALID] = "bad", [LOG_SUSPECT] = "warn"};
-    html_add(out,
-             "<div class=\"log-verdict\"><span class=\"badge %s\">%s</span><p>Rules <b>%s</b>%s · %s game%s",
-             tones[validation->verdict], log_verdict_names[validation->verdict], validation->rules->spec.name,
+    const char *rules = validation->rules->spec.name;
+    html_add(out, "<div class=\"log-verdict\"><span class=\"badge %s\">%s", tones[validation->verdict],
+             log_verdict_names[validation->verdict]);
+    if (validation->detected_rules)
+        html_add(out, " as %s", rules);
+    html_add(out, "</span><p>Rules <b>%s</b>%s · %s game%s", rules,
              validation->detected_rules ? " (detected)" : "", html_count(validation->games).text,
              text_plural(validation->games));
     if (validation->fault_count)

@@ -68,6 +68,10 @@ class World:
             pass
         return {"job": order["id"], "lease": order["lease"], "name": order["inputs"][0]["tree"]}
 
+    def unused_problem(self):
+        body = {"name": self.fresh(), "shipped": "duel", "hidden": True}
+        return self.admin.call("POST", COURSE + "/problems", body)["name"]
+
     def member(self):
         name = self.fresh()
         self.admin.call("PUT", f"{COURSE}/members/{name}", {"role": "student"})
@@ -103,6 +107,7 @@ TABLE = [
     ("GET", "//metrics", ANYONE, None),
     ("GET", "/openapi.json", ANYONE, None),
     ("GET", "/session", ANYONE, None),
+    ("GET", "//sign-on", [404] * 8, None),  # it is off
     ("POST", "/login", ANYONE, lambda w, c: {"body": {"name": "spare", "password": w.spare.password}}),
     ("POST", "/logout", USERS, lambda w, c: {"bearer": token_of(c)["token"]}),
     ("GET", "/me", USERS, None),
@@ -128,6 +133,7 @@ TABLE = [
     ("GET", C + "/members", STAFF, None),
     ("POST", C + "/members", TEACHERS, lambda w, c: {"body": {"people": [{"name": w.fresh()}]}}),
     ("POST", C + "/roster", TEACHERS, lambda w, c: {"body": f"id,name\n{w.fresh()},Someone\n"}),
+    ("POST", C + "/roster/columns", TEACHERS, body("id,name\nx,Someone\n")),
     ("PUT", C + "/members/{user}", TEACHERS, body({"role": "student"})),
     ("DELETE", C + "/members/{user}", TEACHERS, lambda w, c: {"user": w.member()}),
     ("POST", C + "/members/{user}/password", TEACHERS, lambda w, c: {"user": w.member()}),
@@ -139,6 +145,10 @@ TABLE = [
     ("GET", C + "/problems", MEMBERS, None),
     ("GET", P, MEMBERS, None),
     ("PATCH", P, TEACHERS, body({"weight": 2})),
+    ("GET", P + "/versions/{version}/files", STAFF, lambda w, c: {"version": 1}),
+    ("GET", P + "/versions/{version}/file", STAFF, lambda w, c: {"version": 1, "query": "path=rubric.json"}),
+    ("GET", P + "/versions/{version}/zip", STAFF, lambda w, c: {"version": 1}),
+    ("POST", P + "/validate", MEMBERS, lambda w, c: {"body": w.log.splitlines()[0]}),
     ("GET", P + "/starter", MEMBERS, None),
     ("GET", P + "/leaderboard", MEMBERS, None),
     ("PUT", P + "/extensions/{user}", STAFF, body({"due_at": "2099-01-01T00:00:00Z"})),
@@ -170,6 +180,7 @@ TABLE = [
     ("POST", P + "/tournaments", TEACHERS, body({"system": "swiss"})),
     ("POST", C + "/problems", TEACHERS, lambda w, c: {"body": {"name": w.fresh(), "shipped": "duel"}}),
     ("POST", P + "/versions", TEACHERS, body({"shipped": "duel"})),
+    ("DELETE", P, [401, 404, 404, 404, 403, YES, YES, 403], lambda w, c: {"problem": w.unused_problem()}),
     ("GET", P + "/versions", STAFF, None),
     ("GET", C + "/queue", STAFF, None),
     ("POST", "/jobs/claim", WORKERS, body(CLAIM)),

@@ -78,6 +78,7 @@ def test_a_log_has_the_same_verdict_faults_and_charts(visitor, browser, tmp_path
     assert run_tilejudge("play", "2048", "--agent=random", "--games=9", "--seed=1", "--out", log).status == 0
     log.write_text(log.read_text() + "0111#L[4]01\n")
     visitor.go("#/validate")
+    visitor.fill({"Problem or rules": "Detect"})
     visitor.choose(log)
     visitor.see("1 with a fault", "[role=status]")
     served = texts(browser, parts)

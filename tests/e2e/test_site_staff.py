@@ -69,7 +69,8 @@ def make_course(admin):
 def import_roster(teacher, folder):
     teacher.tab("Roster")
     teacher.press("Import CSV")
-    teacher.choose(write_files(folder, {"bad.csv": "login,role\ns001,student\ns002,dean\n"}) / "bad.csv")
+    teacher.choose(write_files(folder,
+                               {"bad.csv": "login,role\ns001,student\nthe dean,student\n"}) / "bad.csv")
     teacher.press("Preview")
     assert "dean" in teacher.see("Line 3", "dialog [role=alert]")
     teacher.refused(400)
@@ -119,7 +120,7 @@ def gradebook(teacher):
 
 def regrade(teacher):
     teacher.go("#/courses/games/problems/first/versions")
-    teacher.press("Edit the rubric")
+    teacher.tab("Edit")
     teacher.fill({"rubric.json": problem_files(points=90)["rubric.json"]})
     teacher.look("rubric")
     teacher.press("Check and update")
@@ -296,7 +297,7 @@ def test_what_was_done_can_be_taken_back(server, arrive):
     admin.press("s200, play: 5, by hand")
     admin.press("Use the judge's grade")
     admin.press("Course settings")
-    admin.fill({"Archived: take no more submissions": True})
+    admin.fill({"Archived: accept no more submissions or changes of grades": True})
     admin.press("Save")
     admin.see("Archived", "header")
     assert [student.get(play)[key] for key in ("version", "extended_to", "grade")] == [first, None, 80]

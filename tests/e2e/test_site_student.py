@@ -155,7 +155,7 @@ def test_a_fault_leads_to_its_board_and_the_history_keeps_it(arrive, server, til
 @side_path
 def test_a_dropped_log_is_checked(arrive, tilejudge, tmp_path):
     student, _ = arrive("s005", "#/validate")
-    student.find("select", "Rules")
+    student.fill({"Problem or rules": "Detect"})
     student.drop(write_files(tmp_path, {"bad.txt": FAULTY_LOG}) / "bad.txt")
     student.see("2 games · 1 with a fault", "[role=status]")
     student.look("validate")

@@ -88,7 +88,7 @@ class Visitor:
                 if control.is_selected() != value:
                     control.send_keys(" ")
             elif control.tag_name == "select":
-                control.find_element("xpath", f"option[starts-with(., '{value}')]").click()
+                control.find_element("xpath", f".//option[starts-with(., '{value}')]").click()
             elif control.get_property("type") == "datetime-local":  # its keys depend on the locale
                 self.browser.run("arguments[0].value = arguments[1]", control, value)
             else:

@@ -130,6 +130,8 @@ static void write_verdict(struct strbuf *out, const struct validation *validatio
     strbuf_add_text(out, ": ");
     add_styled(out, color, (const char *const[]){GREEN, RED, YELLOW}[validation->verdict],
                log_verdict_names[validation->verdict]);
+    if (validation->detected_rules)
+        strbuf_printf(out, " as %s", validation->rules->spec.name);
     if (validation->verdict == LOG_INVALID)
         strbuf_printf(out, ": %" PRIu64 " of %" PRIu64 " game%s %s a rule\n", faulty, games,
                       text_plural(games), faulty == 1 ? "breaks" : "break");

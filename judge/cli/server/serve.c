@@ -19,6 +19,10 @@ static void print_welcome(const struct server *server)
     if (*server->first_password.text)
         strbuf_printf(&text, "Log in as %s with the password %s (shown only this once)\n", FIRST_ADMIN,
                       server->first_password.text);
+    if (server->spec.sign_on)
+        strbuf_add_text(
+            &text,
+            "Single sign-on is on. Give the proxy the secret in the data folder's file " SIGN_ON_FILE "\n");
     strbuf_printf(&text, "Listening on %s\n", server->http.url);
     print_text(&text);
     fflush(stdout);
@@ -55,6 +59,8 @@ int command_serve(int argc, char **argv)
         LANGUAGES_OPTION(&spec.languages),
         {"behind-proxy", NULL, "a reverse proxy handles TLS and sets X-Forwarded-For",
          .flag = &spec.behind_proxy},
+        {"sign-on", NULL, "let the reverse proxy log users in, as with OpenID Connect",
+         .flag = &spec.sign_on},
         {"upload-mb", "MB", "the largest file; 4096 by default", .count = &upload_mb, .min = 1,
          .max = 1 << 20},
         {"storage-mb", "MB", "the limit for all of one user's uploads; 20480 by default",

@@ -15,15 +15,18 @@ api_handler get_shell, get_asset, get_openapi, get_health, get_metrics;
 /* sessions.c */
 api_handler post_login, post_logout, get_session, get_me, patch_me, put_password, get_tokens, post_token,
     delete_token;
-
+/* sign_on.c */
+api_handler get_sign_on;
 /* users.c */
-api_handler get_users, post_user, patch_user, post_password_reset, get_audit;
+api_handler get_users, post_user, patch_user, post_password_reset;
+/* audit.c */
+api_handler get_audit;
 
 /* courses.c */
 api_handler get_courses, get_course, post_course, patch_course, get_queue;
 
 /* members.c */
-api_handler get_members, post_members, put_member, delete_member, post_roster;
+api_handler get_members, post_members, put_member, delete_member, post_roster, post_roster_columns;
 
 /* files.c */
 api_handler post_file, post_missing;
@@ -32,14 +35,16 @@ api_handler post_file, post_missing;
 api_handler get_problem, get_problems, get_starter, get_leaderboard;
 
 /* authoring.c */
-api_handler patch_problem, get_shipped, post_problem, get_versions, post_version;
+api_handler patch_problem, delete_problem, get_shipped, post_problem, get_versions, post_version;
+/* version_files.c */
+api_handler get_version_files, get_version_file, get_version_zip;
 
 /* submissions.c */
 api_handler get_submission, post_submission, get_submissions, get_results, get_submitted_file, get_output,
     get_gradescope;
 
 /* replays.c */
-api_handler post_validate, get_replay, get_match;
+api_handler post_validate, post_problem_log, get_replay, get_match;
 
 /* grades.c */
 api_handler get_extensions, put_extension, delete_extension, put_grade, delete_grade, get_gradebook,
@@ -56,9 +61,17 @@ api_handler post_claim, post_renew, get_job_file, post_job_file, post_finish, po
 
 /* ---- Shared. If one fails, it has already refused the request. ---- */
 
-/* Writes to the audit log. A NULL detail is the request's body. */
+/* Writes to the audit log. */
 void api_record(struct request *request, const char *action, const char *detail);
-
+/*
+ * The same for the body's keys whose values differ in two views of one thing: "Weight: 1 → 2". If none
+ * differs, it writes nothing.
+ */
+void api_record_changes(struct request *request, const char *action, const cJSON *before, const cJSON *after);
+/* Logs `request->caller.id` in with a cookie, in the caller's transaction. */
+void api_begin_session(struct request *request);
+/* The files of one of the problem's versions. For one that did not pass, they are what was checked. */
+cJSON *api_load_version(struct request *request, int64_t version);
 /* Adds the body's "nickname" to the change, and makes it. */
 bool api_change_user(struct request *request, int64_t user, struct user_change *change);
 cJSON *api_password_json(const char *name, const struct secret *password);

@@ -2,9 +2,12 @@
 #include <inttypes.h>
 
 #include "judge/online/api/api.h"
+#include "judge/online/files/tree.h"
 #include "judge/online/store/grades.h"
+#include "judge/online/store/problem_history.h"
 #include "judge/online/store/problems.h"
 #include "judge/online/store/queue.h"
+#include "judge/online/store/uploads.h"
 #include "judge/online/versions.h"
 #include "validator/support/suggest.h"
 
@@ -56,6 +59,7 @@ static bool apply_settings(struct request *request)
 bool patch_problem(struct request *request)
 {
     int version = 0;
+    AUTO_JSON cJSON *before = api_describe_problem(request);
     if (!request_keys(request, 0, KEYS(SETTINGS, "version")) ||
         !json_get_int(request->json, "version", 1, INT_MAX, &version, &request->error) ||
         !apply_settings(request))
@@ -63,8 +67,18 @@ bool patch_problem(struct request *request)
     if (version && !version_make_live(request->db, request->problem, version))
         return refuse(request, REFUSAL_CONFLICT,
                       "Version %d is not one of this problem's that passed its check.", version);
-    api_record(request, "problem.change", NULL);
-    return get_problem(request);
+    cJSON *after = api_describe_problem(request);
+    api_record_changes(request, "problem.change", before, after);
+    return reply_json(request, after);
+}
+
+bool delete_problem(struct request *request)
+{
+    const struct event event = request_event(request);
+    return problem_remove(request->db, &event)
+               ? reply_done(request)
+               : refuse(request, REFUSAL_CONFLICT,
+                        "This problem has submissions or grades, so it cannot be removed. You can hide it.");
 }
 
 static bool list_shipped(struct request *request, struct string_list *names)
@@ -134,10 +148,14 @@ bool post_problem(struct request *request)
     if (!(request->problem = problems_add(request->db, request->course, name)))
         return refuse(request, REFUSAL_CONFLICT, "This course has a problem %s already. Add a version to it.",
                       name);
-    cJSON_DeleteItemFromObjectCaseSensitive(request->json, "files");
-    api_record(request, "problem.add", NULL);
-    return apply_settings(request) && add_version(request, &source, NULL) &&
-           reply_created(request, api_describe_problem(request));
+    api_record(request, "problem.add",
+               row_text(request->json, "shipped") ? "a shipped problem" : "from uploaded files");
+    AUTO_JSON cJSON *before = api_describe_problem(request);
+    if (!apply_settings(request) || !add_version(request, &source, NULL))
+        return false;
+    cJSON *after = api_describe_problem(request);
+    api_record_changes(request, "problem.change", before, after);
+    return reply_created(request, after);
 }
 
 bool get_versions(struct request *request)
@@ -145,20 +163,45 @@ bool get_versions(struct request *request)
     return reply_list(request, "versions", versions_list(request->db, request->problem));
 }
 
-bool post_version(struct request *request)
+/* Stores the list of files that a patch is laid over: those of version `id`, or with 0 of the live one. */
+static bool store_base(struct request *request, int64_t id, struct hash *tree)
 {
-    bool patch = false;
-    AUTO(uploaded_files_free) struct uploaded_files source = {0};
-    if (!request_keys(request, 0, KEYS("files", "shipped", "patch")) ||
-        !json_get_bool(request->json, "patch", &patch, &request->error) || !read_source(request, &source))
-        return false;
-    db_begin(request->db);
-    if (patch && version_is_being_checked(request->db, request->problem))
+    if (version_is_being_checked(request->db, request->problem))
         return refuse(request, REFUSAL_CONFLICT,
                       "Another version is still being checked, and this change would undo it. Send it again "
                       "once that has ended.");
-    AUTO_JSON cJSON *base = patch ? version_get(request->db, api_live_version(request)) : NULL;
-    if ((patch && !base) || !add_version(request, &source, row_text(base, "tree")))
+    id = id ?: api_live_version(request);
+    AUTO_JSON cJSON *files = id ? api_load_version(request, id) : NULL;
+    if (!files)
+        return false;
+    if (id != version_live(request->db, request->problem) &&
+        id != version_newest(request->db, request->problem))
+        return refuse(request, REFUSAL_CONFLICT,
+                      "The problem has changed since version %" PRId64
+                      ", and this edit would undo that. Open the "
+                      "problem again, and compare.",
+                      id);
+    if (!tree_store(&request->server->home.blobs, files, tree, &request->error))
+        return refuse_server_error(request);
+    files_keep(request->db, 0, tree->text, files);
+    return true;
+}
+
+bool post_version(struct request *request)
+{
+    bool patch = false;
+    int base_version = 0;
+    AUTO(uploaded_files_free) struct uploaded_files source = {0};
+    if (!request_keys(request, 0, KEYS("files", "shipped", "patch", "base")) ||
+        !json_get_bool(request->json, "patch", &patch, &request->error) ||
+        !json_get_int(request->json, "base", 1, INT_MAX, &base_version, &request->error) ||
+        (base_version && !patch && !refuse_input(request, "\"base\" needs \"patch\": true")) ||
+        !read_source(request, &source))
+        return false;
+    db_begin(request->db);
+    struct hash base;
+    if ((patch && !store_base(request, base_version, &base)) ||
+        !add_version(request, &source, patch ? base.text : NULL))
         return false;
     AUTO_JSON cJSON *versions = versions_list(request->db, request->problem);
     return reply_created(request, cJSON_DetachItemFromArray(versions, 0));

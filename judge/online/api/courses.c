@@ -44,9 +44,11 @@ bool patch_course(struct request *request)
     if (!request_keys(request, 0, KEYS("title", "term", "archived")) ||
         !read_labels(request, &title, &term) || !request_flag(request, "archived", &archived))
         return false;
+    AUTO_JSON cJSON *before = describe_course(request);
     course_change(request->db, request->course, title, term, archived);
-    api_record(request, "course.change", NULL);
-    return get_course(request);
+    cJSON *after = describe_course(request);
+    api_record_changes(request, "course.change", before, after);
+    return reply_json(request, after);
 }
 
 bool get_queue(struct request *request)

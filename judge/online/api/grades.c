@@ -23,12 +23,11 @@ static bool set_extension(struct request *request, int64_t due, const char *reas
 {
     struct db *db = request->db;
     const struct event event = request_event(request);
+    const int64_t earlier = extension_due(db, request->problem, request->user);
     extension_set(db, request->problem, request->user, due, reason);
-    if (due)
-        event_add(db, &event, "extension.set", "to %s%s%s", clock_text(due).text, *reason ? ": " : "",
-                  reason);
-    else
-        api_record(request, "extension.remove", "");
+    event_add(db, &event, due ? "extension.set" : "extension.remove", "%s → %s%s%s",
+              earlier ? clock_text(earlier).text : "none", due ? clock_text(due).text : "none",
+              *reason ? ": " : "", reason);
     const double before = grade_get(db, request->problem, request->user);
     if (!regrade_lateness(&request->server->home, db, request->problem, request->user, &request->error))
         return refuse_server_error(request);

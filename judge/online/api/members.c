@@ -5,7 +5,6 @@
 #include "judge/online/api/api.h"
 #include "judge/online/roster/people.h"
 #include "judge/online/roster/plan.h"
-
 bool get_members(struct request *request)
 {
     return reply_list(request, "members", members_list(request->db, request->course));
@@ -20,8 +19,10 @@ static bool check_not_own(struct request *request, int64_t user, enum role role)
 
 static void remove_member(struct request *request)
 {
+    const struct event event = request_event(request);
+    const enum role role = member_role(request->db, request->course, request->user);
     member_set(request->db, request->course, request->user, ROLE_NONE);
-    api_record(request, "member.remove", "");
+    event_add(request->db, &event, "member.remove", "Role: %s → none", role ? role_name(role) : "none");
 }
 
 bool delete_member(struct request *request)
@@ -104,7 +105,9 @@ static void apply_step(struct request *request, const cJSON *step, struct enrolm
     const bool corrected = row_flag(person, "correct") && correct_account(request, person);
     if (adds || changes_role) {
         member_set(request->db, request->course, request->user, role_from_name(role));
-        api_record(request, adds ? "member.add" : "member.change", role);
+        const struct event event = request_event(request);
+        event_add(request->db, &event, adds ? "member.add" : "member.change", "Role: %s → %s",
+                  row_text(step, "old_role") ?: "none", role);
     }
     enrolment->added += adds;
     enrolment->updated += !adds && (changes_role || corrected);
@@ -201,11 +204,37 @@ bool api_read_csv(struct request *request, struct csv *table)
                         cause.message);
 }
 
+static bool read_column(struct request *request, const char *key, int *column)
+{
+    int64_t number = ROSTER_BY_HEADING;
+    const bool valid = request_query_int(request, key, 0, CSV_COLUMN_LIMIT, &number);
+    *column = (int)number;
+    return valid;
+}
+
 bool post_roster(struct request *request)
+{
+    AUTO_CSV struct csv table = {0};
+    const char *given = request_query(request, "roles");
+    AUTO_JSON cJSON *roles = cJSON_Parse(given ?: "{}");
+    struct roster_mapping mapping = {.roles = roles};
+    if (!cJSON_IsObject(roles))
+        return refuse_input(request, "\"roles\" must be a JSON object, such as {\"Tutor\": \"assistant\"}");
+    if (!read_column(request, "login_column", &mapping.login) ||
+        !read_column(request, "name_column", &mapping.name) ||
+        !read_column(request, "email_column", &mapping.email) ||
+        !read_column(request, "role_column", &mapping.role) || !api_read_csv(request, &table) ||
+        !check_size(request, table.count))
+        return false;
+    AUTO_JSON cJSON *people = people_from_csv(&table, &mapping, &request->error);
+    return people && enrol(request, people, NULL);
+}
+
+bool post_roster_columns(struct request *request)
 {
     AUTO_CSV struct csv table = {0};
     if (!api_read_csv(request, &table) || !check_size(request, table.count))
         return false;
-    AUTO_JSON cJSON *people = people_from_csv(&table, &request->error);
-    return people && enrol(request, people, NULL);
+    cJSON *json = roster_describe_columns(&table, &request->error);
+    return json && reply_json(request, json);
 }

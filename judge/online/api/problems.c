@@ -4,6 +4,7 @@
 
 #include "judge/author/starter.h"
 #include "judge/online/api/api.h"
+#include "judge/online/clock.h"
 #include "judge/online/gate.h"
 #include "judge/online/store/grades.h"
 #include "judge/online/store/problems.h"
@@ -36,6 +37,8 @@ cJSON *api_describe_problem(struct request *request)
         return NULL;
     cJSON_AddItemToObject(json, "version",
                           version ? cJSON_CreateNumber((double)version) : cJSON_CreateNull());
+    const int64_t next = problems_next_submission(request->db, request->problem, request->caller.id);
+    json_add_text(json, "next_submission_at", next ? clock_text(next).text : NULL);
     json_add_text(json, "statement_html", statement);
     row_copy(json, description, KEYS("games", "limits", "rubric"));
     cJSON_AddItemToObject(json, "starters",

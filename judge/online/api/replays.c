@@ -83,32 +83,53 @@ static bool reply_view(struct request *request, int fd, const char *name, struct
     return read ? reply_log_view(request, &view, name) : error_prefix(&request->error, "%s", name);
 }
 
+static bool accepts_partial(const struct request *request)
+{
+    const char *partial = request_query(request, "partial") ?: "false";
+    return strcmp(partial, "false") != 0 && strcmp(partial, "0") != 0;
+}
+
 bool post_validate(struct request *request)
 {
-    const char *name = request_query(request, "rules"),
-               *partial = request_query(request, "partial") ?: "false";
+    const char *name = request_query(request, "rules");
     const struct rule_spec *spec = name ? rules_find_builtin(name, &request->error) : NULL;
     AUTO_FREE struct rules *rules = spec ? rules_new(spec, &request->error) : NULL;
-    const struct validate_options options = {
-        .rules = rules, .partial = strcmp(partial, "false") != 0 && strcmp(partial, "0") != 0};
+    const struct validate_options options = {.rules = rules, .partial = accepts_partial(request)};
     return (!name || rules) && reply_view(request, request->draft.fd, "the log", options, 0, &validating);
+}
+
+/* Sets how a version's games are checked. Returns its rules, which the caller frees. */
+static struct rules *read_options(struct request *request, int64_t version, struct validate_options *options)
+{
+    AUTO_JSON cJSON *problem = version_description(request->db, version);
+    struct rules *rules = rules_from_json(json_get(problem, "rule_set"), &request->error);
+    if (!rules)
+        (void)refuse_server_error(request);
+    /* A referee drew the tiles itself, and saves a game that ended in a forfeit as far as it went. */
+    const struct kind *kind = kind_find(row_text(problem, "kind"));
+    const bool refereed = kind && kind->refereed;
+    *options = (struct validate_options){.rules = rules,
+                                         .partial = refereed,
+                                         .no_audit = refereed || !row_flag(problem, "audit"),
+                                         .no_reward_check = !row_flag(problem, "check_rewards")};
+    return rules;
+}
+
+bool post_problem_log(struct request *request)
+{
+    struct validate_options options = {0};
+    const int64_t version = api_live_version(request);
+    AUTO_FREE struct rules *rules = version ? read_options(request, version, &options) : NULL;
+    options.partial = accepts_partial(request);
+    return rules && reply_view(request, request->draft.fd, "the log", options, 0, &validating);
 }
 
 /* Under the rules of the version that the games were played by. */
 static bool reply_games(struct request *request, int fd, int64_t version, int64_t game)
 {
-    AUTO_JSON cJSON *problem = version_description(request->db, version);
-    AUTO_FREE struct rules *rules = rules_from_json(json_get(problem, "rule_set"), &request->error);
-    if (!rules)
-        return refuse_server_error(request);
-    /* A referee drew the tiles itself, and saves a game that ended in a forfeit as far as it went. */
-    const struct kind *kind = kind_find(row_text(problem, "kind"));
-    const bool refereed = kind && kind->refereed;
-    const struct validate_options options = {.rules = rules,
-                                             .partial = refereed,
-                                             .no_audit = refereed || !row_flag(problem, "audit"),
-                                             .no_reward_check = !row_flag(problem, "check_rewards")};
-    return reply_view(request, fd, GAMES_FILE, options, game, &replaying);
+    struct validate_options options;
+    AUTO_FREE struct rules *rules = read_options(request, version, &options);
+    return rules && reply_view(request, fd, GAMES_FILE, options, game, &replaying);
 }
 
 static int open_games(struct request *request, const char *outputs)

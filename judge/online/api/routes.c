@@ -6,6 +6,7 @@
 #define API "/api/v1"
 #define COURSE API "/courses/{course}"
 #define PROBLEM COURSE "/problems/{problem}"
+#define VERSION PROBLEM "/versions/{version}"
 #define SUBMISSION API "/submissions/{submission}"
 #define REJUDGE API "/rejudges/{rejudge}"
 #define TOURNAMENT API "/tournaments/{tournament}"
@@ -16,12 +17,13 @@
     {.method = #verb, .path = (url), .access = ACCESS_##least, .handle = (handler), __VA_ARGS__}
 #define TAKES(kind) .body = BODY_##kind
 #define SLOW .own_transactions = true
-
+#define IN_ARCHIVE .in_archive = true
 const struct route api_routes[] = {
     ROUTE(GET,    "/",                              ANYONE,     get_shell),
     ROUTE(GET,    "/assets/{name}",                 ANYONE,     get_asset),
     ROUTE(GET,    "/healthz",                       ANYONE,     get_health),
     ROUTE(GET,    "/metrics",                       ANYONE,     get_metrics),
+    ROUTE(GET,    "/sign-on",                       ANYONE,     get_sign_on),
     ROUTE(GET,    API "/openapi.json",              ANYONE,     get_openapi),
 
     ROUTE(POST,   API "/login",                     ANYONE,     post_login, TAKES(JSON), SLOW),
@@ -48,18 +50,19 @@ const struct route api_routes[] = {
     ROUTE(GET,    API "/courses",                   USER,       get_courses),
     ROUTE(POST,   API "/courses",                   ADMIN,      post_course, TAKES(JSON)),
     ROUTE(GET,    COURSE,                           MEMBER,     get_course),
-    ROUTE(PATCH,  COURSE,                           INSTRUCTOR, patch_course, TAKES(JSON)),
+    ROUTE(PATCH,  COURSE,                           INSTRUCTOR, patch_course, TAKES(JSON), IN_ARCHIVE),
     ROUTE(GET,    COURSE "/members",                ASSISTANT,  get_members),
-    ROUTE(POST,   COURSE "/members",                INSTRUCTOR, post_members, TAKES(LIST)),
-    ROUTE(POST,   COURSE "/roster",                 INSTRUCTOR, post_roster, TAKES(CSV)),
-    ROUTE(PUT,    COURSE "/members/{name}",         INSTRUCTOR, put_member, TAKES(JSON)),
-    ROUTE(DELETE, COURSE "/members/{user}",         INSTRUCTOR, delete_member),
-    ROUTE(POST,   COURSE "/members/{user}/password", INSTRUCTOR, post_password_reset),
+    ROUTE(POST,   COURSE "/members",                INSTRUCTOR, post_members, TAKES(LIST), IN_ARCHIVE),
+    ROUTE(POST,   COURSE "/roster",                 INSTRUCTOR, post_roster, TAKES(CSV), IN_ARCHIVE),
+    ROUTE(POST,   COURSE "/roster/columns",         INSTRUCTOR, post_roster_columns, TAKES(CSV), IN_ARCHIVE),
+    ROUTE(PUT,    COURSE "/members/{name}",         INSTRUCTOR, put_member, TAKES(JSON), IN_ARCHIVE),
+    ROUTE(DELETE, COURSE "/members/{user}",         INSTRUCTOR, delete_member, IN_ARCHIVE),
+    ROUTE(POST,   COURSE "/members/{user}/password", INSTRUCTOR, post_password_reset, IN_ARCHIVE),
     ROUTE(GET,    COURSE "/submissions",            MEMBER,     get_submissions),
     ROUTE(GET,    COURSE "/queue",                  ASSISTANT,  get_queue),
     ROUTE(GET,    COURSE "/gradebook",              MEMBER,     get_gradebook),
     ROUTE(GET,    COURSE "/grades.csv",             ASSISTANT,  get_grades_csv),
-    ROUTE(POST,   COURSE "/export",                 ASSISTANT,  post_export, TAKES(CSV), SLOW),
+    ROUTE(POST,   COURSE "/export",                 ASSISTANT,  post_export, TAKES(CSV), SLOW, IN_ARCHIVE),
     ROUTE(GET,    COURSE "/audit",                  ASSISTANT,  get_audit),
     ROUTE(GET,    COURSE "/rejudges",               ASSISTANT,  get_rejudges),
     ROUTE(GET,    COURSE "/tournaments",            MEMBER,     get_tournaments),
@@ -68,8 +71,13 @@ const struct route api_routes[] = {
 
     ROUTE(GET,    PROBLEM,                          MEMBER,     get_problem),
     ROUTE(PATCH,  PROBLEM,                          INSTRUCTOR, patch_problem, TAKES(JSON)),
+    ROUTE(DELETE, PROBLEM,                          INSTRUCTOR, delete_problem),
     ROUTE(GET,    PROBLEM "/versions",              ASSISTANT,  get_versions),
     ROUTE(POST,   PROBLEM "/versions",              INSTRUCTOR, post_version, TAKES(LIST), SLOW),
+    ROUTE(GET,    VERSION "/files",                 ASSISTANT,  get_version_files),
+    ROUTE(GET,    VERSION "/file",                  ASSISTANT,  get_version_file),
+    ROUTE(GET,    VERSION "/zip",                   ASSISTANT,  get_version_zip),
+    ROUTE(POST,   PROBLEM "/validate",              MEMBER,     post_problem_log, TAKES(LOG), SLOW, IN_ARCHIVE),
     ROUTE(GET,    PROBLEM "/starter",               MEMBER,     get_starter),
     ROUTE(GET,    PROBLEM "/leaderboard",           MEMBER,     get_leaderboard),
     ROUTE(POST,   PROBLEM "/submissions",           MEMBER,     post_submission, TAKES(LIST), SLOW),

@@ -3,6 +3,7 @@
 
 #include "judge/online/api/api.h"
 #include "judge/online/clock.h"
+#include "judge/online/nickname.h"
 #include "judge/online/store/accounts.h"
 
 enum {
@@ -37,6 +38,14 @@ static void set_cookie(struct request *request, const char *token, int days)
     snprintf(request->reply.cookie, sizeof request->reply.cookie,
              SESSION_COOKIE "=%s; Path=/; Max-Age=%d; HttpOnly; SameSite=Strict%s", token, days * 86400,
              request->server->spec.behind_proxy ? "; Secure" : "");
+}
+
+void api_begin_session(struct request *request)
+{
+    struct secret token;
+    token_add(request->db, request->caller.id, TOKEN_SESSION, "", &token);
+    request->caller.csrf = token_csrf(token.text);
+    set_cookie(request, token.text, SESSION_DAYS);
 }
 
 /* Returns the user, in a new transaction. Otherwise it refuses with `wrong` and returns 0. */
@@ -91,11 +100,8 @@ bool post_login(struct request *request)
     struct secret token;
     if (!request->caller.id || (label && !add_bearer(request, label, &token)))
         return false;
-    if (!label) {
-        token_add(request->db, request->caller.id, TOKEN_SESSION, "", &token);
-        request->caller.csrf = token_csrf(token.text);
-        set_cookie(request, token.text, SESSION_DAYS);
-    }
+    if (!label)
+        api_begin_session(request);
     cJSON *me = describe_caller(request);
     if (label)
         json_add_text(me, "token", token.text);
@@ -115,6 +121,7 @@ bool get_session(struct request *request)
     cJSON *json = cJSON_CreateObject();
     cJSON_AddItemToObject(json, "me", request->caller.id ? describe_caller(request) : cJSON_CreateNull());
     json_add_text(json, "now", clock_text(clock_now()).text);
+    cJSON_AddBoolToObject(json, "sign_on", request->server->spec.sign_on);
     return reply_json(request, json);
 }
 
@@ -135,8 +142,11 @@ bool api_change_user(struct request *request, int64_t user, struct user_change *
         (!characters || characters > NICKNAME_LIMIT || *nickname == ' ' || strchr(nickname, 0)[-1] == ' '))
         return refuse_input(request, "A nickname has 1 to %d characters, with no space at either end.",
                             NICKNAME_LIMIT);
+    if (nickname && !*name_look(nickname).text)
+        return refuse_input(request, "A nickname needs a letter, a digit or a symbol.");
     return user_change(request->db, user, change) ||
-           refuse(request, REFUSAL_CONFLICT, "That nickname is taken.");
+           refuse(request, REFUSAL_CONFLICT,
+                  "That nickname is taken, or looks like another person's login or nickname.");
 }
 
 bool patch_me(struct request *request)

@@ -4,6 +4,7 @@
 #include "judge/course/gradescope.h"
 #include "judge/online/api/api.h"
 #include "judge/online/api/student_view.h"
+#include "judge/online/clock.h"
 #include "judge/online/files/tree.h"
 #include "judge/online/store/problems.h"
 #include "judge/online/store/submissions.h"
@@ -93,9 +94,11 @@ static bool check_allowed(struct request *request)
                       row_number(problem, "quota"));
     if (row_number(problem, "used_today") >= row_number(problem, "daily_quota"))
         return refuse(request, REFUSAL_QUOTA,
-                      "You have used this problem's quota of %.0f in 24 hours. Try again 24 hours after the "
-                      "earliest of those submissions.",
-                      row_number(problem, "daily_quota"));
+                      "You have used this problem's quota of %.0f in 24 hours. You can submit again at %s.",
+                      row_number(problem, "daily_quota"),
+                      clock_text(problems_next_submission(request->db, request->problem, request->caller.id)
+                                     ?: clock_now())
+                          .text);
     return true;
 }
 

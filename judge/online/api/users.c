@@ -1,4 +1,4 @@
-/* Other people's accounts, and the audit log. */
+/* Other people's accounts. */
 #include "judge/online/api/api.h"
 #include "judge/online/roster/same_person.h"
 
@@ -51,10 +51,12 @@ bool patch_user(struct request *request)
         return false;
     if (request->user == request->caller.id && (change.admin == 0 || change.disabled == 1))
         return refuse(request, REFUSAL_CONFLICT, "You cannot lock yourself out. Ask another admin to do it.");
+    AUTO_JSON cJSON *before = user_view(request->db, request->user);
     if (!api_change_user(request, request->user, &change))
         return false;
-    api_record(request, "user.change", NULL);
-    return reply_json(request, user_view(request->db, request->user));
+    cJSON *after = user_view(request->db, request->user);
+    api_record_changes(request, "user.change", before, after);
+    return reply_json(request, after);
 }
 
 bool post_password_reset(struct request *request)
@@ -69,19 +71,4 @@ bool post_password_reset(struct request *request)
     api_record(request, "password.reset", "");
     AUTO_JSON cJSON *user = user_view(request->db, request->user);
     return reply_json(request, api_password_json(row_text(user, "name"), &password));
-}
-
-void api_record(struct request *request, const char *action, const char *detail)
-{
-    AUTO_FREE char *body = detail ? NULL : cJSON_PrintUnformatted(request->json);
-    const struct event event = request_event(request);
-    event_add(request->db, &event, action, "%s", detail ?: body ?: "");
-}
-
-bool get_audit(struct request *request)
-{
-    int64_t before;
-    int limit;
-    return request_query_page(request, &before, &limit) &&
-           reply_page(request, "events", events_list(request->db, request->course, before, limit + 1), limit);
 }

@@ -76,8 +76,6 @@ static bool handle(struct request *request)
 
 static void add_headers(struct MHD_Response *response, const struct reply *reply, const char *tag)
 {
-    char disposition[sizeof reply->filename + 32];
-    snprintf(disposition, sizeof disposition, "attachment; filename=\"%s\"", reply->filename);
     const char *const headers[][2] = {
         {MHD_HTTP_HEADER_CONTENT_TYPE, reply->type ?: "application/json"},
         {"Content-Security-Policy", PAGE_POLICY},
@@ -87,7 +85,8 @@ static void add_headers(struct MHD_Response *response, const struct reply *reply
         {MHD_HTTP_HEADER_CACHE_CONTROL, tag ? "no-cache" : "no-store"},
         {MHD_HTTP_HEADER_ETAG, tag},
         {MHD_HTTP_HEADER_SET_COOKIE, *reply->cookie ? reply->cookie : NULL},
-        {MHD_HTTP_HEADER_CONTENT_DISPOSITION, *reply->filename ? disposition : NULL},
+        {MHD_HTTP_HEADER_CONTENT_DISPOSITION, *reply->disposition ? reply->disposition : NULL},
+        {MHD_HTTP_HEADER_LOCATION, reply->location},
         {MHD_HTTP_HEADER_WWW_AUTHENTICATE, reply->status == MHD_HTTP_UNAUTHORIZED ? "Bearer" : NULL},
     };
     for (size_t i = 0; i < COUNT_OF(headers); i++)

@@ -1,6 +1,6 @@
 /* Answering a request. */
-#include <ctype.h>
 #include <fcntl.h>
+#include <glib.h>
 #include <string.h>
 
 #include "judge/online/http/request.h"
@@ -105,14 +105,20 @@ bool reply_done(struct request *request)
     return reply_json(request, wrap("ok", cJSON_CreateTrue()));
 }
 
+/* RFC 6266: "filename" is in ASCII, for simple clients, and browsers use "filename*" if it is there. */
 void reply_name_file(struct request *request, const char *name)
 {
-    char *safe = request->reply.filename;
-    const size_t length = strlen(name), most = sizeof request->reply.filename - 1;
+    const size_t length = strlen(name);
     /* The end is kept, for the extension. */
-    for (name += length > most ? length - most : 0; *name; name++)
-        *safe++ = (char)(isalnum((unsigned char)*name) || strchr(".-+@", *name) ? *name : '_');
-    *safe = '\0';
+    name += length > NAME_MAX ? length - NAME_MAX : 0;
+    while ((*name & 0xC0) == 0x80)
+        name++;
+    char plain[NAME_MAX + 1] = "";
+    for (size_t i = 0; name[i]; i++)
+        plain[i] = (char)(g_ascii_isalnum(name[i]) || strchr(".-+@", name[i]) ? name[i] : '_');
+    g_autofree char *exact = strcmp(plain, name) != 0 ? g_uri_escape_string(name, NULL, false) : NULL;
+    snprintf(request->reply.disposition, sizeof request->reply.disposition, "attachment; filename=\"%s\"%s%s",
+             plain, exact ? "; filename*=UTF-8''" : "", exact ?: "");
 }
 
 bool reply_stored_file(struct request *request, const char *hash, const char *name)

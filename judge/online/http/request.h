@@ -44,8 +44,9 @@ struct reply {
     int status;       /* 200 unless set */
     const char *type; /* NULL for JSON */
     struct strbuf body;
-    int file;           /* in place of the body, unless it is 0; the reply closes it */
-    char filename[100]; /* makes it a download */
+    int file;               /* in place of the body, unless it is 0; the reply closes it */
+    char disposition[1200]; /* makes it a download */
+    const char *location;   /* of a redirect */
     char cookie[200];
     struct hash tag; /* an ETag, for what a browser may keep */
 };
@@ -58,7 +59,8 @@ struct request {
     struct db *db;
     struct caller caller;
 
-    /* From the URL; 0 where it names none. `id` is of its submission, rejudge, tournament or token. */
+    /* From the URL; 0 where it names none. `id` is of its submission, rejudge, tournament, token or version.
+     */
     int64_t course, problem, user, id, match;
     char name[128];
     enum role role;       /* the caller's, in that course */
@@ -97,7 +99,7 @@ bool reply_list(struct request *request, const char *key, cJSON *rows);
 bool reply_page(struct request *request, const char *key, cJSON *rows, int limit);
 bool reply_done(struct request *request);
 
-/* Makes it a download. Characters that are unsafe in a header are replaced. */
+/* Makes it a download. The name may be any UTF-8 text. */
 void reply_name_file(struct request *request, const char *name);
 bool reply_stored_file(struct request *request, const char *hash, const char *name);
 

@@ -187,12 +187,23 @@ static bool check_role(struct request *request)
     }
 }
 
+static bool check_not_archived(struct request *request)
+{
+    return !request->course || request->route->in_archive || strcmp(request->route->method, "GET") == 0 ||
+           !course_is_archived(request->db, request->course) ||
+           refuse(request, REFUSAL_CLOSED,
+                  "This course is archived, so its problems, submissions and grades cannot change. An "
+                  "instructor can reopen it under \"Course settings\".");
+}
+
 static bool find_user(struct request *request, const char *name)
 {
     request->user = user_find(request->db, name);
-    return (request->user &&
-            (!request->course || member_role(request->db, request->course, request->user))) ||
-           refuse_unknown(request, request->course ? "member" : "user", name);
+    const bool known =
+        request->user && (!request->course || member_role(request->db, request->course, request->user) ||
+                          (strcmp(request->route->method, "DELETE") == 0 &&
+                           user_has_special_terms(request->db, request->problem, request->user)));
+    return known || refuse_unknown(request, request->course ? "member" : "user", name);
 }
 
 static bool admit_worker(struct request *request, const struct places *places)
@@ -227,9 +238,9 @@ bool route_authorize(struct request *request, const struct route *routes, const 
         return refuse(request, REFUSAL_UNAUTHENTICATED,
                       "You are not logged in, or your session or token has ended.");
     const char *course = place(&places, "{course}"), *user = place(&places, "{user}");
-    request->id = id_of(place(&places, "{token}"));
+    request->id = id_of(place(&places, "{token}") ?: place(&places, "{version}"));
     request->match = id_of(place(&places, "{match}"));
     return (request->route->access == ACCESS_ANYONE || check_csrf(request)) && find_by_id(request, &places) &&
            (!course || find_by_name(request, course, place(&places, "{problem}"))) && check_role(request) &&
-           (!user || find_user(request, user));
+           check_not_archived(request) && (!user || find_user(request, user));
 }

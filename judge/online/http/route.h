@@ -29,14 +29,16 @@ struct route {
     const char *method;
     /*
      * {course}, {problem}, {submission}, {rejudge} and {tournament} are found, and are 404 to those who may
-     * not know of them. {user} must be a member of the course, if there is one. {token}, {match} and {name}
-     * are only read. {job} and {lease} must be held by the caller.
+     * not know of them. {user} must be a member of the course, if there is one; a DELETE also takes a former
+     * member with an extension or a grade for the problem. {token}, {version}, {match} and {name} are only
+     * read. {job} and {lease} must be held by the caller.
      */
     const char *path;
     enum access access;
     bool (*handle)(struct request *request);
     enum body body;
     bool own_transactions;
+    bool in_archive; /* An archived course refuses every route but GET that lacks this. */
 };
 
 /* Finds the route among `routes`, which end with a zeroed one; then the caller, and what the URL names. */

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "judge/course/student_match.h"
 #include "judge/online/roster/same_person.h"
 #include "validator/support/text.h"
 
@@ -141,40 +140,6 @@ cJSON *people_from_json(const cJSON *list, struct error *error)
 
 /* ---- CSV ---- */
 
-static bool read_role(const char *cell, enum role *role, struct error *error)
-{
-    static const struct {
-        const char *name;
-        enum role role;
-    } names[] = {
-        {"", ROLE_NONE},
-        {"student", ROLE_STUDENT},
-        {"assistant", ROLE_ASSISTANT},
-        {"ta", ROLE_ASSISTANT},
-        {"instructor", ROLE_INSTRUCTOR},
-        {"teaching assistant", ROLE_ASSISTANT},
-        {"teacher", ROLE_INSTRUCTOR},
-    };
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (strcasecmp(cell, names[i].name) == 0) {
-            *role = names[i].role;
-            return true;
-        }
-    return error_set(error, "\"%.40s\" is not a role: write student, assistant or instructor", cell);
-}
-
-/* A login column before a student number, and an email address last. */
-static const char *login_of(const struct student_columns *columns, const struct csv_row *row)
-{
-    const int order[] = {columns->ids[1], columns->ids[0], columns->ids[2],
-                         columns->ids[3] == columns->name && columns->email >= 0 ? -1 : columns->ids[3],
-                         columns->email};
-    for (size_t i = 0; i < COUNT_OF(order); i++)
-        if (*csv_cell(row, order[i]))
-            return csv_cell(row, order[i]);
-    return "";
-}
-
 /* A spreadsheet shortens a long number to such as 1.09551E+11, which many then share. */
 static bool is_rounded(const char *login)
 {
@@ -182,13 +147,14 @@ static bool is_rounded(const char *login)
     return rest > login && strncasecmp(rest, "E+", 2) == 0;
 }
 
-static bool read_row(const struct student_columns *columns, const struct csv_row *row, cJSON *people,
+static bool read_row(const struct roster_columns *roster, const struct csv_row *row, cJSON *people,
                      struct error *error)
 {
+    const struct student_columns *columns = &roster->who;
     AUTO_STRBUF struct strbuf who = {0};
     AUTO_STRBUF struct strbuf name = {0};
     AUTO_STRBUF struct strbuf email = {0};
-    const char *login = login_of(columns, row);
+    const char *login = roster_login(roster, row);
     /* Canvas puts rows that name nobody at the top, and its own test student at the end. */
     if (!student_row_write(&who, columns, row) || student_row_is_test(columns, row))
         return true;
@@ -209,7 +175,7 @@ static bool read_row(const struct student_columns *columns, const struct csv_row
     if (name.length > LABEL_LIMIT || email.length > LABEL_LIMIT)
         return error_set(error, "a name or an email address is over %d bytes", LABEL_LIMIT);
     enum role role;
-    if (!read_role(csv_cell(row, csv_column(columns->header, KEYS("role"))), &role, error))
+    if (!roster_role(roster, row, &role, error))
         return false;
     cJSON *person = json_append_object(people);
     cJSON_AddNumberToObject(person, "line", row->line);
@@ -221,23 +187,20 @@ static bool read_row(const struct student_columns *columns, const struct csv_row
     return person || error_no_memory(error);
 }
 
-static bool read_rows(const struct csv *table, cJSON *people, struct error *error)
+static bool read_rows(const struct csv *table, const struct roster_mapping *mapping, cJSON *people,
+                      struct error *error)
 {
-    /* A list of nothing but logins has a header of one column, which is found only when it is named. */
-    struct student_columns columns;
-    const bool lone = table->count && table->row->count == 1 &&
-                      csv_column(table->row, KEYS("id", "login", "username", "user", "student id", "student",
-                                                  "email")) == 0;
-    if (!student_columns_find(table, lone ? csv_cell(table->row, 0) : NULL, &columns, error))
+    struct roster_columns columns;
+    if (!roster_columns_find(table, mapping, &columns, error))
         return false;
-    for (const struct csv_row *row = columns.header + 1; row < table->row + table->count; row++)
+    for (const struct csv_row *row = columns.who.header + 1; row < table->row + table->count; row++)
         if (!read_row(&columns, row, people, error))
             return error_prefix(error, "line %d", row->line);
     return true;
 }
 
-cJSON *people_from_csv(const struct csv *table, struct error *error)
+cJSON *people_from_csv(const struct csv *table, const struct roster_mapping *mapping, struct error *error)
 {
     AUTO_JSON cJSON *rows = cJSON_CreateArray();
-    return read_rows(table, rows, error) ? people_from_json(rows, error) : NULL;
+    return read_rows(table, mapping, rows, error) ? people_from_json(rows, error) : NULL;
 }

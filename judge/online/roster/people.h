@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "judge/online/roster/columns.h"
 #include "judge/online/store/courses.h"
 #include "validator/support/csv.h"
 
@@ -12,7 +13,7 @@ enum {
 };
 
 /* Each returns a new array, or NULL with an error that names the line or the person. */
-cJSON *people_from_csv(const struct csv *table, struct error *error);
+cJSON *people_from_csv(const struct csv *table, const struct roster_mapping *mapping, struct error *error);
 cJSON *people_from_json(const cJSON *list, struct error *error);
 
 /* ROLE_NONE if the list gives none. */

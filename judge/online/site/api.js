@@ -102,8 +102,24 @@ const api = {
     },
 
     /**
+     * A file, where a link would not show why it was refused.
+     * @param {string} route
+     * @param {Sending["query"]} [query]
+     */
+    async file(route, query) {
+        const answer = await fetch(api.url(route, query)).catch(() => {
+            throw new ApiError(0, "The judge does not answer. Check the connection and try again.");
+        });
+        if (!answer.ok) {
+            const {status, statusText} = answer;
+            throw api.refusal({status, statusText, response: await answer.json().catch(() => null)});
+        }
+        return answer.blob();
+    },
+
+    /**
      * An answer that is not the API's own comes from a proxy.
-     * @param {XMLHttpRequest} request
+     * @param {{status: number, statusText: string, response: any}} request
      */
     refusal({status, statusText, response}) {
         if (response && response.error)

@@ -4,6 +4,30 @@
 "use strict";
 
 const audit = {
+    /**
+     * With its times in the reader's zone.
+     * @param {string} stored
+     */
+    detail(stored) {
+        return audit.fromJson(stored).split(/(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ)/)
+            .map((part, i) => i % 2 && !isNaN(Date.parse(part)) ? format.time(part) : part);
+    },
+
+    /**
+     * The first release stored a change as its request's JSON, and such events are never rewritten.
+     * @param {string} stored
+     */
+    fromJson(stored) {
+        const word = (/** @type {unknown} */ value) =>
+            value === true ? "yes" : value === false ? "no" : value === null || value === "" ? "none" : value;
+        try {
+            return !stored.startsWith("{") ? stored : Object.entries(JSON.parse(stored))
+                .map(([key, value]) => `${format.name(key)}: ${word(value)}`).join("\n");
+        } catch (error) {
+            return stored; /* a title that starts with a brace */
+        }
+    },
+
     /** @param {Visit} visit */
     async coursePage(visit) {
         const course = courses.staffed(visit);
@@ -31,7 +55,7 @@ const audit = {
             {title: "When", cell: row => format.time(row.created_at)},
             {title: "Who", cell: row => row.actor || h("span", "plain", "The server")},
             {title: "What", cell: row => [h("span", "event", action(row)), h("span", "note", subject(row))]},
-            {title: "Detail", cell: row => row.detail && h("span", "detail", row.detail)},
+            {title: "Detail", cell: row => row.detail && h("span", "detail", audit.detail(row.detail))},
         ], {empty: "Nothing has been changed.", search: row => Object.values(row).join(" ")}),
         ui.pager(visit, next));
     },

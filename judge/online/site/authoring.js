@@ -1,5 +1,5 @@
 /* For instructors: adding a problem, its versions and their checks, and its settings. */
-/* global h, ui, forms, api, format, link, ApiError, Picker, courses, problems, rejudges */
+/* global h, dom, ui, forms, api, format, link, ApiError, Picker, Table, courses, problems, rejudges */
 /* exported authoring */
 "use strict";
 
@@ -53,21 +53,27 @@ const authoring = {
     },
 
     /**
-     * @param {Visit} visit
-     * @param {ProblemPlace} place
+     * @param {string} route of the version
+     * @param {string} title
+     * @param {string} name of the problem
      */
-    editRubric(visit, {problem, route}) {
-        const text = forms.field("rubric.json", h("textarea", {class: "code", rows: 16, spellcheck: "false"},
-            JSON.stringify(problem.rubric, null, 2)), "Grades stay as they are until you regrade.");
-        forms.dialog("Edit the rubric", [text], "Check and update", async () => {
-            try {
-                JSON.parse(text.control.value);
-            } catch (error) {
-                throw new ApiError(400, `That is not JSON. ${/** @type {Error} */ (error).message}.`);
-            }
-            const {hash} = await api.send("POST", "/files", new File([text.control.value], "rubric.json"));
-            await api.send("POST", `${route}/versions`, {files: [{path: "rubric.json", hash}], patch: true});
-        }, () => visit.reload());
+    async showFiles(route, title, name) {
+        /** @type {{path: string, size: number}[]} */
+        const files = (await api.get(`${route}/files`)).files;
+        forms.tell(`Files of ${title.toLowerCase()}`, Table.of("Files of the version", files, [
+            {title: "File", cell: ({path}) =>
+                h("a", {href: api.url(`${route}/file`, {path}), download: ""}, path)},
+            {title: "Size", cell: row => format.size(row.size), number: true},
+        ], {empty: "There are no files.", search: row => row.path}),
+        ui.button("Download all as a zip", async () =>
+            dom.save(`${name}.zip`, await api.file(`${route}/zip`))));
+    },
+
+    /** @param {ProblemPlace} place */
+    remove({course, problem, route}) {
+        forms.confirm(`Remove ${problem.name}?`,
+            "Its versions, settings and extensions are removed for good. Download any files that you need.",
+            "Remove", () => api.send("DELETE", route), () => location.assign(link`/courses/${course.name}`));
     },
 
     /** @param {Visit} visit */
@@ -87,8 +93,7 @@ const authoring = {
             place.top,
             course.teaches && h("div", "actions",
                 ui.button("Update the problem", () => authoring.update(visit, place), {class: "primary"}),
-                problem.rubric && [ui.button("Edit the rubric", () => authoring.editRubric(visit, place)),
-                    ui.button("Rejudge or regrade", () => rejudges.start(course, [problem]))]),
+                problem.rubric && ui.button("Rejudge or regrade", () => rejudges.start(course, [problem]))),
             checking(versions) && ui.progress(visit, versions, load, checking,
                 "Its solutions are graded and its opponents prepared. It goes live only if that passes.",
                 ([newest]) => `Version ${newest.id} ${newest.live ? "is live" : "failed its check"}.`),
@@ -104,14 +109,19 @@ const authoring = {
      * @param {ApiVersion} version
      * @param {boolean} newest
      */
-    version(visit, {course, route}, version, newest) {
+    version(visit, {course, problem, route}, version, newest) {
         const title = `Version ${version.id}`, spare = version.state === "ready" && !version.live;
         const restore = () => forms.confirm(`Make version ${version.id} live?`,
             "New submissions will be judged by it. Results stay as they are until you rejudge.",
             "Make it live",
             () => api.send("PATCH", route, {version: version.id}), () => visit.reload());
         const state = format.state(version.live ? "live" : spare ? "replaced" : version.state);
-        return ui.panel(title, [course.teaches && spare && ui.rowButton("Make live", title, restore), state],
+        const files = ui.rowButton("Files", title,
+            () => authoring.showFiles(`${route}/versions/${version.id}`, title, problem.name));
+        const retry = course.teaches && newest && version.state === "failed" &&
+            h("a", {href: `${route}/edit`}, "Correct it");
+        return ui.panel(title,
+            [retry, files, course.teaches && spare && ui.rowButton("Make live", title, restore), state],
             ui.note(format.time(version.created_at), version.created_by && ` by ${version.created_by}`),
             version.report && h("details", {open: newest}, h("summary", "", "What the check found"),
                 ui.output(version.report)));
@@ -121,7 +131,7 @@ const authoring = {
     async settingsPage(visit) {
         if (!courses.staffed(visit).teaches)
             throw new ApiError(403, "This page is for the course's instructors.");
-        const {problem, route, top} = await problems.open(visit);
+        const place = await problems.open(visit), {problem, route, top} = place;
         const count = (/** @type {string} */ label, /** @type {?number} */ value) =>
             forms.input(label, {type: "number", min: 1, value, placeholder: "No limit"});
         const opens = forms.time("Opens", problem.opens_at, "If empty, it is open now.");
@@ -150,6 +160,7 @@ const authoring = {
             });
             await visit.reload();
             ui.notify("The settings are saved.");
-        }))];
+        })), ui.panel("Remove the problem", ui.button("Remove", () => authoring.remove(place)),
+            ui.note("This is possible only while it has no submissions and no grades."))];
     },
 };

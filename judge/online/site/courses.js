@@ -63,7 +63,8 @@ const courses = {
      */
     edit(visit, course) {
         const {parts, read} = courses.fields(course);
-        const archived = forms.checkbox("Archived: accept no more submissions", course.archived);
+        const archived =
+            forms.checkbox("Archived: accept no more submissions or changes of grades", course.archived);
         forms.dialog("Course settings", [...parts, archived], "Save",
             () => api.send("PATCH", link`/courses/${course.name}`,
                 {...read(), archived: archived.control.checked}),

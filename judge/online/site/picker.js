@@ -4,7 +4,10 @@
 /* exported Picker, uploads */
 "use strict";
 
-/** @typedef {{path: string, file: File}} Picked */
+/**
+ * @typedef {{path: string, file: File}} Picked
+ * @typedef {Picked[]} PickedItem a file, or all the files of a folder
+ */
 
 /* Matches a path that the judge would leave out, so there is no need to upload it. */
 const PICKER_CLUTTER = new RegExp(
@@ -73,10 +76,13 @@ const uploads = {
 class Picker {
     /**
      * @param {string} prompt
-     * @param {{many?: boolean, accept?: string, chosen?: () => void}} options `many` also takes a folder
+     * @param {{many?: boolean, accept?: string, chosen?: () => void}} options `many` keeps a list
+     *     of files and folders, to which each choice adds
      */
     constructor(prompt, {many = false, accept, chosen = () => {}}) {
-        /** @type {Picked[]} */
+        /** @type {Map<string, PickedItem>} by name */
+        this.items = new Map();
+        /** @type {Picked[]} what is sent */
         this.files = [];
         this.name = "";
         this.prompt = prompt;
@@ -84,11 +90,12 @@ class Picker {
         this.chosen = chosen;
         this.stopper = new AbortController();
         this.status = h("p", {role: "status"}, prompt);
+        this.list = h("ul", {class: "picked", "aria-label": "Chosen files", tabindex: -1, hidden: true});
         this.bar = h("progress", {hidden: true, "aria-label": "Upload"});
         this.stop = ui.button("Stop", () => this.stopper.abort(), {hidden: true});
         this.choices = h("div", "actions",
-            this.chooser(many ? "Choose files" : "Choose a file", {multiple: many, accept}),
-            many && this.chooser("Choose a folder", {webkitdirectory: true}));
+            this.chooser(many ? "Add files" : "Choose a file", {multiple: many, accept}),
+            many && this.chooser("Add a folder", {webkitdirectory: true}));
         /** @type {HTMLElement} */
         this.element = h("div", {
             class: "drop",
@@ -96,7 +103,7 @@ class Picker {
             ondragleave: () => this.element.classList.remove("over"),
             ondrop: event =>
                 this.drop(event).catch(error => ui.notify(`That cannot be read: ${error}`, "bad")),
-        }, this.status, this.choices, this.bar, this.stop);
+        }, this.status, this.list, this.choices, this.bar, this.stop);
     }
 
     /**
@@ -151,7 +158,7 @@ class Picker {
     }
 
     /**
-     * One folder gives its name, and the paths start inside it.
+     * A file or a folder takes the place of one with the same name.
      * @param {Picked[]} all
      */
     take(all) {
@@ -160,20 +167,64 @@ class Picker {
             return;
         }
         const files = all.filter(({path}) => !PICKER_CLUTTER.test(path));
-        const top = files.length ? files[0].path.split("/")[0] : "";
-        const folder = files.every(({path}) => path.startsWith(`${top}/`));
+        /** @type {Map<string, PickedItem>} */
+        const added = new Map();
+        for (const picked of files) {
+            const [top] = picked.path.split("/");
+            added.set(top, [...added.get(top) || [], picked]);
+        }
+        const items = new Map([...this.many ? this.items : [], ...added]);
+        const count = [...items.values()].flat().length;
         const fault = !files.length ? "There is no file in that." :
-            !this.many && files.length > 1 ? "Choose one file." : files.length > PICKER_FILE_LIMIT ?
+            !this.many && count > 1 ? "Choose one file." : count > PICKER_FILE_LIMIT ?
                 `That is over ${format.count(PICKER_FILE_LIMIT, "file")}. Choose an archive of them.` : "";
-        this.files = fault ? [] :
-            files.map(({path, file}) => ({path: path.slice(folder ? top.length + 1 : 0), file}));
-        this.name = folder || files.length === 1 ? top : `${top} and ${files.length - 1} more`;
-        this.element.classList.toggle("chosen", !fault);
-        dom.fill(this.status, fault ? h("span", "bad", fault) : [h("b", "", this.name), " · ",
-            (folder || files.length > 1) && `${format.count(files.length, "file")}, `,
-            format.size(this.size())]);
+        this.show(!fault ? items : this.many ? this.items : new Map(), fault);
+    }
+
+    /** @param {PickedItem} item */
+    static isFolder(item) {
+        return item[0].path.includes("/");
+    }
+
+    /**
+     * If there is one folder, the paths start inside it. So a file of weights that is added to a project's
+     * folder lies beside the code, and replaces a file of that name there.
+     * @param {PickedItem[]} items
+     */
+    static arrange(items) {
+        const folders = items.filter(Picker.isFolder), loose = items.filter(item => !Picker.isFolder(item));
+        const inside = folders.flat().map(({path, file}) =>
+            ({path: folders.length === 1 ? path.slice(path.indexOf("/") + 1) : path, file}));
+        return [...new Map([...inside, ...loose.flat()].map(picked => [picked.path, picked])).values()];
+    }
+
+    /**
+     * @param {Map<string, PickedItem>} items
+     * @param {string} [fault] of the choice that was just refused
+     */
+    show(items, fault = "") {
+        const [first = ""] = items.keys(), count = items.size;
+        const about = (/** @type {Picked[]} */ files, /** @type {boolean} */ counted) =>
+            [counted && `${format.count(files.length, "file")}, `,
+                format.size(files.reduce((sum, {file}) => sum + file.size, 0))];
+        const remove = (/** @type {string} */ name) => {
+            if (!uploads.running.has(this))
+                this.show(new Map([...items].filter(([other]) => other !== name)));
+            if (this.list.hidden)
+                /** @type {HTMLElement} */ (this.choices.querySelector("button")).focus();
+        };
+        this.items = items;
+        this.files = Picker.arrange([...items.values()]);
+        this.name = count > 1 ? `${first} and ${count - 1} more` : first;
+        this.element.classList.toggle("chosen", count > 0);
+        dom.fill(this.status, fault ? h("span", "bad", fault) : !count ? this.prompt :
+            [!this.many && [h("b", "", first), " · "], about(this.files, this.many)]);
+        dom.fill(this.list, this.many && [...items].map(([name, item]) => h("li", "",
+            h("span", "", h("b", "", name), h("small", "", " ", about(item, Picker.isFolder(item)))),
+            ui.rowButton("Remove", name, () => remove(name)))));
+        this.list.hidden = !this.many || !count;
         this.element.dispatchEvent(new Event("input", {bubbles: true}));
-        if (!fault)
+        if (count && !fault)
             this.chosen();
     }
 
@@ -202,6 +253,7 @@ class Picker {
         const show = (/** @type {boolean} */ busy) => {
             this.bar.hidden = this.stop.hidden = !busy;
             this.choices.hidden = busy;
+            this.list.classList.toggle("locked", busy);
         };
         const size = this.size();
         const progress = (/** @type {number} */ bytes) =>
@@ -237,9 +289,7 @@ class Picker {
         for (const {path, file} of this.files) {
             const reader = file.stream().getReader();
             await reader.read().then(() => reader.cancel(), () => {
-                this.files = [];
-                this.element.classList.remove("chosen");
-                dom.fill(this.status, this.prompt);
+                this.show(new Map());
                 throw new ApiError(400, `${path} has changed since you chose it, so nothing was handed in. ` +
                     "Choose your files again.");
             });

@@ -1,6 +1,6 @@
 /* A course's problems, and one problem: its statement, limits, rubric, starters and the form to submit. */
 /* global h, dom, ui, forms, api, format, link, session, ApiError, Picker, Table, courses, authoring */
-/* exported problems */
+/* exported problems, PROBLEM_LIMITS */
 "use strict";
 
 /** @typedef {{course: MyCourse, problem: ApiProblem, route: string, top: Content}} ProblemPlace */
@@ -78,7 +78,7 @@ const problems = {
         /** @type {ApiProblem} */
         const problem = await api.get(route);
         const pages = ["Submissions", ...problem.leaderboard || course.staff ? ["Leaderboard"] : [],
-            ...course.staff ? ["Extensions", "Versions"] : [], ...course.teaches ? ["Settings"] : []];
+            ...course.staff ? ["Extensions", "Versions"] : [], ...course.teaches ? ["Edit", "Settings"] : []];
         /** @type {[string, string][]} */
         const tabs = pages.map(page => [page, `${route}/${page.toLowerCase()}`]);
         const top = [
@@ -137,8 +137,12 @@ const problems = {
             return "This problem is closed.";
         if (problem.quota && problem.used >= problem.quota)
             return "You have used all your submissions.";
-        return problem.daily_quota && problem.used_today >= problem.daily_quota ?
-            "You have used your submissions for these 24 hours." : "";
+        if (!problem.next_submission_at)
+            return "";
+        /* Times are shown without seconds, so this is the first whole minute that is late enough. */
+        const next = new Date(Math.ceil(Date.parse(problem.next_submission_at) / 60000) * 60000);
+        return ["You have used your submissions for these 24 hours. You can submit again from ",
+            format.time(next.toISOString()), "."];
     },
 
     /** @param {ProblemPlace} place */

@@ -1,7 +1,9 @@
 /* A log's findings, viewer and charts: of a submission, a match, or a file that the user drops. */
-/* global h, dom, ui, forms, api, format, Picker, Viewer */
+/* global h, dom, ui, forms, api, format, link, session, courses, Picker, Viewer */
 /* exported replays */
 "use strict";
+
+const REPLAY_DETECT = "?";
 
 const replays = {
     /**
@@ -61,23 +63,42 @@ const replays = {
         });
     },
 
+    /** What a log can be checked against. Each value is a route, or the name of a rule set. */
+    async targets() {
+        const mine = session.user().courses.filter(course => !course.archived);
+        const [{rules}, ...lists] = await Promise.all([api.get("/shipped"),
+            ...mine.map(course => courses.problems(session.course(course.name)))]);
+        const group = (/** @type {string} */ label, /** @type {string[][]} */ choices) =>
+            choices.length > 0 &&
+            h("optgroup", {label}, choices.map(([value, text]) => h("option", {value}, text)));
+        const choices = (/** @type {string} */ course, /** @type {ApiProblemSummary[]} */ list) =>
+            list.filter(one => one.kind).map(one =>
+                [link`/courses/${course}/problems/${one.name}`, one.title]);
+        return h("select", {required: true}, h("option", {value: ""}, "Choose…"),
+            mine.map((course, i) => group(course.title, choices(course.name, lists[i]))),
+            group("Rules", [...rules.map((/** @type {string} */ name) => [name, name]),
+                [REPLAY_DETECT, "Detect the rules from the log"]]));
+    },
+
     async validatePage() {
-        /** @type {string[]} */
-        const names = (await api.get("/shipped")).rules;
+        const target = forms.field("Problem or rules", await replays.targets(),
+            "A log can be valid for one game and wrong for yours.");
         const picker = new Picker("Drop a game log here.", {chosen: () => form.requestSubmit()});
-        const rules = forms.select("Rules", [["", "Detect them"], ...names.map(name => [name, name])]);
+        target.control.addEventListener("change", () =>
+            picker.files.length && target.control.value && form.requestSubmit());
         const partial = forms.checkbox("Accept unfinished games", false);
         const status = h("div", {class: "quiet", role: "status"}), outcome = h("div", "stack wide-gaps");
         const check = async (game = 0) => {
-            const query = {rules: rules.control.value, partial: partial.control.checked, game};
+            const {value} = target.control, problem = value.startsWith("#") ? value : "";
+            const query = {rules: !problem && value !== REPLAY_DETECT && value,
+                partial: partial.control.checked, game};
             /** @type {ApiLogView} */
             const log = await picker.sending(sending =>
-                api.send("POST", "/validate", picker.need(), {...sending, query}));
+                api.send("POST", `${problem}/validate`, picker.need(), {...sending, query}));
             dom.fill(status, h("header", "", h("h2", "", picker.name), dom.fromServer(log.verdict_html)));
             dom.fill(outcome, log.viewer && replays.view(log, check));
         };
-        const form = forms.form([picker.element, h("div", "fields aligned", rules.element, partial.element)],
-            "Check",
+        const form = forms.form([target, partial, picker.element], "Check",
             () => {
                 dom.fill(status);
                 dom.fill(outcome);

@@ -1,6 +1,7 @@
 /* Who is in a course: enrolling from CSV or one by one, roles, and password resets. */
 /* global h, dom, ui, forms, api, format, link, Picker, Table, courses, encodingField, Enrolment */
-/* exported roster */
+/* global rosterColumns */
+/* exported roster, ROSTER_ROLES */
 "use strict";
 
 /** @type {[string, string][]} */
@@ -54,9 +55,12 @@ const roster = {
         };
     },
 
-    /** @param {string} [role] */
-    roleField(role) {
-        return forms.select("Role", ROSTER_ROLES, role,
+    /**
+     * @param {string} role
+     * @param {string[][]} choices
+     */
+    roleField(role, choices = ROSTER_ROLES) {
+        return forms.select("Role", choices, role,
             "Assistants see all work, set grades and give extensions. Instructors also change the course.");
     },
 
@@ -78,14 +82,16 @@ const roster = {
      */
     add(visit, course) {
         const name = forms.input("Login", courses.nameTraits, "If it has no account, one is made.");
-        const role = roster.roleField(), {row, read} = roster.fields();
+        const role =
+            roster.roleField("", [["", "Student (a member keeps their role)"], ...ROSTER_ROLES.slice(1)]);
+        const {row, read} = roster.fields();
         const enrolment = new Enrolment(course, false, async ({passwords}) => {
             await visit.reload();
             if (passwords.length)
                 roster.showPassword(passwords[0]);
         });
         const send = async () => {
-            const people = [{name: name.control.value, role: role.control.value, ...read()}];
+            const people = [{name: name.control.value, role: role.control.value || undefined, ...read()}];
             const plan = await enrolment.preview(people);
             /* A new account is just what was typed, so there is nothing to review. */
             return plan.steps[0].action === "create" ? enrolment.apply(people) : plan;
@@ -100,19 +106,28 @@ const roster = {
      */
     import(visit, course) {
         const picker = new Picker("Drop the class list here.", {accept: ".csv,.tsv,.txt,text/csv"});
-        const encoding = encodingField();
+        const encoding = encodingField(), own = forms.checkbox("Let me choose the columns", false);
         const parts = [
             h("p", "", "The first row names the columns: a login, and any of name, email and role. " +
-                "Exports from Canvas and Moodle work as they are. You see the changes before they are made."),
-            ui.output("login,name,role\ns001,Jane Lee,student"), picker.element, encoding,
+                "You are asked about any other headings, and you see the changes before they are made."),
+            ui.output("login,name,role\ns001,Jane Lee,student"), picker.element, encoding, own,
         ];
         const enrolment = new Enrolment(course, true, async outcome => {
             await visit.reload();
             roster.imported(course, outcome);
         });
-        const send = () => api.send("POST", link`/courses/${course.name}/roster`, picker.csv(),
-            {query: {preview: true, encoding: encoding.control.value}});
-        forms.dialog("Import a roster", parts, "Preview", send, plan => enrolment.show(plan));
+        const route = link`/courses/${course.name}/roster`;
+        const preview = (/** @type {Record<string, string>} */ mapping) =>
+            api.send("POST", route, picker.csv(),
+                {query: {preview: true, encoding: encoding.control.value, ...mapping}});
+        const send = async () => {
+            const found =
+                await api.send("POST", `${route}/columns`, picker.csv(),
+                    {query: {encoding: encoding.control.value}});
+            return found.understood && !own.control.checked ? preview({}) : found;
+        };
+        forms.dialog("Import a roster", parts, "Preview", send, outcome => "steps" in outcome ?
+            enrolment.show(outcome) : rosterColumns.ask(outcome, preview, plan => enrolment.show(plan)));
     },
 
     /**

@@ -10,6 +10,8 @@ const session = {
     owner: "",
     /** The server's clock less the browser's, in milliseconds. */
     skew: 0,
+    /** Whether the web server can log users in with their school's accounts. */
+    signOn: false,
     bar: h("nav", {"aria-label": "Site"}),
 
     now() {
@@ -41,8 +43,15 @@ const session = {
         session.me = me;
     },
 
+    /** Drops what this tab holds for its user, such as an edit that was not sent. */
+    forget() {
+        session.owner = "";
+        sessionStorage.clear();
+    },
+
     async refresh() {
-        const {me, now} = await api.get("/session");
+        const {me, now, sign_on: signOn} = await api.get("/session");
+        session.signOn = signOn;
         session.become(me);
         session.skew = Date.parse(now) - Date.now();
     },
@@ -60,8 +69,41 @@ const session = {
                 session.drawBar(visit);
         }
         return session.me ? page(visit) : h("div", "card stack narrow", h("h1", {tabindex: -1}, "Log in"),
+            session.signOn &&
+                [session.signOnLink({onclick: () => sessionStorage.setItem("return", location.hash)}),
+                    ui.note("Or use a password for this judge:")],
             session.loginForm("", () => visit.router.show()),
             ui.note("Your instructor gives you a login, and can reset a lost password."));
+    },
+
+    /** @param {Traits} traits */
+    signOnLink(traits) {
+        return h("a", {class: "button", href: "/sign-on", ...traits}, "Log in with your school account");
+    },
+
+    /** Sign-on ends at "/", so this goes back to the address that was asked for. */
+    resume() {
+        const fragment = sessionStorage.getItem("return");
+        sessionStorage.removeItem("return");
+        if (fragment && !location.hash)
+            history.replaceState(null, "", fragment);
+    },
+
+    /**
+     * Sign-on in another tab, so that this one keeps what was typed.
+     * @param {string} name
+     * @param {() => void} then
+     */
+    signOnAgain(name, then) {
+        const check = async () => {
+            const {me} = await api.get("/session");
+            if (!me || me.name !== name)
+                throw new ApiError(401, `Log in as ${name} in the other tab first.`);
+            session.become(me);
+            then();
+        };
+        return forms.form([session.signOnLink({target: "_blank"}),
+            ui.note("That opens another tab. Then come back to this one.")], "Continue", check);
     },
 
     /**
@@ -93,10 +135,13 @@ const session = {
             return true;
         }
         return new Promise(resolve => {
-            const form = (/** @type {() => void} */ close) => session.loginForm(name, () => {
-                resolve(true);
-                close();
-            });
+            const form = (/** @type {() => void} */ close) => {
+                const done = () => {
+                    resolve(true);
+                    close();
+                };
+                return [session.signOn && session.signOnAgain(name, done), session.loginForm(name, done)];
+            };
             forms.modal("Your session has ended. Log in to go on.", form)
                 .addEventListener("close", () => resolve(false));
         });
@@ -115,11 +160,13 @@ const session = {
             h("a", {href: `#${path}`, class: look, "aria-current": visit.path.startsWith(path) && "true"},
                 text);
         const leave = async () => {
+            /* Another tab may have begun a new session, whose CSRF token this tab lacks. */
+            await session.refresh();
             await api.once("POST", "/logout", null, {}).catch(error => {
                 if (error.status !== 401)
                     throw error;
             });
-            session.owner = "";
+            session.forget();
             history.pushState(null, "", "#/");
             await visit.router.show();
         };

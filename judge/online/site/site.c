@@ -15,6 +15,7 @@ EMBED_FILE(api_js, "judge/online/site/api.js");
 EMBED_FILE(audit_js, "judge/online/site/audit.js");
 EMBED_FILE(authoring_js, "judge/online/site/authoring.js");
 EMBED_FILE(courses_js, "judge/online/site/courses.js");
+EMBED_FILE(editor_js, "judge/online/site/editor.js");
 EMBED_FILE(encodings_js, "judge/online/site/encodings.js");
 EMBED_FILE(enrolment_js, "judge/online/site/enrolment.js");
 EMBED_FILE(extensions_js, "judge/online/site/extensions.js");
@@ -28,6 +29,7 @@ EMBED_FILE(queue_js, "judge/online/site/queue.js");
 EMBED_FILE(rejudges_js, "judge/online/site/rejudges.js");
 EMBED_FILE(replays_js, "judge/online/site/replays.js");
 EMBED_FILE(roster_js, "judge/online/site/roster.js");
+EMBED_FILE(roster_columns_js, "judge/online/site/roster_columns.js");
 EMBED_FILE(router_js, "judge/online/site/router.js");
 EMBED_FILE(session_js, "judge/online/site/session.js");
 EMBED_FILE(submission_js, "judge/online/site/submission.js");
@@ -50,6 +52,7 @@ static const struct page_asset assets[] = {
     {"authoring.js", authoring_js},
     {"clutter.js", "const CLUTTER_PATTERNS = \"" CLUTTER_PATTERNS "\";\n"},
     {"courses.js", courses_js},
+    {"editor.js", editor_js},
     {"encodings.js", encodings_js},
     {"enrolment.js", enrolment_js},
     {"extensions.js", extensions_js},
@@ -63,6 +66,7 @@ static const struct page_asset assets[] = {
     {"rejudges.js", rejudges_js},
     {"replays.js", replays_js},
     {"roster.js", roster_js},
+    {"roster_columns.js", roster_columns_js},
     {"router.js", router_js},
     {"session.js", session_js},
     {"submission.js", submission_js},
@@ -90,5 +94,17 @@ void site_write_shell(struct strbuf *out)
     html_add(out,
              "<noscript><p class=\"callout warn\">These pages need JavaScript. Without it, submit your work "
              "with <code>tilejudge submit</code>.</p></noscript>\n");
+    page_end(out, &page);
+}
+
+void site_write_message(struct strbuf *out, const char *title, const char *message)
+{
+    static const struct page_asset styles[] = {{"site.css", site_css}, {0}};
+    const struct page page = {.title = title, .assets_url = SITE_ASSETS_URL, .extra = styles};
+    page_begin(out, &page);
+    html_add(out,
+             "<div class=\"card stack narrow\"><h1>%s</h1><p>%s</p><p><a href=\"/\">Back to the login "
+             "page</a></p></div>\n",
+             title, message);
     page_end(out, &page);
 }

@@ -10,3 +10,5 @@ const struct page_asset *site_find_asset(const char *name);
 
 /* The page to serve at "/", under PAGE_POLICY. It is the same for everyone. */
 void site_write_shell(struct strbuf *out);
+/* A page with no scripts, which says one thing and links to the site. */
+void site_write_message(struct strbuf *out, const char *title, const char *message);

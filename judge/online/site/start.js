@@ -1,5 +1,5 @@
 /* The site's pages by address, and its start once every other script has loaded. */
-/* global h, ui, Router, session, account, admin, audit, authoring, courses, extensions, grades */
+/* global h, ui, Router, session, account, admin, audit, authoring, courses, editor, extensions, grades */
 /* global leaderboard, problems, queue, rejudges, replays, roster, submission, submissions, tournaments */
 "use strict";
 
@@ -23,6 +23,7 @@ const router = new Router({
     "/courses/:course/problems/:problem/leaderboard": leaderboard.page,
     "/courses/:course/problems/:problem/extensions": extensions.page,
     "/courses/:course/problems/:problem/versions": authoring.versionsPage,
+    "/courses/:course/problems/:problem/edit": editor.page,
     "/courses/:course/problems/:problem/settings": authoring.settingsPage,
     "/submissions/:submission": submission.page,
     "/submissions/:submission/replay": submission.replayPage,
@@ -41,5 +42,5 @@ document.addEventListener("keydown", replays.press);
 for (const type of /** @type {const} */ (["dragover", "drop"]))
     addEventListener(type, event =>
         event.dataTransfer && event.dataTransfer.types.includes("Files") && event.preventDefault());
-
+session.resume();
 router.show();

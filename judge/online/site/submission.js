@@ -109,6 +109,7 @@ const submission = {
         ];
         return [
             top,
+            entry.state !== "done" && submission.waiting(visit, entry, route),
             ui.card("Handed in", Table.of("Files handed in", entry.files, [
                 {title: "File", order: row => row.path, cell: ({path}) =>
                     h("a", {href: api.url(`${route}/file`, {path}), download: path.split("/").pop()}, path)},

@@ -18,6 +18,9 @@
  *     account_full_name?: string, role?: string, old_role?: string}} ApiRosterStep
  * @typedef {{steps: ApiRosterStep[],
  *     absent: {name: string, full_name: string, role: string}[]}} ApiRosterPlan
+ * @typedef {{heading: string, words: {word: string, role: ?string}[], more: boolean}} ApiRosterColumn
+ * @typedef {{understood: boolean, login: number, name: number, email: number, role: number,
+ *     columns: ApiRosterColumn[]}} ApiRosterColumns
  * @typedef {{id: number, label: string, created_at: string}} ApiToken
  * @typedef {{id: number, created_at: string, actor: ?string, action: string, course: ?string,
  *     problem: ?string, user: ?string, detail: string}} ApiEvent
@@ -34,7 +37,8 @@
  * @typedef {{criteria: {name: string, points: string | number, max?: number, bonus?: boolean}[],
  *     penalties?: {name: string, when: string, percent: string | number}[], cap?: number}} ApiRubric
  * @typedef {ApiProblemSummary & {version: ?number, statement_html: string, games: ?number,
- *     limits: ?Record<string, Record<string, number>>, rubric: ?ApiRubric, starters: string[]}} ApiProblem
+ *     limits: ?Record<string, Record<string, number>>, rubric: ?ApiRubric, starters: string[],
+ *     next_submission_at: ?string}} ApiProblem
  * @typedef {ApiProgress & {id: number, state: string, live: boolean, report: string, created_by: ?string,
  *     created_at: string}} ApiVersion
  * @typedef {{user: string, due_at: string, reason: string}} ApiExtension

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "judge/online/clock.h"
-
+#include "judge/online/nickname.h"
 #define USER_VIEW                                                                                            \
     "SELECT name, full_name, email, nickname, admin AS \"admin?\", disabled AS \"disabled?\", created_at "   \
     "FROM users "
@@ -31,19 +31,32 @@ static void generate_password(struct db *db, struct secret *password, struct pas
         db_fail(db, DB_FAILED, "out of memory");
 }
 
+static struct secret generate_nickname(struct db *db)
+{
+    struct secret nickname;
+    do
+        snprintf(nickname.text, sizeof nickname.text, "player-%06u", randombytes_uniform(1000000));
+    while (find_nickname(db, nickname.text));
+    return nickname;
+}
+
 int64_t user_add(struct db *db, const struct account *account, struct secret *password)
 {
     struct password_hash hash;
     generate_password(db, password, &hash);
-    char nickname[32];
-    do
-        snprintf(nickname, sizeof nickname, "player-%06u", randombytes_uniform(1000000));
-    while (find_nickname(db, nickname));
-    return db_int(db,
-                  "INSERT INTO users (name, full_name, email, nickname, password, admin, created_at) "
-                  "VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING RETURNING id",
-                  account->name, account->full_name ?: "", account->email ?: "", nickname, hash.text,
-                  account->admin, clock_now());
+    const struct secret nickname = generate_nickname(db);
+    const int64_t user =
+        db_int(db,
+               "INSERT INTO users (name, full_name, email, nickname, password, admin, created_at) "
+               "VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING RETURNING id",
+               account->name, account->full_name ?: "", account->email ?: "", nickname.text, hash.text,
+               account->admin, clock_now());
+    const int64_t namesake = user ? find_nickname(db, account->name) : 0;
+    if (namesake) {
+        const struct secret other = generate_nickname(db);
+        db_run(db, "UPDATE users SET nickname = $2 WHERE id = $1", namesake, other.text);
+    }
+    return user;
 }
 
 int64_t user_find(struct db *db, const char *name)
@@ -66,10 +79,22 @@ bool users_have_admin(struct db *db)
     return db_int(db, "SELECT id FROM users WHERE admin = 1 AND disabled = 0 LIMIT 1");
 }
 
+static bool resembles_another(struct db *db, int64_t user, const char *nickname)
+{
+    if (db_int(db, "SELECT 1 FROM users WHERE id = $1 AND nickname = $2", user, nickname))
+        return false;
+    const struct name_look wanted = name_look(nickname);
+    AUTO_JSON cJSON *others = db_rows(db, "SELECT name, nickname FROM users WHERE id <> $1", user);
+    FOREACH_ROW (other, others)
+        if (strcmp(name_look(row_text(other, "name")).text, wanted.text) == 0 ||
+            strcmp(name_look(row_text(other, "nickname")).text, wanted.text) == 0)
+            return true;
+    return false;
+}
+
 bool user_change(struct db *db, int64_t user, const struct user_change *change)
 {
-    const int64_t holder = change->nickname ? find_nickname(db, change->nickname) : 0;
-    if (holder && holder != user)
+    if (change->nickname && resembles_another(db, user, change->nickname))
         return false;
     db_run(db,
            "UPDATE users SET full_name = COALESCE($2, full_name), email = COALESCE($3, email), "

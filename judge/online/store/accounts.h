@@ -20,7 +20,10 @@ struct account {
     bool admin;
 };
 
-/* With a generated password and nickname. 0 if the name is taken, case aside. */
+/*
+ * With a generated password and nickname. 0 if the name is taken, case aside. Whoever had the name as their
+ * nickname gets a generated one.
+ */
 int64_t user_add(struct db *db, const struct account *account, struct secret *password);
 int64_t user_find(struct db *db, const char *name);
 /* The API's User; and all of them. */
@@ -34,7 +37,7 @@ struct user_change {
     int admin, disabled;
 };
 
-/* False if another has the nickname. */
+/* False if the nickname is new, and looks like another person's login or nickname. */
 bool user_change(struct db *db, int64_t user, const struct user_change *change);
 
 /* {"id", "password"} of an account that may log in, or NULL. */

@@ -35,6 +35,11 @@ void course_change(struct db *db, int64_t course, const char *title, const char 
            course, title, term, archived);
 }
 
+bool course_is_archived(struct db *db, int64_t course)
+{
+    return db_int(db, "SELECT archived FROM courses WHERE id = $1", course);
+}
+
 cJSON *courses_list(struct db *db, int64_t user, int64_t course)
 {
     return db_rows(
@@ -93,6 +98,20 @@ bool user_only_in_courses_of(struct db *db, int64_t user, int64_t teacher)
                   "UNION SELECT course_id FROM submissions WHERE user_id = $1 "
                   "EXCEPT SELECT course_id FROM members WHERE user_id = $2 AND role = 'instructor')",
                   user, teacher);
+}
+
+int64_t extension_due(struct db *db, int64_t problem, int64_t user)
+{
+    return db_int(db, "SELECT due_at AS due FROM extensions WHERE problem_id = $1 AND user_id = $2", problem,
+                  user);
+}
+
+bool user_has_special_terms(struct db *db, int64_t problem, int64_t user)
+{
+    return db_int(db,
+                  "SELECT 1 FROM extensions WHERE problem_id = $1 AND user_id = $2 "
+                  "UNION SELECT 1 FROM hand_grades WHERE problem_id = $1 AND user_id = $2",
+                  problem, user);
 }
 
 bool member_is_managed_by(struct db *db, int64_t user, int64_t teacher)

@@ -23,6 +23,7 @@ enum role role_from_name(const char *name);
 /* 0 if the name is taken. */
 int64_t course_add(struct db *db, const char *name, const char *title, const char *term);
 int64_t course_find(struct db *db, const char *name);
+bool course_is_archived(struct db *db, int64_t course);
 /* NULL texts and a negative flag stay as they are. */
 void course_change(struct db *db, int64_t course, const char *title, const char *term, int archived);
 /* The API's Courses of this user: all of them, or with `course` only that one. */
@@ -44,3 +45,8 @@ bool member_is_managed_by(struct db *db, int64_t user, int64_t teacher);
 cJSON *scope_of_submission(struct db *db, int64_t submission);
 cJSON *scope_of_rejudge(struct db *db, int64_t rejudge);
 cJSON *scope_of_tournament(struct db *db, int64_t tournament);
+
+/* 0 if they have no extension. */
+int64_t extension_due(struct db *db, int64_t problem, int64_t user);
+/* Whether they have an extension or a grade set by hand for the problem. These outlast their membership. */
+bool user_has_special_terms(struct db *db, int64_t problem, int64_t user);

@@ -87,6 +87,18 @@ cJSON *problems_view(struct db *db, int64_t problem, int64_t user)
     return finish_view(db_row(db, PROBLEM_VIEW "WHERE p.id = $1", problem, user, now, now - DAY_MS));
 }
 
+int64_t problems_next_submission(struct db *db, int64_t problem, int64_t user)
+{
+    const int64_t quota = db_int(db, "SELECT daily_quota FROM problems WHERE id = $1", problem);
+    const int64_t oldest =
+        quota ? db_int(db,
+                       "SELECT (SELECT submitted_at " USED " ORDER BY submitted_at DESC LIMIT 1 OFFSET $3) "
+                       "AS oldest FROM problems p WHERE p.id = $1",
+                       problem, user, quota - 1)
+              : 0;
+    return oldest + DAY_MS > clock_now() ? (oldest + DAY_MS + 999) / 1000 * 1000 : 0;
+}
+
 bool problems_is_shown(const cJSON *summary)
 {
     return summary && !row_is(summary, "state", "draft") && !row_is(summary, "state", "upcoming");

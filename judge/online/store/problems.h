@@ -20,6 +20,8 @@ void problems_set_settings(struct db *db, int64_t problem, const struct problem_
 /* The API's ProblemSummary as it stands for this user: of each problem of a course, or of one. */
 cJSON *problems_list(struct db *db, int64_t course, int64_t user);
 cJSON *problems_view(struct db *db, int64_t problem, int64_t user);
+/* The second at which the daily quota lets this user submit again, or 0 if it does now. */
+int64_t problems_next_submission(struct db *db, int64_t problem, int64_t user);
 /* Whether students may know of the problem of such a summary. */
 bool problems_is_shown(const cJSON *summary);
 

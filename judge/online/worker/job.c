@@ -15,7 +15,8 @@
 #include "validator/support/suggest.h"
 
 enum {
-    NICENESS = 5 /* pages come first; limits are on CPU time, so no grade depends on it */
+    NICENESS = 5, /* pages come first; limits are on CPU time, so no grade depends on it */
+    TRAINING_NICENESS = 19,
 };
 
 bool job_write_json(const char *folder, const char *name, const cJSON *json, struct error *error)
@@ -38,7 +39,7 @@ struct reported {
 static void report_progress(void *context, const char *step, double fraction)
 {
     struct reported *reported = context;
-    struct job_progress progress = {.fraction = fraction};
+    struct job_progress progress = {.fraction = fraction, .training = reported->last.training};
     snprintf(progress.step, sizeof progress.step, "%s", step);
     if (strcmp(progress.step, reported->last.step) == 0 && seconds_now() - reported->when < 0.2)
         return;
@@ -65,11 +66,17 @@ static bool watch_training(void *context, const struct standard_progress *progre
     return true;
 }
 
-bool job_prepare(const struct job *job, const struct problem *problem, struct error *error)
+bool job_prepare(struct job *job, const struct problem *problem, struct error *error)
 {
     struct standard_request request;
-    return !opponents_are_standard(problem, &request) || standard_is_prepared(&request) ||
-           standard_prepare(&request, watch_training, (void *)job, error);
+    if (!opponents_are_standard(problem, &request) || standard_is_prepared(&request))
+        return true;
+    setpriority(PRIO_PROCESS, 0, TRAINING_NICENESS);
+    struct reported *reported = job->grading.context;
+    reported->last.training = true;
+    watch_training(job, &(struct standard_progress){0});
+    job->trained = standard_prepare(&request, watch_training, job, error);
+    return false;
 }
 
 bool job_grade(struct job *job, cJSON *outcome, struct error *error)
@@ -125,7 +132,8 @@ static bool run_order(const char *folder, cJSON *outcome, struct error *error)
     };
     return languages && json_get_number(order, "speed", 0, SPEED_MOST, &job.calibration.speed, error) &&
            json_get_number(order, "reference_speed", 0, SPEED_MOST, &job.calibration.reference, error) &&
-           folder_make(job.outputs.text, error) && kinds[kind](&job, outcome, error);
+           folder_make(job.outputs.text, error) &&
+           (kinds[kind](&job, outcome, error) || (job.trained && cJSON_AddTrueToObject(outcome, "again")));
 }
 
 bool job_run(const char *folder, struct error *error)

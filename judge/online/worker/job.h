@@ -1,6 +1,7 @@
 /*
  * One job, in a process of its own. Its folder has the order and the inputs. It writes a struct job_progress
  * to standard output now and then, its files to JOB_OUTPUTS, and last its outcome, or {"failure": CAUSE}.
+ * A job that had to train opponents does nothing else. Its outcome is {"again": true}.
  */
 #pragma once
 
@@ -15,7 +16,8 @@
 
 struct job_progress {
     double fraction;
-    char step[120];
+    bool training; /* It only trains opponents from here on, and needs no worker's place. */
+    char step[119];
 };
 
 /* False only if it could write no outcome. The process dies with the thread that started it. */
@@ -33,6 +35,7 @@ struct job {
     struct path problem, outputs; /* folders; the second exists, and is empty */
     struct grading grading;       /* all but its problem and its calibration */
     struct calibration calibration;
+    bool trained; /* set by job_prepare */
 };
 
 bool job_grade(struct job *job, cJSON *outcome, struct error *error);
@@ -44,8 +47,11 @@ bool job_batches(struct job *job, cJSON *outcome, struct error *error);
  * What to grade, of the files in one of the inputs: a lone file, which may be an archive, or else the folder.
  */
 struct path job_submission(const struct job *job, const char *input);
-/* Trains the problem's opponents, if this machine lacks them. */
-bool job_prepare(const struct job *job, const struct problem *problem, struct error *error);
+/*
+ * True if this machine has the problem's opponents. Otherwise it trains them at the lowest priority, and is
+ * false: return at once, and the job is run again.
+ */
+bool job_prepare(struct job *job, const struct problem *problem, struct error *error);
 
 /* ---- For a tournament's two kinds ---- */
 

@@ -92,6 +92,8 @@ static bool examine(struct job *job, cJSON *outcome, struct strbuf *report, stru
         strbuf_add_text(report, fault.message);
         return true;
     }
+    if (!job_prepare(job, problem, error))
+        return false;
     struct check_request request = {
         .folder = job->problem.text,
         .languages = job->grading.languages,
@@ -112,8 +114,8 @@ static bool examine(struct job *job, cJSON *outcome, struct strbuf *report, stru
     if (!passed)
         return true;
     cJSON_AddItemToObject(outcome, "description", TAKE(description));
-    return job_prepare(job, problem, error) && (rename(job->problem.text, job->outputs.text) == 0 ||
-                                                error_errno(error, "cannot keep the problem's files"));
+    return rename(job->problem.text, job->outputs.text) == 0 ||
+           error_errno(error, "cannot keep the problem's files");
 }
 
 /* The author knows the files from the problem's name on, not by where the job had them. */

@@ -9,6 +9,7 @@
 #include <sys/wait.h>
 
 #include "judge/online/files/tree.h"
+#include "judge/online/gate.h"
 #include "judge/online/row.h"
 #include "judge/online/worker/heartbeat.h"
 #include "judge/online/worker/job.h"
@@ -19,6 +20,8 @@ enum {
     RETRY_TICKS = 10,
     /* An outcome that the store will never take must not hold a worker for good. The lease then runs out. */
     HAND_IN_TRIES = 600,
+    /* Each takes the place of a worker whose job is training opponents, or waiting for that. */
+    SPARE_THREADS = 32,
 };
 
 struct worker {
@@ -30,15 +33,17 @@ struct workers {
     struct workers_spec spec;
     atomic_bool stopping;
     struct thread_pool threads;
+    struct gate places; /* a thread needs one to claim a job */
 };
 
 /* The job that a worker is running. */
 struct task {
-    const struct workers *workers;
+    struct workers *workers;
     struct job_source *source;
     cJSON *order;
     struct heartbeat heartbeat;
     const char *folder;
+    bool training; /* so its thread has given up its place */
     struct error error;
 };
 
@@ -149,6 +154,10 @@ static void follow_progress(struct task *task, int input)
         if (TEMP_FAILURE_RETRY(read(input, &progress, sizeof progress)) != sizeof progress)
             return;
         progress.step[sizeof progress.step - 1] = '\0';
+        if (progress.training && !task->training) {
+            task->training = true;
+            gate_leave(&task->workers->places);
+        }
         heartbeat_report(&task->heartbeat, progress.step, progress.fraction);
     }
 }
@@ -200,7 +209,7 @@ static enum source_answer hand_in(struct task *task, const cJSON *outcome, struc
      * Even with an outcome: Slurm signals every process at once, and a submission that is killed that way
      * must get no verdict.
      */
-    if (task->workers->stopping)
+    if (task->workers->stopping || row_flag(outcome, "again"))
         return source->release(source, ticket, error);
     return outcome ? source->finish(source, ticket, outcome, error)
                    : source->fail(source, ticket, task->error.message, error);
@@ -233,6 +242,8 @@ static void do_job(const struct worker *worker, cJSON *order)
     heartbeat_stop(&task.heartbeat);
     if (answer == SOURCE_REFUSED)
         log_line(spec->log, "%s: job %" PRId64 " is no longer this worker's", worker->name, ticket.job);
+    if (task.training)
+        gate_enter(&worker->all->places);
 }
 
 static void work(void *context, int thread)
@@ -240,6 +251,8 @@ static void work(void *context, int thread)
     struct worker worker = {.all = context};
     const struct workers_spec *spec = &worker.all->spec;
     snprintf(worker.name, sizeof worker.name, "%s/%d", spec->name, thread + 1);
+    if (thread >= spec->count)
+        gate_enter(&worker.all->places);
     for (bool troubled = false; !worker.all->stopping;) {
         AUTO_JSON cJSON *order = NULL;
         struct error error;
@@ -252,6 +265,7 @@ static void work(void *context, int thread)
         else if (order)
             do_job(&worker, order);
     }
+    gate_leave(&worker.all->places);
 }
 
 bool workers_check_machine(const char *languages, struct error *error)
@@ -275,7 +289,11 @@ struct workers *workers_start(const struct workers_spec *spec, struct error *err
         return NULL;
     }
     workers->spec = *spec;
-    return thread_pool_start(&workers->threads, spec->count, work, workers, error) ? TAKE(workers) : NULL;
+    workers->places = (struct gate)GATE_INIT(0);
+    return thread_pool_start(&workers->threads, spec->count ? spec->count + SPARE_THREADS : 0, work, workers,
+                             error)
+               ? TAKE(workers)
+               : NULL;
 }
 
 void workers_stop(struct workers **workers)
