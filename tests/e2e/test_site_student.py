@@ -26,7 +26,8 @@ def play_problem():
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    problems = {"play": play_problem(), "record": problem_files(kind="record", title="Record", games=2)}
+    problems = {"play": play_problem(),
+                "record": problem_files(kind="record", title="Record", games=2, evidence="off")}
     with Server(tmp_path_factory.mktemp("site"), problems=problems) as running:
         yield running
 
