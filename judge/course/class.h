@@ -51,6 +51,7 @@ struct class
     struct result_folder folder;
     VEC(struct student) students; /* sorted by id */
     struct zone *zone;            /* for showing times; NULL with no due time */
+    bool regrading;               /* stored lateness is counted again */
     int64_t due;                  /* 0 for none */
 };
 

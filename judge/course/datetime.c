@@ -297,3 +297,16 @@ int64_t datetime_add_days(int64_t time, double days, const struct zone *zone)
         find_times(zone, time + zone_offset(zone, time) + llround(days * DAY_SECONDS), &later);
     return exists ? later.last : later.first;
 }
+
+double datetime_days_late(int64_t handed_in, int64_t due, const struct zone *zone)
+{
+    if (handed_in <= due)
+        return 0;
+    /* Whole days, from a guess that no change of the clocks can make too high. */
+    double days = fmax(0, floor((double)(handed_in - due) / DAY_SECONDS) - 2);
+    while (datetime_add_days(due, days + 1, zone) < handed_in)
+        days++;
+    const int64_t start = days > 0 ? datetime_add_days(due, days, zone) : due;
+    const double length = (double)(datetime_add_days(due, days + 1, zone) - start);
+    return (days * length + (double)(handed_in - start)) / length;
+}

@@ -40,8 +40,9 @@ struct datetime_text datetime_write(int64_t time, const struct zone *zone);
 /* `days` later by the zone's clocks, so that 23:59 stays 23:59 when summer time ends. */
 int64_t datetime_add_days(int64_t time, double days, const struct zone *zone);
 
-/* What a rubric sees: 0 if on time, and otherwise the days past the due time, with their fraction. */
-static inline double datetime_days_late(int64_t handed_in, int64_t due)
-{
-    return handed_in > due ? (double)(handed_in - due) / DAY_SECONDS : 0;
-}
+/*
+ * What a rubric sees: 0 if on time, and otherwise the days past the due time, with their fraction. A day ends
+ * when the zone's clocks show the due time again, so it has 23 or 25 hours when the clocks change. NULL is
+ * UTC.
+ */
+double datetime_days_late(int64_t handed_in, int64_t due, const struct zone *zone);

@@ -111,6 +111,6 @@ bool gradescope_days_late(const cJSON *metadata, double *days_late, struct error
         if (!take_time(json_get(user, "assignment"), "due_date", &due, error))
             return false;
     /* A due date of 23:59 is sent as 23:59:00, and stands for that whole minute. */
-    *days_late = datetime_days_late(handed_in, due + (due % 60 ? 0 : 59));
+    *days_late = datetime_days_late(handed_in, due + (due % 60 ? 0 : 59), NULL);
     return true;
 }

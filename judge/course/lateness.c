@@ -193,9 +193,15 @@ static bool set_days_late(const struct lateness *lateness, struct error *error)
         const struct timing timing = lateness->timings[student - class->students.item];
         student->unsaved |= timing.handed_in != student->timing.handed_in ||
                             timing.due != student->timing.due || timing.extended != student->timing.extended;
+        /* Only a regrade counts the days between the same two times again. */
+        const bool counted = !class->regrading && student->days_late > 0 && timing.handed_in &&
+                             timing.handed_in == student->timing.handed_in &&
+                             timing.due == student->timing.due;
         student->timing = timing;
-        student->days_late = timing.handed_in ? datetime_days_late(timing.handed_in, timing.due)
-                                              : timing.due && student->marked_late && !timing.extended;
+        if (!counted)
+            student->days_late = timing.handed_in
+                                     ? datetime_days_late(timing.handed_in, timing.due, class->zone)
+                                     : timing.due && student->marked_late && !timing.extended;
         if (student->days_late > 0)
             student_list(&late, student);
         if (timing.handed_in && llabs(timing.handed_in - timing.due) > YEAR_SECONDS)

@@ -1,9 +1,8 @@
 #include "judge/online/regrading.h"
 
-#include "judge/online/store/grades.h"
+#include "judge/online/store/counting.h"
 #include "judge/online/store/problems.h"
 #include "judge/online/store/submissions.h"
-#include "judge/online/versions.h"
 #include "judge/result/regrade.h"
 
 enum {
@@ -98,4 +97,16 @@ bool regrade_applied(const struct home *home, struct db *db, const cJSON *applie
         event_add_if_grade_changed(db, &event, "grade.deadline", before, after);
     }
     return true;
+}
+
+cJSON *regrade_own_result(const struct home *home, struct db *db, int64_t id, struct open_version *open,
+                          struct error *error)
+{
+    AUTO_JSON cJSON *submission = submission_get(db, id);
+    AUTO_JSON cJSON *own = submission_own_result(db, id);
+    AUTO_JSON cJSON *version = version_get(db, row_int(submission, "version"));
+    if (!db_check(db, error) || !version_open(&home->blobs, version, open, error))
+        return NULL;
+    row_copy(own, submission, KEYS("id", "days_late"));
+    return regraded(own, open->problem, row_int(own, "version") != open->id, error);
 }

@@ -3,6 +3,7 @@
 
 #include "judge/online/home.h"
 #include "judge/online/store/events.h"
+#include "judge/online/versions.h"
 
 /* Adds a result for each {"id"} of `submissions` to the regrade. It makes its own short transactions. */
 bool regrade_run(const struct home *home, struct db *db, int64_t regrade, int64_t version,
@@ -19,3 +20,10 @@ bool regrade_lateness(const struct home *home, struct db *db, int64_t problem, i
  */
 bool regrade_applied(const struct home *home, struct db *db, const cJSON *applied, struct event event,
                      struct error *error);
+
+/*
+ * For a submission that has a tournament's grade: the result of its own run, under the version of its current
+ * result and its lateness now. That version is left in `open`. NULL after an error.
+ */
+cJSON *regrade_own_result(const struct home *home, struct db *db, int64_t id, struct open_version *open,
+                          struct error *error);

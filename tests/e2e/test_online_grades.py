@@ -55,7 +55,7 @@ def test_an_earlier_zero_does_not_stand_for_a_failure_of_the_judge(course):
 def test_a_grade_keeps_the_full_marks_that_it_was_given_under(course):
     course.ann.judged(course.problem)
     set_rubric(course, 9, most=10)
-    assert exported(course) == ("80.00", "80.00", "8.00")
+    assert exported(course) == ("8.00", "80.00", "8.00")
     course.teacher.call("POST", preview(course, "regrade") + "/apply")
     assert exported(course) == ("9.00", "90.00", "9.00")
 
@@ -74,8 +74,8 @@ def test_extensions_while_a_change_waits_lose_neither(course, kind):
 
 def test_a_change_that_another_overtook_says_so(course):
     course.ann.judged(course.problem)
-    first = preview(course, "regrade")
     set_rubric(course, 90)
+    first = preview(course, "regrade")
     course.teacher.call("POST", preview(course, "regrade") + "/apply")
     assert course.teacher.get(first)["skipped"] == 1
     assert course.teacher.call("POST", first + "/apply")["skipped"] == 1

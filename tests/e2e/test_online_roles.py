@@ -175,6 +175,8 @@ TABLE = [
     ("GET", "/tournaments/{tournament}/matches/{match}", MEMBERS, None),
     ("POST", "/tournaments/{tournament}/publish", TEACHERS, body({})),
     ("GET", C + "/tournaments", MEMBERS, None),
+    ("DELETE", "/tournaments/{tournament}/publish", TEACHERS, None),
+    ("GET", P + "/entries", STAFF, None),
     # These queue jobs, which nothing waits for.
     ("POST", P + "/submissions", MEMBERS, lambda w, c: {"body": {"files": files_of(c, {"main.py": BOT})}}),
     ("POST", P + "/tournaments", TEACHERS, body({"system": "swiss"})),

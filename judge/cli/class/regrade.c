@@ -95,6 +95,7 @@ static int regrade(const struct request *request)
     if (!languages || !result_folder_set_problem(&class.folder, problem, &error) ||
         !take_settings(&class, request->settings, &error) || !choose_rubric(request, &class, &error))
         return print_error(&error);
+    class.regrading = true;
     if (!read_class_tables(&class, &error))
         return print_class_error(&error);
     if (!check_edits(&class.folder, &error)) {

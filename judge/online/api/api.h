@@ -54,7 +54,8 @@ api_handler get_extensions, put_extension, delete_extension, put_grade, delete_g
 api_handler get_rejudges, get_rejudge, post_rejudge, post_rejudge_apply, delete_rejudge;
 
 /* tournaments.c */
-api_handler get_tournaments, get_tournament, post_tournament, post_tournament_publish;
+api_handler get_tournaments, get_tournament, post_tournament, post_tournament_publish,
+    delete_tournament_publish, get_entries;
 
 /* jobs.c */
 api_handler post_claim, post_renew, get_job_file, post_job_file, post_finish, post_fail, post_release;

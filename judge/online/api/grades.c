@@ -6,6 +6,7 @@
 #include "judge/online/api/api.h"
 #include "judge/online/clock.h"
 #include "judge/online/regrading.h"
+#include "judge/online/store/deadlines.h"
 #include "judge/online/store/grades.h"
 #include "judge/online/store/problems.h"
 #include "validator/support/suggest.h"
@@ -51,11 +52,11 @@ bool delete_extension(struct request *request)
     return set_extension(request, 0, "");
 }
 
-static bool set_grade(struct request *request, double grade, const char *comment)
+static bool set_grade(struct request *request, double grade, double full_marks, const char *comment)
 {
     const struct event event = request_event(request);
     const double before = grade_get(request->db, request->problem, request->user);
-    grade_set_by_hand(request->db, request->problem, request->user, grade, comment);
+    grade_set_by_hand(request->db, request->problem, request->user, grade, full_marks, comment);
     event_add_grade(request->db, &event, isnan(grade) ? "grade.clear" : "grade.set", before,
                     grade_get(request->db, request->problem, request->user), comment);
     return reply_done(request);
@@ -63,17 +64,26 @@ static bool set_grade(struct request *request, double grade, const char *comment
 
 bool put_grade(struct request *request)
 {
-    double grade = 0;
+    double grade = 0, full_marks = version_full_marks(request->db, request->problem);
+    bool bonus = false;
     const char *comment = "";
-    return request_keys(request, 2, KEYS("grade", "comment")) &&
-           json_get_number(request->json, "grade", 0, 1e6, &grade, &request->error) &&
-           request_text(request, "comment", COMMENT_LIMIT, &comment) &&
-           set_grade(request, round(grade * 100) / 100, comment);
+    if (!request_keys(request, 2, KEYS("grade", "comment", "full_marks", "above_full_marks")) ||
+        !json_get_number(request->json, "grade", 0, 1e6, &grade, &request->error) ||
+        !json_get_number(request->json, "full_marks", 0.01, 1e6, &full_marks, &request->error) ||
+        !json_get_bool(request->json, "above_full_marks", &bonus, &request->error) ||
+        !request_text(request, "comment", COMMENT_LIMIT, &comment) || !api_live_version(request))
+        return false;
+    if (full_marks > 0 && grade > full_marks && !bonus)
+        return refuse_input(request,
+                            "A grade of %.10g is above the full marks, %.10g. If you mean it, send "
+                            "\"above_full_marks\": true.",
+                            grade, full_marks);
+    return set_grade(request, round(grade * 100) / 100, full_marks, comment);
 }
 
 bool delete_grade(struct request *request)
 {
-    return set_grade(request, NAN, "");
+    return set_grade(request, NAN, NAN, "");
 }
 
 bool get_gradebook(struct request *request)
@@ -102,11 +112,9 @@ static double settled_total(const cJSON *student)
     return row_number(student, "total");
 }
 
-/* A grade that an older rubric gave may be out of other full marks. */
 static double exported_grade(const cJSON *cell, double full_marks)
 {
-    const double own = row_number(cell, "full_marks");
-    return settled_grade(cell) * (own > 0 ? full_marks / own : 1);
+    return is_owed(cell) ? NAN : counted_grade_out_of(cell, full_marks);
 }
 
 bool get_grades_csv(struct request *request)
@@ -149,6 +157,21 @@ static bool choose_problem(struct request *request, const cJSON *problems, int *
     return !name || refuse(request, REFUSAL_NOT_FOUND, "The gradebook has no problem \"%.80s\".", name);
 }
 
+/* The filled column beside the first two, which say whose row it is. The headings come first. */
+static bool add_preview(cJSON *json, const struct strbuf *filled, const char *heading, struct error *error)
+{
+    AUTO_CSV struct csv sheet = {0};
+    if (!csv_parse(strbuf_text(filled), filled->length, &sheet, error))
+        return false;
+    const struct csv_row *header = csv_header(&sheet, CSV_NAMES(heading));
+    const int column = header ? csv_column(header, CSV_NAMES(heading)) : -1;
+    cJSON *rows = cJSON_AddArrayToObject(json, "preview");
+    for (const struct csv_row *row = header; row && row < sheet.row + sheet.count; row++)
+        cJSON_AddItemToArray(rows, cJSON_CreateStringArray(
+                                       KEYS(csv_cell(row, 0), csv_cell(row, 1), csv_cell(row, column)), 3));
+    return true;
+}
+
 static bool reply_filled(struct request *request, const struct gradebook_request *wanted)
 {
     AUTO_CSV struct csv sheet = {0};
@@ -156,9 +179,10 @@ static bool reply_filled(struct request *request, const struct gradebook_request
     AUTO(gradebook_report_free) struct gradebook_report report = {0};
     if (!api_read_csv(request, &sheet) || !gradebook_fill(&sheet, wanted, &filled, &report, &request->error))
         return false;
-    cJSON *json = gradebook_report_to_json(&report);
+    AUTO_JSON cJSON *json = gradebook_report_to_json(&report);
     json_add_text(json, "csv", strbuf_text(&filled));
-    return reply_json(request, json);
+    return add_preview(json, &filled, strbuf_text(&report.column), &request->error) &&
+           reply_json(request, TAKE(json));
 }
 
 bool post_export(struct request *request)

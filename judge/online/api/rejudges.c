@@ -45,6 +45,10 @@ bool post_rejudge(struct request *request)
 bool post_rejudge_apply(struct request *request)
 {
     const struct event event = request_event(request);
+    const char *outdated = rejudge_outdated(request->db, request->id);
+    if (outdated)
+        return refuse(request, REFUSAL_CONFLICT,
+                      "%s since this preview was made. Discard it and start again.", outdated);
     const int64_t skipped = rejudge_count_stale(request->db, request->id);
     if (!rejudge_apply(request->db, request->id, &event))
         return refuse(request, REFUSAL_CONFLICT,

@@ -87,6 +87,7 @@ const struct route api_routes[] = {
     ROUTE(PUT,    PROBLEM "/grades/{user}",         ASSISTANT,  put_grade, TAKES(JSON)),
     ROUTE(DELETE, PROBLEM "/grades/{user}",         ASSISTANT,  delete_grade),
     ROUTE(POST,   PROBLEM "/rejudges",              INSTRUCTOR, post_rejudge, TAKES(JSON)),
+    ROUTE(GET,    PROBLEM "/entries",               ASSISTANT,  get_entries),
     ROUTE(POST,   PROBLEM "/tournaments",           INSTRUCTOR, post_tournament, TAKES(JSON)),
 
     ROUTE(GET,    SUBMISSION,                       OWNER,      get_submission),
@@ -103,6 +104,7 @@ const struct route api_routes[] = {
     ROUTE(GET,    TOURNAMENT,                       MEMBER,     get_tournament),
     ROUTE(GET,    TOURNAMENT "/matches/{match}",    MEMBER,     get_match),
     ROUTE(POST,   TOURNAMENT "/publish",            INSTRUCTOR, post_tournament_publish, TAKES(JSON)),
+    ROUTE(DELETE, TOURNAMENT "/publish",            INSTRUCTOR, delete_tournament_publish),
 
     ROUTE(POST,   API "/jobs/claim",                WORKER,     post_claim, TAKES(JSON), SLOW),
     ROUTE(POST,   JOB "/renew",                     WORKER,     post_renew, TAKES(JSON), SLOW),

@@ -1,7 +1,7 @@
 #include <inttypes.h>
 
 #include "judge/online/api/api.h"
-#include "judge/online/regrading.h"
+#include "judge/online/entries.h"
 #include "judge/online/store/problems.h"
 #include "judge/online/store/tournaments.h"
 #include "judge/pages/standings.h"
@@ -85,26 +85,46 @@ bool get_tournament(struct request *request)
     return (!html || add_standings_html(request, tournament)) && reply_json(request, TAKE(tournament));
 }
 
+/* NULL if it has refused the request. */
+static cJSON *choose_entries(struct request *request)
+{
+    AUTO_JSON cJSON *version = version_get(request->db, version_live(request->db, request->problem));
+    const struct kind *kind = kind_find(row_text(version, "kind"));
+    if (!kind || !kind->has_tournaments) {
+        (void)refuse(request, REFUSAL_CONFLICT, "Only a problem of kind %s has tournaments.",
+                     kind_names_with_tournaments().text);
+        return NULL;
+    }
+    cJSON *entries = entries_choose(&request->server->home, request->db, request->problem, &request->error);
+    if (!entries)
+        refuse_server_error(request);
+    return entries;
+}
+
+bool get_entries(struct request *request)
+{
+    cJSON *entries = choose_entries(request);
+    return entries && reply_list(request, "entries", entries);
+}
+
 bool post_tournament(struct request *request)
 {
     int system = PAIRING_ROUND_ROBIN;
     if (!request_keys(request, 0, KEYS("system")) ||
         !json_get_choice(request->json, "system", pairing_system_names, &system, &request->error))
         return false;
-    AUTO_JSON cJSON *version = version_get(request->db, version_live(request->db, request->problem));
-    const struct kind *kind = kind_find(row_text(version, "kind"));
-    if (!kind || !kind->has_tournaments)
-        return refuse(request, REFUSAL_CONFLICT, "Only a problem of kind %s has tournaments.",
-                      kind_names_with_tournaments().text);
+    AUTO_JSON cJSON *entries = choose_entries(request);
+    if (!entries)
+        return false;
     const struct event event = request_event(request);
     const int most = system == PAIRING_SWISS ? ENTRANT_LIMIT : ROUND_ROBIN_LIMIT;
-    int64_t entrants;
-    request->id = tournament_add(request->db, &event, pairing_system_names[system], &entrants);
+    const int64_t entrants = cJSON_GetArraySize(entries);
     if (entrants < 2 || entrants > most)
         return refuse(
             request, REFUSAL_CONFLICT,
             "A %s tournament needs 2 to %d students with an accepted submission, and there are %" PRId64 ".",
             pairing_system_names[system], most, entrants);
+    request->id = tournament_add(request->db, &event, pairing_system_names[system], entries);
     request->reply.status = 201;
     return get_tournament(request);
 }
@@ -116,10 +136,23 @@ bool post_tournament_publish(struct request *request)
         !json_get_bool(request->json, "grades", &grades, &request->error))
         return false;
     const struct event event = request_event(request);
-    if (!tournament_publish(request->db, request->id, grades, &event))
+    if (!tournament_set_published(request->db, request->id, true))
         return refuse(request, REFUSAL_CONFLICT, "This tournament has not finished.");
-    AUTO_JSON cJSON *entrants = grades ? tournament_entrants(request->db, request->id) : NULL;
-    if (!regrade_applied(&request->server->home, request->db, entrants, event, &request->error))
+    event_add(request->db, &event, "tournament.publish", "tournament %" PRId64 "%s", request->id,
+              grades ? ", with grades" : "");
+    if (grades &&
+        !entries_apply_grades(&request->server->home, request->db, request->id, event, &request->error))
+        return refuse_server_error(request);
+    return get_tournament(request);
+}
+
+bool delete_tournament_publish(struct request *request)
+{
+    const struct event event = request_event(request);
+    if (!tournament_set_published(request->db, request->id, false))
+        return refuse(request, REFUSAL_CONFLICT, "This tournament has not finished.");
+    event_add(request->db, &event, "tournament.unpublish", "tournament %" PRId64, request->id);
+    if (!entries_withdraw_grades(&request->server->home, request->db, request->id, event, &request->error))
         return refuse_server_error(request);
     return get_tournament(request);
 }

@@ -1,6 +1,6 @@
 #include "judge/online/store/courses.h"
 
-#include "judge/online/store/grades.h"
+#include "judge/online/store/counting.h"
 #include "validator/support/suggest.h"
 
 const char *const member_role_names[] = {"student", "assistant", "instructor", NULL};
@@ -44,7 +44,7 @@ cJSON *courses_list(struct db *db, int64_t user, int64_t course)
 {
     return db_rows(
         db,
-        "SELECT c.name, c.title, c.term, c.archived AS \"archived?\", "
+        "SELECT c.name, c.title, c.term, c.time_zone, c.archived AS \"archived?\", "
         "CASE WHEN u.admin = 1 THEN 'admin' ELSE m.role END AS role "
         "FROM courses c JOIN users u ON u.id = $1 "
         "LEFT JOIN members m ON m.course_id = c.id AND m.user_id = u.id "

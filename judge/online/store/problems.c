@@ -1,22 +1,21 @@
 #include "judge/online/store/problems.h"
 
+#include <string.h>
+
 #include "judge/online/clock.h"
+#include "judge/online/store/counting.h"
+#include "judge/online/store/deadlines.h"
 #include "judge/problem/kind.h"
 
 /* For the user $2, at the time $3; $4 is a day before. */
 #define PROBLEM_VIEW                                                                                         \
-    "SELECT p.name, COALESCE(v.title, p.name) AS title, v.kind, v.rules, v.full_marks, "                     \
-    "CASE WHEN p.hidden = 1 OR v.id IS NULL THEN 'draft' WHEN p.opens_at > $3 THEN 'upcoming' "              \
-    "WHEN c.archived = 1 OR (p.closes_at < $3 AND COALESCE(e.due_at, 0) < $3) THEN 'closed' "                \
-    "WHEN p.due_at < $3 AND COALESCE(e.due_at, 0) < $3 THEN 'late' ELSE 'open' END AS state, "               \
-    "p.hidden AS \"hidden?\", p.opens_at, p.due_at, p.closes_at, e.due_at AS extended_at, p.quota, "         \
+    "SELECT p.id, p.name, COALESCE(v.title, p.name) AS title, v.kind, v.rules, v.full_marks, "               \
+    "CASE WHEN p.hidden = 1 OR v.id IS NULL THEN 'draft' WHEN p.opens_at > $3 THEN 'upcoming' END AS "       \
+    "state, "                                                                                                \
+    "p.hidden AS \"hidden?\", p.opens_at, p.due_at, p.closes_at, p.quota, "                                  \
     "p.daily_quota, p.counting, p.weight, p.leaderboard AS \"leaderboard?\", "                               \
-    "(SELECT COUNT(*) " USED ") AS used, (SELECT COUNT(*) " USED " AND submitted_at > $4) AS used_today, "   \
-    "COALESCE(h.grade, s.grade) AS grade, h.comment, s.counted_id AS submission "                            \
-    "FROM problems p JOIN courses c ON c.id = p.course_id LEFT JOIN versions v ON v.id = p.version_id "      \
-    "LEFT JOIN extensions e ON e.problem_id = p.id AND e.user_id = $2 "                                      \
-    "LEFT JOIN standings s ON s.problem_id = p.id AND s.user_id = $2 "                                       \
-    "LEFT JOIN hand_grades h ON h.problem_id = p.id AND h.user_id = $2 "
+    "(SELECT COUNT(*) " USED ") AS used, (SELECT COUNT(*) " USED " AND submitted_at > $4) AS used_today "    \
+    "FROM problems p LEFT JOIN versions v ON v.id = p.version_id "
 #define USED "FROM submissions WHERE user_id = $2 AND problem_id = p.id AND COALESCE(verdict, '') <> 'JE'"
 
 int64_t problems_add(struct db *db, int64_t course, const char *name)
@@ -61,13 +60,30 @@ void problems_set_settings(struct db *db, int64_t problem, const struct problem_
            db_optional(settings->quota), db_optional(settings->daily_quota), settings->weight);
 }
 
-/* Adds the traits of the kind, and renames a time: only a column whose name ends in _at is read as one. */
-static cJSON *finish_view(cJSON *row)
+static void add_time(cJSON *row, const char *key, int64_t time)
 {
+    json_add_text(row, key, time ? clock_text(time).text : NULL);
+}
+
+/* Adds the user's own times and grade, and the traits of the kind. */
+static cJSON *finish_view(struct db *db, cJSON *row, int64_t user, int64_t now)
+{
+    if (!row)
+        return NULL;
+    const int64_t problem = row_int(row, "id");
+    cJSON_DeleteItemFromObject(row, "id");
+    const struct deadline deadline = deadline_get(db, problem, user);
+    if (!row_text(row, "state"))
+        cJSON_ReplaceItemInObjectCaseSensitive(row, "state",
+                                               cJSON_CreateString(deadline_state(&deadline, now)));
+    add_time(row, "own_due_at", deadline.due);
+    add_time(row, "own_closes_at", deadline.closes);
+    add_time(row, "extended_to", deadline.extended_to);
+    AUTO_JSON cJSON *cell = counted_grade(db, problem, user);
+    row_copy(row, cell, KEYS("grade", "comment", "submission"));
     const struct kind *kind = kind_find(row_text(row, "kind"));
     json_add_text(row, "kind_title", kind ? kind->title : NULL);
     cJSON_AddBoolToObject(row, "has_tournaments", kind && kind->has_tournaments);
-    cJSON_AddItemToObject(row, "extended_to", cJSON_DetachItemFromObjectCaseSensitive(row, "extended_at"));
     return row;
 }
 
@@ -77,14 +93,15 @@ cJSON *problems_list(struct db *db, int64_t course, int64_t user)
     cJSON *rows =
         db_rows(db, PROBLEM_VIEW "WHERE p.course_id = $1 ORDER BY p.name", course, user, now, now - DAY_MS);
     FOREACH_ROW (row, rows)
-        finish_view(row);
+        finish_view(db, row, user, now);
     return rows;
 }
 
 cJSON *problems_view(struct db *db, int64_t problem, int64_t user)
 {
     const int64_t now = clock_now();
-    return finish_view(db_row(db, PROBLEM_VIEW "WHERE p.id = $1", problem, user, now, now - DAY_MS));
+    return finish_view(db, db_row(db, PROBLEM_VIEW "WHERE p.id = $1", problem, user, now, now - DAY_MS), user,
+                       now);
 }
 
 int64_t problems_next_submission(struct db *db, int64_t problem, int64_t user)
@@ -149,6 +166,14 @@ int64_t version_newest(struct db *db, int64_t problem)
     return db_int(db, "SELECT MAX(id) FROM versions WHERE problem_id = $1", problem);
 }
 
+double version_full_marks(struct db *db, int64_t problem)
+{
+    AUTO_JSON cJSON *row = db_row(
+        db, "SELECT v.full_marks FROM problems p JOIN versions v ON v.id = p.version_id WHERE p.id = $1",
+        problem);
+    return row_number(row, "full_marks");
+}
+
 bool version_is_being_checked(struct db *db, int64_t problem)
 {
     return db_int(db, "SELECT 1 FROM versions WHERE problem_id = $1 AND state = 'checking' LIMIT 1", problem);
@@ -170,6 +195,42 @@ cJSON *version_description(struct db *db, int64_t version)
     return cJSON_DetachItemFromObject(row, "description");
 }
 
+static bool differ_in(const cJSON *first, const cJSON *second, const char *key)
+{
+    const cJSON *one = json_get(first, key), *other = json_get(second, key);
+    return one && other && !cJSON_Compare(one, other, true);
+}
+
+static void add_name(struct string_list *names, const char *name)
+{
+    if (!string_list_has(names, name))
+        string_list_printf(names, "%s", name);
+}
+
+void versions_compare_runs(struct db *db, int64_t first, int64_t second, struct string_list *names)
+{
+    AUTO_JSON cJSON *one = version_description(db, first), *other = version_description(db, second);
+    for (const char *const *key = KEYS("kind", "games", "audit", "check_rewards"); *key; key++)
+        if (differ_in(one, other, *key))
+            add_name(names, *key);
+    if (differ_in(one, other, "rule_set"))
+        add_name(names, "rules");
+    const cJSON *classes = json_get(one, "limits");
+    FOREACH_ROW (limits, classes)
+        FOREACH_ROW (limit, limits)
+            if (strcmp(limit->string, "moves_per_second") != 0 &&
+                differ_in(limits, json_get(json_get(other, "limits"), limits->string), limit->string))
+                add_name(names, limit->string);
+}
+
+bool versions_grade_differently(struct db *db, int64_t first, int64_t second)
+{
+    AUTO_STRING_LIST struct string_list names = {0};
+    versions_compare_runs(db, first, second, &names);
+    AUTO_JSON cJSON *one = version_description(db, first), *other = version_description(db, second);
+    return names.count || differ_in(one, other, "rubric") || differ_in(one, other, "limits");
+}
+
 cJSON *versions_list(struct db *db, int64_t problem)
 {
     return db_rows(
@@ -178,21 +239,5 @@ cJSON *versions_list(struct db *db, int64_t problem)
         "u.name AS created_by, v.created_at, j.step, j.fraction FROM versions v "
         "JOIN problems p ON p.id = v.problem_id LEFT JOIN users u ON u.id = v.created_by "
         "LEFT JOIN jobs j ON j.subject = v.id AND j.kind = 'check' WHERE p.id = $1 ORDER BY v.id DESC",
-        problem);
-}
-
-void extension_set(struct db *db, int64_t problem, int64_t user, int64_t due, const char *reason)
-{
-    db_run(db, "DELETE FROM extensions WHERE problem_id = $1 AND user_id = $2", problem, user);
-    if (due)
-        db_run(db, "INSERT INTO extensions VALUES ($1, $2, $3, $4)", problem, user, due, reason);
-}
-
-cJSON *extensions_list(struct db *db, int64_t problem)
-{
-    return db_rows(
-        db,
-        "SELECT u.name AS \"user\", e.due_at, e.reason FROM extensions e JOIN users u ON u.id = e.user_id "
-        "WHERE e.problem_id = $1 ORDER BY lower(u.name)",
         problem);
 }

@@ -1,7 +1,8 @@
-/* A course's problems: their times and quotas, their versions, and extensions. */
+/* A course's problems: their times and quotas, and their versions. */
 #pragma once
 
 #include "judge/online/store/db.h"
+#include "judge/support/string_list.h"
 
 /* A time or a quota of 0 is none. */
 struct problem_settings {
@@ -45,13 +46,18 @@ bool version_make_live(struct db *db, int64_t problem, int64_t version);
 int64_t version_live(struct db *db, int64_t problem);
 /* The last to be added, whatever became of it. */
 int64_t version_newest(struct db *db, int64_t problem);
+/* The live version's. NaN if there is none. */
+double version_full_marks(struct db *db, int64_t problem);
 bool version_is_being_checked(struct db *db, int64_t problem);
 /* {"id", "name" (the problem's), "tree", "source", "base", "shipped", "kind"}, or NULL. */
 cJSON *version_get(struct db *db, int64_t version);
 cJSON *version_description(struct db *db, int64_t version);
+/*
+ * Adds to `names` each setting in which two versions differ and that can change a run, such as "memory_mb".
+ * The rubric and the speed limit are not among them: a regrade applies those.
+ */
+void versions_compare_runs(struct db *db, int64_t first, int64_t second, struct string_list *names);
+/* Whether they differ in those, in the rubric or in the speed limit. */
+bool versions_grade_differently(struct db *db, int64_t first, int64_t second);
 /* The API's Versions, newest first. */
 cJSON *versions_list(struct db *db, int64_t problem);
-
-/* A `due` of 0 takes it back. */
-void extension_set(struct db *db, int64_t problem, int64_t user, int64_t due, const char *reason);
-cJSON *extensions_list(struct db *db, int64_t problem);

@@ -1,10 +1,14 @@
 #include "judge/online/store/rejudges.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "judge/online/clock.h"
-#include "judge/online/store/grades.h"
+#include "judge/online/store/counting.h"
+#include "judge/online/store/problems.h"
 #include "judge/online/store/queue.h"
+#include "judge/online/store/submissions.h"
+#include "judge/result/regrade.h"
 
 const char *const rejudge_scope_names[] = {"all", "counted", "failed", NULL};
 
@@ -38,16 +42,18 @@ const char *const rejudge_scope_names[] = {"all", "counted", "failed", NULL};
 #define CHANGES                                                                                              \
     "FROM results r JOIN results old ON old.id = r.replaces JOIN submissions s ON s.id = r.submission_id "   \
     "JOIN users u ON u.id = s.user_id WHERE r.rejudge_id = $1 AND (r.verdict <> old.verdict OR r.grade <> "  \
-    "old.grade) "
+    "old.grade OR r.full_marks <> old.full_marks) "
 
 static int64_t add(struct db *db, const struct new_rejudge *rejudge, const char *kind, int64_t total)
 {
     if (!total)
         return 0;
-    return db_int(db,
-                  "INSERT INTO rejudges (problem_id, version_id, kind, state, total, created_by, created_at) "
-                  "VALUES ($1, $2, $3, 'open', $4, $5, $6) RETURNING id",
-                  rejudge->problem, rejudge->version, kind, total, rejudge->author, clock_now());
+    return db_int(
+        db,
+        "INSERT INTO rejudges (problem_id, version_id, kind, state, total, created_by, created_at, due_at, "
+        "time_zone) SELECT p.id, $2, $3, 'open', $4, $5, $6, p.due_at, c.time_zone FROM problems p "
+        "JOIN courses c ON c.id = p.course_id WHERE p.id = $1 RETURNING id",
+        rejudge->problem, rejudge->version, kind, total, rejudge->author, clock_now());
 }
 
 int64_t rejudge_add(struct db *db, const struct new_rejudge *rejudge)
@@ -89,26 +95,75 @@ cJSON *rejudges_list(struct db *db, int64_t course)
     return db_rows(db, SUMMARY "WHERE course_id = $1 ORDER BY id DESC LIMIT 200", course);
 }
 
+#define AS_IF_APPLIED COUNTING_ORDER("COALESCE(" GRADE_SHARE("r") ", " GRADE_SHARE("s") ")")
+
+/* Those whose judged grade would change. Both grades are out of the live full marks. */
 static cJSON *changed_students(struct db *db, int64_t rejudge)
 {
-    return db_rows(
+    AUTO_JSON cJSON *rows =
+        db_rows(db,
+                "SELECT u.id, u.name AS \"user\", t.grade AS old_grade, t.full_marks AS old_of, n.grade AS "
+                "new_grade, "
+                "n.full_marks AS new_of, n.live, h.grade IS NOT NULL AS \"by_hand?\" FROM ("
+                "SELECT s.problem_id, s.user_id, COALESCE(r.grade, s.grade) AS grade, v.full_marks AS live, "
+                "CASE WHEN r.id IS NULL THEN s.full_marks ELSE r.full_marks END AS full_marks, "
+                "ROW_NUMBER() OVER (PARTITION BY s.user_id " AS_IF_APPLIED ") AS place FROM rejudges j "
+                "JOIN problems p ON p.id = j.problem_id JOIN versions v ON v.id = p.version_id "
+                "JOIN submissions s ON s.problem_id = p.id LEFT JOIN results r ON " APPLIES
+                "WHERE j.id = $1 AND j.state = 'open' AND COALESCE(r.verdict, s.verdict) <> 'JE') n "
+                "JOIN users u ON u.id = n.user_id "
+                "JOIN standings t ON t.problem_id = n.problem_id AND t.user_id = n.user_id "
+                "LEFT JOIN hand_grades h ON h.problem_id = n.problem_id AND h.user_id = n.user_id "
+                "WHERE n.place = 1 ORDER BY lower(u.name)",
+                rejudge);
+    cJSON *students = cJSON_CreateArray();
+    FOREACH_ROW (row, rows) {
+        const double live = row_number(row, "live");
+        const double before = grade_scale(row_number(row, "old_grade"), row_number(row, "old_of"), live);
+        const double after = grade_scale(row_number(row, "new_grade"), row_number(row, "new_of"), live);
+        if (!regrade_grades_differ(round(before * 100), round(after * 100)))
+            continue;
+        cJSON *student = json_append_object(students);
+        row_copy(student, row, KEYS("id", "user", "by_hand"));
+        json_add_rounded(student, "old_grade", before, 2);
+        json_add_rounded(student, "new_grade", after, 2);
+    }
+    return students;
+}
+
+const char *rejudge_outdated(struct db *db, int64_t rejudge)
+{
+    AUTO_JSON cJSON *row = db_row(
         db,
-        "SELECT u.id, u.name AS \"user\", t.grade AS old_grade, n.grade AS new_grade, h.grade IS NOT NULL AS "
-        "\"by_hand?\" "
-        "FROM (SELECT s.problem_id, s.user_id, COALESCE(r.grade, s.grade) AS grade, ROW_NUMBER() OVER ("
-        "PARTITION BY s.user_id " COUNTING_ORDER(
-            "COALESCE(r.grade, s.grade)") ") AS place FROM rejudges j "
-                                          "JOIN problems p ON p.id = j.problem_id JOIN submissions s ON "
-                                          "s.problem_id = p.id LEFT JOIN results r ON " APPLIES
-                                          "WHERE j.id = $1 AND j.state = 'open' AND COALESCE(r.verdict, "
-                                          "s.verdict) <> 'JE') n "
-                                          "JOIN users u ON u.id = n.user_id JOIN standings t ON t.problem_id "
-                                          "= n.problem_id AND t.user_id = n.user_id "
-                                          "LEFT JOIN hand_grades h ON h.problem_id = n.problem_id AND "
-                                          "h.user_id = n.user_id "
-                                          "WHERE n.place = 1 AND (t.grade IS NULL OR t.grade <> n.grade) "
-                                          "ORDER BY lower(u.name)",
+        "SELECT j.version_id AS version, p.version_id AS live, j.time_zone <> c.time_zone AS \"zone?\", "
+        "COALESCE(j.due_at, 0) <> COALESCE(p.due_at, 0) AS \"due?\" FROM rejudges j "
+        "JOIN problems p ON p.id = j.problem_id JOIN courses c ON c.id = p.course_id "
+        "WHERE j.id = $1 AND j.state = 'open'",
         rejudge);
+    if (row_flag(row, "due"))
+        return "The due time has changed";
+    if (row_flag(row, "zone"))
+        return "The course's time zone has changed";
+    return versions_grade_differently(db, row_int(row, "version"), row_int(row, "live"))
+               ? "The problem's rubric or limits have changed"
+               : NULL;
+}
+
+/* Of an open regrade: the settings that have changed since its submissions were last run. */
+static void add_needs_rejudge(struct db *db, int64_t rejudge, cJSON *view)
+{
+    AUTO_JSON cJSON *runs = db_rows(
+        db,
+        "SELECT DISTINCT r.version_id AS version, (SELECT x.version_id FROM results x "
+        "LEFT JOIN rejudges k ON k.id = x.rejudge_id WHERE x.submission_id = r.submission_id AND "
+        "(x.cause = 'submission' OR (x.cause = 'rejudge' AND k.state = 'applied' AND x.verdict <> 'JE')) "
+        "ORDER BY x.id DESC LIMIT 1) AS played FROM results r JOIN rejudges j ON j.id = r.rejudge_id "
+        "WHERE j.id = $1 AND j.kind = 'regrade' AND j.state = 'open' AND r.ranked = 0 ORDER BY 2",
+        rejudge);
+    AUTO_STRING_LIST struct string_list names = {0};
+    FOREACH_ROW (run, runs)
+        versions_compare_runs(db, row_int(run, "played"), row_int(run, "version"), &names);
+    string_list_add_json(view, "needs_rejudge", &names);
 }
 
 int64_t rejudge_count_stale(struct db *db, int64_t rejudge)
@@ -125,7 +180,8 @@ cJSON *rejudge_extended(struct db *db, int64_t rejudge)
     return db_rows(
         db,
         "SELECT s.id AS submission, s.user_id FROM results r JOIN submissions s ON s.id = r.submission_id "
-        "AND s.result_id = r.id WHERE r.rejudge_id = $1 AND (EXISTS (SELECT 1 FROM extensions WHERE "
+        "AND s.result_id = r.id WHERE r.rejudge_id = $1 AND (r.cause = 'rejudge' OR "
+        "EXISTS (SELECT 1 FROM extensions WHERE "
         "problem_id = s.problem_id AND user_id = s.user_id) OR EXISTS (SELECT 1 FROM results WHERE "
         "submission_id = s.id AND id > r.id AND cause = 'deadline')) ORDER BY s.id",
         rejudge);
@@ -138,11 +194,14 @@ cJSON *rejudge_view(struct db *db, int64_t rejudge)
         return NULL;
     cJSON_AddNumberToObject(view, "changed", (double)db_int(db, "SELECT COUNT(*) " CHANGES, rejudge));
     cJSON_AddNumberToObject(view, "skipped", (double)rejudge_count_stale(db, rejudge));
+    json_add_text(view, "outdated", rejudge_outdated(db, rejudge));
+    add_needs_rejudge(db, rejudge, view);
     cJSON_AddItemToObject(
         view, "changes",
         db_rows(db,
                 "SELECT s.id AS submission, u.name AS \"user\", old.verdict AS old_verdict, "
-                "old.grade AS old_grade, r.verdict AS new_verdict, r.grade AS new_grade " CHANGES
+                "old.grade AS old_grade, r.verdict AS new_verdict, r.grade AS new_grade, "
+                "old.full_marks AS old_full_marks, r.full_marks AS new_full_marks " CHANGES
                 "ORDER BY r.submission_id LIMIT 5000",
                 rejudge));
     cJSON *students = changed_students(db, rejudge);
@@ -160,10 +219,7 @@ bool rejudge_apply(struct db *db, int64_t rejudge, const struct event *event)
     AUTO_JSON cJSON *students = changed_students(db, rejudge);
     const char *kind = row_text(summary, "kind");
     const int64_t count =
-        db_run(db,
-               "UPDATE submissions AS s SET result_id = r.id, verdict = r.verdict, grade = r.grade, "
-               "score = r.score, ranked = r.ranked FROM results r WHERE " APPLIES,
-               rejudge);
+        db_run(db, "UPDATE submissions AS s SET " TAKE_RESULT " FROM results r WHERE " APPLIES, rejudge);
     db_run(db, "UPDATE rejudges SET state = 'applied' WHERE id = $1", rejudge);
     standings_refresh(db, event->problem);
     event_add(db, event, "rejudge.apply", "%s %" PRId64 ": %" PRId64 " results", kind, rejudge, count);

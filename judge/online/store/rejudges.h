@@ -32,9 +32,12 @@ cJSON *rejudge_summary(struct db *db, int64_t rejudge);
 cJSON *rejudge_view(struct db *db, int64_t rejudge);
 cJSON *rejudges_list(struct db *db, int64_t course);
 
-/* The results of an open one that will replace nothing for that reason. */
+/* Why an open one may no longer be applied, such as "The due time has changed". NULL if it may. */
+const char *rejudge_outdated(struct db *db, int64_t rejudge);
+
+/* The results of an open one that will replace nothing, as their submissions have had others since. */
 int64_t rejudge_count_stale(struct db *db, int64_t rejudge);
-/* Once it is applied: a {"submission", "user_id"} for each result that an extension may have outdated. */
+/* Once it is applied: a {"submission", "user_id"} for each result whose lateness may have changed. */
 cJSON *rejudge_extended(struct db *db, int64_t rejudge);
 
 /* False unless it is ready. Each student whose counted grade changes gets an event. */

@@ -6,7 +6,8 @@
 #include "judge/course/datetime.h"
 #include "judge/online/clock.h"
 #include "judge/online/secrets.h"
-#include "judge/online/store/grades.h"
+#include "judge/online/store/counting.h"
+#include "judge/online/store/deadlines.h"
 #include "judge/online/store/queue.h"
 #include "judge/problem/kind.h"
 
@@ -14,18 +15,14 @@
     "SELECT s.id, c.name AS course, p.name AS problem, u.name AS \"user\", s.name, s.size, s.submitted_at, " \
     "CASE WHEN s.result_id IS NOT NULL THEN 'done' WHEN j.running = 1 THEN 'running' ELSE 'queued' END AS "  \
     "state, "                                                                                                \
-    "s.verdict, s.grade, s.score, t.counted_id = s.id AS \"counted?\" "
+    "s.verdict, s.grade, s.full_marks, s.score, s.tournament_id AS tournament, "                             \
+    "t.counted_id = s.id AS \"counted?\" "
 #define SUMMARY_TABLES                                                                                       \
     "FROM submissions s JOIN courses c ON c.id = s.course_id JOIN problems p ON p.id = s.problem_id "        \
     "JOIN users u ON u.id = s.user_id LEFT JOIN jobs j ON j.subject = s.id AND j.kind = 'grade' "            \
     "LEFT JOIN standings t ON t.problem_id = s.problem_id AND t.user_id = s.user_id "
 
-#define LATENESS                                                                                             \
-    "s.submitted_at AS submitted, CASE WHEN e.due_at > p.due_at THEN e.due_at ELSE p.due_at END AS "         \
-    "due "
-#define LATENESS_TABLES                                                                                      \
-    "LEFT JOIN extensions e ON e.problem_id = s.problem_id AND e.user_id = s.user_id "                       \
-    "LEFT JOIN results r ON r.id = s.result_id "
+#define CURRENT_RESULT "LEFT JOIN results r ON r.id = s.result_id "
 
 int64_t submission_add(struct db *db, const struct new_submission *submission)
 {
@@ -52,36 +49,51 @@ int64_t submissions_waiting(struct db *db, int64_t user)
     return db_int(db, "SELECT COUNT(*) FROM submissions WHERE user_id = $1 AND result_id IS NULL", user);
 }
 
-/* Turns the columns of LATENESS into "days_late". */
-static cJSON *add_days_late(cJSON *row)
+double submission_days_late(struct db *db, int64_t submission)
 {
-    const int64_t due = row_int(row, "due") / 1000, submitted = row_int(row, "submitted") / 1000;
-    cJSON_AddNumberToObject(row, "days_late", due ? datetime_days_late(submitted, due) : 0);
-    cJSON_DeleteItemFromObject(row, "due");
-    cJSON_DeleteItemFromObject(row, "submitted");
+    AUTO_JSON cJSON *row =
+        db_row(db, "SELECT problem_id, user_id, submitted_at AS submitted FROM submissions WHERE id = $1",
+               submission);
+    const struct deadline deadline = deadline_get(db, row_int(row, "problem_id"), row_int(row, "user_id"));
+    return deadline_days_late(db, &deadline, row_int(row, "submitted"));
+}
+
+static cJSON *add_days_late(struct db *db, cJSON *row)
+{
+    cJSON_AddNumberToObject(row, "days_late", submission_days_late(db, row_int(row, "id")));
     return row;
 }
 
 cJSON *submission_view(struct db *db, int64_t submission)
 {
-    return add_days_late(db_row(
+    return add_days_late(
         db,
-        SUMMARY ", CASE WHEN j.running = 0 THEN (SELECT COUNT(*) FROM jobs a WHERE a.running = 0 AND "
-                "(a.turn, a.id) <= (j.turn, j.id)) END AS place, j.step, j.fraction, s.tree, "
-                "r.outputs AS output_tree, r.body AS \"result{}\", " LATENESS SUMMARY_TABLES LATENESS_TABLES
-                "WHERE s.id = $1",
-        submission));
+        db_row(db,
+               SUMMARY ", CASE WHEN j.running = 0 THEN (SELECT COUNT(*) FROM jobs a WHERE a.running = 0 AND "
+                       "(a.turn, a.id) <= (j.turn, j.id)) END AS place, j.step, j.fraction, s.tree, "
+                       "r.outputs AS output_tree, r.body AS \"result{}\" " SUMMARY_TABLES CURRENT_RESULT
+                       "WHERE s.id = $1",
+               submission));
 }
 
 cJSON *submission_get(struct db *db, int64_t submission)
 {
     return add_days_late(
-        db_row(db,
-               "SELECT s.id, s.problem_id AS problem, s.user_id AS \"user\", s.name, s.tree, s.seed, "
-               "r.version_id AS version, r.ranked AS \"ranked?\", r.outputs, "
-               "r.body AS \"result{}\", " LATENESS
-               "FROM submissions s JOIN problems p ON p.id = s.problem_id " LATENESS_TABLES "WHERE s.id = $1",
-               submission));
+        db, db_row(db,
+                   "SELECT s.id, s.problem_id AS problem, s.user_id AS \"user\", s.name, s.tree, s.seed, "
+                   "r.version_id AS version, r.ranked AS \"ranked?\", r.outputs, "
+                   "r.body AS \"result{}\" FROM submissions s " CURRENT_RESULT "WHERE s.id = $1",
+                   submission));
+}
+
+cJSON *submission_own_result(struct db *db, int64_t submission)
+{
+    return db_row(
+        db,
+        "SELECT own.version_id AS version, own.body AS \"result{}\" FROM results r "
+        "JOIN results own ON own.id = r.replaces WHERE r.submission_id = $1 AND r.cause = 'tournament' "
+        "AND own.ranked = 0 ORDER BY r.id DESC LIMIT 1",
+        submission);
 }
 
 int64_t submission_version_played(struct db *db, int64_t submission)
@@ -104,6 +116,12 @@ cJSON *submissions_judged(struct db *db, int64_t problem, int64_t user)
     return db_rows(
         db, "SELECT id FROM submissions WHERE user_id = $1 AND problem_id = $2 AND result_id IS NOT NULL",
         user, problem);
+}
+
+cJSON *submissions_ranked(struct db *db, int64_t problem, int64_t user)
+{
+    return db_rows(db, "SELECT id FROM submissions WHERE user_id = $1 AND problem_id = $2 AND ranked = 1",
+                   user, problem);
 }
 
 cJSON *submissions_counts(struct db *db)
@@ -145,21 +163,21 @@ void result_add(struct db *db, const struct new_result *result)
     const bool ranked = result->ranked;
     const double score =
         row_number(metrics, ranked ? "points_percent" : score_metric(row_text(body, "kind")));
-    const int64_t id = db_int(db,
-                              "INSERT INTO results (submission_id, version_id, rejudge_id, replaces, cause, "
-                              "verdict, grade, score, ranked, "
-                              "outputs, worker, created_at, body) VALUES ($1, $2, $3, (SELECT result_id FROM "
-                              "submissions WHERE id = $1), "
-                              "$4, $5, $6, $7, $8, $9, $10, $11, $12) RETURNING id",
-                              result->submission, result->version, db_optional(result->rejudge),
-                              result->cause, row_text(body, "verdict"), row_number(body, "grade"), score,
-                              ranked, result->outputs, result->worker, clock_now(), body);
+    const int64_t id =
+        db_int(db,
+               "INSERT INTO results (submission_id, version_id, rejudge_id, replaces, cause, verdict, grade, "
+               "full_marks, score, ranked, outputs, worker, created_at, body) VALUES ($1, $2, $3, "
+               "(SELECT result_id FROM submissions WHERE id = $1), $4, $5, $6, "
+               "(SELECT full_marks FROM versions WHERE id = $2), $7, $8, $9, $10, $11, $12) RETURNING id",
+               result->submission, result->version, db_optional(result->rejudge), result->cause,
+               row_text(body, "verdict"), row_number(body, "grade"), score, ranked, result->outputs,
+               result->worker, clock_now(), body);
     if (result->rejudge)
         return;
     db_run(db,
-           "UPDATE submissions SET result_id = $2, verdict = $3, grade = $4, score = $5, ranked = $6 WHERE "
-           "id = $1",
-           result->submission, id, row_text(body, "verdict"), row_number(body, "grade"), score, ranked);
+           "UPDATE submissions AS s SET " TAKE_RESULT ", tournament_id = CASE WHEN r.ranked = 1 "
+           "THEN COALESCE(NULLIF($3, 0), s.tournament_id) END FROM results r WHERE r.id = $2 AND s.id = $1",
+           result->submission, id, result->tournament);
     standing_refresh(db, row_int(owner, "problem_id"), row_int(owner, "user_id"));
 }
 

@@ -23,12 +23,17 @@ cJSON *submission_view(struct db *db, int64_t submission);
  * "ranked", "outputs" and "result".
  */
 cJSON *submission_get(struct db *db, int64_t submission);
+/* {"result", "version"} of the result that it had before tournaments graded it, or NULL. */
+cJSON *submission_own_result(struct db *db, int64_t submission);
+double submission_days_late(struct db *db, int64_t submission);
 /* The version that its current games were played under, which a regrade does not change. */
 int64_t submission_version_played(struct db *db, int64_t submission);
 /* Whether a result took such a submission to be more or less late than it now is. */
 bool submission_lateness_differs(const cJSON *submission, const cJSON *result);
 /* An {"id"} for each that this user has had judged for the problem. */
 cJSON *submissions_judged(struct db *db, int64_t problem, int64_t user);
+/* The same, for those that have a tournament's grade. */
+cJSON *submissions_ranked(struct db *db, int64_t problem, int64_t user);
 
 /* For metrics: {"total", "failed"}, the second those that now have JE. */
 cJSON *submissions_counts(struct db *db);
@@ -51,7 +56,13 @@ struct new_result {
     bool ranked;                  /* its games are a tournament's */
     const cJSON *body;            /* as result_to_json gives */
     const char *outputs, *worker; /* may be NULL */
+    int64_t tournament;           /* that gives a ranked one; 0 if that is the same as before */
 };
+
+/* In an UPDATE of submissions: makes the result `r` current. */
+#define TAKE_RESULT                                                                                          \
+    "result_id = r.id, verdict = r.verdict, grade = r.grade, full_marks = r.full_marks, score = r.score, "   \
+    "ranked = r.ranked"
 
 void result_add(struct db *db, const struct new_result *result);
 /* For the API, newest first. Those of a rejudge appear once it is applied. */

@@ -1,13 +1,13 @@
 #include "judge/online/store/tournaments.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "judge/online/clock.h"
 #include "judge/online/secrets.h"
-#include "judge/online/store/grades.h"
+#include "judge/online/store/counting.h"
 #include "judge/online/store/queue.h"
 #include "judge/online/store/rounds.h"
-#include "judge/online/store/submissions.h"
 
 #define PLAYING "t.state = 'queued' AND t.games_total > 0"
 #define SUMMARY                                                                                              \
@@ -17,11 +17,25 @@
     "CASE WHEN " PLAYING " THEN 'Playing: ' || t.games_played || ' of ' || t.games_total || ' games' "       \
     "ELSE j.step END AS step, "                                                                              \
     "CASE WHEN " PLAYING " THEN CAST(t.games_played AS DOUBLE PRECISION) / t.games_total "                   \
-    "ELSE j.fraction END AS fraction, t.message "                                                            \
+    "ELSE j.fraction END AS fraction, t.message, "                                                           \
+    "EXISTS (SELECT 1 FROM entrants e JOIN submissions s ON s.id = e.submission_id "                         \
+    "WHERE e.tournament_id = t.id AND s.tournament_id = t.id) AS \"graded?\" "                               \
     "FROM tournaments t JOIN problems p ON p.id = t.problem_id JOIN courses c ON c.id = p.course_id "        \
     "LEFT JOIN jobs j ON j.subject = t.id AND j.kind = 'tournament' "
 
-int64_t tournament_add(struct db *db, const struct event *event, const char *system, int64_t *entrants)
+cJSON *tournament_candidates(struct db *db, int64_t problem)
+{
+    return db_rows(
+        db,
+        "SELECT u.name AS \"user\", s.id AS submission, s.submitted_at, s.grade, s.full_marks, "
+        "s.ranked AS \"ranked?\", p.counting = 'last' AS \"last_counts?\" FROM submissions s "
+        "JOIN problems p ON p.id = s.problem_id JOIN users u ON u.id = s.user_id "
+        "JOIN members m ON m.course_id = s.course_id AND m.user_id = s.user_id WHERE s.problem_id = $1 "
+        "AND (s.verdict = 'AC' OR s.ranked = 1) AND m.role = 'student' ORDER BY lower(u.name), s.id",
+        problem);
+}
+
+int64_t tournament_add(struct db *db, const struct event *event, const char *system, const cJSON *entries)
 {
     const struct secret seed = seed_new();
     const int64_t id =
@@ -29,16 +43,13 @@ int64_t tournament_add(struct db *db, const struct event *event, const char *sys
                "INSERT INTO tournaments (problem_id, version_id, system, state, seed, created_at) "
                "SELECT id, version_id, $2, 'queued', $3, $4 FROM problems WHERE id = $1 RETURNING id",
                event->problem, system, seed.text, clock_now());
-    *entrants =
-        db_run(db,
-               "INSERT INTO entrants SELECT $1, ROW_NUMBER() OVER (ORDER BY MAX(s.id)) - 1, MAX(s.id) "
-               "FROM submissions s JOIN members m ON m.course_id = s.course_id AND m.user_id = s.user_id "
-               "WHERE s.problem_id = $2 AND (s.verdict = 'AC' OR s.ranked = 1) AND m.role = 'student' GROUP "
-               "BY s.user_id",
-               id, event->problem);
+    int64_t count = 0;
+    FOREACH_ROW (entry, entries) {
+        db_run(db, "INSERT INTO entrants VALUES ($1, $2, $3)", id, count, row_int(entry, "submission"));
+        count++;
+    }
     queue_add(db, JOB_TOURNAMENT, id, event->problem, event->actor);
-    event_add(db, event, "tournament.start", "tournament %" PRId64 ", %s, of %" PRId64, id, system,
-              *entrants);
+    event_add(db, event, "tournament.start", "tournament %" PRId64 ", %s, of %" PRId64, id, system, count);
     return id;
 }
 
@@ -50,12 +61,12 @@ cJSON *tournament_get(struct db *db, int64_t tournament)
 
 cJSON *tournament_entrants(struct db *db, int64_t tournament)
 {
-    return db_rows(
-        db,
-        "SELECT e.number, s.id AS submission, s.user_id, u.name AS \"user\", u.nickname FROM entrants e "
-        "JOIN submissions s ON s.id = e.submission_id JOIN users u ON u.id = s.user_id "
-        "WHERE e.tournament_id = $1 ORDER BY e.number",
-        tournament);
+    return db_rows(db,
+                   "SELECT e.number, s.id AS submission, s.user_id, u.name AS \"user\", u.nickname, "
+                   "s.tournament_id AS graded_by FROM entrants e "
+                   "JOIN submissions s ON s.id = e.submission_id JOIN users u ON u.id = s.user_id "
+                   "WHERE e.tournament_id = $1 ORDER BY e.number",
+                   tournament);
 }
 
 void tournament_set_outcome(struct db *db, int64_t tournament, const cJSON *outcome, const char *outputs)
@@ -77,6 +88,12 @@ static cJSON *get_outcome(struct db *db, int64_t tournament)
     return cJSON_DetachItemFromObject(row, "outcome");
 }
 
+cJSON *tournament_results(struct db *db, int64_t tournament)
+{
+    AUTO_JSON cJSON *outcome = get_outcome(db, tournament);
+    return cJSON_DetachItemFromObject(outcome, "results");
+}
+
 bool tournament_find_match(struct db *db, int64_t tournament, int64_t match, int64_t *start, int64_t *end)
 {
     AUTO_JSON cJSON *outcome = get_outcome(db, tournament);
@@ -87,6 +104,16 @@ bool tournament_find_match(struct db *db, int64_t tournament, int64_t match, int
     *start = (int64_t)before->valuedouble;
     *end = (int64_t)before->next->valuedouble;
     return true;
+}
+
+/* The entrant's grade in the problem, if this tournament gave it. Otherwise NaN. */
+static double grade_from(struct db *db, int64_t tournament, const cJSON *entrant)
+{
+    const int64_t problem = db_int(db, "SELECT problem_id FROM tournaments WHERE id = $1", tournament);
+    AUTO_JSON cJSON *cell = counted_grade(db, problem, row_int(entrant, "user_id"));
+    const bool counts = row_int(entrant, "graded_by") == tournament && !row_flag(cell, "by_hand") &&
+                        row_int(cell, "submission") == row_int(entrant, "submission");
+    return counts ? row_number(cell, "grade") : NAN;
 }
 
 cJSON *tournament_view(struct db *db, int64_t tournament, int64_t user, bool staff)
@@ -105,9 +132,9 @@ cJSON *tournament_view(struct db *db, int64_t tournament, int64_t user, bool sta
         if (staff) {
             json_add_text(row, "user", row_text(entrant, "user"));
             cJSON_AddNumberToObject(row, "submission", row_number(entrant, "submission"));
-        } else if (!own) {
+        } else {
             cJSON_DeleteItemFromObject(row, "grade");
-            cJSON_AddNullToObject(row, "grade");
+            json_add_rounded(row, "grade", own ? grade_from(db, tournament, entrant) : NAN, 2);
         }
     }
     cJSON_AddItemToObject(view, "standings", standings);
@@ -122,39 +149,8 @@ cJSON *tournaments_list(struct db *db, int64_t course, bool staff)
                    course, staff);
 }
 
-static void apply_grades(struct db *db, int64_t id, const struct event *event)
+bool tournament_set_published(struct db *db, int64_t tournament, bool published)
 {
-    AUTO_JSON cJSON *tournament = tournament_get(db, id);
-    AUTO_JSON cJSON *outcome = get_outcome(db, id);
-    AUTO_JSON cJSON *entrants = tournament_entrants(db, id);
-    FOREACH_ROW (entrant, entrants) {
-        AUTO_JSON cJSON *submission = submission_get(db, row_int(entrant, "submission"));
-        const cJSON *body = cJSON_GetArrayItem(json_get(outcome, "results"), (int)row_int(entrant, "number"));
-        if (row_is(body, "verdict", "JE"))
-            continue;
-        struct event own = *event;
-        own.user = row_int(entrant, "user_id");
-        const double before = grade_get(db, own.problem, own.user);
-        result_add(db, &(struct new_result){.submission = row_int(submission, "id"),
-                                            .version = row_int(tournament, "version"),
-                                            .cause = "tournament",
-                                            .ranked = true,
-                                            .body = body,
-                                            .outputs = row_text(submission, "outputs")});
-        event_add_grade(db, &own, "grade.tournament", before, grade_get(db, own.problem, own.user), "");
-    }
-}
-
-bool tournament_publish(struct db *db, int64_t tournament, bool grades, const struct event *event)
-{
-    if (!db_run(
-            db,
-            "UPDATE tournaments SET state = 'published' WHERE id = $1 AND state IN ('ready', 'published')",
-            tournament))
-        return false;
-    event_add(db, event, "tournament.publish", "tournament %" PRId64 "%s", tournament,
-              grades ? ", with grades" : "");
-    if (grades)
-        apply_grades(db, tournament, event);
-    return true;
+    return db_run(db, "UPDATE tournaments SET state = $2 WHERE id = $1 AND state IN ('ready', 'published')",
+                  tournament, published ? "published" : "ready");
 }

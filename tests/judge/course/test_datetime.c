@@ -141,8 +141,8 @@ TEST(an_extension_keeps_the_time_of_day)
     assert_true(datetime_parse("2026-10-24 23:59", zone, DATES_UNKNOWN, &due, &error));
     assert_string_equal(datetime_write(datetime_add_days(due.last, 2, zone), zone).text,
                         "2026-10-26 23:59:59 +01:00");
-    assert_true(datetime_days_late(due.last, due.last) == 0);
-    assert_true(datetime_days_late(due.last + DAY_SECONDS * 3 / 2, due.last) == 1.5);
+    assert_true(datetime_days_late(due.last, due.last, zone) == 0);
+    assert_true(datetime_days_late(due.last + DAY_SECONDS * 3 / 2, due.last, NULL) == 1.5);
 }
 
 int main(void)
@@ -156,4 +156,26 @@ int main(void)
         cmocka_unit_test(an_extension_keeps_the_time_of_day),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
+}
+
+static double days_late_in_new_york(const char *due_text, const char *handed_in_text)
+{
+    struct error error;
+    AUTO_ZONE struct zone *zone = zone_load("America/New_York", &error);
+    struct datetime due, handed_in;
+    assert_true(datetime_parse(due_text, zone, DATES_UNKNOWN, &due, &error));
+    assert_true(datetime_parse(handed_in_text, zone, DATES_UNKNOWN, &handed_in, &error));
+    return datetime_days_late(handed_in.first, due.last, zone);
+}
+
+TEST(a_day_of_lateness_is_a_calendar_day)
+{
+    assert_true(days_late_in_new_york("2017-11-04 20:00:00", "2017-11-05 19:30") == 24.5 / 25);
+    assert_true(days_late_in_new_york("2017-11-04 20:00:00", "2017-11-05 20:00") == 1);
+    assert_true(days_late_in_new_york("2017-11-04 20:00:00", "2017-11-05 20:00:01") > 1);
+    assert_true(days_late_in_new_york("2017-11-04 20:00:00", "2017-12-05 08:00") == 30.5);
+    assert_true(days_late_in_new_york("2017-03-11 20:00:00", "2017-03-12 20:00") == 1);
+    assert_true(days_late_in_new_york("2017-03-11 20:00:00", "2017-03-12 20:30") > 1);
+    /* The clocks show an earlier time, but it is late. */
+    assert_true(days_late_in_new_york("2017-11-05 01:30:00 -04:00", "2017-11-05 01:10 -05:00") > 0);
 }

@@ -176,7 +176,7 @@ TEST(a_rejudge_that_was_waiting_leaves_a_tournament_grade)
         rejudge_add(world.db, &(struct new_rejudge){world.problem, world.version, world.user[0], 0, 0});
     AUTO_JSON cJSON *body = cJSON_Parse("{\"kind\": \"duel\", \"verdict\": \"AC\", \"grade\": 77}");
     result_add(world.db,
-               &(struct new_result){submission, world.version, 0, "tournament", true, body, NULL, NULL});
+               &(struct new_result){submission, world.version, 0, "tournament", true, body, NULL, NULL, 0});
     db_commit(world.db);
     assert_served("R");
     db_begin(world.db);

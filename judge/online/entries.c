@@ -1,0 +1,121 @@
+#include "judge/online/entries.h"
+
+#include "judge/online/regrading.h"
+#include "judge/online/store/counting.h"
+#include "judge/online/store/submissions.h"
+#include "judge/online/store/tournaments.h"
+
+/* Adds "days_late", and replaces a tournament's grade with the submission's own. */
+static bool complete_candidate(const struct home *home, struct db *db, cJSON *candidate,
+                               struct open_version *open, struct error *error)
+{
+    const int64_t id = row_int(candidate, "submission");
+    cJSON_AddNumberToObject(candidate, "days_late", submission_days_late(db, id));
+    const bool ranked = row_flag(candidate, "ranked");
+    cJSON_DeleteItemFromObject(candidate, "ranked");
+    if (!ranked)
+        return true;
+    AUTO_JSON cJSON *own = regrade_own_result(home, db, id, open, error);
+    cJSON_DeleteItemFromObject(candidate, "grade");
+    json_add_rounded(candidate, "grade", row_number(own, "grade") > 0 ? row_number(own, "grade") : 0, 2);
+    return own;
+}
+
+static bool is_better_entry(const cJSON *later, const cJSON *earlier)
+{
+    if (row_flag(later, "last_counts"))
+        return true;
+    const double gain = grade_share(row_number(later, "grade"), row_number(later, "full_marks")) -
+                        grade_share(row_number(earlier, "grade"), row_number(earlier, "full_marks"));
+    return gain != 0 ? gain > 0 : row_number(later, "days_late") <= row_number(earlier, "days_late");
+}
+
+cJSON *entries_choose(const struct home *home, struct db *db, int64_t problem, struct error *error)
+{
+    AUTO(version_close) struct open_version open = {0};
+    AUTO_JSON cJSON *candidates = tournament_candidates(db, problem);
+    AUTO_JSON cJSON *entries = cJSON_CreateArray();
+    const cJSON *chosen = NULL;
+    FOREACH_ROW (candidate, candidates) {
+        if (!complete_candidate(home, db, candidate, &open, error))
+            return NULL;
+        if (!chosen || is_better_entry(candidate, chosen))
+            chosen = candidate;
+        if (row_is(candidate->next, "user", row_text(candidate, "user")))
+            continue;
+        row_copy(json_append_object(entries), TAKE(chosen),
+                 KEYS("user", "submission", "submitted_at", "days_late", "grade", "full_marks"));
+    }
+    return db_check(db, error) ? TAKE(entries) : NULL;
+}
+
+static bool restore_own_result(const struct home *home, struct db *db, int64_t id, struct open_version *open,
+                               struct error *error)
+{
+    AUTO_JSON cJSON *body = regrade_own_result(home, db, id, open, error);
+    AUTO_JSON cJSON *submission = submission_get(db, id);
+    if (body)
+        result_add(db, &(struct new_result){.submission = id,
+                                            .version = open->id,
+                                            .cause = "withdrawal",
+                                            .body = body,
+                                            .outputs = row_text(submission, "outputs")});
+    return body;
+}
+
+static bool apply_grade(const struct home *home, struct db *db, const struct new_result *result,
+                        struct event event, struct open_version *open, struct error *error)
+{
+    const double before = grade_get(db, event.problem, event.user);
+    AUTO_JSON cJSON *earlier = submissions_ranked(db, event.problem, event.user);
+    FOREACH_ROW (row, earlier)
+        if (row_int(row, "id") != result->submission &&
+            !restore_own_result(home, db, row_int(row, "id"), open, error))
+            return false;
+    result_add(db, result);
+    event_add_grade(db, &event, "grade.tournament", before, grade_get(db, event.problem, event.user), "");
+    return true;
+}
+
+bool entries_apply_grades(const struct home *home, struct db *db, int64_t tournament, struct event event,
+                          struct error *error)
+{
+    AUTO(version_close) struct open_version open = {0};
+    AUTO_JSON cJSON *stored = tournament_get(db, tournament);
+    AUTO_JSON cJSON *results = tournament_results(db, tournament);
+    AUTO_JSON cJSON *entrants = tournament_entrants(db, tournament);
+    FOREACH_ROW (entrant, entrants) {
+        AUTO_JSON cJSON *submission = submission_get(db, row_int(entrant, "submission"));
+        const struct new_result result = {.submission = row_int(entrant, "submission"),
+                                          .version = row_int(stored, "version"),
+                                          .cause = "tournament",
+                                          .ranked = true,
+                                          .tournament = tournament,
+                                          .body =
+                                              cJSON_GetArrayItem(results, (int)row_int(entrant, "number")),
+                                          .outputs = row_text(submission, "outputs")};
+        event.user = row_int(entrant, "user_id");
+        if (row_int(entrant, "graded_by") != tournament && !row_is(result.body, "verdict", "JE") &&
+            !apply_grade(home, db, &result, event, &open, error))
+            return false;
+    }
+    return regrade_applied(home, db, entrants, event, error);
+}
+
+bool entries_withdraw_grades(const struct home *home, struct db *db, int64_t tournament, struct event event,
+                             struct error *error)
+{
+    AUTO(version_close) struct open_version open = {0};
+    AUTO_JSON cJSON *entrants = tournament_entrants(db, tournament);
+    FOREACH_ROW (entrant, entrants) {
+        if (row_int(entrant, "graded_by") != tournament)
+            continue;
+        event.user = row_int(entrant, "user_id");
+        const double before = grade_get(db, event.problem, event.user);
+        if (!restore_own_result(home, db, row_int(entrant, "submission"), &open, error))
+            return false;
+        event_add_grade(db, &event, "grade.tournament", before, grade_get(db, event.problem, event.user),
+                        "the tournament was unpublished");
+    }
+    return true;
+}

@@ -1,0 +1,138 @@
+#include "judge/online/store/counting.h"
+
+#include <math.h>
+
+#include "judge/problem/kind.h"
+
+double grade_scale(double grade, double from, double to)
+{
+    return from > 0 && to > 0 && from != to ? grade * to / from : grade;
+}
+
+double grade_share(double grade, double full_marks)
+{
+    return grade / (full_marks > 0 ? full_marks : 100);
+}
+
+#define OWN                                                                                                  \
+    "FROM submissions s JOIN problems p ON p.id = s.problem_id WHERE s.user_id = $2 AND s.problem_id = $1 "
+#define SHARE GRADE_SHARE("s")
+#define IN_ORDER COUNTING_ORDER(SHARE)
+
+/* A student's place on the leaderboard: {"id", "share", "merit"}. */
+static cJSON *best_accepted(struct db *db, int64_t problem, int64_t user)
+{
+    AUTO_JSON cJSON *version = db_row(
+        db, "SELECT v.kind FROM problems p JOIN versions v ON v.id = p.version_id WHERE p.id = $1", problem);
+    const struct kind *kind = kind_find(row_text(version, "kind"));
+    return db_row(
+        db,
+        "SELECT s.id, " SHARE " AS share, COALESCE(s.score, 0) * $3 AS merit " OWN
+        "AND s.verdict = 'AC' AND EXISTS (SELECT 1 FROM members WHERE course_id = p.course_id "
+        "AND user_id = $2 AND role = 'student') ORDER BY s.ranked DESC, 2 DESC, merit DESC, s.id LIMIT 1",
+        problem, user, kind && kind->lower_is_better ? -1.0 : 1.0);
+}
+
+void standing_refresh(struct db *db, int64_t problem, int64_t user)
+{
+    db_lock_user(db, user);
+    AUTO_JSON cJSON *counted = db_row(
+        db, "SELECT s.id, s.grade, s.full_marks, s.ranked " OWN "AND s.verdict <> 'JE' " IN_ORDER " LIMIT 1",
+        problem, user);
+    AUTO_JSON cJSON *best = best_accepted(db, problem, user);
+    const bool pending =
+        !row_int(counted, "ranked") &&
+        db_int(db,
+               "SELECT 1 " OWN
+               "AND COALESCE(s.verdict, 'JE') = 'JE' AND (p.counting = 'best' OR s.id > $3) LIMIT 1",
+               problem, user, row_int(counted, "id"));
+    db_run(db,
+           "INSERT INTO standings (problem_id, user_id, counted_id, grade, full_marks, best_id, best_share, "
+           "best_merit, pending) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) "
+           "ON CONFLICT (problem_id, user_id) DO UPDATE SET counted_id = $3, grade = $4, full_marks = $5, "
+           "best_id = $6, best_share = $7, best_merit = $8, pending = $9",
+           problem, user, db_optional(row_int(counted, "id")), row_number(counted, "grade"),
+           row_number(counted, "full_marks"), db_optional(row_int(best, "id")), row_number(best, "share"),
+           row_number(best, "merit"), pending);
+}
+
+static cJSON *users_with_standings(struct db *db, int64_t problem)
+{
+    return db_rows(db, "SELECT user_id FROM standings WHERE problem_id = $1 ORDER BY user_id", problem);
+}
+
+void standings_refresh(struct db *db, int64_t problem)
+{
+    AUTO_JSON cJSON *rows = users_with_standings(db, problem);
+    FOREACH_ROW (row, rows)
+        standing_refresh(db, problem, row_int(row, "user_id"));
+}
+
+void standings_recount(struct db *db, struct event event)
+{
+    AUTO_JSON cJSON *rows = users_with_standings(db, event.problem);
+    FOREACH_ROW (row, rows) {
+        event.user = row_int(row, "user_id");
+        const double before = grade_get(db, event.problem, event.user);
+        standing_refresh(db, event.problem, event.user);
+        const double after = grade_get(db, event.problem, event.user);
+        event_add_if_grade_changed(db, &event, "grade.counting", before, after);
+    }
+}
+
+void standings_refresh_member(struct db *db, int64_t course, int64_t user)
+{
+    AUTO_JSON cJSON *rows = db_rows(db,
+                                    "SELECT p.id FROM problems p WHERE p.course_id = $1 AND EXISTS ("
+                                    "SELECT 1 FROM standings WHERE problem_id = p.id AND user_id = $2)",
+                                    course, user);
+    FOREACH_ROW (row, rows)
+        standing_refresh(db, row_int(row, "id"), user);
+}
+
+cJSON *counted_grade(struct db *db, int64_t problem, int64_t user)
+{
+    AUTO_JSON cJSON *row = db_row(
+        db,
+        "SELECT v.full_marks AS live, t.grade AS judged, t.full_marks AS judged_of, h.grade AS hand, "
+        "h.full_marks AS hand_of, t.counted_id AS submission, h.grade IS NOT NULL AS \"by_hand?\", "
+        "h.comment, t.pending AS \"pending?\" FROM problems p LEFT JOIN versions v ON v.id = p.version_id "
+        "LEFT JOIN standings t ON t.problem_id = p.id AND t.user_id = $2 "
+        "LEFT JOIN hand_grades h ON h.problem_id = p.id AND h.user_id = $2 WHERE p.id = $1",
+        problem, user);
+    const bool by_hand = row_flag(row, "by_hand");
+    const double live = row_number(row, "live");
+    const double given = row_number(row, by_hand ? "hand" : "judged");
+    const double given_of = row_number(row, by_hand ? "hand_of" : "judged_of");
+    cJSON *cell = cJSON_CreateObject();
+    json_add_rounded(cell, "grade", grade_scale(given, given_of, live), 2);
+    json_add_rounded(cell, "judged",
+                     grade_scale(row_number(row, "judged"), row_number(row, "judged_of"), live), 2);
+    row_copy(cell, row, KEYS("submission", "by_hand", "comment", "pending"));
+    json_add_rounded(cell, "full_marks", by_hand || isnan(given) ? NAN : live, 6);
+    json_add_rounded(cell, "given_grade", given, 2);
+    json_add_rounded(cell, "given_full_marks", isnan(given) || given_of > 0 ? given_of : live, 6);
+    return cell;
+}
+
+double counted_grade_out_of(const cJSON *cell, double full_marks)
+{
+    return grade_scale(row_number(cell, "given_grade"), row_number(cell, "given_full_marks"), full_marks);
+}
+
+double grade_get(struct db *db, int64_t problem, int64_t user)
+{
+    AUTO_JSON cJSON *cell = counted_grade(db, problem, user);
+    return row_number(cell, "grade");
+}
+
+void grade_set_by_hand(struct db *db, int64_t problem, int64_t user, double grade, double full_marks,
+                       const char *comment)
+{
+    db_run(db, "DELETE FROM hand_grades WHERE problem_id = $1 AND user_id = $2", problem, user);
+    if (!isnan(grade))
+        db_run(db,
+               "INSERT INTO hand_grades (problem_id, user_id, grade, full_marks, comment) "
+               "VALUES ($1, $2, $3, $4, $5)",
+               problem, user, grade, full_marks, comment);
+}

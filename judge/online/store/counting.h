@@ -1,0 +1,49 @@
+/*
+ * What counts: the one place that chooses a student's submission and gives their grade in a problem. Every
+ * page, route and export asks here.
+ *
+ * A grade is stored with the full marks that it was given under. Grades are compared by their share of those,
+ * and shown out of the live rubric's full marks. So 8 of 10 beats 70 of 100, and is shown as 80 of 100.
+ */
+#pragma once
+
+#include "judge/online/store/events.h"
+
+/* ---- Grades and their full marks ---- */
+
+/* A grade out of `from`, as one out of `to`. It stays as it is unless both are above 0. */
+double grade_scale(double grade, double from, double to);
+/* What grades are compared by, in C and in SQL. One without full marks is taken to be out of 100. */
+double grade_share(double grade, double full_marks);
+#define GRADE_SHARE(row) "(" row ".grade / COALESCE(NULLIF(" row ".full_marks, 0), 100))"
+
+/* ---- Which submission counts: a student's standing ---- */
+
+/*
+ * Of one student's submissions `s` to the problem `p`, except those with JE, the first in this order counts:
+ * one that has a tournament's grade, or else the best or the last.
+ */
+#define COUNTING_ORDER(share)                                                                                \
+    "ORDER BY s.ranked DESC, CASE WHEN s.ranked = 0 AND p.counting = 'best' THEN " share                     \
+    " ELSE 0 END DESC, "                                                                                     \
+    "s.id DESC"
+
+/* After a change to a student's submissions or results; to many students'; and to someone's role. */
+void standing_refresh(struct db *db, int64_t problem, int64_t user);
+void standings_refresh(struct db *db, int64_t problem);
+void standings_refresh_member(struct db *db, int64_t course, int64_t user);
+/* After a change to how the event's problem counts. Each grade that changes gets an event. */
+void standings_recount(struct db *db, struct event event);
+
+/* ---- The grade that counts: one set by hand, or else the standing's ---- */
+
+/* The API's Cell. */
+cJSON *counted_grade(struct db *db, int64_t problem, int64_t user);
+/* Such a cell's grade out of other full marks, not rounded. NaN if it has none. */
+double counted_grade_out_of(const cJSON *cell, double full_marks);
+/* Only the cell's "grade", or NaN. */
+double grade_get(struct db *db, int64_t problem, int64_t user);
+
+/* A `grade` of NaN goes back to the judge's. */
+void grade_set_by_hand(struct db *db, int64_t problem, int64_t user, double grade, double full_marks,
+                       const char *comment);

@@ -1,0 +1,76 @@
+#include "judge/online/store/deadlines.h"
+
+#include "judge/course/datetime.h"
+
+static int64_t extend(int64_t time, int64_t extension)
+{
+    return time && extension > time ? extension : time;
+}
+
+struct deadline deadline_get(struct db *db, int64_t problem, int64_t user)
+{
+    AUTO_JSON cJSON *row = db_row(
+        db,
+        "SELECT p.due_at AS due, p.closes_at AS closes, e.due_at AS extension, c.archived, c.time_zone "
+        "FROM problems p JOIN courses c ON c.id = p.course_id "
+        "LEFT JOIN extensions e ON e.problem_id = p.id AND e.user_id = $2 WHERE p.id = $1",
+        problem, user);
+    const int64_t due = row_int(row, "due"), closes = row_int(row, "closes");
+    const int64_t extension = row_int(row, "extension");
+    struct deadline deadline = {.due = extend(due, extension),
+                                .closes = extend(closes, extension),
+                                .archived = row_int(row, "archived")};
+    if (deadline.due != due || deadline.closes != closes)
+        deadline.extended_to = extension;
+    snprintf(deadline.zone, sizeof deadline.zone, "%s", row_text(row, "time_zone") ?: "UTC");
+    return deadline;
+}
+
+static bool has_passed(int64_t time, int64_t now)
+{
+    return time && now > time;
+}
+
+const char *deadline_state(const struct deadline *deadline, int64_t now)
+{
+    if (deadline->archived || has_passed(deadline->closes, now))
+        return "closed";
+    return has_passed(deadline->due, now) ? "late" : "open";
+}
+
+double deadline_days_late(struct db *db, const struct deadline *deadline, int64_t submitted)
+{
+    if (!has_passed(deadline->due, submitted))
+        return 0;
+    struct error error;
+    AUTO_ZONE struct zone *zone = zone_load(deadline->zone, &error);
+    if (!zone)
+        db_fail(db, DB_FAILED, "the course's time zone: %s", error.message);
+    return datetime_days_late(submitted / 1000, deadline->due / 1000, zone);
+}
+
+void extension_set(struct db *db, int64_t problem, int64_t user, int64_t due, const char *reason)
+{
+    db_run(db, "DELETE FROM extensions WHERE problem_id = $1 AND user_id = $2", problem, user);
+    if (due)
+        db_run(db, "INSERT INTO extensions VALUES ($1, $2, $3, $4)", problem, user, due, reason);
+}
+
+cJSON *extensions_list(struct db *db, int64_t problem)
+{
+    cJSON *rows = db_rows(db,
+                          "SELECT u.id, u.name AS \"user\", e.due_at, e.reason FROM extensions e "
+                          "JOIN users u ON u.id = e.user_id WHERE e.problem_id = $1 ORDER BY lower(u.name)",
+                          problem);
+    FOREACH_ROW (row, rows) {
+        cJSON_AddBoolToObject(row, "in_effect",
+                              deadline_get(db, problem, row_int(row, "id")).extended_to != 0);
+        cJSON_DeleteItemFromObject(row, "id");
+    }
+    return rows;
+}
+
+void course_set_zone(struct db *db, int64_t course, const char *zone)
+{
+    db_run(db, "UPDATE courses SET time_zone = $2 WHERE id = $1", course, zone);
+}
