@@ -51,8 +51,7 @@ static void write_points(struct strbuf *out, const cJSON *rubric)
 {
     const cJSON *line, *penalties = json_get(rubric, "penalties"), *cap = json_get(rubric, "cap");
     strbuf_add_text(out, "| Part | Points | At most |\n| --- | --- | --- |\n");
-    cJSON_ArrayForEach(line, json_get(rubric, "criteria"))
-    {
+    cJSON_ArrayForEach (line, json_get(rubric, "criteria")) {
         begin_row(out, line, "points");
         if (json_get(line, "max"))
             write_formula(out, json_get(line, "max"));
@@ -65,8 +64,7 @@ static void write_points(struct strbuf *out, const cJSON *rubric)
     if (!cJSON_GetArraySize(penalties))
         return;
     strbuf_add_text(out, "\n| Penalty | When | You lose |\n| --- | --- | --- |\n");
-    cJSON_ArrayForEach(line, penalties)
-    {
+    cJSON_ArrayForEach (line, penalties) {
         begin_row(out, line, "when");
         write_formula(out, json_get(line, "percent"));
         strbuf_add_text(out, json_get(line, "percent") ? "% |\n" : " |\n");

@@ -1,6 +1,6 @@
 /*
  * Overrides let staff change how a submission is built and run, without changing its files. One student's
- * are an object with the keys of submission.json, and go in struct grading. A class's map ids to such objects.
+ * are an object with the keys of submission.json, and go in struct grading. A class's file maps ids to them.
  */
 #pragma once
 

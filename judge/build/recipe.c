@@ -270,7 +270,7 @@ static bool build_made_program(const struct recipe *recipe, const struct invento
             return false;
         made = item->content == CONTENT_EXECUTABLE ? item : made;
     }
-    if (!made || !recipe->compiles)
+    if (!made || !recipe->compiles || !recipe->language)
         return false;
     FOREACH_ITEM (item, built)
         if (source_belongs(item, recipe->language) &&

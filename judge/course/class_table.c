@@ -25,8 +25,7 @@ static bool index_students(struct class_table *table)
         if (student->members && student->site == SITE_MOODLE)
             person.id = "";
         student_index_add(&table->known, &person);
-        FOREACH_MEMBER(member, student)
-        {
+        FOREACH_MEMBER (member, student) {
             person = member_person(member);
             student_index_add_member(&table->known, &person, student_group(student));
         }
@@ -44,8 +43,7 @@ static const char *unknown_id(const struct class_table *table, const struct csv_
 
 static void gather_candidates(struct class_table *table)
 {
-    FOREACH_TABLE_ROW(row, table)
-    {
+    FOREACH_TABLE_ROW (row, table) {
         const struct match_result found = student_index_find_row(&table->known, &table->who, row);
         if (found.person < 0 || table->class->students.item[found.person].members)
             continue;
@@ -76,11 +74,11 @@ bool class_table_open(const struct class *class, enum setting setting, struct cl
     if (!(setting == SETTING_GROUPS ? student_columns_find(&table->csv, NULL, &table->who, error)
                                     : find_columns(table, error)))
         return error_prefix(error, "%s", table->path);
-    FOREACH_TABLE_ROW(row, table)
-    if (row->count > table->who.header->count)
-        return error_set(error,
-                         "%s: line %d has more cells than the header: put a cell with a \"%c\" in quotes",
-                         table->path, row->line, table->csv.separator);
+    FOREACH_TABLE_ROW (row, table)
+        if (row->count > table->who.header->count)
+            return error_set(error,
+                             "%s: line %d has more cells than the header: put a cell with a \"%c\" in quotes",
+                             table->path, row->line, table->csv.separator);
     table->candidates = calloc(class->students.count + 1, sizeof *table->candidates);
     if (!table->candidates || !index_students(table))
         return error_no_memory(error);

@@ -83,8 +83,7 @@ static bool read_groups(struct class *class, const struct class_table *table, bo
 {
     AUTO_VEC VEC(struct listed) rows = {0};
     AUTO_STRING_LIST struct string_list idle = {0};
-    FOREACH_TABLE_ROW(row, table)
-    {
+    FOREACH_TABLE_ROW (row, table) {
         AUTO_STRBUF struct strbuf name = {0};
         if (student_row_write(&name, &table->who, row))
             vec_push(&rows, (struct listed){csv_cell(row, table->who.group), row});

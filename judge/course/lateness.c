@@ -135,8 +135,7 @@ static bool read_table(struct lateness *lateness, enum setting setting, struct e
         return false;
     if (!find_columns(&table, extensions, error))
         return error_prefix(error, "%s", path);
-    FOREACH_TABLE_ROW(row, &table.rows)
-    {
+    FOREACH_TABLE_ROW (row, &table.rows) {
         const char *granted = find_granted(&table, row);
         const bool filled = !is_blank(csv_cell(row, table.time)) || !is_blank(csv_cell(row, table.days)) ||
                             !is_blank(csv_cell(row, table.hours));

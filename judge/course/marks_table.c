@@ -90,8 +90,7 @@ static bool read_marks(struct class *class, struct mark_columns *columns, struct
     if (!class_table_open(class, SETTING_MARKS, &table, error) ||
         !find_columns(&table, columns, notes, error))
         return false;
-    FOREACH_TABLE_ROW(row, &table)
-    {
+    FOREACH_TABLE_ROW (row, &table) {
         AUTO_JSON cJSON *marks = cJSON_CreateObject();
         struct student *student = NULL;
         if (!marks)

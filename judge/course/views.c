@@ -222,8 +222,8 @@ static void write_grades(struct strbuf *out, const struct class *class)
     FOREACH_STUDENT (student, class) {
         if (!student->builtin && !student->members)
             write_row(&writer, class, student, student_person(student), measured, groups);
-        FOREACH_MEMBER(member, student)
-        write_row(&writer, class, student, member_person(member), measured, groups);
+        FOREACH_MEMBER (member, student)
+            write_row(&writer, class, student, member_person(member), measured, groups);
     }
     bool ascii = true;
     for (size_t i = 0; i < table.length; i++)

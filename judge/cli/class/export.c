@@ -80,8 +80,7 @@ static void list_lines(const struct class *class, const struct csv *sheet, line_
             continue;
         }
         line.is_member = true;
-        FOREACH_MEMBER(member, student)
-        {
+        FOREACH_MEMBER (member, student) {
             line.person = member_person(member);
             vec_push(lines, line);
         }

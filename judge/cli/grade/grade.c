@@ -95,7 +95,7 @@ int command_grade(int argc, char **argv)
          .text = &request.log},
         {"games", "N", "play N games for a quick, unofficial trial", .count = &request.games, .min = 1,
          .max = PROBLEM_GAME_LIMIT},
-        {"seed", "N", "fix the judge's randomness (a record problem has none)", .seed = &request.seed},
+        {"seed", "N", "fix the judge's randomness; by default it is fresh", .seed = &request.seed},
         {"arguments", "STRING",
          "the program's arguments, with a shell's quotes; they win over submission.json",
          .text = &request.arguments},

@@ -170,8 +170,9 @@ class Picker {
         /** @type {Map<string, PickedItem>} */
         const added = new Map();
         for (const picked of files) {
-            const [top] = picked.path.split("/");
-            added.set(top, [...added.get(top) || [], picked]);
+            const [top] = picked.path.split("/"), item = added.get(top) || [];
+            item.push(picked);
+            added.set(top, item);
         }
         const items = new Map([...this.many ? this.items : [], ...added]);
         const count = [...items.values()].flat().length;
