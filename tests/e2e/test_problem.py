@@ -57,13 +57,24 @@ def test_every_shipped_problem_has_sound_files_and_both_sorts_of_solution(tileju
 
 
 @pytest.mark.parametrize("folder", PROBLEMS, ids=lambda path: path.name)
-def test_a_statement_gives_the_limits_of_its_problem(folder):
+def test_a_statement_gives_the_limits_of_its_problem(tilejudge, tmp_path, folder):
     problem = json.loads((folder / "problem.json").read_text())
-    numbers = re.findall(r"\d+", (folder / "statement.md").read_text().replace(",", ""))
+    assert tilejudge("start", folder, tmp_path / "mine", "--language=python").status == 0
+    numbers = re.findall(r"\d+", (tmp_path / "mine/statement.md").read_text().replace(",", ""))
+    assert str(problem.get("games") or problem["questions"]) in numbers or problem["kind"] == "duel"
     for key in ["moves_per_second", "startup_seconds"] + ["cpu_seconds"] * (problem["kind"] != "duel"):
         limit = problem["limits"].get(key, {})
         values = limit.values() if isinstance(limit, dict) else [limit]
         assert all(str(value) in numbers for value in values), key
+
+
+@pytest.mark.parametrize("name", ["2584-2-learning", "2584-4-improve", "threes-2-learning", "threes-4-improve"])
+def test_a_refereed_twin_has_the_rules_and_the_rubric_of_its_project(name):
+    def read(suffix, file):
+        return json.loads((ROOT / "problems" / (name + suffix) / file).read_text())
+    project, twin = read("", "problem.json"), read("-refereed", "problem.json")
+    assert (twin["kind"], twin["rules"]) == ("play", project["rules"])
+    assert read("-refereed", "rubric.json") == read("", "rubric.json")
 
 
 def test_a_quick_problem_passes_its_check(tilejudge):
