@@ -6,6 +6,8 @@
 /* What goes before the names of the students for whom result_is_unproven. */
 #define UNPROVEN_NOTE                                                                                        \
     "Unproven games, which did not follow the secret seed and could have been made in advance"
+/* The same for those whose results have unloaded_weights. */
+#define UNLOADED_NOTE "Weights were not loaded, so these grades may be those of untrained players"
 
 struct gradebook_line {
     struct person person;

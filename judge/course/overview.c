@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <math.h>
 
+#include "judge/course/gradebook.h"
 #include "judge/result/result_html.h"
 #include "validator/diagnose/diagnose.h"
 
@@ -135,9 +136,7 @@ void overview_note_unloaded(const struct class *class, struct string_list *notes
             student_list(&names, student);
     string_list_write_series(&series, &names, names.count);
     if (names.count)
-        string_list_printf(notes,
-                           "Weights were not loaded, so these grades may be those of untrained players: %s",
-                           strbuf_text(&series));
+        string_list_printf(notes, UNLOADED_NOTE ": %s", strbuf_text(&series));
 }
 
 void cluster_free(struct cluster *cluster)

@@ -39,6 +39,7 @@ cJSON *version_describe(const struct problem *problem, struct error *error)
     json_add_text(json, "statement", strbuf_text(&statement));
     cJSON_AddItemToObject(json, "rule_set", cJSON_DetachItemFromObjectCaseSensitive(own, "rules"));
     cJSON_AddBoolToObject(json, "audit", problem->audit != AUDIT_OFF);
+    cJSON_AddBoolToObject(json, "evidence_off", problem->evidence == EVIDENCE_POLICY_OFF);
     if (!cJSON_AddBoolToObject(json, "check_rewards", problem->check_rewards))
         (void)error_no_memory(error);
     return json;

@@ -61,7 +61,7 @@ def test_no_field_or_file_of_a_stored_failure_reaches_the_student(tmp_path, rubr
         admin.call("PUT", f"{COURSE}/members/ta", {"role": "assistant"})
         files = student.upload({"main.py": BOT})
         number = student.call("POST", f"{PROBLEM}/submissions", {"files": files, "key": "once"})["id"]
-        order = worker.call("POST", "/jobs/claim", {"format": 1, "worker": "w"})["order"]
+        order = worker.call("POST", "/jobs/claim", {"format": 2, "worker": "w"})["order"]
         job = f"/jobs/{order['id']}/{order['lease']}"
         result = {"format": 1, "problem": "quick", "verdict": "JE", "grade": None, "full_marks": 100,
                   "metrics": {"days_late": 0}, "criteria": [], "penalties": [],

@@ -26,7 +26,7 @@ S = "/submissions/{submission}"
 J = "/jobs/{job}/{lease}"
 COURSE = "/courses/default"
 DUEL = COURSE + "/problems/duel"
-CLAIM = {"format": 1, "worker": "w"}
+CLAIM = {"format": 2, "worker": "w"}
 OUTCOME = {"files": [], "result": {"format": 1, "verdict": "WA", "grade": 0, "metrics": {"days_late": 0}}}
 CANVAS = "Student,ID,SIS User ID,SIS Login ID,Section,Lab (1)\nPoints Possible,,,,,100\nA,1,,owner,x,\n"
 
@@ -154,6 +154,9 @@ TABLE = [
     ("PUT", P + "/extensions/{user}", STAFF, body({"due_at": "2099-01-01T00:00:00Z"})),
     ("GET", P + "/extensions", STAFF, None),
     ("DELETE", P + "/extensions/{user}", STAFF, None),
+    ("PUT", P + "/overrides/{user}", STAFF, body({"arguments": "--fast"})),
+    ("GET", P + "/overrides", STAFF, None),
+    ("DELETE", P + "/overrides/{user}", STAFF, None),
     ("PUT", P + "/grades/{user}", STAFF, body({"grade": 5, "comment": "why"})),
     ("DELETE", P + "/grades/{user}", STAFF, None),
     ("GET", S, OWNER, None),

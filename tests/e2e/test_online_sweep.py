@@ -50,7 +50,7 @@ class Judge:
     def claim(self):
         """Returns the paths of a new submission and of its job."""
         number = self.student.submit(PROBLEM).json["id"]
-        order = self.worker.call("POST", "/jobs/claim", {"format": 1, "worker": "w"})["order"]
+        order = self.worker.call("POST", "/jobs/claim", {"format": 2, "worker": "w"})["order"]
         return f"/submissions/{number}", f"/jobs/{order['id']}/{order['lease']}"
 
     @contextlib.contextmanager

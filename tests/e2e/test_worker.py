@@ -49,13 +49,13 @@ def cached(worker):
 
 
 def claim(client):
-    order = client.call("POST", "/jobs/claim", {"format": 1, "worker": "by hand"})["order"]
+    order = client.call("POST", "/jobs/claim", {"format": 2, "worker": "by hand"})["order"]
     return order, f"/jobs/{order['id']}/{order['lease']}"
 
 
 def held_part(server):
     """Claims a part of a tournament, and gives any other job back."""
-    order = server.cluster.call("POST", "/jobs/claim", {"format": 1, "worker": "by hand"})["order"]
+    order = server.cluster.call("POST", "/jobs/claim", {"format": 2, "worker": "by hand"})["order"]
     if order and order["kind"] != "tables":
         server.cluster.call("POST", f"/jobs/{order['id']}/{order['lease']}/release")
         return None
@@ -102,7 +102,7 @@ def test_a_token_reaches_only_the_files_of_a_job_that_it_holds(server):
                   {"files": [{"path": "../x", "hash": hash_of(BOT)}], "result": result},
                   {"files": [{"path": "x", "hash": "0" * 64}], "result": result}):
         assert server.cluster.send("POST", job + "/finish", wrong).status == 400, wrong
-    assert "same version" in server.cluster.send("POST", "/jobs/claim", {"format": 2, "worker": "w"}).message
+    assert "same version" in server.cluster.send("POST", "/jobs/claim", {"format": 3, "worker": "w"}).message
     server.cluster.call("POST", job + "/release")
     assert server.cluster.send("GET", own).status == 409
 

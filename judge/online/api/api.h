@@ -50,6 +50,9 @@ api_handler post_validate, post_problem_log, get_replay, get_match;
 api_handler get_extensions, put_extension, delete_extension, put_grade, delete_grade, get_gradebook,
     get_grades_csv, post_export;
 
+/* overrides.c */
+api_handler get_overrides, put_overrides, delete_overrides;
+
 /* rejudges.c */
 api_handler get_rejudges, get_rejudge, post_rejudge, post_rejudge_apply, delete_rejudge;
 

@@ -4,6 +4,7 @@
 
 #include "judge/course/gradebook.h"
 #include "judge/online/api/api.h"
+#include "judge/online/api/cautions.h"
 #include "judge/online/clock.h"
 #include "judge/online/regrading.h"
 #include "judge/online/store/deadlines.h"
@@ -127,7 +128,8 @@ bool get_grades_csv(struct request *request)
         csv_add_text(&sheet, *heading);
     FOREACH_ROW (problem, problems)
         csv_add_text(&sheet, row_text(problem, "name"));
-    csv_add_row(&sheet, KEYS("total"));
+    const bool noted = cautions_exist(book);
+    csv_add_row(&sheet, noted ? KEYS("total", "notes") : KEYS("total"));
     FOREACH_ROW (student, students) {
         for (const char *const *key = KEYS("name", "full_name", "email"); *key; key++)
             csv_add_text(&sheet, row_text(student, *key));
@@ -135,6 +137,10 @@ bool get_grades_csv(struct request *request)
         FOREACH_ROW (cell, cells)
             csv_add_number(&sheet, settled_grade(cell), 2);
         csv_add_number(&sheet, settled_total(student), 2);
+        AUTO_STRBUF struct strbuf notes = {0};
+        cautions_write(&notes, book, student);
+        if (noted)
+            csv_add_text(&sheet, strbuf_text(&notes));
         csv_end_row(&sheet);
     }
     request->reply.type = "text/csv; charset=utf-8";
@@ -172,13 +178,15 @@ static bool add_preview(cJSON *json, const struct strbuf *filled, const char *he
     return true;
 }
 
-static bool reply_filled(struct request *request, const struct gradebook_request *wanted)
+static bool reply_filled(struct request *request, const struct gradebook_request *wanted, const cJSON *book,
+                         int place)
 {
     AUTO_CSV struct csv sheet = {0};
     AUTO_STRBUF struct strbuf filled = {0};
     AUTO(gradebook_report_free) struct gradebook_report report = {0};
     if (!api_read_csv(request, &sheet) || !gradebook_fill(&sheet, wanted, &filled, &report, &request->error))
         return false;
+    cautions_add_notes(&report.notes, book, place);
     AUTO_JSON cJSON *json = gradebook_report_to_json(&report);
     json_add_text(json, "csv", strbuf_text(&filled));
     return add_preview(json, &filled, strbuf_text(&report.column), &request->error) &&
@@ -215,5 +223,5 @@ bool post_export(struct request *request)
                                     cell ? exported_grade(cell, wanted.full_marks) : settled_total(student),
                                     .comment = row_text(cell, "comment")};
     }
-    return reply_filled(request, &wanted);
+    return reply_filled(request, &wanted, book, place);
 }

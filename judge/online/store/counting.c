@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "judge/online/store/reruns.h"
 #include "judge/problem/kind.h"
 
 double grade_scale(double grade, double from, double to)
@@ -90,16 +91,21 @@ void standings_refresh_member(struct db *db, int64_t course, int64_t user)
         standing_refresh(db, row_int(row, "id"), user);
 }
 
+#define IS_JUDGED_AGAIN                                                                                      \
+    "EXISTS (SELECT 1 FROM submissions x WHERE x.user_id = $2 AND x.problem_id = $1 AND " HAS_RERUN("x") ")"
+
 cJSON *counted_grade(struct db *db, int64_t problem, int64_t user)
 {
-    AUTO_JSON cJSON *row = db_row(
-        db,
-        "SELECT v.full_marks AS live, t.grade AS judged, t.full_marks AS judged_of, h.grade AS hand, "
-        "h.full_marks AS hand_of, t.counted_id AS submission, h.grade IS NOT NULL AS \"by_hand?\", "
-        "h.comment, t.pending AS \"pending?\" FROM problems p LEFT JOIN versions v ON v.id = p.version_id "
-        "LEFT JOIN standings t ON t.problem_id = p.id AND t.user_id = $2 "
-        "LEFT JOIN hand_grades h ON h.problem_id = p.id AND h.user_id = $2 WHERE p.id = $1",
-        problem, user);
+    AUTO_JSON cJSON *row =
+        db_row(db,
+               "SELECT v.full_marks AS live, t.grade AS judged, t.full_marks AS judged_of, h.grade AS hand, "
+               "h.full_marks AS hand_of, t.counted_id AS submission, h.grade IS NOT NULL AS \"by_hand?\", "
+               "h.comment, t.pending = 1 OR " IS_JUDGED_AGAIN " AS \"pending?\", " RESULT_CAUTIONS
+               "FROM problems p LEFT JOIN versions v ON v.id = p.version_id "
+               "LEFT JOIN standings t ON t.problem_id = p.id AND t.user_id = $2 "
+               "LEFT JOIN submissions s ON s.id = t.counted_id LEFT JOIN results r ON r.id = s.result_id "
+               "LEFT JOIN hand_grades h ON h.problem_id = p.id AND h.user_id = $2 WHERE p.id = $1",
+               problem, user);
     const bool by_hand = row_flag(row, "by_hand");
     const double live = row_number(row, "live");
     const double given = row_number(row, by_hand ? "hand" : "judged");
@@ -108,7 +114,7 @@ cJSON *counted_grade(struct db *db, int64_t problem, int64_t user)
     json_add_rounded(cell, "grade", grade_scale(given, given_of, live), 2);
     json_add_rounded(cell, "judged",
                      grade_scale(row_number(row, "judged"), row_number(row, "judged_of"), live), 2);
-    row_copy(cell, row, KEYS("submission", "by_hand", "comment", "pending"));
+    row_copy(cell, row, KEYS("submission", "by_hand", "comment", "pending", "unproven", "unloaded_weights"));
     json_add_rounded(cell, "full_marks", by_hand || isnan(given) ? NAN : live, 6);
     json_add_rounded(cell, "given_grade", given, 2);
     json_add_rounded(cell, "given_full_marks", isnan(given) || given_of > 0 ? given_of : live, 6);

@@ -1,6 +1,8 @@
 #include "judge/online/store/jobs.h"
 
+#include "judge/online/store/overrides.h"
 #include "judge/online/store/problems.h"
+#include "judge/online/store/reruns.h"
 #include "judge/online/store/rounds.h"
 #include "judge/online/store/submissions.h"
 #include "judge/online/store/tournaments.h"
@@ -37,6 +39,7 @@ static void describe_tournament(struct db *db, int64_t id, cJSON *order, cJSON *
     AUTO_JSON cJSON *entrants = tournament_entrants(db, id);
     AUTO_JSON cJSON *earlier = rounds_outputs(db, id);
     row_copy(order, tournament, KEYS("system", "seed"));
+    cJSON_AddItemToObject(order, "entrant_overrides", overrides_of_entrants(db, id));
     FOREACH_ROW (outputs, earlier)
         add_input(inputs, row_text(outputs, "tree"), "earlier", "");
     cJSON *entries = cJSON_AddArrayToObject(order, "entries");
@@ -53,6 +56,7 @@ static void describe_tables(struct db *db, const cJSON *job, cJSON *order, cJSON
     AUTO_JSON cJSON *part = round_part(db, row_int(job, "id"));
     const cJSON *entrants = json_get(part, "entrants");
     row_copy(order, part, KEYS("tables"));
+    cJSON_AddItemToObject(order, "entrant_overrides", overrides_of_entrants(db, row_int(job, "subject")));
     FOREACH_ROW (number, entrants) {
         AUTO_JSON cJSON *entry =
             db_row(db,
@@ -118,18 +122,24 @@ void job_describe(struct db *db, const cJSON *job, cJSON *order)
         AUTO_JSON cJSON *submission = submission_get(db, subject);
         add_input(inputs, row_text(submission, "tree"), "submission", "");
         row_copy(order, submission, KEYS("name", "seed", "days_late"));
+        cJSON *overrides = overrides_get(db, row_int(submission, "problem"), row_int(submission, "user"));
+        cJSON_AddItemToObject(order, "overrides", overrides ?: cJSON_CreateNull());
     }
 }
 
 static void add_result(struct db *db, const cJSON *job, const cJSON *body, const char *outputs)
 {
-    result_add(db, &(struct new_result){.submission = row_int(job, "subject"),
-                                        .version = row_int(job, "version_id"),
-                                        .rejudge = row_int(job, "rejudge_id"),
-                                        .cause = kind_of(job) == JOB_GRADE ? "submission" : "rejudge",
-                                        .body = body,
-                                        .outputs = outputs,
-                                        .worker = row_text(job, "worker")});
+    const struct new_result result = {.submission = row_int(job, "subject"),
+                                      .version = row_int(job, "version_id"),
+                                      .rejudge = row_int(job, "rejudge_id"),
+                                      .cause = kind_of(job) == JOB_GRADE ? "submission" : "rejudge",
+                                      .body = body,
+                                      .outputs = outputs,
+                                      .worker = row_text(job, "worker")};
+    if (kind_of(job) == JOB_REJUDGE && !result.rejudge)
+        rerun_settle(db, result);
+    else
+        result_add(db, &result);
 }
 
 /* An extension may have been given while it ran. */

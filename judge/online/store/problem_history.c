@@ -22,6 +22,7 @@ bool problem_remove(struct db *db, const struct event *event)
     db_run(db, "DELETE FROM jobs WHERE problem_id = $1", problem);
     db_run(db, "DELETE FROM rejudges WHERE problem_id = $1", problem);
     db_run(db, "DELETE FROM extensions WHERE problem_id = $1", problem);
+    db_run(db, "DELETE FROM overrides WHERE problem_id = $1", problem);
     db_run(db, "DELETE FROM standings WHERE problem_id = $1", problem);
     db_run(db, "DELETE FROM versions WHERE problem_id = $1", problem);
     db_run(db, "DELETE FROM problems WHERE id = $1", problem);

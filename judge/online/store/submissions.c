@@ -8,6 +8,7 @@
 #include "judge/online/secrets.h"
 #include "judge/online/store/counting.h"
 #include "judge/online/store/deadlines.h"
+#include "judge/online/store/problems.h"
 #include "judge/online/store/queue.h"
 #include "judge/problem/kind.h"
 
@@ -16,11 +17,11 @@
     "CASE WHEN s.result_id IS NOT NULL THEN 'done' WHEN j.running = 1 THEN 'running' ELSE 'queued' END AS "  \
     "state, "                                                                                                \
     "s.verdict, s.grade, s.full_marks, s.score, s.tournament_id AS tournament, "                             \
-    "t.counted_id = s.id AS \"counted?\" "
+    "t.counted_id = s.id AS \"counted?\", " RESULT_CAUTIONS
 #define SUMMARY_TABLES                                                                                       \
     "FROM submissions s JOIN courses c ON c.id = s.course_id JOIN problems p ON p.id = s.problem_id "        \
     "JOIN users u ON u.id = s.user_id LEFT JOIN jobs j ON j.subject = s.id AND j.kind = 'grade' "            \
-    "LEFT JOIN standings t ON t.problem_id = s.problem_id AND t.user_id = s.user_id "
+    "LEFT JOIN standings t ON t.problem_id = s.problem_id AND t.user_id = s.user_id " CURRENT_RESULT
 
 #define CURRENT_RESULT "LEFT JOIN results r ON r.id = s.result_id "
 
@@ -71,8 +72,7 @@ cJSON *submission_view(struct db *db, int64_t submission)
         db_row(db,
                SUMMARY ", CASE WHEN j.running = 0 THEN (SELECT COUNT(*) FROM jobs a WHERE a.running = 0 AND "
                        "(a.turn, a.id) <= (j.turn, j.id)) END AS place, j.step, j.fraction, s.tree, "
-                       "r.outputs AS output_tree, r.body AS \"result{}\" " SUMMARY_TABLES CURRENT_RESULT
-                       "WHERE s.id = $1",
+                       "r.outputs AS output_tree, r.body AS \"result{}\" " SUMMARY_TABLES "WHERE s.id = $1",
                submission));
 }
 
@@ -154,6 +154,18 @@ const char *score_metric(const char *kind)
     return metric_names[(kind_find(kind) ?: kind_default)->score.metric];
 }
 
+static void note_cautions(struct db *db, int64_t id, const struct new_result *result)
+{
+    const bool unproven =
+        row_is(result->body, "verdict", "AC") && row_is(result->body, "evidence", "unproven");
+    const bool unloaded = cJSON_GetArraySize(json_get(result->body, "unloaded_weights"));
+    if (!unproven && !unloaded)
+        return;
+    AUTO_JSON cJSON *problem = version_description(db, result->version);
+    db_run(db, "UPDATE results SET unproven = $2, unloaded_weights = $3 WHERE id = $1", id,
+           unproven && !row_flag(problem, "evidence_off"), unloaded);
+}
+
 void result_add(struct db *db, const struct new_result *result)
 {
     const cJSON *body = result->body, *metrics = json_get(body, "metrics");
@@ -172,6 +184,7 @@ void result_add(struct db *db, const struct new_result *result)
                result->submission, result->version, db_optional(result->rejudge), result->cause,
                row_text(body, "verdict"), row_number(body, "grade"), score, ranked, result->outputs,
                result->worker, clock_now(), body);
+    note_cautions(db, id, result);
     if (result->rejudge)
         return;
     db_run(db,

@@ -64,6 +64,9 @@ struct new_result {
     "result_id = r.id, verdict = r.verdict, grade = r.grade, full_marks = r.full_marks, score = r.score, "   \
     "ranked = r.ranked"
 
+/* In a SELECT: what staff should know of the result `r`. */
+#define RESULT_CAUTIONS "r.unproven AS \"unproven?\", r.unloaded_weights AS \"unloaded_weights?\" "
+
 void result_add(struct db *db, const struct new_result *result);
 /* For the API, newest first. Those of a rejudge appear once it is applied. */
 cJSON *results_list(struct db *db, int64_t submission);

@@ -6,6 +6,7 @@
 #include "judge/online/clock.h"
 #include "judge/online/secrets.h"
 #include "judge/online/store/counting.h"
+#include "judge/online/store/overrides.h"
 #include "judge/online/store/queue.h"
 #include "judge/online/store/rounds.h"
 
@@ -45,9 +46,11 @@ int64_t tournament_add(struct db *db, const struct event *event, const char *sys
                event->problem, system, seed.text, clock_now());
     int64_t count = 0;
     FOREACH_ROW (entry, entries) {
-        db_run(db, "INSERT INTO entrants VALUES ($1, $2, $3)", id, count, row_int(entry, "submission"));
+        db_run(db, "INSERT INTO entrants (tournament_id, number, submission_id) VALUES ($1, $2, $3)", id,
+               count, row_int(entry, "submission"));
         count++;
     }
+    overrides_keep_for_tournament(db, id);
     queue_add(db, JOB_TOURNAMENT, id, event->problem, event->actor);
     event_add(db, event, "tournament.start", "tournament %" PRId64 ", %s, of %" PRId64, id, system, count);
     return id;

@@ -85,6 +85,8 @@ bool job_grade(struct job *job, cJSON *outcome, struct error *error)
     AUTO_RESULT struct result result = {0};
     job->grading.problem = problem;
     job->grading.days_late = row_number(job->order, "days_late");
+    const cJSON *overrides = json_get(job->order, "overrides");
+    job->grading.overrides = cJSON_IsObject(overrides) ? overrides : NULL;
     job->grading.calibration = job->calibration;
     if (problem)
         calibration_scale_limits(job->calibration, problem->limits);

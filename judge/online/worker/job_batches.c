@@ -68,6 +68,8 @@ struct program *job_build_entrant(const struct job *job, size_t number, struct r
     struct grading quiet = job->grading;
     quiet.progress = NULL;
     char input[32];
+    snprintf(input, sizeof input, "%zu", number);
+    quiet.overrides = json_get(json_get(job->order, "entrant_overrides"), input);
     snprintf(input, sizeof input, "entries/%zu", number);
     return program_build(&quiet, job_submission(job, input).text, result);
 }

@@ -11,6 +11,9 @@
  *                                                                       standings, matches, spans, results
  *     tables          entries/N                  tables
  *
+ * An order for one submission has its "overrides", or null. Those of a tournament have "entrant_overrides",
+ * which maps entrants' numbers to theirs.
+ *
  * An order has "reference_speed" where limits are scaled. An outcome also has "files": the tree of what the
  * job wrote. For a check that is the problem's folder. store/rounds.h tells how a tournament's jobs follow
  * each other; "earlier" has the files of those before.
@@ -20,7 +23,7 @@
 #include <stdint.h>
 
 enum {
-    ORDER_FORMAT = 1,
+    ORDER_FORMAT = 2,
     ORDER_PART_LIMIT = 64, /* of one round of a tournament */
 };
 

@@ -37,3 +37,16 @@ UPDATE rejudges SET due_at = CASE
                  AND detail LIKE '%due_at%' AND created_at > rejudges.created_at) THEN -1
     ELSE (SELECT due_at FROM problems WHERE id = rejudges.problem_id) END
 WHERE state = 'open';
+
+-- JSON, with the keys of submission.json. An entrant keeps those that it had when its tournament started.
+CREATE TABLE overrides (
+    problem_id BIGINT NOT NULL REFERENCES problems,
+    user_id BIGINT NOT NULL REFERENCES users,
+    settings TEXT NOT NULL,
+    PRIMARY KEY (problem_id, user_id)
+);
+ALTER TABLE entrants ADD COLUMN overrides TEXT;
+
+-- What staff are told about a result, so that no list has to read its body.
+ALTER TABLE results ADD COLUMN unproven INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE results ADD COLUMN unloaded_weights INTEGER NOT NULL DEFAULT 0;

@@ -1,0 +1,39 @@
+#include "judge/online/store/reruns.h"
+
+#include "judge/online/store/counting.h"
+#include "judge/online/store/queue.h"
+
+void rerun_add(struct db *db, int64_t submission, int64_t version)
+{
+    db_run(db,
+           "UPDATE jobs SET running = 0, attempts = 0, lease = NULL, lease_ends = NULL, worker = NULL, "
+           "step = NULL, fraction = NULL WHERE subject = $1 AND kind IN ('grade', 'rejudge')",
+           submission);
+    db_announce(db);
+    AUTO_JSON cJSON *owner =
+        db_row(db, "SELECT problem_id, user_id FROM submissions s WHERE id = $1 AND NOT " HAS_RERUN("s"),
+               submission);
+    if (!owner || !version)
+        return;
+    queue_add(db, JOB_REJUDGE, submission, row_int(owner, "problem_id"), row_int(owner, "user_id"));
+    db_run(db,
+           "UPDATE jobs SET version_id = $2 WHERE subject = $1 AND kind = 'rejudge' AND rejudge_id IS NULL",
+           submission, version);
+}
+
+void rerun_settle(struct db *db, struct new_result result)
+{
+    AUTO_JSON cJSON *row =
+        db_row(db, "SELECT course_id, problem_id, user_id, ranked FROM submissions WHERE id = $1",
+               result.submission);
+    const struct event event = {0, row_int(row, "course_id"), row_int(row, "problem_id"),
+                                row_int(row, "user_id")};
+    db_lock_user(db, event.user);
+    if (row_int(row, "ranked"))
+        return;
+    const double before = grade_get(db, event.problem, event.user);
+    result.cause = "overrides";
+    result_add(db, &result);
+    event_add_if_grade_changed(db, &event, "grade.overrides", before,
+                               grade_get(db, event.problem, event.user));
+}
