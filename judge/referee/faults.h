@@ -18,7 +18,7 @@ enum fault_policy {
 };
 
 /*
- * Asks a seat for a batch. Each game gets a legal answer, is deferred, or is ended by the policy. False if
+ * Asks a seat for a batch. Each game gets a legal answer, or is ended by the policy. False if
  * play must end; *faulty is then set to the game that the fault came in, if that is known.
  */
 bool faults_get_answers(struct seat *seat, struct live_game *const *games, size_t count,

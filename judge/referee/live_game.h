@@ -25,12 +25,6 @@ struct answer {
     struct placement placement;
 };
 
-/* How much of a game a seat has sent to its program, if the protocol sends moves and not boards. */
-struct sent_moves {
-    uint32_t run;  /* of the program that was told; 0 for none */
-    size_t offset; /* in the log */
-};
-
 struct live_game {
     struct game_setup setup;
     const struct rules *rules;
@@ -39,11 +33,10 @@ struct live_game {
     struct placement drawn; /* when one is: what the random environment would do */
     struct answer answer;   /* the seat's */
     bool over;
-    bool deferred;     /* the seat gave no answer, because its program has no room for another game yet */
     bool closed;       /* the referee's: its seats have been told that it is over */
     struct strbuf log; /* the moves so far; a whole line of a log once it is over */
 
-    struct sent_moves sent[DUEL_ROLES]; /* the seats set these */
+    size_t sent[DUEL_ROLES]; /* how much of `log` a seat has sent, if it sends moves and not boards */
 
     /* A forfeited game is over but unfinished. */
     struct seat *forfeiter;

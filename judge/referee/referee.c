@@ -7,7 +7,8 @@
  * limits how far play runs ahead of one long game. Nothing depends on timing, so a program sees the same
  * batches in every run.
  *
- * A game also waits, without being asked, while the seat whose turn it is has no room for it.
+ * A game also waits, without being asked, for a seat that takes one game at a time. That cannot deadlock: the
+ * adversary moves first, so the adversary of a player's current game is never busy with another.
  */
 #include "judge/referee/referee.h"
 
@@ -61,7 +62,7 @@ static void make_batches(struct game_group *group, enum agent_role role)
             live_game_place_at_random(game);
             continue;
         }
-        if (!seat_has_room_for(seat, game))
+        if (!seat_admit(seat, game))
             continue;
         seat->waiting[seat->waiting_count++] = game;
         if (seat->waiting_count == BATCH_LIMIT)
@@ -102,7 +103,7 @@ static bool play_batches(const struct game_loop *loop, struct game_group *group)
         return false;
     }
     for (size_t i = 0; i < group->asked_count; i++)
-        if (!group->asked[i]->over && !group->asked[i]->deferred)
+        if (!group->asked[i]->over)
             live_game_move(group->asked[i]);
     group->batch_count = group->asked_count = 0;
     return true;
@@ -177,33 +178,6 @@ static void join_groups(const struct game_loop *loop, struct game_group *group, 
         other->open[other->open_count++] = group->open[--group->open_count];
 }
 
-static bool waits_for_room(const struct live_game *game)
-{
-    const struct seat *seat = game->over ? NULL : live_game_seat(game, live_game_turn(game));
-    return seat && !seat_has_room_for(seat, game);
-}
-
-/*
- * After a program is started again, two full seats can each hold a game that waits for the other. The seat
- * that the oldest game waits for then gives up its games, and is told them from the first move later.
- */
-static void break_deadlock(const struct game_loop *loop)
-{
-    const struct live_game *oldest = NULL;
-    for (uint64_t i = loop->reported; i < loop->begun; i++) {
-        const struct live_game *game = &loop->ring[i % loop->ring_size];
-        if (!game->closed && !waits_for_room(game))
-            return;
-        oldest = oldest || game->closed ? oldest : game;
-    }
-    struct seat *seat = oldest ? live_game_seat(oldest, live_game_turn(oldest)) : NULL;
-    for (uint64_t i = loop->reported; seat && i < loop->begun; i++) {
-        struct live_game *game = &loop->ring[i % loop->ring_size];
-        if (!game->closed && live_game_seat(game, seat->role) == seat && seat_holds(seat, game))
-            seat->kind->withdraw(seat, game);
-    }
-}
-
 static bool play_group(struct game_loop *loop, struct game_group *group, struct game_group *other)
 {
     if (!play_batches(loop, group))
@@ -213,8 +187,6 @@ static bool play_group(struct game_loop *loop, struct game_group *group, struct 
         return false;
     open_games(loop, group);
     join_groups(loop, group, other);
-    if (!other->batch_count)
-        break_deadlock(loop);
     return post_batches(loop, group);
 }
 

@@ -37,8 +37,6 @@ static void update_peak_memory(struct seat *seat)
 size_t seat_ask(struct seat *seat, struct live_game *const *games, size_t count)
 {
     seat->fault_located = seat->answer_was_illegal = false;
-    for (size_t i = 0; i < count; i++)
-        games[i]->deferred = false;
     const size_t done = seat->kind->ask(seat, games, count);
     if (done < count)
         update_peak_memory(seat);
@@ -52,6 +50,8 @@ void seat_game_over(struct seat *seat, const struct live_game *game)
     seat->games++;
     if (seat->kind->game_over)
         seat->kind->game_over(seat, game);
+    if (seat->current_game == game)
+        seat->current_game = NULL;
 }
 
 void seat_finish(struct seat *seat)

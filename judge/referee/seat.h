@@ -16,7 +16,7 @@ enum {
 struct seat_kind {
     /*
      * Leaves a legal answer in each of 1 to BATCH_LIMIT games, and returns how many it did before it failed.
-     * A game that it marks as `deferred` counts as done. A failure sets the result's verdict and
+     * A failure sets the result's verdict and
      * `fault_located`. The next call starts the program, or starts it again.
      */
     size_t (*ask)(struct seat *seat, struct live_game *const *games, size_t count);
@@ -29,8 +29,6 @@ struct seat_kind {
     void (*game_over)(struct seat *seat, const struct live_game *game);
     void (*finish)(struct seat *seat);
     void (*release)(struct seat *seat);
-    /* Only for a kind that defers games: takes one away from its program, to be offered again later. */
-    void (*withdraw)(struct seat *seat, struct live_game *game);
 };
 
 struct seat {
@@ -54,10 +52,8 @@ struct seat {
     bool draws_tiles;        /* it is told no tile, so it may place any that the rules could give */
     bool exhausted;          /* it cannot be started again: its time is used up, or it does not start */
 
-    /* For a program that is offered each game, and may reject it. */
-    uint32_t run;      /* how often it has been started */
-    size_t open_games; /* that it has accepted in this run, and that are not closed */
-    size_t most_games; /* as many as it had when it rejected one; 0 until then */
+    bool one_game_at_a_time;
+    const struct live_game *current_game; /* of such a seat: from its first question until it is over */
 
     /* For FAULT_FORFEIT. */
     double longest_batch_seconds;
@@ -85,16 +81,12 @@ struct seat *seat_for_agent(const struct agent *agent, const struct rules *rules
 /* Multiplies its CPU and wall time. One batch may then take the CPU time that it had before. */
 void seat_multiply_time(struct seat *seat, double factor);
 
-/* Whether the running program has accepted the game. */
-static inline bool seat_holds(const struct seat *seat, const struct live_game *game)
+/* Gives the game to the seat. False while it must wait for the seat's current game to end. */
+static inline bool seat_admit(struct seat *seat, const struct live_game *game)
 {
-    return seat->open_games && game->sent[seat->role].run == seat->run;
-}
-
-/* False while the game must wait for one of the seat's other games to close. */
-static inline bool seat_has_room_for(const struct seat *seat, const struct live_game *game)
-{
-    return !seat->most_games || seat->open_games < seat->most_games || seat_holds(seat, game);
+    if (seat->one_game_at_a_time && !seat->current_game)
+        seat->current_game = game;
+    return !seat->current_game || seat->current_game == game;
 }
 
 /* As the kind's `ask`. Every question goes through here, so this is where a move's time is known. */

@@ -45,16 +45,10 @@ def test_plays_whole_games(grade, tilejudge, tmp_path, kind, rules, games):
     assert f"closed {closed}, open 0" in (tmp_path / "out/errors.txt").read_text()
 
 
-def test_answers_may_come_in_any_order_among_chatter(grade):
+def test_answers_may_come_among_chatter(grade):
     check(grade("""
-    held = None
     def answer(self, name, game):
-        lines = super().answer(name, game)
-        if game.moves == 3 and name == "#1":
-            self.held = lines
-            return []
-        lines, self.held = ["thinking", "% of a move", *lines, *(self.held or [])], None
-        return lines
+        return ["thinking", "% of a move", *super().answer(name, game)]
 """, games=2), "AC")
 
 
@@ -121,33 +115,28 @@ def test_the_choice_is_checked_and_suggested(grade):
     assert grade(submission={"arguments": ["--mine"]})["command"].endswith("main.py --mine")
 
 
-def holding(most):
-    return f"""
+SHARED_STATE = """
     def invited(self, name, tag):
-        return [name + " open reject"] if len(self.games) == {most} else super().invited(name, tag)
+        assert not self.games, "the course's framework would give both games one agent, with one bag"
+        return super().invited(name, tag)
 """
 
 
-@pytest.mark.parametrize("kind, most, games", [("play", 1, 70), ("adversary", 2, 5), ("duel", 1, 6)])
-def test_a_rejected_game_is_offered_again(grade, tilejudge, tmp_path, kind, most, games):
-    result = grade(holding(most), kind=kind, rules="threes-duel", games=games)
+@pytest.mark.parametrize("kind, games", [("play", 140), ("adversary", 5), ("duel", 6)])
+def test_a_program_gets_one_game_at_a_time(grade, tilejudge, tmp_path, kind, games):
+    result = grade(SHARED_STATE, kind=kind, rules="threes-duel", games=games)
     check(result, "AC")
     report = tilejudge("validate", "--rules", "threes-duel", "--json", tmp_path / "out/games.txt").json
     assert (report["valid_games"], result["warnings"]) == (games, [])
 
 
-def test_a_tournament_of_programs_that_hold_few_games(tilejudge, tmp_path):
-    """After its crash, b fills up with new games while a still holds an old one, so b must give them up."""
+def test_a_crash_in_a_tournament_costs_one_game(tilejudge, tmp_path):
     crash = """
     def answer(self, name, game):
         return os.abort() if name in ("#5", "#6") and not game.moves else super().answer(name, game)
-    def take(self, line):
-        print(*[line][:"cancelled" in line], end="", file=sys.stderr)
-        return super().take(line)
 """
     write_problem(tmp_path / "problem", kind="duel", rules="2048-duel", games=2)
-    write_shell(tmp_path / "class/a", "2048-duel", holding(1))
-    write_shell(tmp_path / "class/b", "2048-duel", holding(2) + crash)
+    write_shell(tmp_path / "class/a", "2048-duel", SHARED_STATE)
+    write_shell(tmp_path / "class/b", "2048-duel", SHARED_STATE + crash)
     done = tilejudge("tournament", "./problem", "class", "--matches=6", "--json", "--out=out", cwd=tmp_path)
     assert {row["name"]: row["forfeits"] for row in done.json["standings"]} == {"a": 0, "b": 1}
-    assert "close cancelled" in (tmp_path / "out/entrants/b/errors.txt").read_text()
