@@ -6,9 +6,8 @@
 
 #include "validator/support/seconds.h"
 
-#define TICK_SECONDS 0.05     /* between readings of the program's clock */
-#define BUSY_CPU_SECONDS 0.01 /* using this much resets the idle time */
-#define LONGEST_WAIT 1.0      /* one wait counts for no more: past it, the judge itself was held up */
+#define TICK_SECONDS 0.05 /* between readings of the program's clock */
+#define LONGEST_WAIT 1.0  /* one wait counts for no more: past it, the judge itself was held up */
 /* Start-up may take this much longer while the program is busy but short of a core. */
 #define STARVED_FACTOR 3
 #define NO_WALL_LIMIT 1e7 /* for the box: the link holds the real one */
@@ -165,7 +164,7 @@ static enum link_event check_clocks(struct link *link)
     const double cpu = link_charge(link), startup = link->waited - link->waited_at_start;
     link->next_check = link->waited + TICK_SECONDS / 2;
     review_core(link);
-    if (cpu - link->cpu_when_busy >= BUSY_CPU_SECONDS) {
+    if (cpu - link->cpu_when_busy >= LINK_BUSY_CPU_SECONDS) {
         link->cpu_when_busy = cpu;
         link->idle = 0;
     }

@@ -73,7 +73,8 @@ void link_free(struct link *link);
 
 /* ---- Between link.c and link_end.c ---- */
 
-#define LINK_BUSY_SECONDS 0.5 /* seconds: a program that has been idle for less counts as busy */
+#define LINK_BUSY_SECONDS 0.5      /* seconds: a program that has been idle for less counts as busy */
+#define LINK_BUSY_CPU_SECONDS 0.01 /* using this much resets the idle time */
 
 enum link_event {
     LINK_WAITING,

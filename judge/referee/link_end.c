@@ -11,7 +11,9 @@
 #include "validator/support/format.h"
 #include "validator/support/text.h"
 
-#define EXIT_SECONDS 1.0 /* for a program to end once its input has */
+#define EXIT_SECONDS 1.0     /* for a program to end once its input has */
+#define EXIT_EXTENSIONS 10   /* further waits of that length, for one that is busy but short of a core */
+#define EXIT_CPU_SECONDS 0.9 /* that it may have used, to get another wait */
 
 #define FLUSH_ADVICE " Flush standard output %s: fflush(stdout), std::cout.flush() or sys.stdout.flush()."
 
@@ -227,15 +229,31 @@ static int first_sentence(const char *text)
     return stop ? (int)(stop - text) : (int)strlen(text);
 }
 
+/* Unloading a library such as torch takes CPU time, which a loaded machine gives slowly. */
+static bool ends_while_busy(struct link *link, double cpu_at_close)
+{
+    double cpu_before = cpu_at_close;
+    for (int i = 0; i < EXIT_EXTENSIONS; i++) {
+        const double cpu = box_cpu_seconds(link->box);
+        if (cpu - cpu_before < LINK_BUSY_CPU_SECONDS || cpu - cpu_at_close >= EXIT_CPU_SECONDS)
+            return false;
+        if (box_ended(link->box, EXIT_SECONDS))
+            return true;
+        cpu_before = cpu;
+    }
+    return false;
+}
+
 /* Every answer is in, so a bad exit costs nothing: reading past the end of the input is a common one. */
 void link_finish(struct link *link)
 {
     struct seat *seat = link->seat;
     const bool in_time = link->earlier_cpu + link_charge_at_rest(link) < seat->limits.cpu_seconds;
-    const double before = link->waited;
+    const double before = link->waited, cpu_at_close = link->clock_reading;
     link->received = 0;
     close_input_and_drain(link);
-    const bool ended = box_ended(link->box, EXIT_SECONDS - (link->waited - before));
+    const bool ended =
+        box_ended(link->box, EXIT_SECONDS - (link->waited - before)) || ends_while_busy(link, cpu_at_close);
     struct box_report report;
     end_box(link, &report);
     if (!ended)

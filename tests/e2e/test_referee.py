@@ -169,6 +169,12 @@ def test_a_clumsy_exit_is_only_a_warning(grade, end, warning):
     assert warning in result["warnings"][0]
 
 
+def test_a_program_that_is_short_of_a_core_has_time_to_end(grade):
+    result = grade(client(end="for _ in range(8): burn(0.02); time.sleep(0.2)"))
+    check(result, "AC")
+    assert result["warnings"] == []
+
+
 def test_an_illegal_slide_is_shown_on_its_board(grade):
     result = grade(client(each="answers = ['L'] * len(answers)\nprint('thinking', file=sys.stderr)"))
     check(result, "WA", 'answered "L"', "sliding left changes nothing")
