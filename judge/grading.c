@@ -76,6 +76,7 @@ static void run_program(const struct grading *grading, struct program *program, 
     grading->problem->kind->run(grading, program, result);
     toolchain_take_blame(&program->needs, result);
     weights_report(result, &program->weights);
+    weights_report_missing(result, program);
     crash_site_find(grading, program, result);
     program_close(&program);
 }

@@ -130,13 +130,11 @@ static void attempt_free(struct attempt *attempt)
     strbuf_free(&attempt->output);
 }
 
-/* `level` is that of old_compiler.h, or 0 for the compilers as they are. */
 static void attempt_build(const struct program *program, const struct recipe *recipe, const char *source,
-                          int level, struct attempt *attempt)
+                          const struct old_compiler *compiler, struct attempt *attempt)
 {
     AUTO_STRING_LIST struct string_list command = {0};
-    if (level)
-        old_compiler_add_command(&command, level);
+    old_compiler_add_command(&command, compiler);
     for (const char *const *word = (const char *const[]){"sh", "-c", recipe->build, "sh", NULL}; *word;
          word++)
         string_list_add(&command, *word);
@@ -180,11 +178,20 @@ static bool is_better(const struct attempt *attempt, const struct attempt *best)
 static void retry_as_old_compiler(const struct program *program, const struct recipe *recipe,
                                   const char *source, struct attempt *best, struct result *result)
 {
-    for (int level = 1; level <= OLD_COMPILER_LEVELS && best->report.verdict == BOX_RTE &&
-                        old_compiler_may_help(strbuf_text(&best->output));
-         level++) {
+    struct old_compiler compiler = {0};
+    if (best->report.verdict == BOX_RTE && old_compiler_find_version(&compiler, strbuf_text(&best->output))) {
+        attempt_free(best);
+        attempt_build(program, recipe, source, &compiler, best);
+        string_list_printf(
+            &result->warnings,
+            "The build asks for GCC %s by name, which the judge does not have, so the judge used "
+            "its own GCC. That costs nothing. To fix the build, call plain g++ or gcc.",
+            compiler.version);
+    }
+    while (++compiler.level <= OLD_COMPILER_LEVELS && best->report.verdict == BOX_RTE &&
+           old_compiler_may_help(strbuf_text(&best->output))) {
         struct attempt attempt = {0};
-        attempt_build(program, recipe, source, level, &attempt);
+        attempt_build(program, recipe, source, &compiler, &attempt);
         if (attempt.report.verdict == BOX_OK)
             string_list_add(&result->warnings,
                             "The code needs an older compiler, so the judge built it with some standard "
@@ -201,7 +208,7 @@ bool build_run(const struct program *program, const struct recipe *recipe, const
                const char *destination, struct result *result)
 {
     AUTO(attempt_free) struct attempt best = {0};
-    attempt_build(program, recipe, source, 0, &best);
+    attempt_build(program, recipe, source, &(struct old_compiler){0}, &best);
     retry_as_old_compiler(program, recipe, source, &best, result);
     strbuf_add_text(&result->build_output, strbuf_text(&best.output));
     result_take_tier(result, &best.report);

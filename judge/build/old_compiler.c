@@ -4,11 +4,28 @@
  */
 #include "judge/build/old_compiler.h"
 
+#include <regex.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "validator/support/embed.h"
 
 EMBED_FILE(old_compiler_header, "judge/build/assets/stdc-predef.h.in");
+
+bool old_compiler_find_version(struct old_compiler *compiler, const char *output)
+{
+    regex_t missing;
+    regmatch_t match[4];
+    if (regcomp(&missing, "(^| )(gcc|g\\+\\+)-([0-9][0-9.]{0,6}): (No such file|([Cc]ommand )?not found)",
+                REG_EXTENDED | REG_NEWLINE) != 0)
+        return false;
+    const bool found = regexec(&missing, output, COUNT_OF(match), match, 0) == 0;
+    regfree(&missing);
+    if (found)
+        snprintf(compiler->version, sizeof compiler->version, "%.*s", (int)(match[3].rm_eo - match[3].rm_so),
+                 output + match[3].rm_so);
+    return found;
+}
 
 bool old_compiler_may_help(const char *output)
 {
@@ -31,7 +48,17 @@ size_t old_compiler_count_errors(const char *output)
     return count;
 }
 
-void old_compiler_add_command(struct string_list *command, int level)
+static void add_version(struct string_list *command, const char *version)
+{
+    string_list_add(command, "sh");
+    string_list_add(command, "-c");
+    string_list_add(command,
+                    "for name in gcc g++; do ln -s \"$(command -v $name)\" \"$TMPDIR/$name-$0\"; done; "
+                    "PATH=\"$PATH:$TMPDIR\" exec \"$@\"");
+    string_list_add(command, version);
+}
+
+static void add_header(struct string_list *command, int level)
 {
     string_list_add(command, "sh");
     string_list_add(command, "-c");
@@ -41,4 +68,12 @@ void old_compiler_add_command(struct string_list *command, int level)
                              "exec \"$@\"");
     string_list_printf(command, "#define TILEJUDGE_LEVEL %d\n%.*s", level,
                        (int)(old_compiler_header_end - old_compiler_header), old_compiler_header);
+}
+
+void old_compiler_add_command(struct string_list *command, const struct old_compiler *compiler)
+{
+    if (compiler->version[0])
+        add_version(command, compiler->version);
+    if (compiler->level)
+        add_header(command, compiler->level);
 }

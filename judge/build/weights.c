@@ -1,6 +1,8 @@
 #include "judge/build/weights.h"
 
 #include "judge/build/sources.h"
+#include "validator/support/path.h"
+#include "validator/support/text.h"
 
 enum {
     WEIGHTS_SIZE = 1 << 20, /* the least */
@@ -53,4 +55,32 @@ void weights_report(struct result *result, const struct string_list *weights)
         strbuf_text(&names), unloaded.item[0]);
     if (!string_list_has(&result->warnings, strbuf_text(&warning)))
         string_list_add(&result->warnings, strbuf_text(&warning));
+}
+
+/* The FILE of the course's "--play=name=x load=FILE", or empty. */
+static struct path file_to_load(const char *argument)
+{
+    static const char key[] = "load=";
+    for (const char *at = argument; (at = strstr(at, key)); at++)
+        if (at > argument && strchr(" =", at[-1]))
+            return path_printf("%.*s", (int)strcspn(at + strlen(key), " "), at + strlen(key));
+    return (struct path){0};
+}
+
+/* The course's framework exits with no message when it cannot open its weights. */
+void weights_report_missing(struct result *result, const struct program *program)
+{
+    for (size_t i = 0; result->verdict == VERDICT_RTE && i < program->command.count; i++) {
+        const struct path file = file_to_load(program->command.item[i]);
+        /* With "..", the path could ask about the judge's own files. */
+        if (!file.text[0] || strstr(file.text, "..") ||
+            access(path_join(program->folder, file.text).text, F_OK) == 0)
+            continue;
+        AUTO_STRBUF struct strbuf sentence = {0};
+        strbuf_printf(&sentence,
+                      " Its arguments tell it to load %.200s, but the submission has no such file.",
+                      file.text);
+        text_add_line(&result->message, strbuf_text(&sentence));
+        return;
+    }
 }

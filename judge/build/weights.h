@@ -14,3 +14,6 @@ bool weights_find(struct program *program, const struct inventory *built, const 
 /* After all runs: warns and sets `unloaded_weights` if the result is AC and no run opened any of `weights`.
  */
 void weights_report(struct result *result, const struct string_list *weights);
+
+/* After all runs: if the result is RTE and an argument has load=FILE, says so if FILE was not handed in. */
+void weights_report_missing(struct result *result, const struct program *program);

@@ -69,6 +69,12 @@ def test_weights_are_warned_of_unless_the_run_opens_them(course):
     assert (result["unloaded_weights"], result["warnings"]) == ([], [])
 
 
+def test_a_failure_names_the_weights_that_were_not_handed_in(course):
+    files, option = {"main.py": "raise SystemExit(255)"}, "--arguments=--slide='alpha=0 load=net/w.bin x=1'"
+    assert "load net/w.bin, but the submission has no" in course.grade(files, "RTE", option)["message"]
+    assert "w.bin" not in course.grade({"net/w.bin": b"\0"}, "RTE", option)["message"]
+
+
 def test_weights_count_as_opened_under_a_second_name(course):
     files = {"src/main.py": course.python(LOADS), "src/weights.bin": bytes(MB), "data/note": "x"}
     assert course.grade(files, "AC", "--arguments=--load")["unloaded_weights"] == []

@@ -124,3 +124,11 @@ def test_the_error_shown_is_the_students_own(course):
 
 def test_c_that_gcc_12_only_warns_of_builds(course):
     course.grade({"bot.c": course.c("int *cell = 1; long *other = cell; getpid();")})
+
+
+@pytest.mark.parametrize("call", ["", "true && "], ids=["make", "shell"])
+def test_a_compiler_that_is_named_by_its_version_is_the_machines_own(course, call):
+    makefile = f"all:\n\t{call}gcc-4.1 -c game.c\n\tg++-4.1 -o player game.o\n"
+    [warning] = course.grade({"game.c": course.c(), "makefile": makefile})["warnings"]
+    assert "GCC 4.1" in warning
+    assert "game.c:1" in course.grade({"game.c": "int main() { oops }"}, "CE")["message"]
