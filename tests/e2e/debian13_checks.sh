@@ -14,7 +14,7 @@ g++ --version | sed -n 1p
 grade() {
     echo "== $1"
     "$tilejudge" grade 2048-play "$work/$1" --games 5 >"$work/result.txt" || { cat "$work/result.txt" && exit 1; }
-    sed -n 1p "$work/result.txt"
+    grep "^AC " "$work/result.txt"
 }
 
 for language in c c++ python; do
