@@ -140,7 +140,7 @@ def test_from_a_new_course_to_its_exported_grades(server, arrive, tmp_path):
     students = [logged_in(server, name, passwords[name]) for name in ("s001", "s002")]
     problem = students[0].get(first)
     assert [problem[key] for key in ("due_at", "quota", "counting", "weight")] == [
-        "2020-03-01T15:59:00Z", 5, "last", 2]
+        "2020-03-01T15:59:59Z", 5, "last", 2]
     assert [student.judged(first)["grade"] for student in students] == [40, 40]
 
     teacher.tab("Extensions")

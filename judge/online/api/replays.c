@@ -151,9 +151,10 @@ bool get_replay(struct request *request)
 {
     AUTO_JSON cJSON *submission = submission_get(request->db, request->id);
     AUTO_CLOSE const int fd = open_games(request, row_text(submission, "outputs"));
-    return fd >= 0 &&
-           reply_games(request, fd, submission_version_played(request->db, request->id),
-                       (int64_t)result_faulty_game(json_get(json_get(submission, "result"), "findings")));
+    /* A tournament's findings are about its own games, which these are not. */
+    const cJSON *result = row_flag(submission, "ranked") ? NULL : json_get(submission, "result");
+    return fd >= 0 && reply_games(request, fd, submission_version_played(request->db, request->id),
+                                  (int64_t)result_faulty_game(json_get(result, "findings")));
 }
 
 static bool copy_span(int from, int64_t start, int64_t end, int to)

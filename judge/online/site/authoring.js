@@ -1,5 +1,6 @@
 /* For instructors: adding a problem, its versions and their checks, and its settings. */
 /* global h, dom, ui, forms, api, format, link, ApiError, Picker, Table, courses, problems, rejudges */
+/* global grades */
 /* exported authoring */
 "use strict";
 
@@ -99,6 +100,7 @@ const authoring = {
                 ([newest]) => `Version ${newest.id} ${newest.live ? "is live" : "failed its check"}.`),
             problem.hidden && problem.version !== null && ui.callout("warn", "Hidden from students",
                 course.teaches && ["Set its times and show it in ", settings, "."]),
+            await grades.rescaled(course, problem),
             versions.map((version, i) => authoring.version(visit, place, version, i === 0)),
         ];
     },
@@ -148,6 +150,8 @@ const authoring = {
         const parts = [
             forms.row(opens, due, closes),
             ui.note(`Times are in your time zone, ${format.zone}. `,
+                "A due or closing time lasts to the end of its minute. ",
+                `Days of lateness are counted in the course's time zone, ${place.course.time_zone}. `,
                 "To apply a changed due time to existing results, regrade them."),
             forms.row(quota, daily, counting, weight), hidden, leaderboard,
         ];

@@ -45,7 +45,12 @@ const courses = {
         const title = forms.input("Title", {required: true, value: course.title});
         const term = forms.input("Term", {value: course.term},
             "Such as Autumn 2026. Each term is its own course.");
-        return {parts: [title, term], read: () => ({title: title.control.value, term: term.control.value})};
+        const zone = forms.input("Time zone", {required: true, value: course.time_zone || format.zone},
+            "Such as America/New_York. A day of lateness is a calendar day there. " +
+            "After a change, regrade to update existing results.");
+        const read = () =>
+            ({title: title.control.value, term: term.control.value, time_zone: zone.control.value.trim()});
+        return {parts: [title, term, zone], read};
     },
 
     add() {

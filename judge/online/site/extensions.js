@@ -1,5 +1,5 @@
 /* For staff: students' own due times. */
-/* global ui, forms, api, format, Table, courses, problems */
+/* global h, ui, forms, api, format, Table, courses, problems */
 /* exported extensions */
 "use strict";
 
@@ -17,7 +17,8 @@ const extensions = {
         const give = ui.button("Give an extension", () => extensions.edit(visit, place), {class: "primary"});
         return [place.top, ui.panel("Extensions", give, Table.of("Students with an extension", rows, [
             {title: "Student", cell: row => row.user, order: row => row.user},
-            {title: "Due", cell: row => format.time(row.due_at), order: row => Date.parse(row.due_at)},
+            {title: "Due", order: row => Date.parse(row.due_at), cell: row => [format.time(row.due_at),
+                !row.in_effect && h("span", "note warn", "No effect: the class has at least as long")]},
             {title: "Reason", cell: row => row.reason},
             {title: "", cell: row =>
                 [ui.rowButton("Edit", row.user, () => extensions.edit(visit, place, row)),

@@ -55,7 +55,8 @@ const forms = {
     },
 
     /**
-     * A time in the browser's zone. `read` gives it for the API, or null; left alone, it keeps its seconds.
+     * A time in the browser's zone. `read` gives it for the API, or null. Left alone, it keeps its seconds.
+     * A typed one has none, so that a deadline lasts to the end of its minute.
      * @param {string} label
      * @param {?string} time
      * @param {string} hint
@@ -65,7 +66,7 @@ const forms = {
         const value = time ? local.toISOString().slice(0, "yyyy-mm-ddThh:mm".length) : "";
         const field = forms.input(label, {type: "datetime-local", value, max: "2999-12-31T23:59"}, hint);
         const read = (typed = field.control.value) =>
-            typed === value ? time : typed ? new Date(typed).toISOString().replace(".000", "") : null;
+            typed === value ? time : typed ? new Date(typed).toISOString().replace(":00.000", "") : null;
         return {...field, read};
     },
 

@@ -20,7 +20,7 @@ const grades = {
      * @param {ApiGradebook} book
      */
     own(course, {problems, students: [me]}) {
-        const rows = problems.map((problem, i) => ({...problem, ...me.grades[i]}));
+        const rows = problems.map((problem, i) => ({...me.grades[i], ...problem}));
         const source = (/** @type {ApiCell} */ {by_hand: byHand, comment, submission, pending}) => [
             byHand ? ["Set by hand", comment && h("span", "note", comment)] :
                 submission ? h("a", {href: link`/submissions/${submission}`}, `Submission ${submission}`) :
@@ -33,9 +33,45 @@ const grades = {
                         row.title)},
                 {title: "From", cell: source},
                 {title: "Weight", cell: row => row.weight, number: true},
-                {title: "Grade", cell: row =>
-                    h("b", "", format.outOf(row.grade, row.full_marks)), number: true},
+                {title: "Grade", number: true, cell: row => [
+                    h("b", "", format.outOf(row.grade, row.full_marks)),
+                    grades.isRescaled(row, row) && h("span", "note", `Given as ${grades.given(row)}`)]},
             ], {empty: "No problem is open yet."}), ui.note(grades.total));
+    },
+
+    /**
+     * @param {ApiCell} cell
+     * @param {{full_marks: ?number}} problem
+     */
+    isRescaled(cell, problem) {
+        return cell.grade !== null && Boolean(problem.full_marks) &&
+            cell.given_full_marks !== problem.full_marks;
+    },
+
+    /** @param {ApiCell} cell */
+    given(cell) {
+        return `${format.grade(cell.given_grade)} of ${format.grade(cell.given_full_marks)}`;
+    },
+
+    /**
+     * For staff, after a problem's full marks have changed: what each earlier grade now counts as.
+     * @param {MyCourse} course
+     * @param {ApiProblem} problem
+     */
+    async rescaled(course, problem) {
+        /** @type {ApiGradebook} */
+        const book = await api.get(link`/courses/${course.name}/gradebook`);
+        const column = book.problems.findIndex(one => one.name === problem.name);
+        const rows = column < 0 ? [] : book.students.map(row => ({...row.grades[column], user: row.name}))
+            .filter(cell => grades.isRescaled(cell, problem));
+        return rows.length > 0 && ui.card(`Full marks are now ${format.grade(problem.full_marks)}`,
+            ui.note("These grades were given under other full marks. Each keeps its percentage, here and in ",
+                "exports. A regrade replaces the judge's grades, but not those set by hand."),
+            Table.of("Scaled grades", rows, [
+                {title: "Student", cell: row => [row.user, row.by_hand && h("span", "note", "Set by hand")]},
+                {title: "Given as", cell: grades.given, number: true},
+                {title: "Counts as", cell: row => format.outOf(row.grade, problem.full_marks), number: true},
+            ], {empty: "", search: row => row.user}));
     },
 
     /**
@@ -65,10 +101,13 @@ const grades = {
             ...columns,
         ], {empty: "There are no students yet.", grid: true, search: row => `${row.name} ${row.full_name}`});
         table.element.classList.add("gradebook");
+        const hidden = book.problems.filter(problem => problem.hidden).map(problem => problem.name);
         return ui.panel("Gradebook", [
             ui.download("Download CSV", api.url(link`/courses/${course.name}/grades.csv`)),
             ui.button("Canvas or Moodle", () => grades.fill(course, book.problems)),
         ], table.element,
+        hidden.length > 0 && h("p", "note warn", `Hidden from students: ${hidden.join(", ")}. `,
+            "These grades count here and in exports, but not in the totals that students see."),
         ui.note("Choose a grade to set it by hand. ✎ marks one that is, and … one that waits " +
             `for the judge. ${grades.total}`));
     },
@@ -84,7 +123,8 @@ const grades = {
         const route = link`/courses/${course.name}/problems/${problem.name}/grades/${student.name}`;
         const grade =
             forms.input("Grade", {type: "number", min: 0, step: 0.01, required: true, autofocus: true,
-                value: cell.grade}, `Full marks are ${format.grade(problem.full_marks)}.`);
+                value: cell.grade}, `Full marks are ${format.grade(problem.full_marks)}.` +
+                (grades.isRescaled(cell, problem) ? ` This grade was given as ${grades.given(cell)}.` : ""));
         const comment = forms.field("Comment", h("textarea", {rows: 3, required: true}, cell.comment),
             "The student sees it, and the audit log keeps it.");
         const judged = h("p", "", !cell.submission ? "No submission counts." : ["The judge gave ",
@@ -97,8 +137,15 @@ const grades = {
                 await refresh();
                 ui.notify(`The grade of ${student.name} is ${body ? "set" : "the judge's again"}.`);
             };
-            return forms.form([judged, grade, comment], "Set the grade",
-                () => change("PUT", {grade: Number(grade.control.value), comment: comment.control.value}),
+            const set = () => {
+                const points = Number(grade.control.value), full = problem.full_marks || undefined;
+                const body = {grade: points, full_marks: full, comment: comment.control.value};
+                return !full || points <= full ? change("PUT", body) : forms.confirm("Above full marks?",
+                    `${format.grade(points)} is more than the full marks, ${format.grade(full)}.`,
+                    `Give ${format.grade(points)}`,
+                    () => change("PUT", {...body, above_full_marks: true}), () => {});
+            };
+            return forms.form([judged, grade, comment], "Set the grade", set,
                 [cell.by_hand && ui.button("Use the judge's grade", () => change("DELETE", null)),
                     ui.button("Cancel", close)]);
         });
@@ -128,11 +175,14 @@ const grades = {
      * @param {ApiExport} report
      * @param {string} name of the file to save
      */
-    filled({csv, column, filled, unmatched, ungraded, notes}, name) {
+    filled({csv, column, filled, unmatched, ungraded, notes, preview: [headings, ...rows]}, name) {
         const list = (/** @type {string} */ title, /** @type {string[]} */ lines) =>
             lines.length > 0 && ui.callout("warn", title, "", ui.output(lines.join("\n")));
         forms.tell(`${format.count(filled, "grade")} filled in`, h("p", "", `The column is "${column}".`),
             list("A grade, and no row in the file", unmatched), list("No grade: left as they were", ungraded),
+            headings && Table.of("The filled column", rows, headings.map((title, i) =>
+                ({title: title || `Column ${i + 1}`, cell: row => row[i], number: i === 2})),
+            {empty: "The file has no rows.", search: row => row.join(" ")}),
             notes.map(note => ui.note(format.sentence(note))),
             ui.button(`Download ${name}`, () => dom.save(name, new Blob([csv], {type: "text/csv"}))));
     },

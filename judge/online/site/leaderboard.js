@@ -11,8 +11,11 @@ const leaderboard = {
         const {metric, entrants, places, you} = await api.get(`${route}/leaderboard`, {limit: 500});
         const rows = you && !places.some(place => place.you) ? [...places, you] : places;
         const rename = () => account.rename(visit);
+        const shown = metric === "points_percent" ?
+            "The tournament's entries. Students who did not play have no score here. " :
+            "Each student's best accepted submission. ";
         return [top, ui.panel("Leaderboard", !course.staff && ui.button("Change nickname", rename),
-            ui.note("Each student's best accepted submission. ",
+            ui.note(shown,
                 !course.staff &&
                     ["Others see you as ", h("b", "", you ? you.nickname : session.user().nickname), ". "],
                 you && `You are number ${you.rank} of ${format.number(entrants)}.`,

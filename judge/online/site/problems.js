@@ -3,7 +3,10 @@
 /* exported problems, PROBLEM_LIMITS */
 "use strict";
 
-/** @typedef {{course: MyCourse, problem: ApiProblem, route: string, top: Content}} ProblemPlace */
+/**
+ * @typedef {{course: MyCourse, problem: ApiProblem, route: string, top: Content,
+ *     heading: HTMLElement}} ProblemPlace
+ */
 
 /**
  * The limits that students are shown, with their units.
@@ -58,8 +61,7 @@ const problems = {
      * @param {ApiProblemSummary} problem
      */
     deadline(problem) {
-        const due = problem.extended_to || problem.due_at,
-            {state, opens_at: opens, closes_at: closes} = problem;
+        const {state, opens_at: opens, own_due_at: due, own_closes_at: closes} = problem;
         if (state === "upcoming" && opens)
             return `Opens ${format.relative(opens)}`;
         if (state === "open" && (due || closes))
@@ -81,15 +83,21 @@ const problems = {
             ...course.staff ? ["Extensions", "Versions"] : [], ...course.teaches ? ["Edit", "Settings"] : []];
         /** @type {[string, string][]} */
         const tabs = pages.map(page => [page, `${route}/${page.toLowerCase()}`]);
-        const top = [
-            ui.heading(problem.title || problem.name, {
-                up: [course.title, link`/courses/${course.name}`],
-                badge: format.state(problem.state),
-                about: [problems.about(problem), problems.deadline(problem)].filter(Boolean).join(" · "),
-            }),
-            ui.tabs("Problem", [["Statement", route], ...tabs]),
-        ];
-        return {course, problem, route, top};
+        const heading = problems.heading(course, problem);
+        const top = [heading, ui.tabs("Problem", [["Statement", route], ...tabs])];
+        return {course, problem, route, top, heading};
+    },
+
+    /**
+     * @param {MyCourse} course
+     * @param {ApiProblem} problem
+     */
+    heading(course, problem) {
+        return ui.heading(problem.title || problem.name, {
+            up: [course.title, link`/courses/${course.name}`],
+            badge: format.state(problem.state),
+            about: [problems.about(problem), problems.deadline(problem)].filter(Boolean).join(" · "),
+        });
     },
 
     /** @param {Visit} visit */
@@ -100,13 +108,50 @@ const problems = {
                 h("a", {href: `${route}/versions`}, "See the check"))];
         const starters = problem.starters.map(language => ui.download(
             LANGUAGE_WORDS[language] || format.name(language), api.url(`${route}/starter`, {language})));
+        const warning = h("p", {class: "note warn quiet", role: "status"}), terms = h("div", "");
+        problems.followDeadline(visit, place, now => {
+            dom.say(warning, course.staff ? "" : problems.lateWarning(now));
+            dom.fill(terms, problems.terms(course, now));
+        });
         return [top, h("div", "sided",
             h("aside", {class: "stack wide-gaps", "aria-label": "Submitting"},
-                ui.card("Submit", problems.submitForm(place), problems.terms(course, problem)),
+                ui.card("Submit", problems.submitForm(place, warning), terms),
                 starters.length > 0 && ui.card("Starter programs", h("div", "actions", starters)),
                 problem.limits && ui.card("Limits", problems.limits(problem.limits))),
             h("div", "stack wide-gaps", problems.statement(problem.statement_html),
                 problem.rubric && ui.card("Rubric", problems.rubric(problem.rubric))))];
+    },
+
+    /**
+     * Calls `show` now, and again when the due or the closing time passes. The server is asked then, since it
+     * may have a later time by now. The page is not drawn again, which would lose the chosen files.
+     * @param {Visit} visit
+     * @param {ProblemPlace} place
+     * @param {(problem: ApiProblem) => void} show
+     */
+    followDeadline(visit, {course, problem, route, heading}, show) {
+        const next = () => ({open: problem.own_due_at || problem.own_closes_at,
+            late: problem.own_closes_at})[problem.state];
+        show(problem);
+        visit.poll(1000, async () => {
+            const time = next();
+            if (time && session.now() > Date.parse(time)) {
+                /* If the login has ended meanwhile, the warning is still due. */
+                problem = await api.get(route).catch(error => error.status !== 401 ? Promise.reject(error) :
+                    {...problem, state: time === problem.own_closes_at ? "closed" : "late"});
+                heading.replaceChildren(...problems.heading(course, problem).childNodes);
+                show(problem);
+            }
+            return Boolean(next());
+        });
+    },
+
+    /** @param {ApiProblem} problem */
+    lateWarning({state, counting, used}) {
+        const replaces =
+            counting === "last" && used > 0 ? " It will count in place of your earlier ones." : "";
+        return {late: `The due time has passed: this will be late.${replaces}`,
+            closed: "This problem has closed. Ask the course's staff if you need an extension."}[state] || "";
     },
 
     /** @param {string} markup */
@@ -145,9 +190,12 @@ const problems = {
             format.time(next.toISOString()), "."];
     },
 
-    /** @param {ProblemPlace} place */
-    submitForm(place) {
-        const {course, problem, route} = place, hindrance = problems.hindrance(place);
+    /**
+     * @param {ProblemPlace} place
+     * @param {HTMLElement} warning of lateness
+     */
+    submitForm(place, warning) {
+        const {problem, route} = place, hindrance = problems.hindrance(place);
         if (hindrance)
             return ui.empty(hindrance);
         /* One key while the choice and its content stay the same, so a second try submits nothing twice. */
@@ -161,11 +209,7 @@ const problems = {
             return api.send("POST", `${route}/submissions`, {files, name: picker.name, key});
         };
         const most = 2 ** 20 * Math.max(...Object.values(problem.limits || {}).map(one => one.submission_mb));
-        const late = problem.state === "late" && !course.staff && h("p", "note warn",
-            "The due time has passed: this will be late.",
-            problem.counting === "last" && problem.used > 0 &&
-                " It will count in place of your earlier ones.");
-        return forms.form([picker.element, late], "Submit", async () => {
+        return forms.form([picker.element, warning], "Submit", async () => {
             if (picker.size() > most + 64 * 2 ** 20) // SPARE_MB, for documents and old executables
                 throw new ApiError(400,
                     `That is ${format.size(picker.size())}; the limit is ${format.size(most)}.`);
@@ -189,11 +233,13 @@ const problems = {
                 h("a", {href: link`/submissions/${problem.submission}`}, grade) : grade],
             ["Comment", problem.comment],
             ["Opens", problem.state === "upcoming" && format.time(problem.opens_at)],
-            [problem.extended_to ? "Extended to" : "Due", format.time(problem.extended_to || problem.due_at)],
-            ["Closes", format.time(problem.closes_at)],
+            [problem.own_due_at === problem.due_at ? "Due" : "Extended to", format.time(problem.own_due_at)],
+            ["Closes", format.time(problem.own_closes_at)],
             ["Submissions left", left(problem.quota, problem.used)],
             ["Left for 24 hours", left(problem.daily_quota, problem.used_today)],
             ["What counts", `Your ${problem.counting} submission`],
+            ["In a tournament", problem.has_tournaments &&
+                `Your ${problem.counting} accepted one plays, and may get a new grade`],
         ]);
     },
 

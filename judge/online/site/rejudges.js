@@ -74,8 +74,16 @@ const rejudges = {
                 about: [`${rejudge.problem} · started by ${rejudge.created_by}, `,
                     format.time(rejudge.created_at)],
                 actions: course.teaches && undecided && [ui.button("Discard", discard),
-                    state === "ready" && ui.button("Apply the changes", apply, {class: "primary"})],
+                    state === "ready" && !rejudge.outdated &&
+                        ui.button("Apply the changes", apply, {class: "primary"})],
             }),
+            rejudge.outdated && ui.callout("bad", "This preview is out of date",
+                `${rejudge.outdated} since it was made, so it cannot be applied. ` +
+                "Discard it and start again."),
+            rejudge.needs_rejudge.length > 0 && ui.callout("warn", "Some changes need a rejudge",
+                ["These settings have changed since the programs ran: ",
+                    h("code", "", rejudge.needs_rejudge.join(", ")),
+                    ". A regrade runs no program, so it does not apply them."]),
             state === "running" ? rejudges.progress(visit, rejudge, route) : [
                 h("div", "card stack", ui.facts([["Submissions", format.number(rejudge.total)],
                     ["With a new result", format.number(rejudge.changed)],
@@ -119,14 +127,17 @@ const rejudges = {
 
     /** @returns {Column<ApiChange>[]} */
     columns() {
-        const gain = (/** @type {ApiChange} */ row) => (row.new_grade || 0) - (row.old_grade || 0);
+        /* Out of the new full marks. */
+        const gain = (/** @type {ApiChange} */ {old_full_marks: from, new_full_marks: to, ...row}) =>
+            (row.new_grade || 0) - (row.old_grade || 0) * (from && to ? to / from : 1);
+        const shown = (/** @type {ApiChange} */ row, /** @type {"old" | "new"} */ which) =>
+            format.outOf(row[`${which}_grade`],
+                row.old_full_marks !== row.new_full_marks && row[`${which}_full_marks`] || null);
         const signed = (/** @type {number} */ change) =>
             h("b", change < 0 ? "bad" : "good", change < 0 ? "−" : "+", format.grade(Math.abs(change)));
         return [
-            {title: "Before", cell: row => format.grade(row.old_grade), order: row =>
-                row.old_grade, number: true},
-            {title: "After", cell: row => format.grade(row.new_grade), order: row =>
-                row.new_grade, number: true},
+            {title: "Before", cell: row => shown(row, "old"), order: row => row.old_grade, number: true},
+            {title: "After", cell: row => shown(row, "new"), order: row => row.new_grade, number: true},
             {title: "Change", cell: row =>
                 row.new_grade !== null && signed(gain(row)), order: gain, number: true},
         ];

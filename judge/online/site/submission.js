@@ -40,13 +40,17 @@ const submission = {
             return [top, submission.waiting(visit, entry, route)];
         /** @type {ApiPastResult[]} */
         const all = (await api.get(`${route}/results`, {html: true})).results;
+        const scales = new Set(all.map(one => one.result.full_marks).filter(Boolean));
         const past = all.find(one => String(one.id) === visit.query.get("result") && !one.current);
-        const replay = !past && entry.outputs.includes("games.txt") ? `${route}/replay` : "";
+        const replay =
+            !past && !entry.tournament && entry.outputs.includes("games.txt") ? `${route}/replay` : "";
         return [
             top,
             past && ui.callout("warn", "This result does not count",
                 ["It is from ", format.time(past.created_at), ". ",
                     h("a", {href: route}, "See what does")]),
+            !past && entry.tournament && ui.callout("plain", "This grade is from a tournament",
+                submission.tournamentLink(entry.tournament)),
             submission.result(past || all.find(one => one.current) || all[0], replay),
             all.length > 1 && ui.card("Every result", Table.of("Results of this submission", all, [
                 {title: "From", cell: row =>
@@ -55,9 +59,15 @@ const submission = {
                 {title: "Verdict", cell: row => format.verdict(row.result.verdict)},
                 {title: "When", cell: row => format.time(row.created_at)},
                 {title: "Version", cell: row => row.version, number: true},
-                {title: "Grade", cell: row => format.grade(row.result.grade), number: true},
+                {title: "Grade", number: true, cell: ({result}) =>
+                    format.outOf(result.grade, scales.size > 1 ? result.full_marks : null)},
             ], {empty: "", marked: row => past ? row === past : row.current})),
         ];
+    },
+
+    /** @param {number} id */
+    tournamentLink(id) {
+        return h("a", {href: link`/tournaments/${id}`}, `See the matches of tournament ${id}`);
     },
 
     /**
@@ -94,8 +104,11 @@ const submission = {
 
     /** @param {Visit} visit */
     async replayPage(visit) {
-        const {top, route} = await submission.open(visit);
-        return [top, await replays.stored(visit, `${route}/replay`)];
+        const {entry, top, route} = await submission.open(visit);
+        const note = entry.tournament && ui.callout("warn", "These games did not give the grade",
+            ["They are from the judge's own run of this submission. ",
+                submission.tournamentLink(entry.tournament)]);
+        return [top, note, await replays.stored(visit, `${route}/replay`)];
     },
 
     /** @param {Visit} visit */

@@ -31,6 +31,7 @@ const submissions = {
             api.get(link`/courses/${course.name}/submissions`, {...query, problem: one || query.problem});
         const [page, members] = await Promise.all([load(), course.staff ? courses.members(course) : []]);
         const titles = new Map(courses.problemChoices(all));
+        const live = new Map(all.map(problem => [problem.name, problem.full_marks]));
         const table = new Table("List of submissions", page.submissions, [
             {title: "Submission", cell: row =>
                 [h("a", {href: link`/submissions/${row.id}`}, `#${row.id}`), " ",
@@ -41,8 +42,10 @@ const submissions = {
             one ? {title: "Name", cell: row => row.name} :
                 {title: "Problem", cell: row => titles.get(row.problem) || row.problem},
             {title: "Submitted", cell: row => format.time(row.submitted_at)},
-            {title: "Score", cell: row => format.measure(row.score, 1), number: true},
-            {title: "Grade", cell: row => h("b", "", format.grade(row.grade)), number: true},
+            {title: "Score", number: true, cell: row => [format.measure(row.score, 1),
+                row.tournament && h("span", "note", "% of a tournament's points")]},
+            {title: "Grade", number: true, cell: row => h("b", "", format.outOf(row.grade,
+                row.grade !== null && row.full_marks !== live.get(row.problem) && row.full_marks || null))},
         ], {empty: filtered ? "No submission matches." : "Nothing has been submitted yet."});
         const trend = h("div", "stack");
         const draw = () => dom.fill(trend, one && !course.staff && submissions.trend(table.rows, all[0]));
@@ -76,12 +79,14 @@ const submissions = {
     },
 
     /**
-     * Grades from the oldest to the newest. The table beneath has the same numbers.
+     * Grades from the oldest to the newest. They are out of the problem's present full marks.
      * @param {ApiSubmissionSummary[]} rows
      * @param {ApiProblemSummary} problem
      */
     trend(rows, problem) {
-        const graded = rows.filter(row => row.grade !== null).reverse(), full = problem.full_marks || 100;
+        const full = problem.full_marks || 100;
+        const graded = rows.filter(row => row.grade !== null).reverse()
+            .map(row => ({...row, grade: Number(row.grade) * full / (row.full_marks || full)}));
         if (graded.length < 2)
             return null;
         const top = Math.max(full, ...graded.map(row => row.grade || 0));

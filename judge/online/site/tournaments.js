@@ -31,14 +31,38 @@ const tournaments = {
             return;
         }
         const problem = forms.select("Problem", courses.problemChoices(duels), null,
-            "Each student enters with their latest accepted submission.");
+            "Each student enters with their best accepted submission, or their last if the last counts.");
+        const entries = h("div", "stack");
+        const list = async () => {
+            const name = problem.control.value;
+            const answer = await api.get(link`/courses/${course.name}/problems/${name}/entries`);
+            if (name === problem.control.value)
+                dom.fill(entries, tournaments.entries(answer.entries));
+        };
+        problem.control.addEventListener("change", () => {
+            entries.replaceChildren();
+            list().catch(error => dom.fill(entries, ui.note(ui.explain(error))));
+        });
+        await list();
         const system = forms.select("System", [["round-robin", "Round robin: everyone meets everyone"],
             ["swiss", "Swiss: fewer matches, for a large class"]]);
         forms.dialog("Start a tournament",
-            [problem, system, ui.note("Students see it only once you publish it.")],
+            [problem, system, entries, ui.note("Students see it only once you publish it.")],
             "Start", () =>
                 api.send("POST", link`/courses/${course.name}/problems/${problem.control.value}/tournaments`,
                     {system: system.control.value}), ({id}) => location.assign(link`/tournaments/${id}`));
+    },
+
+    /** @param {ApiEntry[]} rows */
+    entries(rows) {
+        return Table.of("Entries", rows, [
+            {title: "Student", cell: row => row.user, order: row => row.user},
+            {title: "Entry", order: row => row.days_late, cell: row => [
+                h("a", {href: link`/submissions/${row.submission}`}, `#${row.submission}`), " ",
+                row.days_late > 0 && ui.badge("warn", "Late"),
+                h("span", "note", format.time(row.submitted_at))]},
+            {title: "Its grade", cell: row => format.outOf(row.grade, row.full_marks), number: true},
+        ], {empty: "Nobody has an accepted submission yet.", search: row => row.user});
     },
 
     /**
@@ -64,8 +88,7 @@ const tournaments = {
             badge: course.staff && format.state(state),
             about: `${tournament.problem} · ${format.name(tournament.system)} · ` +
                 format.count(tournament.entrants, "entrant"),
-            actions: course.teaches && state === "ready" &&
-                ui.button("Publish", () => tournaments.publish(visit, route), {class: "primary"}),
+            actions: course.teaches && tournaments.actions(visit, route, tournament),
         });
         if (state === "failed")
             return [top, ui.callout("bad", "The tournament failed", tournament.message)];
@@ -78,7 +101,9 @@ const tournaments = {
         const mine = (/** @type {ApiMatch} */ match) =>
             !!me && [match.first, match.second].includes(me.entrant);
         const matches = [...tournament.matches].sort((a, b) => +mine(b) - +mine(a));
-        return [top, dom.fromServer(tournament.standings_html),
+        const grading = tournament.graded ? "Its grades count, in place of those that its entries had." :
+            "Its grades do not count.";
+        return [top, ui.note(grading), dom.fromServer(tournament.standings_html),
             ui.card("Matches", Table.of("List of matches", matches, [
                 {title: "Match", cell: row => row.second === null ? row.number :
                     h("a", {href: `${route}/matches/${row.number}`}, `Watch ${row.number}`)},
@@ -92,6 +117,24 @@ const tournaments = {
     /** @param {ApiMatch} match */
     score({points}) {
         return points === 0.5 ? "½–½" : `${points}–${1 - points}`;
+    },
+
+    /**
+     * @param {Visit} visit
+     * @param {string} route
+     * @param {ApiTournament} tournament
+     */
+    actions(visit, route, {state, graded}) {
+        const use = () => forms.confirm("Use this tournament's grades?",
+            "They replace each entrant's grade, except one that was set by hand.", "Use them",
+            () => api.send("POST", `${route}/publish`, {grades: true}), () => visit.reload());
+        const unpublish = () => forms.confirm("Unpublish the tournament?",
+            `Students will no longer see it.${graded ? " Its entries get their own grades back." : ""}`,
+            "Unpublish", () => api.send("DELETE", `${route}/publish`), () => visit.reload());
+        if (state === "ready")
+            return ui.button("Publish", () => tournaments.publish(visit, route), {class: "primary"});
+        return state === "published" &&
+            [ui.button("Unpublish", unpublish), !graded && ui.button("Use its grades", use)];
     },
 
     /**

@@ -2,7 +2,8 @@
 "use strict";
 
 /**
- * @typedef {{name: string, title: string, term: string, archived: boolean, role: string}} ApiCourse
+ * @typedef {{name: string, title: string, term: string, archived: boolean, role: string,
+ *     time_zone: string}} ApiCourse
  * @typedef {{name: string, full_name: string, email: string, nickname: string}} ApiPerson
  * @typedef {ApiPerson & {admin: boolean, disabled: boolean}} ApiUser
  * @typedef {ApiPerson & {role: string}} ApiMember
@@ -32,8 +33,8 @@
  *     daily_quota: ?number, counting: string, weight: number, leaderboard: boolean}} ApiSettings
  * @typedef {ApiSettings & {name: string, title: string, kind: ?string, rules: ?string, full_marks: ?number,
  *     state: string, extended_to: ?string, used: number, used_today: number, grade: ?number,
- *     comment: ?string, submission: ?number, kind_title: ?string,
- *     has_tournaments: boolean}} ApiProblemSummary
+ *     comment: ?string, submission: ?number, kind_title: ?string, own_due_at: ?string,
+ *     own_closes_at: ?string, has_tournaments: boolean}} ApiProblemSummary
  * @typedef {{criteria: {name: string, points: string | number, max?: number, bonus?: boolean}[],
  *     penalties?: {name: string, when: string, percent: string | number}[], cap?: number}} ApiRubric
  * @typedef {ApiProblemSummary & {version: ?number, statement_html: string, games: ?number,
@@ -41,18 +42,18 @@
  *     next_submission_at: ?string}} ApiProblem
  * @typedef {ApiProgress & {id: number, state: string, live: boolean, report: string, created_by: ?string,
  *     created_at: string}} ApiVersion
- * @typedef {{user: string, due_at: string, reason: string}} ApiExtension
+ * @typedef {{user: string, due_at: string, reason: string, in_effect: boolean}} ApiExtension
  * @typedef {{rank: number, nickname: string, grade: number, score: ?number, submitted_at: string,
  *     you: boolean, user?: string, submission?: number}} ApiPlace
  */
 
 /**
- * @typedef {{verdict: string, grade: ?number}} ApiResult
+ * @typedef {{verdict: string, grade: ?number, full_marks: ?number}} ApiResult
  * @typedef {{id: number, current: boolean, cause: string, version: number, created_at: string,
  *     result: ApiResult, result_html: string}} ApiPastResult
  * @typedef {{id: number, course: string, problem: string, user: string, name: string, size: number,
  *     submitted_at: string, state: string, verdict: ?string, grade: ?number, score: ?number,
- *     counted: boolean}} ApiSubmissionSummary
+ *     counted: boolean, full_marks: ?number, tournament: ?number}} ApiSubmissionSummary
  * @typedef {ApiSubmissionSummary & ApiProgress & {place: ?number, days_late: number,
  *     files: {path: string, size: number}[], outputs: string[], result: ?ApiResult}} ApiSubmission
  * @typedef {{validation: {games: number}, viewer: ViewerData, verdict_html: string, findings_html: string,
@@ -61,25 +62,30 @@
 
 /**
  * @typedef {{grade: ?number, judged: ?number, submission: ?number, by_hand: boolean, comment: ?string,
- *     pending: boolean}} ApiCell
- * @typedef {{name: string, title: string, weight: number, full_marks: number}} ApiGradeColumn
+ *     pending: boolean, given_grade: ?number, given_full_marks: ?number}} ApiCell
+ * @typedef {{name: string, title: string, weight: number, full_marks: number,
+ *     hidden: boolean}} ApiGradeColumn
  * @typedef {{name: string, full_name: string, total: number, grades: ApiCell[]}} ApiGradeRow
  * @typedef {{problems: ApiGradeColumn[], students: ApiGradeRow[]}} ApiGradebook
  * @typedef {{csv: string, column: string, filled: number, unmatched: string[], ungraded: string[],
- *     notes: string[]}} ApiExport
+ *     notes: string[], preview: string[][]}} ApiExport
  * @typedef {ApiProgress & {id: number, kind: string, state: string, problem: string, user: ?string,
  *     submission: ?number, attempts: number, worker: ?string, created_at: string}} ApiJob
  * @typedef {{id: number, course: string, problem: string, kind: string, state: string, total: number,
  *     done: number, created_by: string, created_at: string}} ApiRejudgeSummary
- * @typedef {{user: string, old_grade: ?number, new_grade: ?number}} ApiChange
- * @typedef {ApiRejudgeSummary & {changed: number, skipped: number,
+ * @typedef {{user: string, old_grade: ?number, new_grade: ?number, old_full_marks?: ?number,
+ *     new_full_marks?: ?number}} ApiChange
+ * @typedef {ApiRejudgeSummary & {changed: number, skipped: number, outdated: ?string,
+ *     needs_rejudge: string[],
  *     students: (ApiChange & {by_hand: boolean})[],
  *     changes: (ApiChange & {submission: number, old_verdict: ?string, new_verdict: string})[]}} ApiRejudge
  */
 
 /**
  * @typedef {ApiProgress & {id: number, course: string, problem: string, system: string, state: string,
- *     entrants: number, created_at: string, message: ?string}} ApiTournamentSummary
+ *     entrants: number, created_at: string, message: ?string, graded: boolean}} ApiTournamentSummary
+ * @typedef {{user: string, submission: number, submitted_at: string, days_late: number, grade: ?number,
+ *     full_marks: ?number}} ApiEntry
  * @typedef {{entrant: number, nickname: string, you: boolean}} ApiStanding
  * @typedef {{number: number, first: number, second: ?number, points: number}} ApiMatch
  * @typedef {ApiTournamentSummary & {standings: ApiStanding[], matches: ApiMatch[],
