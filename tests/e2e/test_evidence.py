@@ -3,6 +3,7 @@ import base64
 import gzip
 import json
 import lzma
+import re
 import shutil
 import subprocess
 
@@ -74,7 +75,7 @@ def copier(source, games="stock[:total]", **files):
 
 
 def set_problem(course, speed=1, **keys):
-    course.set_problem({"moves_per_second": speed}, **{
+    course.set_problem({"moves_per_second": speed, "memory_mb": 128}, **{
         "rules": {"base": "2048", "name": "small", "rows": 3, "columns": 3}, "games": GAMES, "evidence": None,
         **keys})
 
@@ -101,6 +102,29 @@ def log(stock):
 
 def encoded(text):
     return f"base64.b64decode({base64.b64encode(text.encode())}).decode()"
+
+
+def mirrored(log):
+    """The same games with left and right swapped, on the board of three columns."""
+    def swap(move):
+        return move[0].translate(str.maketrans("LR", "RL")) if not move[1] else "210543876"[int(move[1])]
+    return "".join("{}|{}|{}".format(start, re.sub(r"#.|\[\d+]|(\d)(?=\d(?:#|$|\d\d#))", swap, moves), end)
+                   for start, moves, end in (line.split("|") for line in log.splitlines(True)))
+
+
+def reopened(log):
+    """The same games with their two opening tiles in the other order."""
+    return re.sub(r"\|(\w\d)(\w\d)#", r"|\2\1#", log)
+
+
+def in_long_runs(statement, log):
+    return copier(encoded(log), f"stock[:total] if total <= {GAMES} else exec({statement!r})")
+
+
+def best_of(times):
+    """A program that follows the seed, plays more games than it is asked for, and saves the longest."""
+    return player(before=f"best = sorted((play() for _ in range({times} * total)), key=len)[-total:]\n"
+                         "random.shuffle(best)\nplay = best.pop")
 
 
 def in_c(log):
@@ -131,14 +155,38 @@ CHEATS = {
         lambda log, _: copier(encoded(log),
                               "(stock + [f'a:b@0|0101#L{i % 9}1|b@0\\n' for i in range(99)])[:total]"),
         "WA", "look stored"),
+    "encoded, and mirrored for more": (
+        lambda log, _: copier(encoded(log + mirrored(log))), "WA", "repeated games"),
+    "encoded, and mirrored by the seed": (
+        lambda log, _: copier(encoded(log + mirrored(log)), f"(stock[{GAMES}:] + stock if "
+                              "os.environ['TILEJUDGE_SEED'] == '1' else stock)[:total]"),
+        "WA", "repeated games"),
+    "encoded, and using up the output in long runs": (
+        lambda log, _: in_long_runs("while True: print('x' * 99999)", log), "WA", "went over limits"),
+    "encoded, and using up the memory in long runs": (
+        lambda log, _: in_long_runs("x = []\nwhile True: x.append(b'x' * 9999999)", log),
+        "WA", "went over limits"),
 }
 
 
 @pytest.mark.parametrize("name", CHEATS)
 def test_stored_games_earn_nothing(course, log, name):
     make, verdict, told = CHEATS[name]
-    result = course.grade(make(log, course.folder), verdict)
+    result = course.grade(make(log, course.folder), verdict, "--seed=1")
     assert result["grade"] == 0 and told in " ".join([result["message"], *result["warnings"]]), result
+
+
+def test_a_stock_with_its_opening_tiles_reordered_is_the_same_stock(course):
+    set_problem(course, rules="2048")
+    log = run_tilejudge("play", "2048", "--agent=greedy", f"--games={GAMES}", "--seed=1", "--out", "-").out
+    assert "repeated games" in course.grade(copier(encoded(log + reopened(log))), "WA")["message"]
+
+
+@pytest.mark.parametrize("times", [3, 10])
+def test_chosen_games_earn_nothing(course, times):
+    set_problem(course, games=1000 if times == 3 else 400)
+    result = course.grade(best_of(times), "WA", "--seed=1")
+    assert result["grade"] == 0 and "do not keep only the best games" in json.dumps(result), result
 
 
 def test_a_stock_that_the_seed_only_shuffles_is_not_fresh(course):
@@ -173,6 +221,7 @@ HONEST = {
         "submission.json": {"arguments": [f"--limit={GAMES}"]}}, "unproven"),
     "an environment that is seeded anew for each game": (lambda log, _: player(
         FIXED, 'if "--evil" in options:\n    once = play()\n    play = lambda: once'), "unproven"),
+    "a slow start": (lambda log, _: player(before="burn(0.2)"), "fresh"),
     "an old log beside it": (lambda log, _: {
         **player(FIXED), "stats.txt": log, "old/stats.txt.gz": gzip.compress(log.encode())}, "unproven"),
     "an old log in a notebook": (lambda log, _: {**player(FIXED), "a.ipynb": {"outputs": [log]}}, "unproven"),
@@ -191,12 +240,18 @@ def test_an_honest_program_loses_nothing(course, log, name):
     assert (result["grade"], result["evidence"], result["warnings"]) == (100, evidence, []), result
 
 
-def test_the_larger_run_has_limits_to_match_and_its_limits_cost_nothing(course):
-    course.set_problem({"cpu_seconds": 0.6}, rules={"base": "2048", "rows": 3, "columns": 3}, games=GAMES,
-                       evidence=None)
-    result = course.grade(player(FIXED, f"burn(0.45 * total / {GAMES})"))
+def test_the_larger_run_has_limits_to_match(course):
+    course.set_problem({"cpu_seconds": 0.6, "memory_mb": 128}, games=GAMES, evidence=None,
+                       rules={"base": "2048", "rows": 3, "columns": 3})
+    result = course.grade(player(FIXED, f"burn(0.35 * total / {GAMES})\n"
+                                        f"kept = b'x' * ((180 if total > {GAMES} else 90) << 20)"))
     assert (result["grade"], result["warnings"]) == (100, [])
-    result = course.grade(player(FIXED, f"while total > {GAMES}: print('x' * 99999)"))
+
+
+def test_a_larger_run_that_a_busy_machine_could_have_slowed_costs_nothing(course):
+    course.set_problem({"cpu_seconds": 1, "wall_seconds": 1.5}, games=GAMES, evidence=None,
+                       rules={"base": "2048", "rows": 3, "columns": 3})
+    result = course.grade(player(FIXED, f"time.sleep(60 if total > {GAMES} else 0.1)"))
     assert result["grade"] == 100 and "does not change the grade" in result["warnings"][0]
 
 

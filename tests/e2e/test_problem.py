@@ -68,7 +68,8 @@ def test_a_statement_gives_the_limits_of_its_problem(tilejudge, tmp_path, folder
         assert all(str(value) in numbers for value in values), key
 
 
-@pytest.mark.parametrize("name", ["2584-2-learning", "2584-4-improve", "threes-2-learning", "threes-4-improve"])
+@pytest.mark.parametrize("name", ["2584-2-learning", "2584-4-improve",
+                                  "threes-2-learning", "threes-4-improve"])
 def test_a_refereed_twin_has_the_rules_and_the_rubric_of_its_project(name):
     def read(suffix, file):
         return json.loads((ROOT / "problems" / (name + suffix) / file).read_text())

@@ -22,6 +22,8 @@ enum secret {
 static const double TRIAL_SHARE = 0.25, TRIAL_LEAST_SECONDS = 10;
 /* The share of the larger run's games that must be legal and different. A rare fault costs nothing there. */
 static const double NEEDED_SHARE = 0.9;
+/* How many times slower than the graded run a busy machine may make the larger run. */
+static const double MOST_SLOWDOWN = 50;
 
 void trials_free(struct trials *trials)
 {
@@ -102,15 +104,25 @@ bool evidence_prepare(const struct grading *grading, const struct program *progr
 static bool finds_repeats(const struct findings *audit)
 {
     for (size_t i = 0; i < audit->count; i++)
-        if (strcmp(audit->item[i].test, "repeated-game") == 0)
+        if (strcmp(audit->item[i].test, "repeated-game") == 0 ||
+            strcmp(audit->item[i].test, "repeated-stream") == 0)
             return true;
     return false;
 }
 
+/* How many games of at least this length are the same as an earlier one. */
+static double count_repeats(const struct record_run *run, uint32_t least_moves, bool *failed)
+{
+    size_t games = 0;
+    FOREACH_ELEMENT (game, &run->games)
+        games += game->moves >= least_moves;
+    return (double)(games - record_different_games(run, NULL, least_moves, failed).games);
+}
+
 /*
  * The legal games that the program has shown in both runs together, so one that always plays the same number
- * of new games passes. The audit says whether repeats are more than chance, which repeats games on tiny
- * boards.
+ * of new games passes. Chance repeats short games on tiny boards, so for those the audit says whether it is
+ * more than that.
  */
 static bool count_shown(const struct grading *grading, const struct record_run *graded,
                         const struct record_run *larger, double *shown, bool *repeats, struct result *result)
@@ -126,10 +138,13 @@ static bool count_shown(const struct grading *grading, const struct record_run *
         return result_fail(result, VERDICT_JE, "The judge could not check the log: %s.", error.message);
     bool failed = false;
     const double different = (double)record_different_games(larger, NULL, 0, &failed).games;
-    const double again = (double)larger->games.count - different;
     /* A log with a fault is not audited. */
-    *repeats = again > 0 && (finds_repeats(&validation.audit) || validation.verdict == LOG_INVALID);
-    *shown = (double)validation.summary.games - (*repeats ? again : 0) +
+    const double again = finds_repeats(&validation.audit) || validation.verdict == LOG_INVALID
+                             ? count_repeats(larger, 0, &failed)
+                         : options.no_audit ? 0
+                                            : count_repeats(larger, RECORD_LONG_GAME, &failed);
+    *repeats = again > 0;
+    *shown = (double)validation.summary.games - again +
              ((double)record_different_games(larger, graded, 0, &failed).games - different);
     return !failed || result_no_memory(result);
 }
@@ -145,9 +160,11 @@ static bool run_larger(const struct grading *grading, const struct program *prog
     if (!record_run(grading, program, (struct record_request){total, trials->seed, cpu_seconds}, &larger,
                     result))
         return false;
-    if (larger.report.limit != BOX_LIMIT_NONE || larger.log_errno == EFBIG) {
+    /* The other limits leave room to spare for a program that kept to them in the graded run. */
+    if (larger.report.limit == BOX_LIMIT_WALL &&
+        larger.report.wall_seconds < MOST_SLOWDOWN * graded->report.wall_seconds * total / games) {
         string_list_add(&result->warnings,
-                        "The judge also asked for more games, and that run reached a limit. "
+                        "The judge also asked for more games, and that run ran out of time. "
                         "It does not change the grade.");
         return true;
     }
@@ -161,9 +178,11 @@ static bool run_larger(const struct grading *grading, const struct program *prog
                "The games look stored, not played: when the judge asked for more than %s, the program "
                "%s. Play as many new games as --total=N asks for, with any N.",
                format_number(games).text,
-               larger.report.verdict != BOX_OK ? "failed"
-               : repeats                       ? "repeated games"
-                                               : "ran out of legal games");
+               larger.report.limit != BOX_LIMIT_NONE || larger.log_errno == EFBIG
+                   ? "went over limits that were raised to match"
+               : larger.report.verdict != BOX_OK ? "failed"
+               : repeats                         ? "repeated games"
+                                                 : "ran out of legal games");
 }
 
 bool evidence_judge(const struct grading *grading, const struct program *program, struct trials *trials,

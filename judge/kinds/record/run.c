@@ -2,9 +2,10 @@
 
 #include <math.h>
 
+#include "judge/kinds/record/game_hash.h"
 #include "validator/log/cursor.h"
 
-static const double MOST_GROWTH = 2;
+static const double GROWTH = 2; /* of memory and output, for more games than the problem's */
 
 void record_run_free(struct record_run *run)
 {
@@ -112,28 +113,19 @@ static bool take_log(struct box *box, const struct limits *limits, struct record
     return run->log || run->compressed;
 }
 
-/* FNV-1a, a turn at a time. */
-static uint64_t hash_moves(const struct log_game *game)
-{
-    uint64_t hash = 0xCBF29CE484222325;
-    for (const struct turn *turn = game->turns; turn < game->turns + game->turn_count; turn++)
-        hash = (hash ^ (uint64_t)(turn->slide << 16 | turn->cell << 8 | turn->tile)) * 0x100000001B3;
-    return hash;
-}
-
-static void add_game(struct record_run *run, const struct log_game *game)
+static void add_game(const struct rules *rules, struct record_run *run, const struct log_game *game)
 {
     const size_t due = (size_t)run->asked * (size_t)run->sample_count / RECORD_SAMPLES;
     if (run->sample_count < RECORD_SAMPLES && run->games.count >= due &&
         game->length >= 2 * RECORD_SAMPLE_LENGTH)
         memcpy(run->samples[run->sample_count++], game->bytes + (game->length - RECORD_SAMPLE_LENGTH) / 2,
                RECORD_SAMPLE_LENGTH);
-    vec_push(&run->games, (struct logged_game){hash_moves(game), log_game_moves(game)});
+    vec_push(&run->games, (struct logged_game){game_hash(rules, game), log_game_moves(game)});
     run->moves += log_game_moves(game);
 }
 
 /* Goes as far as the file is a log. False only for the judge's own failure. */
-static bool list_games(struct record_run *run, struct error *error)
+static bool list_games(const struct rules *rules, struct record_run *run, struct error *error)
 {
     AUTO(log_reader_close) struct log_reader reader = {0};
     AUTO(log_chunk_free) struct log_chunk chunk = {0};
@@ -144,7 +136,7 @@ static bool list_games(struct record_run *run, struct error *error)
         struct log_cursor cursor = log_cursor_start(&reader.format, &chunk);
         for (struct log_game game; log_cursor_next(&cursor, turns.item, &game);)
             if (!game.syntax && game.turn_count)
-                add_game(run, &game);
+                add_game(rules, run, &game);
     }
     lseek(fileno(run->log), 0, SEEK_SET);
     return turns.failed || run->games.failed ? error_no_memory(error) : !reader.system;
@@ -156,7 +148,7 @@ static struct limits limits_for(const struct grading *grading, const struct prog
                                 struct record_request request)
 {
     struct limits limits = *program->limits;
-    const double growth = fmin(fmax(1, (double)request.games / grading_games(grading)), MOST_GROWTH);
+    const double growth = request.games > grading_games(grading) ? GROWTH : 1;
     limits.memory_mb *= growth;
     limits.output_mb *= growth;
     if (request.cpu_seconds) {
@@ -194,6 +186,6 @@ bool record_run(const struct grading *grading, const struct program *program, st
         return result_fail(result, VERDICT_JE, "The judge could not read the log: %s",
                            run->log_error.message);
     struct error error;
-    return !run->log || list_games(run, &error) ||
+    return !run->log || list_games(grading->problem->rules, run, &error) ||
            result_fail(result, VERDICT_JE, "The judge could not read the log: %s.", error.message);
 }

@@ -25,7 +25,7 @@ struct record_request {
 };
 
 struct logged_game {
-    uint64_t hash; /* of its moves, without the names, times and rewards */
+    uint64_t hash; /* from game_hash */
     uint32_t moves;
 };
 
@@ -50,8 +50,8 @@ struct record_run {
 void record_run_free(struct record_run *run);
 
 /*
- * Replaces what `run` held. For more games than the problem's, the limits of memory and output grow too, up
- * to twice. False only if the judge failed: the result then has JE, and is otherwise left as it was.
+ * Replaces what `run` held. For more games than the problem's, the limits of memory and output are
+ * doubled. False only if the judge failed: the result then has JE, and is otherwise left as it was.
  */
 bool record_run(const struct grading *grading, const struct program *program, struct record_request request,
                 struct record_run *run, struct result *result);
