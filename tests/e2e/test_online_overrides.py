@@ -34,7 +34,8 @@ def test_overrides_judge_again_and_hold_for_later_work_and_rejudges(course):
     course.teacher.call("DELETE", route)
     assert settled(course.ann, course.path)["grade"] == 0
     (actor, user, detail), = course.events("overrides.set")
-    assert (actor, user, json.loads(detail.removeprefix("none → "))) == (course.teacher.name, course.ann.name, FIX)
+    assert (actor, user) == (course.teacher.name, course.ann.name)
+    assert json.loads(detail.removeprefix("none → ")) == FIX
     assert len(course.events("overrides.remove")) == 1
     assert [event[2] for event in course.events("grade.overrides")] == ["80 to 0", "0 to 80"]
 
@@ -60,7 +61,8 @@ def test_a_tournament_plays_with_the_overrides(course):
 def test_a_remote_worker_starts_again_with_new_overrides(tmp_path):
     problem = "/courses/default/problems/quick"
     with Server(tmp_path, "--workers", "0", problems={"quick": problem_files()}) as server:
-        student, root, worker = server.add_user("s1"), server.add_user("root", "--admin"), server.add_worker("w")
+        student, root = server.add_user("s1"), server.add_user("root", "--admin")
+        worker = server.add_worker("w")
 
         def claim():
             return worker.call("POST", "/jobs/claim", {"format": 2, "worker": "w"})["order"]

@@ -1,5 +1,6 @@
 /* The gradebook: a student's own row, or for staff every row, grades set by hand, and the exports. */
 /* global h, dom, ui, forms, api, format, link, session, Picker, Table, courses, encodingField */
+/* global cautions */
 /* exported grades */
 "use strict";
 
@@ -11,8 +12,8 @@ const grades = {
         const course = session.course(visit.names.course), route = link`/courses/${course.name}/gradebook`;
         /** @type {ApiGradebook} */
         const book = await api.get(route);
-        return [courses.top(visit, course), course.staff ? grades.all(course, book, route) :
-            grades.own(course, book)];
+        return [courses.top(visit, course), course.staff && cautions.lists(book),
+            course.staff ? grades.all(course, book, route) : grades.own(course, book)];
     },
 
     /**

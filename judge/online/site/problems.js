@@ -80,7 +80,8 @@ const problems = {
         /** @type {ApiProblem} */
         const problem = await api.get(route);
         const pages = ["Submissions", ...problem.leaderboard || course.staff ? ["Leaderboard"] : [],
-            ...course.staff ? ["Extensions", "Versions"] : [], ...course.teaches ? ["Edit", "Settings"] : []];
+            ...course.staff ? ["Extensions", "Overrides", "Versions"] : [],
+            ...course.teaches ? ["Edit", "Settings"] : []];
         /** @type {[string, string][]} */
         const tabs = pages.map(page => [page, `${route}/${page.toLowerCase()}`]);
         const heading = problems.heading(course, problem);

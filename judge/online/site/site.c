@@ -14,6 +14,7 @@ EMBED_FILE(admin_js, "judge/online/site/admin.js");
 EMBED_FILE(api_js, "judge/online/site/api.js");
 EMBED_FILE(audit_js, "judge/online/site/audit.js");
 EMBED_FILE(authoring_js, "judge/online/site/authoring.js");
+EMBED_FILE(cautions_js, "judge/online/site/cautions.js");
 EMBED_FILE(courses_js, "judge/online/site/courses.js");
 EMBED_FILE(editor_js, "judge/online/site/editor.js");
 EMBED_FILE(encodings_js, "judge/online/site/encodings.js");
@@ -23,6 +24,7 @@ EMBED_FILE(format_js, "judge/online/site/format.js");
 EMBED_FILE(forms_js, "judge/online/site/forms.js");
 EMBED_FILE(grades_js, "judge/online/site/grades.js");
 EMBED_FILE(leaderboard_js, "judge/online/site/leaderboard.js");
+EMBED_FILE(overrides_js, "judge/online/site/overrides.js");
 EMBED_FILE(picker_js, "judge/online/site/picker.js");
 EMBED_FILE(problems_js, "judge/online/site/problems.js");
 EMBED_FILE(queue_js, "judge/online/site/queue.js");
@@ -51,6 +53,7 @@ static const struct page_asset assets[] = {
     {"audit.js", audit_js},
     {"authoring.js", authoring_js},
     {"clutter.js", "const CLUTTER_PATTERNS = \"" CLUTTER_PATTERNS "\";\n"},
+    {"cautions.js", cautions_js},
     {"courses.js", courses_js},
     {"editor.js", editor_js},
     {"encodings.js", encodings_js},
@@ -60,6 +63,7 @@ static const struct page_asset assets[] = {
     {"forms.js", forms_js},
     {"grades.js", grades_js},
     {"leaderboard.js", leaderboard_js},
+    {"overrides.js", overrides_js},
     {"picker.js", picker_js},
     {"problems.js", problems_js},
     {"queue.js", queue_js},

@@ -1,5 +1,6 @@
 /* Lists of submissions: a student's history, and for staff everyone's. */
 /* global h, dom, ui, forms, api, format, link, session, Table, courses, problems */
+/* global cautions */
 /* exported submissions */
 "use strict";
 
@@ -35,7 +36,7 @@ const submissions = {
         const table = new Table("List of submissions", page.submissions, [
             {title: "Submission", cell: row =>
                 [h("a", {href: link`/submissions/${row.id}`}, `#${row.id}`), " ",
-                    row.counted && ui.badge("plain", "Counts")]},
+                    row.counted && ui.badge("plain", "Counts"), course.staff && cautions.badges(row)]},
             {title: "Verdict", cell: row =>
                 row.state === "done" ? format.verdict(row.verdict) : format.state(row.state)},
             course.staff && {title: "From", cell: row => row.user},

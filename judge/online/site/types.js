@@ -43,17 +43,19 @@
  * @typedef {ApiProgress & {id: number, state: string, live: boolean, report: string, created_by: ?string,
  *     created_at: string}} ApiVersion
  * @typedef {{user: string, due_at: string, reason: string, in_effect: boolean}} ApiExtension
+ * @typedef {{user: string, settings: Record<string, string | string[]>}} ApiOverrides
  * @typedef {{rank: number, nickname: string, grade: number, score: ?number, submitted_at: string,
  *     you: boolean, user?: string, submission?: number}} ApiPlace
  */
 
 /**
+ * @typedef {{unproven: boolean, unloaded_weights: boolean}} ApiCautions
  * @typedef {{verdict: string, grade: ?number, full_marks: ?number}} ApiResult
  * @typedef {{id: number, current: boolean, cause: string, version: number, created_at: string,
  *     result: ApiResult, result_html: string}} ApiPastResult
  * @typedef {{id: number, course: string, problem: string, user: string, name: string, size: number,
  *     submitted_at: string, state: string, verdict: ?string, grade: ?number, score: ?number,
- *     counted: boolean, full_marks: ?number, tournament: ?number}} ApiSubmissionSummary
+ *     counted: boolean, full_marks: ?number, tournament: ?number} & ApiCautions} ApiSubmissionSummary
  * @typedef {ApiSubmissionSummary & ApiProgress & {place: ?number, days_late: number,
  *     files: {path: string, size: number}[], outputs: string[], result: ?ApiResult}} ApiSubmission
  * @typedef {{validation: {games: number}, viewer: ViewerData, verdict_html: string, findings_html: string,
@@ -62,7 +64,7 @@
 
 /**
  * @typedef {{grade: ?number, judged: ?number, submission: ?number, by_hand: boolean, comment: ?string,
- *     pending: boolean, given_grade: ?number, given_full_marks: ?number}} ApiCell
+ *     pending: boolean, given_grade: ?number, given_full_marks: ?number} & ApiCautions} ApiCell
  * @typedef {{name: string, title: string, weight: number, full_marks: number,
  *     hidden: boolean}} ApiGradeColumn
  * @typedef {{name: string, full_name: string, total: number, grades: ApiCell[]}} ApiGradeRow
