@@ -13,7 +13,7 @@
 
 #define EXIT_SECONDS 1.0     /* for a program to end once its input has */
 #define EXIT_EXTENSIONS 10   /* further waits of that length, for one that is busy but short of a core */
-#define EXIT_CPU_SECONDS 0.9 /* that it may have used, to get another wait */
+#define EXIT_CPU_SECONDS 2.0 /* that it may have used, to get another wait */
 
 #define FLUSH_ADVICE " Flush standard output %s: fflush(stdout), std::cout.flush() or sys.stdout.flush()."
 

@@ -109,7 +109,7 @@ def test_code_that_leaves_out_cstdint_builds(course, build):
 
 
 def test_code_that_leaves_out_other_headers_builds(course):
-    top = "uint64_t most = std::numeric_limits<int>::max(); std::array<int, 4> row;"
+    top = "uint64_t most = std::numeric_limits<int>::max(); std::array<int, 4> row{INT_MIN};"
     assert needed_old_compiler(course.grade({"bot.cpp": cpp(course, top)}))
 
 
