@@ -43,7 +43,7 @@ const overrides = {
      */
     text(value = "") {
         const quote = (/** @type {string} */ word) =>
-            /^[\w./=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+            /^[\w./=-]+$/.test(word) ? word : `'${word.replace(/'/g, "'\\''")}'`;
         return Array.isArray(value) ? value.map(quote).join(" ") : String(value);
     },
 
