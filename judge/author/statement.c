@@ -41,7 +41,7 @@ static void begin_row(struct strbuf *out, const cJSON *line, const char *key)
     strbuf_add_text(out, " | ");
     if (description) {
         write_cell_text(out, description, false);
-        strbuf_add_text(out, ". Formula: ");
+        strbuf_add_text(out, json_get(line, key) ? ". Formula: " : ". It is ");
     }
     write_formula(out, json_get(line, key));
     strbuf_add_text(out, " | ");
@@ -66,8 +66,12 @@ static void write_points(struct strbuf *out, const cJSON *rubric)
     strbuf_add_text(out, "\n| Penalty | When | You lose |\n| --- | --- | --- |\n");
     cJSON_ArrayForEach (line, penalties) {
         begin_row(out, line, "when");
-        write_formula(out, json_get(line, "percent"));
-        strbuf_add_text(out, json_get(line, "percent") ? "% |\n" : " |\n");
+        const cJSON *percent = json_get(line, "percent"), *most = json_get(line, "max");
+        if (percent)
+            write_formula(out, percent);
+        else
+            strbuf_printf(out, "up to %.10g", most ? most->valuedouble : 100);
+        strbuf_add_text(out, "% |\n");
     }
     if (cJSON_GetArraySize(penalties) > 1)
         strbuf_add_text(out,

@@ -1,6 +1,7 @@
 #include "judge/course/class_table.h"
 
 #include "judge/course/groups.h"
+#include "judge/course/mark_columns.h"
 
 /* What the rows that seem to be one student's have for ids. */
 struct candidate {
@@ -54,15 +55,6 @@ static void gather_candidates(struct class_table *table)
     }
 }
 
-/* A table may also be about whole groups. */
-static bool find_columns(struct class_table *table, struct error *error)
-{
-    struct error other;
-    return student_columns_find(&table->csv, NULL, &table->who, error) ||
-           student_columns_find(&table->csv, "group", &table->who, &other) ||
-           student_columns_find(&table->csv, "team", &table->who, &other);
-}
-
 bool class_table_open(const struct class *class, enum setting setting, struct class_table *table,
                       struct error *error)
 {
@@ -72,7 +64,7 @@ bool class_table_open(const struct class *class, enum setting setting, struct cl
     if (!csv_read_file(table->path, &table->csv, error))
         return false;
     if (!(setting == SETTING_GROUPS ? student_columns_find(&table->csv, NULL, &table->who, error)
-                                    : find_columns(table, error)))
+                                    : mark_columns_find_who(&table->csv, &table->who, error)))
         return error_prefix(error, "%s", table->path);
     FOREACH_TABLE_ROW (row, table)
         if (row->count > table->who.header->count)

@@ -30,6 +30,13 @@ static bool is_better_entry(const cJSON *later, const cJSON *earlier)
     return gain != 0 ? gain > 0 : row_number(later, "days_late") <= row_number(earlier, "days_late");
 }
 
+static bool is_same_entrant(const cJSON *next, const cJSON *candidate)
+{
+    const char *team = row_text(candidate, "team");
+    return team ? row_is(next, "team", team)
+                : !row_text(next, "team") && row_is(next, "user", row_text(candidate, "user"));
+}
+
 cJSON *entries_choose(const struct home *home, struct db *db, int64_t problem, struct error *error)
 {
     AUTO(version_close) struct open_version open = {0};
@@ -41,10 +48,10 @@ cJSON *entries_choose(const struct home *home, struct db *db, int64_t problem, s
             return NULL;
         if (!chosen || is_better_entry(candidate, chosen))
             chosen = candidate;
-        if (row_is(candidate->next, "user", row_text(candidate, "user")))
+        if (is_same_entrant(candidate->next, candidate))
             continue;
         row_copy(json_append_object(entries), TAKE(chosen),
-                 KEYS("user", "submission", "submitted_at", "days_late", "grade", "full_marks"));
+                 KEYS("user", "team", "submission", "submitted_at", "days_late", "grade", "full_marks"));
     }
     return db_check(db, error) ? TAKE(entries) : NULL;
 }
@@ -63,17 +70,30 @@ static bool restore_own_result(const struct home *home, struct db *db, int64_t i
     return body;
 }
 
+/* Each of grades_before's users gets an event, even if the grade is the same. */
+static void record_grades(struct db *db, const cJSON *authors, struct event event, const char *why)
+{
+    FOREACH_ROW (author, authors) {
+        event.user = row_int(author, "user_id");
+        event_add_grade(db, &event, "grade.tournament", row_number(author, "grade"),
+                        grade_get(db, event.problem, event.user), why);
+    }
+}
+
 static bool apply_grade(const struct home *home, struct db *db, const struct new_result *result,
                         struct event event, struct open_version *open, struct error *error)
 {
-    const double before = grade_get(db, event.problem, event.user);
-    AUTO_JSON cJSON *earlier = submissions_ranked(db, event.problem, event.user);
-    FOREACH_ROW (row, earlier)
-        if (row_int(row, "id") != result->submission &&
-            !restore_own_result(home, db, row_int(row, "id"), open, error))
-            return false;
+    AUTO_JSON cJSON *authors = grades_before(db, event.problem, submission_authors(db, result->submission));
+    FOREACH_ROW (author, authors) {
+        AUTO_JSON cJSON *earlier =
+            submissions_ranked(db, event.problem, row_int(author, "user_id"), result->tournament);
+        FOREACH_ROW (row, earlier)
+            if (row_int(row, "id") != result->submission &&
+                !restore_own_result(home, db, row_int(row, "id"), open, error))
+                return false;
+    }
     result_add(db, result);
-    event_add_grade(db, &event, "grade.tournament", before, grade_get(db, event.problem, event.user), "");
+    record_grades(db, authors, event, "");
     return true;
 }
 
@@ -94,7 +114,6 @@ bool entries_apply_grades(const struct home *home, struct db *db, int64_t tourna
                                           .body =
                                               cJSON_GetArrayItem(results, (int)row_int(entrant, "number")),
                                           .outputs = row_text(submission, "outputs")};
-        event.user = row_int(entrant, "user_id");
         if (row_int(entrant, "graded_by") != tournament && !row_is(result.body, "verdict", "JE") &&
             !apply_grade(home, db, &result, event, &open, error))
             return false;
@@ -110,12 +129,11 @@ bool entries_withdraw_grades(const struct home *home, struct db *db, int64_t tou
     FOREACH_ROW (entrant, entrants) {
         if (row_int(entrant, "graded_by") != tournament)
             continue;
-        event.user = row_int(entrant, "user_id");
-        const double before = grade_get(db, event.problem, event.user);
+        AUTO_JSON cJSON *authors =
+            grades_before(db, event.problem, submission_authors(db, row_int(entrant, "submission")));
         if (!restore_own_result(home, db, row_int(entrant, "submission"), &open, error))
             return false;
-        event_add_grade(db, &event, "grade.tournament", before, grade_get(db, event.problem, event.user),
-                        "the tournament was unpublished");
+        record_grades(db, authors, event, "the tournament was unpublished");
     }
     return true;
 }

@@ -89,12 +89,11 @@ bool regrade_applied(const struct home *home, struct db *db, const cJSON *applie
 {
     AUTO(version_close) struct open_version open = {0};
     FOREACH_ROW (row, applied) {
-        event.user = row_int(row, "user_id");
-        const double before = grade_get(db, event.problem, event.user);
+        AUTO_JSON cJSON *before =
+            grades_before(db, event.problem, submission_authors(db, row_int(row, "submission")));
         if (!update_lateness(home, db, row_int(row, "submission"), &open, error))
             return false;
-        const double after = grade_get(db, event.problem, event.user);
-        event_add_if_grade_changed(db, &event, "grade.deadline", before, after);
+        grades_record(db, before, event, "grade.deadline");
     }
     return true;
 }

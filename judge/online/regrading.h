@@ -15,7 +15,7 @@ bool regrade_run(const struct home *home, struct db *db, int64_t regrade, int64_
 bool regrade_lateness(const struct home *home, struct db *db, int64_t problem, int64_t user,
                       struct error *error);
 /*
- * The same for each {"submission", "user_id"} of a tournament or a rejudge that has just been applied. An
+ * The same for each {"submission"} of a tournament or a rejudge that has just been applied. An
  * extension may have been given while its result waited.
  */
 bool regrade_applied(const struct home *home, struct db *db, const cJSON *applied, struct event event,

@@ -30,6 +30,7 @@ cJSON *version_describe(const struct problem *problem, struct error *error)
     json_add_text(json, "title", problem->title);
     json_add_text(json, "kind", problem->kind->name);
     json_add_text(json, "rules", problem->rules->spec.name);
+    json_add_text(json, "game", game_names[problem->scope.game]);
     json_add_rounded(json, "full_marks", marks.full, 6);
     cJSON_AddNumberToObject(json, "games", problem->games);
     cJSON_AddItemToObject(json, "limits", limits_to_json(problem->limits));

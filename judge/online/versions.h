@@ -5,8 +5,9 @@
 #include "judge/problem/problem.h"
 
 /*
- * What the server needs of it without its files: {"title", "kind", "rules", "full_marks", "games", "limits",
- * "rubric", "starters", "statement" (Markdown), "rule_set" (as in problem.json), "audit", "check_rewards"}.
+ * What the server needs of it without its files: {"title", "kind", "rules", "game", "full_marks", "games",
+ * "limits", "rubric", "starters", "statement" (Markdown), "rule_set" (as in problem.json), "audit",
+ * "check_rewards"}.
  */
 cJSON *version_describe(const struct problem *problem, struct error *error);
 

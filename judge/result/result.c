@@ -25,11 +25,11 @@ const char *const evidence_descriptions[] = {
 
 void result_free(struct result *result)
 {
-    struct strbuf *texts[] = {&result->problem,      &result->kind,         &result->rules,
-                              &result->submission,   &result->message,      &result->details,
-                              &result->summary,      &result->language,     &result->language_class,
-                              &result->command,      &result->tier,         &result->backend,
-                              &result->build_output, &result->error_output, &result->output_tail};
+    struct strbuf *texts[] = {
+        &result->problem,        &result->kind,         &result->rules,       &result->submission,
+        &result->message,        &result->details,      &result->summary,     &result->language,
+        &result->language_class, &result->command,      &result->tier,        &result->backend,
+        &result->build_output,   &result->error_output, &result->output_tail, &result->run_message};
     for (size_t i = 0; i < sizeof texts / sizeof(struct strbuf *); i++)
         strbuf_free(texts[i]);
     string_list_free(&result->warnings);
@@ -267,24 +267,36 @@ static void describe_acceptance(struct result *result)
                       format_number(value[METRIC_SPEED_LIMIT]).text);
 }
 
+static void fail_by_rubric(struct result *result, const struct error *error)
+{
+    result->rubric_failed = true;
+    result->run_verdict = result->verdict;
+    if (result->verdict == VERDICT_AC) {
+        result_set_verdict(result, VERDICT_JE, "The run was correct, but %s", error->message);
+        return;
+    }
+    replace_text(&result->run_message, strbuf_text(&result->message));
+    result_set_verdict(result, VERDICT_JE, "The run got %s, and %s", verdict_names[result->verdict],
+                       error->message);
+}
+
 void result_apply_rubric(struct result *result, const struct rubric *rubric)
 {
-    struct error error;
-    if (result->verdict == VERDICT_AC || result->rubric_failed) {
-        struct metrics metrics = result->metrics;
-        calibration_scale_metrics(result->calibration, &metrics);
-        result->rubric_failed =
-            !rubric_apply_marked(rubric, &metrics, true, result->hand_marks, &result->marks, &error);
-        if (!result->rubric_failed) {
-            result->verdict = VERDICT_AC;
-            describe_acceptance(result);
-            return;
-        }
-        result_set_verdict(result, VERDICT_JE, "The run was correct, but %s", error.message);
+    if (result->rubric_failed) {
+        result->rubric_failed = false;
+        result->verdict = result->run_verdict;
+        replace_text(&result->message, strbuf_text(&result->run_message));
     }
-    /* The program has earned nothing. If a formula for lateness fails, it takes nothing of the rest. */
-    if (!rubric_apply_marked(rubric, &result->metrics, false, result->hand_marks, &result->marks, &error))
-        result->marks.grade = formula_round(result->marks.grade, 2);
+    const bool accepted = result->verdict == VERDICT_AC;
+    struct metrics metrics = result->metrics;
+    calibration_scale_metrics(result->calibration, &metrics);
+    struct error error;
+    if (rubric_apply_marked(rubric, &metrics, accepted, result->hand_marks, &result->marks, &error)) {
+        if (accepted)
+            describe_acceptance(result);
+    } else if (result->verdict != VERDICT_JE) {
+        fail_by_rubric(result, &error);
+    }
 }
 
 double result_grade(const struct result *result)

@@ -60,8 +60,10 @@ struct result {
     struct metrics metrics;
     struct marks marks;
     cJSON *hand_marks;  /* owned, or NULL: see hand_marks.h */
-    bool rubric_failed; /* the JE is the rubric's: the run itself was accepted */
-    cJSON *findings;    /* owned, or NULL: an object of what only this kind of problem reports */
+    bool rubric_failed; /* the JE is the rubric's, and the run's own verdict and message are the next two */
+    enum verdict run_verdict;
+    struct strbuf run_message;
+    cJSON *findings; /* owned, or NULL: an object of what only this kind of problem reports */
 
     /* Not kept: what the runs showed, for the steps after them. */
     bool opened_weights;
@@ -129,7 +131,7 @@ cJSON *result_findings(struct result *result);
 /*
  * Sets the marks from the verdict, the metrics and the marks by hand, and for AC the message. It needs
  * nothing else, so it also regrades a result that was read back. A formula that gives no number makes it JE;
- * a later call with a valid rubric makes that AC again.
+ * a later call with a valid rubric gives it the run's own verdict again.
  */
 void result_apply_rubric(struct result *result, const struct rubric *rubric);
 

@@ -77,6 +77,10 @@ cJSON *result_to_json(const struct result *result)
         cJSON_AddItemToObject(json, "hand_marks", cJSON_Duplicate(result->hand_marks, true));
     if (result->rubric_failed)
         cJSON_AddTrueToObject(json, "rubric_failed");
+    if (result->rubric_failed && result->run_verdict != VERDICT_AC) {
+        json_add_text(json, "run_verdict", verdict_names[result->run_verdict]);
+        json_add_text(json, "run_message", strbuf_text(&result->run_message));
+    }
     if (result->calibration.speed)
         cJSON_AddNumberToObject(json, "machine_speed", result->calibration.speed);
     if (result->calibration.reference)
@@ -164,12 +168,15 @@ static bool read_text_key(const cJSON *json, const struct text_key *key, struct 
 
 bool result_from_json(const cJSON *json, struct result *result, struct error *error)
 {
-    int verdict = VERDICT_JE;
+    int verdict = VERDICT_JE, run_verdict = VERDICT_AC;
     if (!json_check_format(json, RESULT_FORMAT, error) || !json_require(json, "verdict", error) ||
         !json_get_choice(json, "verdict", verdict_names, &verdict, error) ||
+        !json_get_choice(json, "run_verdict", verdict_names, &run_verdict, error) ||
+        !read_text_key(json, &(struct text_key)TEXT(run_message), result, error) ||
         !read_text_key(json, &(struct text_key)TEXT(problem), result, error))
         return false;
     result->verdict = verdict;
+    result->run_verdict = run_verdict;
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         if (!read_text_key(json, &texts[i], result, error))
             return false;

@@ -78,3 +78,20 @@ def test_a_tournament_takes_marks_and_groups(tmp_path):
     assert {row["student"]: row["grade"] for row in read_csv(final.out / "grades.csv")} == {
         "s1": "92.00", "s2": "100.00", "s3": "92.00"}
     assert final.export().status == 0
+
+
+def test_a_penalty_that_gives_no_number_is_not_skipped_after_a_crash(room):
+    broken = {"name": "Late", "when": "days_late > 0", "percent": "0 / (days_late - days_late)"}
+    write(room.problem, {"rubric.json": {**RUBRIC, "penalties": [broken]}})
+    write(room.inbox, {"s1.py": "1 / 0"})
+    done = room.run_all(DUE, table(room, "student,time\ns1,2026-10-04 12:00\n", "times"),
+                        table(room, "student,Report\ns1,20\n"))
+    assert done.status == 2 and room.grades() == {"s1": ""}, done
+    assert room.result("s1")["message"].startswith('The run got RTE, and the rubric\'s "Late" gives no')
+    exported = run_tilejudge("export", "gradescope", room.out / "students/s1")
+    assert exported.status == 2 and "score" not in exported.json
+
+    write(room.problem, {"rubric.json": RUBRIC})
+    assert run_tilejudge("regrade", room.out, "--apply").status == 0
+    result = room.result("s1")
+    assert (result["verdict"], result["grade"]) == ("RTE", 18) and "ZeroDivisionError" in result["message"]

@@ -1,4 +1,5 @@
 """Every route against every kind of caller. The client also holds each answer to the OpenAPI file."""
+import json
 import re
 
 import pytest
@@ -155,6 +156,9 @@ TABLE = [
     ("GET", P + "/extensions", STAFF, None),
     ("DELETE", P + "/extensions/{user}", STAFF, None),
     ("PUT", P + "/overrides/{user}", STAFF, body({"arguments": "--fast"})),
+    ("GET", P + "/marks", STAFF, None),
+    ("POST", P + "/marks", STAFF, body("login,Style\nspare,5\n")),
+    ("PATCH", P + "/marks/{user}", STAFF, body({"marks": {"Style": None}})),
     ("GET", P + "/overrides", STAFF, None),
     ("DELETE", P + "/overrides/{user}", STAFF, None),
     ("PUT", P + "/grades/{user}", STAFF, body({"grade": 5, "comment": "why"})),
@@ -201,6 +205,9 @@ TABLE = [
 @pytest.fixture(scope="module")
 def world(tmp_path_factory):
     problems = {"duel": problem_files(kind="duel", games=2, opponents=["random"])}
+    rubric = json.loads(problems["duel"]["rubric.json"])
+    rubric["penalties"].append({"name": "Style", "by_hand": True, "max": 50})
+    problems["duel"]["rubric.json"] = json.dumps(rubric)
     with Server(tmp_path_factory.mktemp("roles"), "--workers", "1", problems=problems) as server:
         yield World(server)
 

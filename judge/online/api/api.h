@@ -50,6 +50,8 @@ api_handler post_validate, post_problem_log, get_replay, get_match;
 api_handler get_extensions, put_extension, delete_extension, put_grade, delete_grade, get_gradebook,
     get_grades_csv, post_export;
 
+/* marks.c */
+api_handler get_marks, post_marks, patch_marks;
 /* overrides.c */
 api_handler get_overrides, put_overrides, delete_overrides;
 

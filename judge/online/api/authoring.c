@@ -12,7 +12,8 @@
 #include "validator/support/suggest.h"
 
 #define SETTINGS                                                                                             \
-    "hidden", "opens_at", "due_at", "closes_at", "quota", "daily_quota", "counting", "weight", "leaderboard"
+    "hidden", "opens_at", "due_at", "closes_at", "quota", "daily_quota", "counting", "weight",               \
+        "leaderboard", "teams"
 
 static bool read_quota(struct request *request, const char *key, int *quota)
 {
@@ -36,6 +37,7 @@ static bool apply_settings(struct request *request)
     int last = settings.count_last;
     if (!json_get_bool(json, "hidden", &settings.hidden, error) ||
         !json_get_bool(json, "leaderboard", &settings.leaderboard, error) ||
+        !json_get_bool(json, "teams", &settings.teams, error) ||
         !request_time(request, "opens_at", false, &settings.opens) ||
         !request_time(request, "due_at", true, &settings.due) ||
         !request_time(request, "closes_at", true, &settings.closes) ||

@@ -30,11 +30,11 @@ static bool set_extension(struct request *request, int64_t due, const char *reas
     event_add(db, &event, due ? "extension.set" : "extension.remove", "%s → %s%s%s",
               earlier ? clock_text(earlier).text : "none", due ? clock_text(due).text : "none",
               *reason ? ": " : "", reason);
-    const double before = grade_get(db, request->problem, request->user);
+    AUTO_JSON cJSON *before =
+        grades_before(db, request->problem, coauthors(db, request->problem, request->user));
     if (!regrade_lateness(&request->server->home, db, request->problem, request->user, &request->error))
         return refuse_server_error(request);
-    const double after = grade_get(db, request->problem, request->user);
-    event_add_if_grade_changed(db, &event, "grade.deadline", before, after);
+    grades_record(db, before, event, "grade.deadline");
     return reply_done(request);
 }
 
@@ -93,10 +93,11 @@ bool get_gradebook(struct request *request)
                                               request->role < ROLE_ASSISTANT ? request->caller.id : 0));
 }
 
-/* The grade so far may be the zero of an earlier try, and must not be exported after a judge error. */
+/* The grade so far must not be exported: it may lack a mark, or after a judge error be an earlier try's zero.
+ */
 static bool is_owed(const cJSON *cell)
 {
-    return row_flag(cell, "pending") && !row_flag(cell, "by_hand");
+    return row_flag(cell, "unmarked") || (row_flag(cell, "pending") && !row_flag(cell, "by_hand"));
 }
 
 static double settled_grade(const cJSON *cell)
@@ -111,6 +112,15 @@ static double settled_total(const cJSON *student)
         if (is_owed(cell))
             return NAN;
     return row_number(student, "total");
+}
+
+static bool has_unmarked(const cJSON *student)
+{
+    const cJSON *cells = json_get(student, "grades");
+    FOREACH_ROW (cell, cells)
+        if (row_flag(cell, "unmarked"))
+            return true;
+    return false;
 }
 
 static double exported_grade(const cJSON *cell, double full_marks)
@@ -221,7 +231,8 @@ bool post_export(struct request *request)
                                      .name = row_text(student, "full_name"),
                                      .email = row_text(student, "email")},
                                     cell ? exported_grade(cell, wanted.full_marks) : settled_total(student),
-                                    .comment = row_text(cell, "comment")};
+                                    .comment = row_text(cell, "comment"),
+                                    .unmarked = cell ? row_flag(cell, "unmarked") : has_unmarked(student)};
     }
     return reply_filled(request, &wanted, book, place);
 }

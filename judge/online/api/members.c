@@ -5,6 +5,8 @@
 #include "judge/online/api/api.h"
 #include "judge/online/roster/people.h"
 #include "judge/online/roster/plan.h"
+#include "judge/online/store/teams.h"
+
 bool get_members(struct request *request)
 {
     return reply_list(request, "members", members_list(request->db, request->course));
@@ -109,8 +111,10 @@ static void apply_step(struct request *request, const cJSON *step, struct enrolm
         event_add(request->db, &event, adds ? "member.add" : "member.change", "Role: %s → %s",
                   row_text(step, "old_role") ?: "none", role);
     }
+    const char *team = row_text(person, "team");
+    const bool moved = team && team_set(request->db, request_event(request), team);
     enrolment->added += adds;
-    enrolment->updated += !adds && (changes_role || corrected);
+    enrolment->updated += !adds && (changes_role || corrected || moved);
 }
 
 static bool apply_plan(struct request *request, const cJSON *plan)
@@ -182,7 +186,8 @@ bool post_members(struct request *request)
 
 bool put_member(struct request *request)
 {
-    if (!request_keys(request, 1, KEYS("role", "full_name", "email", "same_as", "correct", "new_login")))
+    if (!request_keys(request, 1,
+                      KEYS("role", "team", "full_name", "email", "same_as", "correct", "new_login")))
         return false;
     AUTO_JSON cJSON *list = cJSON_CreateArray();
     json_add_text(request->json, "name", request->name);
@@ -223,7 +228,8 @@ bool post_roster(struct request *request)
     if (!read_column(request, "login_column", &mapping.login) ||
         !read_column(request, "name_column", &mapping.name) ||
         !read_column(request, "email_column", &mapping.email) ||
-        !read_column(request, "role_column", &mapping.role) || !api_read_csv(request, &table) ||
+        !read_column(request, "role_column", &mapping.role) ||
+        !read_column(request, "team_column", &mapping.team) || !api_read_csv(request, &table) ||
         !check_size(request, table.count))
         return false;
     AUTO_JSON cJSON *people = people_from_csv(&table, &mapping, &request->error);

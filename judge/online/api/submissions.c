@@ -8,6 +8,7 @@
 #include "judge/online/files/tree.h"
 #include "judge/online/store/problems.h"
 #include "judge/online/store/submissions.h"
+#include "judge/online/store/teams.h"
 #include "judge/problem/limits.h"
 #include "judge/result/result_html.h"
 #include "validator/support/file.h"
@@ -47,7 +48,8 @@ cJSON *api_load_tree(struct request *request, const char *tree)
 
 bool get_submission(struct request *request)
 {
-    AUTO_JSON cJSON *view = submission_view(request->db, request->id);
+    AUTO_JSON cJSON *view =
+        submission_view(request->db, request->id, is_staff(request) ? 0 : request->caller.id);
     AUTO_JSON cJSON *files = api_load_tree(request, row_text(view, "tree"));
     AUTO_JSON cJSON *outputs = files ? api_load_tree(request, row_text(view, "output_tree")) : NULL;
     if (!view || !outputs)
@@ -134,6 +136,7 @@ bool post_submission(struct request *request)
     submission.tree = uploaded.tree.text;
     submission.size = uploaded.size;
     db_begin_concurrent(request->db);
+    history_lock(request->db, submission.problem, submission.user);
     db_lock_user(request->db, submission.user);
     if (!(request->id =
               submission_find_key(request->db, submission.problem, submission.user, submission.key))) {

@@ -6,6 +6,7 @@
 #include "judge/online/store/accounts.h"
 #include "judge/online/store/problems.h"
 #include "judge/online/store/queue.h"
+#include "judge/online/store/teams.h"
 #include "judge/online/store/worker_tokens.h"
 
 enum {
@@ -144,7 +145,8 @@ static bool find_by_id(struct request *request, const struct places *places)
         request->problem = row_int(scope, "problem");
         take_role(request);
         const bool for_student =
-            row_int(scope, "owner") == request->caller.id || row_flag(scope, "published");
+            submission_has_author(request->db, row_int(scope, "submission"), request->caller.id) ||
+            row_flag(scope, "published");
         if (request->role < (for_student ? ROLE_STUDENT : ROLE_ASSISTANT))
             return refuse_unknown(request, kinds[i].kind, text);
     }

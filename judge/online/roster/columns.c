@@ -84,6 +84,8 @@ static bool find_by_headings(const struct csv *table, struct roster_columns *col
                                                 .last_name = -1,
                                                 .group = -1};
     columns->role = csv_column(columns->who.header, KEYS("role"));
+    /* Not "group", which is as often a lab section. */
+    columns->team = csv_column(columns->who.header, KEYS("team", "team name"));
     return true;
 }
 
@@ -91,7 +93,7 @@ static bool find_by_headings(const struct csv *table, struct roster_columns *col
 static int find_possible_roles(const struct roster_columns *columns)
 {
     for (int i = 0; !columns->who.site && columns->role < 0 && i < columns->who.header->count; i++)
-        if (!student_columns_include(&columns->who, i))
+        if (i != columns->team && !student_columns_include(&columns->who, i))
             return i;
     return -1;
 }
@@ -99,7 +101,7 @@ static int find_possible_roles(const struct roster_columns *columns)
 static bool check_mapping(const struct roster_mapping *mapping, const struct csv_row *header,
                           struct error *error)
 {
-    const int numbers[] = {mapping->login, mapping->name, mapping->email, mapping->role};
+    const int numbers[] = {mapping->login, mapping->name, mapping->email, mapping->role, mapping->team};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         if (numbers[i] > header->count)
             return error_set(error, "there is no column %d: the header has %d", numbers[i], header->count);
@@ -128,6 +130,8 @@ bool roster_columns_find(const struct csv *table, const struct roster_mapping *m
         who->email = mapping->email - 1;
     if (mapping->role != ROSTER_BY_HEADING)
         columns->role = mapping->role - 1;
+    if (mapping->team != ROSTER_BY_HEADING)
+        columns->team = mapping->team - 1;
     columns->roles = mapping->roles;
     if (first_login_column(who) < 0)
         return error_set(error,
@@ -179,6 +183,7 @@ cJSON *roster_describe_columns(const struct csv *table, struct error *error)
     cJSON_AddNumberToObject(json, "name", (who->first_name >= 0 ? who->first_name : who->name) + 1);
     cJSON_AddNumberToObject(json, "email", who->email + 1);
     cJSON_AddNumberToObject(json, "role", columns.role + 1);
+    cJSON_AddNumberToObject(json, "team", columns.team + 1);
     cJSON *list = cJSON_AddArrayToObject(json, "columns");
     for (int i = 0; i < who->header->count; i++)
         describe_column(table, who->header, i, json_append_object(list));

@@ -1,6 +1,6 @@
 /*
- * Which columns of a roster hold the login, the name, the address and the role. Known headings say, and a
- * mapping overrides them.
+ * Which columns of a roster hold the login, the name, the address, the role and the team. Known headings say,
+ * and a mapping overrides them.
  *
  * A column with an unknown heading may hold roles, and ignoring it would make staff into students. So a file
  * with such a column and no column of roles is refused, until the mapping says where the roles are. An export
@@ -16,13 +16,13 @@ enum {
 };
 
 struct roster_mapping {
-    int login, name, email, role; /* counted from 1; 0 for none; or ROSTER_BY_HEADING */
-    const cJSON *roles;           /* an object from the file's words to roles' names, or NULL */
+    int login, name, email, role, team; /* counted from 1; 0 for none; or ROSTER_BY_HEADING */
+    const cJSON *roles;                 /* an object from the file's words to roles' names, or NULL */
 };
 
 struct roster_columns {
     struct student_columns who;
-    int role; /* counted from 0; -1 for none */
+    int role, team; /* counted from 0; -1 for none */
     const cJSON *roles;
 };
 

@@ -43,7 +43,11 @@ static bool merge_listing(cJSON *first, cJSON *second, struct error *error)
                          "them another login",
                          row_int(first, "line"), row_int(second, "line"), row_text(second, "name"));
     }
-    for (const char *const *key = KEYS("full_name", "email", "role"); *key; key++) {
+    const char *one = row_text(first, "team") ?: "", *other = row_text(second, "team") ?: "";
+    if (*one && *other && strcasecmp(one, other) != 0)
+        return error_set(error, "the list puts %s in two teams, \"%s\" and \"%s\"", row_text(second, "name"),
+                         one, other);
+    for (const char *const *key = KEYS("full_name", "email", "role", "team"); *key; key++) {
         const bool wanted = !*(row_text(first, *key) ?: "") || strcmp(*key, "role") == 0;
         if (wanted && json_get(second, *key)) {
             cJSON_DeleteItemFromObject(first, *key);
@@ -98,6 +102,15 @@ static bool check_label(cJSON *person, const char *key, struct error *error)
     return cJSON_AddStringToObject(person, key, strbuf_text(&clean)) || error_no_memory(error);
 }
 
+static bool check_team(cJSON *person, struct error *error)
+{
+    if (!check_label(person, "team", error))
+        return false;
+    const char *name = row_text(person, "team");
+    return !*name || (*name != ' ' && name[strlen(name) - 1] != ' ') ||
+           error_set(error, "\"team\": must not start or end with a space");
+}
+
 static bool check_person(cJSON *person, struct error *error)
 {
     int role, line;
@@ -105,13 +118,15 @@ static bool check_person(cJSON *person, struct error *error)
     if (!cJSON_IsObject(person))
         return error_set(error, "each of \"people\" must be an object");
     if (!json_check_keys(
-            person, KEYS("name", "full_name", "email", "role", "line", "same_as", "correct", "new_login"),
+            person,
+            KEYS("name", "full_name", "email", "role", "team", "line", "same_as", "correct", "new_login"),
             error) ||
         !json_get_int(person, "line", 1, INT32_MAX, &line, error))
         return false;
     const bool valid =
         json_require(person, "name", error) && check_login(person, "name", error) &&
         check_label(person, "full_name", error) && check_label(person, "email", error) &&
+        (!json_get(person, "team") || check_team(person, error)) &&
         json_get_choice(person, "role", member_role_names, &role, error) &&
         check_login(person, "same_as", error) && check_login(person, "new_login", error) &&
         json_get_bool(person, "correct", &correct, error) &&
@@ -184,6 +199,8 @@ static bool read_row(const struct roster_columns *roster, const struct csv_row *
     json_add_text(person, "email", strbuf_text(&email));
     if (role)
         json_add_text(person, "role", role_name(role));
+    if (roster->team >= 0)
+        json_add_text(person, "team", csv_cell(row, roster->team));
     return person || error_no_memory(error);
 }
 

@@ -13,6 +13,7 @@ struct known {
     struct known *next;   /* with the same key */
     int64_t id;           /* 0 if the plan will make it */
     const char *login, *full_name, *email;
+    const char *old_team; /* NULL for none */
     enum role old_role, role;
     cJSON *step; /* of the first person in the list who has this account, or NULL */
     bool removed;
@@ -62,6 +63,7 @@ static struct known *add_known(struct planner *planner, const char *login, const
                               .login = login,
                               .full_name = row_text(row, "full_name"),
                               .email = row_text(row, "email"),
+                              .old_team = role ? row_text(row, "team") : NULL,
                               .old_role = role,
                               .role = role};
     struct known **first = (struct known **)tsearch(account, &planner->logins, compare_keys);
@@ -291,6 +293,8 @@ static void write_outcome(const struct known *account, cJSON *absent)
         json_add_text(account->step, "role", role_name(account->role));
         if (account->old_role)
             json_add_text(account->step, "old_role", role_name(account->old_role));
+        if (account->old_team)
+            json_add_text(account->step, "old_team", account->old_team);
     } else if (account->old_role) {
         cJSON *member = json_append_object(absent);
         json_add_text(member, "name", account->login);

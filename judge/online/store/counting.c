@@ -15,32 +15,45 @@ double grade_share(double grade, double full_marks)
     return grade / (full_marks > 0 ? full_marks : 100);
 }
 
-#define OWN                                                                                                  \
-    "FROM submissions s JOIN problems p ON p.id = s.problem_id WHERE s.user_id = $2 AND s.problem_id = $1 "
+#define OWN "FROM submissions s JOIN problems p ON p.id = s.problem_id WHERE s.id IN " AUTHORED("$1", "$2")
 #define SHARE GRADE_SHARE("s")
 #define IN_ORDER COUNTING_ORDER(SHARE)
 
-/* A student's place on the leaderboard: {"id", "share", "merit"}. */
-static cJSON *best_accepted(struct db *db, int64_t problem, int64_t user)
+/* The {"team"} that a student stands with: their own if it has submitted, or else their last submission's. */
+static cJSON *standing_team(struct db *db, int64_t problem, int64_t user)
+{
+    return db_row(db,
+                  "SELECT s.team " OWN "ORDER BY CASE WHEN s.team = " TEAM_IN_PROBLEM(
+                      "$2") " THEN 0 ELSE 1 END, s.id DESC LIMIT 1",
+                  problem, user);
+}
+
+#define BEST_ACCEPTED(whose)                                                                                 \
+    "SELECT s.id, " SHARE                                                                                    \
+    " AS share, COALESCE(s.score, 0) * $3 AS merit FROM submissions s WHERE s.problem_id = $1 AND " whose    \
+    " AND s.verdict = 'AC' AND EXISTS (SELECT 1 FROM members WHERE course_id = s.course_id AND user_id = "   \
+    "$2 AND role = 'student') ORDER BY s.ranked DESC, 2 DESC, merit DESC, s.id LIMIT 1"
+
+/* A student's place on the leaderboard, which is the same for a whole team: {"id", "share", "merit"}. */
+static cJSON *best_accepted(struct db *db, int64_t problem, int64_t user, const char *team)
 {
     AUTO_JSON cJSON *version = db_row(
         db, "SELECT v.kind FROM problems p JOIN versions v ON v.id = p.version_id WHERE p.id = $1", problem);
     const struct kind *kind = kind_find(row_text(version, "kind"));
-    return db_row(
-        db,
-        "SELECT s.id, " SHARE " AS share, COALESCE(s.score, 0) * $3 AS merit " OWN
-        "AND s.verdict = 'AC' AND EXISTS (SELECT 1 FROM members WHERE course_id = p.course_id "
-        "AND user_id = $2 AND role = 'student') ORDER BY s.ranked DESC, 2 DESC, merit DESC, s.id LIMIT 1",
-        problem, user, kind && kind->lower_is_better ? -1.0 : 1.0);
+    const double sign = kind && kind->lower_is_better ? -1 : 1;
+    return team ? db_row(db, BEST_ACCEPTED("s.team = $4"), problem, user, sign, team)
+                : db_row(db, BEST_ACCEPTED("s.user_id = $2 AND s.team IS NULL"), problem, user, sign);
 }
 
 void standing_refresh(struct db *db, int64_t problem, int64_t user)
 {
-    db_lock_user(db, user);
+    history_lock(db, problem, user);
     AUTO_JSON cJSON *counted = db_row(
         db, "SELECT s.id, s.grade, s.full_marks, s.ranked " OWN "AND s.verdict <> 'JE' " IN_ORDER " LIMIT 1",
         problem, user);
-    AUTO_JSON cJSON *best = best_accepted(db, problem, user);
+    AUTO_JSON cJSON *stands = standing_team(db, problem, user);
+    const char *team = row_text(stands, "team");
+    AUTO_JSON cJSON *best = best_accepted(db, problem, user, team);
     const bool pending =
         !row_int(counted, "ranked") &&
         db_int(db,
@@ -49,12 +62,22 @@ void standing_refresh(struct db *db, int64_t problem, int64_t user)
                problem, user, row_int(counted, "id"));
     db_run(db,
            "INSERT INTO standings (problem_id, user_id, counted_id, grade, full_marks, best_id, best_share, "
-           "best_merit, pending) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) "
+           "best_merit, pending, team) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) "
            "ON CONFLICT (problem_id, user_id) DO UPDATE SET counted_id = $3, grade = $4, full_marks = $5, "
-           "best_id = $6, best_share = $7, best_merit = $8, pending = $9",
+           "best_id = $6, best_share = $7, best_merit = $8, pending = $9, team = $10",
            problem, user, db_optional(row_int(counted, "id")), row_number(counted, "grade"),
            row_number(counted, "full_marks"), db_optional(row_int(best, "id")), row_number(best, "share"),
-           row_number(best, "merit"), pending);
+           row_number(best, "merit"), pending, team);
+}
+
+void standings_refresh_submission(struct db *db, int64_t submission)
+{
+    AUTO_JSON cJSON *owner = db_row(db, "SELECT problem_id, team FROM submissions WHERE id = $1", submission);
+    const int64_t problem = row_int(owner, "problem_id");
+    AUTO_JSON cJSON *rows = row_text(owner, "team") ? team_authors(db, problem, row_text(owner, "team"))
+                                                    : submission_authors(db, submission);
+    FOREACH_ROW (row, rows)
+        standing_refresh(db, problem, row_int(row, "user_id"));
 }
 
 static cJSON *users_with_standings(struct db *db, int64_t problem)
@@ -92,7 +115,7 @@ void standings_refresh_member(struct db *db, int64_t course, int64_t user)
 }
 
 #define IS_JUDGED_AGAIN                                                                                      \
-    "EXISTS (SELECT 1 FROM submissions x WHERE x.user_id = $2 AND x.problem_id = $1 AND " HAS_RERUN("x") ")"
+    "EXISTS (SELECT 1 FROM submissions x WHERE x.id IN " AUTHORED("$1", "$2") "AND " HAS_RERUN("x") ")"
 
 cJSON *counted_grade(struct db *db, int64_t problem, int64_t user)
 {
@@ -101,6 +124,7 @@ cJSON *counted_grade(struct db *db, int64_t problem, int64_t user)
                "SELECT v.full_marks AS live, t.grade AS judged, t.full_marks AS judged_of, h.grade AS hand, "
                "h.full_marks AS hand_of, t.counted_id AS submission, h.grade IS NOT NULL AS \"by_hand?\", "
                "h.comment, t.pending = 1 OR " IS_JUDGED_AGAIN " AS \"pending?\", " RESULT_CAUTIONS
+               ", h.grade IS NULL AND (s.unmarked = 1 OR " NEEDS_REGRADE ") AS \"unmarked?\" "
                "FROM problems p LEFT JOIN versions v ON v.id = p.version_id "
                "LEFT JOIN standings t ON t.problem_id = p.id AND t.user_id = $2 "
                "LEFT JOIN submissions s ON s.id = t.counted_id LEFT JOIN results r ON r.id = s.result_id "
@@ -114,7 +138,8 @@ cJSON *counted_grade(struct db *db, int64_t problem, int64_t user)
     json_add_rounded(cell, "grade", grade_scale(given, given_of, live), 2);
     json_add_rounded(cell, "judged",
                      grade_scale(row_number(row, "judged"), row_number(row, "judged_of"), live), 2);
-    row_copy(cell, row, KEYS("submission", "by_hand", "comment", "pending", "unproven", "unloaded_weights"));
+    row_copy(cell, row,
+             KEYS("submission", "by_hand", "comment", "pending", "unmarked", "unproven", "unloaded_weights"));
     json_add_rounded(cell, "full_marks", by_hand || isnan(given) ? NAN : live, 6);
     json_add_rounded(cell, "given_grade", given, 2);
     json_add_rounded(cell, "given_full_marks", isnan(given) || given_of > 0 ? given_of : live, 6);
@@ -130,6 +155,22 @@ double grade_get(struct db *db, int64_t problem, int64_t user)
 {
     AUTO_JSON cJSON *cell = counted_grade(db, problem, user);
     return row_number(cell, "grade");
+}
+
+cJSON *grades_before(struct db *db, int64_t problem, cJSON *users)
+{
+    FOREACH_ROW (user, users)
+        json_add_rounded(user, "grade", grade_get(db, problem, row_int(user, "user_id")), 2);
+    return users;
+}
+
+void grades_record(struct db *db, const cJSON *before, struct event event, const char *action)
+{
+    FOREACH_ROW (user, before) {
+        event.user = row_int(user, "user_id");
+        event_add_if_grade_changed(db, &event, action, row_number(user, "grade"),
+                                   grade_get(db, event.problem, event.user));
+    }
 }
 
 void grade_set_by_hand(struct db *db, int64_t problem, int64_t user, double grade, double full_marks,

@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "judge/online/store/events.h"
+#include "judge/online/store/teams.h"
 
 /* ---- Grades and their full marks ---- */
 
@@ -20,8 +20,8 @@ double grade_share(double grade, double full_marks);
 /* ---- Which submission counts: a student's standing ---- */
 
 /*
- * Of one student's submissions `s` to the problem `p`, except those with JE, the first in this order counts:
- * one that has a tournament's grade, or else the best or the last.
+ * Of the submissions `s` that one student is an author of, to the problem `p`, except those with JE, the
+ * first in this order counts: one that has a tournament's grade, or else the best or the last.
  */
 #define COUNTING_ORDER(share)                                                                                \
     "ORDER BY s.ranked DESC, CASE WHEN s.ranked = 0 AND p.counting = 'best' THEN " share                     \
@@ -30,6 +30,8 @@ double grade_share(double grade, double full_marks);
 
 /* After a change to a student's submissions or results; to many students'; and to someone's role. */
 void standing_refresh(struct db *db, int64_t problem, int64_t user);
+/* For everyone whose standing depends on this submission. */
+void standings_refresh_submission(struct db *db, int64_t submission);
 void standings_refresh(struct db *db, int64_t problem);
 void standings_refresh_member(struct db *db, int64_t course, int64_t user);
 /* After a change to how the event's problem counts. Each grade that changes gets an event. */
@@ -37,12 +39,25 @@ void standings_recount(struct db *db, struct event event);
 
 /* ---- The grade that counts: one set by hand, or else the standing's ---- */
 
+/*
+ * In SQL: the live version `v` has criteria marked by hand that the result of the submission `s` was not
+ * graded under. Scaling that grade up would give away their points, so it is unmarked until a regrade.
+ */
+#define NEEDS_REGRADE                                                                                        \
+    "(v.hand_criteria IS NOT NULL AND EXISTS (SELECT 1 FROM results r JOIN versions w ON w.id = "            \
+    "r.version_id WHERE r.id = s.result_id AND COALESCE(w.hand_criteria, '') <> v.hand_criteria))"
+
 /* The API's Cell. */
 cJSON *counted_grade(struct db *db, int64_t problem, int64_t user);
 /* Such a cell's grade out of other full marks, not rounded. NaN if it has none. */
 double counted_grade_out_of(const cJSON *cell, double full_marks);
 /* Only the cell's "grade", or NaN. */
 double grade_get(struct db *db, int64_t problem, int64_t user);
+
+/* For the audit log, around a change. It adds the grade to each {"user_id"} of `users`, and returns those. */
+cJSON *grades_before(struct db *db, int64_t problem, cJSON *users);
+/* Each of those grades that has changed since gets an event. */
+void grades_record(struct db *db, const cJSON *before, struct event event, const char *action);
 
 /* A `grade` of NaN goes back to the judge's. */
 void grade_set_by_hand(struct db *db, int64_t problem, int64_t user, double grade, double full_marks,

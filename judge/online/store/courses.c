@@ -65,7 +65,8 @@ void member_set(struct db *db, int64_t course, int64_t user, enum role role)
         db_run(db, "DELETE FROM members WHERE course_id = $1 AND user_id = $2", course, user);
     else
         db_run(db,
-               "INSERT INTO members VALUES ($1, $2, $3) ON CONFLICT (course_id, user_id) DO UPDATE SET role "
+               "INSERT INTO members (course_id, user_id, role) VALUES ($1, $2, $3) ON CONFLICT (course_id, "
+               "user_id) DO UPDATE SET role "
                "= $3",
                course, user, role_name(role));
     if (role == ROLE_INSTRUCTOR)
@@ -76,7 +77,7 @@ void member_set(struct db *db, int64_t course, int64_t user, enum role role)
 cJSON *members_list(struct db *db, int64_t course)
 {
     return db_rows(db,
-                   "SELECT u.name, u.full_name, u.email, u.nickname, m.role FROM members m "
+                   "SELECT u.name, u.full_name, u.email, u.nickname, m.role, m.team FROM members m "
                    "JOIN users u ON u.id = m.user_id WHERE m.course_id = $1 ORDER BY lower(u.name)",
                    course);
 }
@@ -84,7 +85,7 @@ cJSON *members_list(struct db *db, int64_t course)
 cJSON *users_with_roles(struct db *db, int64_t course)
 {
     return db_rows(db,
-                   "SELECT u.id, u.name, u.full_name, u.email, m.role FROM users u "
+                   "SELECT u.id, u.name, u.full_name, u.email, m.role, m.team FROM users u "
                    "LEFT JOIN members m ON m.user_id = u.id AND m.course_id = $1 "
                    "ORDER BY lower(u.name)",
                    course);
@@ -95,7 +96,8 @@ bool user_only_in_courses_of(struct db *db, int64_t user, int64_t teacher)
     return db_int(db,
                   "SELECT id FROM users WHERE id = $1 AND admin = 0 AND NOT EXISTS ("
                   "SELECT course_id FROM members WHERE user_id = $1 "
-                  "UNION SELECT course_id FROM submissions WHERE user_id = $1 "
+                  "UNION SELECT course_id FROM submissions WHERE id IN (SELECT submission_id FROM authors "
+                  "WHERE user_id = $1) "
                   "EXCEPT SELECT course_id FROM members WHERE user_id = $2 AND role = 'instructor')",
                   user, teacher);
 }
@@ -124,7 +126,7 @@ cJSON *scope_of_submission(struct db *db, int64_t submission)
 {
     return db_row(
         db,
-        "SELECT course_id AS course, problem_id AS problem, user_id AS owner FROM submissions WHERE id = $1",
+        "SELECT course_id AS course, problem_id AS problem, id AS submission FROM submissions WHERE id = $1",
         submission);
 }
 

@@ -46,7 +46,8 @@ void db_begin(struct db *db);
 /*
  * For the writes that are frequent near a deadline: logins, uploads, submissions and jobs. These may overlap
  * each other, and each statement sees what has been committed by then. To avoid deadlock, they lock rows in
- * this order: a job or login attempts, a user, that user's own rows, kept files by hash.
+ * this order: a job or login attempts, a problem with teams, one user, that user's own rows, kept files by
+ * hash.
  */
 void db_begin_concurrent(struct db *db);
 /*

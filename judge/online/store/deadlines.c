@@ -1,22 +1,20 @@
 #include "judge/online/store/deadlines.h"
 
 #include "judge/course/datetime.h"
+#include "judge/online/store/teams.h"
 
 static int64_t extend(int64_t time, int64_t extension)
 {
     return time && extension > time ? extension : time;
 }
 
-struct deadline deadline_get(struct db *db, int64_t problem, int64_t user)
+static struct deadline deadline_with(struct db *db, int64_t problem, int64_t extension)
 {
-    AUTO_JSON cJSON *row = db_row(
-        db,
-        "SELECT p.due_at AS due, p.closes_at AS closes, e.due_at AS extension, c.archived, c.time_zone "
-        "FROM problems p JOIN courses c ON c.id = p.course_id "
-        "LEFT JOIN extensions e ON e.problem_id = p.id AND e.user_id = $2 WHERE p.id = $1",
-        problem, user);
+    AUTO_JSON cJSON *row = db_row(db,
+                                  "SELECT p.due_at AS due, p.closes_at AS closes, c.archived, c.time_zone "
+                                  "FROM problems p JOIN courses c ON c.id = p.course_id WHERE p.id = $1",
+                                  problem);
     const int64_t due = row_int(row, "due"), closes = row_int(row, "closes");
-    const int64_t extension = row_int(row, "extension");
     struct deadline deadline = {.due = extend(due, extension),
                                 .closes = extend(closes, extension),
                                 .archived = row_int(row, "archived")};
@@ -24,6 +22,29 @@ struct deadline deadline_get(struct db *db, int64_t problem, int64_t user)
         deadline.extended_to = extension;
     snprintf(deadline.zone, sizeof deadline.zone, "%s", row_text(row, "time_zone") ?: "UTC");
     return deadline;
+}
+
+struct deadline deadline_get(struct db *db, int64_t problem, int64_t user)
+{
+    return deadline_with(
+        db, problem,
+        db_int(db,
+               "SELECT MAX(e.due_at) AS due FROM extensions e JOIN problems p ON p.id = e.problem_id WHERE "
+               "p.id = $1 "
+               "AND (e.user_id = $2 OR " TEAM_IN_PROBLEM("e.user_id") " = " TEAM_IN_PROBLEM("$2") ")",
+               problem, user));
+}
+
+struct deadline deadline_of_submission(struct db *db, int64_t submission)
+{
+    AUTO_JSON cJSON *row = db_row(
+        db,
+        "SELECT s.problem_id, (SELECT MAX(e.due_at) FROM extensions e WHERE e.problem_id = s.problem_id AND "
+        "(e.user_id = s.user_id OR e.user_id IN (SELECT user_id FROM teammates WHERE submission_id = s.id "
+        "AND "
+        "inherited = 0))) AS extension FROM submissions s WHERE s.id = $1",
+        submission);
+    return deadline_with(db, row_int(row, "problem_id"), row_int(row, "extension"));
 }
 
 static bool has_passed(int64_t time, int64_t now)
@@ -59,13 +80,13 @@ void extension_set(struct db *db, int64_t problem, int64_t user, int64_t due, co
 cJSON *extensions_list(struct db *db, int64_t problem)
 {
     cJSON *rows = db_rows(db,
-                          "SELECT u.id, u.name AS \"user\", e.due_at, e.reason FROM extensions e "
+                          "SELECT e.due_at AS due, u.name AS \"user\", e.due_at, e.reason FROM extensions e "
                           "JOIN users u ON u.id = e.user_id WHERE e.problem_id = $1 ORDER BY lower(u.name)",
                           problem);
     FOREACH_ROW (row, rows) {
         cJSON_AddBoolToObject(row, "in_effect",
-                              deadline_get(db, problem, row_int(row, "id")).extended_to != 0);
-        cJSON_DeleteItemFromObject(row, "id");
+                              deadline_with(db, problem, row_int(row, "due")).extended_to != 0);
+        cJSON_DeleteItemFromObject(row, "due");
     }
     return rows;
 }

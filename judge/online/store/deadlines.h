@@ -3,7 +3,7 @@
  * times, the student's extension and the course's time zone. Every page, route and job asks here.
  *
  * An extension only gives more time. It moves the due time and the closing time to its own, if they are
- * earlier. It never adds a time that the class does not have.
+ * earlier. It never adds a time that the class does not have. One member's extension is their whole team's.
  */
 #pragma once
 
@@ -18,6 +18,8 @@ struct deadline {
 };
 
 struct deadline deadline_get(struct db *db, int64_t problem, int64_t user);
+/* With the latest extension of those who were its authors when it was handed in. */
+struct deadline deadline_of_submission(struct db *db, int64_t submission);
 
 /* "open", "late" or "closed". */
 const char *deadline_state(const struct deadline *deadline, int64_t now);

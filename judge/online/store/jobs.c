@@ -5,6 +5,7 @@
 #include "judge/online/store/reruns.h"
 #include "judge/online/store/rounds.h"
 #include "judge/online/store/submissions.h"
+#include "judge/online/store/teams.h"
 #include "judge/online/store/tournaments.h"
 #include "judge/result/result.h"
 #include "validator/support/suggest.h"
@@ -122,7 +123,7 @@ void job_describe(struct db *db, const cJSON *job, cJSON *order)
         AUTO_JSON cJSON *submission = submission_get(db, subject);
         add_input(inputs, row_text(submission, "tree"), "submission", "");
         row_copy(order, submission, KEYS("name", "seed", "days_late"));
-        cJSON *overrides = overrides_get(db, row_int(submission, "problem"), row_int(submission, "user"));
+        cJSON *overrides = overrides_of_submission(db, subject);
         cJSON_AddItemToObject(order, "overrides", overrides ?: cJSON_CreateNull());
     }
 }
@@ -146,7 +147,7 @@ static void add_result(struct db *db, const cJSON *job, const cJSON *body, const
 static bool settle_grade(struct db *db, const cJSON *job, const cJSON *body, const char *outputs)
 {
     AUTO_JSON cJSON *owner = submission_get(db, row_int(job, "subject"));
-    db_lock_user(db, row_int(owner, "user"));
+    history_lock(db, row_int(owner, "problem"), row_int(owner, "user"));
     AUTO_JSON cJSON *submission = submission_get(db, row_int(job, "subject"));
     if (submission_lateness_differs(submission, body))
         return false;

@@ -13,6 +13,8 @@
 void overrides_set(struct db *db, int64_t problem, int64_t user, const cJSON *settings);
 /* NULL if there are none. */
 cJSON *overrides_get(struct db *db, int64_t problem, int64_t user);
+/* A team's submission takes those of who handed it in, or else a teammate's. */
+cJSON *overrides_of_submission(struct db *db, int64_t submission);
 /* The API's Overrides. */
 cJSON *overrides_list(struct db *db, int64_t problem);
 

@@ -13,6 +13,7 @@ bool problem_remove(struct db *db, const struct event *event)
 {
     const int64_t problem = event->problem;
     if (db_int(db, "SELECT 1 FROM submissions WHERE problem_id = $1 LIMIT 1", problem) ||
+        db_int(db, "SELECT 1 FROM hand_marks WHERE problem_id = $1 AND marks <> '{}' LIMIT 1", problem) ||
         db_int(db, "SELECT 1 FROM hand_grades WHERE problem_id = $1 LIMIT 1", problem))
         return false;
     AUTO_JSON cJSON *row = db_row(db, "SELECT name FROM problems WHERE id = $1", problem);
@@ -23,6 +24,7 @@ bool problem_remove(struct db *db, const struct event *event)
     db_run(db, "DELETE FROM rejudges WHERE problem_id = $1", problem);
     db_run(db, "DELETE FROM extensions WHERE problem_id = $1", problem);
     db_run(db, "DELETE FROM overrides WHERE problem_id = $1", problem);
+    db_run(db, "DELETE FROM hand_marks WHERE problem_id = $1", problem);
     db_run(db, "DELETE FROM standings WHERE problem_id = $1", problem);
     db_run(db, "DELETE FROM versions WHERE problem_id = $1", problem);
     db_run(db, "DELETE FROM problems WHERE id = $1", problem);

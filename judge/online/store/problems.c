@@ -13,10 +13,15 @@
     "CASE WHEN p.hidden = 1 OR v.id IS NULL THEN 'draft' WHEN p.opens_at > $3 THEN 'upcoming' END AS "       \
     "state, "                                                                                                \
     "p.hidden AS \"hidden?\", p.opens_at, p.due_at, p.closes_at, p.quota, "                                  \
-    "p.daily_quota, p.counting, p.weight, p.leaderboard AS \"leaderboard?\", "                               \
+    "p.daily_quota, p.counting, p.weight, p.leaderboard AS \"leaderboard?\", p.teams AS \"teams?\", "        \
     "(SELECT COUNT(*) " USED ") AS used, (SELECT COUNT(*) " USED " AND submitted_at > $4) AS used_today "    \
     "FROM problems p LEFT JOIN versions v ON v.id = p.version_id "
-#define USED "FROM submissions WHERE user_id = $2 AND problem_id = p.id AND COALESCE(verdict, '') <> 'JE'"
+/* The user's own, and all of their team's, so that a new member brings no new quota. */
+#define USED                                                                                                 \
+    "FROM submissions WHERE id IN (SELECT id FROM submissions WHERE user_id = $2 AND problem_id = p.id "     \
+    "UNION ALL SELECT submission_id FROM teammates WHERE user_id = $2 AND problem_id = p.id UNION ALL "      \
+    "SELECT id FROM submissions WHERE problem_id = p.id AND team = " TEAM_IN_PROBLEM(                        \
+        "$2") ") AND COALESCE(verdict, '') <> 'JE'"
 
 int64_t problems_add(struct db *db, int64_t course, const char *name)
 {
@@ -34,12 +39,13 @@ void problems_get_settings(struct db *db, int64_t problem, struct problem_settin
 {
     AUTO_JSON cJSON *row =
         db_row(db,
-               "SELECT hidden, leaderboard, counting, opens_at AS opens, due_at AS due, "
+               "SELECT hidden, leaderboard, teams, counting, opens_at AS opens, due_at AS due, "
                "closes_at AS closes, quota, daily_quota, weight FROM problems WHERE id = $1",
                problem);
     *settings = (struct problem_settings){
         .hidden = row_int(row, "hidden"),
         .leaderboard = row_int(row, "leaderboard"),
+        .teams = row_int(row, "teams"),
         .count_last = row_is(row, "counting", "last"),
         .opens = row_int(row, "opens"),
         .due = row_int(row, "due"),
@@ -54,10 +60,11 @@ void problems_set_settings(struct db *db, int64_t problem, const struct problem_
 {
     db_run(db,
            "UPDATE problems SET hidden = $2, leaderboard = $3, counting = $4, opens_at = $5, due_at = $6, "
-           "closes_at = $7, quota = $8, daily_quota = $9, weight = $10 WHERE id = $1",
+           "closes_at = $7, quota = $8, daily_quota = $9, weight = $10, teams = $11 WHERE id = $1",
            problem, settings->hidden, settings->leaderboard, settings->count_last ? "last" : "best",
            db_optional(settings->opens), db_optional(settings->due), db_optional(settings->closes),
-           db_optional(settings->quota), db_optional(settings->daily_quota), settings->weight);
+           db_optional(settings->quota), db_optional(settings->daily_quota), settings->weight,
+           settings->teams);
 }
 
 static void add_time(cJSON *row, const char *key, int64_t time)
@@ -80,7 +87,8 @@ static cJSON *finish_view(struct db *db, cJSON *row, int64_t user, int64_t now)
     add_time(row, "own_closes_at", deadline.closes);
     add_time(row, "extended_to", deadline.extended_to);
     AUTO_JSON cJSON *cell = counted_grade(db, problem, user);
-    row_copy(row, cell, KEYS("grade", "comment", "submission"));
+    row_copy(row, cell, KEYS("grade", "comment", "submission", "unmarked"));
+    cJSON_AddItemToObject(row, "team", team_view(db, problem, user));
     const struct kind *kind = kind_find(row_text(row, "kind"));
     json_add_text(row, "kind_title", kind ? kind->title : NULL);
     cJSON_AddBoolToObject(row, "has_tournaments", kind && kind->has_tournaments);
@@ -130,6 +138,17 @@ int64_t version_add(struct db *db, const struct new_version *version)
                   db_optional(version->author), clock_now());
 }
 
+/* Their names, or NULL if there are none. */
+static cJSON *hand_criteria(const cJSON *description)
+{
+    const cJSON *criteria = json_get(json_get(description, "rubric"), "criteria");
+    cJSON *names = NULL;
+    FOREACH_ROW (criterion, criteria)
+        if (row_flag(criterion, "by_hand"))
+            json_add_text(names = names ?: cJSON_CreateArray(), "", row_text(criterion, "name"));
+    return names;
+}
+
 void version_pass(struct db *db, int64_t version, const char *tree, const cJSON *description,
                   const char *report)
 {
@@ -139,6 +158,9 @@ void version_pass(struct db *db, int64_t version, const char *tree, const cJSON 
         "description = $7, report = $8 WHERE id = $1 RETURNING problem_id",
         version, tree, row_text(description, "title"), row_text(description, "kind"),
         row_text(description, "rules"), row_number(description, "full_marks"), description, report);
+    AUTO_JSON cJSON *by_hand = hand_criteria(description);
+    if (by_hand)
+        db_run(db, "UPDATE versions SET hand_criteria = $2 WHERE id = $1", version, by_hand);
     db_run(db, "UPDATE problems SET version_id = $2 WHERE id = $1 AND COALESCE(version_id, 0) < $2", problem,
            version);
 }

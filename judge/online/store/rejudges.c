@@ -28,10 +28,11 @@ const char *const rejudge_scope_names[] = {"all", "counted", "failed", NULL};
     "j.problem_id "                                                                                          \
     "JOIN courses c ON c.id = p.course_id JOIN users u ON u.id = j.created_by) x "
 
-/* The submission `s` has had no result since `r` was made, except those that only update its lateness. */
+/* The submission `s` has had no result since `r` was made, except those that only update its lateness or its
+ * marks by hand. */
 #define IS_FRESH                                                                                             \
     "(r.replaces = s.result_id OR r.replaces IN (WITH RECURSIVE back (id) AS (SELECT s.result_id UNION ALL " \
-    "SELECT d.replaces FROM results d JOIN back ON back.id = d.id WHERE d.cause = 'deadline') "              \
+    "SELECT d.replaces FROM results d JOIN back ON back.id = d.id WHERE d.cause IN ('deadline', 'marks')) "  \
     "SELECT id FROM back)) "
 
 /* The result `r` of the rejudge $1 would become current for `s`. A tournament's grade stays. */
@@ -105,11 +106,12 @@ static cJSON *changed_students(struct db *db, int64_t rejudge)
                 "SELECT u.id, u.name AS \"user\", t.grade AS old_grade, t.full_marks AS old_of, n.grade AS "
                 "new_grade, "
                 "n.full_marks AS new_of, n.live, h.grade IS NOT NULL AS \"by_hand?\" FROM ("
-                "SELECT s.problem_id, s.user_id, COALESCE(r.grade, s.grade) AS grade, v.full_marks AS live, "
+                "SELECT s.problem_id, a.user_id, COALESCE(r.grade, s.grade) AS grade, v.full_marks AS live, "
                 "CASE WHEN r.id IS NULL THEN s.full_marks ELSE r.full_marks END AS full_marks, "
-                "ROW_NUMBER() OVER (PARTITION BY s.user_id " AS_IF_APPLIED ") AS place FROM rejudges j "
+                "ROW_NUMBER() OVER (PARTITION BY a.user_id " AS_IF_APPLIED ") AS place FROM rejudges j "
                 "JOIN problems p ON p.id = j.problem_id JOIN versions v ON v.id = p.version_id "
-                "JOIN submissions s ON s.problem_id = p.id LEFT JOIN results r ON " APPLIES
+                "JOIN authors a ON a.problem_id = (SELECT problem_id FROM rejudges WHERE id = $1) "
+                "JOIN submissions s ON s.id = a.submission_id LEFT JOIN results r ON " APPLIES
                 "WHERE j.id = $1 AND j.state = 'open' AND COALESCE(r.verdict, s.verdict) <> 'JE') n "
                 "JOIN users u ON u.id = n.user_id "
                 "JOIN standings t ON t.problem_id = n.problem_id AND t.user_id = n.user_id "
@@ -182,7 +184,8 @@ cJSON *rejudge_extended(struct db *db, int64_t rejudge)
         "SELECT s.id AS submission, s.user_id FROM results r JOIN submissions s ON s.id = r.submission_id "
         "AND s.result_id = r.id WHERE r.rejudge_id = $1 AND (r.cause = 'rejudge' OR "
         "EXISTS (SELECT 1 FROM extensions WHERE "
-        "problem_id = s.problem_id AND user_id = s.user_id) OR EXISTS (SELECT 1 FROM results WHERE "
+        "problem_id = s.problem_id AND (user_id = s.user_id OR s.team IS NOT NULL)) OR EXISTS (SELECT 1 FROM "
+        "results WHERE "
         "submission_id = s.id AND id > r.id AND cause = 'deadline')) ORDER BY s.id",
         rejudge);
 }

@@ -28,12 +28,11 @@ void rerun_settle(struct db *db, struct new_result result)
                result.submission);
     const struct event event = {0, row_int(row, "course_id"), row_int(row, "problem_id"),
                                 row_int(row, "user_id")};
-    db_lock_user(db, event.user);
+    history_lock(db, event.problem, event.user);
     if (row_int(row, "ranked"))
         return;
-    const double before = grade_get(db, event.problem, event.user);
+    AUTO_JSON cJSON *before = grades_before(db, event.problem, submission_authors(db, result.submission));
     result.cause = "overrides";
     result_add(db, &result);
-    event_add_if_grade_changed(db, &event, "grade.overrides", before,
-                               grade_get(db, event.problem, event.user));
+    grades_record(db, before, event, "grade.overrides");
 }

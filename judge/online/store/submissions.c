@@ -8,20 +8,23 @@
 #include "judge/online/secrets.h"
 #include "judge/online/store/counting.h"
 #include "judge/online/store/deadlines.h"
+#include "judge/online/store/marks.h"
 #include "judge/online/store/problems.h"
 #include "judge/online/store/queue.h"
 #include "judge/problem/kind.h"
 
-#define SUMMARY                                                                                              \
+/* `viewer` is the author for whom it says whether it counts, or 0 for any. */
+#define SUMMARY(viewer)                                                                                      \
     "SELECT s.id, c.name AS course, p.name AS problem, u.name AS \"user\", s.name, s.size, s.submitted_at, " \
     "CASE WHEN s.result_id IS NOT NULL THEN 'done' WHEN j.running = 1 THEN 'running' ELSE 'queued' END AS "  \
     "state, "                                                                                                \
     "s.verdict, s.grade, s.full_marks, s.score, s.tournament_id AS tournament, "                             \
-    "t.counted_id = s.id AS \"counted?\", " RESULT_CAUTIONS
+    "s.team, s.unmarked AS \"unmarked?\", EXISTS (SELECT 1 FROM standings t WHERE t.counted_id = s.id "      \
+    "AND " viewer " IN (0, t.user_id)) AS \"counted?\", " RESULT_CAUTIONS
 #define SUMMARY_TABLES                                                                                       \
     "FROM submissions s JOIN courses c ON c.id = s.course_id JOIN problems p ON p.id = s.problem_id "        \
-    "JOIN users u ON u.id = s.user_id LEFT JOIN jobs j ON j.subject = s.id AND j.kind = 'grade' "            \
-    "LEFT JOIN standings t ON t.problem_id = s.problem_id AND t.user_id = s.user_id " CURRENT_RESULT
+    "JOIN users u ON u.id = s.user_id LEFT JOIN jobs j ON j.subject = s.id AND j.kind = "                    \
+    "'grade' " CURRENT_RESULT
 
 #define CURRENT_RESULT "LEFT JOIN results r ON r.id = s.result_id "
 
@@ -34,8 +37,9 @@ int64_t submission_add(struct db *db, const struct new_submission *submission)
                "client_key, submitted_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) RETURNING id",
                submission->course, submission->problem, submission->user, submission->name, submission->tree,
                submission->size, seed.text, submission->key, clock_now());
+    team_share(db, id);
     queue_add(db, JOB_GRADE, id, submission->problem, submission->user);
-    standing_refresh(db, submission->problem, submission->user);
+    standings_refresh_submission(db, id);
     return id;
 }
 
@@ -52,11 +56,10 @@ int64_t submissions_waiting(struct db *db, int64_t user)
 
 double submission_days_late(struct db *db, int64_t submission)
 {
-    AUTO_JSON cJSON *row =
-        db_row(db, "SELECT problem_id, user_id, submitted_at AS submitted FROM submissions WHERE id = $1",
-               submission);
-    const struct deadline deadline = deadline_get(db, row_int(row, "problem_id"), row_int(row, "user_id"));
-    return deadline_days_late(db, &deadline, row_int(row, "submitted"));
+    const struct deadline deadline = deadline_of_submission(db, submission);
+    return deadline_days_late(
+        db, &deadline,
+        db_int(db, "SELECT submitted_at AS submitted FROM submissions WHERE id = $1", submission));
 }
 
 static cJSON *add_days_late(struct db *db, cJSON *row)
@@ -65,15 +68,17 @@ static cJSON *add_days_late(struct db *db, cJSON *row)
     return row;
 }
 
-cJSON *submission_view(struct db *db, int64_t submission)
+cJSON *submission_view(struct db *db, int64_t submission, int64_t viewer)
 {
     return add_days_late(
         db,
-        db_row(db,
-               SUMMARY ", CASE WHEN j.running = 0 THEN (SELECT COUNT(*) FROM jobs a WHERE a.running = 0 AND "
-                       "(a.turn, a.id) <= (j.turn, j.id)) END AS place, j.step, j.fraction, s.tree, "
-                       "r.outputs AS output_tree, r.body AS \"result{}\" " SUMMARY_TABLES "WHERE s.id = $1",
-               submission));
+        db_row(
+            db,
+            SUMMARY(
+                "$2") ", CASE WHEN j.running = 0 THEN (SELECT COUNT(*) FROM jobs a WHERE a.running = 0 AND "
+                      "(a.turn, a.id) <= (j.turn, j.id)) END AS place, j.step, j.fraction, s.tree, "
+                      "r.outputs AS output_tree, r.body AS \"result{}\" " SUMMARY_TABLES "WHERE s.id = $1",
+            submission, viewer));
 }
 
 cJSON *submission_get(struct db *db, int64_t submission)
@@ -113,15 +118,18 @@ bool submission_lateness_differs(const cJSON *submission, const cJSON *result)
 
 cJSON *submissions_judged(struct db *db, int64_t problem, int64_t user)
 {
-    return db_rows(
-        db, "SELECT id FROM submissions WHERE user_id = $1 AND problem_id = $2 AND result_id IS NOT NULL",
-        user, problem);
+    return db_rows(db,
+                   "SELECT id FROM submissions WHERE id IN " AUTHORED(
+                       "$2", "$1") "AND result_id IS NOT NULL ORDER BY id",
+                   user, problem);
 }
 
-cJSON *submissions_ranked(struct db *db, int64_t problem, int64_t user)
+cJSON *submissions_ranked(struct db *db, int64_t problem, int64_t user, int64_t except)
 {
-    return db_rows(db, "SELECT id FROM submissions WHERE user_id = $1 AND problem_id = $2 AND ranked = 1",
-                   user, problem);
+    return db_rows(db,
+                   "SELECT id FROM submissions WHERE id IN " AUTHORED(
+                       "$1", "$2") "AND ranked = 1 AND COALESCE(tournament_id, 0) <> $3",
+                   problem, user, except);
 }
 
 cJSON *submissions_counts(struct db *db)
@@ -132,18 +140,18 @@ cJSON *submissions_counts(struct db *db)
 
 /* The page is chosen first, by the narrowest index that the filter allows, and only then joined. */
 #define LIST(narrowest)                                                                                      \
-    db_rows(                                                                                                 \
-        db,                                                                                                  \
-        SUMMARY SUMMARY_TABLES                                                                               \
-        "WHERE s.id IN (SELECT id FROM submissions WHERE " narrowest                                         \
-        " AND course_id + 0 = $1 AND $2 IN (0, problem_id) AND $3 IN (0, user_id) AND $4 IN ('', verdict) "  \
-        "AND id < $5 ORDER BY id DESC LIMIT $6) ORDER BY s.id DESC",                                         \
-        filter->course, filter->problem, filter->user, filter->verdict ?: "", filter->before, filter->limit)
+    db_rows(db,                                                                                              \
+            SUMMARY("$3") SUMMARY_TABLES                                                                     \
+            "WHERE s.id IN (SELECT id FROM submissions WHERE " narrowest                                     \
+            " AND course_id + 0 = $1 AND $2 IN (0, problem_id) AND $4 IN ('', verdict) "                     \
+            "AND id < $5 ORDER BY id DESC LIMIT $6) ORDER BY s.id DESC",                                     \
+            filter->course, filter->problem, filter->user, filter->verdict ?: "", filter->before,            \
+            filter->limit)
 
 cJSON *submissions_list(struct db *db, const struct submission_filter *filter)
 {
     if (filter->user)
-        return LIST("user_id = $3");
+        return LIST("id IN (SELECT submission_id FROM authors WHERE user_id = $3)");
     if (filter->verdict)
         return LIST("course_id = $1 AND verdict = $4");
     return filter->problem ? LIST("problem_id = $2") : LIST("course_id = $1");
@@ -168,10 +176,11 @@ static void note_cautions(struct db *db, int64_t id, const struct new_result *re
 
 void result_add(struct db *db, const struct new_result *result)
 {
-    const cJSON *body = result->body, *metrics = json_get(body, "metrics");
     AUTO_JSON cJSON *owner =
         db_row(db, "SELECT problem_id, user_id FROM submissions WHERE id = $1", result->submission);
-    db_lock_user(db, row_int(owner, "user_id"));
+    history_lock(db, row_int(owner, "problem_id"), row_int(owner, "user_id"));
+    AUTO_JSON cJSON *marked = marks_add_to_result(db, result->submission, result->version, result->body);
+    const cJSON *body = marked ?: result->body, *metrics = json_get(body, "metrics");
     const bool ranked = result->ranked;
     const double score =
         row_number(metrics, ranked ? "points_percent" : score_metric(row_text(body, "kind")));
@@ -185,13 +194,15 @@ void result_add(struct db *db, const struct new_result *result)
                row_text(body, "verdict"), row_number(body, "grade"), score, ranked, result->outputs,
                result->worker, clock_now(), body);
     note_cautions(db, id, result);
+    if (row_flag(body, "unmarked"))
+        db_run(db, "UPDATE results SET unmarked = 1 WHERE id = $1", id);
     if (result->rejudge)
         return;
     db_run(db,
            "UPDATE submissions AS s SET " TAKE_RESULT ", tournament_id = CASE WHEN r.ranked = 1 "
            "THEN COALESCE(NULLIF($3, 0), s.tournament_id) END FROM results r WHERE r.id = $2 AND s.id = $1",
            result->submission, id, result->tournament);
-    standing_refresh(db, row_int(owner, "problem_id"), row_int(owner, "user_id"));
+    standings_refresh_submission(db, result->submission);
 }
 
 cJSON *results_list(struct db *db, int64_t submission)

@@ -16,8 +16,9 @@ int64_t submission_find_key(struct db *db, int64_t problem, int64_t user, const 
 /* That have no result yet, in all courses. */
 int64_t submissions_waiting(struct db *db, int64_t user);
 
-/* The API's Submission, with "tree" and "output_tree" in place of its files and outputs. */
-cJSON *submission_view(struct db *db, int64_t submission);
+/* The API's Submission, with "tree" and "output_tree" in place of its files and outputs. "counted" is for the
+ * author `viewer`, or with 0 for any author. */
+cJSON *submission_view(struct db *db, int64_t submission, int64_t viewer);
 /*
  * {"id", "problem", "user", "name", "tree", "seed", "days_late"}, and of its current result, "version",
  * "ranked", "outputs" and "result".
@@ -30,10 +31,10 @@ double submission_days_late(struct db *db, int64_t submission);
 int64_t submission_version_played(struct db *db, int64_t submission);
 /* Whether a result took such a submission to be more or less late than it now is. */
 bool submission_lateness_differs(const cJSON *submission, const cJSON *result);
-/* An {"id"} for each that this user has had judged for the problem. */
+/* An {"id"} for each judged one to the problem that this user is an author of. */
 cJSON *submissions_judged(struct db *db, int64_t problem, int64_t user);
-/* The same, for those that have a tournament's grade. */
-cJSON *submissions_ranked(struct db *db, int64_t problem, int64_t user);
+/* The same, for those that have a tournament's grade, `except` that of one tournament. */
+cJSON *submissions_ranked(struct db *db, int64_t problem, int64_t user, int64_t except);
 
 /* For metrics: {"total", "failed"}, the second those that now have JE. */
 cJSON *submissions_counts(struct db *db);
@@ -62,11 +63,12 @@ struct new_result {
 /* In an UPDATE of submissions: makes the result `r` current. */
 #define TAKE_RESULT                                                                                          \
     "result_id = r.id, verdict = r.verdict, grade = r.grade, full_marks = r.full_marks, score = r.score, "   \
-    "ranked = r.ranked"
+    "ranked = r.ranked, unmarked = r.unmarked"
 
 /* In a SELECT: what staff should know of the result `r`. */
 #define RESULT_CAUTIONS "r.unproven AS \"unproven?\", r.unloaded_weights AS \"unloaded_weights?\" "
 
+/* It gives the result the submission's marks by hand. */
 void result_add(struct db *db, const struct new_result *result);
 /* For the API, newest first. Those of a rejudge appear once it is applied. */
 cJSON *results_list(struct db *db, int64_t submission);

@@ -24,15 +24,21 @@
     "FROM tournaments t JOIN problems p ON p.id = t.problem_id JOIN courses c ON c.id = p.course_id "        \
     "LEFT JOIN jobs j ON j.subject = t.id AND j.kind = 'tournament' "
 
+#define STUDENTS_STANDING                                                                                    \
+    "FROM standings t JOIN problems q ON q.id = t.problem_id JOIN members m ON m.course_id = q.course_id "   \
+    "AND m.user_id = t.user_id WHERE t.problem_id = $1 AND m.role = 'student'"
+
 cJSON *tournament_candidates(struct db *db, int64_t problem)
 {
     return db_rows(
         db,
-        "SELECT u.name AS \"user\", s.id AS submission, s.submitted_at, s.grade, s.full_marks, "
+        "SELECT u.name AS \"user\", s.team, s.id AS submission, s.submitted_at, s.grade, s.full_marks, "
         "s.ranked AS \"ranked?\", p.counting = 'last' AS \"last_counts?\" FROM submissions s "
         "JOIN problems p ON p.id = s.problem_id JOIN users u ON u.id = s.user_id "
-        "JOIN members m ON m.course_id = s.course_id AND m.user_id = s.user_id WHERE s.problem_id = $1 "
-        "AND (s.verdict = 'AC' OR s.ranked = 1) AND m.role = 'student' ORDER BY lower(u.name), s.id",
+        "WHERE s.problem_id = $1 AND (s.verdict = 'AC' OR s.ranked = 1) AND (s.team IN (SELECT "
+        "t.team " STUDENTS_STANDING
+        ") OR (s.team IS NULL AND s.user_id IN (SELECT t.user_id " STUDENTS_STANDING " AND t.team IS NULL))) "
+        "ORDER BY COALESCE(s.team, ''), CASE WHEN s.team IS NULL THEN lower(u.name) END, s.id",
         problem);
 }
 
@@ -65,7 +71,8 @@ cJSON *tournament_get(struct db *db, int64_t tournament)
 cJSON *tournament_entrants(struct db *db, int64_t tournament)
 {
     return db_rows(db,
-                   "SELECT e.number, s.id AS submission, s.user_id, u.name AS \"user\", u.nickname, "
+                   "SELECT e.number, s.id AS submission, s.user_id, u.name AS \"user\", COALESCE(s.team, "
+                   "u.nickname) AS nickname, "
                    "s.tournament_id AS graded_by FROM entrants e "
                    "JOIN submissions s ON s.id = e.submission_id JOIN users u ON u.id = s.user_id "
                    "WHERE e.tournament_id = $1 ORDER BY e.number",
@@ -109,11 +116,11 @@ bool tournament_find_match(struct db *db, int64_t tournament, int64_t match, int
     return true;
 }
 
-/* The entrant's grade in the problem, if this tournament gave it. Otherwise NaN. */
-static double grade_from(struct db *db, int64_t tournament, const cJSON *entrant)
+/* The user's grade in the problem, if this entry in this tournament gave it. Otherwise NaN. */
+static double grade_from(struct db *db, int64_t tournament, const cJSON *entrant, int64_t user)
 {
     const int64_t problem = db_int(db, "SELECT problem_id FROM tournaments WHERE id = $1", tournament);
-    AUTO_JSON cJSON *cell = counted_grade(db, problem, row_int(entrant, "user_id"));
+    AUTO_JSON cJSON *cell = counted_grade(db, problem, user);
     const bool counts = row_int(entrant, "graded_by") == tournament && !row_flag(cell, "by_hand") &&
                         row_int(cell, "submission") == row_int(entrant, "submission");
     return counts ? row_number(cell, "grade") : NAN;
@@ -129,7 +136,7 @@ cJSON *tournament_view(struct db *db, int64_t tournament, int64_t user, bool sta
     cJSON *standings = cJSON_DetachItemFromObject(outcome, "standings") ?: cJSON_CreateArray();
     FOREACH_ROW (row, standings) {
         const cJSON *entrant = cJSON_GetArrayItem(entrants, (int)row_int(row, "entrant"));
-        const bool own = row_int(entrant, "user_id") == user;
+        const bool own = submission_has_author(db, row_int(entrant, "submission"), user);
         json_add_text(row, "nickname", row_text(entrant, "nickname"));
         cJSON_AddBoolToObject(row, "you", own);
         if (staff) {
@@ -137,7 +144,7 @@ cJSON *tournament_view(struct db *db, int64_t tournament, int64_t user, bool sta
             cJSON_AddNumberToObject(row, "submission", row_number(entrant, "submission"));
         } else {
             cJSON_DeleteItemFromObject(row, "grade");
-            json_add_rounded(row, "grade", own ? grade_from(db, tournament, entrant) : NAN, 2);
+            json_add_rounded(row, "grade", own ? grade_from(db, tournament, entrant, user) : NAN, 2);
         }
     }
     cJSON_AddItemToObject(view, "standings", standings);

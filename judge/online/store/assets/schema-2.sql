@@ -50,3 +50,37 @@ ALTER TABLE entrants ADD COLUMN overrides TEXT;
 -- What staff are told about a result, so that no list has to read its body.
 ALTER TABLE results ADD COLUMN unproven INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE results ADD COLUMN unloaded_weights INTEGER NOT NULL DEFAULT 0;
+
+-- Teams: teams.h has the rules. A NULL team is none.
+ALTER TABLE problems ADD COLUMN teams INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE members ADD COLUMN team TEXT;
+ALTER TABLE submissions ADD COLUMN team TEXT;
+CREATE INDEX submissions_by_team ON submissions (problem_id, team, id) WHERE team IS NOT NULL;
+ALTER TABLE standings ADD COLUMN team TEXT; -- that they stand with, on the leaderboard and in a tournament
+CREATE INDEX standings_by_counted ON standings (counted_id);
+
+-- A submission's authors, except the one who handed it in.
+CREATE TABLE teammates (
+    submission_id BIGINT NOT NULL REFERENCES submissions,
+    problem_id BIGINT NOT NULL REFERENCES problems,
+    user_id BIGINT NOT NULL REFERENCES users,
+    inherited INTEGER NOT NULL, -- they joined the team later
+    PRIMARY KEY (submission_id, user_id)
+);
+CREATE INDEX teammates_by_user ON teammates (user_id, problem_id, submission_id);
+
+CREATE VIEW authors AS
+    SELECT id AS submission_id, problem_id, user_id FROM submissions
+    UNION ALL SELECT submission_id, problem_id, user_id FROM teammates;
+
+-- Marks by hand: a team's with the user 0, or a student's own with the team ''.
+CREATE TABLE hand_marks (
+    problem_id BIGINT NOT NULL REFERENCES problems,
+    team TEXT NOT NULL,
+    user_id BIGINT NOT NULL,
+    marks TEXT NOT NULL, -- JSON
+    PRIMARY KEY (problem_id, team, user_id)
+);
+ALTER TABLE versions ADD COLUMN hand_criteria TEXT; -- their names, as JSON. NULL if the rubric has none.
+ALTER TABLE results ADD COLUMN unmarked INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE submissions ADD COLUMN unmarked INTEGER NOT NULL DEFAULT 0;
