@@ -229,7 +229,7 @@ def test_changes_are_shown_before_they_apply(course):
 
 
 def test_a_tournament_gives_grades_once_published(course):
-    duel = course.add("final", shipped="duel")
+    duel = course.add("final", shipped="duel", counting="last")
     assert course.teacher.send("POST", course.problem + "/tournaments", {}).status == 409
     course.ann.judged(duel)
     assert "there are 1" in course.teacher.send("POST", duel + "/tournaments", {}).message
@@ -255,7 +255,7 @@ def test_a_tournament_gives_grades_once_published(course):
 
 
 def test_an_extension_given_before_a_tournament_is_published_counts(course):
-    duel = course.add("final", shipped="duel")
+    duel = course.add("final", shipped="duel", counting="last")
     course.teacher.call("PATCH", duel, {"due_at": PAST})
     for user in (course.ann, course.bob):
         user.judged(duel)

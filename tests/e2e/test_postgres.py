@@ -205,7 +205,7 @@ def test_a_judge_moves_whole_and_its_backup_is_the_judge_that_moved(tmp_path, ti
     before = all_rows(server.data / "judge.db")
 
     with sqlite(server.data / "judge.db") as database:
-        database.execute("INSERT INTO members VALUES (1, 999, 'student')")
+        database.execute("INSERT INTO members VALUES (1, 999, 'student', NULL)")
     assert "foreign key" in tilejudge("move", "--data", server.data, "--database", url).err
     assert postgres.query("SELECT COUNT(*) FROM users", url) == [("0",)]
     with sqlite(server.data / "judge.db") as database:
