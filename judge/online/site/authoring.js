@@ -147,13 +147,15 @@ const authoring = {
             {type: "number", min: 0, step: "any", required: true, value: problem.weight});
         const hidden = forms.checkbox("Hidden from students", problem.hidden);
         const leaderboard = forms.checkbox("Students see the leaderboard", problem.leaderboard);
+        const teams = forms.checkbox("Students submit for their teams, which are set in the roster",
+            problem.teams);
         const parts = [
             forms.row(opens, due, closes),
             ui.note(`Times are in your time zone, ${format.zone}. `,
                 "A due or closing time lasts to the end of its minute. ",
                 `Days of lateness are counted in the course's time zone, ${place.course.time_zone}. `,
                 "To apply a changed due time to existing results, regrade them."),
-            forms.row(quota, daily, counting, weight), hidden, leaderboard,
+            forms.row(quota, daily, counting, weight), hidden, leaderboard, teams,
         ];
         return [top, ui.card("Settings", forms.form(parts, "Save", async () => {
             await api.send("PATCH", route, {
@@ -161,6 +163,7 @@ const authoring = {
                 quota: Number(quota.control.value) || null, daily_quota: Number(daily.control.value) || null,
                 counting: counting.control.value, weight: Number(weight.control.value),
                 hidden: hidden.control.checked, leaderboard: leaderboard.control.checked,
+                teams: teams.control.checked,
             });
             await visit.reload();
             ui.notify("The settings are saved.");

@@ -13,7 +13,9 @@ const EDITOR_FILES = [
         "Markdown. A line with only {{points}} or {{limits}} becomes a table from the " +
         "rubric or the limits."],
     ["problem.json", "Limits and rules", "The fields above change this text."],
-    ["rubric.json", "Rubric", "Grades stay as they are until you regrade."],
+    ["rubric.json", "Rubric",
+        "Grades stay as they are until you regrade. A part that staff mark by hand has no formula: " +
+        "{\"name\": \"Report\", \"by_hand\": true, \"max\": 20}."],
 ];
 const EDITOR_BYTE_LIMIT = 2 ** 20;
 

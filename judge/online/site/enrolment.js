@@ -91,6 +91,12 @@ class PersonQuestion {
 }
 
 class Enrolment {
+    static get teamRule() {
+        return "Teams count in the problems whose settings say so. A student keeps what was handed in " +
+            "while they were in a team. Until a problem is due, they also share the new team's earlier " +
+            "submissions.";
+    }
+
     /**
      * @param {MyCourse} course
      * @param {boolean} whole the list is a class list, so members who are not in it are worth showing
@@ -162,12 +168,17 @@ class Enrolment {
         const role = (/** @type {ApiRosterStep} */ step) => [
             step.old_role && `${format.name(step.old_role)} → `,
             step.role === "student" ? "Student" : h("b", "", format.name(step.role || ""))];
-        const kept = doing("keep").filter(step => !step.person.correct).length;
+        const moved = steps.filter(({person: {team}, old_team: old = ""}) =>
+            team !== undefined && team.toLowerCase() !== old.toLowerCase());
+        const kept = doing("keep").filter(step => !step.person.correct && !moved.includes(step)).length;
         const drop = forms.checkbox(`Remove ${format.count(absent.length, "student")}`, false);
         const parts = [
             Enrolment.section("New accounts", doing("create"), "Role", role),
             Enrolment.section("Existing accounts to add", doing("add"), "Role", role),
             Enrolment.section("Roles to change", doing("change_role"), "Role", role),
+            Enrolment.section("Teams to set", moved, "Team",
+                step => [step.old_team && `${step.old_team} → `, step.person.team || "None"]),
+            moved.length > 0 && ui.note(Enrolment.teamRule),
             Enrolment.section("Names and addresses to correct", steps.filter(step => step.person.correct),
                 "Becomes", ({person}) => [person.full_name, h("span", "note", person.email)]),
             Enrolment.section("Listed twice, enrolled once", doing("merge"), "Line", row => row.person.line),

@@ -1,6 +1,6 @@
 /* The gradebook: a student's own row, or for staff every row, grades set by hand, and the exports. */
 /* global h, dom, ui, forms, api, format, link, session, Picker, Table, courses, encodingField */
-/* global cautions */
+/* global cautions, marks */
 /* exported grades */
 "use strict";
 
@@ -22,11 +22,11 @@ const grades = {
      */
     own(course, {problems, students: [me]}) {
         const rows = problems.map((problem, i) => ({...me.grades[i], ...problem}));
-        const source = (/** @type {ApiCell} */ {by_hand: byHand, comment, submission, pending}) => [
+        const source = (/** @type {ApiCell} */ {by_hand: byHand, comment, submission, ...cell}) => [
             byHand ? ["Set by hand", comment && h("span", "note", comment)] :
                 submission ? h("a", {href: link`/submissions/${submission}`}, `Submission ${submission}`) :
                     "–",
-            " ", pending && ui.badge("busy", "Pending")];
+            " ", cell.pending && ui.badge("busy", "Pending"), " ", marks.badge(cell)];
         return ui.card("Your grades", ui.facts([["Total", `${format.grade(me.total)}%`]], "figures"),
             Table.of("Grades by problem", rows, [
                 {title: "Problem",
@@ -86,7 +86,8 @@ const grades = {
         const columns = book.problems.map((problem, i) => ({
             title: problem.name, number: true, order: row => row.grades[i].grade,
             cell: row => {
-                const {grade, by_hand: byHand, pending} = row.grades[i], key = `${row.name}, ${problem.name}`;
+                const {grade, by_hand: byHand} = row.grades[i], key = `${row.name}, ${problem.name}`;
+                const pending = row.grades[i].pending || row.grades[i].unmarked;
                 const said = `${grade === null ? "no grade" : grade}${byHand ? ", by hand" : ""}`;
                 return ui.button(`${pending ? "… " : ""}${byHand ? "✎ " : ""}${format.grade(grade)}`,
                     () => grades.edit(course, problem, row, row.grades[i], refresh),
@@ -95,12 +96,14 @@ const grades = {
             },
         }));
         const table = new Table("Grades by student", book.students, [
-            {title: "Student", cell: row => [row.name, h("span", "note", row.full_name)], order: row =>
-                row.name},
+            {title: "Student", cell: row =>
+                [row.name, h("span", "note", [row.full_name, row.team].filter(Boolean).join(" · "))],
+            order: row => row.name},
             {title: "Total", cell: row => h("b", "", `${format.grade(row.total)}%`), order: row => row.total,
                 number: true},
             ...columns,
-        ], {empty: "There are no students yet.", grid: true, search: row => `${row.name} ${row.full_name}`});
+        ], {empty: "There are no students yet.", grid: true,
+            search: row => `${row.name} ${row.full_name} ${row.team || ""}`});
         table.element.classList.add("gradebook");
         const hidden = book.problems.filter(problem => problem.hidden).map(problem => problem.name);
         return ui.panel("Gradebook", [
@@ -110,7 +113,7 @@ const grades = {
         hidden.length > 0 && h("p", "note warn", `Hidden from students: ${hidden.join(", ")}. `,
             "These grades count here and in exports, but not in the totals that students see."),
         ui.note("Choose a grade to set it by hand. ✎ marks one that is, and … one that waits " +
-            `for the judge. ${grades.total}`));
+            `for the judge or for a mark by hand, and is left out of exports. ${grades.total}`));
     },
 
     /**

@@ -13,7 +13,7 @@ const leaderboard = {
         const rename = () => account.rename(visit);
         const shown = metric === "points_percent" ?
             "The tournament's entries. Students who did not play have no score here. " :
-            "Each student's best accepted submission. ";
+            `Each ${problem.teams ? "team" : "student"}'s best accepted submission. `;
         return [top, ui.panel("Leaderboard", !course.staff && ui.button("Change nickname", rename),
             ui.note(shown,
                 !course.staff &&

@@ -1,5 +1,6 @@
 /* A course's problems, and one problem: its statement, limits, rubric, starters and the form to submit. */
 /* global h, dom, ui, forms, api, format, link, session, ApiError, Picker, Table, courses, authoring */
+/* global marks */
 /* exported problems, PROBLEM_LIMITS */
 "use strict";
 
@@ -42,7 +43,8 @@ const problems = {
     card(course, problem) {
         const href = link`/courses/${course.name}/problems/${problem.name}`,
             {grade, full_marks: full} = problem;
-        const mine = grade !== null ? h("b", "", format.outOf(grade, full)) :
+        const mine = grade !== null ?
+            h("p", "", h("b", "", format.outOf(grade, full)), " ", marks.badge(problem)) :
             h("span", "note", problem.used ? "No grade yet" : "Not submitted");
         return h("article", "card tile-link",
             h("p", "spread", format.state(problem.state), h("span", "note", problems.deadline(problem))),
@@ -80,6 +82,7 @@ const problems = {
         /** @type {ApiProblem} */
         const problem = await api.get(route);
         const pages = ["Submissions", ...problem.leaderboard || course.staff ? ["Leaderboard"] : [],
+            ...course.staff && marks.entries(problem.rubric).length ? ["Marks"] : [],
             ...course.staff ? ["Extensions", "Overrides", "Versions"] : [],
             ...course.teaches ? ["Edit", "Settings"] : []];
         /** @type {[string, string][]} */
@@ -232,7 +235,9 @@ const problems = {
         return ui.facts([
             ["Your grade", grade && problem.submission ?
                 h("a", {href: link`/submissions/${problem.submission}`}, grade) : grade],
+            ["Still to come", problem.unmarked && "Points that the staff give by hand"],
             ["Comment", problem.comment],
+            ["Team", problem.teams && problems.team(course, problem)],
             ["Opens", problem.state === "upcoming" && format.time(problem.opens_at)],
             [problem.own_due_at === problem.due_at ? "Due" : "Extended to", format.time(problem.own_due_at)],
             ["Closes", format.time(problem.own_closes_at)],
@@ -242,6 +247,17 @@ const problems = {
             ["In a tournament", problem.has_tournaments &&
                 `Your ${problem.counting} accepted one plays, and may get a new grade`],
         ]);
+    },
+
+    /**
+     * @param {MyCourse} course
+     * @param {ApiProblem} problem
+     */
+    team(course, {team}) {
+        if (!team)
+            return course.staff ? "Students submit for their teams" : "You have none, so you submit alone";
+        return [h("bdi", "", team.name),
+            ui.note(team.members.map(member => member.full_name || member.name).join(", "))];
     },
 
     /** @param {Record<string, Record<string, number>>} limits */
@@ -258,11 +274,13 @@ const problems = {
     rubric({criteria, penalties = [], cap}) {
         const code = (/** @type {string | number} */ formula) => h("code", "", formula);
         const rows = [
-            ...criteria.map(({name, points, max, bonus}) => ({name, rule: [code(points)],
+            ...criteria.map(({name, points, max, bonus}) => ({name,
+                rule: [points === undefined ? "Marked by hand" : code(points)],
                 worth: [max !== undefined && format.grade(max), bonus && " bonus"]})),
-            ...penalties.map(({name, when, percent}) => ({name, rule: ["if ", code(when)],
-                worth: [h("span", "bad wraps", "−", isNaN(Number(percent)) ? code(`(${percent})`) : percent,
-                    "%")]})),
+            ...penalties.map(({name, when, percent, max = 100}) => ({name,
+                rule: when === undefined ? ["Marked by hand"] : ["if ", code(when)],
+                worth: [h("span", "bad wraps", percent === undefined ? `up to −${max}` :
+                    ["−", isNaN(Number(percent)) ? code(`(${percent})`) : percent], "%")]})),
         ];
         return [
             Table.of("Lines of the rubric", rows, [

@@ -23,11 +23,14 @@ const roster = {
         ], ui.note(counts.join(", ")), Table.of("Members", members, [
             ...roster.columns(),
             {title: "Role", cell: row => format.name(row.role), order: row => row.role},
+            members.some(row => row.team) && {title: "Team", cell: row => row.team, order: row => row.team},
             course.teaches && {title: "", cell: row => [
                 ui.rowButton("Role", row.name, () => roster.changeRole(visit, course, row)),
+                row.role === "student" &&
+                    ui.rowButton("Team", row.name, () => roster.changeTeam(visit, course, row)),
                 ui.rowButton("Reset password", row.name, () => roster.reset(row.name, route(row))),
                 ui.rowButton("Remove", row.name, () => remove(row))]},
-        ], {empty: "Nobody is enrolled yet.", search: roster.words}))];
+        ], {empty: "Nobody is enrolled yet.", search: row => `${roster.words(row)} ${row.team || ""}`}))];
     },
 
     /** @returns {Column<ApiPerson>[]} */
@@ -79,6 +82,20 @@ const roster = {
     /**
      * @param {Visit} visit
      * @param {MyCourse} course
+     * @param {ApiMember} member
+     */
+    changeTeam(visit, course, member) {
+        const team = forms.input("Team", {value: member.team},
+            "Students with the same name here are a team. Leave it empty for none.");
+        const people = () => [{name: member.name, team: team.control.value.trim()}];
+        forms.dialog(`The team of ${member.name}`, [team, ui.note(Enrolment.teamRule)], "Save",
+            () => api.send("POST", link`/courses/${course.name}/members`, {people: people()}),
+            () => visit.reload());
+    },
+
+    /**
+     * @param {Visit} visit
+     * @param {MyCourse} course
      */
     add(visit, course) {
         const name = forms.input("Login", courses.nameTraits, "If it has no account, one is made.");
@@ -108,7 +125,7 @@ const roster = {
         const picker = new Picker("Drop the class list here.", {accept: ".csv,.tsv,.txt,text/csv"});
         const encoding = encodingField(), own = forms.checkbox("Let me choose the columns", false);
         const parts = [
-            h("p", "", "The first row names the columns: a login, and any of name, email and role. " +
+            h("p", "", "The first row names the columns: a login, and any of name, email, role and team. " +
                 "You are asked about any other headings, and you see the changes before they are made."),
             ui.output("login,name,role\ns001,Jane Lee,student"), picker.element, encoding, own,
         ];

@@ -47,6 +47,7 @@ const rosterColumns = {
         const email = select("Email", columns, found.email, "No column");
         const role = select("Role", columns, found.role || (understood ? 0 : ""),
             "No column: new members are students");
+        const team = select("Team", columns, found.team, "No column: teams stay as they are");
         const meanings = h("div", "fields"), column = () => columns[Number(role.control.value) - 1];
         let words = rosterColumns.roleFields();
         const showWords = () => {
@@ -61,13 +62,13 @@ const rosterColumns = {
                     `“${column().heading}” has too many different values to be the roles.`);
             return preview({
                 login_column: login.control.value, email_column: email.control.value,
-                role_column: role.control.value,
+                role_column: role.control.value, team_column: team.control.value,
                 /* Left alone, a name may come from two columns. */
                 name_column: name.control.value === String(found.name) ? "" : name.control.value,
                 roles: JSON.stringify(Object.fromEntries(words.map(one => [one.word, one.control.value]))),
             });
         };
         forms.dialog("What is in each column?", [ui.note("Nothing changes until you have seen the preview."),
-            forms.row(login, name, email, role), meanings], "Preview", send, then);
+            forms.row(login, name, email, role, team), meanings], "Preview", send, then);
     },
 };

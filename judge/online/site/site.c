@@ -24,6 +24,7 @@ EMBED_FILE(format_js, "judge/online/site/format.js");
 EMBED_FILE(forms_js, "judge/online/site/forms.js");
 EMBED_FILE(grades_js, "judge/online/site/grades.js");
 EMBED_FILE(leaderboard_js, "judge/online/site/leaderboard.js");
+EMBED_FILE(marks_js, "judge/online/site/marks.js");
 EMBED_FILE(overrides_js, "judge/online/site/overrides.js");
 EMBED_FILE(picker_js, "judge/online/site/picker.js");
 EMBED_FILE(problems_js, "judge/online/site/problems.js");
@@ -63,6 +64,7 @@ static const struct page_asset assets[] = {
     {"forms.js", forms_js},
     {"grades.js", grades_js},
     {"leaderboard.js", leaderboard_js},
+    {"marks.js", marks_js},
     {"overrides.js", overrides_js},
     {"picker.js", picker_js},
     {"problems.js", problems_js},

@@ -1,7 +1,7 @@
 /* The site's pages by address, and its start once every other script has loaded. */
 /* global h, ui, Router, session, account, admin, audit, authoring, courses, editor, extensions, grades */
 /* global leaderboard, problems, queue, rejudges, replays, roster, submission, submissions, tournaments */
-/* global overrides */
+/* global marks, overrides */
 "use strict";
 
 const router = new Router({
@@ -23,6 +23,7 @@ const router = new Router({
     "/courses/:course/problems/:problem/submissions": submissions.problemPage,
     "/courses/:course/problems/:problem/leaderboard": leaderboard.page,
     "/courses/:course/problems/:problem/extensions": extensions.page,
+    "/courses/:course/problems/:problem/marks": marks.page,
     "/courses/:course/problems/:problem/overrides": overrides.page,
     "/courses/:course/problems/:problem/versions": authoring.versionsPage,
     "/courses/:course/problems/:problem/edit": editor.page,

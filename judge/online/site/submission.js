@@ -1,6 +1,6 @@
 /* One submission: its place in the queue and its progress, then its result, games, files and past results. */
 /* global h, dom, ui, api, format, link, session, Table, replays, rejudges */
-/* global cautions */
+/* global cautions, marks */
 /* exported submission */
 "use strict";
 
@@ -24,9 +24,10 @@ const submission = {
                 up: [entry.problem, above],
                 badge: [entry.state === "done" && format.verdict(entry.verdict),
                     entry.counted && ui.badge("plain", "Counts"),
-                    entry.days_late > 0 && ui.badge("warn", "Late"),
+                    entry.days_late > 0 && ui.badge("warn", "Late"), marks.badge(entry),
                     course.staff && cautions.badges(entry)],
-                about: [course.staff && [owner, " · "], entry.name, " · ", format.time(entry.submitted_at)],
+                about: [course.staff ? [owner, " · "] : entry.team && `${entry.user} · `,
+                    entry.team && `${entry.team} · `, entry.name, " · ", format.time(entry.submitted_at)],
                 actions: course.teaches && entry.state === "done" && ui.button("Rejudge", rejudge),
             }),
             ui.tabs("Submission",

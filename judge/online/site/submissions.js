@@ -39,7 +39,8 @@ const submissions = {
                     row.counted && ui.badge("plain", "Counts"), course.staff && cautions.badges(row)]},
             {title: "Verdict", cell: row =>
                 row.state === "done" ? format.verdict(row.verdict) : format.state(row.state)},
-            course.staff && {title: "From", cell: row => row.user},
+            (course.staff || page.submissions.some(row => row.team)) &&
+                {title: "From", cell: row => [row.user, row.team && h("span", "note", row.team)]},
             one ? {title: "Name", cell: row => row.name} :
                 {title: "Problem", cell: row => titles.get(row.problem) || row.problem},
             {title: "Submitted", cell: row => format.time(row.submitted_at)},

@@ -31,7 +31,7 @@ const tournaments = {
             return;
         }
         const problem = forms.select("Problem", courses.problemChoices(duels), null,
-            "Each student enters with their best accepted submission, or their last if the last counts.");
+            "Each student or team enters with its best accepted submission, or its last if the last counts.");
         const entries = h("div", "stack");
         const list = async () => {
             const name = problem.control.value;
@@ -56,13 +56,13 @@ const tournaments = {
     /** @param {ApiEntry[]} rows */
     entries(rows) {
         return Table.of("Entries", rows, [
-            {title: "Student", cell: row => row.user, order: row => row.user},
+            {title: "Student", cell: row => row.team || row.user, order: row => row.team || row.user},
             {title: "Entry", order: row => row.days_late, cell: row => [
                 h("a", {href: link`/submissions/${row.submission}`}, `#${row.submission}`), " ",
                 row.days_late > 0 && ui.badge("warn", "Late"),
                 h("span", "note", format.time(row.submitted_at))]},
             {title: "Its grade", cell: row => format.outOf(row.grade, row.full_marks), number: true},
-        ], {empty: "Nobody has an accepted submission yet.", search: row => row.user});
+        ], {empty: "Nobody has an accepted submission yet.", search: row => `${row.user} ${row.team || ""}`});
     },
 
     /**

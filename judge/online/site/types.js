@@ -6,21 +6,21 @@
  *     time_zone: string}} ApiCourse
  * @typedef {{name: string, full_name: string, email: string, nickname: string}} ApiPerson
  * @typedef {ApiPerson & {admin: boolean, disabled: boolean}} ApiUser
- * @typedef {ApiPerson & {role: string}} ApiMember
+ * @typedef {ApiPerson & {role: string, team: ?string}} ApiMember
  * @typedef {{name: string, full_name: string, nickname: string, admin: boolean, courses: ApiCourse[],
  *     csrf: string}} ApiMe
  * @typedef {{name: string, password: string}} ApiPassword
  * @typedef {{added: number, updated: number, removed?: number, passwords: ApiPassword[]}} ApiEnrolment
  * @typedef {{name: string, full_name?: string, email?: string, role?: string, line?: number,
- *     same_as?: string, correct?: boolean, new_login?: string}} ApiRosterPerson
+ *     same_as?: string, correct?: boolean, new_login?: string, team?: string}} ApiRosterPerson
  * @typedef {{name: string, full_name: string, email: string, where: "course" | "server" | "list",
  *     full_name_match: string, email_match: string, can_correct: boolean}} ApiCandidate
  * @typedef {{person: ApiRosterPerson, candidates: ApiCandidate[], action: string, account?: string,
- *     account_full_name?: string, role?: string, old_role?: string}} ApiRosterStep
+ *     account_full_name?: string, role?: string, old_role?: string, old_team?: string}} ApiRosterStep
  * @typedef {{steps: ApiRosterStep[],
  *     absent: {name: string, full_name: string, role: string}[]}} ApiRosterPlan
  * @typedef {{heading: string, words: {word: string, role: ?string}[], more: boolean}} ApiRosterColumn
- * @typedef {{understood: boolean, login: number, name: number, email: number, role: number,
+ * @typedef {{understood: boolean, login: number, name: number, email: number, role: number, team: number,
  *     columns: ApiRosterColumn[]}} ApiRosterColumns
  * @typedef {{id: number, label: string, created_at: string}} ApiToken
  * @typedef {{id: number, created_at: string, actor: ?string, action: string, course: ?string,
@@ -30,13 +30,20 @@
 
 /**
  * @typedef {{hidden: boolean, opens_at: ?string, due_at: ?string, closes_at: ?string, quota: ?number,
- *     daily_quota: ?number, counting: string, weight: number, leaderboard: boolean}} ApiSettings
+ *     daily_quota: ?number, counting: string, weight: number, leaderboard: boolean,
+ *     teams: boolean}} ApiSettings
  * @typedef {ApiSettings & {name: string, title: string, kind: ?string, rules: ?string, full_marks: ?number,
  *     state: string, extended_to: ?string, used: number, used_today: number, grade: ?number,
  *     comment: ?string, submission: ?number, kind_title: ?string, own_due_at: ?string,
- *     own_closes_at: ?string, has_tournaments: boolean}} ApiProblemSummary
- * @typedef {{criteria: {name: string, points: string | number, max?: number, bonus?: boolean}[],
- *     penalties?: {name: string, when: string, percent: string | number}[], cap?: number}} ApiRubric
+ *     own_closes_at: ?string, has_tournaments: boolean, unmarked: boolean,
+ *     team: ?{name: string, members: {name: string, full_name: string}[]}}} ApiProblemSummary
+ * @typedef {{criteria: (ApiRubricLine & {points?: string | number, bonus?: boolean})[],
+ *     penalties?: (ApiRubricLine & {when?: string, percent?: string | number})[], cap?: number}} ApiRubric
+ * @typedef {{name: string, max?: number, by_hand?: boolean}} ApiRubricLine
+ * @typedef {{user: string, full_name: string, team: ?string, marks: Record<string, number>,
+ *     needs_regrade: boolean, cell: ApiCell}} ApiMarkRow
+ * @typedef {{changes: {user: string, team: ?string, name: string, old: ?number, new: number}[],
+ *     unmatched: string[], notes: string[]}} ApiMarkReport
  * @typedef {ApiProblemSummary & {version: ?number, statement_html: string, games: ?number,
  *     limits: ?Record<string, Record<string, number>>, rubric: ?ApiRubric, starters: string[],
  *     next_submission_at: ?string}} ApiProblem
@@ -55,6 +62,7 @@
  *     result: ApiResult, result_html: string}} ApiPastResult
  * @typedef {{id: number, course: string, problem: string, user: string, name: string, size: number,
  *     submitted_at: string, state: string, verdict: ?string, grade: ?number, score: ?number,
+ *     team: ?string, unmarked: boolean,
  *     counted: boolean, full_marks: ?number, tournament: ?number} & ApiCautions} ApiSubmissionSummary
  * @typedef {ApiSubmissionSummary & ApiProgress & {place: ?number, days_late: number,
  *     files: {path: string, size: number}[], outputs: string[], result: ?ApiResult}} ApiSubmission
@@ -64,10 +72,11 @@
 
 /**
  * @typedef {{grade: ?number, judged: ?number, submission: ?number, by_hand: boolean, comment: ?string,
+ *     unmarked: boolean,
  *     pending: boolean, given_grade: ?number, given_full_marks: ?number} & ApiCautions} ApiCell
  * @typedef {{name: string, title: string, weight: number, full_marks: number,
  *     hidden: boolean}} ApiGradeColumn
- * @typedef {{name: string, full_name: string, total: number, grades: ApiCell[]}} ApiGradeRow
+ * @typedef {{name: string, full_name: string, team: ?string, total: number, grades: ApiCell[]}} ApiGradeRow
  * @typedef {{problems: ApiGradeColumn[], students: ApiGradeRow[]}} ApiGradebook
  * @typedef {{csv: string, column: string, filled: number, unmatched: string[], ungraded: string[],
  *     notes: string[], preview: string[][]}} ApiExport
@@ -87,7 +96,7 @@
  * @typedef {ApiProgress & {id: number, course: string, problem: string, system: string, state: string,
  *     entrants: number, created_at: string, message: ?string, graded: boolean}} ApiTournamentSummary
  * @typedef {{user: string, submission: number, submitted_at: string, days_late: number, grade: ?number,
- *     full_marks: ?number}} ApiEntry
+ *     full_marks: ?number, team: ?string}} ApiEntry
  * @typedef {{entrant: number, nickname: string, you: boolean}} ApiStanding
  * @typedef {{number: number, first: number, second: ?number, points: number}} ApiMatch
  * @typedef {ApiTournamentSummary & {standings: ApiStanding[], matches: ApiMatch[],
