@@ -9,6 +9,7 @@
 #include "judge/build/weights.h"
 #include "judge/kinds/log_check.h"
 #include "judge/kinds/refereed.h"
+#include "judge/kinds/timed_run.h"
 #include "validator/engine/random.h"
 #include "validator/support/format.h"
 
@@ -73,7 +74,7 @@ static void run_program(const struct grading *grading, struct program *program, 
 {
     if (!program)
         return;
-    grading->problem->kind->run(grading, program, result);
+    timed_run(grading, program, result);
     toolchain_take_blame(&program->needs, result);
     weights_report(result, &program->weights);
     weights_report_missing(result, program);

@@ -104,6 +104,11 @@ uint64_t box_tasks(struct box *box)
     return meter_tasks(&box->meter);
 }
 
+struct box_delay box_delay(struct box *box)
+{
+    return meter_delay(&box->meter);
+}
+
 bool box_set_cores(struct box *box, const cpu_set_t *cores)
 {
     return meter_set_cores(&box->meter, cores);

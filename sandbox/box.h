@@ -53,7 +53,8 @@ struct box_limits {
 };
 
 enum {
-    BOX_WATCH_LIMIT = 64
+    BOX_WATCH_LIMIT = 64,
+    BOX_PATIENCE = 10, /* see `patient` */
 };
 
 /* Nothing here is used after box_start or box_run returns. */
@@ -82,6 +83,11 @@ struct box_spec {
     struct box_limits limits;
     enum box_purpose purpose;
     enum box_tier tier;
+    /*
+     * Its delay does not count toward wall_seconds. If it still has time left after BOX_PATIENCE times
+     * wall_seconds, it is stopped, and the report has `starved`.
+     */
+    bool patient;
     bool merge_errors; /* standard error goes into standard output, as for a build log */
 };
 
@@ -119,12 +125,20 @@ enum {
     BOX_TAIL_SIZE = 4096
 };
 
+/* What other work on the machine has cost a box. The box cannot cause it itself: see limits/delay.h. */
+struct box_delay {
+    double seconds;    /* ready to run but without a core, or with one that a virtual machine's host took */
+    uint64_t switches; /* how often a thread got a core, after a pre-emption or a sleep */
+};
+
 struct box_report {
     enum box_verdict verdict;
     enum box_limit limit; /* the one that was hit */
     enum box_tier tier;   /* BOX_TIER_BEST if no box could be set up */
     enum box_backend backend;
     double cpu_seconds, wall_seconds;
+    struct box_delay delay;
+    bool starved; /* with BOX_JE: the machine was too busy, so another run may work */
     uint64_t peak_memory_bytes;
     bool not_started; /* the command could not be executed: it is missing, or is not a program */
     int exit_code;    /* -1 if it did not exit by itself; 127 or 126 if the command could not be started */
@@ -181,6 +195,8 @@ void box_close_input(struct box *box);
 double box_cpu_seconds(struct box *box);
 /* Its processes and threads at the last reading, which can be 0.1 s old; 0 before the first. */
 uint64_t box_tasks(struct box *box);
+/* Its delay at the last reading. */
+struct box_delay box_delay(struct box *box);
 /* Sets the affinity of all that runs in it. False if that could not be done for all. */
 bool box_set_cores(struct box *box, const cpu_set_t *cores);
 

@@ -130,8 +130,8 @@ static void attempt_free(struct attempt *attempt)
     strbuf_free(&attempt->output);
 }
 
-static void attempt_build(const struct program *program, const struct recipe *recipe, const char *source,
-                          const struct old_compiler *compiler, struct attempt *attempt)
+static void build_once(const struct program *program, const struct recipe *recipe, const char *source,
+                       const struct old_compiler *compiler, double stretch, struct attempt *attempt)
 {
     AUTO_STRING_LIST struct string_list command = {0};
     old_compiler_add_command(&command, compiler);
@@ -149,12 +149,13 @@ static void attempt_build(const struct program *program, const struct recipe *re
         .mounts = string_list_items(&program->mounts),
         .hidden = string_list_items(&program->hidden),
         .environment = string_list_items(&program->environment),
-        .limits = {.cpu_seconds = program->limits->build_seconds,
+        .limits = {.cpu_seconds = program->limits->build_seconds * stretch,
                    .memory_bytes = (uint64_t)(program->limits->build_memory_mb * BOX_MB),
                    .output_bytes = BUILD_OUTPUT_MB * BOX_MB,
                    .disk_bytes = BUILD_DISK_MB * BOX_MB},
         .purpose = BOX_FOR_BUILDING,
         .tier = program->tier,
+        .patient = true,
         .merge_errors = true,
     };
     struct box_streams streams = {0};
@@ -164,6 +165,27 @@ static void attempt_build(const struct program *program, const struct recipe *re
     free(streams.output);
     if (attempt->report.verdict != BOX_OK)
         box_close(&attempt->box);
+}
+
+/* Builds again if the time was in doubt: see result/timing.h. */
+static void attempt_build(const struct program *program, const struct recipe *recipe, const char *source,
+                          const struct old_compiler *compiler, struct attempt *best)
+{
+    struct run_series series = RUN_SERIES_INIT;
+    do {
+        struct attempt attempt = {0};
+        struct run_times timing = {0};
+        build_once(program, recipe, source, compiler, series.stretch, &attempt);
+        timing_add_report(&timing, &attempt.report);
+        timing_note_limit(&timing, attempt.report.cpu_seconds,
+                          program->limits->build_seconds * series.stretch);
+        const bool keep = run_series_add(&series, timing_measure(&timing));
+        attempt_free(keep ? best : &attempt);
+        if (keep)
+            *best = attempt;
+    } while (run_series_again(&series));
+    if (series.state == SERIES_TOO_BUSY)
+        best->report = (struct box_report){.verdict = BOX_JE, .message = TIMING_TOO_BUSY};
 }
 
 static bool is_better(const struct attempt *attempt, const struct attempt *best)

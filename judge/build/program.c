@@ -331,6 +331,7 @@ static bool make_spec(const struct program *program, const struct launch *launch
                    .output_bytes = (uint64_t)(limits->output_mb * BOX_MB),
                    .processes = (unsigned)limits->processes},
         .tier = program->tier,
+        .patient = true,
     };
     if (command->failed)
         *failure = (struct box_report){

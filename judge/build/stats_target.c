@@ -124,6 +124,7 @@ bool stats_target_read(const struct program *program, const char *folder, struct
                    .output_bytes = ASKING_OUTPUT_MB * BOX_MB},
         .purpose = BOX_FOR_BUILDING,
         .tier = program->tier,
+        .patient = true,
     };
     struct box_streams streams = {0};
     struct box_report report;

@@ -75,6 +75,7 @@ static bool judge_run(const struct grading *grading, const struct program *progr
 {
     struct error error;
     result->games = TAKE(run->log);
+    timing_note_limit(&result->timing, run->report.cpu_seconds, program->limits->cpu_seconds);
     if (!result_take_report(result, &run->report)) {
         if (run->report.verdict == BOX_TLE && run->report.limit == BOX_LIMIT_CPU)
             advise_speed(grading, program->limits, result);

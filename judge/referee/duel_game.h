@@ -17,6 +17,7 @@ struct duel_game {
     char *reason, *details;    /* owned, and either may be NULL */
     /* Its share, by moves, of the time that each program was charged, and each program's peak. */
     double cpu_seconds[DUEL_ROLES], peak_memory_mb[DUEL_ROLES];
+    double slowdown[DUEL_ROLES]; /* each program's timing_slowdown; 0 if it is not known */
 };
 
 /* Sets `outcome`, `verdict` and `forfeiter` from a game that is over. */

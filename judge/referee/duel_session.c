@@ -1,5 +1,7 @@
 #include "judge/referee/duel_session.h"
 
+#include <math.h>
+
 #include "judge/referee/referee.h"
 
 /* One entrant in one role. */
@@ -27,6 +29,8 @@ static void session_state_free(struct session_state *state)
     referee_free(&state->referee);
     result_free(&state->referee_result);
     FOREACH_ELEMENT (each, &state->participants) {
+        if (state->session->timing)
+            timing_merge(state->session->timing, &(*each)->result.timing);
         result_free(&(*each)->result);
         free(*each);
     }
@@ -79,8 +83,10 @@ static bool add_participants(struct session_state *state)
             else if (!add_participant(state, game->entrant[role], role))
                 return false;
         }
-    FOREACH_ELEMENT (each, &state->participants)
+    FOREACH_ELEMENT (each, &state->participants) {
+        timing_stretch_limits(&(*each)->seat->limits, fmax(state->session->stretch, 1));
         seat_multiply_time((*each)->seat, (double)(*each)->games);
+    }
     return true;
 }
 
@@ -150,6 +156,7 @@ static void set_usage(struct session_state *state, struct duel_game *game)
         const double share = participant->moves ? duel_moves(game, role) / (double)participant->moves
                                                 : 1 / (double)participant->games;
         game->cpu_seconds[role] = share * participant->seat->cpu_seconds;
+        game->slowdown[role] = timing_slowdown(&participant->result.timing);
         game->peak_memory_mb[role] = participant->seat->peak_memory_mb;
     }
 }

@@ -23,8 +23,10 @@ struct duel_session {
     const struct duelist *duelists; /* by entrant */
     struct duel_game *const *games;
     size_t count;
-    int threads;             /* for built-in agents that search; 0 for one on each core */
-    const atomic_bool *stop; /* may be NULL; once it is true, play ends at the next batch */
+    int threads;              /* for built-in agents that search; 0 for one on each core */
+    double stretch;           /* for the programs' limits of time, as in timing.h; 0 for none */
+    struct run_times *timing; /* if set, gets that of all the programs together, even if play fails */
+    const atomic_bool *stop;  /* may be NULL; once it is true, play ends at the next batch */
 
     /*
      * Gets each game, in order, with its line of a log. False ends play. The game's times are set later, and

@@ -8,8 +8,8 @@
 
 #define TICK_SECONDS 0.05 /* between readings of the program's clock */
 #define LONGEST_WAIT 1.0  /* one wait counts for no more: past it, the judge itself was held up */
-/* Start-up may take this much longer while the program is busy but short of a core. */
-#define STARVED_FACTOR 3
+/* Start-up may take this much longer while the program is busy: it may be waiting for the disk. */
+#define BUSY_STARTUP_FACTOR 3
 #define NO_WALL_LIMIT 1e7 /* for the box: the link holds the real one */
 /* This much of each wait for a batch does not count: a busy machine is slow to wake a program. */
 #define WAKING_SECONDS 0.01
@@ -28,6 +28,8 @@ bool link_start(struct link *link)
     link->start = link->end = link->sent = 0;
     link->clock_reading = link->cpu_when_busy = 0;
     link->waited_at_start = link->waited;
+    link->delay_at_start = link->delay;
+    link->referee_cpu_at_start = seconds_of_clock(CLOCK_THREAD_CPUTIME_ID);
     strbuf_free(&link->outgoing);
     strbuf_free(&link->tail);
     link->box = program_start(link->program, &launch, &failure);
@@ -49,7 +51,9 @@ double link_charge_at_rest(struct link *link)
 
 void link_ready(struct link *link)
 {
-    link_charge_at_rest(link);
+    const double limit = link->seat->limits.startup_seconds;
+    /* It was in time, even if it has passed the limit since the last check. */
+    timing_note_limit(&link->seat->result->timing, fmin(link_charge_at_rest(link), 0.999 * limit), limit);
     link->ready = true;
 }
 
@@ -73,6 +77,7 @@ bool link_send(struct link *link, size_t answers)
 {
     link->excused += fmin(link->waited - link->waited_at_send, WAKING_SECONDS);
     link->waited_at_send = link->waited;
+    link->delay_at_send = link->delay;
     link->cpu_at_batch = -1;
     link->pending = answers;
     link->received = 0;
@@ -148,36 +153,56 @@ enum link_event link_pump(struct link *link)
     return pipes[0].revents ? read_some(link) : LINK_WAITING;
 }
 
-static bool is_stuck(struct link *link, double cpu)
+/* As a patient box does. Gives `late` if the program's own part of the wait has reached the limit. */
+static enum link_event check_wait(double waited, double delay, double limit, enum link_event late)
+{
+    return waited - delay >= limit ? late : waited >= BOX_PATIENCE * limit ? LINK_STARVED : LINK_WAITING;
+}
+
+static enum link_event check_startup(struct link *link, double cpu)
+{
+    const double limit = link->seat->limits.startup_seconds;
+    timing_note_limit(&link->seat->result->timing, cpu, limit);
+    if (cpu >= limit)
+        return LINK_LATE;
+    return check_wait(link->waited - link->waited_at_start, link->delay - link->delay_at_start,
+                      limit * (link->idle < LINK_BUSY_SECONDS ? BUSY_STARTUP_FACTOR : 1), LINK_LATE);
+}
+
+static enum link_event check_batch(struct link *link, double cpu)
 {
     const double limit = link->seat->batch_seconds;
     if (link->cpu_at_batch < 0)
         link->cpu_at_batch = cpu;
-    return link->ready && limit &&
-           (cpu - link->cpu_at_batch >= limit ||
-            link->waited - link->waited_at_send >= BATCH_WALL_FACTOR * limit);
+    if (link->idle >= link->seat->limits.idle_seconds)
+        return LINK_IDLE;
+    if (!limit)
+        return LINK_WAITING;
+    if (cpu - link->cpu_at_batch >= limit)
+        return LINK_STUCK;
+    return check_wait(link->waited - link->waited_at_send, link->delay - link->delay_at_send,
+                      BATCH_WALL_FACTOR * limit, LINK_STUCK);
 }
 
 static enum link_event check_clocks(struct link *link)
 {
     const struct limits *limits = &link->seat->limits;
-    const double cpu = link_charge(link), startup = link->waited - link->waited_at_start;
+    const double cpu = link_charge(link), delay = link->delay_at_start + box_delay(link->box).seconds;
+    link->idle = fmax(link->idle - (delay - link->delay), 0);
+    link->delay = delay;
     link->next_check = link->waited + TICK_SECONDS / 2;
     review_core(link);
     if (cpu - link->cpu_when_busy >= LINK_BUSY_CPU_SECONDS) {
         link->cpu_when_busy = cpu;
         link->idle = 0;
     }
-    if (!link->ready &&
-        (cpu >= limits->startup_seconds ||
-         startup >= limits->startup_seconds * (link->idle < LINK_BUSY_SECONDS ? STARVED_FACTOR : 1)))
-        return LINK_LATE;
-    if (link->ready && link->idle >= limits->idle_seconds)
-        return LINK_IDLE;
-    if (link->waited - link->excused >= limits->wall_seconds)
-        return LINK_WALL;
-    if (is_stuck(link, cpu))
-        return LINK_STUCK;
+    /* What is excused for waking is mostly delay too, so only the larger of the two is left out. */
+    const enum link_event event =
+        (link->ready ? check_batch(link, cpu) : check_startup(link, cpu))
+            ?: check_wait(link->waited - link->excused, fmax(delay - link->excused, 0), limits->wall_seconds,
+                          LINK_WALL);
+    if (event)
+        return event;
     return link->ready && seat_is_too_slow(link->seat, link->pending) ? LINK_SLOW : LINK_WAITING;
 }
 

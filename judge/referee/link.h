@@ -2,8 +2,8 @@
  * A seat's connection to its program: the box, the two pipes and the clocks. It knows no protocol.
  *
  * Nothing here blocks without a deadline. The program is charged all the CPU time of its box from link_ready
- * to link_finish, and only the wall time that the referee spends waiting for it. Whatever fails here ends the
- * box and gives the seat's result its verdict.
+ * to link_finish, and only the wall time that the referee spends waiting for it, less its delay (box.h).
+ * Whatever fails here ends the box and gives the seat's result its verdict.
  */
 #pragma once
 
@@ -38,6 +38,8 @@ struct link {
     double earlier_cpu;   /* of the boxes before this one */
     double clock_reading; /* this box's CPU time when the seat was last charged */
     double waited, excused, waited_at_start, waited_at_send, next_check;
+    double delay, delay_at_start, delay_at_send; /* of all its boxes, at the last check of the clocks */
+    double referee_cpu_at_start;
     double idle, cpu_when_busy;
     double cpu_at_batch; /* the first reading since the last link_send; negative until there is one */
     struct shared_core core;
@@ -84,8 +86,9 @@ enum link_event {
     LINK_IDLE,
     LINK_WALL,
     LINK_SLOW,
-    LINK_STUCK,  /* on one batch */
-    LINK_BROKEN, /* the judge's own failure, in errno */
+    LINK_STUCK,   /* on one batch */
+    LINK_STARVED, /* the machine is too busy to tell whether it is in time */
+    LINK_BROKEN,  /* the judge's own failure, in errno */
 };
 
 /* Waits a little for the pipes, and moves what they allow. */

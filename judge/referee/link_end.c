@@ -5,10 +5,12 @@
 #include "judge/referee/link.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <sys/ioctl.h>
 
 #include "validator/engine/board_text.h"
 #include "validator/support/format.h"
+#include "validator/support/seconds.h"
 #include "validator/support/text.h"
 
 #define EXIT_SECONDS 1.0     /* for a program to end once its input has */
@@ -23,8 +25,12 @@ static void end_box(struct link *link, struct box_report *report)
     box_kill(link->box);
     box_wait(link->box, report);
     box_close(&link->box);
+    timing_note_limit(&link->seat->result->timing, link->earlier_cpu + link->clock_reading,
+                      link->seat->limits.cpu_seconds);
     link->earlier_cpu += report->cpu_seconds;
-    report->cpu_seconds = link->earlier_cpu;
+    /* The referee may share the program's core, and waiting for it is no disturbance. */
+    const double referee = seconds_of_clock(CLOCK_THREAD_CPUTIME_ID) - link->referee_cpu_at_start;
+    report->delay.seconds = fmax(report->delay.seconds - fmax(referee, 0), 0);
     link->seat->exhausted |= !link->ready || link->earlier_cpu >= link->seat->limits.cpu_seconds;
 }
 
@@ -36,6 +42,8 @@ static void take_report(struct link *link, struct box_report *report, enum box_v
         report->verdict = BOX_OK;
     if (result_take_report(result, report) && result->verdict != VERDICT_AC)
         result_add_error_tail(result);
+    if (report->verdict != BOX_JE)
+        metrics_set(&result->metrics, METRIC_CPU_SECONDS, link->earlier_cpu);
     result_add_output_tail(result, link->tail.data, link->tail.length);
 }
 
@@ -149,8 +157,7 @@ static void explain_wall(struct link *link)
         "The judge waited for the program for %s s in all, which is the limit. It used %.2f s of CPU time",
         format_number(seat->limits.wall_seconds).text, link->earlier_cpu + link->clock_reading);
     if (link->idle < LINK_BUSY_SECONDS) {
-        strbuf_add_text(&seat->result->message,
-                        ", so it slept or was blocked, or else the machine is overloaded.");
+        strbuf_add_text(&seat->result->message, ", so it slept or was blocked.");
         return;
     }
     strbuf_add_char(&seat->result->message, '.');
@@ -209,6 +216,10 @@ static void explain(struct link *link, enum link_event event)
     case LINK_SLOW:
         seat_fail_too_slow(seat);
         break;
+    case LINK_STARVED:
+        result->timing.starved = true;
+        result_set_verdict(result, VERDICT_JE, TIMING_TOO_BUSY);
+        break;
     default:
         result_set_errno(result, "The judge could not communicate with the program");
     }
@@ -217,10 +228,10 @@ static void explain(struct link *link, enum link_event event)
 void link_fail(struct link *link, enum link_event event)
 {
     explain(link, event);
-    stop(link, event == LINK_CLOSED   ? BOX_RTE
-               : event == LINK_BROKEN ? BOX_JE
-               : event == LINK_FLOOD  ? BOX_MLE
-                                      : BOX_OLE);
+    stop(link, event == LINK_CLOSED                            ? BOX_RTE
+               : event == LINK_BROKEN || event == LINK_STARVED ? BOX_JE
+               : event == LINK_FLOOD                           ? BOX_MLE
+                                                               : BOX_OLE);
 }
 
 static int first_sentence(const char *text)

@@ -170,6 +170,7 @@ bool result_take_report(struct result *result, const struct box_report *report)
         [BOX_MLE] = VERDICT_MLE, [BOX_SV] = VERDICT_SV,   [BOX_JE] = VERDICT_JE,
     };
     result_take_tier(result, report);
+    timing_add_report(&result->timing, report);
     if (report->verdict != BOX_JE) {
         metrics_set(&result->metrics, METRIC_CPU_SECONDS, report->cpu_seconds);
         metrics_set(&result->metrics, METRIC_PEAK_MEMORY_MB, (double)report->peak_memory_bytes / BOX_MB);

@@ -3,7 +3,7 @@
 
 #include "judge/problem/problem.h"
 #include "judge/result/calibration.h"
-#include "sandbox/box.h"
+#include "judge/result/timing.h"
 #include "validator/support/vec.h"
 
 enum {
@@ -57,6 +57,9 @@ struct result {
     struct strbuf tier, backend;    /* of the sandbox */
     struct calibration calibration; /* the metrics are this machine's, and the rubric sees the reference's */
 
+    struct run_times timing;  /* of the run that counts; only its delay and limit_used are kept */
+    int runs, disturbed_runs; /* that were made to measure its time; 0 if that is not known */
+
     struct metrics metrics;
     struct marks marks;
     cJSON *hand_marks;  /* owned, or NULL: see hand_marks.h */
@@ -89,7 +92,7 @@ void result_set_verdict(struct result *result, enum verdict verdict, const char 
 void result_set_errno(struct result *result, const char *format, ...) PRINTF_LIKE(2);
 
 /*
- * Takes in a run that has ended: the tier and backend, CPU time, memory and standard error. True if it ended
+ * Takes in a run that has ended: the tier and backend, its times, memory and standard error. True if it ended
  * well. Otherwise sets the verdict and message, and puts the end of its output in the details.
  */
 bool result_take_report(struct result *result, const struct box_report *report);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "judge/result/result_timing.h"
 #include "validator/support/embed.h"
 #include "validator/support/format.h"
 
@@ -181,6 +182,9 @@ static void write_run(struct strbuf *out, const struct result *result, bool hide
         if (result->metrics.value[used[i].metric] > 0)
             html_add(out, "<dt>%s</dt><dd>%s%s</dd>", used[i].label,
                      used[i].format(result->metrics.value[used[i].metric]).text, used[i].unit);
+    AUTO_STRBUF struct strbuf timing = {0};
+    result_write_timing(&timing, result);
+    write_fact(out, "Timing", strbuf_text(&timing));
     write_fact(out, "Evidence", evidence_descriptions[result->evidence]);
     if (result->seeded && !hide_seed)
         html_add(out, "<dt>Seed</dt><dd>%lu</dd>", (unsigned long)result->seed);

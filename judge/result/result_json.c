@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stddef.h>
 
+#include "judge/result/result_timing.h"
+
 #define TEXT(field)                                                                                          \
     {                                                                                                        \
 #field, offsetof(struct result, field)                                                               \
@@ -85,6 +87,7 @@ cJSON *result_to_json(const struct result *result)
         cJSON_AddNumberToObject(json, "machine_speed", result->calibration.speed);
     if (result->calibration.reference)
         cJSON_AddNumberToObject(json, "reference_speed", result->calibration.reference);
+    result_timing_to_json(result, json);
     if (result->findings)
         cJSON_AddItemToObject(json, "findings", cJSON_Duplicate(result->findings, true));
     return cJSON_AddItemToObject(json, "metrics", metrics_to_json(&result->metrics)) ? TAKE(json) : NULL;
@@ -185,7 +188,7 @@ bool result_from_json(const cJSON *json, struct result *result, struct error *er
     if (cJSON_IsObject(json_get(json, "hand_marks")))
         result->hand_marks = cJSON_Duplicate(json_get(json, "hand_marks"), true);
     return read_seed(json, result, error) && read_evidence(json, result, error) &&
-           read_grade(json, &result->marks, error) &&
+           read_grade(json, &result->marks, error) && result_timing_from_json(json, result, error) &&
            read_number(json, "machine_speed", &result->calibration.speed, error) &&
            read_number(json, "reference_speed", &result->calibration.reference, error) &&
            json_get_bool(json, "rubric_failed", &result->rubric_failed, error) &&

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "judge/result/result_timing.h"
 #include "validator/support/format.h"
 #include "validator/support/text.h"
 
@@ -52,6 +53,9 @@ static void add_heading(struct strbuf *out, const struct result *result)
                                                                    : "%.2f s of CPU",
              value[METRIC_CPU_SECONDS], value[METRIC_PEAK_MEMORY_MB]);
     add_field(out, "Used", metrics_have(&result->metrics, METRIC_CPU_SECONDS) ? line : "");
+    AUTO_STRBUF struct strbuf timing = {0};
+    result_write_timing(&timing, result);
+    add_field(out, "Timing", strbuf_text(&timing));
     snprintf(line, sizeof line, "%llu", (unsigned long long)result->seed);
     add_field(out, "Seed", result->seeded ? line : "");
     add_field(out, "Evidence", evidence_descriptions[result->evidence]);

@@ -1,6 +1,7 @@
 /* From the played batches to the standings, each entry's result, and the files of the games. */
 #include "judge/build/weights.h"
 #include "judge/result/regrade.h"
+#include "judge/result/result_timing.h"
 #include "judge/tournament/state.h"
 #include "validator/support/file.h"
 #include "validator/support/format.h"
@@ -132,7 +133,11 @@ static void grade_entrants(struct tournament *tournament)
         metrics_set(&result->metrics, METRIC_DAYS_LATE, tournament->spec.entries[i].days_late);
         cJSON_Delete(result->hand_marks);
         result->hand_marks = cJSON_Duplicate(tournament->spec.entries[i].hand_marks, true);
-        result_apply_rubric(result, tournament->spec.rubric ?: &problem->rubric);
+        const struct rubric *rubric = tournament->spec.rubric ?: &problem->rubric;
+        const struct entrant_stats *form = &tournament->entrants[i].form;
+        if (result_shortfall(result, rubric) * form->least_cpu_seconds < form->cpu_seconds)
+            result_set_verdict(result, VERDICT_JE, TIMING_TOO_BUSY);
+        result_apply_rubric(result, rubric);
     }
 }
 

@@ -123,6 +123,7 @@ static bool read_game(const cJSON *json, struct duel_game *game, const char **lo
         const cJSON *used = json_get(json, duel_role_names[role]);
         if (!json_require(json, duel_role_names[role], error) ||
             !json_get_number(used, "cpu_seconds", 0, EXACT_LIMIT, &game->cpu_seconds[role], error) ||
+            !json_get_number(used, "slowdown", 0, EXACT_LIMIT, &game->slowdown[role], error) ||
             !json_get_number(used, "peak_memory_mb", 0, EXACT_LIMIT, &game->peak_memory_mb[role], error))
             return false;
     }

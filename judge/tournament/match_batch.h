@@ -46,7 +46,8 @@ struct match_batch_host {
 
 /*
  * Returns the batch with its games, for tournament_merge; the caller deletes it. NULL if play was stopped or
- * the judge failed, and the batch can then be played again. An entrant's failure is only a forfeit.
+ * the judge failed, and the batch can then be played again. An entrant's failure is only a forfeit. If time
+ * decides something, the batch is played as often as timing.h asks.
  */
 cJSON *match_batch_play(const struct match_batch *batch, const struct match_batch_host *host,
                         struct error *error);

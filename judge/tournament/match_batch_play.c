@@ -6,6 +6,9 @@ struct batch_state {
     struct played_batch played;
     struct strbuf logs[2 * MATCH_BATCH_LIMIT];
     cJSON *runs;
+    double stretch;
+    struct run_times timing;
+    bool counts_games; /* a repeat does not count as progress */
 };
 
 static void batch_state_free(struct batch_state *state)
@@ -20,7 +23,7 @@ static bool keep_game(void *context, struct duel_game *game, const struct strbuf
     struct batch_state *state = context;
     struct strbuf *kept = &state->logs[game - state->played.games];
     strbuf_add(kept, log->data, log->length - 1);
-    if (state->host->games_played)
+    if (state->counts_games && state->host->games_played)
         ++*state->host->games_played;
     return !kept->failed || error_no_memory(error);
 }
@@ -54,6 +57,8 @@ static bool play_half(struct batch_state *state, int half, struct error *error)
                                                     .games = games,
                                                     .count = batch->count,
                                                     .threads = 1,
+                                                    .stretch = state->stretch,
+                                                    .timing = &state->timing,
                                                     .stop = state->host->stop,
                                                     .finished = keep_game,
                                                     .dismissed = keep_run,
@@ -76,19 +81,48 @@ static bool add_game(cJSON *json, const struct duel_game *game, const struct str
     for (int role = 0; role < DUEL_ROLES; role++) {
         cJSON *used = cJSON_AddObjectToObject(json, duel_role_names[role]);
         json_add_rounded(used, "cpu_seconds", game->cpu_seconds[role], 9);
+        if (game->slowdown[role] > 1)
+            json_add_rounded(used, "slowdown", game->slowdown[role], 2);
         json_add_rounded(used, "peak_memory_mb", game->peak_memory_mb[role], 3);
     }
     return cJSON_AddStringToObject(json, "log", strbuf_text(log));
 }
 
-cJSON *match_batch_play(const struct match_batch *batch, const struct match_batch_host *host,
-                        struct error *error)
+/* The slowdown of a program that was under its speed limit but might not be on a quiet machine; or else 0. */
+static double doubtful_slowdown(const struct batch_state *state)
+{
+    for (size_t i = 0; i < match_batch_games(&state->played.batch); i++)
+        for (int role = 0; role < DUEL_ROLES; role++) {
+            const struct duel_game *game = &state->played.games[i];
+            const struct limits *limits = state->host->duelists[game->entrant[role]].program->limits;
+            const double due = limits->moves_per_second * game->cpu_seconds[role],
+                         made = duel_moves(game, role);
+            if (made < due && made * game->slowdown[role] >= due)
+                return game->slowdown[role];
+        }
+    return 0;
+}
+
+/* Fills `run` even if it fails. */
+static cJSON *play_once(const struct match_batch *batch, const struct match_batch_host *host,
+                        const struct run_series *series, struct measured_run *run, struct error *error)
 {
     AUTO_JSON cJSON *json = match_batch_to_json(batch);
     AUTO(batch_state_free)
-    struct batch_state state = {host, {.batch = *batch}, .runs = cJSON_AddArrayToObject(json, "runs")};
-    if (!play_half(&state, 0, error) || !play_half(&state, 1, error))
+    struct batch_state state = {host,
+                                {.batch = *batch},
+                                .runs = cJSON_AddArrayToObject(json, "runs"),
+                                .stretch = series->stretch,
+                                .counts_games = !series->runs};
+    const bool played = play_half(&state, 0, error) && play_half(&state, 1, error);
+    *run = timing_measure(&state.timing);
+    if (!played)
         return NULL;
+    const double slowdown = doubtful_slowdown(&state);
+    if (slowdown && run->limit_used * series->stretch < 1) {
+        run->slowdown = slowdown;
+        run->shortfall = 1;
+    }
     cJSON *games = cJSON_AddArrayToObject(json, "games");
     for (size_t i = 0; i < match_batch_games(batch); i++)
         if (!add_game(json_append_object(games), &state.played.games[i], &state.logs[i])) {
@@ -96,4 +130,27 @@ cJSON *match_batch_play(const struct match_batch *batch, const struct match_batc
             return NULL;
         }
     return TAKE(json);
+}
+
+cJSON *match_batch_play(const struct match_batch *batch, const struct match_batch_host *host,
+                        struct error *error)
+{
+    AUTO_JSON cJSON *best = NULL;
+    struct run_series series = RUN_SERIES_INIT;
+    do {
+        struct measured_run run;
+        AUTO_JSON cJSON *played = play_once(batch, host, &series, &run, error);
+        if (!played && !run.starved)
+            return NULL;
+        if (run_series_add(&series, run)) {
+            cJSON_Delete(best);
+            best = TAKE(played);
+        }
+    } while (run_series_again(&series));
+    /* A speed that is still in doubt changes no game. It is judged at the end, over all the entrant's games.
+     */
+    if (series.state == SERIES_SETTLED || series.rank == RUN_IN_TIME)
+        return TAKE(best);
+    (void)error_set(error, TIMING_TOO_BUSY);
+    return NULL;
 }

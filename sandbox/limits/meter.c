@@ -154,6 +154,14 @@ uint64_t meter_tasks(struct meter *meter)
     return tasks;
 }
 
+struct box_delay meter_delay(struct meter *meter)
+{
+    pthread_mutex_lock(&meter->lock);
+    const struct box_delay delay = delay_so_far(&meter->delay);
+    pthread_mutex_unlock(&meter->lock);
+    return delay;
+}
+
 bool meter_set_cores(struct meter *meter, const cpu_set_t *cores)
 {
     pthread_mutex_lock(&meter->lock);
@@ -181,9 +189,15 @@ static double next_pause(const struct meter *meter, double now)
     return between(by_age < by_cpu ? by_age : by_cpu, USUAL_PAUSE, LONGEST_PAUSE);
 }
 
+static bool is_out_of_wall_time(const struct meter *meter, double elapsed)
+{
+    return elapsed - delay_so_far(&meter->delay).seconds >= meter->plan->limits.wall_seconds;
+}
+
 double meter_read(struct meter *meter)
 {
     const double now = monotonic_seconds(), cpu = meter_cpu_seconds(meter);
+    note(meter, meter->plan->patient && is_out_of_wall_time(meter, now - meter->started_at), BOX_LIMIT_WALL);
     /* A box that has not run has not changed. A tournament keeps many such open. */
     if (cpu == meter->cpu_read && now < meter->read_at + LONGEST_PAUSE)
         return next_pause(meter, now);
@@ -194,7 +208,11 @@ double meter_read(struct meter *meter)
         proc_usage_cpu_seconds(&meter->usage); /* which forgets the dead */
     meter->memory_bytes = read_proc_usage(meter);
     pthread_mutex_unlock(&meter->lock);
-    note(meter, meter_cpu_seconds(meter) >= meter->plan->limits.cpu_seconds, BOX_LIMIT_CPU);
+    const double used = meter_cpu_seconds(meter);
+    note(meter, used >= meter->plan->limits.cpu_seconds, BOX_LIMIT_CPU);
+    pthread_mutex_lock(&meter->lock);
+    delay_read(&meter->delay, &meter->usage, used);
+    pthread_mutex_unlock(&meter->lock);
     read_cgroup(meter);
     if (monotonic_seconds() >= meter->next_disk_reading)
         read_disk(meter);
@@ -236,6 +254,8 @@ void meter_finish(struct meter *meter, const struct init_message *end)
     meter->finished = true;
     pthread_mutex_unlock(&meter->lock);
     note(meter, meter->cpu_seconds >= meter->plan->limits.cpu_seconds, BOX_LIMIT_CPU);
+    meter->starved = end->timed_out && meter->plan->patient && !meter->passed &&
+                     !is_out_of_wall_time(meter, end->wall_seconds);
     note(meter, end->timed_out, BOX_LIMIT_WALL);
     note(meter, WIFSIGNALED(end->status) && WTERMSIG(end->status) == SIGXFSZ, BOX_LIMIT_DISK);
     meter_close(meter);
@@ -247,5 +267,6 @@ void meter_close(struct meter *meter)
     meter->finished = true;
     cgroup_remove(&meter->cgroup);
     proc_usage_free(&meter->usage);
+    delay_free(&meter->delay);
     pthread_mutex_unlock(&meter->lock);
 }

@@ -4,7 +4,7 @@
 #include <pthread.h>
 
 #include "sandbox/limits/cgroup.h"
-#include "sandbox/limits/proc_usage.h"
+#include "sandbox/limits/delay.h"
 #include "sandbox/process/plan.h"
 
 struct disk_use {
@@ -20,15 +20,17 @@ struct meter {
     uint64_t memory_bytes;
     bool memory_was_over;
 
-    pthread_mutex_t lock; /* for the next four */
+    pthread_mutex_t lock; /* for the next five */
     struct cgroup cgroup;
     struct proc_usage usage;
+    struct delay_meter delay;
     double cpu_seconds;
     bool finished;
 
     enum box_backend backend;
     uint64_t peak_memory_bytes, peak_mapped_bytes;
     enum box_limit passed; /* the highest-ranking limit that was passed */
+    bool starved;          /* its patience ran out before its wall time did */
     const char *problem;   /* why the box could not be measured, or NULL */
 };
 
@@ -44,9 +46,10 @@ double meter_read(struct meter *meter);
 /* Takes the last reading, once all is dead, and removes the cgroup. */
 void meter_finish(struct meter *meter, const struct init_message *end);
 
-/* Only these three may be called from other threads. */
+/* Only these four may be called from other threads. */
 double meter_cpu_seconds(struct meter *meter);
 uint64_t meter_tasks(struct meter *meter);
+struct box_delay meter_delay(struct meter *meter);
 bool meter_set_cores(struct meter *meter, const cpu_set_t *cores);
 
 /* Frees what meter_open took, if meter_finish has not. */

@@ -1,6 +1,5 @@
 #include "sandbox/limits/proc_usage.h"
 
-#include <dirent.h>
 #include <signal.h>
 #include <stdio.h>
 #include <time.h>
@@ -90,7 +89,7 @@ static double reaped_seconds(pid_t pid)
     return (user + strtoull(at, NULL, 10)) / sysconf(_SC_CLK_TCK);
 }
 
-static DIR *open_threads(pid_t pid)
+DIR *proc_usage_open_threads(pid_t pid)
 {
     char path[32];
     snprintf(path, sizeof path, "/proc/%d/task", pid);
@@ -100,7 +99,7 @@ static DIR *open_threads(pid_t pid)
 /* When the main thread has exited, only the others show the process's memory. */
 static void read_live_thread(pid_t pid, char status[STATUS_SIZE])
 {
-    DIR *threads = open_threads(pid);
+    DIR *threads = proc_usage_open_threads(pid);
     if (!threads)
         return;
     for (const struct dirent *entry; kernel_field(status, "RssAnon:") < 0 && (entry = readdir(threads));)
@@ -179,7 +178,7 @@ bool proc_usage_set_cores(struct proc_usage *usage, const cpu_set_t *cores)
     for (size_t i = 0; i < usage->count; i++) {
         const pid_t pid = usage->members[i].pid;
         /* A member may have died since it was added, and its number be another's. */
-        DIR *threads = getsid(pid) == usage->init_pid ? open_threads(pid) : NULL;
+        DIR *threads = getsid(pid) == usage->init_pid ? proc_usage_open_threads(pid) : NULL;
         if (!threads)
             continue;
         for (const struct dirent *entry; (entry = readdir(threads));) {

@@ -1,6 +1,8 @@
 /* Counts the processes, memory and CPU time of the init process's session, through /proc. */
 #pragma once
 
+#include <dirent.h>
+
 #include "sandbox/process/system.h"
 
 struct proc_member {
@@ -35,6 +37,9 @@ double proc_usage_cpu_seconds(struct proc_usage *usage);
 
 /* Finds the members afresh, and sets the affinity of each of their threads. */
 bool proc_usage_set_cores(struct proc_usage *usage, const cpu_set_t *cores);
+
+/* /proc/PID/task, or NULL. */
+DIR *proc_usage_open_threads(pid_t pid);
 
 /* For when the init process is gone. */
 void proc_usage_kill_all(pid_t init_pid);

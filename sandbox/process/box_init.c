@@ -74,7 +74,7 @@ static bool set_up_isolation(struct box_init *init)
 
 static bool start_tracer(struct box_init *init, struct fd_list *listener)
 {
-    init->tracer = (struct tracer){.deadline = init->started + init->plan->limits.wall_seconds,
+    init->tracer = (struct tracer){.deadline = init->started + plan_longest_seconds(init->plan),
                                    .command = init->command,
                                    .in_pid_namespace = init->plan->tier == BOX_TIER_NAMESPACES};
     *listener = (struct fd_list){{tracer_open(&init->tracer)}, 1};
@@ -121,7 +121,7 @@ static bool command_has_exited(struct box_init *init)
         else if (child.si_pid != init->command)
             waitpid(child.si_pid, NULL, __WALL);
         /* Orphans that never stop coming must not keep us from the clock and the channel. */
-        if (monotonic_seconds() - init->started > init->plan->limits.wall_seconds ||
+        if (monotonic_seconds() - init->started > plan_longest_seconds(init->plan) ||
             poll(&(struct pollfd){INIT_CHANNEL, POLLIN, 0}, 1, 0) > 0)
             return false;
     }
@@ -136,7 +136,7 @@ static bool told_to_terminate(int signals)
 static void wait_for_end(struct box_init *init)
 {
     struct init_message *message = &init->message;
-    const double deadline = init->started + init->plan->limits.wall_seconds;
+    const double deadline = init->started + plan_longest_seconds(init->plan);
     for (bool told = false; !command_has_exited(init);) {
         const double left = deadline - monotonic_seconds();
         message->stopped = told;

@@ -212,6 +212,7 @@ bool plan_make(struct plan *plan, const struct box_spec *spec, enum box_tier tie
     static const char *const no_mounts[] = {NULL};
     *plan = (struct plan){.tier = tier,
                           .purpose = spec->purpose,
+                          .patient = spec->patient,
                           .limits = with_defaults(spec->limits),
                           .argv = spec->argv,
                           .watched = spec->watched && *spec->watched ? spec->watched : NULL,

@@ -18,6 +18,7 @@ extern const char *const plan_devices[];
 struct plan {
     enum box_tier tier;
     enum box_purpose purpose;
+    bool patient;
     struct box_limits limits; /* with the defaults filled in */
     const char *const *argv;  /* the spec's, as are the mounts: good only while the box starts */
     const char *const *mounts;
@@ -44,6 +45,12 @@ bool plan_make(struct plan *plan, const struct box_spec *spec, enum box_tier tie
 
 /* The most that the box's files can come to within the disk limit, if every shared file is replaced. */
 uint64_t plan_disk_ceiling(const struct plan *plan);
+
+/* The real time after which the init process stops the command. */
+static inline double plan_longest_seconds(const struct plan *plan)
+{
+    return plan->limits.wall_seconds * (plan->patient ? BOX_PATIENCE : 1);
+}
 
 /* Also removes the scratch folder. */
 void plan_free(struct plan *plan);

@@ -189,6 +189,14 @@ void report_failure(const char *cause, struct box_report *report)
     say_failure(cause, report);
 }
 
+static void say_starved(struct box_report *report)
+{
+    report->verdict = BOX_JE;
+    report->starved = true;
+    say(report, "The machine is too busy: the command waited for a core for %.1f of its %.1f s.",
+        report->delay.seconds, report->wall_seconds);
+}
+
 static void judge(const struct box *box, struct box_report *report)
 {
     say(report, box->plan.purpose == BOX_FOR_BUILDING ? "The build " : "The program ");
@@ -218,6 +226,7 @@ void report_fill(const struct box *box, struct box_report *report)
         .backend = meter->backend,
         .cpu_seconds = meter->cpu_seconds,
         .wall_seconds = box->end.wall_seconds,
+        .delay = delay_so_far(&meter->delay),
         .peak_memory_bytes = meter->peak_memory_bytes,
         .not_started = box->end.exec_errno != 0,
         .exit_code = known && WIFEXITED(status) ? WEXITSTATUS(status) : -1,
@@ -236,6 +245,8 @@ void report_fill(const struct box *box, struct box_report *report)
         failure_format(&error, true, "the output could not be passed on");
     if (box->failed || box->stream_errno)
         say_failure(error.message, report);
+    else if (meter->starved && report->limit == BOX_LIMIT_WALL && !report->syscall[0])
+        say_starved(report);
     else
         judge(box, report);
 }

@@ -272,7 +272,8 @@ def test_a_slow_start_does_not_count_against_the_speed(course, log):
     f"burn(0.5)\nif total > {GAMES}:\n    once = play()\n    play = lambda: once",
 ], ids=["it wastes time in short runs", "it repeats a game in long runs"])
 def test_real_work_cannot_pass_for_a_slow_start(course, log, work):
-    course.set_problem({"moves_per_second": half_the_limit(log), "cpu_seconds": 1.5}, games=GAMES,
+    # So far off that no load can explain it.
+    course.set_problem({"moves_per_second": 3 * half_the_limit(log), "cpu_seconds": 1.5}, games=GAMES,
                        rules={"base": "2048", "rows": 3, "columns": 3}, evidence=None)
     assert course.grade(player(before=work), "AC", "--seed=1")["grade"] == 70
 

@@ -168,6 +168,7 @@ static void run_duel(const struct grading *grading, const struct program *progra
                                        .games = duel.list,
                                        .count = duel.games,
                                        .threads = grading->threads,
+                                       .timing = &result->timing,
                                        .finished = save_game,
                                        .dismissed = keep_run,
                                        .context = &duel};

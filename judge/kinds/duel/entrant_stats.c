@@ -9,6 +9,7 @@ void entrant_stats_add(struct entrant_stats *stats, const struct duel_game *game
 {
     stats->moves += duel_moves(game, role);
     stats->cpu_seconds += game->cpu_seconds[role];
+    stats->least_cpu_seconds += game->cpu_seconds[role] / fmax(game->slowdown[role], 1);
     stats->peak_memory_mb = fmax(stats->peak_memory_mb, game->peak_memory_mb[role]);
     if (game->verdict == VERDICT_AC) {
         stats->finished[role]++;

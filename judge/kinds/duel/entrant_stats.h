@@ -11,6 +11,7 @@ struct entrant_stats {
     const struct duel_game *first_forfeit[DUEL_ROLES]; /* the first with details, if any has them */
     uint64_t moves;
     double cpu_seconds, peak_memory_mb;
+    double least_cpu_seconds; /* that it may have needed on a quiet machine */
 };
 
 /* The game must outlive the stats. One that the other side forfeited adds only its time. */

@@ -59,6 +59,7 @@ static bool confirm(const struct grading *grading, const struct program *program
     if (!record_run(grading, program, (struct record_request){(int)games, seed, 2 * seconds + 1}, &run,
                     result))
         return false;
+    timing_add_report(&result->timing, &run.report);
     if (!record_run_played(&run))
         return true;
     const struct validate_options options = {.rules = grading->problem->rules,

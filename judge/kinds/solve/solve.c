@@ -83,6 +83,7 @@ static void set_result(const struct session *session, const struct limits *limit
     struct box_report report;
     box_wait(session->box, &report);
     const bool ended_well = result_take_report(result, &report);
+    timing_note_limit(&result->timing, report.cpu_seconds, limits->cpu_seconds);
     result_add_output_tail(result, session->tail.data, session->tail.length);
     errno = session->failure;
     if (session->failure) {

@@ -47,6 +47,7 @@ bool unzip_start(struct unzip *unzip, struct packed_file *file, uint64_t bytes, 
         .limits = {.cpu_seconds =
                        BASE_SECONDS + (double)(bytes + file->size) / BOX_MB / SLOWEST_MB_PER_SECOND},
         .tier = tier,
+        .patient = true,
     };
     struct box_report failure;
     unzip->box = box_start(&spec, &failure);
