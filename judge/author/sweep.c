@@ -10,10 +10,11 @@ enum {
     CANDIDATE_LIMIT = 64,
 };
 
-/* One metric, or the share of games that reach one tile. */
+/* One metric, the share of games that reach one tile, or a named metric. */
 struct axis {
     enum metric metric;
     int tile;
+    const struct metric_declaration *named;
 };
 
 static bool uses_reach(const struct rubric *rubric, double face)
@@ -24,6 +25,15 @@ static bool uses_reach(const struct rubric *rubric, double face)
              step++)
             if (step->operation == OP_REACH && step->constant == face)
                 return true;
+    return false;
+}
+
+static bool uses_named(const struct rubric *rubric, const char *name)
+{
+    const struct formula *formulas[RUBRIC_FORMULA_LIMIT];
+    for (size_t i = rubric_formulas(rubric, formulas); i--;)
+        if (formula_names(formulas[i], name))
+            return true;
     return false;
 }
 
@@ -39,7 +49,13 @@ static struct metrics typical_metrics(const struct problem *problem)
 {
     const struct limits *limits = &problem->limits[CLASS_NATIVE];
     const int tile = problem->rules->spec.winning_tile ?: 6;
+    const struct metric_declarations *declared = &problem->scope.named;
+    struct named_metrics named = {0};
+    for (int i = 0; i < declared->count; i++)
+        named_metrics_set(&named, declared->item[i].name,
+                          (declared->item[i].min + declared->item[i].max) / 2);
     return (struct metrics){.measured = ~0U,
+                            .named = named,
                             .value = {[METRIC_GAMES] = problem->games,
                                       [METRIC_MEAN_SCORE] = 1000,
                                       [METRIC_MEDIAN_SCORE] = 1000,
@@ -80,6 +96,13 @@ static int add_scale(double *values, int power, double last)
         values[count++] = value;
     }
     return count;
+}
+
+static int add_range(double *values, const struct metric_declaration *metric)
+{
+    for (int i = 0; i <= 10; i++)
+        values[i] = metric->min + (metric->max - metric->min) * i / 10;
+    return 11;
 }
 
 static int list_candidates(const struct problem *problem, const struct metrics *basis, enum metric metric,
@@ -129,7 +152,9 @@ static double grade_at(const struct problem *problem, const struct metrics *basi
 {
     const enum game game = problem->rules->spec.game;
     struct metrics metrics = *basis;
-    if (axis.metric == METRIC_REACH) {
+    if (axis.named) {
+        named_metrics_set(&metrics.named, axis.named->name, value);
+    } else if (axis.metric == METRIC_REACH) {
         metrics.reach_count = game_top_tile(game);
         for (int tile = 1; tile <= metrics.reach_count; tile++) {
             const double face = (double)game_face(game, tile);
@@ -169,7 +194,8 @@ static void add_sweep(const struct problem *problem, const struct metrics *basis
                       struct check_report *report)
 {
     double values[CANDIDATE_LIMIT] = {0}, grades[CANDIDATE_LIMIT] = {0};
-    const int count = list_candidates(problem, basis, axis.metric, values);
+    const int count =
+        axis.named ? add_range(values, axis.named) : list_candidates(problem, basis, axis.metric, values);
     if (count <= 0 || report->sweep_count == SWEEP_LIMIT)
         return;
     struct sweep *sweep = &report->sweep[report->sweep_count++];
@@ -177,7 +203,8 @@ static void add_sweep(const struct problem *problem, const struct metrics *basis
         snprintf(sweep->name, sizeof sweep->name, "reach(%" PRIu64 ")",
                  rules_face(problem->rules, axis.tile));
     else
-        snprintf(sweep->name, sizeof sweep->name, "%s", metric_names[axis.metric]);
+        snprintf(sweep->name, sizeof sweep->name, "%s",
+                 axis.named ? axis.named->name : metric_names[axis.metric]);
     bool warned = false;
     for (int i = 0; i < count; i++) {
         grades[i] = grade_at(problem, basis, axis, values[i]);
@@ -200,8 +227,12 @@ void sweep_rubric(const struct problem *problem, const struct metrics *basis, st
         uses = (uses & ~METRIC_BIT(METRIC_MAX_TILE_INDEX)) | METRIC_BIT(METRIC_MAX_TILE);
     for (int tile = 1; tile <= game_top_tile(problem->rules->spec.game); tile++)
         if (uses_reach(&problem->rubric, (double)rules_face(problem->rules, tile)))
-            add_sweep(problem, &fixed, (struct axis){METRIC_REACH, tile}, report);
+            add_sweep(problem, &fixed, (struct axis){.metric = METRIC_REACH, .tile = tile}, report);
+    const struct metric_declarations *declared = &problem->scope.named;
+    for (int i = 0; i < declared->count; i++)
+        if (uses_named(&problem->rubric, declared->item[i].name))
+            add_sweep(problem, &fixed, (struct axis){.named = &declared->item[i]}, report);
     for (enum metric metric = 0; metric < METRIC_REACH; metric++)
         if (uses & METRIC_BIT(metric))
-            add_sweep(problem, &fixed, (struct axis){metric, 0}, report);
+            add_sweep(problem, &fixed, (struct axis){.metric = metric}, report);
 }

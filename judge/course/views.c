@@ -153,7 +153,21 @@ static bool has_groups(const struct class *class)
     return false;
 }
 
-static void write_header(struct csv_writer *writer, const struct class *class, unsigned measured, bool groups)
+/* The metrics that any student has. Their values mean nothing. */
+static struct metrics measured_in(const struct class *class)
+{
+    struct metrics all = {0};
+    FOREACH_STUDENT (student, class) {
+        const struct metrics *own = &student->result.metrics;
+        all.measured |= own->measured;
+        for (int i = 0; i < own->named.count; i++)
+            named_metrics_set(&all.named, own->named.item[i].name, 0);
+    }
+    return all;
+}
+
+static void write_header(struct csv_writer *writer, const struct class *class, const struct metrics *measured,
+                         bool groups)
 {
     for (const char *const *heading = first_headings; *heading; heading++)
         csv_add_text(writer, *heading);
@@ -162,13 +176,18 @@ static void write_header(struct csv_writer *writer, const struct class *class, u
     for (size_t i = 0; i < class->folder.rubric.criterion_count; i++)
         write_criterion_heading(writer, class->folder.rubric.criteria[i].name);
     for (size_t i = 0; i < COUNT_OF(listed_metrics); i++)
-        if (measured & METRIC_BIT(listed_metrics[i]))
+        if (metrics_have(measured, listed_metrics[i]))
             csv_add_text(writer, metric_names[listed_metrics[i]]);
+    for (int i = 0; i < measured->named.count; i++) {
+        char heading[METRIC_NAME_SIZE + 16];
+        snprintf(heading, sizeof heading, "%s (metric)", measured->named.item[i].name);
+        csv_add_text(writer, heading);
+    }
     csv_add_row(writer, last_headings);
 }
 
 static void write_row(struct csv_writer *writer, const struct class *class, const struct student *student,
-                      struct person person, unsigned measured, bool groups)
+                      struct person person, const struct metrics *measured, bool groups)
 {
     const struct result *result = &student->result;
     const double grade = result_grade(result);
@@ -190,11 +209,13 @@ static void write_row(struct csv_writer *writer, const struct class *class, cons
                            2);
     for (size_t i = 0; i < COUNT_OF(listed_metrics); i++) {
         const enum metric metric = listed_metrics[i];
-        if (measured & METRIC_BIT(metric))
+        if (metrics_have(measured, metric))
             csv_add_number(writer,
                            metrics_have(&result->metrics, metric) ? result->metrics.value[metric] : NAN,
                            metric == METRIC_MAX_TILE || metric == METRIC_MOVES_PER_SECOND ? 0 : 2);
     }
+    for (int i = 0; i < measured->named.count; i++)
+        csv_add_number(writer, named_metrics_get(&result->metrics.named, measured->named.item[i].name), 6);
     AUTO_STRBUF struct strbuf penalties = {0};
     for (const struct mark *mark = result->marks.penalties;
          mark < result->marks.penalties + result->marks.penalty_count; mark++)
@@ -214,16 +235,14 @@ static void write_grades(struct strbuf *out, const struct class *class)
 {
     AUTO_STRBUF struct strbuf table = {0};
     struct csv_writer writer = {.out = &table};
-    unsigned measured = 0;
-    FOREACH_STUDENT (student, class)
-        measured |= student->result.metrics.measured;
+    const struct metrics measured = measured_in(class);
     const bool groups = has_groups(class);
-    write_header(&writer, class, measured, groups);
+    write_header(&writer, class, &measured, groups);
     FOREACH_STUDENT (student, class) {
         if (!student->builtin && !student->members)
-            write_row(&writer, class, student, student_person(student), measured, groups);
+            write_row(&writer, class, student, student_person(student), &measured, groups);
         FOREACH_MEMBER (member, student)
-            write_row(&writer, class, student, member_person(member), measured, groups);
+            write_row(&writer, class, student, member_person(member), &measured, groups);
     }
     bool ascii = true;
     for (size_t i = 0; i < table.length; i++)

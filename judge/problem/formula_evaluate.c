@@ -45,6 +45,8 @@ static double apply(const struct step *step, const double *x, const struct metri
         return step->constant;
     case OP_METRIC:
         return metrics->value[(int)step->constant];
+    case OP_NAMED:
+        return named_metrics_get(&metrics->named, step->name);
     case OP_REACH:
         return metrics_reach(metrics, step->constant);
     case OP_NEGATE:
@@ -108,6 +110,25 @@ static bool spoiled(const struct step *step, const double *x)
         if (isnan(x[i]))
             return true;
     return false;
+}
+
+bool formula_names(const struct formula *formula, const char *name)
+{
+    for (const struct step *step = formula->steps; step < formula->steps + formula->count; step++)
+        if (step->operation == OP_NAMED && strcmp(step->name, name) == 0)
+            return true;
+    return false;
+}
+
+const char *formula_lacks(const struct formula *formula, const struct metrics *metrics)
+{
+    const unsigned lacking = formula->uses & ~METRICS_NAMED & ~metrics->measured;
+    if (lacking)
+        return metric_names[__builtin_ctz(lacking)];
+    for (const struct step *step = formula->steps; step < formula->steps + formula->count; step++)
+        if (step->operation == OP_NAMED && isnan(named_metrics_get(&metrics->named, step->name)))
+            return step->name;
+    return NULL;
 }
 
 double formula_evaluate(const struct formula *formula, const struct metrics *metrics)

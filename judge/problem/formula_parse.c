@@ -113,7 +113,7 @@ static bool expected(struct parser *parser, const char *what)
 
 static bool emit(struct parser *parser, enum operation operation, int operands, double constant)
 {
-    parser->formula->steps[parser->formula->count++] = (struct step){operation, operands, constant};
+    parser->formula->steps[parser->formula->count++] = (struct step){operation, operands, constant, ""};
     return true;
 }
 
@@ -171,15 +171,26 @@ static bool parse_call(struct parser *parser, const struct function *function, c
 static bool unknown_name(struct parser *parser, const char *name, const char *start)
 {
     const bool call = sees(parser, "(");
-    const char *names[METRICS + COUNT_OF(functions) + 1] = {0};
+    const char *names[METRICS + NAMED_METRIC_LIMIT + COUNT_OF(functions) + 1] = {0};
     size_t count = 0;
     for (int metric = 0; metric < METRICS; metric++)
         if (!parser->scope->missing[metric] && call == (metric == METRIC_REACH))
             names[count++] = metric_names[metric];
+    for (int i = 0; !call && i < parser->scope->named.count; i++)
+        names[count++] = parser->scope->named.item[i].name;
     for (size_t i = 0; call && i < COUNT_OF(functions); i++)
         names[count++] = functions[i].name;
     suggest_error(parser->error, call ? "function" : "name", name, names);
     return place(parser, start);
+}
+
+static bool emit_named(struct parser *parser, const char *name)
+{
+    struct formula *formula = parser->formula;
+    formula->uses |= METRICS_NAMED;
+    emit(parser, OP_NAMED, 0, 0);
+    snprintf(formula->steps[formula->count - 1].name, METRIC_NAME_SIZE, "%.*s", METRIC_NAME_SIZE - 1, name);
+    return true;
 }
 
 static bool parse_name(struct parser *parser)
@@ -192,6 +203,8 @@ static bool parse_name(struct parser *parser)
         if (strcmp(name, functions[i].name) == 0)
             return parse_call(parser, &functions[i], start);
     const int metric = suggest_find(name, metric_names);
+    if (metric < 0 && (parser->scope->any_name || metric_declarations_find(&parser->scope->named, name)))
+        return emit_named(parser, name);
     if (metric < 0)
         return unknown_name(parser, name, start);
     if (parser->scope->missing[metric])
@@ -276,6 +289,15 @@ struct formula *formula_parse(const char *text, const struct formula_scope *scop
     const bool parsed =
         parse_expression(&parser, BINDS_OR) && (!*peek(&parser) || expected(&parser, "an operator"));
     return parsed ? TAKE(formula) : NULL;
+}
+
+bool formula_reserves(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(functions); i++)
+        if (strcmp(name, functions[i].name) == 0)
+            return true;
+    return suggest_find(name, metric_names) >= 0 ||
+           suggest_find(name, (const char *const[]){"and", "or", "not", NULL}) >= 0;
 }
 
 const char *formula_text(const struct formula *formula)

@@ -6,6 +6,7 @@
 enum operation {
     OP_NUMBER,
     OP_METRIC,
+    OP_NAMED,
     OP_REACH,
     OP_NEGATE,
     OP_NOT,
@@ -37,7 +38,8 @@ enum operation {
 struct step {
     enum operation operation;
     int operands;
-    double constant; /* the number, the metric or the tile's face */
+    double constant;             /* the number, the metric or the tile's face */
+    char name[METRIC_NAME_SIZE]; /* of a named metric */
 };
 
 struct formula {

@@ -29,6 +29,11 @@ struct kind {
     /* The keys that it takes besides those of every kind, at the top and under "limits". NULL for none. */
     const char *const *keys, *const *limit_keys;
     unsigned metrics; /* the METRIC_BITs that it measures besides METRICS_OF_EVERY_RUN */
+    /*
+     * The named metrics that each of its problems has: NULL, or ends with an empty name. If `keys` has
+     * "metrics", a problem can declare more. `run` sets them with named_metrics_set.
+     */
+    const struct metric_declaration *named_metrics;
     /* Whether it can be played under these rules. NULL if all rules will do. */
     bool (*check_rules)(const struct kind *kind, const struct rules *rules, struct error *error);
 

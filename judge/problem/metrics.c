@@ -87,6 +87,8 @@ cJSON *metrics_to_json(const struct metrics *metrics)
     for (int metric = 0; metric < METRIC_REACH; metric++)
         if (metrics_have(metrics, metric))
             cJSON_AddNumberToObject(json, metric_names[metric], metrics->value[metric]);
+    if (metrics->named.count)
+        cJSON_AddItemToObject(json, "named", named_metrics_to_json(&metrics->named));
     if (!metrics_have(metrics, METRIC_REACH))
         return json;
     cJSON *reach = cJSON_AddObjectToObject(json, metric_names[METRIC_REACH]);
@@ -134,6 +136,9 @@ bool metrics_from_json(const cJSON *json, struct metrics *metrics, struct error 
             return false;
         metrics->measured |= json_get(json, metric_names[metric]) ? METRIC_BIT(metric) : 0;
     }
+    const cJSON *named = json_get(json, "named");
+    if (named && !named_metrics_from_json(named, &metrics->named, error))
+        return error_prefix(error, "\"named\"");
     const cJSON *reach = json_get(json, metric_names[METRIC_REACH]);
     return !reach || reach_from_json(reach, metrics, error) || error_prefix(error, "\"reach\"");
 }

@@ -1,6 +1,7 @@
 /* What a run measured: everything that a rubric's formulas can name. */
 #pragma once
 
+#include "judge/problem/named_metrics.h"
 #include "validator/statistics/summary.h"
 
 enum metric {
@@ -28,6 +29,8 @@ enum metric {
 };
 
 #define METRIC_BIT(metric) (1U << (metric))
+/* In what a formula uses: any of the problem's named metrics. */
+#define METRICS_NAMED METRIC_BIT(METRICS)
 
 /* Groups of metrics. A kind of problem lists those that it measures. */
 #define METRICS_OF_EVERY_RUN                                                                                 \
@@ -52,6 +55,7 @@ struct metrics {
         double face, percent;
     } reach[TILE_INDICES]; /* ascending, from the smallest tile that a game ended on to the largest */
     int reach_count;
+    struct named_metrics named;
 };
 
 void metrics_set(struct metrics *metrics, enum metric metric, double value);

@@ -79,6 +79,15 @@ static bool set_scope(struct problem *problem, struct error *error)
     return true;
 }
 
+static bool read_named_metrics(const cJSON *json, struct problem *problem, struct error *error)
+{
+    struct metric_declarations *named = &problem->scope.named;
+    for (const struct metric_declaration *own = problem->kind->named_metrics; own && *own->name; own++)
+        named->item[named->count++] = *own;
+    return metric_declarations_read(json_get(json, "metrics"), formula_reserves, named, error) ||
+           error_prefix(error, "\"metrics\"");
+}
+
 static bool read_opponents(const cJSON *json, struct problem *problem, struct error *error)
 {
     if (!string_list_from_json(json, "opponents", &problem->opponents, error) ||
@@ -140,7 +149,8 @@ static bool read_problem(const cJSON *json, struct problem *problem, struct erro
     problem->rules = rules_from_json(json_get(json, "rules"), error);
     if (!problem->rules || !kind_check_rules(problem->kind, problem->rules, error))
         return error_prefix(error, "\"rules\"");
-    return read_settings(json, problem, error) && set_scope(problem, error);
+    return read_settings(json, problem, error) && read_named_metrics(json, problem, error) &&
+           set_scope(problem, error);
 }
 
 bool problem_read_rubric(const struct problem *problem, const char *path, struct rubric *rubric,

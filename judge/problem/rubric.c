@@ -172,12 +172,12 @@ bool marks_pending(const struct marks *marks)
     return false;
 }
 
-/* Whether the run lacks one of the metrics in `uses`; the mark then names it. */
-static bool lacks(const struct metrics *metrics, unsigned uses, struct mark *mark)
+/* Whether the run lacks a metric that the formula uses; the mark then names it. */
+static bool lacks(const struct metrics *metrics, const struct formula *formula, struct mark *mark)
 {
-    const unsigned lacking = uses & ~metrics->measured;
+    const char *lacking = formula_lacks(formula, metrics);
     if (lacking)
-        snprintf(mark->unmeasured, sizeof mark->unmeasured, "%s", metric_names[__builtin_ctz(lacking)]);
+        snprintf(mark->unmeasured, sizeof mark->unmeasured, "%s", lacking);
     return lacking;
 }
 
@@ -198,7 +198,7 @@ static bool apply_criterion(const struct criterion *criterion, const struct metr
                             struct mark *mark, struct error *error)
 {
     double points;
-    if (lacks(metrics, formula_uses(criterion->points), mark))
+    if (lacks(metrics, criterion->points, mark))
         return true;
     if (!evaluate(criterion->points, metrics, criterion->name, &points, error))
         return false;
@@ -239,7 +239,7 @@ static bool apply_penalty(const struct penalty *penalty, const struct metrics *m
     if (penalty->by_hand) {
         if (!find_hand_mark(hand_marks, penalty->name, penalty->max, &mark.percent) || !mark.percent)
             return true;
-    } else if (!lacks(metrics, penalty_uses(penalty), &mark)) {
+    } else if (!lacks(metrics, penalty->when, &mark) && !lacks(metrics, penalty->percent, &mark)) {
         double applies, percent;
         if (!evaluate(penalty->when, metrics, penalty->name, &applies, error))
             return false;

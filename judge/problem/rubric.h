@@ -60,8 +60,9 @@ struct mark {
     double max;     /* criteria only */
     double percent; /* penalties only */
     bool bonus, by_hand;
-    bool unmarked;       /* a criterion that waits for its mark by hand, and earns nothing until then */
-    char unmeasured[24]; /* a metric that it names and the run lacks; it then earns or takes nothing */
+    bool unmarked; /* a criterion that waits for its mark by hand, and earns nothing until then */
+    char unmeasured[METRIC_NAME_SIZE]; /* a metric that it names and the run lacks; it then earns or takes
+                                          nothing */
 };
 
 /* A rubric as applied. Plain data: it outlives the rubric, and is copied by assignment. */

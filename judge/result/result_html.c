@@ -71,6 +71,9 @@ static void write_figures(struct strbuf *out, const struct metrics *metrics)
         if (metrics_have(metrics, figures[i].metric))
             html_add(out, "<div><dt>%s</dt><dd>%s%s</dd></div>", figures[i].label,
                      measure(metrics, figures[i].metric).text, figures[i].unit);
+    for (int i = 0; i < metrics->named.count; i++)
+        html_add(out, "<div><dt>%s</dt><dd>%s</dd></div>", metrics->named.item[i].name,
+                 named_metric_text(metrics->named.item[i].value).text);
     html_add(out, "</dl>");
 }
 

@@ -96,6 +96,17 @@ static void add_points(struct strbuf *out, const char *name, int width, double p
         strbuf_printf(out, "%8.2f", formula_round(points, 2) + 0.0);
 }
 
+static void add_named_metrics(struct strbuf *out, const struct named_metrics *named)
+{
+    int width = 0;
+    for (int i = 0; i < named->count; i++)
+        width = (int)fmax(width, width_of(named->item[i].name));
+    strbuf_add_text(out, named->count ? "\n" : "");
+    for (int i = 0; i < named->count; i++)
+        strbuf_printf(out, "%-*s = %s\n", width, named->item[i].name,
+                      named_metric_text(named->item[i].value).text);
+}
+
 static void add_marks(struct strbuf *out, const struct marks *marks)
 {
     static const char cap[] = "Over the cap";
@@ -150,6 +161,7 @@ void result_write(struct strbuf *out, const struct result *result, bool color)
     AUTO_STRBUF struct strbuf summary = {0};
     summary_add_headings(&summary, strbuf_text(&result->summary));
     add_block(out, &summary);
+    add_named_metrics(out, &result->metrics.named);
     if (result->verdict == VERDICT_AC ||
         (result->verdict != VERDICT_JE && (result->hand_marks || marks_pending(&result->marks))))
         add_marks(out, &result->marks);

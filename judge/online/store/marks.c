@@ -15,7 +15,8 @@ bool version_rubric(struct db *db, int64_t version, struct rubric *rubric)
     *rubric = (struct rubric){0};
     if (!row_text(description, "game")) /* it was stored by a release that had no marks by hand */
         return db_state(db) == DB_SOUND;
-    const struct formula_scope scope = {.game = suggest_find(row_text(description, "game"), game_names)};
+    const struct formula_scope scope = {.game = suggest_find(row_text(description, "game"), game_names),
+                                        .any_name = true};
     struct error error;
     if ((int)scope.game < 0)
         db_fail(db, DB_FAILED, "a stored problem has an unknown game");
