@@ -5,6 +5,7 @@
 
 #include "judge/online/api/api.h"
 #include "judge/online/store/accounts.h"
+#include "judge/online/store/final_runs.h"
 #include "judge/online/store/queue.h"
 #include "judge/online/versions.h"
 #include "judge/result/calibration.h"
@@ -14,6 +15,7 @@
 
 enum {
     SWEEP_SECONDS = 600,
+    FINAL_RUN_SECONDS = 2,
     SECRET_LEAST = 32, /* bytes */
     SECRET_MOST = 1024,
 };
@@ -62,6 +64,18 @@ static void expire_jobs(struct server *server)
         queue_extend(db, server->spec.lease_seconds);
     queue_expire(db);
     server->in_touch = db_state(db) == DB_SOUND;
+}
+
+static void start_final_runs(struct server *server)
+{
+    if (seconds_now() - server->final_runs_checked < FINAL_RUN_SECONDS)
+        return;
+    server->final_runs_checked = seconds_now();
+    AUTO_DB struct db *db = db_acquire(server->home.database);
+    final_runs_start_due(db);
+    struct error error;
+    if (server->in_touch && !db_check(db, &error))
+        log_line(server->spec.log, "cannot start final runs: %s", error.message);
 }
 
 /* The first start with sign-on makes the secret. */
@@ -124,6 +138,7 @@ void server_tick(struct server *server)
 {
     clients_close_expired(&server->http.clients);
     expire_jobs(server);
+    start_final_runs(server);
     if (server->swept && seconds_now() - server->swept < SWEEP_SECONDS)
         return;
     server->swept = seconds_now();

@@ -37,7 +37,7 @@ struct server {
     const char *hidden[3];
     struct secret first_password; /* of FIRST_ADMIN, if this start made that account; else empty */
     struct hash sign_on_secret;   /* its token_hash */
-    double swept;
+    double swept, final_runs_checked;
     bool in_touch; /* with the database, at the last tick */
     atomic_bool stopping;
 };
@@ -45,7 +45,8 @@ struct server {
 /* Call server_stop either way. The caller ignores SIGPIPE, and provides JOB_COMMAND. */
 bool server_start(struct server *server, struct error *error);
 /*
- * About once a second: cuts off slow clients, takes back lost jobs, and now and then sweeps the data folder.
+ * About once a second: cuts off slow clients, takes back lost jobs, starts final runs, and now and then
+ * sweeps the data folder.
  */
 void server_tick(struct server *server);
 /* Running jobs go back to the queue. */

@@ -34,7 +34,9 @@ class Course:
         self.problem = self.add("quick")
 
     def add(self, name, shipped="quick", **settings):
-        self.teacher.call("POST", self.path + "/problems", {"name": name, "shipped": shipped, **settings})
+        """It has no final run, which would judge again whenever a test moves a time into the past."""
+        self.teacher.call("POST", self.path + "/problems",
+                          {"name": name, "shipped": shipped, "final_run": False, **settings})
         version = self.teacher.checked(f"{self.path}/problems/{name}")
         assert version["live"], version
         return f"{self.path}/problems/{name}"

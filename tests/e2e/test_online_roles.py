@@ -183,6 +183,9 @@ TABLE = [
     ("POST", "/tournaments/{tournament}/publish", TEACHERS, body({})),
     ("GET", C + "/tournaments", MEMBERS, None),
     ("DELETE", "/tournaments/{tournament}/publish", TEACHERS, None),
+    ("GET", P + "/final-run", STAFF, None),
+    ("POST", P + "/final-run", TEACHERS, None),
+    ("POST", P + "/final-run/release", TEACHERS[:5] + [409, 409, 403], None),  # the problem is open
     ("GET", P + "/entries", STAFF, None),
     # These queue jobs, which nothing waits for.
     ("POST", P + "/submissions", MEMBERS, lambda w, c: {"body": {"files": files_of(c, {"main.py": BOT})}}),

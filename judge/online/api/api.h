@@ -55,6 +55,9 @@ api_handler get_marks, post_marks, patch_marks;
 /* overrides.c */
 api_handler get_overrides, put_overrides, delete_overrides;
 
+/* final_runs.c */
+api_handler get_final_run, post_final_run, post_final_run_release;
+
 /* rejudges.c */
 api_handler get_rejudges, get_rejudge, post_rejudge, post_rejudge_apply, delete_rejudge;
 

@@ -3,6 +3,7 @@
 
 #include "judge/online/api/api.h"
 #include "judge/online/files/tree.h"
+#include "judge/online/store/final_runs.h"
 #include "judge/online/store/grades.h"
 #include "judge/online/store/problem_history.h"
 #include "judge/online/store/problems.h"
@@ -13,7 +14,7 @@
 
 #define SETTINGS                                                                                             \
     "hidden", "opens_at", "due_at", "closes_at", "quota", "daily_quota", "counting", "weight",               \
-        "leaderboard", "teams"
+        "leaderboard", "teams", "final_run"
 
 static bool read_quota(struct request *request, const char *key, int *quota)
 {
@@ -35,9 +36,11 @@ static bool apply_settings(struct request *request)
     struct problem_settings settings;
     problems_get_settings(request->db, request->problem, &settings);
     int last = settings.count_last;
+    const int64_t old_due = settings.due;
     if (!json_get_bool(json, "hidden", &settings.hidden, error) ||
         !json_get_bool(json, "leaderboard", &settings.leaderboard, error) ||
         !json_get_bool(json, "teams", &settings.teams, error) ||
+        !json_get_bool(json, "final_run", &settings.final_run, error) ||
         !request_time(request, "opens_at", false, &settings.opens) ||
         !request_time(request, "due_at", true, &settings.due) ||
         !request_time(request, "closes_at", true, &settings.closes) ||
@@ -50,11 +53,17 @@ static bool apply_settings(struct request *request)
         !in_order(settings.opens, settings.closes))
         return refuse_input(request,
                             "The opening time, the due time and the closing time must be in that order.");
+    const bool started = final_runs_exist(request->db, request->problem);
+    if (started && !settings.final_run)
+        return refuse(request, REFUSAL_CONFLICT, "The final run has started, so it cannot be turned off.");
+    const bool postponed = started && old_due && (!settings.due || settings.due > old_due);
     const bool recount = last != settings.count_last;
     settings.count_last = last;
     problems_set_settings(request->db, request->problem, &settings);
-    if (recount)
+    if (recount || postponed) {
+        final_runs_reconsider(request->db, request->problem, 0, recount ? 0 : old_due);
         standings_recount(request->db, request_event(request));
+    }
     return true;
 }
 

@@ -5,6 +5,7 @@
 static const struct caution {
     const char *flag, *word, *note;
 } cautions[] = {
+    {"provisional", "provisional", "Provisional grades, which the final run will replace"},
     {"unproven", "unproven", UNPROVEN_NOTE},
     {"unloaded_weights", "weights not loaded", UNLOADED_NOTE},
     {0},

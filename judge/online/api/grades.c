@@ -8,6 +8,7 @@
 #include "judge/online/clock.h"
 #include "judge/online/regrading.h"
 #include "judge/online/store/deadlines.h"
+#include "judge/online/store/final_runs.h"
 #include "judge/online/store/grades.h"
 #include "judge/online/store/problems.h"
 #include "validator/support/suggest.h"
@@ -32,6 +33,9 @@ static bool set_extension(struct request *request, int64_t due, const char *reas
               *reason ? ": " : "", reason);
     AUTO_JSON cJSON *before =
         grades_before(db, request->problem, coauthors(db, request->problem, request->user));
+    if (due && final_runs_reconsider(db, request->problem, request->user,
+                                     earlier ?: deadline_get(db, request->problem, 0).due))
+        standings_refresh(db, request->problem);
     if (!regrade_lateness(&request->server->home, db, request->problem, request->user, &request->error))
         return refuse_server_error(request);
     grades_record(db, before, event, "grade.deadline");

@@ -150,6 +150,9 @@ static int open_games(struct request *request, const char *outputs)
 bool get_replay(struct request *request)
 {
     AUTO_JSON cJSON *submission = submission_get(request->db, request->id);
+    if (row_flag(submission, "sealed"))
+        return refuse(request, REFUSAL_NOT_FOUND,
+                      "The games of the final run are secret until the instructor releases them.");
     AUTO_CLOSE const int fd = open_games(request, row_text(submission, "outputs"));
     /* A tournament's findings are about its own games, which these are not. */
     const cJSON *result = row_flag(submission, "ranked") ? NULL : json_get(submission, "result");

@@ -6,6 +6,7 @@
 #include "judge/online/api/student_view.h"
 #include "judge/online/clock.h"
 #include "judge/online/files/tree.h"
+#include "judge/online/sealed_result.h"
 #include "judge/online/store/problems.h"
 #include "judge/online/store/submissions.h"
 #include "judge/online/store/teams.h"
@@ -34,7 +35,8 @@ static bool students_see_seeds(struct request *request)
 
 static bool may_read_output(const struct request *request, const cJSON *submission, const char *name)
 {
-    return is_staff(request) || student_view_has_output(json_get(submission, "result"), name);
+    return !row_flag(submission, "sealed") &&
+           (is_staff(request) || student_view_has_output(json_get(submission, "result"), name));
 }
 
 cJSON *api_load_tree(struct request *request, const char *tree)
@@ -61,6 +63,7 @@ bool get_submission(struct request *request)
     FOREACH_ROW (output, outputs)
         if (may_read_output(request, view, row_text(output, "path")))
             json_add_text(names, "", row_text(output, "path"));
+    seal_result(view);
     if (row_is(view, "state", "done") && !is_staff(request))
         student_view_result(view, students_see_seeds(request));
     return reply_json(request, TAKE(view));
@@ -207,6 +210,7 @@ bool get_results(struct request *request)
     AUTO_JSON cJSON *results = results_list(request->db, request->id);
     const bool student = !is_staff(request), with_seed = !student || students_see_seeds(request);
     FOREACH_ROW (row, results) {
+        seal_result(row);
         if (student)
             student_view_result(row, with_seed);
         if (html && !add_result_html(request, row))
@@ -240,12 +244,15 @@ bool get_output(struct request *request)
 
 bool get_gradescope(struct request *request)
 {
-    AUTO_JSON cJSON *submission = submission_get(request->db, request->id);
+    AUTO_JSON cJSON *submission = submission_view(request->db, request->id, 0);
     if (!cJSON_IsObject(json_get(submission, "result")))
         return refuse(request, REFUSAL_CONFLICT, "This submission has not been judged yet.");
+    seal_result(submission);
     AUTO_RESULT struct result result = {0};
     if (!result_from_json(json_get(submission, "result"), &result, &request->error))
         return refuse_server_error(request);
+    if (row_flag(submission, "provisional"))
+        string_list_add(&result.warnings, "This grade is provisional: it is not from the final run.");
     reply_name_file(request, "results.json");
     return reply_json(request, gradescope_results(&result));
 }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "judge/online/store/final_runs.h"
 #include "judge/online/store/reruns.h"
 #include "judge/problem/kind.h"
 
@@ -31,7 +32,8 @@ static cJSON *standing_team(struct db *db, int64_t problem, int64_t user)
 #define BEST_ACCEPTED(whose)                                                                                 \
     "SELECT s.id, " SHARE                                                                                    \
     " AS share, COALESCE(s.score, 0) * $3 AS merit FROM submissions s WHERE s.problem_id = $1 AND " whose    \
-    " AND s.verdict = 'AC' AND EXISTS (SELECT 1 FROM members WHERE course_id = s.course_id AND user_id = "   \
+    " AND s.verdict = 'AC' AND (s.passed_over = 0 OR s.ranked = 1) AND EXISTS (SELECT 1 FROM members WHERE " \
+    "course_id = s.course_id AND user_id = "                                                                 \
     "$2 AND role = 'student') ORDER BY s.ranked DESC, 2 DESC, merit DESC, s.id LIMIT 1"
 
 /* A student's place on the leaderboard, which is the same for a whole team: {"id", "share", "merit"}. */
@@ -123,7 +125,9 @@ cJSON *counted_grade(struct db *db, int64_t problem, int64_t user)
         db_row(db,
                "SELECT v.full_marks AS live, t.grade AS judged, t.full_marks AS judged_of, h.grade AS hand, "
                "h.full_marks AS hand_of, t.counted_id AS submission, h.grade IS NOT NULL AS \"by_hand?\", "
-               "h.comment, t.pending = 1 OR " IS_JUDGED_AGAIN " AS \"pending?\", " RESULT_CAUTIONS
+               "h.comment, t.pending = 1 OR " IS_JUDGED_AGAIN
+               " OR (s.final_run = 'failed' AND s.ranked = 0) AS \"pending?\", "
+               "h.grade IS NULL AND " IS_PROVISIONAL "AS \"provisional?\", " RESULT_CAUTIONS
                ", h.grade IS NULL AND (s.unmarked = 1 OR " NEEDS_REGRADE ") AS \"unmarked?\" "
                "FROM problems p LEFT JOIN versions v ON v.id = p.version_id "
                "LEFT JOIN standings t ON t.problem_id = p.id AND t.user_id = $2 "
@@ -139,7 +143,8 @@ cJSON *counted_grade(struct db *db, int64_t problem, int64_t user)
     json_add_rounded(cell, "judged",
                      grade_scale(row_number(row, "judged"), row_number(row, "judged_of"), live), 2);
     row_copy(cell, row,
-             KEYS("submission", "by_hand", "comment", "pending", "unmarked", "unproven", "unloaded_weights"));
+             KEYS("submission", "by_hand", "comment", "pending", "unmarked", "provisional", "unproven",
+                  "unloaded_weights"));
     json_add_rounded(cell, "full_marks", by_hand || isnan(given) ? NAN : live, 6);
     json_add_rounded(cell, "given_grade", given, 2);
     json_add_rounded(cell, "given_full_marks", isnan(given) || given_of > 0 ? given_of : live, 6);

@@ -21,11 +21,12 @@ double grade_share(double grade, double full_marks);
 
 /*
  * Of the submissions `s` that one student is an author of, to the problem `p`, except those with JE, the
- * first in this order counts: one that has a tournament's grade, or else the best or the last.
+ * first in this order counts: one that has a tournament's grade, or else the best or the last of those that a
+ * final run has not passed over (final_runs.h). Of equal grades, the one from a final run is the best.
  */
 #define COUNTING_ORDER(share)                                                                                \
-    "ORDER BY s.ranked DESC, CASE WHEN s.ranked = 0 AND p.counting = 'best' THEN " share                     \
-    " ELSE 0 END DESC, "                                                                                     \
+    "ORDER BY s.ranked DESC, s.passed_over, CASE WHEN s.ranked = 0 AND p.counting = 'best' THEN " share      \
+    " ELSE 0 END DESC, CASE WHEN p.counting = 'best' AND s.final_run IS NOT NULL THEN 0 ELSE 1 END, "        \
     "s.id DESC"
 
 /* After a change to a student's submissions or results; to many students'; and to someone's role. */

@@ -13,6 +13,7 @@
     "CASE WHEN p.hidden = 1 OR v.id IS NULL THEN 'draft' WHEN p.opens_at > $3 THEN 'upcoming' END AS "       \
     "state, "                                                                                                \
     "p.hidden AS \"hidden?\", p.opens_at, p.due_at, p.closes_at, p.quota, "                                  \
+    "p.final_run AS \"final_run?\", "                                                                        \
     "p.daily_quota, p.counting, p.weight, p.leaderboard AS \"leaderboard?\", p.teams AS \"teams?\", "        \
     "(SELECT COUNT(*) " USED ") AS used, (SELECT COUNT(*) " USED " AND submitted_at > $4) AS used_today "    \
     "FROM problems p LEFT JOIN versions v ON v.id = p.version_id "
@@ -25,9 +26,10 @@
 
 int64_t problems_add(struct db *db, int64_t course, const char *name)
 {
-    return db_int(
-        db, "INSERT INTO problems (course_id, name) VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING id",
-        course, name);
+    return db_int(db,
+                  "INSERT INTO problems (course_id, name, final_run) VALUES ($1, $2, 1) ON CONFLICT DO "
+                  "NOTHING RETURNING id",
+                  course, name);
 }
 
 int64_t problems_find(struct db *db, int64_t course, const char *name)
@@ -39,7 +41,7 @@ void problems_get_settings(struct db *db, int64_t problem, struct problem_settin
 {
     AUTO_JSON cJSON *row =
         db_row(db,
-               "SELECT hidden, leaderboard, teams, counting, opens_at AS opens, due_at AS due, "
+               "SELECT hidden, final_run, leaderboard, teams, counting, opens_at AS opens, due_at AS due, "
                "closes_at AS closes, quota, daily_quota, weight FROM problems WHERE id = $1",
                problem);
     *settings = (struct problem_settings){
@@ -47,6 +49,7 @@ void problems_get_settings(struct db *db, int64_t problem, struct problem_settin
         .leaderboard = row_int(row, "leaderboard"),
         .teams = row_int(row, "teams"),
         .count_last = row_is(row, "counting", "last"),
+        .final_run = row_int(row, "final_run"),
         .opens = row_int(row, "opens"),
         .due = row_int(row, "due"),
         .closes = row_int(row, "closes"),
@@ -60,11 +63,12 @@ void problems_set_settings(struct db *db, int64_t problem, const struct problem_
 {
     db_run(db,
            "UPDATE problems SET hidden = $2, leaderboard = $3, counting = $4, opens_at = $5, due_at = $6, "
-           "closes_at = $7, quota = $8, daily_quota = $9, weight = $10, teams = $11 WHERE id = $1",
+           "closes_at = $7, quota = $8, daily_quota = $9, weight = $10, teams = $11, final_run = $12 WHERE "
+           "id = $1",
            problem, settings->hidden, settings->leaderboard, settings->count_last ? "last" : "best",
            db_optional(settings->opens), db_optional(settings->due), db_optional(settings->closes),
            db_optional(settings->quota), db_optional(settings->daily_quota), settings->weight,
-           settings->teams);
+           settings->teams, settings->final_run);
 }
 
 static void add_time(cJSON *row, const char *key, int64_t time)
@@ -87,7 +91,7 @@ static cJSON *finish_view(struct db *db, cJSON *row, int64_t user, int64_t now)
     add_time(row, "own_closes_at", deadline.closes);
     add_time(row, "extended_to", deadline.extended_to);
     AUTO_JSON cJSON *cell = counted_grade(db, problem, user);
-    row_copy(row, cell, KEYS("grade", "comment", "submission", "unmarked"));
+    row_copy(row, cell, KEYS("grade", "provisional", "comment", "submission", "unmarked"));
     cJSON_AddItemToObject(row, "team", team_view(db, problem, user));
     const struct kind *kind = kind_find(row_text(row, "kind"));
     json_add_text(row, "kind_title", kind ? kind->title : NULL);

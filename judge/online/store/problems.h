@@ -6,7 +6,7 @@
 
 /* A time or a quota of 0 is none. */
 struct problem_settings {
-    bool hidden, leaderboard, teams, count_last;
+    bool hidden, final_run, leaderboard, teams, count_last;
     int64_t opens, due, closes;
     int quota, daily_quota;
     double weight;

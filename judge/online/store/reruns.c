@@ -21,18 +21,37 @@ void rerun_add(struct db *db, int64_t submission, int64_t version)
            submission, version);
 }
 
+static void end_final_run(struct db *db, int64_t submission, const char *state, const char *failure)
+{
+    db_run(db, "UPDATE submissions SET final_run = $2, final_failure = $3 WHERE id = $1", submission, state,
+           failure);
+}
+
 void rerun_settle(struct db *db, struct new_result result)
 {
-    AUTO_JSON cJSON *row =
-        db_row(db, "SELECT course_id, problem_id, user_id, ranked FROM submissions WHERE id = $1",
-               result.submission);
+    AUTO_JSON cJSON *row = db_row(db,
+                                  "SELECT course_id, problem_id, user_id, ranked, "
+                                  "final_run <> 'done' AS \"final?\" FROM submissions WHERE id = $1",
+                                  result.submission);
     const struct event event = {0, row_int(row, "course_id"), row_int(row, "problem_id"),
                                 row_int(row, "user_id")};
+    const bool final = row_flag(row, "final");
     history_lock(db, event.problem, event.user);
-    if (row_int(row, "ranked"))
+    if (row_int(row, "ranked")) {
+        if (final)
+            end_final_run(db, result.submission, NULL, NULL);
         return;
+    }
+    if (final && row_is(result.body, "verdict", "JE")) {
+        const char *failure = row_text(result.body, "message") ?: "";
+        end_final_run(db, result.submission, "failed", failure);
+        event_add(db, &event, "final_run.failed", "%s", failure);
+        return;
+    }
     AUTO_JSON cJSON *before = grades_before(db, event.problem, submission_authors(db, result.submission));
-    result.cause = "overrides";
+    if (final)
+        end_final_run(db, result.submission, "done", NULL);
+    result.cause = final ? "final" : "overrides";
     result_add(db, &result);
-    grades_record(db, before, event, "grade.overrides");
+    grades_record(db, before, event, final ? "grade.final" : "grade.overrides");
 }

@@ -1,6 +1,7 @@
 /*
- * A rerun judges a submission again, and its result counts at once. It is a job of the kind "rejudge" that
- * belongs to no rejudge, so nobody previews it. A submission has at most one.
+ * A rerun judges a submission again, for a final run or after new overrides, and its result counts at once.
+ * It is a job of the kind "rejudge" that belongs to no rejudge, so nobody previews it. A submission has at
+ * most one.
  */
 #pragma once
 
@@ -16,5 +17,8 @@
  * transaction.
  */
 void rerun_add(struct db *db, int64_t submission, int64_t version);
-/* Stores what a rerun gave, unless a tournament has graded the submission meanwhile. */
+/*
+ * Stores what a rerun gave, unless a tournament has graded the submission meanwhile. A final run that gives
+ * JE has failed, and leaves the provisional result.
+ */
 void rerun_settle(struct db *db, struct new_result result);

@@ -8,6 +8,7 @@
 #include "judge/online/secrets.h"
 #include "judge/online/store/counting.h"
 #include "judge/online/store/deadlines.h"
+#include "judge/online/store/final_runs.h"
 #include "judge/online/store/marks.h"
 #include "judge/online/store/problems.h"
 #include "judge/online/store/queue.h"
@@ -20,12 +21,14 @@
     "state, "                                                                                                \
     "s.verdict, s.grade, s.full_marks, s.score, s.tournament_id AS tournament, "                             \
     "s.team, s.unmarked AS \"unmarked?\", EXISTS (SELECT 1 FROM standings t WHERE t.counted_id = s.id "      \
-    "AND " viewer " IN (0, t.user_id)) AS \"counted?\", " RESULT_CAUTIONS
+    "AND " viewer " IN (0, t.user_id)) AS \"counted?\", " IS_PROVISIONAL                                     \
+    "AS \"provisional?\", " RESULT_CAUTIONS
 #define SUMMARY_TABLES                                                                                       \
     "FROM submissions s JOIN courses c ON c.id = s.course_id JOIN problems p ON p.id = s.problem_id "        \
     "JOIN users u ON u.id = s.user_id LEFT JOIN jobs j ON j.subject = s.id AND j.kind = "                    \
     "'grade' " CURRENT_RESULT
 
+#define SECRECY HAS_SECRET_SEED "AS \"sealed?\", p.final_seed AS secret_seed"
 #define CURRENT_RESULT "LEFT JOIN results r ON r.id = s.result_id "
 
 int64_t submission_add(struct db *db, const struct new_submission *submission)
@@ -76,19 +79,22 @@ cJSON *submission_view(struct db *db, int64_t submission, int64_t viewer)
             db,
             SUMMARY(
                 "$2") ", CASE WHEN j.running = 0 THEN (SELECT COUNT(*) FROM jobs a WHERE a.running = 0 AND "
-                      "(a.turn, a.id) <= (j.turn, j.id)) END AS place, j.step, j.fraction, s.tree, "
-                      "r.outputs AS output_tree, r.body AS \"result{}\" " SUMMARY_TABLES "WHERE s.id = $1",
+                      "(a.turn, a.id) <= (j.turn, j.id)) END AS place, j.step, j.fraction, s.tree, " SECRECY
+                      ", r.outputs AS output_tree, r.body AS \"result{}\" " SUMMARY_TABLES "WHERE s.id = $1",
             submission, viewer));
 }
 
 cJSON *submission_get(struct db *db, int64_t submission)
 {
     return add_days_late(
-        db, db_row(db,
-                   "SELECT s.id, s.problem_id AS problem, s.user_id AS \"user\", s.name, s.tree, s.seed, "
-                   "r.version_id AS version, r.ranked AS \"ranked?\", r.outputs, "
-                   "r.body AS \"result{}\" FROM submissions s " CURRENT_RESULT "WHERE s.id = $1",
-                   submission));
+        db,
+        db_row(
+            db,
+            "SELECT s.id, s.problem_id AS problem, s.user_id AS \"user\", s.name, s.tree, s.seed, " SECRECY
+            ", r.version_id AS version, r.ranked AS \"ranked?\", r.outputs, "
+            "r.body AS \"result{}\" FROM submissions s JOIN problems p ON p.id = s.problem_id " CURRENT_RESULT
+            "WHERE s.id = $1",
+            submission));
 }
 
 cJSON *submission_own_result(struct db *db, int64_t submission)
@@ -210,7 +216,9 @@ cJSON *results_list(struct db *db, int64_t submission)
     return db_rows(
         db,
         "SELECT r.id, r.id = s.result_id AS \"current?\", r.cause, r.version_id AS version, r.worker, "
-        "r.created_at, r.body AS \"result{}\" FROM results r JOIN submissions s ON s.id = r.submission_id "
+        "r.created_at, p.final_seed AS secret_seed, r.body AS \"result{}\" FROM results r JOIN submissions s "
+        "ON s.id = r.submission_id "
+        "JOIN problems p ON p.id = s.problem_id "
         "LEFT JOIN rejudges j ON j.id = r.rejudge_id "
         "WHERE s.id = $1 AND (j.id IS NULL OR j.state = 'applied') ORDER BY r.id DESC",
         submission);

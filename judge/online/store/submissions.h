@@ -16,6 +16,11 @@ int64_t submission_find_key(struct db *db, int64_t problem, int64_t user, const 
 /* That have no result yet, in all courses. */
 int64_t submissions_waiting(struct db *db, int64_t user);
 
+/*
+ * The rows of submission_view, submission_get and results_list have "secret_seed": give them to seal_result
+ * before anyone sees their result. The first two have "sealed": if it is true, nobody may read the outputs.
+ */
+
 /* The API's Submission, with "tree" and "output_tree" in place of its files and outputs. "counted" is for the
  * author `viewer`, or with 0 for any author. */
 cJSON *submission_view(struct db *db, int64_t submission, int64_t viewer);

@@ -84,3 +84,11 @@ CREATE TABLE hand_marks (
 ALTER TABLE versions ADD COLUMN hand_criteria TEXT; -- their names, as JSON. NULL if the rubric has none.
 ALTER TABLE results ADD COLUMN unmarked INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE submissions ADD COLUMN unmarked INTEGER NOT NULL DEFAULT 0;
+
+-- See final_runs.h. The problems of schema 1 have none. A seed is kept here only while it is secret.
+ALTER TABLE problems ADD COLUMN final_run INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE problems ADD COLUMN final_seed TEXT;
+ALTER TABLE problems ADD COLUMN final_asked_at BIGINT;
+ALTER TABLE submissions ADD COLUMN final_run TEXT; -- waiting, failed or done; its seed is then the class's
+ALTER TABLE submissions ADD COLUMN final_failure TEXT;
+ALTER TABLE submissions ADD COLUMN passed_over INTEGER NOT NULL DEFAULT 0;
