@@ -58,11 +58,12 @@ class Worker:
     def finish(self, order, grade):
         result = {"format": 1, "verdict": "AC", "kind": "play", "grade": grade, "seed": order["seed"],
                   "metrics": {"days_late": order["days_late"]}}
-        self.client.call("POST", f"/jobs/{order['id']}/{order['lease']}/finish", {"files": [], "result": result})
+        self.client.call("POST", f"/jobs/{order['id']}/{order['lease']}/finish",
+                         {"files": [], "result": result})
 
 
 def test_thirty_submissions_of_one_program_end_with_the_grade_of_one(course):
-    """The same program gives the same grade on the same seed, so the two are equal and not only on average."""
+    """One program gets one grade on one seed, so the two are equal, and not only on average."""
     files = {"files": course.ann.upload({"main.py": BOT})}
     many = [course.ann.call("POST", course.problem + "/submissions", files)["id"] for _ in range(30)]
     course.bob.judged(course.problem)
@@ -94,7 +95,8 @@ def test_thirty_submissions_of_one_program_end_with_the_grade_of_one(course):
 
 
 def test_nobody_sees_the_seed_or_its_games_while_anyone_can_submit(course):
-    route, talker = course.problem + "/final-run", {"main.py": "import sys; print('leak', file=sys.stderr)\n" + BOT}
+    route = course.problem + "/final-run"
+    talker = {"main.py": "import sys; print('leak', file=sys.stderr)\n" + BOT}
     path = "/submissions/%d" % course.ann.judged(course.problem, talker)["id"]
     assert course.ann.get(path + "/outputs/errors.txt") == b"leak\n"
     course.teacher.call("POST", route)
@@ -142,7 +144,8 @@ def test_late_work_and_extensions_get_one_run_on_the_same_seed(manual):
         return order["seed"]
 
     def waiting():
-        return [row["user"] for row in root.get(PROBLEM + "/final-run")["students"] if row["state"] == "waiting"]
+        rows = root.get(PROBLEM + "/final-run")["students"]
+        return [row["user"] for row in rows if row["state"] == "waiting"]
 
     root.call("PUT", PROBLEM + "/extensions/extended", {"due_at": FUTURE})
     own = [submit(student, 50) for student in (prompt, extended)]

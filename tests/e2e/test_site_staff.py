@@ -106,7 +106,8 @@ def add_problem(teacher, folder):
     teacher.look("versions")
     teacher.tab("Settings")
     teacher.fill({"Due": "2020-03-01T23:59", "Submissions in all": "5", "What counts": "The last",
-                  "Weight in the total": "2", "Hidden from students": False})
+                  "Weight in the total": "2", "Hidden from students": False,
+                  "Grades are provisional until a final run on one seed": False})
     teacher.press("Save")
     teacher.see("The settings are saved.", ".notices")
     assert teacher.find("input", "Due").get_attribute("value") == "2020-03-01T23:59"

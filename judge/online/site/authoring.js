@@ -149,19 +149,22 @@ const authoring = {
         const leaderboard = forms.checkbox("Students see the leaderboard", problem.leaderboard);
         const teams = forms.checkbox("Students submit for their teams, which are set in the roster",
             problem.teams);
+        const finalRun = forms.checkbox("Grades are provisional until a final run on one seed",
+            problem.final_run);
         const parts = [
             forms.row(opens, due, closes),
             ui.note(`Times are in your time zone, ${format.zone}. `,
                 "A due or closing time lasts to the end of its minute. ",
                 `Days of lateness are counted in the course's time zone, ${place.course.time_zone}. `,
                 "To apply a changed due time to existing results, regrade them."),
-            forms.row(quota, daily, counting, weight), hidden, leaderboard, teams,
+            forms.row(quota, daily, counting, weight), finalRun, hidden, leaderboard, teams,
         ];
         return [top, ui.card("Settings", forms.form(parts, "Save", async () => {
             await api.send("PATCH", route, {
                 opens_at: opens.read(), due_at: due.read(), closes_at: closes.read(),
                 quota: Number(quota.control.value) || null, daily_quota: Number(daily.control.value) || null,
                 counting: counting.control.value, weight: Number(weight.control.value),
+                final_run: finalRun.control.checked,
                 hidden: hidden.control.checked, leaderboard: leaderboard.control.checked,
                 teams: teams.control.checked,
             });

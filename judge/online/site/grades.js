@@ -1,6 +1,7 @@
 /* The gradebook: a student's own row, or for staff every row, grades set by hand, and the exports. */
 /* global h, dom, ui, forms, api, format, link, session, Picker, Table, courses, encodingField */
 /* global cautions, marks */
+/* global finalRun */
 /* exported grades */
 "use strict";
 
@@ -35,9 +36,10 @@ const grades = {
                 {title: "From", cell: source},
                 {title: "Weight", cell: row => row.weight, number: true},
                 {title: "Grade", number: true, cell: row => [
-                    h("b", "", format.outOf(row.grade, row.full_marks)),
+                    h("b", "", format.outOf(row.grade, row.full_marks)), finalRun.badge(row),
                     grades.isRescaled(row, row) && h("span", "note", `Given as ${grades.given(row)}`)]},
-            ], {empty: "No problem is open yet."}), ui.note(grades.total));
+            ], {empty: "No problem is open yet."}), ui.note(grades.total),
+            rows.some(row => row.provisional) && ui.note(finalRun.explanation));
     },
 
     /**
@@ -86,13 +88,15 @@ const grades = {
         const columns = book.problems.map((problem, i) => ({
             title: problem.name, number: true, order: row => row.grades[i].grade,
             cell: row => {
-                const {grade, by_hand: byHand} = row.grades[i], key = `${row.name}, ${problem.name}`;
+                const {grade, by_hand: byHand, provisional} = row.grades[i];
+                const key = `${row.name}, ${problem.name}`;
                 const pending = row.grades[i].pending || row.grades[i].unmarked;
                 const said = `${grade === null ? "no grade" : grade}${byHand ? ", by hand" : ""}`;
-                return ui.button(`${pending ? "… " : ""}${byHand ? "✎ " : ""}${format.grade(grade)}`,
-                    () => grades.edit(course, problem, row, row.grades[i], refresh),
-                    {class: "value", "data-key": key,
-                        "aria-label": `${key}: ${said}${pending ? ", pending" : ""}`});
+                return ui.button(`${pending ? "… " : ""}${byHand ? "✎ " : ""}${format.grade(grade)}` +
+                    (provisional ? "*" : ""),
+                () => grades.edit(course, problem, row, row.grades[i], refresh),
+                {class: "value", "data-key": key, "aria-label":
+                    `${key}: ${said}${pending ? ", pending" : ""}${provisional ? ", provisional" : ""}`});
             },
         }));
         const table = new Table("Grades by student", book.students, [
@@ -113,7 +117,8 @@ const grades = {
         hidden.length > 0 && h("p", "note warn", `Hidden from students: ${hidden.join(", ")}. `,
             "These grades count here and in exports, but not in the totals that students see."),
         ui.note("Choose a grade to set it by hand. ✎ marks one that is, and … one that waits " +
-            `for the judge or for a mark by hand, and is left out of exports. ${grades.total}`));
+            "for the judge or for a mark by hand, and is left out of exports. " +
+            `* marks a provisional grade. ${grades.total}`));
     },
 
     /**

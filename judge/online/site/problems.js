@@ -1,6 +1,7 @@
 /* A course's problems, and one problem: its statement, limits, rubric, starters and the form to submit. */
 /* global h, dom, ui, forms, api, format, link, session, ApiError, Picker, Table, courses, authoring */
 /* global marks */
+/* global finalRun */
 /* exported problems, PROBLEM_LIMITS */
 "use strict";
 
@@ -44,7 +45,8 @@ const problems = {
         const href = link`/courses/${course.name}/problems/${problem.name}`,
             {grade, full_marks: full} = problem;
         const mine = grade !== null ?
-            h("p", "", h("b", "", format.outOf(grade, full)), " ", marks.badge(problem)) :
+            h("p", "", h("b", "", format.outOf(grade, full)), " ", marks.badge(problem),
+                finalRun.badge(problem)) :
             h("span", "note", problem.used ? "No grade yet" : "Not submitted");
         return h("article", "card tile-link",
             h("p", "spread", format.state(problem.state), h("span", "note", problems.deadline(problem))),
@@ -84,9 +86,10 @@ const problems = {
         const pages = ["Submissions", ...problem.leaderboard || course.staff ? ["Leaderboard"] : [],
             ...course.staff && marks.entries(problem.rubric).length ? ["Marks"] : [],
             ...course.staff ? ["Extensions", "Overrides", "Versions"] : [],
+            ...course.staff && problem.final_run ? ["Final run"] : [],
             ...course.teaches ? ["Edit", "Settings"] : []];
         /** @type {[string, string][]} */
-        const tabs = pages.map(page => [page, `${route}/${page.toLowerCase()}`]);
+        const tabs = pages.map(page => [page, `${route}/${page.toLowerCase().replace(" ", "-")}`]);
         const heading = problems.heading(course, problem);
         const top = [heading, ui.tabs("Problem", [["Statement", route], ...tabs])];
         return {course, problem, route, top, heading};
@@ -233,7 +236,7 @@ const problems = {
             quota && `${course.staff ? quota : Math.max(0, quota - used)} of ${quota}`;
         const grade = problem.grade !== null && h("b", "", format.outOf(problem.grade, problem.full_marks));
         return ui.facts([
-            ["Your grade", grade && problem.submission ?
+            [problem.provisional ? "Provisional grade" : "Your grade", grade && problem.submission ?
                 h("a", {href: link`/submissions/${problem.submission}`}, grade) : grade],
             ["Still to come", problem.unmarked && "Points that the staff give by hand"],
             ["Comment", problem.comment],
@@ -244,6 +247,7 @@ const problems = {
             ["Submissions left", left(problem.quota, problem.used)],
             ["Left for 24 hours", left(problem.daily_quota, problem.used_today)],
             ["What counts", `Your ${problem.counting} submission`],
+            ["Final run", problem.final_run && "On one seed for the class. It gives the grade."],
             ["In a tournament", problem.has_tournaments &&
                 `Your ${problem.counting} accepted one plays, and may get a new grade`],
         ]);

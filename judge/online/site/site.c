@@ -20,6 +20,7 @@ EMBED_FILE(editor_js, "judge/online/site/editor.js");
 EMBED_FILE(encodings_js, "judge/online/site/encodings.js");
 EMBED_FILE(enrolment_js, "judge/online/site/enrolment.js");
 EMBED_FILE(extensions_js, "judge/online/site/extensions.js");
+EMBED_FILE(final_run_js, "judge/online/site/final_run.js");
 EMBED_FILE(format_js, "judge/online/site/format.js");
 EMBED_FILE(forms_js, "judge/online/site/forms.js");
 EMBED_FILE(grades_js, "judge/online/site/grades.js");
@@ -60,6 +61,7 @@ static const struct page_asset assets[] = {
     {"encodings.js", encodings_js},
     {"enrolment.js", enrolment_js},
     {"extensions.js", extensions_js},
+    {"final_run.js", final_run_js},
     {"format.js", format_js},
     {"forms.js", forms_js},
     {"grades.js", grades_js},

@@ -2,6 +2,7 @@
 /* global h, ui, Router, session, account, admin, audit, authoring, courses, editor, extensions, grades */
 /* global leaderboard, problems, queue, rejudges, replays, roster, submission, submissions, tournaments */
 /* global marks, overrides */
+/* global finalRun */
 "use strict";
 
 const router = new Router({
@@ -25,6 +26,7 @@ const router = new Router({
     "/courses/:course/problems/:problem/extensions": extensions.page,
     "/courses/:course/problems/:problem/marks": marks.page,
     "/courses/:course/problems/:problem/overrides": overrides.page,
+    "/courses/:course/problems/:problem/final-run": finalRun.page,
     "/courses/:course/problems/:problem/versions": authoring.versionsPage,
     "/courses/:course/problems/:problem/edit": editor.page,
     "/courses/:course/problems/:problem/settings": authoring.settingsPage,

@@ -1,6 +1,7 @@
 /* One submission: its place in the queue and its progress, then its result, games, files and past results. */
 /* global h, dom, ui, api, format, link, session, Table, replays, rejudges */
 /* global cautions, marks */
+/* global finalRun */
 /* exported submission */
 "use strict";
 
@@ -54,6 +55,8 @@ const submission = {
                     h("a", {href: route}, "See what does")]),
             !past && entry.tournament && ui.callout("plain", "This grade is from a tournament",
                 submission.tournamentLink(entry.tournament)),
+            !past && entry.provisional && entry.counted &&
+                ui.callout("plain", "This grade is provisional", finalRun.explanation),
             submission.result(past || all.find(one => one.current) || all[0], replay),
             all.length > 1 && ui.card("Every result", Table.of("Results of this submission", all, [
                 {title: "From", cell: row =>

@@ -1,6 +1,7 @@
 /* Lists of submissions: a student's history, and for staff everyone's. */
 /* global h, dom, ui, forms, api, format, link, session, Table, courses, problems */
 /* global cautions */
+/* global finalRun */
 /* exported submissions */
 "use strict";
 
@@ -36,7 +37,8 @@ const submissions = {
         const table = new Table("List of submissions", page.submissions, [
             {title: "Submission", cell: row =>
                 [h("a", {href: link`/submissions/${row.id}`}, `#${row.id}`), " ",
-                    row.counted && ui.badge("plain", "Counts"), course.staff && cautions.badges(row)]},
+                    row.counted && ui.badge("plain", "Counts"), row.counted && finalRun.badge(row),
+                    course.staff && cautions.badges(row)]},
             {title: "Verdict", cell: row =>
                 row.state === "done" ? format.verdict(row.verdict) : format.state(row.state)},
             (course.staff || page.submissions.some(row => row.team)) &&

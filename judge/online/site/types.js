@@ -31,12 +31,14 @@
 /**
  * @typedef {{hidden: boolean, opens_at: ?string, due_at: ?string, closes_at: ?string, quota: ?number,
  *     daily_quota: ?number, counting: string, weight: number, leaderboard: boolean,
- *     teams: boolean}} ApiSettings
+ *     teams: boolean,
+ *     final_run: boolean}} ApiSettings
  * @typedef {ApiSettings & {name: string, title: string, kind: ?string, rules: ?string, full_marks: ?number,
  *     state: string, extended_to: ?string, used: number, used_today: number, grade: ?number,
  *     comment: ?string, submission: ?number, kind_title: ?string, own_due_at: ?string,
  *     own_closes_at: ?string, has_tournaments: boolean, unmarked: boolean,
- *     team: ?{name: string, members: {name: string, full_name: string}[]}}} ApiProblemSummary
+ *     team: ?{name: string, members: {name: string, full_name: string}[]},
+ *     provisional: boolean}} ApiProblemSummary
  * @typedef {{criteria: (ApiRubricLine & {points?: string | number, bonus?: boolean})[],
  *     penalties?: (ApiRubricLine & {when?: string, percent?: string | number})[], cap?: number}} ApiRubric
  * @typedef {{name: string, max?: number, by_hand?: boolean}} ApiRubricLine
@@ -51,12 +53,15 @@
  *     created_at: string}} ApiVersion
  * @typedef {{user: string, due_at: string, reason: string, in_effect: boolean}} ApiExtension
  * @typedef {{user: string, settings: Record<string, string | string[]>}} ApiOverrides
+ * @typedef {{enabled: boolean, secret: boolean, cannot_release: ?string, students: {user: string,
+ *     submission: number, grade: ?number, full_marks: ?number, state: string,
+ *     failure: ?string}[]}} ApiFinalRun
  * @typedef {{rank: number, nickname: string, grade: number, score: ?number, submitted_at: string,
  *     you: boolean, user?: string, submission?: number}} ApiPlace
  */
 
 /**
- * @typedef {{unproven: boolean, unloaded_weights: boolean}} ApiCautions
+ * @typedef {{provisional: boolean, unproven: boolean, unloaded_weights: boolean}} ApiCautions
  * @typedef {{verdict: string, grade: ?number, full_marks: ?number}} ApiResult
  * @typedef {{id: number, current: boolean, cause: string, version: number, created_at: string,
  *     result: ApiResult, result_html: string}} ApiPastResult
