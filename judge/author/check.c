@@ -1,4 +1,5 @@
 #include "judge/author/check.h"
+#include "judge/build/include.h"
 
 #include <math.h>
 #include <sys/stat.h>
@@ -93,6 +94,16 @@ static void check_statement(const struct problem *problem, struct check_report *
         string_list_printf(&report->errors, "%s is empty", path.text);
     else if (strstr(text.data, "TODO"))
         string_list_add(&report->warnings, STATEMENT_FILE " still has a TODO.");
+}
+
+static void check_included_files(const struct checker *checker)
+{
+    struct error error;
+    const struct languages *languages = checker->request->languages;
+    AUTO_LANGUAGES struct languages *own = languages ? NULL : languages_load(NULL, &error);
+    if (!(languages || own) ||
+        !include_check(checker->problem, languages ?: own, &checker->report->warnings, &error))
+        fail(checker->report, &error);
 }
 
 /* Sets `runs`. */
@@ -354,6 +365,7 @@ bool problem_check(const struct check_request *request, struct check_report *rep
     strbuf_add_text(&report->rules, problem->rules->spec.name);
     AUTO(checker_free) struct checker checker = {request, report, .problem = problem};
     check_statement(problem, report);
+    check_included_files(&checker);
     check_opponents(&checker);
     if (!list_solutions(&checker, &error))
         return fail(report, &error);

@@ -1,8 +1,8 @@
 /* A new problem, which passes `problem check` without any change. */
 #pragma once
 
-#include "judge/author/bundle.h"
 #include "judge/problem/problem.h"
+#include "judge/submission/bundle.h"
 
 struct scaffold {
     const struct kind *kind;

@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "judge/author/bundle.h"
 #include "judge/author/statement.h"
+#include "judge/submission/bundle.h"
 
 extern const char *const starter_language_names[]; /* "c", "c++", "python", NULL */
 

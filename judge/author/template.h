@@ -6,8 +6,8 @@
  */
 #pragma once
 
-#include "judge/author/bundle.h"
 #include "judge/problem/problem.h"
+#include "judge/submission/bundle.h"
 
 /* Names and their texts, in turn. A flag's text is "1" if it holds, and otherwise empty. */
 struct template_vars {

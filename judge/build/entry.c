@@ -195,12 +195,13 @@ static bool explain_unclear(const struct inventory *files, const struct language
                        strbuf_text(&found), language->entry, strbuf_text(&settings));
 }
 
-bool entry_choose(const struct inventory *files, const struct language *language, struct string_list *sources,
-                  struct result *result)
+bool entry_choose(const struct inventory *files, const struct language *language, const struct item *start,
+                  struct string_list *sources, struct result *result)
 {
     struct search search = {.files = files, .language = language};
-    AUTO(choice_free) struct choice choice = {0};
-    choose(&search, &choice);
+    AUTO(choice_free) struct choice choice = {.entry = start};
+    if (!start)
+        choose(&search, &choice);
     if (choice.entry) {
         sources_add_path(sources, choice.entry->path);
         /* A file that is only perhaps imported must not fail the build. */

@@ -2,6 +2,7 @@
 
 #include "judge/build/build.h"
 #include "judge/build/hidden_paths.h"
+#include "judge/build/overlay.h"
 #include "judge/build/stats_target.h"
 #include "judge/build/weights.h"
 #include "judge/submission/normalize.h"
@@ -120,22 +121,29 @@ static bool explain_root(const struct submission *submission, struct result *res
     return false;
 }
 
-/* Everything that is decided before the build. */
+/* Everything that is decided before the build. The problem's own files do not count toward the size. */
 static bool plan_build(const struct grading *grading, struct submission *submission, struct recipe *recipe,
-                       struct program *program, struct result *result)
+                       struct overlay *overlay, struct program *program, struct result *result)
 {
     struct inventory *files = &submission->files;
     struct error error;
-    if (!recipe_read_settings(recipe, files, grading, result))
+    if (!recipe_read_settings(recipe, files, grading, result) ||
+        !overlay_choose(overlay, grading, recipe, files, result))
         return false;
-    if (!recipe_build(recipe, files, grading->languages, result))
+    if (overlay->language) {
+        recipe->language = overlay->language;
+        recipe->compiles = language_is_compiled(overlay->language);
+    } else if (!recipe_build(recipe, files, grading->languages, result)) {
         return explain_root(submission, result);
+    }
     name_language(recipe, result);
     if (recipe->compiles && !normalize_remove_stale(files, grading->languages, &error))
         return judge_failed(result, &error);
     const char *native;
     program->limits = &grading->problem->limits[recipe_class(recipe, files, &native)];
-    return check_size(files, grading, program->limits, result);
+    return check_size(files, grading, program->limits, result) &&
+           (!overlay->language || (overlay_apply(overlay, grading, recipe, files, result) &&
+                                   recipe_build(recipe, &overlay->files, grading->languages, result)));
 }
 
 /* A script in a subfolder finds the data beside it by a plain name, and the top's data beside itself. */
@@ -170,12 +178,14 @@ static bool build_files(const struct grading *grading, struct submission *submis
                         struct result *result)
 {
     const struct languages *languages = grading->languages;
-    const struct inventory *files = &submission->files;
+    AUTO(overlay_free) struct overlay overlay = {0};
     AUTO(recipe_free) struct recipe recipe = {0};
     AUTO_INVENTORY struct inventory made = {0};
     struct error error;
-    if (!plan_build(grading, submission, &recipe, program, result) ||
-        !build_gather_tools(program, &recipe, files, result))
+    if (!plan_build(grading, submission, &recipe, &overlay, program, result))
+        return false;
+    const struct inventory *files = overlay.language ? &overlay.files : &submission->files;
+    if (!build_gather_tools(program, &recipe, files, result))
         return false;
     if (recipe.build) {
         grading_progress(grading, "Building", 0.1);
@@ -184,7 +194,7 @@ static bool build_files(const struct grading *grading, struct submission *submis
         const struct path folder = path_join(submission->scratch.path, "built");
         const bool passed = build_run(program, &recipe, files->folder, folder.text, result);
         warn_of_misread_code(files, result);
-        if (!passed && recipe.compiles && recipe.sources.count)
+        if (!passed && recipe.compiles && recipe.sources.count && !recipe.start)
             sources_warn_of_left_out(files, recipe.language, &recipe.sources, result);
         if (!passed)
             return false;
@@ -203,10 +213,12 @@ static bool build_files(const struct grading *grading, struct submission *submis
         return false;
     if (!toolchain_note_run(&program->needs, &recipe, built))
         return result_no_memory(result);
-    return (share_data(built, recipe.entry, &error) &&
-            submission_add_old_names(submission, built->folder, languages, &error) &&
-            weights_find(program, built, languages, &error)) ||
-           judge_failed(result, &error);
+    if (!share_data(built, recipe.entry, &error) ||
+        !submission_add_old_names(submission, built->folder, languages, &error) ||
+        !weights_find(program, built, languages, &error))
+        return judge_failed(result, &error);
+    overlay_remove_shadows(&overlay, built->folder);
+    return true;
 }
 
 static struct program *new_program(const struct grading *grading, struct result *result)
@@ -266,16 +278,18 @@ bool program_plan(const struct grading *grading, struct submission *submission, 
 {
     AUTO_PROGRAM struct program *program = new_program(grading, result);
     AUTO(recipe_free) struct recipe recipe = {0};
-    if (!program || !plan_build(grading, submission, &recipe, program, result))
+    AUTO(overlay_free) struct overlay overlay = {0};
+    if (!program || !plan_build(grading, submission, &recipe, &overlay, program, result))
         return false;
+    const struct inventory *files = overlay.language ? &overlay.files : &submission->files;
     if (recipe.build && recipe.sources.count)
         sources_write_build(&plan->build, recipe.language, &recipe.sources);
     else
         strbuf_add_text(&plan->build, recipe.build ?: "");
-    if (!recipe_foresee_command(&recipe, &submission->files, grading->languages, result))
+    if (!recipe_foresee_command(&recipe, files, grading->languages, result))
         return explain_root(submission, result);
     add_arguments(grading->problem, &recipe, program);
-    plan->asks_make = asks_make(grading->problem->kind, &recipe, &submission->files);
+    plan->asks_make = asks_make(grading->problem->kind, &recipe, files);
     string_list_write_command(&plan->run, &recipe.command);
     string_list_write_command(&plan->arguments, &program->command);
     return (!plan->build.failed && !plan->run.failed && !plan->arguments.failed) || result_no_memory(result);

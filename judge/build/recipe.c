@@ -151,12 +151,13 @@ bool recipe_build(struct recipe *recipe, const struct inventory *files, const st
     recipe->compiles = language_is_compiled(language);
     if (recipe->compiles)
         warn_of_unused_system(files, languages, result);
-    return sources_choose(files, language, &recipe->sources, result);
+    return sources_choose(files, language, recipe->start, &recipe->sources, result);
 }
 
 static bool start_script(struct recipe *recipe, const struct inventory *built, struct result *result)
 {
-    if (!recipe->sources.count && !sources_choose(built, recipe->language, &recipe->sources, result))
+    if (!recipe->sources.count &&
+        !sources_choose(built, recipe->language, recipe->start, &recipe->sources, result))
         return false;
     const struct item *entry = inventory_find(built, recipe->sources.item[0]);
     recipe->entry = entry;

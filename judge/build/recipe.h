@@ -17,6 +17,7 @@ struct recipe {
     const struct language *system; /* the build system, or NULL */
     const char *build;             /* a shell command, or NULL for no build */
     struct string_list sources;    /* its "$@" */
+    const char *start;             /* the file that starts the program, if the problem supplies it; or NULL */
     bool compiles;                 /* the build is expected to make native code */
     struct string_list command;    /* empty until it is known */
     const struct item *entry;      /* the script that the judge chose to start, or NULL */
@@ -30,6 +31,14 @@ void recipe_free(struct recipe *recipe);
 /* Reads submission.json, if there is one, and lays the grading's overrides over it. */
 bool recipe_read_settings(struct recipe *recipe, const struct inventory *files, const struct grading *grading,
                           struct result *result);
+
+/*
+ * Starts the recipe again, for a problem that decides how the program is built and started. The settings are
+ * the submission.json in `supplied`; or if that is NULL, the student's without its commands. A `driven`
+ * program has no arguments or protocol of its own either. The overrides still win.
+ */
+bool recipe_replace_settings(struct recipe *recipe, const struct inventory *supplied, bool driven,
+                             const struct grading *grading, struct result *result);
 
 /* Fills in the rest of what can be known before building. */
 bool recipe_build(struct recipe *recipe, const struct inventory *files, const struct languages *languages,

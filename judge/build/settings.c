@@ -169,6 +169,16 @@ static bool apply_overrides(cJSON **json, const cJSON *overrides)
     return true;
 }
 
+static bool take_settings(struct recipe *recipe, const struct grading *grading, struct result *result)
+{
+    if (grading->overrides && grading->overrides->child &&
+        !apply_overrides(&recipe->settings, grading->overrides))
+        return result_no_memory(result);
+    struct error error;
+    return !recipe->settings || read_settings(recipe, grading->languages, &error) ||
+           result_fail(result, VERDICT_JE, "The overrides cannot be used: %s", error.message);
+}
+
 bool recipe_read_settings(struct recipe *recipe, const struct inventory *files, const struct grading *grading,
                           struct result *result)
 {
@@ -182,9 +192,33 @@ bool recipe_read_settings(struct recipe *recipe, const struct inventory *files, 
         strbuf_free(&result->message);
         result->verdict = VERDICT_AC;
     }
-    if (overridden && !apply_overrides(&recipe->settings, grading->overrides))
-        return result_no_memory(result);
-    struct error error;
-    return !recipe->settings || read_settings(recipe, grading->languages, &error) ||
-           result_fail(result, VERDICT_JE, "The overrides cannot be used: %s", error.message);
+    return take_settings(recipe, grading, result);
+}
+
+static void drop_commands(cJSON *settings, bool driven, const cJSON *overrides, struct result *result)
+{
+    static const char *const commands[] = {"build", "run", "arguments", "protocol"};
+    cJSON_DeleteItemFromObjectCaseSensitive(settings, "language");
+    for (size_t i = 0; i < (driven ? COUNT_OF(commands) : 2); i++) {
+        if (json_get(settings, commands[i]) && !json_get(overrides, commands[i]))
+            string_list_printf(&result->warnings,
+                               "\"%s\" in " SETTINGS_FILE
+                               " was not used: this problem builds and starts the program itself.",
+                               commands[i]);
+        cJSON_DeleteItemFromObjectCaseSensitive(settings, commands[i]);
+    }
+}
+
+bool recipe_replace_settings(struct recipe *recipe, const struct inventory *supplied, bool driven,
+                             const struct grading *grading, struct result *result)
+{
+    cJSON *settings = supplied ? NULL : TAKE(recipe->settings);
+    drop_commands(settings, driven, grading->overrides, result);
+    recipe_free(recipe);
+    *recipe = (struct recipe){.settings = settings};
+    AUTO_RESULT struct result reading = {0};
+    if (supplied && !read_file(&recipe->settings, supplied, grading->languages, &reading))
+        return result_fail(result, VERDICT_JE, "The problem includes a faulty file. %s",
+                           strbuf_text(&reading.message));
+    return take_settings(recipe, grading, result);
 }

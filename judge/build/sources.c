@@ -65,29 +65,44 @@ static bool starts_program(const struct inventory *files, const struct item *ite
            (is_named_main(item->path) || has_main_in_code(item, named && !has_header(files, item)));
 }
 
+/* The sorted names that the start includes, and that the headers and sources with no main() include. */
+static void add_included(const struct inventory *files, const struct language *language,
+                         const struct item *start, struct string_list *names)
+{
+    FOREACH_ITEM (item, files)
+        if (item == start ||
+            ((source_belongs(item, language) || item->content == CONTENT_HEADER) && !source_has_main(item)))
+            imports_add(names, item, language);
+    string_list_sort(names);
+}
+
 /*
  * Sorts the sources that no other includes into those with a main() and the rest. A source with a header is
  * still needed if only another program, such as a test, includes it.
  */
-static void divide(const struct inventory *files, const struct language *language, struct string_list *mains,
-                   struct string_list *rest)
+static void divide(const struct inventory *files, const struct language *language, const struct item *start,
+                   struct string_list *mains, struct string_list *rest)
 {
-    AUTO_STRING_LIST struct string_list imports = {0}, test_imports = {0};
+    AUTO_STRING_LIST struct string_list imports = {0}, test_imports = {0}, started = {0};
     bool named = false;
+    if (start)
+        add_included(files, language, start, &started);
     FOREACH_ITEM (item, files)
         named |= is_named_main(item->path) && source_belongs(item, language) && source_has_main(item);
     FOREACH_ITEM (item, files) {
-        const bool test = named && !is_named_main(item->path) && starts_program(files, item, named);
+        const bool other = start ? item != start && !imports_name(&started, item, language)
+                                 : named && !is_named_main(item->path);
+        const bool test = other && starts_program(files, item, named);
         if (source_belongs(item, language) || item->content == CONTENT_HEADER)
             imports_add(test ? &test_imports : &imports, item, language);
     }
     string_list_sort(&imports);
     string_list_sort(&test_imports);
     FOREACH_ITEM (item, files)
-        if (source_belongs(item, language) && !imports_name(&imports, item, language) &&
+        if (item != start && source_belongs(item, language) && !imports_name(&imports, item, language) &&
             (!imports_name(&test_imports, item, language) || has_header(files, item)))
             sources_add_path(starts_program(files, item, named) ? mains : rest, item->path);
-    rest->failed |= imports.failed || test_imports.failed || mains->failed;
+    rest->failed |= imports.failed || test_imports.failed || mains->failed || started.failed;
 }
 
 /* Adds the only one, or else the only main.EXT. False if there are several to choose from. */
@@ -125,14 +140,17 @@ void sources_write_settings(struct strbuf *out, const char *key, const char *val
     strbuf_add_char(out, '}');
 }
 
-bool sources_choose(const struct inventory *files, const struct language *language,
+bool sources_choose(const struct inventory *files, const struct language *language, const char *start,
                     struct string_list *sources, struct result *result)
 {
+    const struct item *given = start ? inventory_find(files, start) : NULL;
     if (language->entry)
-        return entry_choose(files, language, sources, result);
+        return entry_choose(files, language, given, sources, result);
     AUTO_STRING_LIST struct string_list mains = {0};
-    divide(files, language, &mains, sources);
-    if (add_main(&mains, sources) || sources->failed)
+    divide(files, language, given, &mains, sources);
+    if (given)
+        sources_add_path(sources, given->path);
+    if (given || add_main(&mains, sources) || sources->failed)
         return !sources->failed || result_no_memory(result);
     AUTO_STRBUF struct strbuf found = {0}, build = {0}, settings = {0};
     string_list_write_series(&found, &mains, 8);
@@ -150,7 +168,7 @@ void sources_warn_of_left_out(const struct inventory *files, const struct langua
 {
     AUTO_STRING_LIST struct string_list mains = {0}, rest = {0}, left_out = {0};
     AUTO_STRBUF struct strbuf series = {0};
-    divide(files, language, &mains, &rest);
+    divide(files, language, NULL, &mains, &rest);
     for (size_t i = 0; i < mains.count; i++)
         if (!string_list_has(sources, mains.item[i]))
             string_list_add(&left_out, mains.item[i]);

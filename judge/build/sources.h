@@ -7,8 +7,9 @@
 /*
  * Adds the paths to give to the language's build. For a language with an entry they are the file to start,
  * and then those that are imported. Where that is unclear it is false, with CE and what was found.
+ * `start` is the path of the file that starts the program, or NULL to find it.
  */
-bool sources_choose(const struct inventory *files, const struct language *language,
+bool sources_choose(const struct inventory *files, const struct language *language, const char *start,
                     struct string_list *sources, struct result *result);
 
 /* After a failed build of `sources`: names those that were left out for having a second main(). */

@@ -2,6 +2,7 @@
 
 #include "judge/author/starter.h"
 #include "judge/author/statement.h"
+#include "judge/build/include.h"
 #include "judge/kinds/opponents.h"
 #include "judge/online/files/tree.h"
 #include "judge/online/store/accounts.h"
@@ -21,6 +22,9 @@ cJSON *version_describe(const struct problem *problem, struct error *error)
         json_read_file(path_join(problem->folder, "rubric.json").text, JSON_FILE_LIMIT, error);
     if (!own || !rubric || (statement_exists(problem) && !statement_read(problem, &statement, error)))
         return NULL;
+    struct hash included;
+    if (!include_hash(problem, &included, error))
+        return NULL;
     struct marks marks;
     rubric_zero(&problem->rubric, &marks);
     AUTO_STRING_LIST struct string_list starters = {0};
@@ -39,6 +43,9 @@ cJSON *version_describe(const struct problem *problem, struct error *error)
                           cJSON_CreateStringArray(string_list_items(&starters), (int)starters.count));
     json_add_text(json, "statement", strbuf_text(&statement));
     cJSON_AddItemToObject(json, "rule_set", cJSON_DetachItemFromObjectCaseSensitive(own, "rules"));
+    if (*included.text)
+        json_add_text(json, INCLUDE_FOLDER, included.text);
+    cJSON_AddItemToObject(json, "call", cJSON_DetachItemFromObjectCaseSensitive(own, "call"));
     cJSON_AddBoolToObject(json, "audit", problem->audit != AUDIT_OFF);
     cJSON_AddBoolToObject(json, "evidence_off", problem->evidence == EVIDENCE_POLICY_OFF);
     if (!cJSON_AddBoolToObject(json, "check_rewards", problem->check_rewards))

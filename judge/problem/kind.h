@@ -9,6 +9,7 @@
 
 #include "judge/problem/metrics.h"
 
+struct driver;
 struct grading;
 struct program;
 struct result;
@@ -45,7 +46,8 @@ struct kind {
      * rubric.
      */
     void (*run)(const struct grading *grading, const struct program *program, struct result *result);
-    bool slides, places_tiles; /* the submission's roles. With neither, it plays no games. */
+    const struct driver *driver; /* a main program around a function: see build/driver.h. NULL for none. */
+    bool slides, places_tiles;   /* the submission's roles. With neither, it plays no games. */
     /*
      * The judge runs the games and asks the submission for its moves. Only such a kind takes "builtin:AGENT"
      * as a submission, or can be compared. In any other kind that plays games, the submission writes the log.

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdarg.h>
 
+#include "judge/build/include.h"
 #include "judge/build/overrides.h"
 #include "judge/result/result_files.h"
 #include "judge/support/hash.h"
@@ -81,7 +82,14 @@ static bool add_terms(cJSON *json, const struct problem *problem, struct error *
     cJSON_AddItemToObject(json, "rules", rules_to_json(problem->rules));
     for (const char *const *key = (const char *const[]){"limits", "arguments", NULL}; *key; key++)
         cJSON_AddItemToObject(json, *key, cJSON_Duplicate(json_get(file, *key), true) ?: cJSON_CreateNull());
-    return file;
+    struct hash included;
+    if (!file || !include_hash(problem, &included, error))
+        return false;
+    if (*included.text)
+        json_add_text(json, INCLUDE_FOLDER, included.text);
+    if (json_get(file, "call"))
+        cJSON_AddItemToObject(json, "call", cJSON_Duplicate(json_get(file, "call"), true));
+    return true;
 }
 
 static bool describe(cJSON *json, const struct tournament *tournament, struct error *error)
@@ -147,6 +155,9 @@ static void explain_difference(struct strbuf *out, const cJSON *kept, const cJSO
                 strbuf_add_text(out, "not set");
         }
     }
+    for (const char *const *key = (const char *const[]){INCLUDE_FOLDER, "call", NULL}; *key; key++)
+        if (!out->length && json_get(kept, *key) && !json_get(wanted, *key))
+            strbuf_printf(out, "its problem had \"%s\"", *key);
 }
 
 /* Whether the entry's files still have the digest that the first release stored for them. */

@@ -1,7 +1,7 @@
 /* The commands of this helper program. Each takes its own name as argv[0] and returns the exit status. */
 #pragma once
 
-#include "judge/author/bundle.h"
+#include "judge/submission/bundle.h"
 
 int command_start(int argc, char **argv);
 int command_problem_list(int argc, char **argv);

@@ -2,11 +2,11 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "judge/author/bundle.h"
 #include "judge/online/api/api.h"
 #include "judge/online/files/tree.h"
 #include "judge/online/gate.h"
 #include "judge/online/store/problem_history.h"
+#include "judge/submission/bundle.h"
 #include "validator/support/file.h"
 
 static cJSON *find_version(struct request *request, int64_t id)

@@ -1,4 +1,4 @@
-#include "judge/author/bundle.h"
+#include "judge/submission/bundle.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -39,6 +39,14 @@ struct bundle_file *bundle_add(struct bundle *bundle, const char *path, struct e
     return file;
 }
 
+struct bundle_file *bundle_find(const struct bundle *bundle, const char *path)
+{
+    FOREACH_ELEMENT (file, bundle)
+        if (strcmp(file->path, path) == 0)
+            return file;
+    return NULL;
+}
+
 bool bundle_list_folder(const char *folder, struct string_list *names, struct error *error)
 {
     if (!stage_list_folder(AT_FDCWD, folder, BUNDLE_FILE_LIMIT, names))
@@ -71,7 +79,9 @@ static bool read_folder(struct bundle *bundle, const char *folder, size_t top, i
             return error_set(error, "%s: is a link or a device; put the file itself there", path);
         if ((*room -= status.st_size) < 0)
             return error_set(error, "%s: with it the files take over %d MB", path, BUNDLE_BYTE_LIMIT >> 20);
-        struct bundle_file *file = bundle_add(bundle, path + top, error);
+        struct bundle_file *file = bundle_find(bundle, path + top) ?: bundle_add(bundle, path + top, error);
+        if (file)
+            strbuf_free(&file->content);
         if (!file || !file_read(path, status.st_size, &file->content, error))
             return false;
         file->executable = status.st_mode & S_IXUSR;
@@ -84,7 +94,7 @@ bool bundle_read(struct bundle *bundle, const char *folder, struct error *error)
     return read_folder(bundle, folder, strlen(folder) + 1, 0, &(off_t){BUNDLE_BYTE_LIMIT}, error);
 }
 
-static bool write_file(const struct bundle_file *file, const char *folder, struct error *error)
+bool bundle_write_file(const struct bundle_file *file, const char *folder, struct error *error)
 {
     AUTO_STRBUF struct strbuf path = {0};
     strbuf_printf(&path, "%s/%s", folder, file->path);
@@ -111,7 +121,7 @@ bool bundle_write(const struct bundle *bundle, const char *folder, struct error 
     if (names.count)
         return error_set(error, "%s is not empty (it has %s); name a new folder", folder, names.item[0]);
     for (size_t i = 0; i < bundle->count; i++)
-        if (!write_file(&bundle->item[i], folder, error))
+        if (!bundle_write_file(&bundle->item[i], folder, error))
             return false;
     return true;
 }

@@ -26,7 +26,10 @@ void bundle_free(struct bundle *bundle);
 
 /* Adds an empty file, whose address is valid until the next is added. NULL if there is no room. */
 struct bundle_file *bundle_add(struct bundle *bundle, const char *path, struct error *error);
-/* Adds a folder's files, except the clutter that grading also ignores. Links are refused. */
+/* NULL if it has no file with this path. */
+struct bundle_file *bundle_find(const struct bundle *bundle, const char *path);
+/* Adds a folder's files, over any of the same path, except the clutter that grading ignores. Refuses links.
+ */
 bool bundle_read(struct bundle *bundle, const char *folder, struct error *error);
 
 /* Adds the names in one folder, sorted, except the same clutter. */
@@ -34,6 +37,8 @@ bool bundle_list_folder(const char *folder, struct string_list *names, struct er
 
 /* Into a folder that is empty or is made here. Nothing is ever overwritten. */
 bool bundle_write(const struct bundle *bundle, const char *folder, struct error *error);
+/* One file, whose folders are made here. Nothing is ever overwritten. */
+bool bundle_write_file(const struct bundle_file *file, const char *folder, struct error *error);
 /* Adds a zip archive to `out`, with every file inside a folder named `top`. */
 bool bundle_zip(const struct bundle *bundle, const char *top, struct strbuf *out, struct error *error);
 
