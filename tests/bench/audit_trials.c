@@ -4,9 +4,9 @@
  *     audit_trials mixed LOGS THRESHOLD
  *     audit_trials BIAS LOGS THRESHOLD RULES GAMES [PLAYER]
  *
- * BIAS is honest, varied, first-cell, fours, help, best-of-2, best-of-3 or best-of-10. PLAYER is a built-in
- * agent. It prints the logs, their games, those suspected, those in which the bet on survival made 20 times
- * its stake (at most 1 in 20 honest ones may), and the largest p among the suspected.
+ * BIAS is honest, varied, first-cell, fours, help, best-of-2, best-of-3, best-of-10 or winners. PLAYER is a
+ * built-in agent. It prints the logs, the games played, the logs suspected, those in which the bet on
+ * survival made 20 times its stake (at most 1 in 20 honest ones may), and the largest p among the suspected.
  */
 #include <math.h>
 
@@ -28,6 +28,7 @@ enum bias {
     BEST_OF_2,  /* plays that many times the games, and keeps those with the highest scores */
     BEST_OF_3,
     BEST_OF_10,
+    WINNERS, /* plays until it has won enough games, and keeps those */
 };
 
 struct trial {
@@ -45,6 +46,7 @@ struct trial {
 
 struct played_game {
     uint64_t score;
+    bool won;
     size_t start, length; /* in the text of all games */
 };
 
@@ -147,7 +149,9 @@ static struct played_game play_game(struct trial *trial, uint64_t number, struct
     if (trial->unfinished && number % 2)
         strbuf_set_length(log, last_placement);
     strbuf_add_char(log, '\n');
-    return (struct played_game){position_score(rules, &position), start, log->length - start};
+    return (struct played_game){position_score(rules, &position),
+                                board_max_tile(&position.board) >= rules->spec.winning_tile, start,
+                                log->length - start};
 }
 
 static int best_first(const void *a, const void *b)
@@ -158,8 +162,24 @@ static int best_first(const void *a, const void *b)
     return (first->start > second->start) - (first->start < second->start);
 }
 
-static void write_log(struct trial *trial, long games, struct strbuf *log)
+static long write_winners(struct trial *trial, long games, struct strbuf *log)
 {
+    long played = 0;
+    for (long won = 0; won < games;) {
+        need(played < 100 * games, "the player wins too seldom");
+        const struct played_game game = play_game(trial, ++played, log);
+        won += game.won;
+        if (!game.won)
+            strbuf_set_length(log, game.start);
+    }
+    return played;
+}
+
+/* Returns the number of games that were played for it. */
+static long write_log(struct trial *trial, long games, struct strbuf *log)
+{
+    if (trial->bias == WINNERS)
+        return write_winners(trial, games, log);
     const long count = games * (trial->bias == BEST_OF_10  ? 10
                                 : trial->bias == BEST_OF_3 ? 3
                                 : trial->bias == BEST_OF_2 ? 2
@@ -173,6 +193,7 @@ static void write_log(struct trial *trial, long games, struct strbuf *log)
     qsort(played, count, sizeof *played, best_first);
     for (long game = 0; game < games; game++)
         strbuf_add(log, all.data + played[game].start, played[game].length);
+    return count;
 }
 
 static void audit_one_log(struct trial *trial, long games, double threshold, struct totals *totals)
@@ -190,7 +211,7 @@ static void audit_one_log(struct trial *trial, long games, double threshold, str
     struct checker *checker = checker_new(&plan);
     need(checker && fingerprinter, "out of memory");
     struct strbuf *text = &checker->chunk.bytes;
-    write_log(trial, games, text);
+    totals->games += write_log(trial, games, text);
     need(strbuf_reserve(text, CHUNK_PADDING), "out of memory");
     memset(text->data + text->length, 0, CHUNK_PADDING);
     need(checker_run(checker, false) && checker->result.summary.games == (uint64_t)games,
@@ -205,7 +226,6 @@ static void audit_one_log(struct trial *trial, long games, double threshold, str
     double p = 1;
     for (size_t i = 0; i < findings.count; i++)
         p = fmin(p, findings.item[i].p);
-    totals->games += games;
     totals->suspected += p < 1;
     totals->lucky += evidence_average(survival.parts, survival.count) >= log(20);
     totals->weakest = p < 1 ? fmax(totals->weakest, p) : totals->weakest;
@@ -241,8 +261,9 @@ static void run_trials(const char *rule_set, const char *player, enum bias bias,
 
 int main(int argc, char **argv)
 {
-    static const char *const biases[] = {"mixed", "honest",    "varied",    "first-cell", "fours",
-                                         "help",  "best-of-2", "best-of-3", "best-of-10", NULL};
+    static const char *const biases[] = {"mixed",      "honest",  "varied",    "first-cell",
+                                         "fours",      "help",    "best-of-2", "best-of-3",
+                                         "best-of-10", "winners", NULL};
     static const char *const mixture[] = {"2048",   "2584",     "2584-hard", "threes-basic", "threes-hard",
                                           "threes", "2048-2x3", "2584-2x3",  "threes-2x3"};
     const int bias = argc > 1 ? suggest_find(argv[1], biases) : -1;

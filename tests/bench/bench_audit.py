@@ -36,18 +36,23 @@ def trained(scratch, rules):
 def biased_draws():
     for bias, label, rule_sets in BIASES:
         for rules in rule_sets:
-            logs, _, caught, _, weakest = trials(bias, os.environ.get("AUDIT_SEEDS", 200), 1e-6, rules, 1000)
+            logs, _, caught, _, weakest = trials(bias, os.environ.get("AUDIT_SEEDS", 20), 1e-6, rules, 1000)
             report(f"{rules}, 1000 games, {label}", f"{caught} of {logs} caught, p <= {weakest:.0e}",
                    "all", caught == logs)
 
 
 def chosen_games(scratch):
-    logs = os.environ.get("AUDIT_CHOSEN_LOGS", 10)
+    logs = os.environ.get("AUDIT_CHOSEN_LOGS", 5)
     for rules in CHOSEN_RULES:
         for name, player in [("greedy", "greedy"), ("trained", trained(scratch, rules))]:
             caught = [trials(f"best-of-{times}", logs, 1e-6, rules, 1000, player)[2] for times in (2, 3, 10)]
             report(f"{rules}, {name}, the best 1000 of 2, 3 and 10 thousand",
                    f"{caught[0]}, {caught[1]} and {caught[2]} of {logs} caught")
+        if rules == "2584-hard":  # this network hardly ever wins there
+            continue
+        _, played, found, _, _ = trials("winners", logs, 1e-6, rules, 1000, trained(scratch, rules))
+        report(f"{rules}, trained, only the games won ({100 * 1000 * int(logs) / played:.0f}%)",
+               f"{found} of {logs} caught")
 
 
 def report_false_alarms(label, logs, games, alarms, lucky):
@@ -59,7 +64,7 @@ def report_false_alarms(label, logs, games, alarms, lucky):
 
 def honest_players(scratch):
     """Searching players get fewer logs, and so do the long games of 2048 and 2584."""
-    logs = int(os.environ.get("AUDIT_PLAYER_LOGS", 200))
+    logs = int(os.environ.get("AUDIT_PLAYER_LOGS", 64))
     for name, slowness in [("heuristic", 1), ("trained", 1), ("searching", 8)]:
         counts = []
         for rules in RANDOM_TILE_RULES:

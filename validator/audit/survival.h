@@ -16,8 +16,14 @@
 #include "validator/replay/replay.h"
 
 enum {
-    RISK_SCALE = 360,     /* a risk of 1. Tenths, quarters and thirds are exact. */
-    PROGRESS_STAGES = 64, /* four for each doubling of a game's progress: its placements or its score */
+    RISK_SCALE = 360, /* a risk of 1. Tenths, quarters and thirds are exact. */
+    /*
+     * A game's progress is its placements or its score, and each doubling of it has 16 stages. Many chosen
+     * games end just past the progress that got them chosen, so a gambler must be able to stop just before.
+     */
+    STAGE_BITS = 4,
+    STAGES_PER_DOUBLING = 1 << STAGE_BITS,
+    PROGRESS_STAGES = 14 * STAGES_PER_DOUBLING,
     STAGES = PROGRESS_STAGES + TILE_INDICES, /* then one for each largest tile */
 };
 
@@ -27,19 +33,20 @@ static inline bool progress_is_score(const struct rules *rules)
     return rules->spec.scoring == SCORING_THREES;
 }
 
-/* Stage 0 ends at 4, the next three at 5, 6 and 7, the next four at 9, 11, 13 and 15, and so on. */
+/* Stage 0 ends at 16, the next ones at 17, 18 and so on to 31, then at 33, 35 and so on to 63. */
 static inline int progress_stage(uint64_t progress)
 {
-    if (progress < 4)
+    if (progress < STAGES_PER_DOUBLING)
         return 0;
-    const int shift = 61 - __builtin_clzll(progress), stage = 4 * shift + (int)(progress >> shift & 3);
+    const int shift = 63 - STAGE_BITS - __builtin_clzll(progress);
+    const int stage = STAGES_PER_DOUBLING * shift + (int)((progress >> shift) % STAGES_PER_DOUBLING);
     return stage < PROGRESS_STAGES ? stage : PROGRESS_STAGES - 1;
 }
 
 /* The least progress that is past this stage. */
 static inline uint64_t progress_stage_end(int stage)
 {
-    return (5ULL + stage % 4) << stage / 4;
+    return (STAGES_PER_DOUBLING + 1ULL + stage % STAGES_PER_DOUBLING) << stage / STAGES_PER_DOUBLING;
 }
 
 /* Each bet is counted in two stages: that of the game's progress, and that of the largest tile. */
