@@ -20,7 +20,7 @@ SPIN = "import os\nparent = os.getppid()\nwhile os.getppid() == parent:\n    sum
 
 
 def grade(scratch: Path, limits: dict[str, float]) -> Any:
-    problem = {"format": 1, "title": "Bench", "kind": "play", "rules": "2048", "games": 200, "limits": limits}
+    problem = {"format": 1, "title": "Bench", "kind": "play", "rules": "2048", "games": 64, "limits": limits}
     (scratch / "problem" / "problem.json").write_text(json.dumps(problem))
     command = [PROGRAM, "grade", scratch / "problem", scratch / "work" / "player.c", "--seed=1", "--json"]
     return json.loads(subprocess.run(command, stdout=subprocess.PIPE).stdout)
@@ -46,11 +46,13 @@ def run(scratch: Path) -> None:
         (scratch / folder).mkdir()
     (scratch / "problem" / "rubric.json").write_text(json.dumps(RUBRIC))
     (scratch / "work" / "player.c").write_text(f"#define WORK {WORK}\n" + SOURCE.read_text())
-    quiet = max((grade(scratch, {})["metrics"] for _ in range(3)), key=lambda run: run["moves_per_second"])
+    trials = [grade(scratch, {"moves_per_second": 1})["metrics"] for _ in range(3)]
+    quiet = max(trials, key=lambda trial: trial["moves_per_second"])
     speed, cpu = quiet["moves_per_second"], quiet["cpu_seconds"]
     report("the program, on the quiet machine", f"{speed:,.0f} moves a second")
     slow = collections.Counter(outcome(grade(scratch, {"moves_per_second": 2 * speed})) for _ in range(3))
     report("at half the speed limit, quiet: penalties", f"{slow['penalty']} of 3", 3, slow["penalty"] == 3)
+    report("  JE, which shows that the machine is not quiet", slow["JE"])
 
     # The limits of time leave it the same room as the speed limit does.
     results = under_load(scratch, {"moves_per_second": speed / 1.5, "cpu_seconds": 1.5 * cpu,

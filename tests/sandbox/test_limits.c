@@ -54,6 +54,26 @@ TEST(the_time_of_children_is_charged_and_sleep_is_not)
     assert_true(outcome->report.wall_seconds >= 0.6);
 }
 
+TEST(sharing_a_core_is_delay_and_sleep_is_not)
+{
+    cpu_set_t all, one;
+    assert_int_equal(sched_getaffinity(0, sizeof all, &all), 0);
+    CPU_ZERO(&one);
+    CPU_SET(sched_getcpu(), &one);
+    assert_int_equal(sched_setaffinity(0, sizeof one, &one), 0);
+    struct box_report failure;
+    struct box *rival = box_start(SPEC("spin", .limits.wall_seconds = 60), &failure);
+    const struct outcome *outcome =
+        RUN("spin=0.4", .limits.wall_seconds = 0.7 + CPU_OVERHEAD, .patient = true);
+    box_close(&rival);
+    assert_int_equal(sched_setaffinity(0, sizeof all, &all), 0);
+    if (!outcome->report.starved)
+        assert_verdict(outcome, BOX_OK);
+    assert_true(outcome->report.delay.seconds > 0.2 && outcome->report.delay.switches > 10);
+    assert_true(outcome->report.delay.seconds < outcome->report.wall_seconds);
+    assert_limit(RUN("sleep", .limits.wall_seconds = 0.3, .patient = true), BOX_TLE, "wall");
+}
+
 TEST(a_sleeper_meets_a_wall_limit_that_nobody_set)
 {
     const struct outcome *outcome = RUN("sleep", .limits.cpu_seconds = 0.1);
@@ -189,6 +209,7 @@ int main(void)
         BOX_TEST(a_command_that_cannot_start_is_told_apart_from_exit_status_127),
         BOX_TEST(the_cpu_limit_covers_all_processes),
         BOX_TEST(the_time_of_children_is_charged_and_sleep_is_not),
+        BOX_TEST(sharing_a_core_is_delay_and_sleep_is_not),
         BOX_TEST(a_sleeper_meets_a_wall_limit_that_nobody_set),
         BOX_TEST(memory_is_held),
         BOX_TEST(memory_that_processes_share_counts_once),
