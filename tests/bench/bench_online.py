@@ -110,7 +110,8 @@ def fill(server):
             "FROM submissions WHERE id = 1", rows)
         database.executemany(
             "INSERT INTO results SELECT ?1, ?1, version_id, NULL, NULL, cause, verdict, ?3, ?4, 0, "
-            "outputs, worker, created_at, body, full_marks, 0, 0, 0 FROM results WHERE submission_id = 1", rows)
+            "outputs, worker, created_at, body, full_marks, 0, 0, 0 "
+            "FROM results WHERE submission_id = 1", rows)
         database.execute("INSERT OR IGNORE INTO standings (problem_id, user_id, pending) "
                          "SELECT problem_id, user_id, 0 FROM submissions")
 

@@ -99,3 +99,19 @@ def test_a_table_of_marks(course):
     assert course.grades() == [60, 60, 60]
     send("team,Report\notters,20\n")
     assert course.grades() == [64, 64, 60]
+
+
+def test_marks_count_in_a_tournaments_grade_and_after_it(course):
+    duel = course.problem = course.add("duel", "duel", teams=True)
+    assert course.update(rubric(), patch=True)["live"]
+    for student in course.ann, course.cy:
+        student.judged(duel)
+    mark(course, course.ann, Report=10)
+    path = "/tournaments/%d" % course.teacher.call("POST", duel + "/tournaments", {})["id"]
+    course.teacher.await_state(path, "ready")
+    course.teacher.call("POST", path + "/publish", {"grades": True})
+    assert course.bob.get(duel)["grade"] == 70 and course.cy.get(duel)["unmarked"]
+    mark(course, course.bob, Report=20)
+    assert course.teacher.get(path)["graded"] and course.ann.get(duel)["grade"] == 80
+    course.teacher.call("DELETE", path + "/publish")
+    assert course.ann.get(duel)["grade"] == 80

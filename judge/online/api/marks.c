@@ -44,6 +44,7 @@ bool patch_marks(struct request *request)
 /* A student's place in the upload. */
 struct marked {
     const cJSON *row; /* of marks_list */
+    const char *team; /* that row's, or "" */
     size_t first;     /* the first student who shares these marks; only that one has `given` */
     cJSON *given;
 };
@@ -74,7 +75,7 @@ static void upload_free(struct upload *upload)
 static size_t find_team(const struct upload *upload, const char *team)
 {
     for (size_t i = 0; team && *team && i < upload->students.count; i++)
-        if (strcasecmp(row_text(upload->students.item[i].row, "team") ?: "", team) == 0)
+        if (strcasecmp(upload->students.item[i].team, team) == 0)
             return i;
     return upload->students.count;
 }
@@ -82,7 +83,8 @@ static size_t find_team(const struct upload *upload, const char *team)
 static bool index_students(struct upload *upload, struct error *error)
 {
     FOREACH_ROW (row, upload->rows) {
-        const struct marked student = {.row = row, .first = find_team(upload, row_text(row, "team"))};
+        const char *team = row_text(row, "team") ?: "";
+        const struct marked student = {.row = row, .team = team, .first = find_team(upload, team)};
         vec_push(&upload->students, student);
         student_index_add(&upload->known, &(struct person){.id = row_text(row, "user"),
                                                            .name = row_text(row, "full_name"),

@@ -83,8 +83,8 @@ const marks = {
         return [
             waiting.length ? h("p", "note warn", held) : ui.note("No grade waits for a mark."),
             ...old.length ? [ui.callout("warn", "A regrade is needed",
-                `The rubric did not have these criteria when it gave ${format.count(old.length, "grade")}. ` +
-                "Marks count in those only after a regrade.")] : [],
+                `What is marked by hand has changed since the rubric gave ${
+                    format.count(old.length, "grade")}. Regrade, so that the marks count in those.`)] : [],
         ];
     },
 

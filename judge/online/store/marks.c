@@ -7,7 +7,9 @@
 #include "validator/support/suggest.h"
 
 /* The submission `s` is of the team $2, or else of the user $3 alone. */
-#define OF_OWNER "s.problem_id = $1 AND COALESCE(s.team, '') = $2 AND $3 IN (0, s.user_id) "
+#define OF_OWNER                                                                                             \
+    "s.id IN (SELECT id FROM submissions WHERE problem_id = $1 AND team = $2 UNION ALL SELECT id FROM "      \
+    "submissions WHERE problem_id = $1 AND user_id = $3 AND team IS NULL) "
 
 bool version_rubric(struct db *db, int64_t version, struct rubric *rubric)
 {
@@ -125,7 +127,7 @@ static void mark_previews(struct db *db, int64_t problem, const char *team, int6
 static void write_mark(struct strbuf *out, const cJSON *mark)
 {
     if (cJSON_IsNumber(mark))
-        strbuf_printf(out, "%.10g", mark->valuedouble);
+        strbuf_printf(out, "%.10g", cJSON_GetNumberValue(mark));
     else
         strbuf_add_text(out, "none");
 }

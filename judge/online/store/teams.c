@@ -71,7 +71,7 @@ cJSON *team_view(struct db *db, int64_t problem, int64_t user)
     AUTO_JSON cJSON *members = db_rows(
         db,
         "SELECT m.team, u.name, u.full_name FROM problems p JOIN members m ON m.course_id = p.course_id "
-        "JOIN users u ON u.id = m.user_id WHERE p.id = $1 AND m.role = 'student' AND m.team "
+        "JOIN users u ON u.id = m.user_id WHERE p.id = $1 AND p.teams = 1 AND m.role = 'student' AND m.team "
         "= " TEAM_IN_PROBLEM("$2") " ORDER BY lower(u.name)",
         problem, user);
     if (!members || !members->child)
