@@ -103,7 +103,7 @@ cJSON *regrade_own_result(const struct home *home, struct db *db, int64_t id, st
 {
     AUTO_JSON cJSON *submission = submission_get(db, id);
     AUTO_JSON cJSON *own = submission_own_result(db, id);
-    AUTO_JSON cJSON *version = version_get(db, row_int(submission, "version"));
+    AUTO_JSON cJSON *version = version_get(db, row_int(own, "regraded"));
     if (!db_check(db, error) || !version_open(&home->blobs, version, open, error))
         return NULL;
     row_copy(own, submission, KEYS("id", "days_late"));

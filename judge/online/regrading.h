@@ -22,8 +22,8 @@ bool regrade_applied(const struct home *home, struct db *db, const cJSON *applie
                      struct error *error);
 
 /*
- * For a submission that has a tournament's grade: the result of its own run, under the version of its current
- * result and its lateness now. That version is left in `open`. NULL after an error.
+ * For a submission that has a tournament's grade: the result of its own run, with its lateness now and any
+ * regrade that was applied since. The version that grades it is left in `open`. NULL after an error.
  */
 cJSON *regrade_own_result(const struct home *home, struct db *db, int64_t id, struct open_version *open,
                           struct error *error);

@@ -1,5 +1,7 @@
 """Grades in the online judge when several things change at once: rubrics, extensions, rejudges, failures."""
 import json
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import pytest
 import test_online_course
@@ -58,6 +60,44 @@ def test_a_grade_keeps_the_full_marks_that_it_was_given_under(course):
     assert exported(course) == ("8.00", "80.00", "8.00")
     course.teacher.call("POST", preview(course, "regrade") + "/apply")
     assert exported(course) == ("9.00", "90.00", "9.00")
+
+
+def test_equal_shares_of_other_full_marks_are_a_tie(course):
+    """As doubles, 81 / 100 is more than 8.1 / 10."""
+    for points, most in (81, 100), (8.1, 10):
+        set_rubric(course, points, most)
+        last = course.ann.judged(course.problem)
+    assert course.ann.get(course.problem)["submission"] == last["id"]
+
+
+def test_days_late_are_calendar_days_in_the_courses_zone(course):
+    """Whatever the season now, the clocks have moved since one of the two due times."""
+    zone = ZoneInfo("America/New_York")
+    course.teacher.call("PATCH", course.path, {"time_zone": zone.key})
+    path = "/submissions/%d" % course.ann.judged(course.problem)["id"]
+    for due in datetime(2017, 11, 4, 20, tzinfo=zone), datetime(2017, 12, 4, 20, tzinfo=zone):
+        course.set(due_at=due.isoformat())
+        shown = course.ann.get(path)
+        arrived = datetime.fromisoformat(shown["submitted_at"].replace("Z", "+00:00")).astimezone(zone)
+        days = (arrived - due).days  # by the wall clock, since both have one zone
+        start, end = ((due + timedelta(days=days + more)).timestamp() for more in (0, 1))
+        wanted = days + (arrived.timestamp() - start) / (end - start)
+        assert shown["days_late"] == pytest.approx(wanted, abs=1e-6)
+
+
+def test_unpublishing_gives_back_the_grade_from_before_the_tournament(course):
+    course.problem = course.add("final", shipped="duel")
+    before, _ = (student.judged(course.problem)["grade"] for student in (course.ann, course.bob))
+    set_rubric(course, 60)  # which two games' points_percent cannot be
+    path = "/tournaments/%d" % course.teacher.call("POST", course.problem + "/tournaments", {})["id"]
+    course.teacher.await_state(path, "ready")
+    for regrade, own in (False, before), (True, 60):
+        course.teacher.call("POST", path + "/publish", {"grades": True})
+        assert course.ann.get(course.problem)["grade"] == 60
+        if regrade:
+            course.teacher.call("POST", preview(course, "regrade") + "/apply")
+        course.teacher.call("DELETE", path + "/publish")
+        assert course.ann.get(course.problem)["grade"] == own
 
 
 @pytest.mark.parametrize("kind", ["regrade", "rejudge"])

@@ -13,7 +13,7 @@ double grade_scale(double grade, double from, double to)
 
 double grade_share(double grade, double full_marks)
 {
-    return grade / (full_marks > 0 ? full_marks : 100);
+    return round(grade * 1e9 / (full_marks > 0 ? full_marks : 100));
 }
 
 #define OWN "FROM submissions s JOIN problems p ON p.id = s.problem_id WHERE s.id IN " AUTHORED("$1", "$2")

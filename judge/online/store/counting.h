@@ -13,9 +13,12 @@
 
 /* A grade out of `from`, as one out of `to`. It stays as it is unless both are above 0. */
 double grade_scale(double grade, double from, double to);
-/* What grades are compared by, in C and in SQL. One without full marks is taken to be out of 100. */
+/*
+ * What grades are compared by, in C and in SQL: whole billionths of full marks, so that 8.1 of 10 equals 81
+ * of 100. One without full marks is taken to be out of 100.
+ */
 double grade_share(double grade, double full_marks);
-#define GRADE_SHARE(row) "(" row ".grade / COALESCE(NULLIF(" row ".full_marks, 0), 100))"
+#define GRADE_SHARE(row) "ROUND(" row ".grade * 1e9 / COALESCE(NULLIF(" row ".full_marks, 0), 100))"
 
 /* ---- Which submission counts: a student's standing ---- */
 

@@ -99,11 +99,14 @@ cJSON *submission_get(struct db *db, int64_t submission)
 
 cJSON *submission_own_result(struct db *db, int64_t submission)
 {
+    /* `back` is the current result and those that it replaced, as far as the first without a tournament. */
     return db_row(
         db,
-        "SELECT own.version_id AS version, own.body AS \"result{}\" FROM results r "
-        "JOIN results own ON own.id = r.replaces WHERE r.submission_id = $1 AND r.cause = 'tournament' "
-        "AND own.ranked = 0 ORDER BY r.id DESC LIMIT 1",
+        "WITH RECURSIVE back (id) AS (SELECT result_id FROM submissions WHERE id = $1 UNION ALL "
+        "SELECT r.replaces FROM results r JOIN back ON back.id = r.id WHERE r.ranked = 1) "
+        "SELECT own.version_id AS version, own.body AS \"result{}\", COALESCE((SELECT r.version_id "
+        "FROM results r JOIN back ON back.id = r.id WHERE r.cause = 'regrade' ORDER BY r.id DESC LIMIT 1), "
+        "own.version_id) AS regraded FROM results own JOIN back ON back.id = own.id WHERE own.ranked = 0",
         submission);
 }
 

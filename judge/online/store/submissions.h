@@ -29,7 +29,10 @@ cJSON *submission_view(struct db *db, int64_t submission, int64_t viewer);
  * "ranked", "outputs" and "result".
  */
 cJSON *submission_get(struct db *db, int64_t submission);
-/* {"result", "version"} of the result that it had before tournaments graded it, or NULL. */
+/*
+ * {"result", "version"} of the result that it had before tournaments graded it, or NULL. "regraded" is the
+ * version of the last regrade that was applied since, or else the same version.
+ */
 cJSON *submission_own_result(struct db *db, int64_t submission);
 double submission_days_late(struct db *db, int64_t submission);
 /* The version that its current games were played under, which a regrade does not change. */

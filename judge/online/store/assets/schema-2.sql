@@ -18,7 +18,8 @@ ALTER TABLE standings RENAME COLUMN best_grade TO best_share;
 UPDATE standings SET
     full_marks = (SELECT full_marks FROM submissions WHERE id = standings.counted_id),
     best_share = (
-        SELECT grade / COALESCE(NULLIF(full_marks, 0), 100) FROM submissions WHERE id = standings.best_id);
+        SELECT ROUND(grade * 1e9 / COALESCE(NULLIF(full_marks, 0), 100)) FROM submissions
+        WHERE id = standings.best_id);
 
 -- The tournament that gave the current result, if one did. Under schema 1 only the audit log tells which.
 ALTER TABLE submissions ADD COLUMN tournament_id BIGINT;
