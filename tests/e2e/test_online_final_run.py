@@ -196,3 +196,18 @@ def test_without_a_final_run_the_best_submission_stands(manual):
     worker.finish(worker.claim(), 70)
     assert not cell(student)["provisional"]
     assert root.send("POST", PROBLEM + "/final-run").status == 409
+
+
+def test_a_team_has_one_final_run(manual):
+    server, root, worker = manual
+    team = [server.add_user(name) for name in ("s1", "s2")]
+    root.call("PATCH", PROBLEM, {"teams": True})
+    for member in team:
+        root.call("PUT", f"/courses/default/members/{member.name}", {"role": "student", "team": "Red"})
+    for member, grade in zip(team, (90, 80)):
+        member.submit(PROBLEM)
+        worker.finish(worker.claim(), grade)
+    root.call("POST", PROBLEM + "/final-run")
+    assert root.get("/courses/default/queue")["waiting"] == 1
+    worker.finish(worker.claim(), 60)
+    assert [final(member)["grade"] for member in team] == [60, 60]

@@ -134,7 +134,7 @@ TEST(a_burst_does_not_starve_the_rest)
 {
     submit("aaaaaaaa");
     assert_served("a");
-    AUTO_JSON cJSON *last = submission_view(world.db, submit("bbc"));
+    AUTO_JSON cJSON *last = submission_view(world.db, submit("bbc"), 0);
     assert_int_equal(row_int(last, "place"), 4);
     assert_served("aabcabaaaa-");
 }
@@ -214,7 +214,7 @@ TEST(three_failures_are_je_and_a_release_is_none)
     queue_expire(world.db);
     assert_int_equal(count_results(submission), 0);
     assert_true(queue_fail(world.db, claim("w", LEASE_SECONDS), "Third."));
-    AUTO_JSON cJSON *view = submission_view(world.db, submission);
+    AUTO_JSON cJSON *view = submission_view(world.db, submission, 0);
     assert_true(row_is(view, "verdict", "JE") && cJSON_IsNull(json_get(view, "grade")));
     assert_contains(row_text(json_get(view, "result"), "message"), "Third.");
     assert_served("-");
