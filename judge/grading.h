@@ -7,6 +7,7 @@
 #include "judge/build/language.h"
 #include "judge/result/result.h"
 
+struct position;
 struct stage;
 struct submission;
 
@@ -34,6 +35,8 @@ struct grading {
     int threads;     /* for the judge's own work; 0 for one a core */
     /* If set, called on the grading thread. `fraction` is of all the steps. */
     void (*progress)(void *context, const char *step, double fraction);
+    /* If set, refereed games are played one by one, and this sees the board after each new tile. */
+    void (*watch)(void *context, uint64_t game, const struct position *position, int placed);
     void *context;
 };
 

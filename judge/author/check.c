@@ -1,5 +1,4 @@
 #include "judge/author/check.h"
-#include "judge/build/include.h"
 
 #include <math.h>
 #include <sys/stat.h>
@@ -8,6 +7,8 @@
 #include "judge/author/solution_base.h"
 #include "judge/author/starter.h"
 #include "judge/author/sweep.h"
+#include "judge/build/checker_hash.h"
+#include "judge/build/include.h"
 #include "judge/kinds/opponents.h"
 #include "judge/support/scratch.h"
 #include "validator/support/encoding.h"
@@ -121,6 +122,23 @@ static void check_opponents(struct checker *checker)
         fail_as_judge(checker->report, &error);
     else
         string_list_printf(&checker->report->warnings, "Nothing was graded: %s", error.message);
+}
+
+static void check_own_programs(const struct checker *checker)
+{
+    const struct check_request *request = checker->request;
+    const struct problem *problem = checker->problem;
+    const struct grading grading = {.problem = problem,
+                                    .languages = request->languages,
+                                    .tier = request->tier,
+                                    .hidden = request->hidden,
+                                    .seed = request->seed};
+    struct hash ignored;
+    struct error error;
+    if (!checker_hash(problem, &ignored, &error))
+        fail(checker->report, &error);
+    else if (checker->runs && !request->only && problem->kind->check_programs)
+        problem->kind->check_programs(&grading, &checker->report->errors);
 }
 
 static bool list_solutions(struct checker *checker, struct error *error)
@@ -299,6 +317,10 @@ static void check_starter(struct checker *checker, const char *language)
         else
             string_list_printf(&checker->report->errors, "The %s starter got %s: %s", language,
                                verdict_names[verdict], strbuf_text(&attempt->result.message));
+        if (attempt->outcome == ATTEMPT_PASSED && verdict != VERDICT_AC && verdict != VERDICT_WA)
+            string_list_printf(&checker->report->warnings,
+                               "The %s starter gets %s before a student has changed it: %s", language,
+                               verdict_names[verdict], strbuf_text(&attempt->result.message));
     }
     drop_games(attempt);
 }
@@ -367,6 +389,7 @@ bool problem_check(const struct check_request *request, struct check_report *rep
     check_statement(problem, report);
     check_included_files(&checker);
     check_opponents(&checker);
+    check_own_programs(&checker);
     if (!list_solutions(&checker, &error))
         return fail(report, &error);
     if (!check_attempts(&checker, &error))

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "judge/agents/series.h"
-#include "judge/author/template.h"
+#include "judge/author/scaffold_checker.h"
 #include "validator/engine/rules_json.h"
 #include "validator/support/embed.h"
 #include "validator/support/text.h"
@@ -24,15 +24,20 @@ EMBED_FILE(solution_schema, "problems/schemas/solution.schema.json");
 static const struct template_file files[] = {
     {"problem.json", new_problem, NULL},
     {"rubric.json", new_rubric, NULL},
+    {".schemas/problem.schema.json", problem_schema, NULL},
+    {".schemas/rules.schema.json", rules_schema, NULL},
+    {".schemas/rubric.schema.json", rubric_schema, NULL},
+    {".schemas/solution.schema.json", solution_schema, NULL},
+    {0},
+};
+
+/* For a kind that the judge checks itself. */
+static const struct template_file task_files[] = {
     {"statement.md", new_statement, NULL},
     {"solutions/agent/solution.json", new_strong, "refereed"},
     {"solutions/starter/solution.json", new_weak, "!placer"},
     {"solutions/wrong/solution.json", new_wrong, NULL},
     {"solutions/wrong/main.py", new_wrong_code, NULL},
-    {".schemas/problem.schema.json", problem_schema, NULL},
-    {".schemas/rules.schema.json", rules_schema, NULL},
-    {".schemas/rubric.schema.json", rubric_schema, NULL},
-    {".schemas/solution.schema.json", solution_schema, NULL},
     {0},
 };
 
@@ -209,5 +214,7 @@ bool scaffold_make(const struct scaffold *scaffold, struct bundle *bundle, struc
     add_json(&vars, "quoted_title", cJSON_CreateString(title.data));
     add_rules(&vars, scaffold);
     add_statement_words(&vars, scaffold->rules);
-    return fit_rubric(scaffold, &vars, error) && template_write(files, &vars, bundle, error);
+    return fit_rubric(scaffold, &vars, error) && template_write(files, &vars, bundle, error) &&
+           template_write(scaffold->kind->hidden_folder ? scaffold_checker_files : task_files, &vars, bundle,
+                          error);
 }

@@ -89,6 +89,8 @@ bool starter_is_own(const struct problem *problem)
 void starter_languages(const struct problem *problem, struct string_list *languages)
 {
     const bool own = starter_is_own(problem);
+    if (!own && problem->kind->hidden_folder)
+        return;
     const size_t before = languages->count;
     for (const char *const *name = starter_language_names; *name; name++)
         if (!own || has_own(problem, *name))
@@ -102,6 +104,8 @@ static bool add_code(const struct problem *problem, const char *language, bool e
 {
     AUTO_STRING_LIST struct string_list offered = {0};
     starter_languages(problem, &offered);
+    if (!offered.count)
+        return error_set(error, "%s has no starter", problem->name);
     if (!string_list_has(&offered, language)) {
         AUTO_STRBUF struct strbuf series = {0};
         string_list_write_series(&series, &offered, offered.count);

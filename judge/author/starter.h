@@ -15,7 +15,7 @@ extern const char *const starter_language_names[]; /* "c", "c++", "python", NULL
 /* Whether the problem has a `starter` folder, and so offers only what is there. */
 bool starter_is_own(const struct problem *problem);
 
-/* Adds the languages in which this problem has a starter: at least one. */
+/* Adds the languages in which this problem has a starter. Only one with its own checker can have none. */
 void starter_languages(const struct problem *problem, struct string_list *languages);
 
 /*

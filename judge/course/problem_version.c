@@ -1,5 +1,6 @@
 #include "judge/course/problem_version.h"
 
+#include "judge/build/checker_hash.h"
 #include "judge/build/include.h"
 
 #define SPEED_LIMIT "moves_per_second"
@@ -23,16 +24,18 @@ static bool is_same(const struct hash *a, const struct hash *b)
     return strcmp(a->text, b->text) == 0;
 }
 
-/* Included files change how a run goes, so they count as part of it. */
+/* Included files and a checker's change how a run goes, so they count as part of it. */
 static cJSON *read_problem_json(const struct problem *problem, struct error *error)
 {
-    struct hash included;
-    if (!include_hash(problem, &included, error))
+    struct hash included, checker;
+    if (!include_hash(problem, &included, error) || !checker_hash(problem, &checker, error))
         return NULL;
     cJSON *json = json_read_file(path_join(problem->folder, "problem.json").text, JSON_FILE_LIMIT, error);
     cJSON_DeleteItemFromObjectCaseSensitive(json, "title");
     if (json && *included.text)
         json_add_text(json, INCLUDE_FOLDER, included.text);
+    if (json && *checker.text)
+        json_add_text(json, "checker_files", checker.text);
     return json;
 }
 

@@ -76,6 +76,13 @@ static bool save_game(void *context, const struct live_game *game)
     return write_game(result, game);
 }
 
+static void watch_game(void *context, const struct live_game *game)
+{
+    const struct grading *grading = ((const struct refereed_games *)context)->grading;
+    grading->watch(grading->context, game->setup.number, &game->position,
+                   (game->setup.adversary ? game->answer.placement : game->drawn).cell);
+}
+
 /* The games before it that are still unfinished are left out, so its number in the log can be lower. */
 static void save_faulty_game(const struct refereed_games *run)
 {
@@ -124,6 +131,7 @@ void refereed_run(const struct grading *grading, const struct program *program,
                                    .threads = grading->threads,
                                    .result = result,
                                    .finished = save_game,
+                                   .watch = grading->watch ? watch_game : NULL,
                                    .context = &run};
     if (!add_seats(&run, program, opponents))
         return;

@@ -9,7 +9,8 @@
     KIND(play)                                                                                               \
     KIND(adversary)                                                                                          \
     KIND(solve)                                                                                              \
-    KIND(duel)
+    KIND(duel)                                                                                               \
+    KIND(checker)
 
 #define DECLARE(name) extern const struct kind kind_##name;
 EACH_KIND(DECLARE)

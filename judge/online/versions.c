@@ -2,6 +2,7 @@
 
 #include "judge/author/starter.h"
 #include "judge/author/statement.h"
+#include "judge/build/checker_hash.h"
 #include "judge/build/include.h"
 #include "judge/kinds/opponents.h"
 #include "judge/online/files/tree.h"
@@ -22,8 +23,8 @@ cJSON *version_describe(const struct problem *problem, struct error *error)
         json_read_file(path_join(problem->folder, "rubric.json").text, JSON_FILE_LIMIT, error);
     if (!own || !rubric || (statement_exists(problem) && !statement_read(problem, &statement, error)))
         return NULL;
-    struct hash included;
-    if (!include_hash(problem, &included, error))
+    struct hash included, checker;
+    if (!include_hash(problem, &included, error) || !checker_hash(problem, &checker, error))
         return NULL;
     struct marks marks;
     rubric_zero(&problem->rubric, &marks);
@@ -45,6 +46,9 @@ cJSON *version_describe(const struct problem *problem, struct error *error)
     cJSON_AddItemToObject(json, "rule_set", cJSON_DetachItemFromObjectCaseSensitive(own, "rules"));
     if (*included.text)
         json_add_text(json, INCLUDE_FOLDER, included.text);
+    if (*checker.text)
+        json_add_text(json, "checker_files", checker.text);
+    cJSON_AddItemToObject(json, "metrics", cJSON_DetachItemFromObjectCaseSensitive(own, "metrics"));
     cJSON_AddItemToObject(json, "call", cJSON_DetachItemFromObjectCaseSensitive(own, "call"));
     cJSON_AddBoolToObject(json, "audit", problem->audit != AUDIT_OFF);
     cJSON_AddBoolToObject(json, "evidence_off", problem->evidence == EVIDENCE_POLICY_OFF);

@@ -13,6 +13,7 @@ struct driver;
 struct grading;
 struct program;
 struct result;
+struct string_list;
 
 /* A metric as a column of a table. */
 struct metric_column {
@@ -58,6 +59,12 @@ struct kind {
     /* Unless the problem lists "opponents", it needs the standard players, which `prepare` trains. */
     bool faces_standard_players;
 
+    /*
+     * For a kind that runs the author's own checker, its folders in the problem; otherwise NULL. Students
+     * never get the first. Such a kind has no built-in starters.
+     */
+    const char *hidden_folder, *public_folder;
+
     /* ---- Reports and the site ---- */
 
     struct metric_column score, speed; /* `score` orders equal grades on a leaderboard */
@@ -69,6 +76,9 @@ struct kind {
     const char *templates; /* the "@if NAME" sections of judge/author/assets that it uses */
     /* A slower check than check_rules, which only `problem new` makes. NULL for none. */
     bool (*check_new_rules)(const struct rules *rules, struct error *error);
+    /* For `problem check`: tries the author's own programs, and adds a sentence for each fault. May be NULL.
+     */
+    void (*check_programs)(const struct grading *grading, struct string_list *errors);
     /*
      * How luck is estimated. If this is zeroed, the games of the log are resampled. Otherwise `percent` is
      * resampled as the share of trials won, where a trial takes `units_per_trial` games or questions.

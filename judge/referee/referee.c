@@ -49,8 +49,14 @@ static void add_batch(struct game_group *group, struct seat *seat)
     seat->waiting_count = 0;
 }
 
+static void show_game(const struct referee *referee, const struct live_game *game)
+{
+    if (referee->watch && !position_tile_is_due(&game->position))
+        referee->watch(referee->context, game);
+}
+
 /* Sorts the games that wait for this role into batches. The random environment acts at once. */
-static void make_batches(struct game_group *group, enum agent_role role)
+static void make_batches(const struct referee *referee, struct game_group *group, enum agent_role role)
 {
     group->role = role;
     for (size_t i = 0; i < group->open_count; i++) {
@@ -60,6 +66,7 @@ static void make_batches(struct game_group *group, enum agent_role role)
             continue;
         if (!seat) {
             live_game_place_at_random(game);
+            show_game(referee, game);
             continue;
         }
         if (!seat_admit(seat, game))
@@ -78,7 +85,7 @@ static void make_batches(struct game_group *group, enum agent_role role)
 static bool post_batches(const struct game_loop *loop, struct game_group *group)
 {
     for (int tries = 0; tries < 2 && !group->batch_count; tries++)
-        make_batches(group, group->role == AGENT_PLAYER ? AGENT_ADVERSARY : AGENT_PLAYER);
+        make_batches(loop->referee, group, group->role == AGENT_PLAYER ? AGENT_ADVERSARY : AGENT_PLAYER);
     for (size_t i = 0; loop->overlaps && i < group->batch_count; i++) {
         const struct batch *batch = &group->batches[i];
         if (batch->seat->kind->post && !batch->seat->kind->post(batch->seat, batch->games, batch->count))
@@ -102,9 +109,12 @@ static bool play_batches(const struct game_loop *loop, struct game_group *group)
         }
         return false;
     }
-    for (size_t i = 0; i < group->asked_count; i++)
-        if (!group->asked[i]->over)
-            live_game_move(group->asked[i]);
+    for (size_t i = 0; i < group->asked_count; i++) {
+        if (group->asked[i]->over)
+            continue;
+        live_game_move(group->asked[i]);
+        show_game(referee, group->asked[i]);
+    }
     group->batch_count = group->asked_count = 0;
     return true;
 }
@@ -212,10 +222,11 @@ static bool make_group(struct game_group *group, size_t width)
 
 bool referee_play(struct referee *referee, uint64_t games)
 {
-    const size_t width = referee->width ? referee->width : BATCH_LIMIT, ring_size = RING_PER_WIDTH * width;
+    const size_t width = referee->watch ? 1 : referee->width ?: BATCH_LIMIT, ring_size = RING_PER_WIDTH * width;
     AUTO(game_loop_free)
     struct game_loop loop = {referee, games, width, games < ring_size ? games + 1 : ring_size,
-                             .overlaps = referee->on_fault == FAULT_STOP && width <= BATCH_LIMIT};
+                             .overlaps =
+                                 referee->on_fault == FAULT_STOP && width <= BATCH_LIMIT && !referee->watch};
     loop.ring = calloc(loop.ring_size, sizeof *loop.ring);
     if (!loop.ring || !make_group(&loop.groups[0], width) || !make_group(&loop.groups[1], width))
         return result_no_memory(referee->result);

@@ -32,6 +32,8 @@ struct referee {
     struct game_setup (*schedule)(void *context, uint64_t index);
     /* Gets each game once it is over, in the same order. False ends play. */
     bool (*finished)(void *context, const struct live_game *game);
+    /* May be NULL. With it, games are played one by one, and it sees each before a slide and at its end. */
+    void (*watch)(void *context, const struct live_game *game);
     void *context;
 
     /* The referee sets these. */

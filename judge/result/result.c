@@ -248,6 +248,10 @@ static void describe_acceptance(struct result *result)
     const double *value = metrics->value;
     struct strbuf *message = &result->message;
     replace_text(message, "Accepted");
+    if (*json_text(result->findings, "message")) { /* from the problem's own checker */
+        strbuf_printf(message, ": %s", json_text(result->findings, "message"));
+        return;
+    }
     if (metrics_have(metrics, METRIC_SOLVED_PERCENT))
         strbuf_printf(message, ": %.4g%% of the questions solved", value[METRIC_SOLVED_PERCENT]);
     else if (metrics_have(metrics, METRIC_MEAN_SCORE))

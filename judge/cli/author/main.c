@@ -8,15 +8,16 @@
 
 static int command_problem(int argc, char **argv)
 {
-    static const char *const names[] = {"list", "new", "check", NULL};
+    static const char *const names[] = {"list", "new", "check", "publish", NULL};
     static int (*const runs[])(int, char **) = {command_problem_list, command_problem_new,
-                                                command_problem_check};
+                                                command_problem_check, command_problem_publish};
     if (argc < 2 || strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0) {
-        fputs("Usage: tilejudge problem (list | new | check) [OPTIONS]\n\nLists, writes and checks "
+        fputs("Usage: tilejudge problem (list | new | check | publish) [OPTIONS]\n\nLists, writes and checks "
               "problems.\n\nCommands:\n"
-              "  list    the shipped problems, or those in a folder\n"
-              "  new     write a new problem, for any kind and rules\n"
-              "  check   check a problem's files, rubric, starters and solutions\n\n"
+              "  list     the shipped problems, or those in a folder\n"
+              "  new      write a new problem, for any kind and rules\n"
+              "  check    check a problem's files, rubric, starters and solutions\n"
+              "  publish  write the students' copy, without solutions and hidden files\n\n"
               "Example:\n  tilejudge problem new my-problem --kind play --rules 2048\n"
               "  tilejudge problem check my-problem\n\n"
               "\"tilejudge problem COMMAND --help\" tells more.\n",

@@ -54,14 +54,15 @@ static int start(const char *operand, const char *folder, const char *language, 
         return print_error(&error);
     AUTO_STRING_LIST struct string_list offered = {0};
     starter_languages(problem, &offered);
-    if (!language && offered.count != 1) {
+    if (!language && offered.count > 1) {
         AUTO_STRBUF struct strbuf series = {0};
         string_list_write_series(&series, &offered, offered.count);
         return print_failure("choose a language with --language; %s has starters in %s", problem->name,
                              strbuf_text(&series));
     }
     AUTO_BUNDLE struct bundle bundle = {0};
-    if (!starter_make(problem, language ? canonical_language(language) : offered.item[0], &bundle, &error))
+    if (!starter_make(problem, language ? canonical_language(language) : *string_list_items(&offered),
+                      &bundle, &error))
         return print_error(&error);
     const char *advice = starter_is_own(problem) ? "Read " STATEMENT_FILE ". To grade your work:"
                          : problem->starter_environment

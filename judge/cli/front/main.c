@@ -66,6 +66,16 @@ static int run_helper(const char *helper, char **argv)
     return print_failure("cannot start %s: %s", path, strerror(errno));
 }
 
+/* Building and running a program needs the judge's heavy libraries. */
+static bool plays_submission(char **argv)
+{
+    for (char **word = argv + 2; strcmp(argv[1], "play") == 0 && *word; word++)
+        if (strcmp(*word, "--submission") == 0 ||
+            strncmp(*word, "--submission=", strlen("--submission=")) == 0)
+            return true;
+    return false;
+}
+
 static int dispatch(int argc, char **argv)
 {
     const char *names[COUNT_OF(entries) + 1] = {0};
@@ -78,6 +88,8 @@ static int dispatch(int argc, char **argv)
         return print_error(&error);
     }
     const struct entry *entry = &entries[found];
+    if (plays_submission(argv))
+        return run_helper("tilejudge-grade", argv);
     if (!entry->run)
         return run_helper(entry->helper, argv);
     return command_main((const struct command[]){{entry->name, entry->run}, {0}}, argc, argv);

@@ -7,10 +7,10 @@
 #include "judge/agents/series.h"
 #include "judge/cli/command.h"
 #include "judge/cli/front/commands.h"
+#include "judge/cli/live_view.h"
 #include "judge/cli/options.h"
 #include "judge/cli/output.h"
 #include "judge/cli/print.h"
-#include "validator/engine/board_text.h"
 #include "validator/engine/rules_json.h"
 #include "validator/statistics/interval.h"
 #include "validator/support/file.h"
@@ -36,7 +36,7 @@ struct run {
     struct file_draft log;
     struct output_lock lock;
     struct strbuf unwritten;
-    int frame_lines; /* of the live view, where the next frame replaces it */
+    struct live_view view;
     double last_progress;
 };
 
@@ -109,28 +109,7 @@ static bool take_game(void *context, const struct game_outcome *outcome, const s
 
 static void show_position(void *context, uint64_t game, const struct position *position, int placed)
 {
-    struct run *run = context;
-    const struct rules *rules = run->rules;
-    const bool over = !board_legal_slides(rules, &position->board);
-    AUTO_STRBUF struct strbuf frame = {0};
-    if (run->frame_lines)
-        strbuf_printf(&frame, "\033[%dA\033[J", run->frame_lines);
-    strbuf_printf(&frame, "Game %" PRIu64 ", move %" PRIu32 ", score %" PRIu64, game, position->moves,
-                  position_score(rules, position));
-    if (position->last_slide != NO_SLIDE)
-        strbuf_printf(&frame, ", slid %s", direction_name(position->last_slide));
-    if (position->hint && !over)
-        strbuf_printf(&frame, ", next %c", " 123+"[position->hint]);
-    strbuf_add_text(&frame, over ? ", game over\n" : "\n");
-    board_draw(&frame, rules, &position->board,
-               (struct board_style){.marked = 1U << placed, .color = print_in_color(stdout)});
-    print_text(&frame);
-    fflush(stdout);
-    if (!isatty(STDOUT_FILENO))
-        return;
-    run->frame_lines = over ? 0 : rules->spec.rows + 3;
-    const double delay = run->request->delay;
-    nanosleep(&(struct timespec){(time_t)delay, (long)(fmod(delay, 1) * 1e9)}, NULL);
+    live_view_show(&((struct run *)context)->view, game, position, placed);
 }
 
 static struct interval reach_interval(const struct run *run, int tile)
@@ -264,7 +243,7 @@ static int play(const struct request *request, const struct rules *rules)
         (!(adversary = open_agent(request->adversary, rules, AGENT_ADVERSARY, &error)) ||
          !agent_check_adversary(adversary, &error)))
         return print_failure("--adversary: %s", error.message);
-    AUTO(run_free) struct run run = {request, rules, .log = FILE_DRAFT_INIT};
+    AUTO(run_free) struct run run = {request, rules, .log = FILE_DRAFT_INIT, .view = {rules, request->delay}};
     if (request->out && !logs_to_stdout(request) && !open_log(&run, player, adversary, &error))
         return print_error(&error);
     remove_if_interrupted(&run);
@@ -320,7 +299,9 @@ int command_play(int argc, char **argv)
     const struct usage usage = {
         "play",
         "RULES --agent SPEC [OPTIONS]",
-        "Lets a built-in agent play. SPEC is a name, or NAME:KEY=VALUE,KEY=VALUE.\n\n"
+        "Lets a built-in agent play. SPEC is a name, or NAME:KEY=VALUE,KEY=VALUE.\n"
+        "To let your own program play, give a PROBLEM and --submission PATH in place of RULES and "
+        "--agent.\n\n"
         "  Players      random, cycle, greedy, heuristic, minimax, alphabeta, expectimax, ntuple\n"
         "  Adversaries  random, greedy, minimax, alphabeta, ntuple\n"
         "  Keys         depth (slides to look ahead), weights (a file from train), cutoff, search",

@@ -2,5 +2,6 @@
 #pragma once
 
 int command_grade(int argc, char **argv);
+int command_play_submission(int argc, char **argv);
 int command_prepare(int argc, char **argv);
 int command_doctor(int argc, char **argv);

@@ -6,6 +6,7 @@ int main(int argc, char **argv)
 {
     static const struct command commands[] = {
         {"grade", command_grade},
+        {"play", command_play_submission},
         {"prepare", command_prepare},
         {"doctor", command_doctor},
         {0},

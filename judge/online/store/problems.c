@@ -236,7 +236,8 @@ static void add_name(struct string_list *names, const char *name)
 void versions_compare_runs(struct db *db, int64_t first, int64_t second, struct string_list *names)
 {
     AUTO_JSON cJSON *one = version_description(db, first), *other = version_description(db, second);
-    for (const char *const *key = KEYS("kind", "games", "audit", "check_rewards"); *key; key++)
+    for (const char *const *key = KEYS("kind", "games", "audit", "check_rewards", "checker_files", "metrics");
+         *key; key++)
         if (differ_in(one, other, *key))
             add_name(names, *key);
     if (differ_in(one, other, "rule_set"))
