@@ -4,6 +4,12 @@ test-online-kills: all
 	@.ci/need test
 	TILEJUDGE=$(BUILD)/tilejudge TILEJUDGE_KILLS=100 $(PYTHON) -m pytest -q -s tests/e2e/test_online_durable.py -k kills
 
+# make test-online-terms: 20 terms of random changes on each database, where `make test` has one.
+.PHONY: test-online-terms
+test-online-terms: all
+	@.ci/need test
+	TILEJUDGE=$(BUILD)/tilejudge TILEJUDGE_TERMS=20 $(PYTHON) -m pytest -q tests/e2e/test_online_term.py
+
 # make test-online-postgres: the online judge's end-to-end tests, with each server on PostgreSQL.
 .PHONY: test-online-postgres
 test-online-postgres: all
