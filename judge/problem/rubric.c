@@ -24,10 +24,12 @@ static bool read_formula(const cJSON *json, const char *key, double max, const s
     return *formula || error_prefix(error, "\"%s\"", key);
 }
 
+/* Also checks the description, which only the statement shows. */
 static bool read_name(const cJSON *json, char name[RUBRIC_NAME_SIZE], struct error *error)
 {
-    const char *text = "";
-    if (!json_require(json, "name", error) || !json_get_string(json, "name", &text, error))
+    const char *text = "", *description;
+    if (!json_require(json, "name", error) || !json_get_string(json, "name", &text, error) ||
+        !json_get_string(json, "description", &description, error))
         return false;
     if (!*text || strlen(text) >= RUBRIC_NAME_SIZE)
         return error_set(error, "\"name\": must have 1 to %d bytes", RUBRIC_NAME_SIZE - 1);
@@ -58,8 +60,9 @@ static bool read_criterion(const cJSON *json, const struct formula_scope *scope,
 {
     struct criterion *criterion = &rubric->criteria[rubric->criterion_count++];
     criterion->max = INFINITY;
-    if (!json_check_keys(json, (const char *const[]){"name", "points", "max", "bonus", "by_hand", NULL},
-                         error) ||
+    if (!json_check_keys(
+            json, (const char *const[]){"name", "description", "points", "max", "bonus", "by_hand", NULL},
+            error) ||
         !read_name(json, criterion->name, error) || !check_unique(rubric, criterion->name, error) ||
         !json_get_bool(json, "bonus", &criterion->bonus, error) ||
         !json_get_number(json, "max", 0, POINTS_LIMIT, &criterion->max, error) ||
@@ -78,8 +81,9 @@ static bool read_penalty(const cJSON *json, const struct formula_scope *scope, s
 {
     struct penalty *penalty = &rubric->penalties[rubric->penalty_count++];
     penalty->max = 100;
-    if (!json_check_keys(json, (const char *const[]){"name", "when", "percent", "by_hand", "max", NULL},
-                         error) ||
+    if (!json_check_keys(
+            json, (const char *const[]){"name", "description", "when", "percent", "by_hand", "max", NULL},
+            error) ||
         !read_name(json, penalty->name, error) || !check_unique(rubric, penalty->name, error) ||
         !json_get_bool(json, "by_hand", &penalty->by_hand, error))
         return false;

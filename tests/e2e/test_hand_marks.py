@@ -95,3 +95,11 @@ def test_a_penalty_that_gives_no_number_is_not_skipped_after_a_crash(room):
     assert run_tilejudge("regrade", room.out, "--apply").status == 0
     result = room.result("s1")
     assert (result["verdict"], result["grade"]) == ("RTE", 18) and "ZeroDivisionError" in result["message"]
+
+
+def test_the_statement_shows_an_entry_with_its_description(room):
+    report = {"name": "Report", "by_hand": True, "max": 20, "description": "Two pages"}
+    write(room.problem, {"rubric.json": {**RUBRIC, "criteria": [report]}, "statement.md": "{{points}}\n"})
+    assert run_tilejudge("start", room.problem, room.folder / "mine", "--language=c").status == 0
+    statement = (room.folder / "mine/statement.md").read_text()
+    assert "| Report | Two pages. It is marked by hand | 20 |" in statement

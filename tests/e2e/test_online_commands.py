@@ -23,14 +23,16 @@ def run(tilejudge, tmp_path):
     return with_own_configuration
 
 
-def test_a_first_start_opens_the_shipped_problems(tmp_path):
+def test_a_first_start_opens_the_shipped_problems_that_need_no_training(tmp_path, monkeypatch):
+    monkeypatch.setenv("TILEJUDGE_CACHE", str(tmp_path / "cache"))
     with Server(tmp_path, "--workers", "0") as server:
         password = re.search(r"Log in as admin with the password (\S+)", server.greeting)[1]
         assert Client(server).call("POST", "/login", {"name": "admin", "password": password})["admin"]
         user = server.add_user("s001")
         problems = user.get("/courses/default/problems")["problems"]
         assert {row["name"]: row["state"] for row in problems} == {
-            path.parent.name: "open" for path in (ROOT / "problems").glob("*/problem.json")}
+            path.parent.name: "open" for path in (ROOT / "problems").glob("*/problem.json")
+            if not path.parent.name.endswith("-5-adversary")}
         assert "<h" in user.get("/courses/default/problems/2048-environment")["statement_html"]
 
 

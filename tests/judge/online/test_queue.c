@@ -305,7 +305,7 @@ TEST(text_is_the_same_in_every_locale)
     const char *const nicknames[USERS] = {"\u00C9I", "\u00E9I", "\u00C9i"};
     for (int i = 0; i < USERS; i++) {
         const struct user_change change = {.nickname = nicknames[i], .admin = -1, .disabled = -1};
-        assert_int_equal(user_change(world.db, world.user[i], &change), i < 2);
+        assert_int_equal(user_change(world.db, world.user[i], &change), i == 0);
     }
     const int64_t user = user_add(world.db, &(struct account){.name = "a_I"}, &(struct secret){0});
     user_add(world.db, &(struct account){.name = "a.z", .full_name = "\xFF"}, &(struct secret){0});
