@@ -3,6 +3,7 @@
 #include <math.h>
 #include <sys/stat.h>
 
+#include "judge/author/attachments.h"
 #include "judge/author/margins.h"
 #include "judge/author/solution_base.h"
 #include "judge/author/starter.h"
@@ -85,6 +86,7 @@ static void check_statement(const struct problem *problem, struct check_report *
     const struct path path = path_join(problem->folder, STATEMENT_FILE);
     AUTO_STRBUF struct strbuf text = {0};
     struct error error;
+    const size_t errors = report->errors.count;
     if (!file_read(path.text, STATEMENT_LIMIT, &text, &error)) {
         fail(report, &error);
         return;
@@ -95,6 +97,8 @@ static void check_statement(const struct problem *problem, struct check_report *
         string_list_printf(&report->errors, "%s is empty", path.text);
     else if (strstr(text.data, "TODO"))
         string_list_add(&report->warnings, STATEMENT_FILE " still has a TODO.");
+    if (report->errors.count == errors)
+        attachments_check(problem, &report->errors, &report->warnings);
 }
 
 static void check_included_files(const struct checker *checker)

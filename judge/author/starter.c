@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include "judge/author/attachments.h"
 #include "judge/author/template.h"
 #include "judge/build/include.h"
 #include "validator/support/embed.h"
@@ -139,7 +140,8 @@ bool starter_make(const struct problem *problem, const char *language, struct bu
                   struct error *error)
 {
     return add_code(problem, language, problem->starter_environment, bundle, error) &&
-           include_read(problem, language, bundle, error) && add_statement(problem, bundle, error);
+           include_read(problem, language, bundle, error) && add_statement(problem, bundle, error) &&
+           attachments_read(problem, bundle, error);
 }
 
 bool starter_make_whole(const struct problem *problem, const char *language, struct bundle *bundle,

@@ -17,7 +17,7 @@ static void write_cell_text(struct strbuf *out, const char *text, bool code)
     text_add_line(&line, text);
     strbuf_add_text(out, code ? "`" : "");
     for (const char *at = strbuf_text(&line); *at; at++)
-        strbuf_printf(out, "%s%c", strchr(code ? "|" : "|\\`*_[<&", *at) ? "\\" : "", *at);
+        strbuf_printf(out, "%s%c", strchr(code ? "|" : "|\\`*_[<&$", *at) ? "\\" : "", *at);
     strbuf_add_text(out, code ? "`" : "");
 }
 

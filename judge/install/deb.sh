@@ -25,7 +25,7 @@ Version: $version
 Architecture: $architecture
 Maintainer: ${MAINTAINER:-tilejudge <root@localhost>}
 Installed-Size: $(du -sk "$stage" | cut -f1)
-Depends: ${libraries#shlibs:Depends=}, gcc, g++, make, cmake, python3, python3-numpy, unzip
+Depends: ${libraries#shlibs:Depends=}, gcc, g++, make, cmake, python3, python3-numpy, unzip, libjs-katex
 Suggests: postgresql, default-jdk-headless, nodejs, rustc
 Section: education
 Priority: optional

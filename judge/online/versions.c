@@ -1,5 +1,6 @@
 #include "judge/online/versions.h"
 
+#include "judge/author/attachments.h"
 #include "judge/author/starter.h"
 #include "judge/author/statement.h"
 #include "judge/build/checker_hash.h"
@@ -26,6 +27,9 @@ cJSON *version_describe(const struct problem *problem, struct error *error)
     struct hash included, checker;
     if (!include_hash(problem, &included, error) || !checker_hash(problem, &checker, error))
         return NULL;
+    AUTO_BUNDLE struct bundle attachments = {0};
+    if (!attachments_read(problem, &attachments, error))
+        return NULL;
     struct marks marks;
     rubric_zero(&problem->rubric, &marks);
     AUTO_STRING_LIST struct string_list starters = {0};
@@ -43,6 +47,7 @@ cJSON *version_describe(const struct problem *problem, struct error *error)
     cJSON_AddItemToObject(json, "starters",
                           cJSON_CreateStringArray(string_list_items(&starters), (int)starters.count));
     json_add_text(json, "statement", strbuf_text(&statement));
+    bundle_add_json(json, "attachments", &attachments);
     cJSON_AddItemToObject(json, "rule_set", cJSON_DetachItemFromObjectCaseSensitive(own, "rules"));
     if (*included.text)
         json_add_text(json, INCLUDE_FOLDER, included.text);

@@ -10,7 +10,7 @@
 /* For a server's Content-Security-Policy header. */
 #define PAGE_POLICY                                                                                          \
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "    \
-    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    "font-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 struct page_asset {
     const char *name; /* ends in ".css" or ".js" */

@@ -52,6 +52,14 @@ static enum content content_by_name(const struct item *item, const struct langua
     return path_has_extension(item->path, (const char *const[]){".sh", NULL}) ? CONTENT_SCRIPT : CONTENT_DATA;
 }
 
+/* `start` writes a problem's attachments beside its statement. Code among them is not the student's program.
+ */
+static bool is_attachment(const struct item *item, const char *path)
+{
+    const char *own = path + strlen(path) - strlen(item->path), *folder = strstr(own - 1, "/attachments/");
+    return folder && access(path_printf("%.*s/statement.md", (int)(folder - path), path).text, F_OK) == 0;
+}
+
 static bool examine(struct item *item, const char *path, const struct languages *languages, size_t *text_left,
                     struct error *error)
 {
@@ -64,7 +72,7 @@ static bool examine(struct item *item, const char *path, const struct languages 
     const bool generated = strstr(item->path, "CMakeFiles/");
     if (generated && item->content == CONTENT_EXECUTABLE)
         item->content = CONTENT_OBJECT;
-    if (generated || item->content >= CONTENT_EXECUTABLE)
+    if (generated || item->content >= CONTENT_EXECUTABLE || is_attachment(item, path))
         return true;
     item->language = languages_of_file(languages, item->path);
     const enum content named = content_by_name(item, languages);

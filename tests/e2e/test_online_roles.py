@@ -151,6 +151,7 @@ TABLE = [
     ("GET", P + "/versions/{version}/zip", STAFF, lambda w, c: {"version": 1}),
     ("POST", P + "/validate", MEMBERS, lambda w, c: {"body": w.log.splitlines()[0]}),
     ("GET", P + "/starter", MEMBERS, None),
+    ("GET", P + "/attachment", MEMBERS, lambda world, caller: {"query": "path=attachments/a.txt"}),
     ("GET", P + "/leaderboard", MEMBERS, None),
     ("PUT", P + "/extensions/{user}", STAFF, body({"due_at": "2099-01-01T00:00:00Z"})),
     ("GET", P + "/extensions", STAFF, None),
@@ -208,6 +209,7 @@ TABLE = [
 @pytest.fixture(scope="module")
 def world(tmp_path_factory):
     problems = {"duel": problem_files(kind="duel", games=2, opponents=["random"])}
+    problems["duel"]["attachments/a.txt"] = "a"
     rubric = json.loads(problems["duel"]["rubric.json"])
     rubric["penalties"].append({"name": "Style", "by_hand": True, "max": 50})
     problems["duel"]["rubric.json"] = json.dumps(rubric)
@@ -250,7 +252,8 @@ def test_the_table_the_routes_and_the_openapi_file_agree():
               for method, words, access in re.findall(r"^ +ROUTE\((\w+), +([^,]+), +(\w+),", source, re.M)}
     described = {(method, re.sub(r"{\w+}", "{}", path)): operation["x-access"]
                  for (method, path), operation in OPERATIONS.items()}
-    assert served == {**described, ("GET", "/"): "anyone", ("GET", "/assets/{}"): "anyone"}
+    assert served == {**described, ("GET", "/"): "anyone", ("GET", "/assets/{}"): "anyone",
+                      ("GET", "/assets/fonts/{}"): "anyone"}
 
 
 def test_the_server_gives_the_same_openapi_file(world):

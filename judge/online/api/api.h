@@ -10,7 +10,7 @@ extern const struct route api_routes[];
 typedef bool api_handler(struct request *request);
 
 /* service.c */
-api_handler get_shell, get_asset, get_openapi, get_health, get_metrics;
+api_handler get_shell, get_asset, get_font, get_openapi, get_health, get_metrics;
 
 /* sessions.c */
 api_handler post_login, post_logout, get_session, get_me, patch_me, put_password, get_tokens, post_token,
@@ -33,6 +33,8 @@ api_handler post_file, post_missing;
 
 /* problems.c */
 api_handler get_problem, get_problems, get_starter, get_leaderboard;
+/* attachments.c */
+api_handler get_attachment;
 
 /* authoring.c */
 api_handler patch_problem, delete_problem, get_shipped, post_problem, get_versions, post_version;

@@ -1,37 +1,20 @@
 /* Problems as their readers see them. */
-#include <cmark-gfm-core-extensions.h>
-#include <string.h>
-
+#include "judge/online/store/problems.h"
+#include "judge/author/markdown.h"
 #include "judge/author/starter.h"
 #include "judge/online/api/api.h"
 #include "judge/online/clock.h"
 #include "judge/online/gate.h"
 #include "judge/online/store/grades.h"
-#include "judge/online/store/problems.h"
 #include "judge/online/versions.h"
-
-/* Raw HTML is left out, and so are links to scripts and files. The caller frees the result. */
-static char *render_statement(const char *markdown)
-{
-    static pthread_once_t registered = PTHREAD_ONCE_INIT;
-    pthread_once(&registered, cmark_gfm_core_extensions_ensure_registered);
-    const int options = CMARK_OPT_SAFE | CMARK_OPT_VALIDATE_UTF8;
-    cmark_parser *parser = cmark_parser_new(options);
-    /* Only tables: an extension of inline syntax changes a table that all parsers share. */
-    cmark_parser_attach_syntax_extension(parser, cmark_find_syntax_extension("table"));
-    cmark_parser_feed(parser, markdown, strlen(markdown));
-    cmark_node *document = cmark_parser_finish(parser);
-    char *html = cmark_render_html(document, options, cmark_parser_get_syntax_extensions(parser));
-    cmark_node_free(document);
-    cmark_parser_free(parser);
-    return html;
-}
 
 cJSON *api_describe_problem(struct request *request)
 {
     const int64_t version = version_live(request->db, request->problem);
     AUTO_JSON cJSON *description = version_description(request->db, version);
-    AUTO_FREE char *statement = render_statement(row_text(description, "statement") ?: "");
+    AUTO_STRBUF struct strbuf statement = {0};
+    if (!markdown_to_html(row_text(description, "statement") ?: "", &statement, &request->error))
+        return NULL;
     cJSON *json = problems_view(request->db, request->problem, request->caller.id);
     if (!json)
         return NULL;
@@ -39,7 +22,9 @@ cJSON *api_describe_problem(struct request *request)
                           version ? cJSON_CreateNumber((double)version) : cJSON_CreateNull());
     const int64_t next = problems_next_submission(request->db, request->problem, request->caller.id);
     json_add_text(json, "next_submission_at", next ? clock_text(next).text : NULL);
-    json_add_text(json, "statement_html", statement);
+    json_add_text(json, "statement_html", strbuf_text(&statement));
+    cJSON_AddItemToObject(json, "attachments",
+                          cJSON_DetachItemFromObject(description, "attachments") ?: cJSON_CreateArray());
     row_copy(json, description, KEYS("games", "limits", "rubric"));
     cJSON_AddItemToObject(json, "starters",
                           cJSON_DetachItemFromObject(description, "starters") ?: cJSON_CreateArray());

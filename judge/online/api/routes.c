@@ -21,6 +21,7 @@
 const struct route api_routes[] = {
     ROUTE(GET,    "/",                              ANYONE,     get_shell),
     ROUTE(GET,    "/assets/{name}",                 ANYONE,     get_asset),
+    ROUTE(GET,    "/assets/fonts/{name}",           ANYONE,     get_font),
     ROUTE(GET,    "/healthz",                       ANYONE,     get_health),
     ROUTE(GET,    "/metrics",                       ANYONE,     get_metrics),
     ROUTE(GET,    "/sign-on",                       ANYONE,     get_sign_on),
@@ -79,6 +80,7 @@ const struct route api_routes[] = {
     ROUTE(GET,    VERSION "/zip",                   ASSISTANT,  get_version_zip),
     ROUTE(POST,   PROBLEM "/validate",              MEMBER,     post_problem_log, TAKES(LOG), SLOW, IN_ARCHIVE),
     ROUTE(GET,    PROBLEM "/starter",               MEMBER,     get_starter),
+    ROUTE(GET,    PROBLEM "/attachment",            MEMBER,     get_attachment),
     ROUTE(GET,    PROBLEM "/leaderboard",           MEMBER,     get_leaderboard),
     ROUTE(POST,   PROBLEM "/submissions",           MEMBER,     post_submission, TAKES(LIST), SLOW),
     ROUTE(GET,    PROBLEM "/extensions",            ASSISTANT,  get_extensions),

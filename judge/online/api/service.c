@@ -1,5 +1,6 @@
 /* What is the same for everyone: the pages, the API's description, health and metrics. */
 #include <inttypes.h>
+#include <string.h>
 #include <sys/statvfs.h>
 
 #include "judge/online/api/api.h"
@@ -8,6 +9,17 @@
 #include "judge/online/store/queue.h"
 #include "judge/online/store/submissions.h"
 #include "validator/support/embed.h"
+#include "validator/support/file.h"
+#include "validator/support/path.h"
+
+/* Where Debian's libjs-katex puts it. */
+#ifndef KATEX_FOLDER
+#define KATEX_FOLDER "/usr/share/javascript/katex"
+#endif
+
+enum {
+    KATEX_FILE_LIMIT = 4 << 20
+};
 
 EMBED_FILE(openapi_json, "judge/online/assets/openapi.json");
 
@@ -25,8 +37,28 @@ bool get_shell(struct request *request)
     return reply_tagged(request, "text/html; charset=utf-8");
 }
 
+static bool reply_katex(struct request *request, const char *folder, const char *type)
+{
+    if (!file_read(path_join(folder, request->name).text, KATEX_FILE_LIMIT, &request->reply.body,
+                   &request->error))
+        return refuse(request, REFUSAL_NOT_FOUND,
+                      "There is no asset %s. KaTeX's files come from the package libjs-katex.",
+                      request->name);
+    return reply_tagged(request, type);
+}
+
+bool get_font(struct request *request)
+{
+    if (strcmp(path_extension(request->name), ".woff2") != 0)
+        return refuse(request, REFUSAL_NOT_FOUND, "There is no font %s.", request->name);
+    return reply_katex(request, KATEX_FOLDER "/fonts", "font/woff2");
+}
+
 bool get_asset(struct request *request)
 {
+    if (strcmp(request->name, "katex.min.js") == 0 || strcmp(request->name, "katex.min.css") == 0)
+        return reply_katex(request, KATEX_FOLDER,
+                           page_asset_type(&(struct page_asset){.name = request->name}));
     const struct page_asset *asset = site_find_asset(request->name);
     if (!asset)
         return refuse(request, REFUSAL_NOT_FOUND, "There is no asset %s.", request->name);

@@ -78,7 +78,7 @@ static void add_headers(struct MHD_Response *response, const struct reply *reply
 {
     const char *const headers[][2] = {
         {MHD_HTTP_HEADER_CONTENT_TYPE, reply->type ?: "application/json"},
-        {"Content-Security-Policy", PAGE_POLICY},
+        {"Content-Security-Policy", reply->policy ?: PAGE_POLICY},
         {"X-Content-Type-Options", "nosniff"},
         {"Referrer-Policy", "no-referrer"},
         {"Cross-Origin-Resource-Policy", "same-origin"},

@@ -46,6 +46,7 @@ struct reply {
     struct strbuf body;
     int file;               /* in place of the body, unless it is 0; the reply closes it */
     char disposition[1200]; /* makes it a download */
+    const char *policy;     /* Content-Security-Policy; NULL for that of the site's pages */
     const char *location;   /* of a redirect */
     char cookie[200];
     struct hash tag; /* an ETag, for what a browser may keep */

@@ -11,7 +11,7 @@
 const EDITOR_FILES = [
     ["statement.md", "Statement",
         "Markdown. A line with only {{points}} or {{limits}} becomes a table from the " +
-        "rubric or the limits."],
+        "rubric or the limits. A formula is $TeX$, and an image is ![text](attachments/NAME)."],
     ["problem.json", "Limits and rules", "The fields above change this text."],
     ["rubric.json", "Rubric",
         "Grades stay as they are until you regrade. A part that staff mark by hand has no formula: " +

@@ -1,6 +1,6 @@
 /* A course's problems, and one problem: its statement, limits, rubric, starters and the form to submit. */
 /* global h, dom, ui, forms, api, format, link, session, ApiError, Picker, Table, courses, authoring */
-/* global marks */
+/* global statement, marks */
 /* global finalRun */
 /* exported problems, PROBLEM_LIMITS */
 "use strict";
@@ -124,8 +124,9 @@ const problems = {
             h("aside", {class: "stack wide-gaps", "aria-label": "Submitting"},
                 ui.card("Submit", problems.submitForm(place, warning), terms),
                 starters.length > 0 && ui.card("Starter programs", h("div", "actions", starters)),
+                statement.attachments(route, problem.attachments),
                 problem.limits && ui.card("Limits", problems.limits(problem.limits))),
-            h("div", "stack wide-gaps", problems.statement(problem.statement_html),
+            h("div", "stack wide-gaps", statement.article(route, problem.statement_html),
                 problem.rubric && ui.card("Rubric", problems.rubric(problem.rubric))))];
     },
 
@@ -159,21 +160,6 @@ const problems = {
             counting === "last" && used > 0 ? " It will count in place of your earlier ones." : "";
         return {late: `The due time has passed: this will be late.${replaces}`,
             closed: "This problem has closed. Ask the course's staff if you need an extension."}[state] || "";
-    },
-
-    /** @param {string} markup */
-    statement(markup) {
-        const article =
-            h("article", {class: "card statement", "aria-label": "Statement"}, dom.fromServer(markup));
-        /* The page already has the title. */
-        if (article.firstElementChild && article.firstElementChild.tagName === "H1")
-            article.firstElementChild.remove();
-        for (const table of article.querySelectorAll("table")) {
-            const frame = h("div", "scroll");
-            table.replaceWith(frame);
-            frame.append(table);
-        }
-        return article;
     },
 
     /**

@@ -36,6 +36,7 @@ EMBED_FILE(roster_js, "judge/online/site/roster.js");
 EMBED_FILE(roster_columns_js, "judge/online/site/roster_columns.js");
 EMBED_FILE(router_js, "judge/online/site/router.js");
 EMBED_FILE(session_js, "judge/online/site/session.js");
+EMBED_FILE(statement_js, "judge/online/site/statement.js");
 EMBED_FILE(submission_js, "judge/online/site/submission.js");
 EMBED_FILE(submissions_js, "judge/online/site/submissions.js");
 EMBED_FILE(table_js, "judge/online/site/table.js");
@@ -77,6 +78,7 @@ static const struct page_asset assets[] = {
     {"roster_columns.js", roster_columns_js},
     {"router.js", router_js},
     {"session.js", session_js},
+    {"statement.js", statement_js},
     {"submission.js", submission_js},
     {"submissions.js", submissions_js},
     {"table.js", table_js},

@@ -48,7 +48,7 @@
  *     unmatched: string[], notes: string[]}} ApiMarkReport
  * @typedef {ApiProblemSummary & {version: ?number, statement_html: string, games: ?number,
  *     limits: ?Record<string, Record<string, number>>, rubric: ?ApiRubric, starters: string[],
- *     next_submission_at: ?string}} ApiProblem
+ *     attachments: string[], next_submission_at: ?string}} ApiProblem
  * @typedef {ApiProgress & {id: number, state: string, live: boolean, report: string, created_by: ?string,
  *     created_at: string}} ApiVersion
  * @typedef {{user: string, due_at: string, reason: string, in_effect: boolean}} ApiExtension
