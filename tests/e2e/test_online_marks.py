@@ -75,6 +75,12 @@ def test_a_new_criterion_holds_old_grades_back_until_they_are_regraded(admin):
     assert course.teacher.get(course.problem + "/marks")["students"][2]["needs_regrade"]
     course.teacher.call("POST", preview(course, "regrade") + "/apply")
     assert course.grades() == [None, None, 65]
+    wider = rubric()["rubric.json"].replace('"max": 20', '"max": 40')
+    assert course.update({"rubric.json": wider}, patch=True)["live"]
+    mark(course, course.cy, Report=30)
+    assert course.grades() == [None] * 3, "the old rubric would hold the mark to 20"
+    course.teacher.call("POST", preview(course, "regrade") + "/apply")
+    assert course.grades() == [None, None, 90]
 
 
 def test_a_table_of_marks(course):

@@ -44,12 +44,12 @@ void standings_recount(struct db *db, struct event event);
 /* ---- The grade that counts: one set by hand, or else the standing's ---- */
 
 /*
- * In SQL: the live version `v` has criteria marked by hand that the result of the submission `s` was not
- * graded under. Scaling that grade up would give away their points, so it is unmarked until a regrade.
+ * In SQL: the live version `v` marks other things by hand than the one that graded the submission `s`. That
+ * grade would miss their marks, or be scaled up to include their points, so it is unmarked until a regrade.
  */
 #define NEEDS_REGRADE                                                                                        \
-    "(v.hand_criteria IS NOT NULL AND EXISTS (SELECT 1 FROM results r JOIN versions w ON w.id = "            \
-    "r.version_id WHERE r.id = s.result_id AND COALESCE(w.hand_criteria, '') <> v.hand_criteria))"
+    "(v.hand_entries IS NOT NULL AND EXISTS (SELECT 1 FROM results r JOIN versions w ON w.id = "             \
+    "r.version_id WHERE r.id = s.result_id AND COALESCE(w.hand_entries, '') <> v.hand_entries))"
 
 /* The API's Cell. */
 cJSON *counted_grade(struct db *db, int64_t problem, int64_t user);

@@ -142,15 +142,18 @@ int64_t version_add(struct db *db, const struct new_version *version)
                   db_optional(version->author), clock_now());
 }
 
-/* Their names, or NULL if there are none. */
-static cJSON *hand_criteria(const cJSON *description)
+/* The {"name", "max"} of each, or NULL if there are none. */
+static cJSON *hand_entries(const cJSON *description)
 {
-    const cJSON *criteria = json_get(json_get(description, "rubric"), "criteria");
-    cJSON *names = NULL;
-    FOREACH_ROW (criterion, criteria)
-        if (row_flag(criterion, "by_hand"))
-            json_add_text(names = names ?: cJSON_CreateArray(), "", row_text(criterion, "name"));
-    return names;
+    cJSON *entries = NULL;
+    for (const char *const *key = KEYS("criteria", "penalties"); *key; key++) {
+        const cJSON *lines = json_get(json_get(description, "rubric"), *key);
+        FOREACH_ROW (line, lines)
+            if (row_flag(line, "by_hand"))
+                row_copy(json_append_object(entries = entries ?: cJSON_CreateArray()), line,
+                         KEYS("name", "max"));
+    }
+    return entries;
 }
 
 void version_pass(struct db *db, int64_t version, const char *tree, const cJSON *description,
@@ -162,9 +165,9 @@ void version_pass(struct db *db, int64_t version, const char *tree, const cJSON 
         "description = $7, report = $8 WHERE id = $1 RETURNING problem_id",
         version, tree, row_text(description, "title"), row_text(description, "kind"),
         row_text(description, "rules"), row_number(description, "full_marks"), description, report);
-    AUTO_JSON cJSON *by_hand = hand_criteria(description);
+    AUTO_JSON cJSON *by_hand = hand_entries(description);
     if (by_hand)
-        db_run(db, "UPDATE versions SET hand_criteria = $2 WHERE id = $1", version, by_hand);
+        db_run(db, "UPDATE versions SET hand_entries = $2 WHERE id = $1", version, by_hand);
     db_run(db, "UPDATE problems SET version_id = $2 WHERE id = $1 AND COALESCE(version_id, 0) < $2", problem,
            version);
 }

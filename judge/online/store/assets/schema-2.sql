@@ -55,6 +55,7 @@ ALTER TABLE results ADD COLUMN unloaded_weights INTEGER NOT NULL DEFAULT 0;
 -- Teams: teams.h has the rules. A NULL team is none.
 ALTER TABLE problems ADD COLUMN teams INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE members ADD COLUMN team TEXT;
+CREATE INDEX members_by_team ON members (course_id, team) WHERE team IS NOT NULL;
 ALTER TABLE submissions ADD COLUMN team TEXT;
 CREATE INDEX submissions_by_team ON submissions (problem_id, team, id) WHERE team IS NOT NULL;
 ALTER TABLE standings ADD COLUMN team TEXT; -- that they stand with, on the leaderboard and in a tournament
@@ -82,7 +83,7 @@ CREATE TABLE hand_marks (
     marks TEXT NOT NULL, -- JSON
     PRIMARY KEY (problem_id, team, user_id)
 );
-ALTER TABLE versions ADD COLUMN hand_criteria TEXT; -- their names, as JSON. NULL if the rubric has none.
+ALTER TABLE versions ADD COLUMN hand_entries TEXT; -- their names and maxima, as JSON. NULL if the rubric has none.
 ALTER TABLE results ADD COLUMN unmarked INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE submissions ADD COLUMN unmarked INTEGER NOT NULL DEFAULT 0;
 
