@@ -1,6 +1,7 @@
 #include "judge/build/crash_site.h"
 
 #include "judge/build/build.h"
+#include "judge/build/driver.h"
 #include "validator/support/embed.h"
 #include "validator/support/text.h"
 
@@ -53,7 +54,7 @@ static void read_frames(const char *text, const struct inventory *files, struct 
         path += *path == ' ';
         const int length = (int)strcspn(path, "\n");
         const struct item *item = find_source(files, path_printf("%.*s", length, path).text);
-        if (item && line)
+        if (item && line && strncmp(item->path, DRIVER_PREFIX, strlen(DRIVER_PREFIX)) != 0)
             string_list_printf(frames, "%s:%lu", item->path, line);
         text = path + length;
         if (*text && strncmp(text + 1, FRAME_MARK, strlen(FRAME_MARK)) != 0)

@@ -11,6 +11,8 @@
 #include "judge/problem/problem.h"
 #include "judge/submission/bundle.h"
 
+#define DRIVER_PREFIX "tilejudge_"
+
 struct driver {
     /*
      * The name, with no extension, of the file that has the function in this language, such as "agent". NULL
@@ -18,8 +20,9 @@ struct driver {
      */
     const char *(*module)(const struct problem *problem, const char *language);
     /*
-     * Adds its files to an empty bundle, the main program first. Their names start with "tilejudge_", or in
+     * Adds its files to an empty bundle, the main program first. Their names start with DRIVER_PREFIX, or in
      * Java with "Tilejudge". `path` is the file that has the function, such as "src/agent.cpp".
+     * It has the module's name, except in Java, where a file must keep the name of its class.
      *
      * In Python, give the main program a line "import MODULE", so that the build checks that file's syntax.
      * In C and C++, a file that the driver names in an #include is not compiled a second time.

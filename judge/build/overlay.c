@@ -262,16 +262,34 @@ static void set_aside(const struct overlay *overlay, const struct inventory *fil
                            strbuf_text(&series));
 }
 
+/* A name such as "agent (1).py" cannot be imported. */
+static bool rename_to_module(struct path *path, const char *folder, const char *module, struct result *result)
+{
+    const struct path old = *path;
+    *path = path_printf("%.*s%s%s", (int)(path_name(old.text) - old.text), old.text, module,
+                        path_extension(old.text));
+    if (strcmp(old.text, path->text) == 0)
+        return true;
+    string_list_printf(&result->warnings, "%s was taken as %s.", old.text, path->text);
+    remove_path(path_join(folder, path->text).text);
+    return rename(path_join(folder, old.text).text, path_join(folder, path->text).text) == 0 ||
+           result_fail_errno(result, "The judge could not rename %s", old.text);
+}
+
 static bool add_driver(struct overlay *overlay, const struct grading *grading, struct recipe *recipe,
                        const struct inventory *files, struct result *result)
 {
     const struct problem *problem = grading->problem;
-    const struct item *item = find_function(overlay, module_in(problem, overlay->language));
+    const char *module = module_in(problem, overlay->language);
+    const struct item *item = find_function(overlay, module);
     if (!item)
         return explain_no_function(grading, files, overlay->language, result);
     AUTO_BUNDLE struct bundle driver = {0};
     struct error error;
-    if (!problem->kind->driver->write(problem, overlay->language->name, item->path, &driver, &error) ||
+    struct path path = path_printf("%s", item->path);
+    if (!overlay->language->start.count && !rename_to_module(&path, files->folder, module, result))
+        return false;
+    if (!problem->kind->driver->write(problem, overlay->language->name, path.text, &driver, &error) ||
         !write_files(&driver, files->folder, &error))
         return problem_is_faulty(result, &error);
     FOREACH_ELEMENT (file, &driver)

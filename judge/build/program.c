@@ -203,6 +203,7 @@ static bool build_files(const struct grading *grading, struct submission *submis
         if (!inventory_scan(&made, folder.text, languages, &error))
             return judge_failed(result, &error);
     }
+    program->call = overlay.driven ? grading->problem->call : NULL;
     const struct inventory *built = recipe.build ? &made : files;
     if (!recipe_command(&recipe, built, languages, result))
         return explain_root(submission, result);

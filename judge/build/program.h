@@ -17,7 +17,8 @@ struct program {
     struct string_list command;  /* with the submission's arguments, or else the problem's */
     cJSON *settings;             /* its submission.json with the overrides, or NULL */
     enum program_protocol protocol;
-    char *folder; /* what every run starts with */
+    const struct call *call; /* the problem's, if the program is a driver around that function; or NULL */
+    char *folder;            /* what every run starts with */
     struct string_list mounts, hidden, environment;
     struct string_list weights, watched; /* its large data files, and all names of them: see weights.h */
     /* For crash_site.h, if the build makes native code: its folder, and its command followed by its "$@". */

@@ -1,4 +1,5 @@
 /* The `adversary` kind: the submission places the tiles, against the judge's players. */
+#include "judge/kinds/call/driver.h"
 #include "judge/kinds/refereed.h"
 
 static void run_adversary(const struct grading *grading, const struct program *program, struct result *result)
@@ -19,11 +20,12 @@ const struct kind kind_adversary = {
     .name = "adversary",
     .title = "Place the tiles",
     .unit = "games",
-    .keys = KIND_KEYS("opponents", "training_games", "audit"),
+    .keys = KIND_KEYS("call", "opponents", "training_games", "audit"),
     .limit_keys = REFEREED_LIMIT_KEYS,
     .metrics = METRICS_OF_GAMES,
     .check_rules = refereed_check_adversary_rules,
     .run = run_adversary,
+    .driver = &call_driver,
     .places_tiles = true,
     .refereed = true,
     .seeded = true,

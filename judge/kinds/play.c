@@ -1,4 +1,5 @@
 /* The `play` kind: the judge runs the environment, and the submission answers with slides. */
+#include "judge/kinds/call/driver.h"
 #include "judge/kinds/refereed.h"
 
 static void run_play(const struct grading *grading, const struct program *program, struct result *result)
@@ -10,9 +11,11 @@ const struct kind kind_play = {
     .name = "play",
     .title = "Play",
     .unit = "games",
+    .keys = KIND_KEYS("call"),
     .limit_keys = REFEREED_LIMIT_KEYS,
     .metrics = METRICS_OF_GAMES,
     .run = run_play,
+    .driver = &call_driver,
     .slides = true,
     .refereed = true,
     .seeded = true,

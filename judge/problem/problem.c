@@ -149,6 +149,9 @@ static bool read_problem(const cJSON *json, struct problem *problem, struct erro
     problem->rules = rules_from_json(json_get(json, "rules"), error);
     if (!problem->rules || !kind_check_rules(problem->kind, problem->rules, error))
         return error_prefix(error, "\"rules\"");
+    const cJSON *call = json_get(json, "call");
+    if (call && !(problem->call = call_from_json(call, problem->kind, problem->rules, error)))
+        return error_prefix(error, "\"call\"");
     return read_settings(json, problem, error) && read_named_metrics(json, problem, error) &&
            set_scope(problem, error);
 }
@@ -238,6 +241,7 @@ void problem_free(struct problem *problem)
     string_list_free(&problem->arguments);
     string_list_free(&problem->opponents);
     string_list_free(&problem->reasons);
+    free(problem->call);
     free(problem->rules);
     free(problem->title);
     free(problem->folder);

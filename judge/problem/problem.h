@@ -1,6 +1,7 @@
 /* A problem: a folder with problem.json and rubric.json. docs/problems.md describes them. */
 #pragma once
 
+#include "judge/problem/call.h"
 #include "judge/problem/kind.h"
 #include "judge/problem/limits.h"
 #include "judge/problem/rubric.h"
@@ -37,6 +38,7 @@ struct problem {
     int games; /* how many of the kind's unit: games, or questions */
     struct limits limits[LANGUAGE_CLASSES];
     struct string_list arguments; /* for a submission that gives none of its own */
+    struct call *call;            /* NULL if submissions are whole programs */
     struct string_list opponents; /* built-in agents; empty for the standard ones */
     int training_games;           /* of the standard ones; 0 for the course's million */
     enum audit_policy audit;

@@ -69,9 +69,11 @@ void link_reject_answer(struct link *link, const struct live_game *game, const c
         result_set_verdict(result, VERDICT_WA, "Move %" PRIu32, move);
     else
         result_set_verdict(result, VERDICT_WA, "Game %" PRIu64 ", move %" PRIu32, game->setup.number, move);
-    strbuf_printf(&result->message, ": the program answered \"%s\"", received);
+    strbuf_printf(&result->message, sent ? ": the program answered \"%s\"" : ": the function returned %s",
+                  received);
     if (form) {
-        strbuf_printf(&result->message, ", but %s. Write anything else to standard error.", form);
+        strbuf_printf(&result->message, ", but %s.%s", form,
+                      sent ? " Write anything else to standard error." : "");
     } else {
         strbuf_add_text(&result->message, ": ");
         live_game_explain(&result->message, game);
@@ -82,7 +84,8 @@ void link_reject_answer(struct link *link, const struct live_game *game, const c
     board_draw(
         &result->details, game->rules, &game->position.board,
         (struct board_style){.indent = "  ", .marked = placement ? 1U << game->answer.placement.cell : 0});
-    strbuf_printf(&result->details, "  Sent:     %s  Received: %s\n", sent, received);
+    if (sent)
+        strbuf_printf(&result->details, "  Sent:     %s  Received: %s\n", sent, received);
     link->seat->fault_located = true;
     link->seat->answer_was_illegal = !form;
     link_reject(link);
@@ -117,6 +120,8 @@ static void explain_silence(struct link *link)
     ioctl(box_input(link->box), FIONREAD, &unread);
     if (link->start < link->end) {
         strbuf_add_text(message, " Its last line has no newline. End every line with one, then flush.");
+    } else if (link->program->call) {
+        strbuf_add_text(message, " The function must return without sleeping or waiting.");
     } else if (unread && link->ready) {
         strbuf_add_text(message, " It has not read the batch from its standard input.");
     } else if (close_input_and_drain(link)) {
@@ -137,6 +142,13 @@ static void explain_silence(struct link *link)
 static void explain_late(struct link *link)
 {
     struct result *result = link->seat->result;
+    if (link->program->call) {
+        result_set_verdict(result, VERDICT_TLE,
+                           "Your file did not load within %s s. Code outside its functions runs when it is "
+                           "loaded, so it must not train or play games there.",
+                           format_number(link->seat->limits.startup_seconds).text);
+        return;
+    }
     result_set_verdict(result, VERDICT_TLE, "The program did not say %s within %s s.", link->hints->ready,
                        format_number(link->seat->limits.startup_seconds).text);
     if (link->idle < LINK_BUSY_SECONDS)
@@ -169,7 +181,12 @@ static void explain_closing(struct link *link)
     struct result *result = link->seat->result;
     const char *action =
         box_ended(link->box, link->seat->limits.idle_seconds) ? "ended" : "closed its output";
-    if (link->ready)
+    if (link->program->call)
+        result_set_verdict(result, VERDICT_WA,
+                           "The program %s before the games were over. The function must return its answer, "
+                           "and never exit.",
+                           action);
+    else if (link->ready)
         result_set_verdict(result, VERDICT_WA,
                            "The program %s with %zu answer%s of a batch unsent. It must answer batch after "
                            "batch until its input ends.",

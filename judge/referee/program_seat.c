@@ -2,11 +2,12 @@
  * A boxed program in a seat, speaking the play protocol. It gets a batch only once it has answered the one
  * before, but the next is drafted meanwhile, and goes out the moment that the last answer is in.
  */
+#include "judge/referee/function_answer.h"
 #include "judge/referee/link.h"
 
 struct program_seat {
     struct seat seat;
-    bool wants_results;
+    bool wants_results, wants_scores;
     struct strbuf results; /* lines not yet sent */
     struct strbuf draft;
     size_t drafted; /* questions in it */
@@ -24,11 +25,16 @@ static bool start(struct program_seat *own)
     protocol_write_greeting(&link->outgoing, own->seat.rules, own->seat.role);
     if (!link_send(link, 0))
         return false;
-    for (struct line line; link_read(link, &line); link->last_ignored_line = line_quote(line))
-        if (protocol_read_ready(line, &own->wants_results)) {
+    for (struct line line; link_read(link, &line); link->last_ignored_line = line_quote(line)) {
+        if (protocol_read_ready(line, &own->wants_results, &own->wants_scores)) {
             link_ready(link);
             return true;
         }
+        if (link->program->call && function_is_missing(line, own->seat.result)) {
+            link_reject(link);
+            return false;
+        }
+    }
     return false;
 }
 
@@ -47,11 +53,26 @@ static void add_result_batches(struct program_seat *own)
     strbuf_free(&own->results);
 }
 
+static void write_question(const struct program_seat *own, struct strbuf *out, const struct live_game *game)
+{
+    protocol_write_question(out, game);
+    if (own->wants_scores)
+        protocol_add_score(out, game);
+}
+
+static void reject_returned_value(struct program_seat *own, const struct live_game *game, struct line value,
+                                  bool parsed)
+{
+    AUTO_STRBUF struct strbuf form = {0};
+    function_answer_write_form(&form, own->link.program->call, game);
+    link_reject_answer(&own->link, game, NULL, line_quote(value).text, parsed ? NULL : strbuf_text(&form));
+}
+
 static void reject_answer(struct program_seat *own, const struct live_game *game, struct line line,
                           bool parsed)
 {
     AUTO_STRBUF struct strbuf sent = {0};
-    protocol_write_question(&sent, game);
+    write_question(own, &sent, game);
     const struct quote received = line_quote(line);
     size_t lines = 1;
     for (struct line more; link_take_line(&own->link, &more);)
@@ -107,7 +128,7 @@ static bool post_batch(struct seat *seat, struct live_game *const *games, size_t
     add_result_batches(own);
     protocol_write_count(&own->draft, count);
     for (size_t i = 0; i < count; i++)
-        protocol_write_question(&own->draft, games[i]);
+        write_question(own, &own->draft, games[i]);
     own->drafted = count;
     return own->link.pending || send_draft(own);
 }
@@ -120,9 +141,10 @@ static size_t ask_program(struct seat *seat, struct live_game *const *games, siz
         return 0;
     size_t done = 0;
     for (struct line line; done < count && link_read(link, &line); done++) {
+        const struct line value = link->program->call ? function_answer_split(&line) : line;
         const bool parsed = protocol_read_answer(line, games[done]);
         if (!parsed || !live_game_allows(games[done])) {
-            reject_answer(own, games[done], line, parsed);
+            (link->program->call ? reject_returned_value : reject_answer)(own, games[done], value, parsed);
             break;
         }
         link->pending--;

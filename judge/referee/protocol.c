@@ -120,6 +120,16 @@ void protocol_write_question(struct strbuf *out, const struct live_game *game)
     strbuf_add_char(out, '\n');
 }
 
+void protocol_add_score(struct strbuf *out, const struct live_game *game)
+{
+    if (!out->length || !strbuf_reserve(out, QUESTION_SIZE))
+        return;
+    out->data[out->length - 1] = ' ';
+    char *at = put_number(out->data + out->length, position_score(game->rules, &game->position));
+    *at++ = '\n';
+    strbuf_set_length(out, at - out->data);
+}
+
 void protocol_write_result(struct strbuf *out, const struct live_game *game)
 {
     char text[QUESTION_SIZE];
@@ -139,11 +149,13 @@ static bool take_word(struct line *line, const char *word)
     return true;
 }
 
-bool protocol_read_ready(struct line line, bool *wants_results)
+bool protocol_read_ready(struct line line, bool *wants_results, bool *wants_scores)
 {
     if (!take_word(&line, "ready"))
         return false;
     *wants_results = take_word(&line, "results");
+    *wants_scores = take_word(&line, "scores");
+    *wants_results = *wants_results || take_word(&line, "results");
     return !line.length;
 }
 

@@ -14,8 +14,11 @@ void protocol_write_count(struct strbuf *out, size_t lines);
 void protocol_write_question(struct strbuf *out, const struct live_game *game);
 void protocol_write_result(struct strbuf *out, const struct live_game *game);
 
-/* Whether the line is "ready" or "ready results". */
-bool protocol_read_ready(struct line line, bool *wants_results);
+/* Adds the game's score to the question that was just written. */
+void protocol_add_score(struct strbuf *out, const struct live_game *game);
+
+/* Whether the line is "ready", alone or followed by "results", "scores" or both. */
+bool protocol_read_ready(struct line line, bool *wants_results, bool *wants_scores);
 /* Into game->answer, legal or not. False if the line does not have the form of an answer. */
 bool protocol_read_answer(struct line line, struct live_game *game);
 /* That form, as a clause. */

@@ -78,7 +78,8 @@ def test_the_included_files_are_the_ones_that_run(tilejudge, problem, files, war
 
 @pytest.mark.parametrize("name", ["course.pyc", "course/__init__.pyc", "__pycache__/course.cpython-311.pyc"])
 def test_compiled_python_replaces_nothing(tilejudge, problem, tmp_path, name):
-    py_compile.compile(str(write(tmp_path, {"forged.py": FORGED}) / "forged.py"), str(tmp_path / "work" / name),
+    source = write(tmp_path, {"forged.py": FORGED}) / "forged.py"
+    py_compile.compile(str(source), str(tmp_path / "work" / name),
                        invalidation_mode=py_compile.PycInvalidationMode.UNCHECKED_HASH)
     assert grade(tilejudge, problem, {"mine.py": MINE})["verdict"] == "AC"
 

@@ -1,4 +1,5 @@
 /* The `duel` kind, graded alone: the submission plays matches against built-in agents, who take turns. */
+#include "judge/kinds/call/driver.h"
 #include "judge/kinds/duel/entrant_stats.h"
 #include "judge/kinds/refereed.h"
 #include "judge/referee/duel_session.h"
@@ -184,11 +185,12 @@ const struct kind kind_duel = {
     .name = "duel",
     .title = "Duel",
     .unit = "games",
-    .keys = KIND_KEYS("opponents", "audit"),
+    .keys = KIND_KEYS("call", "opponents", "audit"),
     .limit_keys = REFEREED_LIMIT_KEYS,
     .metrics = METRICS_OF_GAMES | METRICS_OF_MATCHES,
     .check_rules = refereed_check_adversary_rules,
     .run = run_duel,
+    .driver = &call_driver,
     .slides = true,
     .places_tiles = true,
     .refereed = true,

@@ -135,14 +135,14 @@ TEST(in_threes_too_the_judge_may_draw_the_tile_and_hint)
 TEST(ready_is_one_or_two_words)
 {
     bool results = true;
-    assert_true(protocol_read_ready(line_of("Ready"), &results));
+    assert_true(protocol_read_ready(line_of("Ready"), &results, &(bool){0}));
     assert_false(results);
-    assert_true(protocol_read_ready(line_of("ready \tresults"), &results));
+    assert_true(protocol_read_ready(line_of("ready \tresults"), &results, &(bool){0}));
     assert_true(results);
     for (const char *const *bad =
              (const char *const[]){"read", "ready to go", "already", "ready results 1", NULL};
          *bad; bad++)
-        assert_false(protocol_read_ready(line_of(*bad), &results));
+        assert_false(protocol_read_ready(line_of(*bad), &results, &(bool){0}));
 }
 
 int main(void)
