@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include "judge/author/attachments.h"
 #include "judge/author/statement.h"
 #include "judge/build/include.h"
 #include "judge/kinds/opponents.h"
@@ -11,7 +12,7 @@
 #include "validator/support/path.h"
 #include "validator/support/suggest.h"
 
-static const char *const public_names[] = {"problem.json", "rubric.json",  STATEMENT_FILE, "attachments",
+static const char *const public_names[] = {"problem.json", "rubric.json",  STATEMENT_FILE, ATTACHMENTS_FOLDER,
                                            "starter",      INCLUDE_FOLDER, ".schemas",     NULL};
 
 void student_copy_free(struct student_copy *copy)

@@ -92,11 +92,11 @@ static bool grade_student(const struct session *session, struct student *student
     if (same && !again)
         return true;
     if (session->problem_changed)
-        return error_set(
-            error,
-            "problem.json has changed, so %s would not be graded under the same limits as the others. "
-            "Restore problem.json, or run everybody again with --again all",
-            student->id);
+        return error_set(error,
+                         "an included file, the checker or problem.json has changed, so %s would not be "
+                         "graded under the same limits as the others. "
+                         "Restore it, or run everybody again with --again all",
+                         student->id);
     run_student(session, &submission, student, &result);
     if (again && has_grade && result.verdict == VERDICT_JE && !result.rubric_failed)
         return error_set(error, "cannot run the work of %s again, so its grade stays (%s)", student->id,

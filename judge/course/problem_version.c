@@ -72,8 +72,9 @@ void class_note_older_version(struct class *class, const struct problem_hashes *
     const size_t older = class_count_version(class, hashes, false);
     if (older)
         string_list_printf(&class->folder.notes,
-                           "problem.json has changed since %zu of the %zu results were made, and they keep "
-                           "its old limits. To run them again: grade-all --again all. If only the speed "
+                           "An included file, the checker or problem.json has changed since %zu of the %zu "
+                           "results were made, and they keep "
+                           "the old version. To run them again: grade-all --again all. If only the speed "
                            "limit has changed, regrade --apply is enough.",
                            older, class->students.count);
 }

@@ -61,7 +61,8 @@ def test_a_statement_gives_the_limits_of_its_problem(tilejudge, tmp_path, folder
     problem = json.loads((folder / "problem.json").read_text())
     assert tilejudge("start", folder, tmp_path / "mine", "--language=python").status == 0
     numbers = re.findall(r"\d+", (tmp_path / "mine/statement.md").read_text().replace(",", ""))
-    assert str(problem.get("games") or problem["questions"]) in numbers or problem["kind"] == "duel"
+    count = problem.get("games") or problem.get("cases") or problem["questions"]
+    assert str(count) in numbers or problem["kind"] == "duel"
     for key in ["moves_per_second", "startup_seconds"] + ["cpu_seconds"] * (problem["kind"] != "duel"):
         limit = problem["limits"].get(key, {})
         values = limit.values() if isinstance(limit, dict) else [limit]

@@ -30,6 +30,8 @@ static void add_public_errors(const struct grading *grading, const struct progra
     strbuf_printf(&result->details, "A second run, %s, got %s: %s\n%s",
                   public ? "on the public cases" : "with no input", verdict_names[second.verdict],
                   strbuf_text(&second.message), strbuf_text(&second.details));
+    if (result->verdict == VERDICT_RTE && second.verdict == VERDICT_RTE) /* this one can name the exception */
+        result_set_verdict(result, VERDICT_RTE, "%s", strbuf_text(&second.message));
     strbuf_add_text(&result->error_output, strbuf_text(&second.error_output));
 }
 
