@@ -1,5 +1,6 @@
 # make                  build/tilejudge and its helper programs
 # make validator        only the front program (validate, show, play, ...): needs just a compiler and cJSON
+# make library          libtilejudge, shared and static (validator/tilejudge.h): needs the same
 # make demo             validates a good and a bad log, and grades a solution
 # make test             unit and end-to-end tests
 # make test-sandbox     the sandbox's tests under each user, tier and backend: needs root, and uses QEMU
@@ -117,7 +118,7 @@ JUDGE := $(BUILD)/libjudge.a
 CLI := $(BUILD)/libcli.a
 LIBRARIES := $(CLI) $(JUDGE) $(PAGES) $(AGENTS) $(SANDBOX) $(VALIDATOR)
 
-$(VALIDATOR): $(call objects,$(call sources,validator))
+$(VALIDATOR): $(call objects,$(filter-out validator/python/% validator/web/%,$(call sources,validator)))
 $(SANDBOX): $(call objects,$(filter-out sandbox/isolation/generator/%,$(call sources,sandbox)) $(BUILD)/generated/filters.c)
 $(AGENTS): $(call objects,$(call sources,judge/agents))
 $(PAGES): $(call objects,$(call sources,judge/pages))
@@ -154,6 +155,8 @@ $(BUILD)/obj/%.o: %.c
 	@sed -n 's|^EMBED_FILE(.*"\(.*\)");$$|$@: \1\n\1:|p' $< >>$(@:.o=.d)
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+
+include $(wildcard validator/*/*.mk)
 
 # ---- Tests ----
 

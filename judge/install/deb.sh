@@ -13,7 +13,11 @@ rm -rf "$work"
 "$(dirname "$0")/install.sh" "$build" /usr "$stage"
 rm "$stage/usr/lib/tilejudge/installed" # dpkg removes it, not "make uninstall"
 find "$stage/usr/lib/tilejudge/bin" -type f -exec strip {} +
+strip --strip-unneeded "$stage/usr/lib/libtilejudge.so.0"
+strip --strip-debug "$stage/usr/lib/libtilejudge.a"
 mkdir "$stage/DEBIAN"
+echo "libtilejudge 0 tilejudge (>= $version)" >"$stage/DEBIAN/shlibs"
+echo "activate-noawait ldconfig" >"$stage/DEBIAN/triggers"
 
 # dpkg-shlibdeps wants the layout of a source package around it.
 : >"$work/debian/control"

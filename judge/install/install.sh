@@ -104,6 +104,12 @@ install -m 755 "$build"/libexec/tilejudge-* "$home/bin/libexec"
 install -m 755 "$here/complete.sh" "$home"
 copy_tree problems "$home"
 
+install -m 644 validator/tilejudge.h "$(claim include/tilejudge.h)"
+install -m 644 "$build/lib/libtilejudge.a" "$build/lib/libtilejudge.so.0" "$stage/lib"
+ln -s libtilejudge.so.0 "$stage/lib/libtilejudge.so"
+{ printf 'prefix=%s\n' "$prefix" | sed 's/[\\ #]/\\&/g' && cat "$build/lib/tilejudge.pc.in"; } \
+    >"$(claim lib/pkgconfig/tilejudge.pc)"
+
 manual=$(claim share/doc/tilejudge)
 copy_tree docs "$manual"
 install -m 644 README.md "$manual"
@@ -135,3 +141,8 @@ remove
 (cd "$stage" && find . -mindepth 1 -type d -print0) | (cd "$root/" && xargs -0 mkdir -p)
 cp "$work/installed" "$list"
 (cd "$stage" && find . ! -type d -print0 | tar -cf - --null -T -) | tar -xf - -C "$root/" --no-same-owner -m
+
+# The loader finds a library in /usr/local/lib only through its cache.
+if [ "$root" = /usr/local ] && [ -w /etc ]; then
+    PATH=$PATH:/sbin ldconfig
+fi

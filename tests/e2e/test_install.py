@@ -5,6 +5,7 @@ import os
 import pty
 import re
 import select
+import shlex
 import shutil
 import subprocess
 import sys
@@ -41,6 +42,7 @@ def build(scratch):
     """A copy of what `make manual` leaves, so that the tests write nothing into the project."""
     folder = scratch / "build"
     shutil.copytree(PROGRAM.parent / "libexec", folder / "libexec")
+    shutil.copytree(PROGRAM.parent / "lib", folder / "lib", symlinks=True)
     shutil.copy(PROGRAM, folder)
     run(sys.executable, INSTALL / "manual.py", PROGRAM, folder / "man")
     return folder
@@ -62,6 +64,25 @@ def check_main_job(program):
 
 def test_an_ordinary_user_validates_and_grades(prefix):
     check_main_job(prefix / "bin/tilejudge")
+
+
+@pytest.mark.parametrize("library, table", [("libtilejudge.so", "-D"), ("libtilejudge.a", "-g")])
+def test_the_library_exports_what_its_header_declares_and_nothing_else(prefix, library, table):
+    declared = re.findall(r"^\w.*\b(tilejudge_\w+)\(", (prefix / "include/tilejudge.h").read_text(), re.M)
+    listed = run("nm", table, "--defined-only", prefix / "lib" / library)
+    assert sorted(re.findall(r"^\w+ \w (.*)", listed, re.M)) == sorted(declared) != []
+
+
+@pytest.mark.parametrize("compiler, static", [("cc -std=c99", False), ("cc", True), ("g++", False)])
+def test_a_users_program_builds_against_the_installed_library(prefix, tmp_path, compiler, static):
+    flags = shlex.split(run("pkg-config", "--cflags", "--libs", *["--static"] * static, "tilejudge",
+                            env={**os.environ, "PKG_CONFIG_PATH": str(prefix / "lib/pkgconfig")}))
+    flags = ["-l:libtilejudge.a" if static and flag == "-ltilejudge" else flag for flag in flags]
+    run(*compiler.split(), "-Wall", "-Wpedantic", "-Werror", "-o", tmp_path / "user",
+        "tests/e2e/library_user.c", *flags)
+    loader = {} if static else {"LD_LIBRARY_PATH": str(prefix / "lib")}
+    report = json.loads(run(tmp_path / "user", env=loader))
+    assert (report["verdict"], report["rules"], report["games"]) == ("valid", "2048", 100)
 
 
 def test_nothing_installed_leads_back_to_the_project(prefix):
@@ -92,6 +113,7 @@ def test_the_package_holds_a_working_judge(scratch, build):
     package, = build.glob("tilejudge_*.deb")
     assert "libcjson1" in run("dpkg-deb", "--field", package, "Depends")
     run("dpkg-deb", "--extract", package, scratch / "unpacked")
+    assert (scratch / "unpacked/usr/lib/libtilejudge.so").is_file()
     check_main_job(scratch / "unpacked/usr/bin/tilejudge")
 
 

@@ -53,9 +53,10 @@ static bool recognizes(struct log_reader *reader, const struct log_parser *parse
     return parser->recognize(strbuf_text(&reader->rest), reader->rest.length);
 }
 
-bool log_reader_open(struct log_reader *reader, int fd, struct error *error)
+bool log_reader_open_input(struct log_reader *reader, struct log_input input, struct error *error)
 {
-    *reader = (struct log_reader){.source = source_open(fd), .format.vector = engine_can_use_vectors()};
+    *reader =
+        (struct log_reader){.source = source_open_input(input), .format.vector = engine_can_use_vectors()};
     reader->system = !reader->source;
     if (!reader->source)
         return error_no_memory(error);

@@ -33,7 +33,13 @@ struct log_reader {
 };
 
 /* Reads up to the first game and finds the format. Call log_reader_close even if it fails. */
-bool log_reader_open(struct log_reader *reader, int fd, struct error *error);
+bool log_reader_open_input(struct log_reader *reader, struct log_input input, struct error *error);
+
+static inline bool log_reader_open(struct log_reader *reader, int fd, struct error *error)
+{
+    return log_reader_open_input(reader, (struct log_input){.fd = fd}, error);
+}
+
 void log_reader_close(struct log_reader *reader);
 
 /* Fills the chunk, whose memory is reused. False at the end, or with reader->failed and the error set. */

@@ -22,7 +22,7 @@ struct lookahead {
 };
 
 struct source {
-    int fd;
+    struct log_input origin; /* what is left of it */
     uint64_t total;
     struct lookahead packed, unpacked;
     bool gzip;
@@ -54,14 +54,26 @@ static size_t take_backlog(struct lookahead *lookahead, char *out, size_t room)
     return size;
 }
 
+static size_t take_memory(struct log_input *input, char *out, size_t room)
+{
+    const size_t size = input->size < room ? input->size : room;
+    memcpy(out, input->bytes, size);
+    input->bytes += size;
+    input->size -= size;
+    return size;
+}
+
 static size_t read_packed(struct source *source, char *out, size_t room)
 {
     const size_t early = take_backlog(&source->packed, out, room);
     if (early || source->failed)
         return early;
-    const ssize_t got = TEMP_FAILURE_RETRY(read(source->fd, out, room));
-    char cause[128];
-    return got >= 0 ? (size_t)got : fail(source, true, strerror_r(errno, cause, sizeof cause));
+    if (source->origin.bytes)
+        return take_memory(&source->origin, out, room);
+    ssize_t got;
+    while ((got = read(source->origin.fd, out, room)) < 0 && errno == EINTR)
+        continue;
+    return got >= 0 ? (size_t)got : fail(source, true, strerror(errno));
 }
 
 #ifdef HAVE_ZLIB
@@ -134,12 +146,12 @@ static struct lookahead peek(struct source *source, size_t (*read_some)(struct s
     return lookahead;
 }
 
-struct source *source_open(int fd)
+struct source *source_open_input(struct log_input input)
 {
     struct source *source = calloc(1, sizeof *source);
     if (!source)
         return NULL;
-    source->fd = fd;
+    source->origin = input;
     source->packed = peek(source, read_packed);
     source->gzip = source->packed.length >= 4 && memcmp(source->packed.bytes, "\x1F\x8B\x08", 3) == 0;
     source->unpacked = peek(source, read_unpacked);

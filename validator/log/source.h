@@ -13,8 +13,21 @@
 
 struct source;
 
-/* Reads a little, to see what `fd` holds. Does not own it. NULL if memory ran out. */
-struct source *source_open(int fd);
+/* Where a log is: in memory, or if `bytes` is NULL, behind the descriptor. Neither is owned. */
+struct log_input {
+    int fd;
+    const char *bytes;
+    size_t size;
+};
+
+/* Reads a little, to see what the input holds. NULL if memory ran out. */
+struct source *source_open_input(struct log_input input);
+
+static inline struct source *source_open(int fd)
+{
+    return source_open_input((struct log_input){.fd = fd});
+}
+
 void source_close(struct source *source);
 
 /* The first bytes of the log, unpacked but not decoded. Looking at them does not use them up. */

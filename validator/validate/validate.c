@@ -234,9 +234,9 @@ static bool fail_for_reader(struct job *job)
     return job->result->games && error_prefix(job->error, "after game %" PRIu64, job->result->games);
 }
 
-static bool run_job(struct job *job, int fd)
+static bool run_job(struct job *job, struct log_input input)
 {
-    if (!log_reader_open(&job->reader, fd, &job->reader_error))
+    if (!log_reader_open_input(&job->reader, input, &job->reader_error))
         return fail_for_reader(job);
     if (!make_plan(job))
         return false;
@@ -250,8 +250,8 @@ static bool run_job(struct job *job, int fd)
     return done;
 }
 
-bool validate_log(int fd, const struct validate_options *options, struct validation *result,
-                  struct error *error)
+bool validate_input(struct log_input input, const struct validate_options *options, struct validation *result,
+                    struct error *error)
 {
     *result = (struct validation){.failure = VALIDATE_BAD_LOG};
     struct job job = {
@@ -262,7 +262,7 @@ bool validate_log(int fd, const struct validate_options *options, struct validat
         .merging = PTHREAD_MUTEX_INITIALIZER,
         .merged = PTHREAD_COND_INITIALIZER,
     };
-    const bool done = run_job(&job, fd);
+    const bool done = run_job(&job, input);
     log_reader_close(&job.reader);
     sample_free(&job.symptoms.faulty);
     sample_free(&job.symptoms.valid);

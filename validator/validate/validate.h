@@ -6,6 +6,7 @@
 
 #include "validator/audit/finding.h"
 #include "validator/log/format.h"
+#include "validator/log/source.h"
 #include "validator/replay/fault.h"
 #include "validator/statistics/summary.h"
 
@@ -59,9 +60,16 @@ struct validation {
 };
 
 /*
- * Reads `fd` to its end. False if the log could not be judged: then only `failure` means anything, and the
- * error does not name the file. Call validation_free either way.
+ * Reads the input to its end. False if the log could not be judged: then only `failure` means anything, and
+ * the error does not name the file. Call validation_free either way.
  */
-bool validate_log(int fd, const struct validate_options *options, struct validation *result,
-                  struct error *error);
+bool validate_input(struct log_input input, const struct validate_options *options, struct validation *result,
+                    struct error *error);
+
+static inline bool validate_log(int fd, const struct validate_options *options, struct validation *result,
+                                struct error *error)
+{
+    return validate_input((struct log_input){.fd = fd}, options, result, error);
+}
+
 void validation_free(struct validation *validation);

@@ -6,8 +6,7 @@
 #include "judge/cli/locate.h"
 #include "judge/cli/print.h"
 #include "validator/support/suggest.h"
-
-#define VERSION "0.1.0"
+#include "validator/tilejudge.h"
 
 static const struct entry {
     const char *name;
@@ -102,7 +101,7 @@ int main(int argc, char **argv)
         return EXIT_ERROR;
     }
     if (strcmp(argv[1], "--version") == 0) {
-        puts("tilejudge " VERSION);
+        puts("tilejudge " TILEJUDGE_VERSION);
         return EXIT_ACCEPTED;
     }
     if (suggest_find(argv[1], (const char *const[]){"--help", "-h", "help", NULL}) < 0)
