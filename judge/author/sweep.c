@@ -1,6 +1,5 @@
 #include "judge/author/sweep.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 #include "judge/problem/formula_steps.h"
@@ -10,22 +9,24 @@ enum {
     CANDIDATE_LIMIT = 64,
 };
 
-/* One metric, the share of games that reach one tile, or a named metric. */
+/* One metric, with its argument if it takes one, or a named metric. */
 struct axis {
     enum metric metric;
-    int tile;
+    double argument;
     const struct metric_declaration *named;
 };
 
-static bool uses_reach(const struct rubric *rubric, double face)
+/* The smallest argument above `after` that the rubric gives the metric, or INFINITY. */
+static double next_argument(const struct rubric *rubric, enum metric metric, double after)
 {
     const struct formula *formulas[RUBRIC_FORMULA_LIMIT];
+    double next = INFINITY;
     for (size_t i = rubric_formulas(rubric, formulas); i--;)
         for (const struct step *step = formulas[i]->steps; step < formulas[i]->steps + formulas[i]->count;
              step++)
-            if (step->operation == OP_REACH && step->constant == face)
-                return true;
-    return false;
+            if (step->operation == OP_TABLE && step->table == metric && step->constant > after)
+                next = fmin(next, step->constant);
+    return next;
 }
 
 static bool uses_named(const struct rubric *rubric, const char *name)
@@ -116,12 +117,16 @@ static int list_candidates(const struct problem *problem, const struct metrics *
     case METRIC_MEDIAN_SCORE:
     case METRIC_MIN_SCORE:
     case METRIC_MAX_SCORE:
+    case METRIC_MEAN_BEST_SCORE:
         return add_scale(values, 1, 1e6);
     case METRIC_MAX_TILE:
     case METRIC_MAX_TILE_INDEX:
+    case METRIC_MEAN_BEST_TILE:
         for (int tile = 1; tile <= game_top_tile(problem->rules->spec.game); tile++)
             values[count++] = (double)rules_face(problem->rules, tile);
         return count;
+    case METRIC_MEAN_BEST_TILE_INDEX:
+        return add_series(values, 0, 1, game_top_tile(problem->rules->spec.game), 1);
     case METRIC_MOVES_PER_SECOND:
         for (int doublings = -3; speed_limit && doublings <= 3; doublings++)
             values[count++] = ldexp(speed_limit, doublings);
@@ -141,10 +146,28 @@ static int list_candidates(const struct problem *problem, const struct metrics *
     case METRIC_SOLVED_PERCENT:
     case METRIC_POINTS_PERCENT:
     case METRIC_REACH:
+    case METRIC_REACH_SCORE:
         return add_series(values, 0, 0, 100, 10);
     default:
         return 0;
     }
+}
+
+/* Of a hundred games, `percent` get the score and the others get none. */
+static void set_scores(struct metrics *metrics, double score, double percent)
+{
+    uint64_t scores[100];
+    for (int i = 0; i < 100; i++)
+        scores[i] = 100 - i <= percent ? (uint64_t)fmin(ceil(score), 1e18) : 0;
+    score_table_fill(&metrics->scores, scores, COUNT_OF(scores));
+}
+
+/* Every game ends on this tile. */
+static void set_tiles(struct metrics *metrics, double face)
+{
+    metrics->reach_count = 1;
+    metrics->reach[0].face = face;
+    metrics->reach[0].percent = 100;
 }
 
 static double grade_at(const struct problem *problem, const struct metrics *basis, struct axis axis,
@@ -159,8 +182,16 @@ static double grade_at(const struct problem *problem, const struct metrics *basi
         for (int tile = 1; tile <= metrics.reach_count; tile++) {
             const double face = (double)game_face(game, tile);
             metrics.reach[tile - 1].face = face;
-            metrics.reach[tile - 1].percent = tile == axis.tile ? value : metrics_reach(basis, face);
+            metrics.reach[tile - 1].percent = face == axis.argument ? value : metrics_reach(basis, face);
         }
+    } else if (axis.metric == METRIC_REACH_SCORE) {
+        set_scores(&metrics, axis.argument, value);
+    } else if (axis.metric == METRIC_MEAN_BEST_SCORE) {
+        set_scores(&metrics, value, 100);
+    } else if (axis.metric == METRIC_MEAN_BEST_TILE) {
+        set_tiles(&metrics, value);
+    } else if (axis.metric == METRIC_MEAN_BEST_TILE_INDEX) {
+        set_tiles(&metrics, (double)game_face(game, (int)value));
     } else {
         metrics_set(&metrics, axis.metric, value);
     }
@@ -199,9 +230,8 @@ static void add_sweep(const struct problem *problem, const struct metrics *basis
     if (count <= 0 || report->sweep_count == SWEEP_LIMIT)
         return;
     struct sweep *sweep = &report->sweep[report->sweep_count++];
-    if (axis.tile)
-        snprintf(sweep->name, sizeof sweep->name, "reach(%" PRIu64 ")",
-                 rules_face(problem->rules, axis.tile));
+    if (axis.metric >= METRIC_REACH)
+        snprintf(sweep->name, sizeof sweep->name, "%s(%.15g)", metric_names[axis.metric], axis.argument);
     else
         snprintf(sweep->name, sizeof sweep->name, "%s",
                  axis.named ? axis.named->name : metric_names[axis.metric]);
@@ -225,9 +255,11 @@ void sweep_rubric(const struct problem *problem, const struct metrics *basis, st
     unsigned uses = rubric_uses(&problem->rubric);
     if (uses & METRIC_BIT(METRIC_MAX_TILE_INDEX))
         uses = (uses & ~METRIC_BIT(METRIC_MAX_TILE_INDEX)) | METRIC_BIT(METRIC_MAX_TILE);
-    for (int tile = 1; tile <= game_top_tile(problem->rules->spec.game); tile++)
-        if (uses_reach(&problem->rubric, (double)rules_face(problem->rules, tile)))
-            add_sweep(problem, &fixed, (struct axis){.metric = METRIC_REACH, .tile = tile}, report);
+    for (enum metric metric = METRIC_REACH; metric < METRICS; metric++) {
+        struct axis axis = {metric, .argument = -1};
+        while (isfinite(axis.argument = next_argument(&problem->rubric, metric, axis.argument)))
+            add_sweep(problem, &fixed, axis, report);
+    }
     const struct metric_declarations *declared = &problem->scope.named;
     for (int i = 0; i < declared->count; i++)
         if (uses_named(&problem->rubric, declared->item[i].name))

@@ -38,7 +38,7 @@ bool formula_is_true(double value)
 }
 
 /* `x` has the operands, none of them NaN unless it is guarded. */
-static double apply(const struct step *step, const double *x, const struct metrics *metrics)
+static double apply(const struct step *step, const double *x, const struct metrics *metrics, enum game game)
 {
     switch (step->operation) {
     case OP_NUMBER:
@@ -47,8 +47,8 @@ static double apply(const struct step *step, const double *x, const struct metri
         return metrics->value[(int)step->constant];
     case OP_NAMED:
         return named_metrics_get(&metrics->named, step->name);
-    case OP_REACH:
-        return metrics_reach(metrics, step->constant);
+    case OP_TABLE:
+        return metrics_look_up(metrics, game, step->table, step->constant);
     case OP_NEGATE:
         return -x[0];
     case OP_NOT:
@@ -137,7 +137,8 @@ double formula_evaluate(const struct formula *formula, const struct metrics *met
     int height = 0;
     for (const struct step *step = formula->steps; step < formula->steps + formula->count; step++) {
         height -= step->operands;
-        stack[height] = spoiled(step, stack + height) ? NAN : apply(step, stack + height, metrics);
+        stack[height] =
+            spoiled(step, stack + height) ? NAN : apply(step, stack + height, metrics, formula->game);
         height++;
     }
     return stack[0];

@@ -113,7 +113,8 @@ static bool expected(struct parser *parser, const char *what)
 
 static bool emit(struct parser *parser, enum operation operation, int operands, double constant)
 {
-    parser->formula->steps[parser->formula->count++] = (struct step){operation, operands, constant, ""};
+    parser->formula->steps[parser->formula->count++] =
+        (struct step){operation, operands, .constant = constant};
     return true;
 }
 
@@ -129,6 +130,37 @@ static bool read_number(struct parser *parser, double *number)
         return expected(parser, "a number");
     parser->at = end;
     return isfinite(*number) || fail_at(parser, start, "this number is too large");
+}
+
+static bool close_table(struct parser *parser, enum metric table, double argument)
+{
+    if (!takes(parser, ")"))
+        return expected(parser, "\")\"");
+    emit(parser, OP_TABLE, 0, argument);
+    parser->formula->steps[parser->formula->count - 1].table = table;
+    return true;
+}
+
+static bool parse_reach_score(struct parser *parser)
+{
+    double score;
+    if (!takes(parser, "("))
+        return fail_at(parser, parser->at, "reach_score takes a score, as in reach_score(20000)");
+    return read_number(parser, &score) && close_table(parser, METRIC_REACH_SCORE, score);
+}
+
+static bool parse_mean_best(struct parser *parser, enum metric metric)
+{
+    const char *name = metric_names[metric];
+    double games;
+    if (!takes(parser, "("))
+        return fail_at(parser, parser->at, "%s takes a number of games, as in %s(5)", name, name);
+    const char *start = peek(parser);
+    if (!read_number(parser, &games))
+        return false;
+    if (games < 1 || games > BEST_GAME_LIMIT || games != floor(games))
+        return fail_at(parser, start, "%s takes a whole number of games from 1 to %d", name, BEST_GAME_LIMIT);
+    return close_table(parser, metric, games);
 }
 
 static bool parse_reach(struct parser *parser)
@@ -148,7 +180,7 @@ static bool parse_reach(struct parser *parser)
     if ((double)game_face(game, nearest) != face)
         return fail_at(parser, start, "%s has no tile %.15g; did you mean %d?", game_names[game], face,
                        (int)game_face(game, nearest));
-    return takes(parser, ")") ? emit(parser, OP_REACH, 0, face) : expected(parser, "\")\"");
+    return close_table(parser, METRIC_REACH, face);
 }
 
 static bool parse_call(struct parser *parser, const struct function *function, const char *start)
@@ -174,7 +206,7 @@ static bool unknown_name(struct parser *parser, const char *name, const char *st
     const char *names[METRICS + NAMED_METRIC_LIMIT + COUNT_OF(functions) + 1] = {0};
     size_t count = 0;
     for (int metric = 0; metric < METRICS; metric++)
-        if (!parser->scope->missing[metric] && call == (metric == METRIC_REACH))
+        if (!parser->scope->missing[metric] && call == (metric >= METRIC_REACH))
             names[count++] = metric_names[metric];
     for (int i = 0; !call && i < parser->scope->named.count; i++)
         names[count++] = parser->scope->named.item[i].name;
@@ -210,7 +242,11 @@ static bool parse_name(struct parser *parser)
     if (parser->scope->missing[metric])
         return fail_at(parser, start, "\"%s\" cannot be used here: %s", name, parser->scope->missing[metric]);
     parser->formula->uses |= METRIC_BIT(metric);
-    return metric == METRIC_REACH ? parse_reach(parser) : emit(parser, OP_METRIC, 0, metric);
+    if (metric < METRIC_REACH)
+        return emit(parser, OP_METRIC, 0, metric);
+    if (metric == METRIC_REACH)
+        return parse_reach(parser);
+    return metric == METRIC_REACH_SCORE ? parse_reach_score(parser) : parse_mean_best(parser, metric);
 }
 
 static bool parse_operand(struct parser *parser)
@@ -285,6 +321,7 @@ struct formula *formula_parse(const char *text, const struct formula_scope *scop
         return NULL;
     }
     memcpy(formula->text, text, length + 1);
+    formula->game = scope->game;
     struct parser parser = {.formula = formula, .at = formula->text, .scope = scope, .error = error};
     const bool parsed =
         parse_expression(&parser, BINDS_OR) && (!*peek(&parser) || expected(&parser, "an operator"));

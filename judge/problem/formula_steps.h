@@ -7,7 +7,7 @@ enum operation {
     OP_NUMBER,
     OP_METRIC,
     OP_NAMED,
-    OP_REACH,
+    OP_TABLE, /* a metric that takes an argument */
     OP_NEGATE,
     OP_NOT,
     OP_CEIL,
@@ -38,12 +38,14 @@ enum operation {
 struct step {
     enum operation operation;
     int operands;
-    double constant;             /* the number, the metric or the tile's face */
+    double constant;             /* the number, the metric, or the argument of `table` */
     char name[METRIC_NAME_SIZE]; /* of a named metric */
+    enum metric table;
 };
 
 struct formula {
     char text[FORMULA_LENGTH_LIMIT + 1];
+    enum game game;
     unsigned uses;
     int count;
     struct step steps[]; /* at most one for each byte of the text */

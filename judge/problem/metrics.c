@@ -1,6 +1,7 @@
 #include "judge/problem/metrics.h"
 
 #include <float.h>
+#include <math.h>
 
 const char *const metric_names[] = {
     [METRIC_GAMES] = "games",
@@ -23,6 +24,10 @@ const char *const metric_names[] = {
     [METRIC_ENTRANTS] = "entrants",
     [METRIC_POINTS_PERCENT] = "points_percent",
     [METRIC_REACH] = "reach",
+    [METRIC_REACH_SCORE] = "reach_score",
+    [METRIC_MEAN_BEST_SCORE] = "mean_best_score",
+    [METRIC_MEAN_BEST_TILE] = "mean_best_tile",
+    [METRIC_MEAN_BEST_TILE_INDEX] = "mean_best_tile_index",
     [METRICS] = NULL,
 };
 
@@ -38,6 +43,35 @@ double metrics_reach(const struct metrics *metrics, double face)
         if (metrics->reach[i].face >= face)
             return metrics->reach[i].percent;
     return 0;
+}
+
+/* Of the largest tile of each game, over the `count` games in which it is largest. */
+static double mean_best_tile(const struct metrics *metrics, enum game game, double count, bool as_index)
+{
+    double taken = 0, sum = 0;
+    for (int i = metrics->reach_count; i--;) {
+        const double face = metrics->reach[i].face;
+        const double reached = round(metrics->reach[i].percent * metrics->value[METRIC_GAMES] / 100);
+        const double more = fmax(fmin(reached, count) - taken, 0);
+        sum += more * (as_index ? game_tile_of_face(game, (uint64_t)face) : face);
+        taken += more;
+    }
+    return taken ? sum / taken : 0;
+}
+
+double metrics_look_up(const struct metrics *metrics, enum game game, enum metric metric, double argument)
+{
+    switch (metric) {
+    case METRIC_REACH_SCORE:
+        return score_table_reach(&metrics->scores, argument);
+    case METRIC_MEAN_BEST_SCORE:
+        return score_table_mean_best(&metrics->scores, (int)argument);
+    case METRIC_MEAN_BEST_TILE:
+    case METRIC_MEAN_BEST_TILE_INDEX:
+        return mean_best_tile(metrics, game, argument, metric == METRIC_MEAN_BEST_TILE_INDEX);
+    default:
+        return metrics_reach(metrics, argument);
+    }
 }
 
 static void add_reach(struct metrics *metrics, double face, double percent)
@@ -74,7 +108,8 @@ void metrics_set_games(struct metrics *metrics, const struct rules *rules, const
     metrics_set(metrics, METRIC_MAX_TILE_INDEX, max_tile);
     if (rules->spec.winning_tile)
         metrics_set(metrics, METRIC_WIN_RATE, summary_reach(summary, rules->spec.winning_tile));
-    metrics->measured |= METRIC_BIT(METRIC_REACH);
+    metrics->measured |= METRICS_OF_TILE_TABLE | METRICS_OF_SCORE_TABLE;
+    score_table_fill(&metrics->scores, scores, summary->games);
     metrics->reach_count = 0;
     for (int tile = 1; tile <= max_tile; tile++)
         if (metrics->reach_count || summary->ended_on[tile])
@@ -89,6 +124,8 @@ cJSON *metrics_to_json(const struct metrics *metrics)
             cJSON_AddNumberToObject(json, metric_names[metric], metrics->value[metric]);
     if (metrics->named.count)
         cJSON_AddItemToObject(json, "named", named_metrics_to_json(&metrics->named));
+    if (metrics->scores.ranked_count)
+        score_table_add_json(&metrics->scores, json);
     if (!metrics_have(metrics, METRIC_REACH))
         return json;
     cJSON *reach = cJSON_AddObjectToObject(json, metric_names[METRIC_REACH]);
@@ -122,7 +159,7 @@ static bool reach_from_json(const cJSON *json, struct metrics *metrics, struct e
     }
     /* Some JSON tools sort keys as text. */
     qsort(metrics->reach, metrics->reach_count, sizeof *metrics->reach, compare_faces);
-    metrics->measured |= METRIC_BIT(METRIC_REACH);
+    metrics->measured |= METRICS_OF_TILE_TABLE;
     return true;
 }
 
@@ -136,6 +173,9 @@ bool metrics_from_json(const cJSON *json, struct metrics *metrics, struct error 
             return false;
         metrics->measured |= json_get(json, metric_names[metric]) ? METRIC_BIT(metric) : 0;
     }
+    if (!score_table_from_json(json, &metrics->scores, error))
+        return false;
+    metrics->measured |= metrics->scores.ranked_count ? METRICS_OF_SCORE_TABLE : 0;
     const cJSON *named = json_get(json, "named");
     if (named && !named_metrics_from_json(named, &metrics->named, error))
         return error_prefix(error, "\"named\"");

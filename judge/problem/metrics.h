@@ -2,6 +2,7 @@
 #pragma once
 
 #include "judge/problem/named_metrics.h"
+#include "judge/problem/score_table.h"
 #include "validator/statistics/summary.h"
 
 enum metric {
@@ -24,7 +25,11 @@ enum metric {
     METRIC_RANK,
     METRIC_ENTRANTS,
     METRIC_POINTS_PERCENT,
-    METRIC_REACH, /* a table, not one value */
+    METRIC_REACH, /* this and the rest take an argument, and come from a table */
+    METRIC_REACH_SCORE,
+    METRIC_MEAN_BEST_SCORE,
+    METRIC_MEAN_BEST_TILE,
+    METRIC_MEAN_BEST_TILE_INDEX,
     METRICS,
 };
 
@@ -35,11 +40,14 @@ enum metric {
 /* Groups of metrics. A kind of problem lists those that it measures. */
 #define METRICS_OF_EVERY_RUN                                                                                 \
     (METRIC_BIT(METRIC_CPU_SECONDS) | METRIC_BIT(METRIC_PEAK_MEMORY_MB) | METRIC_BIT(METRIC_DAYS_LATE))
+#define METRICS_OF_TILE_TABLE                                                                                \
+    (METRIC_BIT(METRIC_REACH) | METRIC_BIT(METRIC_MEAN_BEST_TILE) | METRIC_BIT(METRIC_MEAN_BEST_TILE_INDEX))
+#define METRICS_OF_SCORE_TABLE (METRIC_BIT(METRIC_REACH_SCORE) | METRIC_BIT(METRIC_MEAN_BEST_SCORE))
 #define METRICS_OF_GAMES                                                                                     \
     (METRIC_BIT(METRIC_GAMES) | METRIC_BIT(METRIC_MEAN_SCORE) | METRIC_BIT(METRIC_MEDIAN_SCORE) |            \
      METRIC_BIT(METRIC_MIN_SCORE) | METRIC_BIT(METRIC_MAX_SCORE) | METRIC_BIT(METRIC_MAX_TILE) |             \
      METRIC_BIT(METRIC_MAX_TILE_INDEX) | METRIC_BIT(METRIC_WIN_RATE) | METRIC_BIT(METRIC_MOVES_PER_SECOND) | \
-     METRIC_BIT(METRIC_SPEED_LIMIT) | METRIC_BIT(METRIC_REACH))
+     METRIC_BIT(METRIC_SPEED_LIMIT) | METRICS_OF_TILE_TABLE | METRICS_OF_SCORE_TABLE)
 #define METRICS_OF_QUESTIONS                                                                                 \
     (METRIC_BIT(METRIC_SOLVED_PERCENT) | METRIC_BIT(METRIC_TREE_SECONDS) | METRIC_BIT(METRIC_MS_PER_QUESTION))
 #define METRICS_OF_MATCHES                                                                                   \
@@ -55,6 +63,7 @@ struct metrics {
         double face, percent;
     } reach[TILE_INDICES]; /* ascending, from the smallest tile that a game ended on to the largest */
     int reach_count;
+    struct score_table scores;
     struct named_metrics named;
 };
 
@@ -67,6 +76,9 @@ static inline bool metrics_have(const struct metrics *metrics, enum metric metri
 
 /* The percentage of games that reach a tile with this face. */
 double metrics_reach(const struct metrics *metrics, double face);
+
+/* The value of a metric that takes an argument, such as mean_best_tile(5). */
+double metrics_look_up(const struct metrics *metrics, enum game game, enum metric metric, double argument);
 
 /* Sets all that comes from games. `scores` has one for each game of the summary, and is left sorted. */
 void metrics_set_games(struct metrics *metrics, const struct rules *rules, const struct summary *summary,
