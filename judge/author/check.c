@@ -10,6 +10,7 @@
 #include "judge/author/sweep.h"
 #include "judge/build/checker_hash.h"
 #include "judge/build/include.h"
+#include "judge/build/toolchain.h"
 #include "judge/kinds/opponents.h"
 #include "judge/support/scratch.h"
 #include "validator/support/encoding.h"
@@ -296,6 +297,13 @@ static void check_solution(struct checker *checker, const char *name)
     drop_games(attempt);
 }
 
+static bool lacks_optional_language(const struct checker *checker, const char *name)
+{
+    struct error error;
+    const struct language *language = languages_find(checker->request->languages, name, &error);
+    return language && language->optional && toolchain_missing_tool(language, checker->request->tier);
+}
+
 /* A starter that leaves the game to the student, as an author's own may, need only build. */
 static void check_starter(struct checker *checker, const char *language)
 {
@@ -308,7 +316,7 @@ static void check_starter(struct checker *checker, const char *language)
     snprintf(attempt->expected, sizeof attempt->expected, whole ? "AC" : "builds");
     if (!starter_make(problem, language, &bundle, &error)) {
         fail(checker->report, &error);
-    } else if (!checker->runs) {
+    } else if (!checker->runs || lacks_optional_language(checker, language)) {
         attempt->outcome = ATTEMPT_SKIPPED;
     } else if (!scratch_open(&scratch, &error) || !bundle_write(&bundle, scratch.path, &error)) {
         fail_as_judge(checker->report, &error);

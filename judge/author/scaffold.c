@@ -4,9 +4,11 @@
 #include <math.h>
 
 #include "judge/agents/series.h"
+#include "judge/author/call_starter.h"
 #include "judge/author/scaffold_checker.h"
 #include "validator/engine/rules_json.h"
 #include "validator/support/embed.h"
+#include "validator/support/path.h"
 #include "validator/support/text.h"
 
 EMBED_FILE(new_problem, "judge/author/assets/new/problem.json.in");
@@ -37,7 +39,7 @@ static const struct template_file task_files[] = {
     {"solutions/agent/solution.json", new_strong, "refereed"},
     {"solutions/starter/solution.json", new_weak, "!placer"},
     {"solutions/wrong/solution.json", new_wrong, NULL},
-    {"solutions/wrong/main.py", new_wrong_code, NULL},
+    {"solutions/wrong/main.py", new_wrong_code, "!call"},
     {0},
 };
 
@@ -194,6 +196,58 @@ static void add_statement_words(struct template_vars *vars, const struct rules *
     template_set_value(vars, "question", "%d%.*s", tile, 2 * (rules->cells - 1), " 0 0 0 0 0");
 }
 
+/* The "call" of problem.json, with every key that an author is likely to change. */
+static void write_call(struct strbuf *out, const struct scaffold *scaffold)
+{
+    const bool hints = rules_have_hints(scaffold->rules);
+    const char *function = scaffold->function;
+    const char *player = hints ? "\"board\", \"hint\", \"legal\"" : "\"board\", \"legal\"";
+    const struct path adversary =
+        path_printf("\"board\", \"legal\", \"tiles\"%s", hints ? ", \"hints\"" : "");
+    AUTO_JSON cJSON *name = cJSON_CreateString(function);
+    strbuf_add_text(out, "{\n    \"function\": ");
+    json_print(out, name);
+    strbuf_printf(out, ",\n    \"arguments\": [%s],\n    \"board\": \"faces\",\n    \"moves\": \"URDL\"",
+                  scaffold->kind->slides ? player : adversary.text);
+    if (scaffold->kind->slides && scaffold->kind->places_tiles)
+        strbuf_printf(out, ",\n    \"adversary\": {\"function\": \"%.*s.place_tile\", \"arguments\": [%s]}",
+                      (int)strcspn(function, ".\"\\"), function, adversary.text);
+    strbuf_add_text(out, "\n  }");
+}
+
+static bool add_wrong_function(const struct call *call, struct bundle *bundle, struct error *error)
+{
+    struct bundle_file *file =
+        bundle_add(bundle, path_printf("solutions/wrong/%s.py", call->module[CALL_PYTHON]).text, error);
+    if (!file)
+        return false;
+    strbuf_add_text(&file->content, "\"\"\"Wrong: returns nothing.\"\"\"\n");
+    for (size_t role = 0; role < COUNT_OF(call->role); role++)
+        if (call->role[role].count)
+            strbuf_printf(&file->content, "\n\ndef %s(*arguments):\n    pass\n",
+                          call->role[role].name[CALL_PYTHON]);
+    return !file->content.failed || error_no_memory(error);
+}
+
+static bool set_call(const struct scaffold *scaffold, struct template_vars *vars, struct call **call,
+                     struct error *error)
+{
+    AUTO_STRBUF struct strbuf text = {0}, statement = {0};
+    if (scaffold->function && !scaffold->kind->refereed)
+        return error_set(error, "only a problem of kind %s can call a function", kind_names_refereed().text);
+    if (scaffold->function) {
+        write_call(&text, scaffold);
+        AUTO_JSON cJSON *json = json_parse(strbuf_text(&text), text.length, error);
+        *call = json ? call_from_json(json, scaffold->kind, scaffold->rules, error) : NULL;
+        if (!*call)
+            return false;
+        call_write_statement(&statement, *call, scaffold->rules);
+    }
+    template_set_value(vars, "call", "%s", strbuf_text(&text));
+    template_set_value(vars, "call_statement", "%s", strbuf_text(&statement));
+    return !statement.failed || error_no_memory(error);
+}
+
 bool scaffold_make(const struct scaffold *scaffold, struct bundle *bundle, struct error *error)
 {
     AUTO_TEMPLATE_VARS struct template_vars vars = {0};
@@ -214,7 +268,10 @@ bool scaffold_make(const struct scaffold *scaffold, struct bundle *bundle, struc
     add_json(&vars, "quoted_title", cJSON_CreateString(title.data));
     add_rules(&vars, scaffold);
     add_statement_words(&vars, scaffold->rules);
-    return fit_rubric(scaffold, &vars, error) && template_write(files, &vars, bundle, error) &&
+    AUTO_FREE struct call *call = NULL;
+    return set_call(scaffold, &vars, &call, error) && fit_rubric(scaffold, &vars, error) &&
+           template_write(files, &vars, bundle, error) &&
            template_write(scaffold->kind->hidden_folder ? scaffold_checker_files : task_files, &vars, bundle,
-                          error);
+                          error) &&
+           (!call || add_wrong_function(call, bundle, error));
 }

@@ -9,6 +9,7 @@ struct scaffold {
     const struct rules *rules;
     bool builtin; /* the rules are written by their name, not in full */
     const char *name, *title;
+    const char *function; /* FILE.NAME, for a problem with a "call"; or NULL */
 };
 
 /*

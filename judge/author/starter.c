@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 
 #include "judge/author/attachments.h"
-#include "judge/author/template.h"
+#include "judge/author/call_starter.h"
 #include "judge/build/include.h"
 #include "validator/support/embed.h"
 #include "validator/support/file.h"
@@ -87,16 +87,21 @@ bool starter_is_own(const struct problem *problem)
     return has_own(problem, "");
 }
 
+static const char *const *known_names(const struct problem *problem)
+{
+    return problem->call ? call_language_names : starter_language_names;
+}
+
 void starter_languages(const struct problem *problem, struct string_list *languages)
 {
     const bool own = starter_is_own(problem);
     if (!own && problem->kind->hidden_folder)
         return;
     const size_t before = languages->count;
-    for (const char *const *name = starter_language_names; *name; name++)
-        if (!own || has_own(problem, *name))
+    for (const char *const *name = known_names(problem); *name; name++)
+        if (own ? has_own(problem, *name) : !problem->call || call_starter_exists(problem, *name))
             string_list_add(languages, *name);
-    if (languages->count == before)
+    if (own && languages->count == before)
         string_list_add(languages, STARTER_OWN);
 }
 
@@ -113,12 +118,14 @@ static bool add_code(const struct problem *problem, const char *language, bool e
         return error_set(error, "%s has no starter in \"%.40s\"; it has %s", problem->name, language,
                          strbuf_text(&series));
     }
-    const int known = suggest_find(language, starter_language_names);
+    const int known = suggest_find(language, known_names(problem));
     if (known < 0 || has_own(problem, language)) {
         const struct path own = own_folder(problem, known < 0 ? "" : language);
         return bundle_read(bundle, own.text, error) &&
                (bundle->count || error_set(error, "%s is empty", own.text));
     }
+    if (problem->call)
+        return call_starter_write(problem, language, bundle, error);
     AUTO_TEMPLATE_VARS struct template_vars vars = {0};
     template_set_game(&vars, problem->kind, problem->rules);
     template_set_flag(&vars, "environment", environment);

@@ -199,3 +199,24 @@ def test_an_included_module_adapts_a_class_and_the_driver_cannot_be_replaced(til
 def test_a_mistake_in_the_call_is_named(tilejudge, tmp_path, call, keys, says):
     done = tilejudge("problem", "check", make_problem(tmp_path, call, **keys), "--files-only")
     assert done.status == 1 and says in done.out + done.err, done
+
+
+@pytest.mark.parametrize("kind, rules", [("play", "2584"), ("duel", "threes-duel")])
+def test_a_new_problem_passes_its_check_with_a_starter_in_each_language(tilejudge, tmp_path, kind, rules):
+    folder = tmp_path / "new"
+    made = tilejudge("problem", "new", folder, "--kind", kind, "--rules", rules, "--call", "my_bot.pick")
+    assert made.status == 0 and "| Java | `MyBot.java` |" in (folder / "statement.md").read_text(), made
+    report = tilejudge("problem", "check", folder, "--json").json
+    assert report["passed"], report["errors"]
+    assert [starter["name"] for starter in report["starters"]] == ["c", "c++", "java", "python"]
+    scores = {starter["result"]["metrics"]["mean_score"] for starter in report["starters"] if starter["result"]}
+    assert len(scores) == 1
+
+
+def test_the_ordinary_python_starter_forgives_a_print(tilejudge, tmp_path):
+    problem = make_problem(tmp_path, None)
+    tilejudge("start", problem, tmp_path / "bot", "--language", "python")
+    player = tmp_path / "bot/player.py"
+    player.write_text(player.read_text().replace("return best\n", "return print('chose', best) or best\n"))
+    result = tilejudge("grade", problem, tmp_path / "bot", "--json", "--out", tmp_path / "out").json
+    assert result["verdict"] == "AC" and "chose " in (tmp_path / "out/errors.txt").read_text()

@@ -8,7 +8,7 @@
 #include "validator/engine/rules_json.h"
 
 struct request {
-    const char *kind, *rules, *title;
+    const char *kind, *rules, *title, *function;
     bool json;
 };
 
@@ -25,8 +25,12 @@ static int write_problem(const struct request *request, const char *folder)
     if (!path)
         return print_failure("out of memory");
     const char *name = basename(path);
-    const struct scaffold scaffold = {kind, rules, rules_find_builtin(request->rules, &error), name,
-                                      request->title ?: name};
+    const struct scaffold scaffold = {kind,
+                                      rules,
+                                      rules_find_builtin(request->rules, &error),
+                                      name,
+                                      request->title ?: name,
+                                      request->function};
     AUTO_BUNDLE struct bundle bundle = {0};
     if (!scaffold_make(&scaffold, &bundle, &error))
         return print_error(&error);
@@ -42,6 +46,8 @@ int command_problem_new(int argc, char **argv)
         {"kind", "KIND", kinds.text, .text = &request.kind, .required = true},
         {"rules", "RULES", "a built-in rule set, or a JSON file", .text = &request.rules, .required = true},
         {"title", "TEXT", "the problem's title; by default the folder's name", .text = &request.title},
+        {"call", "FILE.NAME", "students hand in this function, and not a whole program",
+         .text = &request.function},
         {"json", NULL, "list the files as one line of JSON", .flag = &request.json},
         {0},
     };
@@ -52,7 +58,7 @@ int command_problem_new(int argc, char **argv)
             "Writes a problem into a new or empty folder: its limits, a rubric that is fitted to the rules,\n"
             "a statement that explains the rules, and example solutions. It already passes \"problem "
             "check\".",
-        .example = "tilejudge problem new first-bot --kind play --rules 2048\n"
+        .example = "tilejudge problem new first-bot --kind play --rules 2048 --call agent.choose\n"
                    "tilejudge problem new small --kind record --rules my-rules.json --title \"Small 2048\"",
         .options = options,
         .min_operands = 1,

@@ -39,7 +39,8 @@ int write_and_list(const struct bundle *bundle, const char *folder, const char *
 static const char *canonical_language(const char *given)
 {
     static const char *const spellings[][2] = {{"c", "c"},           {"c++", "c++"},        {"cpp", "c++"},
-                                               {"python", "python"}, {"python3", "python"}, {"py", "python"}};
+                                               {"python", "python"}, {"python3", "python"}, {"py", "python"},
+                                               {"java", "java"}};
     for (size_t i = 0; i < COUNT_OF(spellings); i++)
         if (strcasecmp(given, spellings[i][0]) == 0)
             return spellings[i][1];
@@ -78,13 +79,14 @@ int command_start(int argc, char **argv)
     const char *language = NULL;
     bool json = false;
     const struct option options[] = {
-        {"language", "NAME", "c, c++ or python", .text = &language},
+        {"language", "NAME", "c, c++ or python; also java, if the problem takes a function",
+         .text = &language},
         {"json", NULL, "list the files as one line of JSON", .flag = &json},
         {0},
     };
     const struct usage usage = {
         .command = "start",
-        .synopsis = "PROBLEM DIR --language c|c++|python",
+        .synopsis = "PROBLEM DIR --language NAME",
         .about = "Writes a small program for the problem, and its statement, into a new or empty folder.\n"
                  "It builds and can be graded at once. The parts that you must write are marked TODO.",
         .example = "tilejudge start 2048-play my-bot --language python\ntilejudge grade 2048-play my-bot",

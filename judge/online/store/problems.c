@@ -243,6 +243,10 @@ void versions_compare_runs(struct db *db, int64_t first, int64_t second, struct 
          *key; key++)
         if (differ_in(one, other, *key))
             add_name(names, *key);
+    /* A problem that has none of these has no such key. */
+    for (const char *const *key = KEYS("include", "call"); one && other && *key; key++)
+        if (differ_in(one, other, *key) || !json_get(one, *key) != !json_get(other, *key))
+            add_name(names, *key);
     if (differ_in(one, other, "rule_set"))
         add_name(names, "rules");
     const cJSON *classes = json_get(one, "limits");

@@ -127,10 +127,8 @@ int tilejudge_serve(const char *move_letters, const int *tile_values, int tile_c
         for (long left = strtol(line, NULL, 10); left > 0 && getdelim(&line, &size, '\n', input) > 0;
              left--) {
             char *rest = line;
-            struct tilejudge_question question;
+            struct tilejudge_question question = {0};
             question.game = strtoll(take_word(&rest), NULL, 10);
-            question.hint = question.last_slide = 0;
-            question.hints = NULL;
             const char *board = take_word(&rest);
             for (int cell = 0; board[cell]; cell++)
                 question.board[cell] = values[read_digit(board[cell])];
