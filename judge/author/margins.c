@@ -25,6 +25,7 @@ static void keep_outcome(void *outcomes, const struct game_outcome *game)
 static bool read_outcomes(const struct problem *problem, FILE *games, outcome_list *outcomes)
 {
     const struct validate_options options = {.rules = problem->rules,
+                                             .partial = problem->kind->refereed,
                                              .no_audit = true,
                                              .no_reward_check = true,
                                              .threads = 1,
@@ -123,6 +124,10 @@ static void warn_of_limits(const struct problem *problem, const struct attempt *
         {"memory_mb", result->metrics.value[METRIC_PEAK_MEMORY_MB], limits->memory_mb},
         {"startup_seconds", cJSON_GetNumberValue(json_get(result->findings, "startup_seconds")),
          limits->startup_seconds},
+        {"move_seconds", cJSON_GetNumberValue(json_get(result->findings, "longest_move_seconds")),
+         limits->move_seconds ?: INFINITY},
+        {"game_seconds", cJSON_GetNumberValue(json_get(result->findings, "longest_game_seconds")),
+         limits->game_seconds ?: INFINITY},
         {"output_mb", (double)log.st_size / BOX_MB, limits->output_mb},
     };
     for (size_t i = 0; i < COUNT_OF(uses); i++)

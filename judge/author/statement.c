@@ -99,6 +99,20 @@ static void write_limit(struct strbuf *out, const struct problem *problem, const
     strbuf_add_char(out, '\n');
 }
 
+static void write_fault_rule(struct strbuf *out, const struct problem *problem)
+{
+    const struct limits *limits = &problem->limits[CLASS_NATIVE];
+    if (!limits->fault_ends_game)
+        return;
+    strbuf_printf(out, "\nAn illegal move%s costs you the rest of that game, and the next game goes on.",
+                  limits_have_clock(limits) ? ", or passing the time for a move or a game," : "");
+    if (problem->kind->slides)
+        strbuf_add_text(out, " A game that you play ends with its score so far.");
+    if (problem->kind->places_tiles)
+        strbuf_add_text(out, " In a game where you place the tiles, the judge places the rest at random.");
+    strbuf_add_char(out, '\n');
+}
+
 static void write_limits(struct strbuf *out, const struct problem *problem)
 {
 #define LIMIT(title, field, unit) write_limit(out, problem, title, offsetof(struct limits, field), unit)
@@ -106,6 +120,10 @@ static void write_limits(struct strbuf *out, const struct problem *problem)
     strbuf_add_text(out, "| Limit | C and C++ | Python |\n| --- | --- | --- |\n");
     if (problem->limits[CLASS_NATIVE].moves_per_second || problem->limits[CLASS_PYTHON].moves_per_second)
         LIMIT("Least speed (`speed_limit`), in moves per CPU second", moves_per_second, "");
+    if (problem->limits[CLASS_NATIVE].move_seconds)
+        LIMIT("CPU time for one move", move_seconds, " s");
+    if (problem->limits[CLASS_NATIVE].game_seconds)
+        LIMIT("CPU time for one game", game_seconds, " s");
     LIMIT("CPU time", cpu_seconds, " s");
     if (problem->kind->refereed)
         LIMIT("Time until `ready`", startup_seconds, " s");
@@ -113,6 +131,7 @@ static void write_limits(struct strbuf *out, const struct problem *problem)
     if (kind_writes_log(problem->kind))
         LIMIT("Size of the log", output_mb, MEGABYTES);
     LIMIT("Size of what you hand in, unpacked", submission_mb, MEGABYTES);
+    write_fault_rule(out, problem);
 }
 
 static bool line_is(const char *line, const char *marker)

@@ -12,7 +12,8 @@ void refereed_run(const struct grading *grading, const struct program *program,
                   const struct opponents *opponents, struct result *result);
 
 /* The `limit_keys` of a refereed kind. */
-#define REFEREED_LIMIT_KEYS KIND_KEYS("moves_per_second", "startup_seconds", "idle_seconds")
+#define REFEREED_LIMIT_KEYS                                                                                  \
+    KIND_KEYS("moves_per_second", "startup_seconds", "idle_seconds", "move_seconds", "game_seconds")
 
 /* The `check_rules` of a kind in which the submission places tiles. */
 bool refereed_check_adversary_rules(const struct kind *kind, const struct rules *rules, struct error *error);

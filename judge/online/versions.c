@@ -55,6 +55,8 @@ cJSON *version_describe(const struct problem *problem, struct error *error)
         json_add_text(json, "checker_files", checker.text);
     cJSON_AddItemToObject(json, "metrics", cJSON_DetachItemFromObjectCaseSensitive(own, "metrics"));
     cJSON_AddItemToObject(json, "call", cJSON_DetachItemFromObjectCaseSensitive(own, "call"));
+    if (problem->limits[CLASS_NATIVE].fault_ends_game)
+        json_add_text(json, "on_fault", "end-game");
     cJSON_AddBoolToObject(json, "audit", problem->audit != AUDIT_OFF);
     cJSON_AddBoolToObject(json, "evidence_off", problem->evidence == EVIDENCE_POLICY_OFF);
     if (!cJSON_AddBoolToObject(json, "check_rewards", problem->check_rewards))

@@ -115,6 +115,17 @@ static void add_fault(cJSON *object, const struct replay_frames *frames)
     }
 }
 
+/* Whether the log stops at a position in which play could go on. */
+static bool ends_early(const struct replay_frames *frames)
+{
+    if (frames->fault.kind || !frames->options.partial)
+        return false;
+    const struct position end = replay_frames_at(frames, frames->length).position;
+    struct slides slides;
+    board_slide_all(frames->options.rules, &end.board, &slides);
+    return position_tile_is_due(&end) || slides.legal;
+}
+
 cJSON *replay_frames_to_json(const struct replay_frames *frames)
 {
     const struct rules *rules = frames->options.rules;
@@ -125,7 +136,7 @@ cJSON *replay_frames_to_json(const struct replay_frames *frames)
     AUTO_JSON cJSON *json = cJSON_CreateObject();
     cJSON_AddNumberToObject(json, "number", (double)frames->number);
     json_add_text(json, "names", frames->names);
-    json_add_text(json, "note", frames->note);
+    json_add_text(json, "note", ends_early(frames) ? "ended early" : frames->note);
     cJSON_AddNumberToObject(json, "length", frames->length);
     cJSON_AddNumberToObject(json, "score", (double)frames->outcome.score);
     if (frames->fault.kind)

@@ -110,6 +110,22 @@ static bool read_reward_policy(const cJSON *json, struct problem *problem, struc
            error_set(error, "\"check_rewards\": must be true, false or \"warn\"");
 }
 
+static bool read_limits(const cJSON *json, struct problem *problem, struct error *error)
+{
+    static const char *const fault_policies[] = {"reject", "end-game", NULL};
+    const cJSON *limits = json_get(json, "limits");
+    int ends_game = false;
+    if (!json_get_choice(json, "on_fault", fault_policies, &ends_game, error))
+        return false;
+    if (!limits_from_json(limits, problem->limits, error))
+        return error_prefix(error, "\"limits\"");
+    for (int language = 0; language < LANGUAGE_CLASSES; language++)
+        problem->limits[language].fault_ends_game = ends_game;
+    /* In matches, `cpu_seconds` is for one game. */
+    limits_fit_clocks(limits, problem->limits, problem->kind->has_tournaments ? 1 : problem->games);
+    return true;
+}
+
 static bool read_settings(const cJSON *json, struct problem *problem, struct error *error)
 {
     static const char *const policies[] = {"reject", "warn", "off", NULL};
@@ -127,8 +143,7 @@ static bool read_settings(const cJSON *json, struct problem *problem, struct err
         return false;
     problem->audit = audit;
     problem->evidence = evidence;
-    return limits_from_json(json_get(json, "limits"), problem->limits, error) ||
-           error_prefix(error, "\"limits\"");
+    return read_limits(json, problem, error);
 }
 
 static bool read_problem(const cJSON *json, struct problem *problem, struct error *error)

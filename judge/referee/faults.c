@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "judge/referee/ended_games.h"
 #include "validator/engine/board_text.h"
 
 enum {
@@ -47,6 +48,18 @@ static bool check_not_stopped(struct seat *seat, const atomic_bool *stop)
     return !stop || !*stop || result_fail(seat->result, VERDICT_JE, "Play was stopped.");
 }
 
+/* As seat_ask, but a fault that only ends its game counts as an answer. */
+static size_t ask_past_ended_games(struct seat *seat, struct live_game *const *games, size_t count)
+{
+    size_t done = seat_ask(seat, games, count);
+    while (done < count && ended_games_cover(seat)) {
+        ended_games_add(seat, games[done++]);
+        if (done < count)
+            done += seat_ask(seat, games + done, count - done);
+    }
+    return done;
+}
+
 /* Returns how many of the games were answered before a fault. */
 static size_t ask_until_fault(struct seat *seat, struct live_game *const *games, size_t count,
                               const atomic_bool *stop)
@@ -54,7 +67,7 @@ static size_t ask_until_fault(struct seat *seat, struct live_game *const *games,
     if (seat->exhausted || !check_not_stopped(seat, stop))
         return 0;
     limit_batch(seat, count);
-    const size_t done = seat_ask(seat, games, count);
+    const size_t done = ask_past_ended_games(seat, games, count);
     if (done)
         seat->timeouts = 0;
     if (done < count)
@@ -162,7 +175,7 @@ static bool answer_or_stop(struct seat *seat, struct live_game *const *games, si
 {
     if (seat->exhausted || !check_not_stopped(seat, stop))
         return false;
-    const size_t done = seat_ask(seat, games, count);
+    const size_t done = ask_past_ended_games(seat, games, count);
     if (done == count)
         return true;
     if (seat->fault_located)

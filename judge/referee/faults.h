@@ -1,6 +1,7 @@
 /*
  * What happens after a fault: an illegal answer, a crash or a passed limit. Every policy is a case of
  * faults_get_answers. A failure of the judge (JE) is nobody's fault, and ends play under all of them.
+ * A policy applies to the faults that the problem's "end-game" does not cover: see ended_games.h.
  */
 #pragma once
 

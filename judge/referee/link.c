@@ -23,6 +23,7 @@ bool link_start(struct link *link)
     const struct launch launch = {.cpu_seconds = fmax(seat->limits.cpu_seconds - link->earlier_cpu, 0.001),
                                   .wall_seconds = NO_WALL_LIMIT};
     struct box_report failure;
+    seat->link = link;
     link->ready = false;
     link->last_ignored_line.text[0] = '\0';
     link->start = link->end = link->sent = 0;
@@ -55,6 +56,7 @@ void link_ready(struct link *link)
     /* It was in time, even if it has passed the limit since the last check. */
     timing_note_limit(&link->seat->result->timing, fmin(link_charge_at_rest(link), 0.999 * limit), limit);
     link->ready = true;
+    game_clock_restart(link->seat);
 }
 
 static bool write_some(struct link *link)
@@ -69,7 +71,7 @@ static bool write_some(struct link *link)
 
 static void review_core(struct link *link)
 {
-    if (link->ready && link->seat->may_share_core)
+    if (link->ready && link->seat->may_share_core && !limits_have_clock(&link->seat->limits))
         shared_core_review(&link->core, link->box);
 }
 
@@ -221,7 +223,10 @@ bool link_take_line(struct link *link, struct line *line)
 bool link_read(struct link *link, struct line *line)
 {
     while (!link_take_line(link, line)) {
-        enum link_event event = link->waited >= link->next_check ? check_clocks(link) : LINK_WAITING;
+        const bool due = link->waited >= link->next_check;
+        enum link_event event = due ? check_clocks(link) : LINK_WAITING;
+        if (due && !event && link->ready && link->seat->clock.game && !game_clock_check(link->seat))
+            return false;
         if (event || (event = link_pump(link))) {
             link_fail(link, event);
             return false;

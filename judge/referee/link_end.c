@@ -88,7 +88,11 @@ void link_reject_answer(struct link *link, const struct live_game *game, const c
         strbuf_printf(&result->details, "  Sent:     %s  Received: %s\n", sent, received);
     link->seat->fault_located = true;
     link->seat->answer_was_illegal = !form;
-    link_reject(link);
+    /* The line was an answer, so the program is still in step with the judge and can keep running. */
+    if (link->seat->limits.fault_ends_game && link->program->protocol == SPEAKS_PLAY && (!form || !sent))
+        link->pending--;
+    else
+        link_reject(link);
 }
 
 /* Closes the input, and reads until the output ends or time is up. True if a line came. */

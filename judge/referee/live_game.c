@@ -105,6 +105,16 @@ void live_game_place_at_random(struct live_game *game)
         place(game, game->drawn);
 }
 
+void live_game_leave(struct live_game *game, enum agent_role role)
+{
+    if (role == AGENT_PLAYER) {
+        end_game(game, adversary_name(game));
+        return;
+    }
+    game->adversary_left = true;
+    game->answer.placement = game->drawn;
+}
+
 void live_game_forfeit(struct live_game *game, struct seat *seat, enum verdict verdict, const char *reason)
 {
     game->forfeiter = seat;

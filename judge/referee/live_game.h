@@ -33,8 +33,9 @@ struct live_game {
     struct placement drawn; /* when one is: what the random environment would do */
     struct answer answer;   /* the seat's */
     bool over;
-    bool closed;       /* the referee's: its seats have been told that it is over */
-    struct strbuf log; /* the moves so far; a whole line of a log once it is over */
+    bool adversary_left; /* the random environment has taken its place */
+    bool closed;         /* the referee's: its seats have been told that it is over */
+    struct strbuf log;   /* the moves so far; a whole line of a log once it is over */
 
     size_t sent[DUEL_ROLES]; /* how much of `log` a seat has sent, if it sends moves and not boards */
 
@@ -53,7 +54,9 @@ void live_game_free(struct live_game *game);
 
 static inline struct seat *live_game_seat(const struct live_game *game, enum agent_role role)
 {
-    return role == AGENT_PLAYER ? game->setup.player : game->setup.adversary;
+    if (role == AGENT_PLAYER)
+        return game->setup.player;
+    return game->adversary_left ? NULL : game->setup.adversary;
 }
 
 /* The role that moves next. */
@@ -78,6 +81,8 @@ void live_game_move(struct live_game *game);
 void live_game_log_answer(struct live_game *game);
 /* Lets the random environment place the tiles that are due. */
 void live_game_place_at_random(struct live_game *game);
+/* In place of an answer: a player ends the game, and an adversary hands over to the random environment. */
+void live_game_leave(struct live_game *game, enum agent_role role);
 /* Ends the game where it stands. */
 void live_game_forfeit(struct live_game *game, struct seat *seat, enum verdict verdict, const char *reason);
 

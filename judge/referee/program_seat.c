@@ -75,7 +75,7 @@ static void reject_answer(struct program_seat *own, const struct live_game *game
     write_question(own, &sent, game);
     const struct quote received = line_quote(line);
     size_t lines = 1;
-    for (struct line more; link_take_line(&own->link, &more);)
+    for (struct line more; !own->seat.limits.fault_ends_game && link_take_line(&own->link, &more);)
         lines++;
     const bool overlong = parsed && lines > own->link.pending;
     link_reject_answer(&own->link, game, strbuf_text(&sent), received.text,

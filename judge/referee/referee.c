@@ -88,7 +88,8 @@ static bool post_batches(const struct game_loop *loop, struct game_group *group)
         make_batches(loop->referee, group, group->role == AGENT_PLAYER ? AGENT_ADVERSARY : AGENT_PLAYER);
     for (size_t i = 0; loop->overlaps && i < group->batch_count; i++) {
         const struct batch *batch = &group->batches[i];
-        if (batch->seat->kind->post && !batch->seat->kind->post(batch->seat, batch->games, batch->count))
+        if (seat_takes_posts(batch->seat) &&
+            !batch->seat->kind->post(batch->seat, batch->games, batch->count))
             return false;
     }
     return true;

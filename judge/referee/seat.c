@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "judge/referee/ended_games.h"
 #include "validator/support/format.h"
 #include "validator/support/text.h"
 
@@ -17,8 +18,10 @@ struct seat *seat_for_submission(const struct program *program, const struct rul
                         : program->protocol == SPEAKS_ARENA
                             ? seat_for_arena_program(program, rules, role, result)
                             : seat_for_program(program, rules, role, result);
-    if (seat)
-        seat->limits = *program->limits;
+    if (!seat)
+        return NULL;
+    seat->limits = *program->limits;
+    seat->one_game_at_a_time |= limits_have_clock(&seat->limits);
     return seat;
 }
 
@@ -37,7 +40,8 @@ static void update_peak_memory(struct seat *seat)
 size_t seat_ask(struct seat *seat, struct live_game *const *games, size_t count)
 {
     seat->fault_located = seat->answer_was_illegal = false;
-    const size_t done = seat->kind->ask(seat, games, count);
+    const size_t done = limits_have_clock(&seat->limits) ? game_clock_ask(seat, games[0])
+                                                         : seat->kind->ask(seat, games, count);
     if (done < count)
         update_peak_memory(seat);
     return done;
@@ -52,6 +56,8 @@ void seat_game_over(struct seat *seat, const struct live_game *game)
         seat->kind->game_over(seat, game);
     if (seat->current_game == game)
         seat->current_game = NULL;
+    if (seat->clock.game == game)
+        seat->clock.game = NULL;
 }
 
 void seat_finish(struct seat *seat)
@@ -59,6 +65,10 @@ void seat_finish(struct seat *seat)
     if (seat->kind->finish)
         seat->kind->finish(seat);
     update_peak_memory(seat);
+    if (limits_have_clock(&seat->limits))
+        game_clock_report(seat);
+    if (!seat->faults_name_no_game) /* matches are reported for all of an entrant's seats together */
+        ended_games_report(seat->result);
 }
 
 void seat_free(struct seat **seat)

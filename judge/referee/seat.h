@@ -6,7 +6,7 @@
 
 #include "judge/agents/agent.h"
 #include "judge/build/program.h"
-#include "judge/referee/live_game.h"
+#include "judge/referee/game_clock.h"
 
 enum {
     BATCH_LIMIT = 64
@@ -55,6 +55,9 @@ struct seat {
     bool one_game_at_a_time;
     const struct live_game *current_game; /* of such a seat: from its first question until it is over */
 
+    struct game_clock clock; /* if the limits have one */
+    struct link *link;       /* of a program that has been started */
+
     /* For FAULT_FORFEIT. */
     double longest_batch_seconds;
     int timeouts;               /* in a row */
@@ -80,6 +83,12 @@ struct seat *seat_for_agent(const struct agent *agent, const struct rules *rules
 
 /* Multiplies its CPU and wall time. One batch may then take the CPU time that it had before. */
 void seat_multiply_time(struct seat *seat, double factor);
+
+/* Whether it can take a batch before it has answered the one before. A fault or a clock would mix them up. */
+static inline bool seat_takes_posts(const struct seat *seat)
+{
+    return seat->kind->post && !limits_have_clock(&seat->limits) && !seat->limits.fault_ends_game;
+}
 
 /* Gives the game to the seat. False while it must wait for the seat's current game to end. */
 static inline bool seat_admit(struct seat *seat, const struct live_game *game)

@@ -87,6 +87,8 @@ static bool add_terms(cJSON *json, const struct problem *problem, struct error *
         return false;
     if (*included.text)
         json_add_text(json, INCLUDE_FOLDER, included.text);
+    if (problem->limits[CLASS_NATIVE].fault_ends_game)
+        json_add_text(json, "on_fault", "end-game");
     if (json_get(file, "call"))
         cJSON_AddItemToObject(json, "call", cJSON_Duplicate(json_get(file, "call"), true));
     return true;

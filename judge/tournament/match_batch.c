@@ -5,6 +5,7 @@
 #include <limits.h>
 
 #include "judge/kinds/duel/entrant_stats.h"
+#include "judge/referee/ended_games.h"
 #include "judge/tournament/match.h"
 #include "validator/log/game.h"
 
@@ -169,6 +170,7 @@ void played_batch_take_runs(const struct played_batch *played, uint32_t entrant,
         if (!result->unloaded_weights.count)
             string_list_from_json(json, "weights", &result->unloaded_weights, &ignored);
         duel_take_run(result, &run);
+        ended_games_merge(result, json);
         if (result->error_output.length < BOX_TAIL_SIZE)
             strbuf_add_text(&result->error_output, json_text(json, "errors"));
     }

@@ -38,6 +38,7 @@ static void keep_run(void *context, uint32_t entrant, const struct result *run)
     json_add_text(json, "errors", strbuf_text(&run->error_output));
     string_list_add_json(json, "weights", &state->host->duelists[entrant].program->weights);
     cJSON_AddBoolToObject(json, "opened_weights", run->opened_weights);
+    cJSON_AddItemToObject(json, "ended_games", cJSON_Duplicate(json_get(run->findings, "ended_games"), true));
     cJSON *warnings = cJSON_AddArrayToObject(json, "warnings");
     for (size_t i = 0; i < run->warnings.count; i++)
         json_add_text(warnings, "", run->warnings.item[i]);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "judge/referee/ended_games.h"
 #include "validator/support/text.h"
 
 void entrant_stats_add(struct entrant_stats *stats, const struct duel_game *game, enum agent_role role)
@@ -68,6 +69,7 @@ void entrant_stats_report(struct entrant_stats *stats, const struct rules *rules
                     (double)stats->moves / fmax(stats->cpu_seconds, 1e-6));
     if (stats->totals.summary.games && !result_take_games(result, rules, &stats->totals))
         return;
+    ended_games_warn(result);
     cJSON *findings = result_findings(result), *forfeits = cJSON_AddObjectToObject(findings, "forfeits");
     json_add_rounded(findings, "mean_conceded",
                      stats->conceded.games ? summary_mean_score(&stats->conceded) : NAN, 2);
@@ -83,6 +85,7 @@ void duel_take_run(struct result *result, const struct result *run)
         strbuf_add_text(&result->tier, strbuf_text(&run->tier));
         strbuf_add_text(&result->backend, strbuf_text(&run->backend));
     }
+    ended_games_merge(result, run->findings);
     result->opened_weights |= run->opened_weights;
     result->signal = result->signal ?: run->signal;
     for (size_t i = 0; i < run->warnings.count; i++)

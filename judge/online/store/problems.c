@@ -230,6 +230,13 @@ static bool differ_in(const cJSON *first, const cJSON *second, const char *key)
     return one && other && !cJSON_Compare(one, other, true);
 }
 
+/* For a key that a problem leaves out if it has no such thing. */
+static bool differ_in_optional(const cJSON *first, const cJSON *second, const char *key)
+{
+    return first && second &&
+           (differ_in(first, second, key) || !json_get(first, key) != !json_get(second, key));
+}
+
 static void add_name(struct string_list *names, const char *name)
 {
     if (!string_list_has(names, name))
@@ -243,9 +250,8 @@ void versions_compare_runs(struct db *db, int64_t first, int64_t second, struct 
          *key; key++)
         if (differ_in(one, other, *key))
             add_name(names, *key);
-    /* A problem that has none of these has no such key. */
-    for (const char *const *key = KEYS("include", "call"); one && other && *key; key++)
-        if (differ_in(one, other, *key) || !json_get(one, *key) != !json_get(other, *key))
+    for (const char *const *key = KEYS("include", "call", "on_fault", "languages"); *key; key++)
+        if (differ_in_optional(one, other, *key))
             add_name(names, *key);
     if (differ_in(one, other, "rule_set"))
         add_name(names, "rules");
@@ -255,6 +261,10 @@ void versions_compare_runs(struct db *db, int64_t first, int64_t second, struct 
             if (strcmp(limit->string, "moves_per_second") != 0 &&
                 differ_in(limits, json_get(json_get(other, "limits"), limits->string), limit->string))
                 add_name(names, limit->string);
+    FOREACH_ROW (limits, classes)
+        for (const char *const *key = KEYS("move_seconds", "game_seconds"); *key; key++)
+            if (differ_in_optional(limits, json_get(json_get(other, "limits"), limits->string), *key))
+                add_name(names, *key);
 }
 
 bool versions_grade_differently(struct db *db, int64_t first, int64_t second)
