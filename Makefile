@@ -15,7 +15,7 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 PREFIX ?= /usr/local
 PYTHON ?= /usr/bin/python3
-JOBS ?= $(shell nproc)
+JOBS ?= $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 AGAIN = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
 .PHONY: all validator demo test test-sandbox test-sanitized lint bench fuzz clean programs unit-tests print-cflags
@@ -98,7 +98,8 @@ PROJECT_CFLAGS := -std=gnu11 -D_GNU_SOURCE -I. -pthread -ffp-contract=off $(WARN
     $(if $(filter zlib,$(HEADERS)),-DHAVE_ZLIB) \
     $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(HEADERS) 2>/dev/null))
 
-VALIDATOR_LIBS = $(call libs,libcjson zlib) -lm
+MACOS := $(filter Darwin,$(shell uname))
+VALIDATOR_LIBS = $(call libs,libcjson zlib) -lm $(if $(MACOS),-liconv)
 JUDGE_LIBS = $(call libs,$(JUDGE_PACKAGES)) $(VALIDATOR_LIBS)
 
 print-cflags:
@@ -108,7 +109,7 @@ print-cflags:
 
 sources = $(sort $(shell find $1 -name '*.c' -not -path '*/assets/*' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
-LINK = @mkdir -p $(@D) && echo "LD $@" && $(CC) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--as-needed -o $@ $^
+LINK = @mkdir -p $(@D) && echo "LD $@" && $(CC) $(CFLAGS) $(LDFLAGS) -pthread $(if $(MACOS),,-Wl,--as-needed) -o $@ $^
 
 VALIDATOR := $(BUILD)/libvalidator.a
 SANDBOX := $(BUILD)/libsandbox.a
@@ -151,7 +152,8 @@ $(BUILD)/%.a:
 # An object is also rebuilt when a file that its source names in EMBED_FILE changes.
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D) && echo "CC $<"
-	@$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	@embedded=$$(validator/support/embed.sh $< $(@:.o=.embed.h)) && \
+	    $(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) $$embedded -MMD -MP -c -o $@ $<
 	@sed -n 's|^EMBED_FILE(.*"\(.*\)");$$|$@: \1\n\1:|p' $< >>$(@:.o=.d)
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
@@ -163,6 +165,7 @@ include $(wildcard validator/*/*.mk)
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(shell find tests -name 'test_*.c')))
 BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
 TEST_SUPPORT := $(BUILD)/libtestsupport.a
+VALIDATOR_TESTS := $(filter $(BUILD)/tests/validator/%,$(UNIT_TESTS))
 SANDBOX_TESTS := $(filter $(BUILD)/tests/sandbox/%,$(UNIT_TESTS))
 SANDBOX_TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/sandbox/tools/*.c))
 
@@ -177,6 +180,9 @@ $(BUILD)/tests/bench/%: $(BUILD)/obj/tests/bench/%.o $(LIBRARIES)
 # Without the commands' library, whose print_error would take the place of cmocka's.
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(TEST_SUPPORT) $(filter-out $(CLI),$(LIBRARIES))
 	$(LINK) $(JUDGE_LIBS) $(call libs,cmocka)
+
+$(VALIDATOR_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o $(TEST_SUPPORT) $(VALIDATOR)
+	$(LINK) $(VALIDATOR_LIBS) $(call libs,cmocka)
 
 $(SANDBOX_TOOLS): $(BUILD)/%: %.c
 	$(PLAIN) $(call libs,libseccomp)

@@ -28,7 +28,9 @@ float *weights_new(size_t count)
     if (skipped)
         munmap(map, skipped);
     munmap(map + skipped + size, HUGE_PAGE - skipped);
+#ifdef MADV_HUGEPAGE
     madvise(map + skipped, size, MADV_HUGEPAGE);
+#endif
     return (float *)(map + skipped);
 }
 

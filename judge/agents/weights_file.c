@@ -106,6 +106,11 @@ struct reader {
     int cause;            /* an errno, where the file is not at fault */
 };
 
+/* A file has millions of short runs, so it pays to skip the stream's lock where that can be done. */
+#ifndef __GLIBC__
+#define fread_unlocked fread
+#endif
+
 static bool read_exactly(struct reader *reader, void *bytes, size_t length, struct error *error)
 {
     if (fread_unlocked(bytes, 1, length, reader->file) == length) {

@@ -5,6 +5,7 @@
 #include "validator/log/cursor.h"
 #include "validator/replay/explain.h"
 #include "validator/support/file.h"
+#include "validator/support/portable.h"
 #include "validator/support/text.h"
 #include "validator/support/vec.h"
 
@@ -42,7 +43,7 @@ static void copy_names(struct replay_frames *frames, const struct log_format *fo
     if (!format->dialect->has_names)
         return;
     const char *bar = memchr(game->bytes, '|', game->length);
-    const char *end = bar ? memrchr(game->bytes, '@', bar - game->bytes) : NULL;
+    const char *end = bar ? find_last_byte(game->bytes, '@', bar - game->bytes) : NULL;
     const size_t length = end ? (size_t)(end - game->bytes) : 0;
     AUTO_STRBUF struct strbuf clean = {0};
     text_add_clean(&clean, game->bytes, length < sizeof frames->names ? length : sizeof frames->names);

@@ -1,10 +1,11 @@
 #include "validator/engine/random.h"
 
-#include <sys/random.h>
+#include <sys/random.h> /* getentropy is here on macOS */
+#include <unistd.h>
 
 bool random_fresh_seed(uint64_t *seed, struct error *error)
 {
-    return getrandom(seed, sizeof *seed, 0) == sizeof *seed || error_errno(error, "cannot get a random seed");
+    return getentropy(seed, sizeof *seed) == 0 || error_errno(error, "cannot get a random seed");
 }
 
 static inline uint32_t rotate(uint32_t word, int bits)

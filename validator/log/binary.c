@@ -2,11 +2,11 @@
  * The binary format, little-endian: a 64-bit count of games, then a record for each game. A record is a
  * 64-bit count of moves, the 16-bit moves, and 64-bit start and end times.
  */
-#include <endian.h>
 #include <inttypes.h>
 
 #include "validator/engine/game.h"
 #include "validator/log/cursor.h"
+#include "validator/support/portable.h"
 
 enum {
     COUNT_SIZE = 8,
@@ -21,7 +21,7 @@ static uint64_t read_u64(const char *bytes)
 {
     uint64_t number;
     memcpy(&number, bytes, sizeof number);
-    return le64toh(number);
+    return little_endian_64(number);
 }
 
 static size_t move_offset(uint64_t moves_before)

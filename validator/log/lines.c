@@ -1,5 +1,7 @@
 #include "validator/log/lines.h"
 
+#include "validator/support/portable.h"
+
 /*
  * The size of the space that `at` starts with: ASCII, a control code, a byte order mark, or
  * a no-break or wide space.
@@ -53,7 +55,7 @@ bool lines_split(struct log_reader *reader, struct log_chunk *chunk, size_t *siz
             const bool whole = reader->ended && !source_failure(reader->source, &system);
             *size = whole ? bytes->length
                     : first
-                        ? (size_t)((char *)memrchr(fresh, '\n', bytes->length - searched) + 1 - bytes->data)
+                        ? (size_t)(find_last_byte(fresh, '\n', bytes->length - searched) + 1 - bytes->data)
                         : 0;
             return true;
         }

@@ -8,6 +8,7 @@
 #include "validator/log/lines.h"
 #include "validator/log/text_scan.h"
 #include "validator/statistics/summary.h"
+#include "validator/support/portable.h"
 
 enum {
     BANNER_LIMIT = 1 << 20, /* bytes of text above the first game */
@@ -107,7 +108,7 @@ static bool detect_dialect(const char *at, const char *end, struct log_format *f
             continue;
         const char *moves = text_find_moves(line.text, line.length);
         if (moves && !headed) {
-            const char *time = memrchr(line.text, '@', moves - line.text);
+            const char *time = find_last_byte(line.text, '@', moves - line.text);
             snprintf(state->names, sizeof state->names, "%.*s", (int)(time + 1 - line.text), line.text);
         }
         headed += moves != NULL;

@@ -36,8 +36,7 @@ void error_format_code(struct error *error, enum error_code code, const char *fo
 
 void error_format_errno(struct error *error, const char *format, ...)
 {
-    char buffer[128];
-    const char *cause = strerror_r(errno, buffer, sizeof buffer);
+    const char *cause = strerror(errno);
     va_list arguments;
     va_start(arguments, format);
     compose(error, ERROR_OTHER, cause, format, arguments);

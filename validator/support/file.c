@@ -5,6 +5,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "validator/support/portable.h"
+
 /* Reads to the end, or until more than `limit` bytes are added. */
 static bool read_past(const char *path, size_t limit, struct strbuf *out, struct error *error)
 {
@@ -17,7 +19,7 @@ static bool read_past(const char *path, size_t limit, struct strbuf *out, struct
     for (const size_t start = out->length; out->length - start <= limit;) {
         if (!strbuf_reserve(out, STEP))
             return error_no_memory(error);
-        const ssize_t got = TEMP_FAILURE_RETRY(read(fd, out->data + out->length, STEP));
+        const ssize_t got = RETRY_ON_EINTR(read(fd, out->data + out->length, STEP));
         if (got < 0)
             return error_errno(error, "cannot read %s", path);
         if (got == 0)
@@ -47,7 +49,7 @@ bool file_read_start(const char *path, size_t limit, struct strbuf *out, struct 
 bool file_write_all(int fd, const void *bytes, size_t length)
 {
     for (size_t done = 0; done < length;) {
-        const ssize_t wrote = TEMP_FAILURE_RETRY(write(fd, (const char *)bytes + done, length - done));
+        const ssize_t wrote = RETRY_ON_EINTR(write(fd, (const char *)bytes + done, length - done));
         if (wrote < 0)
             return false;
         done += wrote;

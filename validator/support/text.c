@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "validator/support/portable.h"
+
 size_t text_decode(const char *text, size_t length, uint32_t *character)
 {
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
@@ -113,7 +115,7 @@ void text_add_wrapped(struct strbuf *out, const char *indent, const char *text)
     while (*text) {
         size_t length = strnlen(text, room + 1);
         if (length > room) {
-            const char *space = memrchr(text, ' ', length);
+            const char *space = find_last_byte(text, ' ', length);
             length = space ? (size_t)(space - text) : strcspn(text, " ");
         }
         strbuf_printf(out, "%s%.*s\n", indent, (int)length, text);

@@ -20,8 +20,13 @@ struct pool_thread {
 
 int usable_cores(void)
 {
+#ifdef __linux__ /* where a process may be confined to some of the cores */
     cpu_set_t cores;
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+#else
+    const long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    return cores > 0 ? (int)cores : 1;
+#endif
 }
 
 static void *thread_main(void *argument)

@@ -1,13 +1,13 @@
 #include "judge/agents/solver/solver_state.h"
 
-#include <endian.h>
+#include "validator/support/portable.h"
 
 /* States move as whole words: a processor stalls on reading a word that was just written byte by byte. */
 static inline uint64_t load_word(const void *bytes)
 {
     uint64_t word;
     memcpy(&word, bytes, sizeof word);
-    return le64toh(word);
+    return little_endian_64(word);
 }
 
 /* `cells` is the position's board, with cell c in byte c. */
@@ -18,7 +18,7 @@ static inline void pack(const struct rules *rules, const struct position *positi
     const bool opening = supply->placed < (uint32_t)rules->spec.opening;
     const bool counted = opening || rules->spec.bonus == BONUS_CAPPED;
     const uint64_t landing = position->landing | (opening ? SOLVER_OPENING : 0);
-    const uint64_t word = htole64(cells | (uint64_t)position->hint << 48 | landing << 56);
+    const uint64_t word = little_endian_64(cells | (uint64_t)position->hint << 48 | landing << 56);
     memcpy(state, &word, sizeof word);
     state->supply = supply->state | (counted ? supply->placed - BONUS_PERIOD * supply->bonuses : 0) << 16;
 }
@@ -26,7 +26,7 @@ static inline void pack(const struct rules *rules, const struct position *positi
 static inline void unpack(const struct solver_state *state, struct position *position)
 {
     typedef uint64_t board_words __attribute__((vector_size(sizeof(struct board))));
-    const board_words board = {htole64(load_word(state) << 16 >> 16), 0};
+    const board_words board = {little_endian_64(load_word(state) << 16 >> 16), 0};
     /* One bonus tile and its period cancel under the cap, and put the count past any opening. */
     const uint32_t bonuses = !(state->landing & SOLVER_OPENING);
     memcpy(&position->board, &board, sizeof board);

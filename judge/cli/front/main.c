@@ -57,12 +57,16 @@ static void print_overview(FILE *stream)
 
 static int run_helper(const char *helper, char **argv)
 {
+#ifndef __linux__
+    return print_failure("\"%s\" needs %s, which runs only on Linux", argv[1], helper);
+#else
     struct error error;
     AUTO_FREE char *path = locate_helper(helper, &error);
     if (!path)
         return print_error(&error);
     execv(path, argv);
     return print_failure("cannot start %s: %s", path, strerror(errno));
+#endif
 }
 
 /* Building and running a program needs the judge's heavy libraries. */

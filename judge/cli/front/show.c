@@ -11,6 +11,7 @@
 #include "judge/pages/viewer.h"
 #include "validator/engine/rules_json.h"
 #include "validator/support/file.h"
+#include "validator/support/path.h"
 #include "validator/support/text.h"
 
 static int terminal_width(void)
@@ -29,7 +30,7 @@ static int write_page(const struct log_view *view, const char *path, const char 
 {
     struct error error;
     AUTO_STRBUF struct strbuf page = {0};
-    viewer_write_page(&page, view, strcmp(path, "-") == 0 ? "Standard input" : basename(path));
+    viewer_write_page(&page, view, strcmp(path, "-") == 0 ? "Standard input" : path_name(path));
     if (page.failed || strcmp(html, "-") == 0)
         return print_text(&page) ? EXIT_ACCEPTED : EXIT_ERROR;
     if (!file_replace(html, page.data, page.length, &error))

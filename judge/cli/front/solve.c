@@ -8,6 +8,7 @@
 #include "validator/engine/random.h"
 #include "validator/engine/rules_json.h"
 #include "validator/support/encoding.h"
+#include "validator/support/portable.h"
 
 enum {
     ASK_LIMIT = 10000000
@@ -105,7 +106,7 @@ static int answer_input(struct session *session)
     char bytes[1 << 16];
     AUTO_DECODER struct decoder decoder = {0};
     for (bool last = false; !last;) {
-        const ssize_t got = TEMP_FAILURE_RETRY(read(STDIN_FILENO, bytes, sizeof bytes));
+        const ssize_t got = RETRY_ON_EINTR(read(STDIN_FILENO, bytes, sizeof bytes));
         if (got < 0)
             return print_failure("cannot read standard input: %s", strerror(errno));
         last = got == 0;

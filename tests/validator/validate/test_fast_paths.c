@@ -219,7 +219,8 @@ TEST(threads_give_the_same_report)
         while (log.length < 3 * (size_t)CHUNK_SIZE / 2)
             write_game(&author, &log);
         /* Three times over, so that the audit has findings to agree on. */
-        AUTO_CLOSE const int fd = memfd_create("log", 0);
+        AUTO_FCLOSE FILE *file = tmpfile();
+        const int fd = fileno(file);
         for (int copy = 0; copy < 3; copy++)
             assert_true(file_write_all(fd, log.data, log.length));
         report_on(fd, author.rules, 1, &one);
