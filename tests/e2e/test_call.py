@@ -101,6 +101,7 @@ for count in sys.stdin:
         print(cells[("-URDL".index(slide) + int(game)) % len(cells)] + tiles[-(slide != "-")] + hint)
     sys.stdout.flush()
 """
+CELL = "cells[(slide + 1 + game) % n]"
 LAST = "int n = 0, t = 0; while (cells[n] >= 0) n++; while (tiles[t + 1] >= 0) t++;"
 
 
@@ -109,12 +110,13 @@ LAST = "int n = 0, t = 0; while (cells[n] >= 0) n++; while (tiles[t + 1] >= 0) t
              "    cell = cells[(slide + 1 + game) % len(cells)]\n"
              "    return cell if slide < 0 else (cell, tiles[-1], hints[0])\n"),
     ("a.c", "int place(int game, int slide, int *cells, int *tiles, int *hints, int *tile, int *hint) {"
-            f"{LAST} if (slide >= 0) *tile = tiles[t], *hint = *hints; return cells[(slide + 1 + game) % n]; }}"),
+            f"{LAST} if (slide >= 0) *tile = tiles[t], *hint = *hints; return {CELL}; }}"),
     ("a.cpp", "int place(int game, int slide, int *cells, int *tiles, int *hints, int &tile, int &hint) {"
-              f"{LAST} if (slide >= 0) tile = tiles[t], hint = *hints; return cells[(slide + 1 + game) % n]; }}"),
-    pytest.param("A.java", "class A { static Object place(int game, int slide, int[] cells, int[] tiles, int[] h)"
-                           "{ int cell = cells[(slide + 1 + game) % cells.length]; if (slide < 0) return cell;"
-                           "return new int[] {cell, tiles[tiles.length - 1], h[0]}; } }", marks=JAVA),
+              f"{LAST} if (slide >= 0) tile = tiles[t], hint = *hints; return {CELL}; }}"),
+    pytest.param("A.java",
+                 "class A { static Object place(int game, int slide, int[] cells, int[] tiles, int[] h)"
+                 f"{{ int n = cells.length, cell = {CELL}; if (slide < 0) return cell;"
+                 "return new int[] {cell, tiles[tiles.length - 1], h[0]}; } }", marks=JAVA),
 ], ids=["python", "c", "c++", "java"])
 def test_an_adversary_places_the_same_tiles_as_a_program(tilejudge, tmp_path, name, code):
     keys = {"kind": "adversary", "rules": "threes-duel", "opponents": ["greedy"]}
@@ -134,7 +136,8 @@ def test_two_functions_duel_in_a_tournament(tilejudge, tmp_path):
 
 
 def python_returning(expression):
-    return {"my_agent.py": f"import sys\n\n\ndef get_action(board, score, hint, legal):\n    return {expression}\n"}
+    code = f"import sys\n\n\ndef get_action(board, score, hint, legal):\n    return {expression}\n"
+    return {"my_agent.py": code}
 
 
 @pytest.mark.parametrize("files, verdict, says", [
@@ -153,9 +156,9 @@ def python_returning(expression):
     ({"my_agent.py": "def getAction():\n    pass\n"}, "CE", "has no function get_action(board, score, hint"),
     ({"a.py": "", "b.py": ""}, "CE", "in a file named my_agent.py. The submission has a.py and b.py."),
     ({"report.txt": "x"}, "CE", "my_agent.cpp, my_agent.c, my_agent.py or MyAgent.java"),
-    ({"my_agent.c": "int get_action(int b[4][4], int s, int h, int *l) { return 7; }"}, "WA", "returned 7, but"),
-    ({"my_agent.c": "int get_action(char **b, int s, int h, int *l) { return 0; }"}, "CE", "incompatible pointer"),
-    pytest.param({"MyAgent.java": "class MyAgent {}"}, "CE", "getAction(int[][] board, int score", marks=JAVA),
+    ({"my_agent.c": "int get_action(int b[4][4], int s, int h, int *l) { return 7; }"}, "WA", "returned 7"),
+    ({"my_agent.c": "int get_action(char **b, int s, int h, int *l) { return 0; }"}, "CE", "incompatible"),
+    pytest.param({"MyAgent.java": "class MyAgent {}"}, "CE", "getAction(int[][] board, int", marks=JAVA),
 ])
 def test_what_a_student_is_told(tilejudge, tmp_path, files, verdict, says):
     result = grade(tilejudge, make_problem(tmp_path), files)
@@ -180,9 +183,9 @@ def test_an_included_module_adapts_a_class_and_the_driver_cannot_be_replaced(til
     problem = make_problem(tmp_path, {"function": {"python": "adapter.move"}, "arguments": ["legal"]})
     write(problem, {"include/python/adapter.py": "from bot import Bot\nmove = Bot().move\n"})
     forged = "raise SystemExit('forged')\n"
-    files = {"bot.py": "class Bot:\n    def move(self, legal):\n        return legal[0]\n", "adapter.py": forged,
-             "tilejudge_main.py": forged, "tilejudge_call/__init__.py": forged, "main.py": forged,
-             "submission.json": '{"run": "python3 main.py", "protocol": "arena"}'}
+    files = {"bot.py": "class Bot:\n    def move(self, legal):\n        return legal[0]\n",
+             "adapter.py": forged, "tilejudge_main.py": forged, "tilejudge_call/__init__.py": forged,
+             "main.py": forged, "submission.json": '{"run": "python3 main.py", "protocol": "arena"}'}
     assert grade(tilejudge, problem, files)["verdict"] == "AC"
 
 
@@ -209,7 +212,7 @@ def test_a_new_problem_passes_its_check_with_a_starter_in_each_language(tilejudg
     report = tilejudge("problem", "check", folder, "--json").json
     assert report["passed"], report["errors"]
     assert [starter["name"] for starter in report["starters"]] == ["c", "c++", "java", "python"]
-    scores = {starter["result"]["metrics"]["mean_score"] for starter in report["starters"] if starter["result"]}
+    scores = {each["result"]["metrics"]["mean_score"] for each in report["starters"] if each["result"]}
     assert len(scores) == 1
 
 

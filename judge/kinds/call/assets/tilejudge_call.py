@@ -48,7 +48,7 @@ def print_traceback(error: BaseException, call: str) -> None:
 
 class Driver:
     def __init__(self, moves: str, arrays: bool, batch: bool, values: list[int]) -> None:
-        """Takes the judge's pipes for itself. The student's code reads nothing, and prints to the error output."""
+        """Takes the judge's pipes. The student's code reads nothing, and prints to the error output."""
         self.moves, self.arrays, self.batch, self.values = moves, arrays, batch, values
         self.packed = [value.to_bytes(8, sys.byteorder) for value in values]
         self.input, self.output = open(os.dup(0), "rb"), open(os.dup(1), "wb")
@@ -64,6 +64,7 @@ class Driver:
         for mask in range(16):
             letters = "".join(letter for bit, letter in enumerate("URDL") if mask >> bit & 1)
             self.legal_moves[letters.encode()] = sorted(map(moves.index, letters))
+        self.legal_masks = {text: [code in text for code in moves.encode()] for text in self.legal_moves}
 
     def send(self) -> None:
         self.answers.append("")
@@ -99,6 +100,12 @@ class Driver:
             return [list(text.translate(INDICES)) for text in column]
         return [self.legal_moves[text].copy() for text in column]
 
+    def convert_to_array(self, name: str, column: list[bytes]) -> Any:
+        if name == "board":
+            return self.boards(column)
+        items = map(self.legal_masks.get, column) if name == "legal" else self.convert(name, column)
+        return sys.modules["numpy"].array(list(items))
+
     def slide(self, value: Any, legal: bytes) -> str:
         if isinstance(value, str):
             letter = WORDS.get(value.upper(), value.upper())
@@ -118,11 +125,7 @@ class Driver:
             else:
                 add(self.slide(value, allowed))
 
-    def play_batch(self, function: Callable[..., Any], names: list[str], columns: dict[str, list[bytes]]) -> None:
-        numpy, legal = sys.modules["numpy"], columns["legal"]
-        arguments = [self.boards(columns[name]) if name == "board" else
-                     numpy.array([[code in text for code in self.moves.encode()] for text in legal])
-                     if name == "legal" else numpy.array(list(self.convert(name, columns[name]))) for name in names]
+    def play_batch(self, function: Callable[..., Any], arguments: list[Any], legal: list[bytes]) -> None:
         returned = function(*arguments)
         values = returned.tolist() if hasattr(returned, "tolist") else returned
         if isinstance(values, (list, tuple)) and len(values) == len(legal):
@@ -146,22 +149,23 @@ class Driver:
 
     def place(self, function: Callable[..., Any], arguments: list[Iterable[Any]],
               columns: dict[str, list[bytes]]) -> None:
-        for given, cells, tiles, hints in zip(zip(*arguments), columns["legal"], columns["tiles"], columns["hints"]):
-            self.answers.append(self.placement(function(*given), cells, tiles, hints))
+        for given, *choices in zip(zip(*arguments), columns["legal"], columns["tiles"], columns["hints"]):
+            self.answers.append(self.placement(function(*given), *choices))
 
     def serve(self, function: Callable[..., Any], names: list[str]) -> None:
         fields, read_line = FIELDS[self.role], self.input.readline
+        batch = self.batch and self.role == "player"
+        convert = self.convert_to_array if batch else self.convert
         self.answers.append("ready scores")
         self.send()
         for count in self.input:
             words = b"".join([read_line() for _ in range(int(count))]).split()
             columns = {name: words[place::len(fields)] for place, name in enumerate(fields)}
+            arguments = [convert(name, columns[name]) for name in names]
             if self.role == "adversary":
-                self.place(function, [self.convert(name, columns[name]) for name in names], columns)
-            elif self.batch:
-                self.play_batch(function, names, columns)
+                self.place(function, arguments, columns)
             else:
-                self.play(function, [self.convert(name, columns[name]) for name in names], columns["legal"])
+                (self.play_batch if batch else self.play)(function, arguments, columns["legal"])
             self.send()
 
     def run(self, load: Callable[[], ModuleType], folder: str, **roles: list[str]) -> None:
