@@ -58,7 +58,8 @@ static bool set_limits(const struct plan *plan, const struct start_request *requ
     const struct box_limits *limits = &plan->limits;
     /* RLIMIT_DATA counts what is reserved, stacks too, and not what is used. */
     const rlim_t data = 4 * limits->memory_bytes + (rlim_t)STACK_BYTES * limits->processes;
-    return lower_limit(RLIMIT_CPU, (rlim_t)limits->cpu_seconds + 2) &&
+    /* RLIMIT_CPU counts timer ticks, which on a busy machine can run well ahead of the time really used. */
+    return lower_limit(RLIMIT_CPU, (rlim_t)(2 * limits->cpu_seconds) + 2) &&
            lower_limit(RLIMIT_FSIZE, plan_disk_ceiling(plan) + 1) &&
            lower_limit(RLIMIT_NPROC, request->process_limit) && lower_limit(RLIMIT_STACK, STACK_BYTES) &&
            lower_limit(RLIMIT_NOFILE, OPEN_FILE_LIMIT) && lower_limit(RLIMIT_CORE, 0) &&
