@@ -8,7 +8,7 @@ from conftest import ROOT
 
 KINDS = re.findall(r"^ +KIND\((\w+)\)", (ROOT / "judge/kinds/table.c").read_text(), re.MULTILINE)
 # These are also the names of commands, of a protocol or of a role.
-AMBIGUOUS = {"play", "solve", "adversary"}
+AMBIGUOUS = {"slide", "play", "solve", "adversary"}
 
 
 def names_a_kind(line):

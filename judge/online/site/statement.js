@@ -1,6 +1,7 @@
 /* A problem's statement, with its images, attachments and formulas. KaTeX is loaded only for a formula. */
 /* global h, dom, ui, api, katex */
 /* exported statement */
+/// <reference path="katex.d.ts" />
 "use strict";
 
 const ATTACHMENTS = "attachments/";
