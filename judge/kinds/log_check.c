@@ -43,6 +43,13 @@ static void judge_validation(const struct grading *grading, const struct validat
     const int wanted = grading_games(grading);
     if (validation->verdict == LOG_INVALID) {
         reject_faults(validation, result);
+    } else if (validation->resumed_games) {
+        result_set_verdict(
+            result, VERDICT_WA,
+            "%" PRIu64 " of %" PRIu64
+            " game%s start%s in the middle. Save every game from its opening board, with its rows in order.",
+            validation->resumed_games, validation->games, text_plural(validation->games),
+            validation->resumed_games == 1 ? "s" : "");
     } else if (validation->games != (uint64_t)wanted) {
         result_set_verdict(result, VERDICT_WA,
                            "The log holds %" PRIu64

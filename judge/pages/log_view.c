@@ -100,10 +100,9 @@ static bool pick_game(struct picker *picker, const struct log_chunk *chunk, cons
     copy_names(&frames, &picker->reader.format, game);
     const bool aimed = frames.number == picker->opening && picker->request->move_given;
     replay_frames_trim(&frames, aimed ? picker->request->move : frames.length, moves);
-    frames.game = (struct log_game){.turns = calloc(game->turn_count + 1, sizeof *game->turns),
-                                    .turn_count = game->turn_count,
-                                    .lone_turns = game->lone_turns,
-                                    .rewarded_placement = game->rewarded_placement};
+    frames.game = *game;
+    frames.game.bytes = NULL;
+    frames.game.turns = calloc(game->turn_count + 1, sizeof *game->turns);
     if (!frames.game.turns || !vec_push(&picker->replays, frames)) {
         free(frames.game.turns);
         return false;
@@ -120,8 +119,11 @@ static bool wants_more(const struct picker *picker)
 
 static bool pick_games(struct picker *picker, int fd, struct error *error)
 {
-    if (!log_reader_open(&picker->reader, fd, error))
+    const struct log_request request = {picker->request->validate.rules, picker->request->validate.fields};
+    if (!log_reader_open_input(&picker->reader, (struct log_input){.fd = fd}, &request, error))
         return false;
+    if (picker->reader.format.rules)
+        picker->reader.format.rules = picker->options.rules;
     picker->lines = picker->reader.lines_before;
     AUTO(log_chunk_free) struct log_chunk chunk = {0};
     AUTO_VEC VEC(struct turn) turns = {0};

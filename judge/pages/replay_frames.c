@@ -24,6 +24,8 @@ bool replay_frames_step(const struct replay_frames *frames, struct frame *frame)
         return false;
     const bool readable = log_game_next_move(&frames->game, &frame->cursor);
     frame->move = readable ? frame->cursor.move : (struct move){number, .slide = NO_SLIDE, .cell = NO_CELL};
+    if (!readable && frames->game.has_wrong_step)
+        frame->move.slide = frames->game.wrong_step.slide;
     frame->refused = !readable || replay_move(&frames->options, &frame->position, &frame->move);
     if (!frame->refused)
         frame->hint = hint_of(frames, frame);
@@ -32,7 +34,7 @@ bool replay_frames_step(const struct replay_frames *frames, struct frame *frame)
 
 struct frame replay_frames_at(const struct replay_frames *frames, uint32_t number)
 {
-    struct frame frame = {.position = position_start(frames->options.rules)};
+    struct frame frame = {.position = replay_start(frames->options.rules, &frames->game)};
     while (frame.move.number < number && replay_frames_step(frames, &frame))
         continue;
     return frame;
@@ -105,6 +107,13 @@ static void add_fault(cJSON *object, const struct replay_frames *frames)
     cJSON_AddNumberToObject(object, "column", (double)fault->column);
     json_add_text(object, "excerpt", fault->excerpt);
     cJSON_AddNumberToObject(object, "at", fault->excerpt_at);
+    if (fault->kind == FAULT_BOARD) {
+        char digits[BOARD_CELLS + 1] = "";
+        board_write_digits(digits, frames->options.rules, &fault->expected);
+        cJSON_AddStringToObject(object, "expected", digits);
+        board_write_digits(digits, frames->options.rules, &fault->came);
+        cJSON_AddStringToObject(object, "next", digits);
+    }
     if (frame.refused && frame.move.slide != NO_SLIDE) {
         cJSON_AddStringToObject(object, "slide", (char[]){DIRECTION_LETTERS[frame.move.slide], 0});
     } else if (frame.refused && frame.move.cell != NO_CELL) {

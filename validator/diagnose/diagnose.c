@@ -87,7 +87,7 @@ static uint64_t games_allowed(const struct inquiry *inquiry, const struct varian
         const enum variant_end end =
             variant_replay(variant, rules, &sample->item[i].game, options->check_rewards);
         /* A game that only stops too soon is explained by a mistake under which it is over. */
-        const bool must_finish = unpinned || unfinished >> i & 1;
+        const bool must_finish = (unpinned && !sample->item[i].game.has_boards) || unfinished >> i & 1;
         if (variant->stops_early ? end == VARIANT_UNFINISHED && !unpinned
                                  : end == VARIANT_FINISHED || (end && !must_finish))
             games |= 1ULL << i;
@@ -101,7 +101,7 @@ static bool is_more_than_luck(const struct guess *guess, const struct sample *fa
 {
     uint64_t moves_beyond = 0;
     for (size_t i = 0; i < faulty->count; i++)
-        if (guess->games >> i & 1)
+        if (guess->games >> i & 1 && !faulty->item[i].game.has_wrong_step)
             moves_beyond += log_game_moves(&faulty->item[i].game) - faulty->item[i].fault_move;
     const bool many = count_games(guess->games) >= SURE_GAMES, far = moves_beyond >= SURE_MOVES;
     return guess->loose ? many && far : many || far;

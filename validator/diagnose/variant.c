@@ -96,6 +96,7 @@ struct attempt {
     const struct variant *variant;
     struct replay_options options;
     struct position position;
+    bool has_boards;  /* so each slide must give the board that the rules give */
     bool second_tile; /* is due, or has just been placed */
     bool stuck;       /* the last slide left no room on the wrong edge, which ends most programs' games */
 };
@@ -109,6 +110,12 @@ static bool try_slide(struct attempt *attempt, const struct move *move)
         variant->slide_as[move->slide] ? variant->slide_as[move->slide] - 1 : move->slide;
     struct board after = position->board;
     const uint32_t reward = slide_board(variant, rules, &after, direction);
+    if (attempt->has_boards) {
+        struct board logged = position->board;
+        board_slide(rules, &logged, move->slide, &(uint32_t){0});
+        if (!board_equal(&after, &logged))
+            return false;
+    }
     if (board_equal(&after, &position->board) && !variant->null_slides)
         return variant->skips_null_slides;
     if (attempt->options.check_rewards &&
@@ -149,25 +156,23 @@ static bool is_over(const struct attempt *attempt)
     return !position_tile_is_due(&attempt->position);
 }
 
-static bool supply_gives(const struct rules *rules, struct supply supply, const struct log_game *game)
+/* Whether the variant gives the board that the log has after its wrong step. */
+static bool try_wrong_step(struct attempt *attempt, const struct wrong_step *step)
 {
-    for (const struct turn *turn = game->turns; turn < game->turns + game->turn_count; turn++) {
-        if (turn->cell == NO_CELL || supply_is_bonus(rules, turn->tile))
-            continue;
-        if (!supply_weight(rules, &supply, turn->tile))
+    const struct rules *rules = attempt->options.rules;
+    struct position *position = &attempt->position;
+    attempt->has_boards = false;
+    if (position_tile_is_due(position) ||
+        !try_slide(attempt, &(struct move){.reward = step->reward, .slide = step->slide}))
+        return false;
+    for (int cell = 0; cell < rules->cells; cell++) {
+        const struct move move = {
+            .slide = NO_SLIDE, .cell = cell, .tile = step->came.cell[cell], .hint = NO_HINT};
+        if (position->board.cell[cell] != move.tile &&
+            (!position_tile_is_due(position) || !try_placement(attempt, &move)))
             return false;
-        supply_take(rules, &supply, turn->tile);
     }
-    return true;
-}
-
-/* A content of the bag that the game's tiles can have come from, or else the full one. */
-static uint32_t find_first_bag(const struct rules *rules, const struct log_game *game)
-{
-    for (int state = 0; state < rules->states; state++)
-        if (supply_gives(rules, (struct supply){.state = state}, game))
-            return state;
-    return 0;
+    return !position_tile_is_due(position);
 }
 
 static bool opens_with(const struct log_game *game, uint32_t count)
@@ -186,15 +191,18 @@ enum variant_end variant_replay(const struct variant *variant, const struct rule
     struct attempt attempt = {
         .variant = variant,
         .options = {.rules = rules, .check_rewards = check_rewards && rules->spec.game != GAME_THREES},
-        .position = position_start(rules),
+        .position = replay_start(rules, game),
+        .has_boards = game->has_boards,
     };
     if (variant->bag_kept)
-        attempt.position.supply.state = find_first_bag(rules, game);
+        attempt.position.supply.state = replay_first_supply(rules, game);
     for (struct move_cursor cursor = {0}; log_game_next_move(game, &cursor);) {
         const bool placement = cursor.move.slide == NO_SLIDE;
         if (placement != position_tile_is_due(&attempt.position) ||
             !(placement ? try_placement : try_slide)(&attempt, &cursor.move))
             return VARIANT_REFUSED;
     }
+    if (game->has_wrong_step && !try_wrong_step(&attempt, &game->wrong_step))
+        return VARIANT_REFUSED;
     return attempt.stuck || is_over(&attempt) ? VARIANT_FINISHED : VARIANT_UNFINISHED;
 }

@@ -39,3 +39,38 @@ void board_draw(struct strbuf *out, const struct rules *rules, const struct boar
     }
     draw_border(out, indent, columns * (width + 2));
 }
+
+void board_draw_beside(struct strbuf *out, const struct rules *rules, const struct board_panel *panels,
+                       int count, struct board_style style)
+{
+    enum {
+        PANEL_LIMIT = 3,
+        GAP = 2,
+    };
+    struct strbuf drawn[PANEL_LIMIT] = {0};
+    const char *line[PANEL_LIMIT] = {""};
+    int padding[PANEL_LIMIT] = {0};
+    count = count < PANEL_LIMIT ? count : PANEL_LIMIT;
+    strbuf_add_text(out, style.indent ? style.indent : "");
+    for (int i = 0; i < count; i++) {
+        board_draw(&drawn[i], rules, &panels[i].board,
+                   (struct board_style){.marked = panels[i].marked, .color = style.color});
+        out->failed |= drawn[i].failed;
+        line[i] = strbuf_text(&drawn[i]);
+        const int frame = (int)strcspn(line[i], "\n"), caption = (int)strlen(panels[i].caption);
+        padding[i] = i + 1 == count ? 0 : GAP + (caption > frame ? caption - frame : 0);
+        strbuf_printf(out, "%-*s", padding[i] ? frame + padding[i] : 0, panels[i].caption);
+    }
+    strbuf_add_char(out, '\n');
+    while (*line[0] && !out->failed) {
+        strbuf_add_text(out, style.indent ? style.indent : "");
+        for (int i = 0; i < count; i++) {
+            const int length = (int)strcspn(line[i], "\n");
+            strbuf_printf(out, "%.*s%*s", length, line[i], padding[i], "");
+            line[i] += length + 1;
+        }
+        strbuf_add_char(out, '\n');
+    }
+    for (int i = 0; i < count; i++)
+        strbuf_free(&drawn[i]);
+}

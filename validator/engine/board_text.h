@@ -14,6 +14,16 @@ struct board_style {
 void board_draw(struct strbuf *out, const struct rules *rules, const struct board *board,
                 struct board_style style);
 
+struct board_panel {
+    const char *caption;
+    struct board board;
+    unsigned marked;
+};
+
+/* Adds up to three boards side by side, each under its caption. */
+void board_draw_beside(struct strbuf *out, const struct rules *rules, const struct board_panel *panels,
+                       int count, struct board_style style);
+
 /* Writes one base-36 index a cell, with no NUL, and returns their end. */
 static inline char *board_write_digits(char *out, const struct rules *rules, const struct board *board)
 {

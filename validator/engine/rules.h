@@ -108,6 +108,9 @@ extern const struct rule_spec rules_builtin[];
 /* NULL, with the nearest name in the error, if there is none. */
 const struct rule_spec *rules_find_builtin(const char *name, struct error *error);
 
+/* A game's usual rules on a board of any size, named like "2048-3x3". The caller frees the result. */
+struct rules *rules_of_size(enum game game, int rows, int columns, struct error *error);
+
 static inline uint64_t rules_face(const struct rules *rules, int tile)
 {
     return game_face(rules->spec.game, tile);

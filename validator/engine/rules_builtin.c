@@ -42,3 +42,17 @@ const struct rule_spec *rules_find_builtin(const char *name, struct error *error
     suggest_error(error, "rule set", name, names);
     return NULL;
 }
+
+struct rules *rules_of_size(enum game game, int rows, int columns, struct error *error)
+{
+    const bool full = rows == BOARD_SIDE && columns == BOARD_SIDE;
+    const struct rule_spec *usual = rules_builtin;
+    while (usual->game != game || (usual->rows == BOARD_SIDE) != full)
+        usual++;
+    struct rule_spec spec = *usual;
+    spec.rows = rows;
+    spec.columns = columns;
+    if (!full)
+        snprintf(spec.name, sizeof spec.name, "%s-%dx%d", game_names[game], rows, columns);
+    return rules_new(&spec, error);
+}

@@ -9,6 +9,7 @@ struct log_cursor {
     const char *at, *end;
     uint32_t lines; /* passed so far */
     uint32_t skipped_lines, first_skipped_line;
+    uint32_t idle_slides; /* that changed nothing, in a dialect that allows them */
     bool gave_ending;
 };
 
@@ -23,7 +24,7 @@ static inline struct log_cursor log_cursor_start(const struct log_format *format
 /* The turns that all games of the chunk together, or any one, can need room for. */
 static inline size_t log_chunk_turn_room(const struct log_chunk *chunk)
 {
-    return chunk->bytes.length / 2 + 4;
+    return chunk->turn_room ? chunk->turn_room : chunk->bytes.length / 2 + 4;
 }
 
 /* Reads the next game into `turns`; false after the last. The caller checks it against MOVE_LIMIT. */

@@ -10,11 +10,13 @@
  *     split        for each chunk, on one thread at a time
  *     next_game    for each game; several threads call it at once, each for a chunk of its own
  *     locate       for each fault that is reported
+ *
+ * A format that is better kept in another form than its bytes has read_chunk in place of split.
  */
 #pragma once
 
+#include "validator/engine/rules.h"
 #include "validator/log/game.h"
-#include "validator/support/error.h"
 
 struct log_chunk;
 struct log_cursor;
@@ -27,12 +29,26 @@ struct dialect {
     bool has_names; /* a game's bytes start with "player:environment@time|" */
 };
 
+/* How a log of boards was found to write its boards and moves. */
+struct log_reading {
+    const char *boards; /* "faces" or "indices"; NULL if the log has no boards */
+    bool numbered;      /* its moves are numbers: first_number + i stands for slides[i] */
+    int first_number;
+    uint8_t slides[DIRECTIONS];
+};
+
 /* What the start of a log tells about all of it. */
 struct log_format {
     const struct log_parser *parser;
     const struct dialect *dialect;
     bool hints;  /* each placement also names the next tile */
     bool vector; /* the parser may use AVX2 */
+    /*
+     * NULL unless the log itself tells its game and the size of its board: see log_reader_set_board. Before
+     * games are read, it may be replaced by other rules of that game and size.
+     */
+    const struct rules *rules;
+    struct log_reading reading;
     /*
      * The parser's own data: parser->state_size bytes, zeroed at first. What next_game and locate read of it
      * must not change after open, because they run while split reads the next chunk.
@@ -49,7 +65,8 @@ struct log_place {
 };
 
 struct log_parser {
-    bool raw_bytes; /* the format is not text, so the reader must not decode it to UTF-8 */
+    bool raw_bytes;  /* the format is not text, so the reader must not decode it to UTF-8 */
+    bool has_fields; /* it takes --field, and reads every text log for which that is given */
     size_t state_size;
 
     /* `start` has the first few hundred bytes of the log, or all of a shorter one, after gzip is undone. */
@@ -65,9 +82,15 @@ struct log_parser {
     bool (*split)(struct log_reader *reader, struct log_chunk *chunk, size_t *size, struct error *error);
 
     /*
+     * In place of split: fills the chunk with whole games in any form, taking text from reader->rest and
+     * log_reader_fill. False at the end, or with reader->failed set.
+     */
+    bool (*read_chunk)(struct log_reader *reader, struct log_chunk *chunk, struct error *error);
+
+    /*
      * Reads the game at cursor->at into `turns` and moves the cursor past it. False after the chunk's last
      * game. A game that cannot be read to its end is returned with `syntax` set. `turns` has room for one
-     * turn for every two bytes of the game.
+     * turn for every two bytes of the game, unless the parser has set the chunk's turn_room.
      */
     bool (*next_game)(struct log_cursor *cursor, struct turn *turns, struct log_game *game);
 

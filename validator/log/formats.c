@@ -7,6 +7,9 @@
 // clang-format off
 #define LOG_PARSERS(X) \
     X(binary_parser) \
+    X(verse_parser) \
+    X(league_parser) \
+    X(steps_parser) \
     X(text_parser)
 // clang-format on
 

@@ -22,6 +22,13 @@ struct turn {
     uint8_t hint;    /* or NO_HINT */
 };
 
+/* A slide after which the log has a board that the slide and one new tile cannot give. */
+struct wrong_step {
+    struct board came;
+    uint32_t reward;
+    uint8_t slide;
+};
+
 struct log_game {
     struct turn *turns;
     uint32_t turn_count;
@@ -31,9 +38,14 @@ struct log_game {
     const char *syntax;     /* why reading stopped after these turns; NULL if it did not */
     uint32_t syntax_at;     /* where, in `bytes` */
     uint32_t length;
-    const char *bytes; /* its line or record, in the chunk that it came from */
-    uint32_t line;     /* within that chunk, from 1 */
+    const char *bytes;   /* its line or record, in the chunk that it came from */
+    uint32_t line;       /* within that chunk, from 1 */
+    bool has_boards;     /* the log shows the board after each of the turns, so those boards are certain */
+    bool has_wrong_step; /* reading stopped there, after the turns */
+    bool resumed;        /* it has no opening, and starts with a slide from the board `start` */
     uint64_t claimed_ms;
+    struct wrong_step wrong_step;
+    struct board start;
 };
 
 /* One slide or one placement. */

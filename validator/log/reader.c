@@ -14,6 +14,8 @@ void log_reader_fill(struct log_reader *reader, struct strbuf *bytes, size_t wan
 
 bool log_reader_read_chunk(struct log_reader *reader, struct log_chunk *chunk, struct error *error)
 {
+    if (reader->format.parser->read_chunk)
+        return reader->format.parser->read_chunk(reader, chunk, error);
     struct strbuf *bytes = &chunk->bytes;
     strbuf_set_length(bytes, 0);
     strbuf_reserve(bytes, CHUNK_SIZE + CHUNK_PADDING);
@@ -50,13 +52,33 @@ static bool recognizes(struct log_reader *reader, const struct log_parser *parse
         return parser->recognize(start, length);
     }
     log_reader_fill(reader, &reader->rest, RECOGNIZED_TEXT);
+    for (int field = 0; parser->has_fields && field < LOG_FIELDS; field++)
+        if (reader->request.fields.path[field])
+            return true;
     return parser->recognize(strbuf_text(&reader->rest), reader->rest.length);
 }
 
-bool log_reader_open_input(struct log_reader *reader, struct log_input input, struct error *error)
+bool log_reader_set_board(struct log_reader *reader, enum game game, int rows, int columns,
+                          struct error *error)
 {
-    *reader =
-        (struct log_reader){.source = source_open_input(input), .format.vector = engine_can_use_vectors()};
+    const struct rules *given = reader->request.rules;
+    if (rows < 2 || rows > BOARD_SIDE || columns < 2 || columns > BOARD_SIDE)
+        return error_set(error, "its board is %dx%d, but the limit is 2 to %d rows and columns", rows,
+                         columns, BOARD_SIDE);
+    if (given && (given->spec.rows != rows || given->spec.columns != columns))
+        return error_set(error, "its board is %dx%d, but the rules %s are for %dx%d", rows, columns,
+                         given->spec.name, given->spec.rows, given->spec.columns);
+    reader->own_rules = given ? NULL : rules_of_size(game, rows, columns, error);
+    reader->format.rules = given ? given : reader->own_rules;
+    reader->system = !reader->format.rules;
+    return reader->format.rules;
+}
+
+bool log_reader_open_input(struct log_reader *reader, struct log_input input,
+                           const struct log_request *request, struct error *error)
+{
+    *reader = (struct log_reader){
+        .request = *request, .source = source_open_input(input), .format.vector = engine_can_use_vectors()};
     reader->system = !reader->source;
     if (!reader->source)
         return error_no_memory(error);
@@ -85,6 +107,7 @@ void log_reader_close(struct log_reader *reader)
 {
     source_close(TAKE(reader->source));
     free(TAKE(reader->format.state));
+    free(TAKE(reader->own_rules));
     log_chunk_free(&reader->first);
     strbuf_free(&reader->rest);
 }

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "validator/log/fields.h"
 #include "validator/log/format.h"
 #include "validator/log/source.h"
 
@@ -17,6 +18,13 @@ struct log_chunk {
     size_t start;       /* of the first game */
     uint64_t offset;    /* of `bytes` in the log */
     const char *ending; /* a syntax fault that follows its games, or NULL */
+    size_t turn_room;   /* the most turns that its games can have; 0 for one in every two bytes */
+};
+
+/* What the user has said about a log. A zeroed one says nothing. */
+struct log_request {
+    const struct rules *rules; /* must outlive the reader */
+    struct log_fields fields;
 };
 
 struct log_reader {
@@ -26,6 +34,8 @@ struct log_reader {
     uint64_t banner_lines, first_banner_line; /* those of them that are not blank */
     bool failed, system;                      /* `system`: the failure is not the log's */
 
+    struct log_request request;
+    struct rules *own_rules;
     struct source *source;
     struct strbuf rest; /* read, but in no chunk yet */
     uint64_t offset;
@@ -33,11 +43,12 @@ struct log_reader {
 };
 
 /* Reads up to the first game and finds the format. Call log_reader_close even if it fails. */
-bool log_reader_open_input(struct log_reader *reader, struct log_input input, struct error *error);
+bool log_reader_open_input(struct log_reader *reader, struct log_input input,
+                           const struct log_request *request, struct error *error);
 
 static inline bool log_reader_open(struct log_reader *reader, int fd, struct error *error)
 {
-    return log_reader_open_input(reader, (struct log_input){.fd = fd}, error);
+    return log_reader_open_input(reader, (struct log_input){.fd = fd}, &(struct log_request){0}, error);
 }
 
 void log_reader_close(struct log_reader *reader);
@@ -51,6 +62,11 @@ bool log_reader_read_chunk(struct log_reader *reader, struct log_chunk *chunk, s
 /* For parsers: adds bytes until there are `wanted`, or a few more. Sets reader->ended if the log ends first.
  */
 void log_reader_fill(struct log_reader *reader, struct strbuf *bytes, size_t wanted);
+
+/* For parsers whose logs tell their game and size: sets format.rules. Fails if the request has another size.
+ */
+bool log_reader_set_board(struct log_reader *reader, enum game game, int rows, int columns,
+                          struct error *error);
 
 static inline void log_chunk_free(struct log_chunk *chunk)
 {

@@ -15,7 +15,12 @@ enum {
     SNIFFED_LINES = 32,
     SNIFFED_BYTES = 4096, /* of each */
     TAR_MAGIC_AT = 257,
+    POSITION_BYTES = 512,
 };
+
+#define SAVE_AS_STEPS                                                                                        \
+    "; save the games as CSV or JSON Lines, one row for each move, with the fields \"board\" (before the "   \
+    "move) and \"move\""
 
 static const struct dialect text_dialect = {.name = "text", .has_names = true};
 static const struct dialect hinted_dialect = {.name = "hinted", .has_names = true};
@@ -131,10 +136,19 @@ static const char *describe_other_file(const char *start, size_t length)
         {"\3757zXZ", "it is packed with xz; unpack it, or use gzip"},
         {"BZh", "it is packed with bzip2; unpack it, or use gzip"},
         {"\177ELF", "it is a program; run it with --save=FILE and validate that file"},
+        {"\223NUMPY", "it is a NumPy array" SAVE_AS_STEPS},
+        {"\211HDF", "it is an HDF5 file" SAVE_AS_STEPS},
+        {"PAR1", "it is a Parquet file" SAVE_AS_STEPS},
+        {"\200\2", "it is a Python pickle" SAVE_AS_STEPS},
+        {"\200\3", "it is a Python pickle" SAVE_AS_STEPS},
+        {"\200\4", "it is a Python pickle" SAVE_AS_STEPS},
+        {"\200\5", "it is a Python pickle" SAVE_AS_STEPS},
         {"%PDF", "it is a PDF"},
         {"{\\rtf", "it is rich text; save it as plain text"},
     };
     const struct line whole = {start, length};
+    if (starts_with(whole, "PK") && contains(whole, ".npy"))
+        return "it is an archive of NumPy arrays" SAVE_AS_STEPS;
     for (size_t i = 0; i < COUNT_OF(signatures); i++)
         if (starts_with(whole, signatures[i][0]))
             return signatures[i][1];
@@ -145,8 +159,11 @@ static const char *describe_other_file(const char *start, size_t length)
         return "it is binary data of another kind, or UTF-16 with no byte order mark; save text as UTF-8";
     if (contains(whole, "avg = "))
         return "it is the summary that a program prints; the games are in the file that --save=FILE writes";
+    if (length < POSITION_BYTES && only(whole, " \t\r\n,.|+-[]") && strpbrk(start, "1234"))
+        return "it has only numbers, like a saved position; a log needs every move too" SAVE_AS_STEPS;
     return "no line looks like a game (player:environment@time|moves|winner@time) or like bare moves "
-           "(11D1#L61)";
+           "(11D1#L61). If it is a table of boards and moves, give it a header and name its columns with "
+           "--field";
 }
 
 /* Moves chunk->start to the first game, if the chunk has one. */

@@ -195,6 +195,26 @@ void explain_move(struct strbuf *out, const struct rules *rules, const struct po
     }
 }
 
+static void explain_board(struct strbuf *out, const struct rules *rules, const struct fault *fault)
+{
+    const unsigned changed = ~board_same_cells(&fault->expected, &fault->came) & rules->all_cells;
+    const unsigned wrong = changed & ~board_empty_cells(rules, &fault->expected);
+    const char *slide = direction_name(fault->slide);
+    if (board_equal(&fault->board, &fault->expected))
+        strbuf_printf(out, "sliding %s changes nothing, so the next board must be the same, but it is not",
+                      slide);
+    else if (board_equal(&fault->board, &fault->came))
+        strbuf_printf(out, "sliding %s moves tiles, but the next board is the same as before", slide);
+    else if (!changed)
+        strbuf_printf(out, "the slide %s is right, but the next board has no new tile", slide);
+    else if (!wrong)
+        strbuf_printf(
+            out, "after the slide %s the next board has %d new tiles, but a slide is followed by just one",
+            slide, cells_count(changed));
+    else
+        strbuf_printf(out, "the next board is not what sliding %s gives, with one new tile", slide);
+}
+
 void explain_fault(const struct rules *rules, const struct log_format *format, const struct log_chunk *chunk,
                    const struct log_game *game, const struct replay *replay, struct fault *fault)
 {
@@ -206,9 +226,18 @@ void explain_fault(const struct rules *rules, const struct log_format *format, c
         .board = replay->position.board,
         .marked = placement ? 1U << replay->move.cell : 0,
     };
+    if (fault->kind == FAULT_BOARD) {
+        uint32_t reward;
+        fault->slide = game->wrong_step.slide;
+        fault->came = game->wrong_step.came;
+        fault->expected = fault->board;
+        board_slide(rules, &fault->expected, fault->slide, &reward);
+    }
     AUTO_STRBUF struct strbuf message = {0};
     if (syntax)
         strbuf_add_text(&message, game->syntax);
+    else if (fault->kind == FAULT_BOARD)
+        explain_board(&message, rules, fault);
     else
         explain_move(&message, rules, &replay->position, &replay->move, replay->fault);
     snprintf(fault->message, sizeof fault->message, "%s", strbuf_text(&message));

@@ -275,7 +275,7 @@ AVX2 static bool start_game(struct batch *batch, struct lane *lane, struct lane_
     const struct lanes *lanes = batch->lanes;
     const struct log_game *game = &entry->game;
     const uint32_t opening = lanes->options.rules->spec.opening;
-    if (game->syntax || game->lone_turns != opening ||
+    if (game->syntax || game->has_wrong_step || game->lone_turns != opening ||
         (game->rewarded_placement && lanes->options.check_rewards))
         return false;
     const size_t first = game->turns - batch->turns;

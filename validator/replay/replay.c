@@ -71,22 +71,58 @@ static struct turn_context take_context(const struct rules *rules, const struct 
     };
 }
 
+uint32_t replay_first_supply(const struct rules *rules, const struct log_game *game)
+{
+    uint32_t best = 0, most = 0;
+    for (int state = 0; state < rules->states && most < game->turn_count; state++) {
+        struct supply supply = {.state = state};
+        uint32_t given = 0;
+        for (; given < game->turn_count; given++) {
+            const struct turn *turn = &game->turns[given];
+            if (turn->cell == NO_CELL || supply_is_bonus(rules, turn->tile))
+                continue;
+            if (!supply_weight(rules, &supply, turn->tile))
+                break;
+            supply_take(rules, &supply, turn->tile);
+        }
+        best = given > most ? (uint32_t)state : best;
+        most = given > most ? given : most;
+    }
+    return best;
+}
+
+struct position replay_resume(const struct rules *rules, const struct log_game *game)
+{
+    return (struct position){.board = game->start,
+                             .supply = {.state = replay_first_supply(rules, game), .placed = RESUMED_TILES},
+                             .moves = RESUMED_TILES,
+                             .last_slide = NO_SLIDE};
+}
+
 void replay_game(const struct replay_options *options, const struct log_game *game,
                  struct turn_context *contexts, struct replay *replay)
 {
     const struct rules *rules = options->rules;
     struct position *position = &replay->position;
     struct move_cursor cursor = {0};
-    *replay = (struct replay){.position = position_start(rules)};
+    *replay = (struct replay){.position = replay_start(rules, game)};
     while (!replay->fault && log_game_next_move(game, &cursor)) {
         if (contexts && cursor.move.slide == NO_SLIDE)
             *contexts++ = take_context(rules, position, cursor.move.tile);
         replay->fault = replay_move(options, position, &cursor.move);
     }
     replay->move = cursor.move;
+    if (game->resumed) {
+        position->moves -= RESUMED_TILES;
+        position->supply.placed -= RESUMED_TILES;
+    }
     if (replay->fault)
         return;
-    if (game->syntax) {
+    if (game->has_wrong_step) {
+        replay->fault = position_tile_is_due(position) ? FAULT_TURN : FAULT_BOARD;
+        replay->move =
+            (struct move){cursor.move.number + 1, game->wrong_step.reward, .slide = game->wrong_step.slide};
+    } else if (game->syntax) {
         replay->fault = FAULT_SYNTAX;
         replay->move = (struct move){.number = cursor.move.number + 1, .slide = NO_SLIDE};
     } else if (!options->partial &&

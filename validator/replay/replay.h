@@ -32,6 +32,24 @@ struct replay {
         move; /* the one at fault. A syntax fault has only its number; an unfinished game has its last. */
 };
 
+/*
+ * Where a game starts: the empty board, unless it is resumed. Then its bag is one that its tiles can have
+ * come from, and RESUMED_TILES count as placed and as moves, so that no cap on bonus tiles binds.
+ */
+enum {
+    RESUMED_TILES = 1 << 24
+};
+struct position replay_resume(const struct rules *rules, const struct log_game *game);
+
+static inline struct position replay_start(const struct rules *rules, const struct log_game *game)
+{
+    return game->resumed ? replay_resume(rules, game) : position_start(rules);
+}
+
+/* A state of the supply from which the game's tiles can have come; if there is none, the one that gives most.
+ */
+uint32_t replay_first_supply(const struct rules *rules, const struct log_game *game);
+
 /* Makes the move, unless it is a fault. */
 enum fault_kind replay_move(const struct replay_options *options, struct position *position,
                             const struct move *move);

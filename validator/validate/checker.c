@@ -68,7 +68,10 @@ static void record_valid(struct checker *checker, const struct lane_game *entry,
     result->claimed_ms += entry->game.claimed_ms;
     if (checker->plan->keep_outcomes)
         vec_push(&checker->outcomes, entry->outcome);
-    if (checker->tally) {
+    /* Data sets repeat and mirror their rows, so the tiles of resumed games are not independent draws. */
+    if (entry->game.resumed) {
+        result->resumed_games++;
+    } else if (checker->tally) {
         tally_game(checker->tally, &entry->game, contexts);
         vec_push(&checker->fingerprints,
                  fingerprint_game(checker->plan->fingerprinter, &entry->game, contexts) + result->games);
@@ -127,6 +130,7 @@ bool checker_run(struct checker *checker, bool sample_valid)
         check_batch(checker, games, count, sample_valid);
     }
     result->lines = cursor.lines;
+    result->idle_slides = cursor.idle_slides;
     result->skipped_lines = cursor.skipped_lines;
     result->first_skipped_line = cursor.first_skipped_line;
     return !checker->fingerprints.failed && !checker->outcomes.failed;

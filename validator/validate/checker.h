@@ -22,6 +22,7 @@ struct check_plan {
 
 struct chunk_result {
     uint64_t games, moves, claimed_ms;
+    uint64_t resumed_games, idle_slides;
     uint32_t lines, skipped_lines, first_skipped_line;
     uint64_t overlong_game; /* the one past MOVE_LIMIT at which checking stopped, or 0 */
     struct summary summary;

@@ -20,11 +20,13 @@ static struct fit measure_fit(const struct rules *rules, const struct log_format
 {
     struct fit fit = {.legal = true};
     enum reward_evidence rewards = check_rewards ? REWARDS_UNKNOWN : REWARDS_LEFT_OUT;
-    struct log_cursor games = log_cursor_start(format, chunk);
+    struct log_format under_rules = *format;
+    under_rules.rules = format->rules ? rules : NULL;
+    struct log_cursor games = log_cursor_start(&under_rules, chunk);
     for (struct log_game game; log_cursor_next(&games, turns, &game);) {
         rewards = rewards ? rewards : replay_reward_evidence(rules, &game);
         const struct replay_options options = {.rules = rules, .check_rewards = rewards == REWARDS_WRITTEN};
-        struct position position = position_start(rules);
+        struct position position = replay_start(rules, &game);
         for (struct move_cursor cursor = {0}; log_game_next_move(&game, &cursor); fit.moves++) {
             if (position.landing && rules->spec.bonus != BONUS_NONE)
                 fit.cell_bits += log2(cells_count(position.landing));
@@ -52,6 +54,9 @@ struct rules *detect_rules(const struct log_format *format, const struct log_chu
                            struct error *error)
 {
     static const char *const names[] = {"2048", "2584", "2584-hard", "threes-basic", "threes-hard", "threes"};
+    const struct rule_spec *told = format->rules ? &format->rules->spec : NULL;
+    if (told && told->rows * told->columns < BOARD_CELLS)
+        return rules_new(told, error);
     AUTO_FREE struct turn *turns = calloc(log_chunk_turn_room(chunk), sizeof *turns);
     AUTO_FREE struct rules *best = NULL;
     struct fit best_fit = {0};
@@ -61,6 +66,8 @@ struct rules *detect_rules(const struct log_format *format, const struct log_chu
             error_format(error, "out of memory");
             return NULL;
         }
+        if (told && rules->spec.game != told->game)
+            continue;
         const struct fit fit = measure_fit(rules, format, chunk, check_rewards, turns);
         if (!best || is_better(&fit, &best_fit)) {
             free(best);

@@ -11,6 +11,27 @@ enum {
 
 const char *const log_verdict_names[] = {"valid", "invalid", "suspect", NULL};
 
+static void add_board_json(cJSON *object, const char *key, const struct rules *rules,
+                           const struct board *board)
+{
+    cJSON *faces = cJSON_AddArrayToObject(object, key);
+    for (int cell = 0; faces && cell < rules->cells; cell++)
+        cJSON_AddItemToArray(faces, cJSON_CreateNumber((double)rules_face(rules, board->cell[cell])));
+}
+
+static void add_reading_json(cJSON *json, const struct validation *validation)
+{
+    const struct log_reading *reading = &validation->reading;
+    cJSON_AddStringToObject(json, "board_form", reading->boards);
+    cJSON *numbers =
+        (reading->numbered ? cJSON_AddObjectToObject : cJSON_AddNullToObject)(json, "move_numbers");
+    for (int i = 0; reading->numbered && i < DIRECTIONS; i++)
+        cJSON_AddStringToObject(numbers, (char[]){(char)('0' + reading->first_number + i), 0},
+                                direction_name(reading->slides[i]));
+    cJSON_AddNumberToObject(json, "idle_slides", (double)validation->idle_slides);
+    cJSON_AddNumberToObject(json, "resumed_games", (double)validation->resumed_games);
+}
+
 static void add_fault_json(cJSON *object, const struct rules *rules, const struct fault *fault)
 {
     cJSON_AddNumberToObject(object, "game", (double)fault->game);
@@ -20,9 +41,12 @@ static void add_fault_json(cJSON *object, const struct rules *rules, const struc
     if (fault->line)
         cJSON_AddNumberToObject(object, "line", (double)fault->line);
     cJSON_AddNumberToObject(object, fault->line ? "column" : "offset", (double)fault->column);
-    cJSON *board = cJSON_AddArrayToObject(object, "board");
-    for (int cell = 0; board && cell < rules->cells; cell++)
-        cJSON_AddItemToArray(board, cJSON_CreateNumber((double)rules_face(rules, fault->board.cell[cell])));
+    add_board_json(object, "board", rules, &fault->board);
+    if (fault->kind != FAULT_BOARD)
+        return;
+    cJSON_AddStringToObject(object, "slide", direction_name(fault->slide));
+    add_board_json(object, "expected", rules, &fault->expected);
+    add_board_json(object, "next", rules, &fault->came);
 }
 
 cJSON *validation_to_json(const struct validation *validation, const char *file)
@@ -34,9 +58,12 @@ cJSON *validation_to_json(const struct validation *validation, const char *file)
     cJSON_AddStringToObject(json, "rules", validation->rules->spec.name);
     cJSON_AddBoolToObject(json, "rules_detected", validation->detected_rules != NULL);
     cJSON_AddStringToObject(json, "dialect", validation->dialect->name);
+    if (validation->reading.boards)
+        add_reading_json(json, validation);
     cJSON_AddNumberToObject(json, "games", (double)validation->games);
     cJSON_AddNumberToObject(json, "valid_games", (double)validation->summary.games);
     cJSON_AddNumberToObject(json, "moves", (double)validation->moves);
+    cJSON_AddNumberToObject(json, "slides", (double)validation->summary.slides);
     summary_add_json(json, validation->rules, &validation->summary);
 
     cJSON *faults = cJSON_AddArrayToObject(json, "faults");
@@ -69,6 +96,20 @@ static void add_styled(struct strbuf *out, bool color, const char *style, const 
 #define GREEN "\033[1;32m"
 #define YELLOW "\033[1;33m"
 
+void validation_draw_wrong_step(struct strbuf *out, const struct rules *rules, const struct fault *fault,
+                                bool color)
+{
+    char caption[32];
+    snprintf(caption, sizeof caption, "expected after %s", direction_name(fault->slide));
+    const struct board_panel panels[] = {
+        {"before", fault->board, 0},
+        {caption, fault->expected, 0},
+        {"in the log", fault->came, ~board_same_cells(&fault->expected, &fault->came)},
+    };
+    board_draw_beside(out, rules, panels, COUNT_OF(panels),
+                      (struct board_style){.indent = "    ", .color = color});
+}
+
 static void write_fault(struct strbuf *out, const struct rules *rules, const struct fault *fault,
                         const char *file, bool color)
 {
@@ -81,12 +122,14 @@ static void write_fault(struct strbuf *out, const struct rules *rules, const str
     add_styled(out, color, RED, fault_kind_name(fault->kind));
     strbuf_add_char(out, '\n');
     text_add_wrapped(out, "    ", fault->message);
-    if (fault->line) {
+    if (*fault->excerpt) {
         strbuf_printf(out, "    %s\n    %*s", fault->excerpt, fault->excerpt_at, "");
         add_styled(out, color, RED, "^");
         strbuf_add_char(out, '\n');
     }
-    if (board_max_tile(&fault->board))
+    if (fault->kind == FAULT_BOARD)
+        validation_draw_wrong_step(out, rules, fault, color);
+    else if (board_max_tile(&fault->board))
         board_draw(out, rules, &fault->board,
                    (struct board_style){.indent = "    ", .marked = fault->marked, .color = color});
     strbuf_add_char(out, '\n');
@@ -144,11 +187,32 @@ static void write_verdict(struct strbuf *out, const struct validation *validatio
                                           : "the randomness was not audited");
 }
 
+static void write_reading(struct strbuf *out, const struct validation *validation)
+{
+    const struct log_reading *reading = &validation->reading;
+    strbuf_printf(out, "Boards hold %s. Moves are %s", reading->boards,
+                  reading->numbered ? "numbers:" : "names");
+    for (int i = 0; reading->numbered && i < DIRECTIONS; i++)
+        strbuf_printf(out, "%s %d %s", i ? "," : "", reading->first_number + i,
+                      direction_name(reading->slides[i]));
+    strbuf_add_text(out, ".\n");
+    if (validation->idle_slides)
+        strbuf_printf(out, "Skipped %" PRIu64 " slide%s that changed nothing.\n", validation->idle_slides,
+                      text_plural(validation->idle_slides));
+    if (validation->resumed_games)
+        strbuf_printf(out,
+                      "Games that start in the middle: %" PRIu64
+                      ". They score only their own rows, and are not audited.\n",
+                      validation->resumed_games);
+}
+
 void validation_write(struct strbuf *out, const struct validation *validation, const char *file, bool color)
 {
     strbuf_printf(out, "Rules: %s%s. Dialect: %s.\n", validation->rules->spec.name,
                   validation->detected_rules ? " (detected; --rules sets them)" : "",
                   validation->dialect->name);
+    if (validation->reading.boards)
+        write_reading(out, validation);
     if (validation->skipped_lines)
         strbuf_printf(out, "Skipped %" PRIu64 " line%s with no game, starting at line %" PRIu64 ".\n",
                       validation->skipped_lines, text_plural(validation->skipped_lines),

@@ -86,6 +86,8 @@ static bool take_result(struct job *job, struct checker *checker)
         result->first_skipped_line = job->lines + part->first_skipped_line;
     result->skipped_lines += part->skipped_lines;
     result->games += part->games;
+    result->resumed_games += part->resumed_games;
+    result->idle_slides += part->idle_slides;
     result->moves += part->moves;
     result->claimed_ms += part->claimed_ms;
     summary_merge(&result->summary, &part->summary);
@@ -190,9 +192,9 @@ static bool conclude(struct job *job, struct tally *tally)
         result->diagnosis = diagnosis.length ? TAKE(diagnosis.data) : NULL;
         return !diagnosis.failed || fail_for_memory(job);
     }
-    result->audited = tally;
-    if (tally && !audit_run(tally, job->fingerprints.item, job->fingerprints.count, AUDIT_THRESHOLD,
-                            &result->audit, job->error))
+    result->audited = tally && result->resumed_games < result->games;
+    if (result->audited && !audit_run(tally, job->fingerprints.item, job->fingerprints.count, AUDIT_THRESHOLD,
+                                      &result->audit, job->error))
         return fail_for_memory(job);
     result->verdict = result->audit.count ? LOG_SUSPECT : LOG_VALID;
     return true;
@@ -201,7 +203,7 @@ static bool conclude(struct job *job, struct tally *tally)
 static bool make_plan(struct job *job)
 {
     const struct validate_options *options = job->options;
-    const struct log_format *format = &job->reader.format;
+    struct log_format *format = &job->reader.format;
     struct validation *result = job->result;
     if (!options->rules)
         result->detected_rules =
@@ -209,6 +211,7 @@ static bool make_plan(struct job *job)
     result->rules = options->rules ? options->rules : result->detected_rules;
     if (!result->rules)
         return fail_for_memory(job);
+    format->rules = format->rules ? result->rules : NULL;
     const bool audit = !options->no_audit && audit_applies(result->rules);
     job->fingerprinter = audit ? fingerprinter_new(result->rules) : NULL;
     job->rewards = options->no_reward_check ? REWARDS_LEFT_OUT : REWARDS_UNKNOWN;
@@ -220,6 +223,7 @@ static bool make_plan(struct job *job)
         .keep_outcomes = options->on_game != NULL,
     };
     result->dialect = format->dialect;
+    result->reading = format->reading;
     result->skipped_lines = job->reader.banner_lines;
     result->first_skipped_line = job->reader.first_banner_line;
     return !audit || job->fingerprinter || fail_for_memory(job);
@@ -236,7 +240,8 @@ static bool fail_for_reader(struct job *job)
 
 static bool run_job(struct job *job, struct log_input input)
 {
-    if (!log_reader_open_input(&job->reader, input, &job->reader_error))
+    const struct log_request request = {job->options->rules, job->options->fields};
+    if (!log_reader_open_input(&job->reader, input, &request, &job->reader_error))
         return fail_for_reader(job);
     if (!make_plan(job))
         return false;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "validator/audit/finding.h"
+#include "validator/log/fields.h"
 #include "validator/log/format.h"
 #include "validator/log/source.h"
 #include "validator/replay/fault.h"
@@ -24,6 +25,7 @@ enum log_verdict {
 struct validate_options {
     const struct rules *rules; /* NULL: work them out from the start of the log */
     bool partial;              /* accept unfinished games */
+    struct log_fields fields;  /* for the dialect steps */
     bool no_audit;
     bool no_reward_check;
     int threads; /* 0: one for each core, up to 4. The result does not depend on it. */
@@ -43,7 +45,10 @@ struct validation {
     const struct rules *rules;
     struct rules *detected_rules; /* owned; the same as `rules` if they were not given, else NULL */
     const struct dialect *dialect;
+    struct log_reading reading;
     uint64_t games;
+    uint64_t resumed_games; /* valid ones that start in the middle; they are not audited */
+    uint64_t idle_slides;   /* that changed nothing; they are not moves */
     uint64_t moves;         /* legal ones, in all games */
     struct summary summary; /* of the valid games */
     uint64_t claimed_ms;    /* the time that the log says its valid games took; never a basis for a verdict */

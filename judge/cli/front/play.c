@@ -12,16 +12,21 @@
 #include "judge/cli/output.h"
 #include "judge/cli/print.h"
 #include "validator/engine/rules_json.h"
+#include "validator/log/reader.h"
+#include "validator/log/steps/writer.h"
+#include "validator/log/text_scan.h"
 #include "validator/statistics/interval.h"
 #include "validator/support/file.h"
 #include "validator/support/seconds.h"
+#include "validator/support/suggest.h"
+#include "validator/support/vec.h"
 
 enum {
     WRITE_SIZE = 1 << 16
 };
 
 struct request {
-    const char *rules, *agent, *adversary, *out;
+    const char *rules, *agent, *adversary, *out, *dialect;
     uint64_t games, threads, until;
     struct optional_seed seed;
     double delay;
@@ -36,6 +41,8 @@ struct run {
     struct file_draft log;
     struct output_lock lock;
     struct strbuf unwritten;
+    struct strbuf line; /* with the turns, room to rewrite a game as steps */
+    VEC(struct turn) turns;
     struct live_view view;
     double last_progress;
 };
@@ -74,6 +81,8 @@ static void run_free(struct run *run)
     file_draft_close(&run->log);
     output_unlock(&run->lock);
     strbuf_free(&run->unwritten);
+    strbuf_free(&run->line);
+    vec_free(&run->turns);
 }
 
 static bool write_log(struct run *run, struct error *error)
@@ -87,6 +96,21 @@ static bool write_log(struct run *run, struct error *error)
                              : file_draft_write(&run->log, text, run->unwritten.length, error);
     strbuf_set_length(&run->unwritten, 0);
     return written;
+}
+
+static bool add_steps(struct run *run, const struct strbuf *line, struct error *error)
+{
+    strbuf_set_length(&run->line, 0);
+    strbuf_add(&run->line, line->data, line->length);
+    strbuf_add(&run->line, (char[CHUNK_PADDING]){0}, CHUNK_PADDING);
+    if (line->failed || run->line.failed || !vec_reserve(&run->turns, line->length / 2 + 4))
+        return error_no_memory(error);
+    struct log_game game = {.turns = run->turns.item, .bytes = run->line.data, .length = line->length - 1};
+    text_read_game(&(struct log_format){.state = &(struct text_state){0}}, &game);
+    const char *extension = strrchr(run->request->out, '.');
+    steps_write_game(&run->unwritten, run->rules, &game, run->summary.games,
+                     extension && strcasecmp(extension, ".csv") == 0);
+    return true;
 }
 
 static bool take_game(void *context, const struct game_outcome *outcome, const struct strbuf *line,
@@ -103,7 +127,10 @@ static bool take_game(void *context, const struct game_outcome *outcome, const s
     }
     if (!run->request->out)
         return true;
-    strbuf_add(&run->unwritten, line->data, line->length);
+    if (strcasecmp(run->request->dialect, "steps") != 0)
+        strbuf_add(&run->unwritten, line->data, line->length);
+    else if (!add_steps(run, line, error))
+        return false;
     return run->unwritten.length < WRITE_SIZE || write_log(run, error);
 }
 
@@ -192,6 +219,11 @@ static bool print_as_text(const struct run *run, double cpu_seconds)
 
 static bool check_request(const struct request *request, const struct rules *rules, struct error *error)
 {
+    static const char *const dialects[] = {"text", "steps", NULL};
+    if (suggest_find(request->dialect, dialects) < 0) {
+        suggest_error(error, "dialect", request->dialect, dialects);
+        return error_prefix(error, "--dialect");
+    }
     if (request->adversary && rules->spec.chooser == CHOOSER_RANDOM)
         return error_set(error, "--adversary: under %s tiles fall at random; use a duel, such as %s-duel",
                          rules->spec.name, game_names[rules->spec.game]);
@@ -217,6 +249,8 @@ static bool is_own_log(const struct output *output, const struct strbuf *start)
     (void)output;
     char player[16], adversary[16];
     int length = 0;
+    if (steps_is_own_log(strbuf_text(start)))
+        return true;
     return sscanf(strbuf_text(start), "%15[a-z]:%15[a-z]@0|%n", player, adversary, &length) == 2 && length &&
            agent_exists(player);
 }
@@ -278,7 +312,7 @@ static int play(const struct request *request, const struct rules *rules)
 
 int command_play(int argc, char **argv)
 {
-    struct request request = {.games = 1, .threads = 1, .delay = 0.1};
+    struct request request = {.dialect = "text", .games = 1, .threads = 1, .delay = 0.1};
     const struct option options[] = {
         {"agent", "SPEC", "the player", .text = &request.agent, .required = true},
         {"adversary", "SPEC", "who places the tiles in a duel (default: random)", .text = &request.adversary},
@@ -286,6 +320,9 @@ int command_play(int argc, char **argv)
         {"seed", "N", "the same seed gives the same games (default: a random seed)", .seed = &request.seed},
         {"out", "FILE", "write the games to this file, as a log; \"-\" is standard output",
          .text = &request.out},
+        {"dialect", "NAME",
+         "of the log: text (default), or steps, which is JSON Lines, or CSV if FILE ends in .csv",
+         .text = &request.dialect},
         {"until", "TILE", "stop each game when it reaches this tile", .count = &request.until, .min = 1,
          .max = 1e9},
         {"threads", "N", "threads to use; the games are the same for any number (default 1)",

@@ -63,6 +63,7 @@ int command_show(int argc, char **argv)
     struct view_request request = {.move = UINT64_MAX};
     const char *rules_name = NULL, *html = NULL;
     AUTO(argument_list_free) struct argument_list files = {0};
+    AUTO(argument_list_free) struct argument_list fields = {0};
     const struct usage usage = {
         .command = "show",
         .synopsis = "[OPTIONS] FILE",
@@ -84,6 +85,9 @@ int command_show(int argc, char **argv)
                 {"partial", NULL, "accept unfinished games", .flag = &request.validate.partial},
                 {"no-reward-check", NULL, "ignore the rewards written in the log",
                  .flag = &request.validate.no_reward_check},
+                {"field", "NAME=PATH",
+                 "in CSV or JSON, the field that holds the board, move, reward, next, done or game",
+                 .list = &fields},
                 {"load", "FILE", "the log to read, written as the course's programs take it", .list = &files},
                 {0},
             },
@@ -95,6 +99,8 @@ int command_show(int argc, char **argv)
     if (files.count != 1)
         return options_misuse(&usage, "name one log to show, or \"-\" for standard input");
     struct error error;
+    if (!log_fields_set_all(&request.validate.fields, fields.words, &error))
+        return print_error(&error);
     AUTO_FREE struct rules *rules = rules_name ? rules_load(rules_name, &error) : NULL;
     if (rules_name && !rules)
         return print_error(&error);

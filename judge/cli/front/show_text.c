@@ -4,6 +4,7 @@
 
 #include "validator/engine/board_text.h"
 #include "validator/support/text.h"
+#include "validator/validate/report.h"
 
 enum {
     PANEL_LIMIT = 5,
@@ -112,7 +113,9 @@ static void write_fault(struct strbuf *out, const struct log_view *view, const s
         strbuf_printf(out, "line %" PRIu64 ", ", fault->line);
     strbuf_printf(out, "%s %" PRIu64 ")\n", fault->line ? "column" : "byte", fault->column);
     text_add_wrapped(out, "    ", fault->message);
-    if (fault->line)
+    if (fault->kind == FAULT_BOARD)
+        validation_draw_wrong_step(out, view->validation.rules, fault, *palette->reset);
+    if (*fault->excerpt)
         strbuf_printf(out, "    %s\n    %*s%s^%s\n", fault->excerpt, fault->excerpt_at, "", palette->bad,
                       palette->reset);
     if (view->validation.diagnosis) {

@@ -30,6 +30,7 @@ int command_validate(int argc, char **argv)
     uint64_t threads = 0;
     bool json = false;
     AUTO(argument_list_free) struct argument_list files = {0};
+    AUTO(argument_list_free) struct argument_list fields = {0};
     const struct usage usage = {
         .command = "validate",
         .synopsis = "[OPTIONS] FILE...",
@@ -49,6 +50,9 @@ int command_validate(int argc, char **argv)
                  .flag = &options.no_reward_check},
                 {"threads", "N", "threads to use (default: one per core, up to 4)", .count = &threads,
                  .min = 1, .max = THREAD_LIMIT},
+                {"field", "NAME=PATH",
+                 "in CSV or JSON, the field that holds the board, move, reward, next, done or game",
+                 .list = &fields},
                 {"load", "FILE", "the log to read, written as the course's programs take it", .list = &files},
                 {"json", NULL, "print one JSON object for each log", .flag = &json},
                 {0},
@@ -61,6 +65,8 @@ int command_validate(int argc, char **argv)
     if (!files.count)
         return options_misuse(&usage, "name a log to validate, or \"-\" for standard input");
     struct error error;
+    if (!log_fields_set_all(&options.fields, fields.words, &error))
+        return print_error(&error);
     AUTO_FREE struct rules *rules = rules_name ? rules_load(rules_name, &error) : NULL;
     if (rules_name && !rules)
         return print_error(&error);

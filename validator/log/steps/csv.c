@@ -1,0 +1,246 @@
+/*
+ * Rows of steps from CSV. support/csv.h holds a whole table in memory, and a log may be far larger than that,
+ * so this reader streams.
+ */
+#include "validator/support/csv.h"
+#include "validator/log/steps/fields.h"
+#include "validator/log/steps/input.h"
+
+#define SEPARATORS ",;\t|"
+
+struct cell {
+    const char *text; /* inside its quotes */
+    size_t length;
+    const char *end; /* at the separator, the end of the line, or `end` */
+    bool quoted, open;
+};
+
+static bool ends_line(char c)
+{
+    return c == '\n' || c == '\r';
+}
+
+static struct cell read_cell(const char *at, const char *end, char separator)
+{
+    while (at < end && *at == ' ')
+        at++;
+    at += end - at > 1 && at[0] == '=' && at[1] == '"';
+    struct cell cell = {.text = at, .quoted = at < end && *at == '"'};
+    if (cell.quoted) {
+        cell.text = ++at;
+        while ((at = memchr(at, '"', end - at)) && end - at > 1 && at[1] == '"')
+            at += 2;
+        cell.open = !at;
+        at = at ? at : end;
+        cell.length = at - cell.text;
+    }
+    while (at < end && *at != separator && !ends_line(*at))
+        at++;
+    cell.length = cell.quoted ? cell.length : (size_t)(at - cell.text);
+    cell.end = at;
+    return cell;
+}
+
+static const char *after_line_end(const char *at, const char *end)
+{
+    return at == end ? end : at + 1 + (end - at > 1 && at[0] == '\r' && at[1] == '\n');
+}
+
+/* The separator under which this line names the move, or else the board; 0 if it is not a header. */
+static char header_separator(const char *line, const char *end, const struct log_fields *given)
+{
+    for (const char *separator = SEPARATORS; *separator; separator++) {
+        int cells = 0, boards = 0, moves = 0;
+        for (const char *at = line;; at++) {
+            const struct cell cell = read_cell(at, end, *separator);
+            const bool number = strspn(cell.text, "0123456789 ") >= cell.length;
+            cells++;
+            moves += steps_name_suits(cell.text, cell.length, FIELD_MOVE, given);
+            boards += !number && steps_name_suits(cell.text, cell.length, FIELD_BOARD, given) &&
+                      (cell.length <= 3 || !strchr("0123456789", *cell.text));
+            at = cell.end;
+            if (at == end || *at != *separator)
+                break;
+        }
+        if (cells > 1 && (moves || boards))
+            return *separator;
+    }
+    return 0;
+}
+
+/* NULL if none of the first lines is a header. */
+static const char *find_header(const char *at, const char *end, const struct log_fields *given,
+                               char *separator)
+{
+    for (int lines = 0; at < end && lines <= CSV_TITLE_ROWS; lines++) {
+        const char *stop = at;
+        while (stop < end && !ends_line(*stop))
+            stop++;
+        if (*at != '#' && (*separator = header_separator(at, stop, given)))
+            return at;
+        at = after_line_end(stop, end);
+    }
+    return NULL;
+}
+
+bool steps_csv_recognize(const char *start, size_t length)
+{
+    char separator;
+    return find_header(start, start + length, &(struct log_fields){0}, &separator);
+}
+
+/* Past lines that hold only separators, spaces and empty quotes. */
+static const char *skip_empty_rows(const char *at, const char *end, char separator)
+{
+    for (const char *scan = at; scan < end; scan++) {
+        if (ends_line(*scan))
+            at = scan + 1;
+        else if (*scan != separator && *scan != ' ' && *scan != '"')
+            break;
+    }
+    return at;
+}
+
+/* Like steps_input_advance, but a carriage return alone ends a line too. */
+static void advance(struct steps_input *input, const char *to)
+{
+    for (const char *at = input->at; at < to; at++)
+        input->line += *at == '\n' || (*at == '\r' && at[1] != '\n');
+    input->at = to;
+}
+
+bool steps_csv_open(struct steps_csv *csv, struct steps_input *input, struct steps_layout *layout,
+                    struct error *error)
+{
+    const struct log_fields *given = &input->reader->request.fields;
+    const char *end = input->end, *header = find_header(input->at, end, given, &csv->separator), *at = header;
+    if (!header)
+        return error_set(error,
+                         "none of its first %d lines is a CSV header with the columns that --field names",
+                         CSV_TITLE_ROWS + 1);
+    layout->decimal_commas = csv->separator == ';';
+    while ((at = read_cell(at, end, csv->separator).end) < end && *at == csv->separator)
+        at++;
+    snprintf(csv->header, sizeof csv->header, "%.*s", (int)(at - header), header);
+    const char *rows = skip_empty_rows(after_line_end(at, end), end, csv->separator);
+    if (rows == end)
+        return error_set(error, "it has a header but no rows, so there are no games to check");
+    for (const char *name_at = header, *value_at = rows;; name_at++) {
+        const struct cell name = read_cell(name_at, end, csv->separator);
+        const struct cell value = read_cell(value_at, end, csv->separator);
+        if (!steps_add_field(layout, name.text,
+                             name.length < FIELD_PATH_SIZE ? name.length : FIELD_PATH_SIZE - 1, value.text,
+                             value.length))
+            return error_set(error, "it has more columns than the limit of %d", FIELD_LIMIT);
+        value_at = value.end + (*value.end == csv->separator);
+        name_at = name.end;
+        if (*name_at != csv->separator)
+            break;
+    }
+    advance(input, rows);
+    if (!steps_fields_choose(layout, given, error))
+        return false;
+    for (int i = 0; i < layout->count; i++) {
+        const struct field *field = &layout->field[i];
+        csv->column[i] = (struct csv_column){
+            field->role,
+            (int8_t)(field->cell + (field->cell >= 0 && field->role == FIELD_NEXT ? BOARD_CELLS : 0))};
+        csv->used_columns = field->role == LOG_FIELDS ? csv->used_columns : i + 1;
+    }
+    return true;
+}
+
+/* Stores a small whole number, unless the column needs its text. */
+static bool take_number(const struct csv_column *column, uint32_t value, struct step_row *row)
+{
+    if (column->role == FIELD_REWARD)
+        row->reward = value;
+    else if (column->role == FIELD_MOVE && value <= DIRECTIONS)
+        row->move = MOVE_NUMBER + value;
+    else if (column->role == FIELD_DONE && value <= 1)
+        row->done |= value;
+    else
+        return column->role == LOG_FIELDS;
+    return true;
+}
+
+/* Returns the end of the row's last cell. *plain tells that no cell was in quotes, so it is one line. */
+static const char *read_row(const struct steps_csv *csv, const struct steps_layout *layout, const char *at,
+                            const char *end, struct step_row *row, bool *plain)
+{
+    _Static_assert(offsetof(struct step_row, next) == BOARD_CELLS, "a column's place counts both boards");
+    const char separator = csv->separator;
+    const struct csv_column *column = csv->column, *const last = column + csv->used_columns;
+    uint8_t *const cells = (uint8_t *)row;
+    uint32_t places = 0;
+    for (;; at++, column++) {
+        /* Nearly every cell is a few digits. */
+        const char *stop = at;
+        uint32_t value = (unsigned char)*stop - '0';
+        if (value < 10 && column < last) {
+            for (unsigned digit; (digit = (unsigned char)*++stop - '0') < 10 && value < 100000000;)
+                value = 10 * value + digit;
+            if (*stop == separator && column->place >= 0) {
+                cells[column->place] = steps_tile(layout, value);
+                places |= 1U << column->place;
+                at = stop;
+                continue;
+            }
+            if (*stop == '.' && !layout->decimal_commas)
+                while (*++stop == '0')
+                    continue;
+        }
+        if (stop == at || (*stop != separator && !ends_line(*stop)) || !take_number(column, value, row)) {
+            const struct cell cell = read_cell(at, end, separator);
+            *plain &= !cell.quoted;
+            if (cell.open)
+                row->syntax = "a quote is not closed; the file may be cut off";
+            else if (column < last && column->role != LOG_FIELDS)
+                steps_take_value(layout, &layout->field[column - csv->column], cell.text, cell.length, row);
+            stop = cell.end;
+        }
+        at = stop;
+        if (*at != separator)
+            break;
+        column -= column == last;
+    }
+    row->has_board |= (places & 0xFFFF) != 0;
+    row->has_next |= places >> BOARD_CELLS != 0;
+    /* The last board of a game may have nothing after it. */
+    if (column + 1 < last && (row->move != MOVE_MISSING || column[1].role == FIELD_BOARD))
+        row->syntax = "the row has fewer cells than the header; the file may be cut off";
+    return at;
+}
+
+enum row_result steps_csv_next(struct steps_csv *csv, struct steps_input *input,
+                               const struct steps_layout *layout, struct step_row *row, struct error *error)
+{
+    for (bool restarted = false;;) {
+        *row = (struct step_row){.line = input->line,
+                                 .column = 1,
+                                 .move = MOVE_MISSING,
+                                 .start = restarted ? ROW_OPENS : ROW_CONTINUES};
+        bool plain = true;
+        const char *start = input->at, *stop = read_row(csv, layout, start, input->end, row, &plain);
+        if (input->end - stop < 2 && !input->reader->ended) {
+            if (!steps_input_refill(input, error))
+                return ROW_FAILED;
+            continue;
+        }
+        if (start == input->end)
+            return ROW_END;
+        if (plain) {
+            input->at = after_line_end(stop, input->end);
+            input->line++;
+        } else {
+            advance(input, after_line_end(stop, input->end));
+        }
+        if (row->has_board && !row->syntax)
+            return ROW_READ;
+        start += strncmp(start, CSV_MARK, strlen(CSV_MARK)) ? 0 : strlen(CSV_MARK);
+        if (strncmp(start, csv->header, strlen(csv->header)) == 0)
+            restarted = true;
+        else if (*start != '#' && start + strspn(start, (char[]){csv->separator, ' ', '"', 0}) < stop)
+            return ROW_READ;
+    }
+}

@@ -1,0 +1,161 @@
+#include "validator/log/steps/game.h"
+
+#include "validator/engine/position.h"
+
+enum {
+    MIXED_ROWS = 32
+};
+
+struct game_rows {
+    const struct step_row *row;
+    size_t count;
+};
+
+/* The finalizer of SplitMix64 (Steele, Lea and Flood, 2014). */
+static uint64_t scramble(uint64_t value)
+{
+    value = (value ^ value >> 30) * 0xBF58476D1CE4E5B9;
+    value = (value ^ value >> 27) * 0x94D049BB133111EB;
+    return value ^ value >> 31;
+}
+
+/* Equal games get equal seeds, so that the audit sees them repeat. Short ones have too little chance in them.
+ */
+static uint64_t opening_seed(struct game_rows rows)
+{
+    uint64_t seed = rows.count < MIXED_ROWS ? scramble(rows.row->line << 32 ^ rows.row->column) : 0;
+    for (size_t i = 0; i < rows.count && i < MIXED_ROWS; i++) {
+        uint64_t halves[2];
+        memcpy(halves, &rows.row[i].board, sizeof halves);
+        seed = scramble(seed + halves[0]) + halves[1];
+    }
+    return seed;
+}
+
+/*
+ * A board does not tell the order of its opening tiles, and any fixed order would fail the audit. So they get
+ * a random one among those that the supply allows, which is how an honest program's are spread.
+ */
+static void add_opening(const struct rules *rules, struct game_rows rows, struct log_game *game)
+{
+    const struct board *board = &rows.row->board;
+    uint64_t seed = opening_seed(rows);
+    struct supply supply = {0};
+    for (unsigned left = rules->all_cells & ~board_empty_cells(rules, board); left;) {
+        unsigned allowed = 0;
+        for (int cell = 0; cell < rules->cells; cell++)
+            allowed |= left & (unsigned)(supply_weight(rules, &supply, board->cell[cell]) > 0) << cell;
+        const unsigned choices = allowed ? allowed : left;
+        seed = scramble(seed + 1);
+        const int cell = cells_select(choices, seed % cells_count(choices));
+        if (allowed)
+            supply_take(rules, &supply, board->cell[cell]);
+        game->turns[game->turn_count++] = (struct turn){0, NO_SLIDE, cell, board->cell[cell], NO_HINT};
+        game->lone_turns++;
+        left &= ~(1U << cell);
+    }
+}
+
+static bool starts_with_opening(const struct rules *rules, const struct step_row *row)
+{
+    const int tiles = rules->cells - cells_count(board_empty_cells(rules, &row->board));
+    const int max_tile = board_max_tile(&row->board);
+    if (row->start == ROW_RESUMES)
+        return false;
+    if (row->start == ROW_OPENS && tiles <= rules->spec.opening)
+        return max_tile <= steps_largest_drawn(rules) + 1;
+    return max_tile <= steps_largest_drawn(rules) &&
+           (row->start == ROW_OPENS || tiles == rules->spec.opening);
+}
+
+/* The board after row i, or NULL if the log does not have it. */
+static const struct board *board_after(struct game_rows rows, size_t i)
+{
+    if (rows.row[i].has_next)
+        return &rows.row[i].next;
+    return i + 1 < rows.count && !rows.row[i + 1].syntax ? &rows.row[i + 1].board : NULL;
+}
+
+/* Returns the slides that changed nothing. */
+static uint32_t add_steps(const struct rules *rules, struct game_rows rows, struct log_game *game)
+{
+    uint32_t idle = 0;
+    for (size_t i = 0; i < rows.count; i++) {
+        const struct step_row *row = &rows.row[i];
+        if (row->syntax) {
+            game->syntax = row->syntax;
+            game->syntax_at = i * sizeof *row;
+            break;
+        }
+        if (row->move == NO_SLIDE)
+            continue;
+        struct slides slides;
+        slides.after[row->move] = row->board;
+        if (rules->vector)
+            board_slide_all(rules, &row->board, &slides);
+        else
+            board_slide(rules, &slides.after[row->move], row->move, slides.reward);
+        const struct board *slid = &slides.after[row->move], *next = board_after(rows, i);
+        const unsigned changed = next ? ~board_same_cells(slid, next) & rules->all_cells : 0;
+        const bool moved = !board_equal(slid, &row->board);
+        if (moved && changed && !(changed & (changed - 1)) && !slid->cell[cells_select(changed, 0)]) {
+            const int cell = cells_select(changed, 0);
+            game->turns[game->turn_count++] =
+                (struct turn){row->reward, row->move, cell, next->cell[cell], NO_HINT};
+        } else if (!moved && !changed) {
+            idle++;
+        } else if (!next) {
+            log_game_add_slide(game, row->move, row->reward);
+        } else {
+            game->has_wrong_step = true;
+            game->wrong_step = (struct wrong_step){*next, row->reward, row->move};
+            game->syntax_at = i * sizeof *row;
+            break;
+        }
+    }
+    return idle;
+}
+
+bool steps_next_game(struct log_cursor *cursor, struct turn *turns, struct log_game *game)
+{
+    if (cursor->at == cursor->end)
+        return false;
+    const struct rules *rules = cursor->format->rules;
+    struct game_rows rows = {(const void *)cursor->at, 1};
+    while ((const char *)(rows.row + rows.count) < cursor->end && rows.row[rows.count].start == ROW_CONTINUES)
+        rows.count++;
+    *game = (struct log_game){
+        .turns = turns, .bytes = cursor->at, .length = rows.count * sizeof *rows.row, .has_boards = true};
+    cursor->at += game->length;
+    if (!rows.row->syntax && starts_with_opening(rules, rows.row)) {
+        add_opening(rules, rows, game);
+    } else if (!rows.row->syntax) {
+        game->resumed = true;
+        game->start = rows.row->board;
+    }
+    cursor->idle_slides += add_steps(rules, rows, game);
+    return true;
+}
+
+struct log_place steps_locate(const struct log_format *format, const struct log_chunk *chunk,
+                              const struct log_game *game, uint32_t move)
+{
+    (void)chunk;
+    const struct game_rows rows = {(const void *)game->bytes, game->length / sizeof *rows.row};
+    size_t found = game->syntax_at / sizeof *rows.row;
+    if (move && move <= log_game_moves(game)) {
+        const struct rules *rules = format->rules;
+        uint32_t moves =
+            game->resumed ? 0 : rules->cells - cells_count(board_empty_cells(rules, &rows.row->board));
+        found = 0;
+        /* A new tile is where it is first seen: in the row's next board, or else in the next row. */
+        for (size_t i = 0; i < rows.count && moves < move; i++) {
+            const struct board *next = board_after(rows, i);
+            if (rows.row[i].move == NO_SLIDE || (next && board_equal(next, &rows.row[i].board)))
+                continue;
+            moves += 2;
+            found = i + (moves == move && next && !rows.row[i].has_next);
+        }
+    }
+    return (struct log_place){.line = rows.row[found].line, .column = rows.row[found].column};
+}
