@@ -29,6 +29,9 @@ static void add_conversion(struct strbuf *out, const char *conversion, va_list *
     } else if (plain && kind == 'f') {
         const double number = va_arg(*arguments, double);
         strbuf_printf(out, conversion, number);
+    } else if (plain && strstr(conversion, "ll") && strchr("du", kind)) { /* PRIu64, outside 64-bit Linux */
+        const unsigned long long number = va_arg(*arguments, unsigned long long);
+        strbuf_printf(out, conversion, number);
     } else if (plain && wide && strchr("du", kind)) {
         const unsigned long number = va_arg(*arguments, unsigned long);
         strbuf_printf(out, conversion, number);

@@ -7,8 +7,9 @@
 
 /*
  * As strbuf_printf, but the string of a %s or %.*s is cleaned and escaped, for text or a quoted attribute.
- * NULL adds nothing. The other conversions are d, u and f, with flags, a precision and the sizes l and z; one
- * that is not among these sets out->failed. Escaping does not make a URL safe: start each href in the format.
+ * NULL adds nothing. The other conversions are d, u and f, with flags, a precision and the sizes l, ll and z;
+ * one that is not among these sets out->failed. Escaping does not make a URL safe: start each href in the
+ * format.
  */
 void html_add(struct strbuf *out, const char *format, ...) PRINTF_LIKE(2);
 

@@ -55,12 +55,21 @@ static void add_assets(struct strbuf *out, const struct page *page, bool scripts
             add_asset(out, page->assets_url, asset);
 }
 
+/* A page that stands alone can neither load nor send anything. */
+static void add_policy(struct strbuf *out, const struct page *page)
+{
+    html_add(out, "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+                  "img-src data:; script-src 'unsafe-inline'");
+    if (page->webassembly)
+        html_add(out, " 'wasm-unsafe-eval'; worker-src blob:");
+    html_add(out, "; style-src 'unsafe-inline'\">\n");
+}
+
 void page_begin(struct strbuf *out, const struct page *page)
 {
     html_add(out, PAGE_START "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n");
     if (!page->assets_url)
-        html_add(out, "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
-                      "img-src data:; script-src 'unsafe-inline'; style-src 'unsafe-inline'\">\n");
+        add_policy(out, page);
     html_add(out, "<title>%s" TITLE_END "\n<link rel=\"icon\" href=\"data:,\">\n", page->title);
     add_assets(out, page, false);
     html_add(out, "</head>\n<body>\n<main>\n");

@@ -23,6 +23,7 @@ struct page {
      * alone. */
     const char *assets_url;
     bool viewer;                    /* the page has a viewer */
+    bool webassembly;               /* it stands alone, and runs WebAssembly in a worker */
     const struct page_asset *extra; /* the page's own, ended by a zeroed one; may be NULL */
 };
 

@@ -7,11 +7,8 @@
 #include "validator/support/text.h"
 #include "validator/validate/report.h"
 
-cJSON *viewer_to_json(const struct log_view *view)
+void viewer_add_shape(cJSON *json, const struct rules *rules)
 {
-    const struct rules *rules = view->validation.rules;
-    AUTO_JSON cJSON *json = cJSON_CreateObject();
-    cJSON_AddNumberToObject(json, "format", VIEWER_FORMAT);
     cJSON_AddStringToObject(json, "style", game_names[rules->spec.game]);
     cJSON_AddNumberToObject(json, "rows", rules->spec.rows);
     cJSON_AddNumberToObject(json, "columns", rules->spec.columns);
@@ -19,6 +16,13 @@ cJSON *viewer_to_json(const struct log_view *view)
     cJSON *faces = cJSON_AddArrayToObject(json, "faces");
     for (int tile = 0; faces && tile <= game_top_tile(rules->spec.game); tile++)
         cJSON_AddItemToArray(faces, cJSON_CreateNumber((double)rules_face(rules, tile)));
+}
+
+cJSON *viewer_to_json(const struct log_view *view)
+{
+    AUTO_JSON cJSON *json = cJSON_CreateObject();
+    cJSON_AddNumberToObject(json, "format", VIEWER_FORMAT);
+    viewer_add_shape(json, view->validation.rules);
     cJSON_AddNumberToObject(json, "game", (double)view->opening->number);
     cJSON_AddNumberToObject(json, "move", view->move);
     cJSON *games = cJSON_AddArrayToObject(json, "games");
@@ -123,16 +127,21 @@ void viewer_write_verdict(struct strbuf *out, const struct validation *validatio
     html_add(out, "</p></div>");
 }
 
-void viewer_write_page(struct strbuf *out, const struct log_view *view, const char *title)
+void viewer_write_body(struct strbuf *out, const struct log_view *view, const char *title)
 {
     const struct validation *validation = &view->validation;
-    const struct page page = {.title = title, .viewer = true};
-    page_begin(out, &page);
     html_add(out, "<header><h1>%s</h1> ", title);
     viewer_write_verdict(out, validation);
     html_add(out, "</header>\n");
     viewer_write_findings(out, validation);
     viewer_write(out, view);
     viewer_write_totals(out, view);
+}
+
+void viewer_write_page(struct strbuf *out, const struct log_view *view, const char *title)
+{
+    const struct page page = {.title = title, .viewer = true};
+    page_begin(out, &page);
+    viewer_write_body(out, view, title);
     page_end(out, &page);
 }

@@ -12,6 +12,8 @@ enum {
     VIEWER_FORMAT = 1
 };
 
+/* Adds what a script needs to draw a board: the BoardShape of assets/board.js, and "hints". */
+void viewer_add_shape(cJSON *json, const struct rules *rules);
 /* NULL if memory ran out. */
 cJSON *viewer_to_json(const struct log_view *view);
 
@@ -24,5 +26,7 @@ void viewer_write_findings(struct strbuf *out, const struct validation *validati
 /* The charts of scores and tiles, and the faults with links to them. */
 void viewer_write_totals(struct strbuf *out, const struct log_view *view);
 
-/* All of these as a page that stands alone. */
+/* All of these, under a heading. */
+void viewer_write_body(struct strbuf *out, const struct log_view *view, const char *title);
+/* The same as a page that stands alone. */
 void viewer_write_page(struct strbuf *out, const struct log_view *view, const char *title);

@@ -19,6 +19,8 @@ class Board {
     constructor(element, shape) {
         this.element = element;
         this.shape = shape;
+        /** @type {(HTMLElement | null)[]} by cell, as last drawn */
+        this.tiles = [];
         element.className = `board game-${shape.style}`;
         element.setAttribute("role", "img");
         element.style.setProperty("--rows", String(shape.rows));
@@ -73,7 +75,7 @@ class Board {
         this.element.replaceChildren();
         board.forEach((_, cell) =>
             this.add(landing >> cell & 1 ? "slot allowed" : "slot", Board.cellName(cell), this.place(cell)));
-        const tiles = Array.from(board, (tile, cell) => tile ? this.addTile(cell, tile) : null);
+        const tiles = this.tiles = Array.from(board, (tile, cell) => tile ? this.addTile(cell, tile) : null);
         tiles.forEach((piece, cell) => {
             if (piece && board[cell] === largest)
                 piece.classList.add("largest");
@@ -91,6 +93,17 @@ class Board {
         if (slide)
             this.add(`arrow ${slide.name}${fault && fault.slide ? " refused" : ""}`, slide.arrow);
         this.element.setAttribute("aria-label", this.describe(board));
+    }
+
+    /**
+     * Makes the tile on that cell appear once the others have come to rest.
+     * @param {number} cell
+     * @param {number} ms that they travel
+     */
+    markNew(cell, ms) {
+        const piece = this.tiles[cell];
+        if (piece && !matchMedia("(prefers-reduced-motion: reduce)").matches)
+            piece.animate({transform: ["scale(0)", "none"]}, {duration: ms, delay: ms, fill: "backwards"});
     }
 
     /** @param {Uint8Array} board */

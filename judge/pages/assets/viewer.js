@@ -117,6 +117,15 @@ class Viewer {
         return `Game ${count(number)} · ${outcome}${note ? ` · ${note}` : ""}`;
     }
 
+    /**
+     * @param {HTMLElement} element
+     * @param {number} hint
+     */
+    static showHint(element, hint) {
+        element.textContent = "–123+"[hint];
+        element.className = hint ? `tile t${hint}` : "";
+    }
+
     /** @param {string} selector */
     part(selector) {
         return /** @type {HTMLElement} */ (this.root.querySelector(selector));
@@ -267,8 +276,7 @@ class Viewer {
         this.say(".viewer-number", count(move));
         this.say(".viewer-score", count(frame.score));
         this.say(".viewer-largest", String(this.data.faces[Math.max(...frame.board)] || "–"));
-        this.say(".viewer-hint span", "–123+"[frame.hint]);
-        this.part(".viewer-hint span").className = frame.hint ? `tile t${frame.hint}` : "";
+        Viewer.showHint(this.part(".viewer-hint span"), frame.hint);
         this.say(".viewer-move", this.describe(frame, fault));
         this.showFault(fault);
         const across = 1000 * (move - first) / (last - first || 1);
@@ -323,13 +331,16 @@ class Viewer {
         this.part(".viewer-curve path").setAttribute("d", `M-20,110 L${points.join(" ")} h20 V110z`);
     }
 
-    /** Makes it the page's main viewer, which takes loose keys and follows links to "#game=N&move=M". */
-    lead() {
+    /**
+     * Makes the page's main viewer take loose keys and follow links to "#game=N&move=M". Call it once.
+     * @param {() => ?Viewer} main gives that viewer, which may change
+     */
+    static lead(main) {
         const follow = (/** @type {?string} */ hash) => {
-            const link = /^#game=(\d+)(?:&move=(\d+))?$/.exec(hash || "");
-            if (link && this.open(Number(link[1]), link[2] ? Number(link[2]) : undefined)) {
-                this.root.scrollIntoView({block: "nearest"});
-                this.root.focus({preventScroll: true});
+            const link = /^#game=(\d+)(?:&move=(\d+))?$/.exec(hash || ""), viewer = main();
+            if (link && viewer && viewer.open(Number(link[1]), link[2] ? Number(link[2]) : undefined)) {
+                viewer.root.scrollIntoView({block: "nearest"});
+                viewer.root.focus({preventScroll: true});
             }
         };
         addEventListener("hashchange", () => follow(location.hash));
@@ -339,7 +350,11 @@ class Viewer {
             if (link && link.href === location.href)
                 follow(link.hash);
         });
-        document.addEventListener("keydown", event => event.target === document.body && this.press(event));
+        document.addEventListener("keydown", event => {
+            const viewer = main();
+            if (viewer && event.target === document.body)
+                viewer.press(event);
+        });
         follow(location.hash);
     }
 }
@@ -349,6 +364,6 @@ document.querySelectorAll("[data-viewer]").forEach((element, index) => {
     if (element instanceof HTMLElement && data) {
         const viewer = new Viewer(element, JSON.parse(data.text));
         if (index === 0)
-            viewer.lead();
+            Viewer.lead(() => viewer);
     }
 });
