@@ -117,6 +117,7 @@ AGENTS := $(BUILD)/libagents.a
 PAGES := $(BUILD)/libpages.a
 JUDGE := $(BUILD)/libjudge.a
 CLI := $(BUILD)/libcli.a
+FRONT_CLI := $(BUILD)/libfrontcli.a
 LIBRARIES := $(CLI) $(JUDGE) $(PAGES) $(AGENTS) $(SANDBOX) $(VALIDATOR)
 
 $(VALIDATOR): $(call objects,$(filter-out validator/python/% validator/web/%,$(call sources,validator)))
@@ -125,12 +126,14 @@ $(AGENTS): $(call objects,$(call sources,judge/agents))
 $(PAGES): $(call objects,$(call sources,judge/pages))
 $(JUDGE): $(call objects,$(filter-out judge/agents/% judge/pages/% judge/cli/%,$(call sources,judge)))
 $(CLI): $(call objects,$(wildcard judge/cli/*.c))
+# Without the files that need the headers of the judge's libraries.
+$(FRONT_CLI): $(call objects,$(filter-out %/class_options.c %/judging.c,$(wildcard judge/cli/*.c)))
 
 # One program for each folder of judge/cli. The front one runs the others, so that it loads none of their libraries.
 HELPERS := $(filter-out front,$(patsubst judge/cli/%/main.c,%,$(wildcard judge/cli/*/main.c)))
 programs: $(BUILD)/tilejudge $(HELPERS:%=$(BUILD)/libexec/tilejudge-%)
 
-$(BUILD)/tilejudge: $(call objects,$(call sources,judge/cli/front)) $(CLI) $(PAGES) $(AGENTS) $(VALIDATOR)
+$(BUILD)/tilejudge: $(call objects,$(call sources,judge/cli/front)) $(FRONT_CLI) $(PAGES) $(AGENTS) $(VALIDATOR)
 	$(LINK) $(VALIDATOR_LIBS)
 
 .SECONDEXPANSION:
