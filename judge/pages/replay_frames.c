@@ -79,8 +79,8 @@ static void add_slide(struct strbuf *out, const struct rules *rules, const struc
     }
 }
 
-static void add_move(struct strbuf *out, const struct rules *rules, const struct position *before,
-                     const struct frame *frame)
+void replay_frames_add_move(struct strbuf *out, const struct rules *rules, const struct position *before,
+                            const struct frame *frame)
 {
     if (out->length)
         strbuf_add_char(out, ' ');
@@ -135,12 +135,21 @@ static bool ends_early(const struct replay_frames *frames)
     return position_tile_is_due(&end) || slides.legal;
 }
 
+void replay_frames_add_start(cJSON *json, const struct rules *rules, const struct frame *frame)
+{
+    char board[BOARD_CELLS + 1] = "";
+    board_write_digits(board, rules, &frame->position.board);
+    cJSON *start = cJSON_AddObjectToObject(json, "start");
+    cJSON_AddNumberToObject(start, "move", frame->move.number);
+    cJSON_AddStringToObject(start, "board", board);
+    cJSON_AddNumberToObject(start, "score", (double)position_score(rules, &frame->position));
+    cJSON_AddNumberToObject(start, "hint", frame->hint);
+}
+
 cJSON *replay_frames_to_json(const struct replay_frames *frames)
 {
     const struct rules *rules = frames->options.rules;
     struct frame frame = replay_frames_at(frames, frames->first);
-    char board[BOARD_CELLS + 1] = "";
-    board_write_digits(board, rules, &frame.position.board);
 
     AUTO_JSON cJSON *json = cJSON_CreateObject();
     cJSON_AddNumberToObject(json, "number", (double)frames->number);
@@ -150,15 +159,11 @@ cJSON *replay_frames_to_json(const struct replay_frames *frames)
     cJSON_AddNumberToObject(json, "score", (double)frames->outcome.score);
     if (frames->fault.kind)
         add_fault(cJSON_AddObjectToObject(json, "fault"), frames);
-    cJSON *start = cJSON_AddObjectToObject(json, "start");
-    cJSON_AddNumberToObject(start, "move", frames->first);
-    cJSON_AddStringToObject(start, "board", board);
-    cJSON_AddNumberToObject(start, "score", (double)position_score(rules, &frame.position));
-    cJSON_AddNumberToObject(start, "hint", frame.hint);
+    replay_frames_add_start(json, rules, &frame);
 
     AUTO_STRBUF struct strbuf moves = {0};
     for (struct position before = frame.position;
          frame.move.number < frames->last && replay_frames_step(frames, &frame); before = frame.position)
-        add_move(&moves, rules, &before, &frame);
+        replay_frames_add_move(&moves, rules, &before, &frame);
     return !moves.failed && cJSON_AddStringToObject(json, "moves", strbuf_text(&moves)) ? TAKE(json) : NULL;
 }

@@ -33,3 +33,7 @@ void replay_frames_trim(struct replay_frames *frames, uint32_t around, uint32_t 
 
 /* What the viewer's script reads; assets/replay_frames.js describes it. NULL if memory ran out. */
 cJSON *replay_frames_to_json(const struct replay_frames *frames);
+/* Two parts of it, for a game that is being played: "start", and one word of "moves". */
+void replay_frames_add_start(cJSON *json, const struct rules *rules, const struct frame *frame);
+void replay_frames_add_move(struct strbuf *out, const struct rules *rules, const struct position *before,
+                            const struct frame *frame);
