@@ -26,9 +26,10 @@ struct grading {
     /* NULL, or an object whose keys win over those of submission.json. Check it first: build/overrides.h. */
     const cJSON *overrides;
     uint64_t seed;
-    bool seeded;    /* otherwise a kind that needs a seed gets a fresh one */
-    bool of_sample; /* the submission is a language's own sample */
-    int games;      /* for a trial; 0 for the problem's own number */
+    bool seeded;           /* otherwise a kind that needs a seed gets a fresh one */
+    bool of_sample;        /* the submission is a language's own sample */
+    bool requirements_met; /* the caller has tried the problem's packages on this machine */
+    int games;             /* for a trial; 0 for the problem's own number */
     double days_late;
     struct calibration
         calibration; /* if it scales, give the problem's limits to calibration_scale_limits first */

@@ -10,6 +10,7 @@
 #include "judge/author/sweep.h"
 #include "judge/build/checker_hash.h"
 #include "judge/build/include.h"
+#include "judge/build/requirements_check.h"
 #include "judge/build/toolchain.h"
 #include "judge/kinds/opponents.h"
 #include "judge/support/scratch.h"
@@ -102,12 +103,13 @@ static void check_statement(const struct problem *problem, struct check_report *
         attachments_check(problem, &report->errors, &report->warnings);
 }
 
-static void check_included_files(const struct checker *checker)
+static void check_languages(const struct checker *checker)
 {
     struct error error;
     const struct languages *languages = checker->request->languages;
     AUTO_LANGUAGES struct languages *own = languages ? NULL : languages_load(NULL, &error);
     if (!(languages || own) ||
+        !requirements_check_names(&checker->problem->requirements, languages ?: own, &error) ||
         !include_check(checker->problem, languages ?: own, &checker->report->warnings, &error))
         fail(checker->report, &error);
 }
@@ -399,7 +401,11 @@ bool problem_check(const struct check_request *request, struct check_report *rep
     strbuf_add_text(&report->rules, problem->rules->spec.name);
     AUTO(checker_free) struct checker checker = {request, report, .problem = problem};
     check_statement(problem, report);
-    check_included_files(&checker);
+    const size_t errors = report->errors.count;
+    check_languages(&checker);
+    if (request->depth != CHECK_FILES && report->errors.count == errors &&
+        !requirements_check_machine(&problem->requirements, request->languages, request->tier, &error))
+        return fail_as_judge(report, &error);
     check_opponents(&checker);
     check_own_programs(&checker);
     if (!list_solutions(&checker, &error))

@@ -97,11 +97,15 @@ void starter_languages(const struct problem *problem, struct string_list *langua
     const bool own = starter_is_own(problem);
     if (!own && problem->kind->hidden_folder)
         return;
-    const size_t before = languages->count;
-    for (const char *const *name = known_names(problem); *name; name++)
-        if (own ? has_own(problem, *name) : !problem->call || call_starter_exists(problem, *name))
+    bool by_language = false;
+    for (const char *const *name = known_names(problem); *name; name++) {
+        const bool exists =
+            own ? has_own(problem, *name) : !problem->call || call_starter_exists(problem, *name);
+        by_language |= exists;
+        if (exists && requirements_allow(&problem->requirements, *name))
             string_list_add(languages, *name);
-    if (own && languages->count == before)
+    }
+    if (own && !by_language)
         string_list_add(languages, STARTER_OWN);
 }
 

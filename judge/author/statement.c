@@ -113,6 +113,18 @@ static void write_fault_rule(struct strbuf *out, const struct problem *problem)
     strbuf_add_char(out, '\n');
 }
 
+static void write_requirements(struct strbuf *out, const struct requirements *requirements)
+{
+    if (requirements->languages.count) {
+        strbuf_add_text(out, "\nThe judge takes only ");
+        requirements_write_languages(out, requirements);
+        strbuf_add_text(out, ".\n");
+    }
+    for (size_t i = 0; i < requirements->packages.count; i++)
+        strbuf_printf(out, "%s`%s`%s", i ? ", " : "\nYou can import ", requirements->packages.item[i],
+                      i + 1 < requirements->packages.count ? "" : ".\n");
+}
+
 static void write_limits(struct strbuf *out, const struct problem *problem)
 {
 #define LIMIT(title, field, unit) write_limit(out, problem, title, offsetof(struct limits, field), unit)
@@ -132,6 +144,7 @@ static void write_limits(struct strbuf *out, const struct problem *problem)
         LIMIT("Size of the log", output_mb, MEGABYTES);
     LIMIT("Size of what you hand in, unpacked", submission_mb, MEGABYTES);
     write_fault_rule(out, problem);
+    write_requirements(out, &problem->requirements);
 }
 
 static bool line_is(const char *line, const char *marker)

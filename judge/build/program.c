@@ -3,6 +3,7 @@
 #include "judge/build/build.h"
 #include "judge/build/hidden_paths.h"
 #include "judge/build/overlay.h"
+#include "judge/build/requirements_check.h"
 #include "judge/build/stats_target.h"
 #include "judge/build/weights.h"
 #include "judge/submission/normalize.h"
@@ -94,12 +95,15 @@ static void name_language(const struct recipe *recipe, struct result *result)
     strbuf_add_text(&result->language, recipe->language ? recipe->language->name : "other");
 }
 
-static bool finish(const struct problem *problem, struct recipe *recipe, const struct inventory *built,
+static bool finish(const struct grading *grading, struct recipe *recipe, const struct inventory *built,
                    struct program *program, struct result *result)
 {
+    const struct problem *problem = grading->problem;
     const char *native;
     name_language(recipe, result);
     set_class(problem, recipe_class(recipe, built, &native), program, result);
+    if (!requirements_admit(grading, recipe->language, native, result))
+        return false;
     if (native)
         string_list_printf(&result->warnings, "%s is native code, so the limits for native programs apply.",
                            native);
@@ -139,6 +143,8 @@ static bool plan_build(const struct grading *grading, struct submission *submiss
     name_language(recipe, result);
     if (recipe->compiles && !normalize_remove_stale(files, grading->languages, &error))
         return judge_failed(result, &error);
+    if (recipe->language && !requirements_admit(grading, recipe->language, NULL, result))
+        return false;
     const char *native;
     program->limits = &grading->problem->limits[recipe_class(recipe, files, &native)];
     return check_size(files, grading, program->limits, result) &&
@@ -185,7 +191,8 @@ static bool build_files(const struct grading *grading, struct submission *submis
     if (!plan_build(grading, submission, &recipe, &overlay, program, result))
         return false;
     const struct inventory *files = overlay.language ? &overlay.files : &submission->files;
-    if (!build_gather_tools(program, &recipe, files, result))
+    if (!requirements_try_packages(grading, recipe.language, result) ||
+        !build_gather_tools(program, &recipe, files, result))
         return false;
     if (recipe.build) {
         grading_progress(grading, "Building", 0.1);
@@ -210,7 +217,7 @@ static bool build_files(const struct grading *grading, struct submission *submis
     if (asks_make(grading->problem->kind, &recipe, files) &&
         !stats_target_read(program, built->folder, &recipe, result))
         return false;
-    if (!finish(grading->problem, &recipe, built, program, result))
+    if (!finish(grading, &recipe, built, program, result))
         return false;
     if (!toolchain_note_run(&program->needs, &recipe, built))
         return result_no_memory(result);

@@ -57,6 +57,7 @@ cJSON *version_describe(const struct problem *problem, struct error *error)
     cJSON_AddItemToObject(json, "call", cJSON_DetachItemFromObjectCaseSensitive(own, "call"));
     if (problem->limits[CLASS_NATIVE].fault_ends_game)
         json_add_text(json, "on_fault", "end-game");
+    cJSON_AddItemToObject(json, "languages", cJSON_DetachItemFromObjectCaseSensitive(own, "languages"));
     cJSON_AddBoolToObject(json, "audit", problem->audit != AUDIT_OFF);
     cJSON_AddBoolToObject(json, "evidence_off", problem->evidence == EVIDENCE_POLICY_OFF);
     if (!cJSON_AddBoolToObject(json, "check_rewards", problem->check_rewards))

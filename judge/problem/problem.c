@@ -44,8 +44,8 @@ static void add_once(struct string_list *list, const char *key)
 /* Refuses a key that no kind takes. */
 static bool check_keys_are_known(const cJSON *json, struct error *error)
 {
-    static const char *const common[] = {"$schema", "format", "title",    "kind",
-                                         "rules",   "limits", "arguments"};
+    static const char *const common[] = {"$schema", "format",    "title",     "kind",    "rules",
+                                         "limits",  "arguments", "languages", "packages"};
     AUTO_STRING_LIST struct string_list known = {0};
     for (size_t i = 0; i < COUNT_OF(common); i++)
         string_list_add(&known, common[i]);
@@ -139,7 +139,7 @@ static bool read_settings(const cJSON *json, struct problem *problem, struct err
         !read_reward_policy(json, problem, error) ||
         !json_get_bool(json, "starter_environment", &problem->starter_environment, error) ||
         !string_list_from_json(json, "arguments", &problem->arguments, error) ||
-        !read_opponents(json, problem, error))
+        !read_opponents(json, problem, error) || !requirements_from_json(json, &problem->requirements, error))
         return false;
     problem->audit = audit;
     problem->evidence = evidence;
@@ -253,6 +253,7 @@ void problem_free(struct problem *problem)
     if (!problem)
         return;
     rubric_free(&problem->rubric);
+    requirements_free(&problem->requirements);
     string_list_free(&problem->arguments);
     string_list_free(&problem->opponents);
     string_list_free(&problem->reasons);

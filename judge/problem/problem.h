@@ -4,6 +4,7 @@
 #include "judge/problem/call.h"
 #include "judge/problem/kind.h"
 #include "judge/problem/limits.h"
+#include "judge/problem/requirements.h"
 #include "judge/problem/rubric.h"
 #include "judge/support/string_list.h"
 
@@ -37,6 +38,7 @@ struct problem {
     struct rules *rules;
     int games; /* how many of the kind's unit: games, or questions */
     struct limits limits[LANGUAGE_CLASSES];
+    struct requirements requirements;
     struct string_list arguments; /* for a submission that gives none of its own */
     struct call *call;            /* NULL if submissions are whole programs */
     struct string_list opponents; /* built-in agents; empty for the standard ones */

@@ -52,6 +52,8 @@ void calibration_scale_limits(struct calibration calibration, struct limits limi
     for (struct limits *own = limits; own < limits + LANGUAGE_CLASSES; own++) {
         own->moves_per_second *= factor;
         own->cpu_seconds /= factor;
+        own->move_seconds /= factor;
+        own->game_seconds /= factor;
         /* These only guard against a hang, and a faster processor does not shorten a wait for the disk. */
         double *const guards[] = {&own->wall_seconds, &own->startup_seconds, &own->idle_seconds,
                                   &own->build_seconds};

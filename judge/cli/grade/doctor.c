@@ -1,4 +1,5 @@
 #include "judge/build/language_selftest.h"
+#include "judge/build/requirements_check.h"
 #include "judge/build/toolchain.h"
 #include "judge/cli/command.h"
 #include "judge/cli/grade/commands.h"
@@ -62,7 +63,19 @@ static bool check_language(cJSON *findings, const struct languages *languages,
     return works;
 }
 
-static cJSON *examine(const struct languages *languages, bool no_sandbox)
+static bool check_problem(cJSON *list, const char *operand, const struct languages *languages,
+                          enum box_tier tier)
+{
+    struct error error;
+    AUTO_PROBLEM struct problem *problem = open_problem(operand, &error);
+    const bool works = problem && requirements_check_machine(&problem->requirements, languages, tier, &error);
+    add_check(list, problem ? problem->name : operand, works,
+              works ? "This machine has its languages and packages." : error.message, "");
+    return works;
+}
+
+static cJSON *examine(const struct languages *languages, const struct argument_list *problems,
+                      bool no_sandbox)
 {
     struct box_probe probe;
     print_progress(0, "Trying the sandbox");
@@ -85,6 +98,10 @@ static cJSON *examine(const struct languages *languages, bool no_sandbox)
         ready &=
             check_language(json, languages, &languages->item[i], no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST);
     }
+    cJSON *tried = cJSON_AddArrayToObject(json, "problems");
+    for (size_t i = 0; (probe.usable || no_sandbox) && i < problems->count; i++)
+        ready &=
+            check_problem(tried, problems->words[i], languages, no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST);
     cJSON *tools = cJSON_AddArrayToObject(json, "tools");
     if (probe.usable || no_sandbox) {
         const bool works = unzip_works(no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST);
@@ -133,6 +150,7 @@ static bool print_findings(const cJSON *json)
     write_checks(&out, "Sandbox", json_get(json, "sandbox"), color->warn);
     write_checks(&out, "Languages", json_get(json, "languages"), color->bad);
     write_checks(&out, "Modules", json_get(json, "modules"), color->bad);
+    write_checks(&out, "Problems", json_get(json, "problems"), color->bad);
     write_checks(&out, "Optional languages", json_get(json, "not_installed"), color->warn);
     write_checks(&out, "Tools", json_get(json, "tools"), color->warn);
     if (*json_text(json, "languages_file")) {
@@ -150,7 +168,7 @@ static bool print_findings(const cJSON *json)
     if (cJSON_GetArraySize(json_get(json, "languages")))
         strbuf_add_text(&out, cJSON_IsTrue(json_get(json, "ready"))
                                   ? "Every installed language works.\n"
-                                  : "Fix the languages and modules that are marked \"no\".\n");
+                                  : "Fix the languages, modules and problems that are marked \"no\".\n");
     return print_text(&out);
 }
 
@@ -166,14 +184,16 @@ int command_doctor(int argc, char **argv)
     };
     const struct usage usage = {
         .command = "doctor",
-        .synopsis = "[OPTIONS]",
+        .synopsis = "[OPTIONS] [PROBLEM...]",
         .about = "Tries each layer of the sandbox, builds and runs a program in each language, imports each "
                  "listed\n"
                  "module, and says how to fix what fails. The exit status is 0 if a sandbox is available and "
                  "all of\n"
-                 "these work. Java, JavaScript and Rust count only if they are installed.",
+                 "these work. Java, JavaScript and Rust count only if they are installed.\n"
+                 "For each PROBLEM, it also tries the languages and packages that the problem names.",
         .example = "tilejudge doctor",
         .options = options,
+        .max_operands = SIZE_MAX,
     };
     AUTO(argument_list_free) struct argument_list operands = {0};
     int status;
@@ -183,7 +203,7 @@ int command_doctor(int argc, char **argv)
     AUTO_LANGUAGES struct languages *languages = languages_load(file, &error);
     if (!languages)
         return print_error(&error);
-    AUTO_JSON cJSON *findings = examine(languages, no_sandbox);
+    AUTO_JSON cJSON *findings = examine(languages, &operands, no_sandbox);
     status = cJSON_IsTrue(json_get(findings, "ready")) ? EXIT_ACCEPTED : EXIT_REJECTED;
     return (json ? print_json(TAKE(findings)) : print_findings(findings)) ? status : EXIT_ERROR;
 }

@@ -124,6 +124,10 @@ static bool check_version(const cJSON *outcome, struct error *error)
 /* A worker is trusted about grades, but what it sends must be valid to store and to show. */
 static bool check_outcome(enum job_kind kind, const cJSON *outcome, struct error *error)
 {
+    const cJSON *lacks = json_get(outcome, "lacks");
+    if (lacks)
+        return (cJSON_IsString(lacks) && strlen(lacks->valuestring) <= CAUSE_LIMIT) ||
+               error_set(error, "\"lacks\": must be a text of at most %d bytes", CAUSE_LIMIT);
     switch (kind) {
     case JOB_CHECK:
         return check_version(outcome, error);

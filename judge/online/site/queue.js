@@ -10,7 +10,9 @@ const queue = {
         const table = new Table("Jobs of this course", /** @type {ApiJob[]} */ ([]), [
             {title: "Job", cell: ({kind, submission}) => [format.name(kind), " ",
                 submission && h("a", {href: link`/submissions/${submission}`}, `#${submission}`)]},
-            {title: "State", cell: job => [format.state(job.state), h("span", "note", format.progress(job))]},
+            {title: "State", cell: job => [format.state(job.state), h("span", "note", format.progress(job)),
+                ...job.turned_down_by.map(({machine, lacks}) =>
+                    h("span", "note warn", `Turned down by ${machine}: ${lacks}`))]},
             {title: "Problem", cell: job => job.problem},
             {title: "From", cell: job => job.user},
             {title: "Queued", cell: job => format.time(job.created_at)},

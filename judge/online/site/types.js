@@ -86,7 +86,8 @@
  * @typedef {{csv: string, column: string, filled: number, unmatched: string[], ungraded: string[],
  *     notes: string[], preview: string[][]}} ApiExport
  * @typedef {ApiProgress & {id: number, kind: string, state: string, problem: string, user: ?string,
- *     submission: ?number, attempts: number, worker: ?string, created_at: string}} ApiJob
+ *     submission: ?number, attempts: number, worker: ?string, created_at: string,
+ *     turned_down_by: {machine: string, lacks: string}[]}} ApiJob
  * @typedef {{id: number, course: string, problem: string, kind: string, state: string, total: number,
  *     done: number, created_by: string, created_at: string}} ApiRejudgeSummary
  * @typedef {{user: string, old_grade: ?number, new_grade: ?number, old_full_marks?: ?number,

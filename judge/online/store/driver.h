@@ -31,8 +31,11 @@ struct db_driver {
     /* NULL if no two transactions ever run at once. */
     void (*lock_user)(struct db *db, int64_t user);
 
-    /* In a transaction: the id of the first waiting job by (turn, id), which no other can now pick; or 0. */
-    int64_t (*pick_job)(struct db *db);
+    /*
+     * In a transaction: the id of the first waiting job by (turn, id), which no other can now pick; or 0. It
+     * passes over the jobs that `unfit_machine` has turned down, unless that is NULL.
+     */
+    int64_t (*pick_job)(struct db *db, const char *unfit_machine, int64_t now);
     /* In a transaction: has every other server call database_wake once it commits. */
     void (*announce)(struct db *db);
     /* Starts to hear them, and returns what stop_listening takes, or NULL. Both may be NULL. */

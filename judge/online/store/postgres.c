@@ -8,6 +8,7 @@
 #include <poll.h>
 #include <string.h>
 
+#include "judge/online/store/queue_sql.h"
 #include "judge/online/store/transfer.h"
 #include "validator/support/text.h"
 
@@ -301,10 +302,10 @@ static void lock_user(struct db *db, int64_t user)
     db_run(db, "SELECT FROM users WHERE id = $1 FOR NO KEY UPDATE", user);
 }
 
-static int64_t pick_job(struct db *db)
+static int64_t pick_job(struct db *db, const char *unfit_machine, int64_t now)
 {
-    return db_int(db,
-                  "SELECT id FROM jobs WHERE running = 0 ORDER BY turn, id LIMIT 1 FOR UPDATE SKIP LOCKED");
+    return unfit_machine ? db_int(db, FIRST_JOB_THAT_FITS " FOR UPDATE OF j SKIP LOCKED", unfit_machine, now)
+                         : db_int(db, FIRST_JOB " FOR UPDATE OF j SKIP LOCKED");
 }
 
 static void announce(struct db *db)

@@ -7,6 +7,7 @@
 #include "judge/online/clock.h"
 #include "judge/online/store/driver.h"
 #include "judge/online/store/jobs.h"
+#include "judge/online/store/queue_sql.h"
 #include "judge/online/store/uploads.h"
 #include "validator/support/suggest.h"
 
@@ -63,6 +64,19 @@ cJSON *queue_counts(struct db *db)
     "LEFT JOIN users u ON u.id = s.user_id WHERE p.course_id = $1 AND j.running = $2 ORDER BY j.turn, j.id " \
     "LIMIT $3"
 
+/* Says which machines have turned a waiting job down, and why. */
+static void add_lacks(struct db *db, cJSON *job, bool any)
+{
+    cJSON *rows =
+        any ? db_rows(
+                  db,
+                  "SELECT m.machine, m.lacks FROM jobs j JOIN unfit_machines m ON m.version_id = " JOB_VERSION
+                  " WHERE j.id = $1 ORDER BY m.machine LIMIT 10",
+                  row_int(job, "id"))
+            : NULL;
+    cJSON_AddItemToObject(job, "turned_down_by", rows ?: cJSON_CreateArray());
+}
+
 cJSON *queue_view(struct db *db, int64_t course)
 {
     enum {
@@ -73,8 +87,11 @@ cJSON *queue_view(struct db *db, int64_t course)
     cJSON *jobs = cJSON_AddArrayToObject(view, "jobs");
     for (int running = 1; running >= 0; running--) {
         AUTO_JSON cJSON *rows = db_rows(db, JOB_VIEW, course, running, SHOWN - cJSON_GetArraySize(jobs));
-        while (jobs && rows && rows->child)
+        const bool turned_down = !running && db_int(db, "SELECT 1 FROM unfit_machines LIMIT 1");
+        while (jobs && rows && rows->child) {
+            add_lacks(db, rows->child, turned_down);
             cJSON_AddItemToArray(jobs, cJSON_DetachItemFromArray(rows, 0));
+        }
     }
     return view;
 }
@@ -84,13 +101,31 @@ static int64_t lease_end(double seconds)
     return clock_now() + (int64_t)(seconds * 1000);
 }
 
+/* A worker's name is its machine's, a slash and a number. */
+static char *machine_of(const char *worker)
+{
+    const char *slash = strrchr(worker, '/');
+    const bool numbered = slash && !slash[1 + strspn(slash + 1, "0123456789")];
+    return strndup(worker, numbered ? (size_t)(slash - worker) : strlen(worker));
+}
+
+/* In a transaction: the first waiting job that the worker's machine has not turned down; or 0. */
+static int64_t pick_job(struct db *db, const char *worker)
+{
+    AUTO_FREE char *machine = machine_of(worker);
+    const int64_t now = clock_now();
+    const bool unfit =
+        db_int(db, "SELECT 1 FROM unfit_machines WHERE machine = $1 AND retry_at > $2 LIMIT 1", machine, now);
+    return db->driver->pick_job(db, unfit ? machine : NULL, now);
+}
+
 cJSON *queue_claim(struct db *db, const char *worker, double lease_seconds)
 {
     if (!db_int(db, "SELECT 1 FROM jobs WHERE running = 0 LIMIT 1"))
         return NULL;
     const int64_t lease = (int64_t)randombytes_random() << 16 | randombytes_uniform(1 << 16);
     db_begin_unsynced(db);
-    const int64_t id = db->state ? 0 : db->driver->pick_job(db);
+    const int64_t id = db->state ? 0 : pick_job(db, worker);
     /*
      * A submission is judged by the version that is live when its job starts. Other jobs keep their version.
      */
@@ -145,10 +180,23 @@ static void remove_job(struct db *db, const cJSON *job)
     db_run(db, "DELETE FROM jobs WHERE id = $1", row_int(job, "id"));
 }
 
+static void turn_down(struct db *db, const cJSON *job, const char *lacks)
+{
+    AUTO_FREE char *machine = machine_of(row_text(job, "worker") ?: "");
+    db_run(db,
+           "INSERT INTO unfit_machines (machine, version_id, lacks, retry_at) SELECT $2, " JOB_VERSION
+           ", $3, $4 FROM jobs j WHERE j.id = $1 ON CONFLICT (machine, version_id) "
+           "DO UPDATE SET lacks = excluded.lacks, retry_at = excluded.retry_at",
+           row_int(job, "id"), machine, lacks, lease_end(UNFIT_SECONDS));
+    put_back(db, job, false);
+}
+
 bool queue_finish(struct db *db, struct ticket ticket, const cJSON *outcome, const char *outputs)
 {
     AUTO_JSON cJSON *job = take(db, ticket);
-    if (job && job_store_outcome(db, job, outcome, outputs))
+    if (job && row_text(outcome, "lacks"))
+        turn_down(db, job, row_text(outcome, "lacks"));
+    else if (job && job_store_outcome(db, job, outcome, outputs))
         remove_job(db, job);
     else if (job)
         put_back(db, job, false);
@@ -188,6 +236,13 @@ void queue_expire(struct db *db)
         db_rows(db, "SELECT id, lease FROM jobs WHERE running = 1 AND lease_ends < $1", clock_now());
     FOREACH_ROW (job, lost)
         queue_fail(db, ticket_of(job), "Its worker stopped answering.");
+    /* A machine that still lacks something says so again, so an old note is of one that is mended or gone. */
+    const int64_t old = lease_end(-UNFIT_SECONDS);
+    if (db_int(db, "SELECT 1 FROM unfit_machines WHERE retry_at < $1 LIMIT 1", old)) {
+        db_begin_unsynced(db);
+        db_run(db, "DELETE FROM unfit_machines WHERE retry_at < $1", old);
+        db_commit(db);
+    }
 }
 
 void queue_recover(struct db *db, const char *dead)

@@ -8,6 +8,8 @@
  *
  * A claim gives a lease, which the worker renews. Once a lease has run out the job waits again, and whatever
  * is sent under the old lease is refused. A job that fails or loses its lease JOB_ATTEMPTS times ends as JE.
+ * A worker that lacks a language or a package of the problem gives the job back untried. For a minute, its
+ * machine is offered no job of that version of the problem.
  * Claims and renewals are not synced: if a crash undoes one, the job at worst runs again.
  */
 #pragma once
@@ -17,6 +19,7 @@
 
 enum {
     JOB_ATTEMPTS = 3,
+    UNFIT_SECONDS = 60,
     JOB_CRASHES = 20, /* of its server that a job is forgiven: it is seldom the cause, but it could be */
 };
 

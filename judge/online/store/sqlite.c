@@ -4,6 +4,8 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "judge/online/store/queue_sql.h"
+
 enum {
     STATEMENT_SLOTS = 509,
     BUSY_MS = 30000, /* for another process, such as `user add` */
@@ -158,9 +160,9 @@ static void end(struct db *db, bool commit)
     pthread_mutex_unlock(&writer);
 }
 
-static int64_t pick_job(struct db *db)
+static int64_t pick_job(struct db *db, const char *unfit_machine, int64_t now)
 {
-    return db_int(db, "SELECT id FROM jobs WHERE running = 0 ORDER BY turn, id LIMIT 1");
+    return unfit_machine ? db_int(db, FIRST_JOB_THAT_FITS, unfit_machine, now) : db_int(db, FIRST_JOB);
 }
 
 /* SQLite cannot tell another process, whose workers look again every second. */

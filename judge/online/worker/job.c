@@ -6,6 +6,7 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 
+#include "judge/build/requirements_check.h"
 #include "judge/kinds/opponents.h"
 #include "judge/online/files/tree.h"
 #include "judge/online/worker/order.h"
@@ -66,6 +67,17 @@ static bool watch_training(void *context, const struct standard_progress *progre
     return true;
 }
 
+bool job_check_machine(struct job *job, const struct problem *problem)
+{
+    struct grading *grading = &job->grading;
+    struct error lack;
+    grading->requirements_met =
+        requirements_check_machine(&problem->requirements, grading->languages, grading->tier, &lack);
+    if (!grading->requirements_met)
+        job->lack = lack;
+    return grading->requirements_met;
+}
+
 bool job_prepare(struct job *job, const struct problem *problem, struct error *error)
 {
     struct standard_request request;
@@ -90,7 +102,7 @@ bool job_grade(struct job *job, cJSON *outcome, struct error *error)
     job->grading.calibration = job->calibration;
     if (problem)
         calibration_scale_limits(job->calibration, problem->limits);
-    if (!problem || !job_prepare(job, problem, error) ||
+    if (!problem || !job_check_machine(job, problem) || !job_prepare(job, problem, error) ||
         !grade_submission(&job->grading, job_submission(job, "submission").text, &result, error))
         return false;
     if (result.verdict == VERDICT_JE && !result.rubric_failed)
@@ -135,7 +147,8 @@ static bool run_order(const char *folder, cJSON *outcome, struct error *error)
     return languages && json_get_number(order, "speed", 0, SPEED_MOST, &job.calibration.speed, error) &&
            json_get_number(order, "reference_speed", 0, SPEED_MOST, &job.calibration.reference, error) &&
            folder_make(job.outputs.text, error) &&
-           (kinds[kind](&job, outcome, error) || (job.trained && cJSON_AddTrueToObject(outcome, "again")));
+           (kinds[kind](&job, outcome, error) || (job.trained && cJSON_AddTrueToObject(outcome, "again")) ||
+            (*job.lack.message && cJSON_AddStringToObject(outcome, "lacks", job.lack.message)));
 }
 
 bool job_run(const char *folder, struct error *error)

@@ -1,6 +1,7 @@
 /*
  * One job, in a process of its own. Its folder has the order and the inputs. It writes a struct job_progress
  * to standard output now and then, its files to JOB_OUTPUTS, and last its outcome, or {"failure": CAUSE}.
+ * On a machine that lacks a language or a package of the problem, it does nothing but say {"lacks": WHAT}.
  * A job that had to train opponents does nothing else. Its outcome is {"again": true}.
  */
 #pragma once
@@ -35,7 +36,8 @@ struct job {
     struct path problem, outputs; /* folders; the second exists, and is empty */
     struct grading grading;       /* all but its problem and its calibration */
     struct calibration calibration;
-    bool trained; /* set by job_prepare */
+    bool trained;      /* set by job_prepare */
+    struct error lack; /* set by job_check_machine */
 };
 
 bool job_grade(struct job *job, cJSON *outcome, struct error *error);
@@ -47,6 +49,8 @@ bool job_batches(struct job *job, cJSON *outcome, struct error *error);
  * What to grade, of the files in one of the inputs: a lone file, which may be an archive, or else the folder.
  */
 struct path job_submission(const struct job *job, const char *input);
+/* True if this machine has the problem's languages and packages. If not, return at once. */
+bool job_check_machine(struct job *job, const struct problem *problem);
 /*
  * True if this machine has the problem's opponents. Otherwise it trains them at the lowest priority, and is
  * false: return at once, and the job is run again.

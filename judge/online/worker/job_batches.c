@@ -114,7 +114,7 @@ bool job_batches(struct job *job, cJSON *outcome, struct error *error)
 {
     (void)outcome;
     AUTO_PROBLEM struct problem *problem = problem_load(job->problem.text, error);
-    if (!problem)
+    if (!problem || !job_check_machine(job, problem))
         return false;
     calibration_scale_limits(job->calibration, problem->limits);
     job->grading.problem = problem;

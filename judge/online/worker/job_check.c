@@ -2,6 +2,7 @@
 #include <sys/stat.h>
 
 #include "judge/author/check.h"
+#include "judge/build/requirements_check.h"
 #include "judge/online/files/tree.h"
 #include "judge/online/versions.h"
 #include "judge/online/worker/job.h"
@@ -87,12 +88,16 @@ static bool examine(struct job *job, cJSON *outcome, struct strbuf *report, stru
     struct error fault;
     AUTO_PROBLEM struct problem *problem = problem_load(job->problem.text, &fault);
     AUTO_JSON cJSON *description =
-        problem && check_confined(problem, &fault) ? version_describe(problem, &fault) : NULL;
+        problem && check_confined(problem, &fault) &&
+                requirements_check_names(&problem->requirements, job->grading.languages, &fault)
+            ? version_describe(problem, &fault)
+            : NULL;
     if (!description) {
         strbuf_add_text(report, fault.message);
         return true;
     }
-    if (!job_prepare(job, problem, error))
+    if ((!row_flag(job->order, "shipped") && !job_check_machine(job, problem)) ||
+        !job_prepare(job, problem, error))
         return false;
     struct check_request request = {
         .folder = job->problem.text,

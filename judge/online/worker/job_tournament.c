@@ -160,7 +160,8 @@ bool job_tournament(struct job *job, cJSON *outcome, struct error *error)
     }
     int system = PAIRING_ROUND_ROBIN;
     AUTO_PROBLEM struct problem *problem = problem_load(job->problem.text, error);
-    if (!problem || !json_get_choice(job->order, "system", pairing_system_names, &system, error))
+    if (!problem || !job_check_machine(job, problem) ||
+        !json_get_choice(job->order, "system", pairing_system_names, &system, error))
         return false;
     job->grading.problem = problem;
     const struct path folder = path_join(job->folder, "tournament");

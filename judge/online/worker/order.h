@@ -14,6 +14,8 @@
  * An order for one submission has its "overrides", or null. Those of a tournament have "entrant_overrides",
  * which maps entrants' numbers to theirs.
  *
+ * For any kind, the outcome {"lacks": WHAT} turns the job down: see store/queue.h.
+ *
  * An order has "reference_speed" where limits are scaled. An outcome also has "files": the tree of what the
  * job wrote. For a check that is the problem's folder. store/rounds.h tells how a tournament's jobs follow
  * each other; "earlier" has the files of those before.

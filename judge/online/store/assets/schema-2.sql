@@ -94,3 +94,12 @@ ALTER TABLE problems ADD COLUMN final_asked_at BIGINT;
 ALTER TABLE submissions ADD COLUMN final_run TEXT; -- waiting, failed or done; its seed is then the class's
 ALTER TABLE submissions ADD COLUMN final_failure TEXT;
 ALTER TABLE submissions ADD COLUMN passed_over INTEGER NOT NULL DEFAULT 0;
+
+-- A machine that lacks a language or a package of a problem's version. See queue.h.
+CREATE TABLE unfit_machines (
+    machine TEXT NOT NULL,
+    version_id BIGINT NOT NULL,
+    lacks TEXT NOT NULL,
+    retry_at BIGINT NOT NULL,
+    PRIMARY KEY (machine, version_id)
+);
