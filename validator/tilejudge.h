@@ -50,6 +50,7 @@ char *tilejudge_rules_describe(const char *rules, struct tilejudge_error *error)
  *
  *     "rules"      as above, or a rule set as an object (default: detect it)
  *     "partial", "no_audit", "no_reward_check", "threads"    as the command's options
+ *     "fields"     as its --field options, in one object: {"board": "obs.grid"}
  *     "file"       the log's name in the report (default "-")
  *     "text"       if true, the report also has "text": what the command prints without --json
  */

@@ -11,10 +11,18 @@ static bool read_rules(const cJSON *json, struct library_options *options, struc
     return options->rules || error_prefix(error, "\"rules\"");
 }
 
+static bool read_fields(const cJSON *json, struct log_fields *fields, struct error *error)
+{
+    bool read = !json || json_check_keys(json, log_field_names, error);
+    for (int field = 0; json && read && field < LOG_FIELDS; field++)
+        read = json_get_string(json, log_field_names[field], &fields->path[field], error);
+    return read || error_prefix(error, "\"fields\"");
+}
+
 bool library_options_read(const char *text, struct library_options *options, struct error *error)
 {
-    static const char *const keys[] = {"rules",   "partial", "no_audit", "no_reward_check",
-                                       "threads", "file",    "text",     NULL};
+    static const char *const keys[] = {"rules", "partial", "no_audit", "no_reward_check", "threads", "fields",
+                                       "file",  "text",    NULL};
     *options = (struct library_options){.file = "-"};
     if (!text)
         return true;
@@ -22,6 +30,7 @@ bool library_options_read(const char *text, struct library_options *options, str
     const cJSON *json = options->json = json_parse(text, strlen(text), error);
     return json && json_check_keys(json, keys, error) &&
            read_rules(json_get(json, "rules"), options, error) &&
+           read_fields(json_get(json, "fields"), &validate->fields, error) &&
            json_get_bool(json, "partial", &validate->partial, error) &&
            json_get_bool(json, "no_audit", &validate->no_audit, error) &&
            json_get_bool(json, "no_reward_check", &validate->no_reward_check, error) &&

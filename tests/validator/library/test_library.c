@@ -105,6 +105,15 @@ TEST(unfinished_games_are_logged_once_they_have_a_slide)
     tilejudge_batch_free(batch);
 }
 
+TEST(fields_say_where_a_steps_log_keeps_its_boards)
+{
+    AUTO_JSON cJSON *report = validate("{\"x\": [2,2,0,0, 0,0,0,0, 0,0,0,0, 0,0,0,0], \"y\": \"left\"}\n"
+                                       "{\"x\": [4,0,0,0, 0,0,0,0, 0,2,0,0, 0,0,0,0], \"y\": \"down\"}\n",
+                                       "{\"fields\": {\"board\": \"x\", \"move\": \"y\"}}");
+    assert_string_equal(json_text(report, "dialect"), "steps");
+    assert_string_equal(json_text(report, "verdict"), "valid");
+}
+
 #define assert_refused(call, expected, part)                                                                 \
     do {                                                                                                     \
         struct tilejudge_error error = {0};                                                                  \
@@ -139,6 +148,7 @@ int main(void)
         cmocka_unit_test(every_rule_set_plays_valid_games_that_a_seed_repeats),
         cmocka_unit_test(autoreset_starts_the_slots_next_game),
         cmocka_unit_test(unfinished_games_are_logged_once_they_have_a_slide),
+        cmocka_unit_test(fields_say_where_a_steps_log_keeps_its_boards),
         cmocka_unit_test(bad_input_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
