@@ -34,7 +34,7 @@ static const struct style {
                   ".cpp",
                   {{"", cpp_board, NULL}, {"", cpp_call, NULL}},
                   "// ",
-                  "const Rows &",
+                  "const std::vector<std::vector<int>> &",
                   "int ",
                   "const std::vector<int> &",
                   NULL,
@@ -80,12 +80,13 @@ static void write_parameters(struct strbuf *out, const struct call *call, const 
     const struct style *style = &styles[language];
     for (int i = 0; i < call->role[role].count; i++) {
         const enum call_argument argument = call->role[role].argument[i];
-        strbuf_printf(out, "%s%s%s%s", i ? ", " : "",
+        strbuf_printf(out, "%s%s%s", i ? ", " : "",
                       argument == CALL_BOARD ? style->board
                       : is_list(argument)    ? style->list
                                              : style->number,
-                      call_argument_names[argument],
-                      argument == CALL_BOARD && language == CALL_C ? "[ROWS][COLUMNS]" : "");
+                      call_argument_names[argument]);
+        if (argument == CALL_BOARD && language == CALL_C)
+            strbuf_printf(out, "[%d][%d]", rules->spec.rows, rules->spec.columns);
     }
     strbuf_add_text(out, chooses_tiles(rules, role) ? style->choice : "");
 }
@@ -258,6 +259,13 @@ void call_write_statement(struct strbuf *out, const struct call *call, const str
         write_arguments(out, call, rules, role, "- ", "`");
         strbuf_add_char(out, '\n');
         write_answer(out, call, role);
+        if (role == AGENT_ADVERSARY || call_takes(&call->role[role], CALL_LEGAL))
+            strbuf_add_text(out, *call->module[CALL_C] ? " In C, a list ends with -1." : "");
+        if (call->numpy)
+            strbuf_add_text(out, call->batch && role == AGENT_PLAYER
+                                     ? " In Python, each argument is a NumPy array with one item for each "
+                                       "game of a batch, and the function returns a move for each."
+                                     : " In Python, the board is a NumPy array.");
         strbuf_add_text(out, "\n\n");
     }
 }

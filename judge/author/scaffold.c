@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "judge/agents/series.h"
-#include "judge/author/call_starter.h"
 #include "judge/author/scaffold_checker.h"
 #include "validator/engine/rules_json.h"
 #include "validator/support/embed.h"
@@ -232,7 +231,7 @@ static bool add_wrong_function(const struct call *call, struct bundle *bundle, s
 static bool set_call(const struct scaffold *scaffold, struct template_vars *vars, struct call **call,
                      struct error *error)
 {
-    AUTO_STRBUF struct strbuf text = {0}, statement = {0};
+    AUTO_STRBUF struct strbuf text = {0};
     if (scaffold->function && !scaffold->kind->refereed)
         return error_set(error, "only a problem of kind %s can call a function", kind_names_refereed().text);
     if (scaffold->function) {
@@ -241,11 +240,9 @@ static bool set_call(const struct scaffold *scaffold, struct template_vars *vars
         *call = json ? call_from_json(json, scaffold->kind, scaffold->rules, error) : NULL;
         if (!*call)
             return false;
-        call_write_statement(&statement, *call, scaffold->rules);
     }
     template_set_value(vars, "call", "%s", strbuf_text(&text));
-    template_set_value(vars, "call_statement", "%s", strbuf_text(&statement));
-    return !statement.failed || error_no_memory(error);
+    return true;
 }
 
 bool scaffold_make(const struct scaffold *scaffold, struct bundle *bundle, struct error *error)

@@ -4,6 +4,7 @@
 #include <stddef.h>
 #include <string.h>
 
+#include "judge/author/call_starter.h"
 #include "validator/support/encoding.h"
 #include "validator/support/file.h"
 #include "validator/support/format.h"
@@ -129,7 +130,8 @@ static void write_limits(struct strbuf *out, const struct problem *problem)
 {
 #define LIMIT(title, field, unit) write_limit(out, problem, title, offsetof(struct limits, field), unit)
 #define MEGABYTES NULL
-    strbuf_add_text(out, "| Limit | C and C++ | Python |\n| --- | --- | --- |\n");
+    strbuf_printf(out, "| Limit | %s | Python |\n| --- | --- | --- |\n",
+                  problem->call ? "C, C++ and Java" : "C and C++");
     if (problem->limits[CLASS_NATIVE].moves_per_second || problem->limits[CLASS_PYTHON].moves_per_second)
         LIMIT("Least speed (`speed_limit`), in moves per CPU second", moves_per_second, "");
     if (problem->limits[CLASS_NATIVE].move_seconds)
@@ -138,7 +140,7 @@ static void write_limits(struct strbuf *out, const struct problem *problem)
         LIMIT("CPU time for one game", game_seconds, " s");
     LIMIT("CPU time", cpu_seconds, " s");
     if (problem->kind->refereed)
-        LIMIT("Time until `ready`", startup_seconds, " s");
+        LIMIT(problem->call ? "Time to load your file" : "Time until `ready`", startup_seconds, " s");
     LIMIT("Memory", memory_mb, MEGABYTES);
     if (kind_writes_log(problem->kind))
         LIMIT("Size of the log", output_mb, MEGABYTES);
@@ -179,6 +181,8 @@ bool statement_read(const struct problem *problem, struct strbuf *out, struct er
             write_points(out, rubric);
         else if (line_is(line, "{{limits}}"))
             write_limits(out, problem);
+        else if (problem->call && line_is(line, "{{function}}"))
+            call_write_statement(out, problem->call, problem->rules);
         else
             strbuf_add(out, line, (size_t)(next - line));
         if (out->length - start > 2 * (size_t)STATEMENT_LIMIT)

@@ -1,6 +1,7 @@
 /*
  * A problem's statement, as students get it. A line that holds only {{points}} becomes a table of the rubric,
  * and one that holds only {{limits}} a table of the limits, so the tables always agree with the files.
+ * In a problem with a "call", {{function}} describes the function in the same way.
  */
 #pragma once
 

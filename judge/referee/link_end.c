@@ -44,7 +44,8 @@ static void take_report(struct link *link, struct box_report *report, enum box_v
         result_add_error_tail(result);
     if (report->verdict != BOX_JE)
         metrics_set(&result->metrics, METRIC_CPU_SECONDS, link->earlier_cpu);
-    result_add_output_tail(result, link->tail.data, link->tail.length);
+    if (!link->program->call)
+        result_add_output_tail(result, link->tail.data, link->tail.length);
 }
 
 static void stop(struct link *link, enum box_verdict least)

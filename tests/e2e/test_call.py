@@ -208,7 +208,9 @@ def test_a_mistake_in_the_call_is_named(tilejudge, tmp_path, call, keys, says):
 def test_a_new_problem_passes_its_check_with_a_starter_in_each_language(tilejudge, tmp_path, kind, rules):
     folder = tmp_path / "new"
     made = tilejudge("problem", "new", folder, "--kind", kind, "--rules", rules, "--call", "my_bot.pick")
-    assert made.status == 0 and "| Java | `MyBot.java` |" in (folder / "statement.md").read_text(), made
+    assert made.status == 0, made
+    tilejudge("start", folder, tmp_path / "bot", "--language", "java")
+    assert "| Java | `MyBot.java` | `int pick(int[][] board," in (tmp_path / "bot/statement.md").read_text()
     report = tilejudge("problem", "check", folder, "--json").json
     assert report["passed"], report["errors"]
     assert [starter["name"] for starter in report["starters"]] == ["c", "c++", "java", "python"]
