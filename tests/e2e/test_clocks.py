@@ -60,12 +60,13 @@ def test_a_clock_changes_no_game_and_measures_the_longest_move(grade, tmp_path):
     result = grade("if turn == 2: burn(0.05)", limits={"move_seconds": 1, "game_seconds": 5})
     assert result["verdict"] == "AC", result
     assert (tmp_path / "out" / "games.txt").read_text() == games
-    assert 0.045 < result["findings"]["longest_move_seconds"] <= result["findings"]["longest_game_seconds"] < 1
+    findings = result["findings"]
+    assert 0.045 < findings["longest_move_seconds"] <= findings["longest_game_seconds"] < 1
 
 
 @pytest.mark.parametrize("think", [
     FOREVER,
-    "if (game, turn) == (2, 3): worker = threading.Thread(target=burn, args=[60]); worker.start(); worker.join()",
+    "if (game, turn) == (2, 3): (other := threading.Thread(target=burn, args=[60])).start(); other.join()",
     "if (game, turn) == (2, 3): os.wait() if os.fork() else (burn(60), os._exit(0))",
 ], ids=["itself", "thread", "child"])
 def test_all_cpu_time_counts_for_the_move(grade, think):
@@ -125,7 +126,8 @@ def test_a_fault_ends_only_its_game(grade, tilejudge, tmp_path, think, verdict, 
 def test_an_illegal_move_does_not_restart_the_program(grade):
     source = "import sys\nprint('loaded', file=sys.stderr)\ncalls = []\n" \
              "def move(board):\n    calls.append(1)\n    return 0 if len(calls) < 10 else None\n"
-    result = grade(source=source, call={"function": "main.move", "arguments": ["board"]}, on_fault="end-game", games=200)
+    result = grade(source=source, call={"function": "main.move", "arguments": ["board"]},
+                   on_fault="end-game", games=200)
     assert result["verdict"] == "AC" and result["findings"]["ended_games"]["count"] == 200, result
     assert len(ended(result)) == 10 and result["findings"]["moves"] < 10
 
