@@ -6,6 +6,8 @@
 #include "validator/support/suggest.h"
 
 #define DEFAULT_CUTOFF 0.0001
+#define DEFAULT_EXPLORATION 1.0
+#define DEFAULT_SIMULATIONS 200
 
 static const struct kind {
     const char *name;
@@ -28,6 +30,7 @@ static const struct kind {
     {"minimax", slide_by_minimax, place_by_minimax, 3, false, JUDGES_HEURISTIC, {"depth", "weights"}},
     {"alphabeta", slide_by_minimax, place_by_minimax, 4, true, JUDGES_HEURISTIC, {"depth", "weights"}},
     {"expectimax", slide_by_expectimax, NULL, 4, false, JUDGES_HEURISTIC, {"depth", "cutoff", "weights"}},
+    {"mcts", slide_by_mcts, NULL, 1, false, JUDGES_NOTHING, {"simulations", "exploration"}},
     {"ntuple",
      slide_by_expectimax,
      place_by_minimax,
@@ -82,6 +85,18 @@ static bool set_option(struct agent *agent, const struct kind *kind, char *optio
         agent->cutoff = strtod(value, &end);
         return (!*end && agent->cutoff >= 0 && agent->cutoff <= 1) ||
                error_set(error, "cutoff is a probability from 0 to 1, not \"%s\"", value);
+    }
+    if (strcmp(key, "exploration") == 0) {
+        agent->exploration = strtod(value, &end);
+        return (!*end && agent->exploration >= 0 && agent->exploration <= 100) ||
+               error_set(error, "exploration is a number from 0 to 100, not \"%s\"", value);
+    }
+    if (strcmp(key, "simulations") == 0) {
+        const long simulations = strtol(value, &end, 10);
+        agent->simulations = (uint32_t)simulations;
+        return (!*end && simulations >= 1 && simulations <= SIMULATION_LIMIT) ||
+               error_set(error, "simulations is a whole number from 1 to %d, not \"%s\"", SIMULATION_LIMIT,
+                         value);
     }
     const long depth = strtol(value, &end, 10);
     agent->depth = (int)depth;
@@ -140,6 +155,10 @@ static const struct kind *parse_spec(char *spec, struct agent *agent, const char
         return NULL;
     *agent = (struct agent){kind->name,  NULL,           kind->slide,  kind->place,
                             kind->depth, DEFAULT_CUTOFF, kind->prunes, .reward_weight = 1};
+    if (kind->slide == slide_by_mcts) {
+        agent->simulations = DEFAULT_SIMULATIONS;
+        agent->exploration = DEFAULT_EXPLORATION;
+    }
     while (spec && *spec) {
         if (!set_option(agent, kind, take_option(&spec), weights, error)) {
             error_format_prefix(error, "agent %s", kind->name);
@@ -162,10 +181,16 @@ static bool configure(struct agent *agent, char *spec, const struct rules *rules
     if (role == AGENT_ADVERSARY && !kind->place) {
         agent->slide = slide_at_random;
         agent->depth = 1;
+        agent->simulations = 0;
         return true;
     }
     if (!set_evaluation(agent, kind, weights, error))
         return error_prefix(error, "agent %s", kind->name);
+    if (agent->network && agent->network->learner != LEARNER_AFTERSTATE &&
+        (agent->depth > 1 || role == AGENT_ADVERSARY))
+        return error_set(
+            error, "agent %s: %s was trained with --learner %s, so it can only be a player with depth=1",
+            kind->name, weights, learner_names[agent->network->learner]);
     shorten_search(agent);
     return true;
 }
@@ -191,6 +216,9 @@ bool agent_check_untrusted(const char *spec, struct error *error)
         return false;
     if (weights || kind->judges == JUDGES_WEIGHTS)
         return error_set(error, "agent %s: weights files cannot be used here", kind->name);
+    if (agent.simulations > DEFAULT_SIMULATIONS)
+        return error_set(error, "agent %s: the simulations here are at most %d", kind->name,
+                         DEFAULT_SIMULATIONS);
     const int limit = kind->depth > 1 ? kind->depth : 2;
     return agent.depth <= limit ||
            error_set(error, "agent %s: the depth here is at most %d", kind->name, limit);
@@ -254,7 +282,7 @@ bool agent_check_adversary(const struct agent *agent, struct error *error)
 
 bool agent_searches(const struct agent *agent)
 {
-    return agent->depth > 1;
+    return agent->depth > 1 || agent->simulations;
 }
 
 struct agent_context *agent_context_new(const struct agent *agent, struct error *error)
@@ -265,6 +293,8 @@ struct agent_context *agent_context_new(const struct agent *agent, struct error 
         return NULL;
     }
     agent_context->agent = agent;
+    if (agent->simulations && !mcts_prepare(agent_context, error))
+        return NULL;
     return agent->slide != slide_by_expectimax || expectimax_prepare(agent_context, error)
                ? TAKE(agent_context)
                : NULL;
@@ -272,8 +302,10 @@ struct agent_context *agent_context_new(const struct agent *agent, struct error 
 
 void agent_context_free(struct agent_context **agent_context)
 {
-    if (*agent_context)
+    if (*agent_context) {
         free((*agent_context)->table);
+        free((*agent_context)->nodes);
+    }
     free(TAKE(*agent_context));
 }
 

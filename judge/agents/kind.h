@@ -4,7 +4,8 @@
 #include "judge/agents/network.h"
 
 enum {
-    DEPTH_LIMIT = 10
+    DEPTH_LIMIT = 10,
+    SIMULATION_LIMIT = 1000000,
 };
 
 typedef void slide_function(struct agent_context *agent_context, struct decision *turns, size_t count);
@@ -26,12 +27,16 @@ struct agent {
     float reward_weight, lost;
     struct network *own_network;
     char *weights_path;
+
+    uint32_t simulations; /* of mcts, for each slide; 0 in other agents */
+    double exploration;
 };
 
 struct agent_context {
     const struct agent *agent;
     struct transposition *table; /* expectimax's; NULL where it would find nothing */
     uint32_t search;             /* counts the searches, so that one sees no entry of another */
+    struct mcts_node *nodes;     /* room for the tree of one search */
 };
 
 /* An "ntuple" player on a network that it borrows. A `use_minimax` one searches by minimax. */
@@ -44,6 +49,10 @@ slide_function slide_at_random, slide_in_cycle, slide_greedily, slide_by_network
 /* expectimax.c */
 slide_function slide_by_expectimax;
 bool expectimax_prepare(struct agent_context *agent_context, struct error *error);
+
+/* mcts.c */
+slide_function slide_by_mcts;
+bool mcts_prepare(struct agent_context *agent_context, struct error *error);
 
 /* minimax.c */
 slide_function slide_by_minimax;

@@ -8,6 +8,8 @@ enum {
     PATTERN_LIMIT = FEATURE_LIMIT / 8
 };
 
+const char *const learner_names[] = {"afterstate", "state", "q", NULL};
+
 struct patterns {
     int count;
     struct feature pattern[PATTERN_LIMIT];
@@ -93,6 +95,18 @@ static int reflect(const struct layout *layout, int cell, int symmetry)
     return symmetry & 4 ? column * columns + row : row * columns + column;
 }
 
+/* A pattern's features follow each other in the order of their symmetries, and share a table. */
+enum direction layout_slide_as_seen(const struct layout *layout, uint32_t feature, enum direction slide)
+{
+    uint32_t symmetry = 0;
+    while (symmetry < feature &&
+           layout->feature[feature - symmetry - 1].table == layout->feature[feature].table)
+        symmetry++;
+    const unsigned seen = symmetry & 4 ? LEFT - slide : slide;
+    const bool reversed = symmetry & (seen == LEFT || seen == RIGHT ? 1 : 2);
+    return reversed ? (seen + 2) % DIRECTIONS : seen;
+}
+
 static void add_features(struct layout *layout, const struct feature *pattern, bool symmetric)
 {
     const int symmetries = !symmetric ? 1 : layout->rows == layout->columns ? 8 : 4;
@@ -142,9 +156,10 @@ bool layout_make(struct layout *layout, const struct rules *rules, const struct 
     if (!find_patterns(&patterns, rules, request->patterns, error) ||
         (request->stages && !parse_stages(layout, request->stages, error)))
         return false;
-    while (!request->fold && stage_size_with(layout, &patterns) > LAYOUT_STAGE_BUDGET)
+    const uint32_t parts = request->learner == LEARNER_Q ? DIRECTIONS : 1;
+    while (!request->fold && parts * stage_size_with(layout, &patterns) > LAYOUT_STAGE_BUDGET)
         layout->fold--;
-    const uint64_t size = stage_size_with(layout, &patterns) * layout_stages(layout);
+    const uint64_t size = parts * stage_size_with(layout, &patterns) * layout_stages(layout);
     if (size > LAYOUT_WEIGHT_LIMIT)
         return error_set(error,
                          "the network would take %" PRIu64
@@ -154,6 +169,7 @@ bool layout_make(struct layout *layout, const struct rules *rules, const struct 
                                                                : request->symmetry == SYMMETRY_ON;
     for (int i = 0; i < patterns.count; i++)
         add_features(layout, &patterns.pattern[i], symmetric);
+    layout->set_size *= parts;
     return true;
 }
 

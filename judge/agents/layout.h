@@ -38,6 +38,16 @@ struct layout {
     struct feature feature[FEATURE_LIMIT];
 };
 
+/* What a network's weights rate. */
+enum learner {
+    LEARNER_AFTERSTATE,
+    LEARNER_STATE,
+    LEARNER_Q, /* a slide in a state. The set has four equal parts, one for each slide. */
+    LEARNERS,
+};
+
+extern const char *const learner_names[]; /* ends with NULL */
+
 struct layout_request {
     const char *patterns; /* "lines", "axes-rects", or hex cells such as "0123,4567" */
     enum {
@@ -48,6 +58,7 @@ struct layout_request {
     bool hinted;
     const char *stages; /* faces such as "2048,8192"; may be NULL */
     int fold;           /* the tile from which all look alike; 0 for the highest that fits the budget */
+    enum learner learner;
 };
 
 bool layout_make(struct layout *layout, const struct rules *rules, const struct layout_request *request,
@@ -55,6 +66,9 @@ bool layout_make(struct layout *layout, const struct rules *rules, const struct 
 
 /* Checks that a layout from a file is for this game and board, and that every look-up stays in bounds. */
 bool layout_check(const struct layout *layout, const struct rules *rules, struct error *error);
+
+/* The slide of a pattern's own board that `slide` is to a feature that sees the board turned or mirrored. */
+enum direction layout_slide_as_seen(const struct layout *layout, uint32_t feature, enum direction slide);
 
 uint32_t layout_stages(const struct layout *layout);
 

@@ -71,6 +71,16 @@ struct network *network_new(const struct layout *layout, const struct rules *rul
     return TAKE(network);
 }
 
+void network_set_learner(struct network *network, enum learner learner)
+{
+    const struct layout *layout = &network->layout;
+    network->learner = learner;
+    for (int slide = 0; learner == LEARNER_Q && slide < DIRECTIONS; slide++)
+        for (uint32_t i = 0; i < layout->features; i++)
+            network->slide_start[slide][i] =
+                layout_slide_as_seen(layout, i, slide) * (layout->set_size / DIRECTIONS);
+}
+
 void network_free(struct network **network)
 {
     if (*network)

@@ -26,11 +26,16 @@ struct network {
     bool vector, long_features;
     uint32_t groups;
     struct feature_group group[FEATURE_LIMIT / GROUP];
+    enum learner learner;
+    uint32_t slide_start[DIRECTIONS]
+                        [FEATURE_LIMIT]; /* under LEARNER_Q, the part of the set for each feature */
 };
 
 /* With every weight 0 and one stage open. */
 struct network *network_new(const struct layout *layout, const struct rules *rules, struct error *error);
 void network_free(struct network **network);
+/* A new network rates afterstates. See state_values.h for the others. The layout must be for that learner. */
+void network_set_learner(struct network *network, enum learner learner);
 
 /* Zeroed floats on huge pages, which take memory only once they are written. NULL if there is no room. */
 float *weights_new(size_t count);

@@ -1,5 +1,6 @@
 /* The players that do not search. */
 #include "judge/agents/kind.h"
+#include "judge/agents/state_values.h"
 
 void slide_at_random(struct agent_context *agent_context, struct decision *turns, size_t count)
 {
@@ -37,5 +38,5 @@ void slide_greedily(struct agent_context *agent_context, struct decision *turns,
 
 void slide_by_network(struct agent_context *agent_context, struct decision *turns, size_t count)
 {
-    network_choose(agent_context->agent->network, turns, count, NULL);
+    learner_choose(agent_context->agent->network, agent_context->agent->rules, turns, count, NULL);
 }

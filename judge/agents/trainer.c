@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "judge/agents/series.h"
+#include "judge/agents/state_values.h"
 #include "validator/support/cleanup.h"
 #include "validator/support/thread_pool.h"
 #include "validator/support/vec.h"
@@ -16,10 +17,11 @@ enum {
 };
 
 struct step {
-    struct board after;
-    float reward; /* of the slide that made it */
-    float value;  /* when last looked at */
-    int hint;
+    struct board board; /* an afterstate or a state, as the network rates them */
+    float reward;       /* of the slide that led to it */
+    float value;        /* when last looked at; in Q-learning, that of its best slide */
+    uint8_t hint;
+    uint8_t slide, legal; /* of a state: the slide that was made, and those that could be */
 };
 
 struct lane {
@@ -27,6 +29,7 @@ struct lane {
     struct slides slides;
     struct environment environment;
     VEC(struct step) path;
+    float last_reward; /* on a path of states, that of the slide from the last one; otherwise 0 */
 };
 
 struct worker {
@@ -63,7 +66,7 @@ bool trainer_reserve_errors(struct trainer *trainer, struct error *error)
 static float target_of(const struct method *method, const struct lane *lane, size_t at)
 {
     size_t next = at + method->steps;
-    float rest = 0;
+    float rest = lane->last_reward;
     if (next < lane->path.count)
         rest = lane->path.item[next].reward + lane->path.item[next].value;
     else
@@ -96,7 +99,19 @@ static void adjust(const struct trainer *trainer, const struct selection *select
 
 static void select_step(const struct network *network, const struct step *step, struct selection *selection)
 {
-    network_select(network, (struct afterstate){&step->after, step->hint}, selection);
+    if (network->learner == LEARNER_AFTERSTATE)
+        network_select(network, (struct afterstate){&step->board, step->hint}, selection);
+    else
+        state_select(network, &step->board, step->hint, step->slide, selection);
+}
+
+static float value_step(const struct network *network, const struct step *step,
+                        const struct selection *selection)
+{
+    if (network->learner != LEARNER_Q)
+        return network_sum(network, selection);
+    enum direction best;
+    return state_best_q(network, &step->board, step->hint, step->legal, &best);
 }
 
 static void learn_step(const struct trainer *trainer, const struct lane *lane, size_t at)
@@ -117,7 +132,7 @@ static void learn_backward(const struct trainer *trainer, struct lane *lane)
             select_step(network, &lane->path.item[fetched], &ring[fetched % FETCH_AHEAD]);
         }
         adjust(trainer, &ring[at % FETCH_AHEAD], target_of(&trainer->method, lane, at));
-        lane->path.item[at].value = network_sum(network, &ring[at % FETCH_AHEAD]);
+        lane->path.item[at].value = value_step(network, &lane->path.item[at], &ring[at % FETCH_AHEAD]);
     }
 }
 
@@ -147,6 +162,7 @@ static bool reach_turn(struct worker *worker, struct lane *lane)
             lane->position = position_start(rules);
             lane->environment = environment_start(worker->trainer->method.seed, game);
             lane->path.count = 0;
+            lane->last_reward = 0;
         }
         while (position_tile_is_due(&lane->position)) {
             const struct placement drawn = environment_draw(&lane->environment, rules, &lane->position);
@@ -165,7 +181,13 @@ static bool make_slide(const struct worker *worker, struct lane *lane, enum dire
         return false;
     const struct board *after = &lane->slides.after[choice];
     const uint32_t reward = lane->slides.reward[choice];
-    lane->path.item[lane->path.count++] = (struct step){*after, (float)reward, value, lane->position.hint};
+    struct step *step = &lane->path.item[lane->path.count++];
+    *step = (struct step){*after, (float)reward, value, lane->position.hint, choice, lane->slides.legal};
+    if (worker->trainer->network->learner != LEARNER_AFTERSTATE) {
+        step->board = lane->position.board;
+        step->reward = lane->last_reward;
+        lane->last_reward = (float)reward;
+    }
     position_slide(worker->rules, &lane->position, choice, after, reward);
     const struct method *method = &worker->trainer->method;
     if (method->forward && lane->path.count > method->steps)
@@ -187,7 +209,7 @@ static void work(void *workers, int thread)
                 busy[count++] = lane;
             }
         }
-        network_choose(worker->trainer->network, turns, count, values);
+        learner_choose(worker->trainer->network, worker->rules, turns, count, values);
         for (size_t i = 0; i < count; i++)
             worker->out_of_memory |= !make_slide(worker, busy[i], turns[i].choice, values[i]);
     }

@@ -1,7 +1,7 @@
 /*
- * Afterstate temporal-difference learning by self-play.
+ * Temporal-difference learning by self-play, of afterstates, of states, or of slides in states (Q-learning).
  *
- * Every method moves an afterstate's value toward its lambda-return, cut off after `steps` slides. TD(0) has
+ * Every method moves a value toward its lambda-return, cut off after `steps` slides. TD(0) has
  * one step, and n-step TD has a lambda of 1.
  */
 #pragma once

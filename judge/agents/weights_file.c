@@ -12,7 +12,8 @@
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "structs are stored as they are in memory");
 
 enum {
-    FORMAT = 1,
+    AFTERSTATE_FORMAT = 1,
+    FORMAT = 2,          /* the header is followed by the learner */
     RUN_LIMIT = 1 << 18, /* weights */
     RUN_GAP = 2,         /* zeros that cost no more to store than a new run does */
     WRITE_SIZE = 1 << 20,
@@ -88,10 +89,14 @@ static bool write_runs(struct writer *writer, const float *values, size_t size, 
 bool weights_file_save(const char *path, const struct trainer *trainer, struct error *error)
 {
     const struct network *network = trainer->network;
-    struct header header = {MAGIC, FORMAT, network->open_stages, trainer->games, trainer->method};
+    const uint32_t learner = network->learner;
+    struct header header = {MAGIC, learner == LEARNER_AFTERSTATE ? AFTERSTATE_FORMAT : FORMAT,
+                            network->open_stages, trainer->games, trainer->method};
     header.method.coherence &= trainer->errors != NULL;
     AUTO(writer_close) struct writer writer = {FILE_DRAFT_INIT, .fingerprint = FINGERPRINT_START};
     add(&writer, &header, sizeof header);
+    if (header.format == FORMAT)
+        add(&writer, &learner, sizeof learner);
     add(&writer, &network->layout, LAYOUT_HEAD + network->layout.features * sizeof(struct feature));
     return file_draft_open(&writer.draft, path, error) &&
            write_runs(&writer, network->weights, open_size(network), error) &&
@@ -152,8 +157,8 @@ static bool read_header(struct reader *reader, struct header *header, struct err
         return error_set(error, "not a weights file; \"tilejudge train\" makes one");
     if (feof(reader->file))
         return false;
-    if (header->format != FORMAT)
-        return error_set(error, "its format is %" PRIu32 ", and this tilejudge reads format %d",
+    if (header->format != AFTERSTATE_FORMAT && header->format != FORMAT)
+        return error_set(error, "its format is %" PRIu32 ", and this tilejudge reads formats 1 to %d",
                          header->format, FORMAT);
     const struct method *method = &header->method;
     return (method->rate >= 0 && method->rate <= 1 && method->lambda >= 0 && method->lambda <= 1 &&
@@ -161,23 +166,37 @@ static bool read_header(struct reader *reader, struct header *header, struct err
            error_set(error, "its header is damaged");
 }
 
+static bool check_layout(struct layout layout, uint32_t learner, const struct rules *rules,
+                         struct error *error)
+{
+    if (!layout_check(&layout, rules, error))
+        return false;
+    layout.set_size /= DIRECTIONS;
+    return learner != LEARNER_Q || layout_check(&layout, rules, error);
+}
+
 static bool read_network(struct reader *reader, const struct rules *rules, struct trainer *trainer,
                          struct error *error)
 {
     struct header header = {0};
     struct layout layout = {0};
-    if (!read_header(reader, &header, error) || !read_exactly(reader, &layout, LAYOUT_HEAD, error))
+    uint32_t learner = LEARNER_AFTERSTATE;
+    if (!read_header(reader, &header, error) ||
+        (header.format == FORMAT && !read_exactly(reader, &learner, sizeof learner, error)) ||
+        !read_exactly(reader, &layout, LAYOUT_HEAD, error))
         return false;
-    if (layout.features > FEATURE_LIMIT || !header.open_stages || header.open_stages > layout_stages(&layout))
+    if (learner >= LEARNERS || layout.features > FEATURE_LIMIT || !header.open_stages ||
+        header.open_stages > layout_stages(&layout))
         return error_set(error, "its header is damaged");
     if (!read_exactly(reader, layout.feature, layout.features * sizeof *layout.feature, error) ||
-        !layout_check(&layout, rules, error))
+        !check_layout(layout, learner, rules, error))
         return false;
     *trainer = (struct trainer){network_new(&layout, rules, error), header.method, header.games, NULL};
     if (!trainer->network) {
         reader->cause = ENOMEM;
         return false;
     }
+    network_set_learner(trainer->network, learner);
     trainer->network->open_stages = header.open_stages;
     const bool sound = read_runs(reader, trainer->network->weights, open_size(trainer->network), error);
     trainer->network->fingerprint = reader->fingerprint;

@@ -339,7 +339,7 @@ int command_play(int argc, char **argv)
         "Lets a built-in agent play. SPEC is a name, or NAME:KEY=VALUE,KEY=VALUE.\n"
         "To let your own program play, give a PROBLEM and --submission PATH in place of RULES and "
         "--agent.\n\n"
-        "  Players      random, cycle, greedy, heuristic, minimax, alphabeta, expectimax, ntuple\n"
+        "  Players      random, cycle, greedy, heuristic, minimax, alphabeta, expectimax, mcts, ntuple\n"
         "  Adversaries  random, greedy, minimax, alphabeta, ntuple\n"
         "  Keys         depth (slides to look ahead), weights (a file from train), cutoff, search",
         "tilejudge play 2048 --agent expectimax --live\n"

@@ -24,7 +24,7 @@ enum {
 /* What was not given is 0, or negative where 0 is a value. */
 struct request {
     struct layout_request layout;
-    const char *symmetry, *order, *out;
+    const char *learner, *symmetry, *order, *out;
     uint64_t games, fold, steps, threads, every;
     double rate, lambda, checkpoint;
     struct optional_seed seed;
@@ -40,10 +40,21 @@ static int choose(const char *what, const char *value, const char *const *choice
     return found;
 }
 
-static bool make_layout(const struct request *request, const struct rules *rules, struct layout *layout,
-                        struct error *error)
+/* Leaves `learner` as it is if the command line names none. */
+static bool read_learner(const struct request *request, enum learner *learner, struct error *error)
+{
+    const int found =
+        request->learner ? choose("--learner", request->learner, learner_names, error) : (int)*learner;
+    if (found >= 0)
+        *learner = found;
+    return found >= 0;
+}
+
+static bool make_layout(const struct request *request, const struct rules *rules, enum learner learner,
+                        struct layout *layout, struct error *error)
 {
     struct layout_request wanted = request->layout;
+    wanted.learner = learner;
     if (!wanted.patterns)
         return error_set(error,
                          "train needs --network NAME: lines, axes-rects, or patterns such as 0123,0145");
@@ -95,9 +106,15 @@ static bool resume(const struct request *request, const struct rules *rules, str
                          "%s keeps its network when training resumes: leave out the options that describe "
                          "the network, or give them all with --network",
                          request->out);
-    if ((described && !make_layout(request, rules, &layout, error)) ||
-        !weights_file_resume(request->out, rules, trainer, error))
+    if (!weights_file_resume(request->out, rules, trainer, error))
         return false;
+    enum learner learner = trainer->network->learner;
+    if (!read_learner(request, &learner, error) ||
+        (described && !make_layout(request, rules, learner, &layout, error)))
+        return false;
+    if (learner != trainer->network->learner)
+        return error_set(error, "%s was trained with --learner %s, which cannot be changed", request->out,
+                         learner_names[trainer->network->learner]);
     if (described && memcmp(&layout, &trainer->network->layout, sizeof layout) != 0)
         return error_set(error,
                          "%s holds a different network from the one that these options describe; leave them "
@@ -122,8 +139,14 @@ static bool start(const struct request *request, const struct rules *rules, stru
         return resume(request, rules, trainer, error);
     struct layout layout;
     trainer->method = METHOD_USUAL;
-    return random_fresh_seed(&trainer->method.seed, error) && make_layout(request, rules, &layout, error) &&
-           (trainer->network = network_new(&layout, rules, error));
+    enum learner learner = LEARNER_AFTERSTATE;
+    if (!random_fresh_seed(&trainer->method.seed, error) || !read_learner(request, &learner, error) ||
+        !make_layout(request, rules, learner, &layout, error))
+        return false;
+    trainer->network = network_new(&layout, rules, error);
+    if (trainer->network)
+        network_set_learner(trainer->network, learner);
+    return trainer->network;
 }
 
 /* Leaving out --resume by mistake must not cost the hours that are in the file. */
@@ -153,9 +176,12 @@ static void print_heading(const struct rules *rules, const struct trainer *train
     printf("\n%s ", method->forward ? "Forward" : "Backward");
     if (method->steps > 1)
         printf("%" PRIu32 "-step ", method->steps);
-    printf("TD");
+    const enum learner learner = trainer->network->learner;
+    printf("%s", learner == LEARNER_Q ? "Q" : "TD");
     if (method->steps == 1 || method->lambda < 1)
         printf("(%g)", method->steps == 1 ? 0 : method->lambda);
+    if (learner == LEARNER_STATE)
+        printf(" on states");
     printf("%s, rate %g, seed %" PRIu64, method->coherence ? " with temporal coherence" : "", method->rate,
            method->seed);
     if (trainer->games)
@@ -279,6 +305,8 @@ int command_train(int argc, char **argv)
         {"seed", "N", "the same seed gives the same weights (default: a random seed)", .seed = &request.seed},
         {"resume", NULL, "if the --out file exists, continue its training with its settings",
          .flag = &request.resume},
+        {"learner", "NAME", "what the network rates: afterstate (default), state, or q for Q-learning",
+         .text = &request.learner},
         {"symmetry", "on|off",
          "rotations and reflections of a pattern share weights (default: on, except for lines)",
          .text = &request.symmetry},
