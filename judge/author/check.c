@@ -323,7 +323,9 @@ static void check_starter(struct checker *checker, const char *language)
     } else if (!scratch_open(&scratch, &error) || !bundle_write(&bundle, scratch.path, &error)) {
         fail_as_judge(checker->report, &error);
     } else if (grade(checker, scratch.path,
-                     kind_plays_games(problem->kind) ? (int)fmin(problem->games, STARTER_GAMES) : 0,
+                     kind_plays_games(problem->kind) || problem->kind->writes_rules
+                         ? (int)fmin(problem->games, STARTER_GAMES)
+                         : 0,
                      attempt)) {
         const enum verdict verdict = attempt->result.verdict;
         if (whole ? verdict == VERDICT_AC : verdict != VERDICT_CE)

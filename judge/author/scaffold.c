@@ -5,6 +5,7 @@
 
 #include "judge/agents/series.h"
 #include "judge/author/scaffold_checker.h"
+#include "judge/author/slide_templates.h"
 #include "validator/engine/rules_json.h"
 #include "validator/support/embed.h"
 #include "validator/support/path.h"
@@ -23,8 +24,8 @@ EMBED_FILE(rubric_schema, "problems/schemas/rubric.schema.json");
 EMBED_FILE(solution_schema, "problems/schemas/solution.schema.json");
 
 static const struct template_file files[] = {
-    {"problem.json", new_problem, NULL},
-    {"rubric.json", new_rubric, NULL},
+    {"problem.json", new_problem, "!writes-rules"},
+    {"rubric.json", new_rubric, "!writes-rules"},
     {".schemas/problem.schema.json", problem_schema, NULL},
     {".schemas/rules.schema.json", rules_schema, NULL},
     {".schemas/rubric.schema.json", rubric_schema, NULL},
@@ -245,6 +246,13 @@ static bool set_call(const struct scaffold *scaffold, struct template_vars *vars
     return true;
 }
 
+static const struct template_file *files_of_kind(const struct kind *kind)
+{
+    return kind->hidden_folder  ? scaffold_checker_files
+           : kind->writes_rules ? slide_problem_files
+                                : task_files;
+}
+
 bool scaffold_make(const struct scaffold *scaffold, struct bundle *bundle, struct error *error)
 {
     AUTO_TEMPLATE_VARS struct template_vars vars = {0};
@@ -268,7 +276,6 @@ bool scaffold_make(const struct scaffold *scaffold, struct bundle *bundle, struc
     AUTO_FREE struct call *call = NULL;
     return set_call(scaffold, &vars, &call, error) && fit_rubric(scaffold, &vars, error) &&
            template_write(files, &vars, bundle, error) &&
-           template_write(scaffold->kind->hidden_folder ? scaffold_checker_files : task_files, &vars, bundle,
-                          error) &&
+           template_write(files_of_kind(scaffold->kind), &vars, bundle, error) &&
            (!call || add_wrong_function(call, bundle, error));
 }

@@ -4,6 +4,7 @@
 
 #include "judge/author/attachments.h"
 #include "judge/author/call_starter.h"
+#include "judge/author/slide_templates.h"
 #include "judge/build/include.h"
 #include "validator/support/embed.h"
 #include "validator/support/file.h"
@@ -89,7 +90,7 @@ bool starter_is_own(const struct problem *problem)
 
 static const char *const *known_names(const struct problem *problem)
 {
-    return problem->call ? call_language_names : starter_language_names;
+    return problem->call || problem->kind->writes_rules ? call_language_names : starter_language_names;
 }
 
 void starter_languages(const struct problem *problem, struct string_list *languages)
@@ -133,7 +134,8 @@ static bool add_code(const struct problem *problem, const char *language, bool e
     AUTO_TEMPLATE_VARS struct template_vars vars = {0};
     template_set_game(&vars, problem->kind, problem->rules);
     template_set_flag(&vars, "environment", environment);
-    return template_write(templates[known], &vars, bundle, error);
+    return template_write(problem->kind->writes_rules ? slide_starter_files(language) : templates[known],
+                          &vars, bundle, error);
 }
 
 static bool add_statement(const struct problem *problem, struct bundle *bundle, struct error *error)

@@ -72,6 +72,7 @@ void template_set_game(struct template_vars *vars, const struct kind *kind, cons
     add_choice(vars, (const char *const[]){"anywhere", "opposite-edge", "moved-line", NULL}, spec->landing);
     add_choice(vars, (const char *const[]){"merge-score", "threes-score", "tile-sum", NULL}, spec->scoring);
     template_set_flag(vars, "own-checker", kind->hidden_folder);
+    template_set_flag(vars, "writes-rules", kind->writes_rules);
     template_set_flag(vars, "placer", kind->places_tiles);
     template_set_flag(vars, "player", kind->slides);
     template_set_flag(vars, "plays-games", kind_plays_games(kind));

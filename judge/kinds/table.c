@@ -10,7 +10,8 @@
     KIND(adversary)                                                                                          \
     KIND(solve)                                                                                              \
     KIND(duel)                                                                                               \
-    KIND(checker)
+    KIND(checker)                                                                                            \
+    KIND(slide)
 
 #define DECLARE(name) extern const struct kind kind_##name;
 EACH_KIND(DECLARE)

@@ -28,6 +28,7 @@ struct kind {
     /* ---- What problem.json and rubric.json may say ---- */
 
     const char *unit; /* what it counts, such as "games". This is also the key that says how many. */
+    int unit_limit;   /* the most that a problem may ask for; 0 for PROBLEM_GAME_LIMIT */
     /* The keys that it takes besides those of every kind, at the top and under "limits". NULL for none. */
     const char *const *keys, *const *limit_keys;
     unsigned metrics; /* the METRIC_BITs that it measures besides METRICS_OF_EVERY_RUN */
@@ -74,6 +75,7 @@ struct kind {
     /* ---- `start`, `problem new` and `problem check` ---- */
 
     const char *templates; /* the "@if NAME" sections of judge/author/assets that it uses */
+    bool writes_rules;     /* students write the rules of a slide: see judge/author/slide_templates.h */
     /* A slower check than check_rules, which only `problem new` makes. NULL for none. */
     bool (*check_new_rules)(const struct rules *rules, struct error *error);
     /* For `problem check`: tries the author's own programs, and adds a sentence for each fault. May be NULL.

@@ -132,8 +132,9 @@ static bool read_settings(const cJSON *json, struct problem *problem, struct err
     static const char *const evidence_policies[] = {"check", "require", "off", NULL};
     int audit = AUDIT_REJECT, evidence = EVIDENCE_POLICY_CHECK;
     problem->games = 1000;
-    problem->starter_environment = true;
-    if (!json_get_int(json, problem->kind->unit, 1, PROBLEM_GAME_LIMIT, &problem->games, error) ||
+    problem->starter_environment = !problem->kind->writes_rules;
+    if (!json_get_int(json, problem->kind->unit, 1, problem->kind->unit_limit ?: PROBLEM_GAME_LIMIT,
+                      &problem->games, error) ||
         !json_get_choice(json, "audit", policies, &audit, error) ||
         !json_get_choice(json, "evidence", evidence_policies, &evidence, error) ||
         !read_reward_policy(json, problem, error) ||

@@ -72,8 +72,8 @@ static void slide_to_the_wall(struct sliding *line)
     }
 }
 
-static uint32_t slide_board(const struct variant *variant, const struct rules *rules, struct board *board,
-                            enum direction direction)
+uint32_t variant_slide(const struct variant *variant, const struct rules *rules, struct board *board,
+                       enum direction direction)
 {
     uint32_t reward = 0;
     for (int first = 0; first < BOARD_CELLS; first += BOARD_SIDE) {
@@ -109,7 +109,7 @@ static bool try_slide(struct attempt *attempt, const struct move *move)
     const enum direction direction =
         variant->slide_as[move->slide] ? variant->slide_as[move->slide] - 1 : move->slide;
     struct board after = position->board;
-    const uint32_t reward = slide_board(variant, rules, &after, direction);
+    const uint32_t reward = variant_slide(variant, rules, &after, direction);
     if (attempt->has_boards) {
         struct board logged = position->board;
         board_slide(rules, &logged, move->slide, &(uint32_t){0});
@@ -149,7 +149,7 @@ static bool is_over(const struct attempt *attempt)
 {
     for (int direction = 0; direction < DIRECTIONS; direction++) {
         struct board after = attempt->position.board;
-        slide_board(attempt->variant, attempt->options.rules, &after, direction);
+        variant_slide(attempt->variant, attempt->options.rules, &after, direction);
         if (!board_equal(&after, &attempt->position.board))
             return false;
     }

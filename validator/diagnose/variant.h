@@ -37,6 +37,11 @@ struct variant {
     bool stops_early;
 };
 
+/* Slides with its quirks of lines and rewards, and returns the reward. `rules` give only the board's shape.
+ */
+uint32_t variant_slide(const struct variant *variant, const struct rules *rules, struct board *board,
+                       enum direction direction);
+
 enum variant_end {
     VARIANT_REFUSED, /* a program with these quirks could not have written the game */
     VARIANT_UNFINISHED,
