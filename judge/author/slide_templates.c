@@ -17,6 +17,9 @@ const struct template_file slide_problem_files[] = {
     {"statement.md", slide_statement, NULL},
     {"solutions/c/solution.json", SOLUTION("\"starter\": \"c\", \"verdict\": \"AC\", \"grade\": [100, 100]"),
      NULL},
+    {"solutions/wrong/solution.json", SOLUTION("\"verdict\": \"WA\""), NULL},
+    {"solutions/wrong/slide.py", "def slide(board, direction):\n    \"\"\"Wrong: returns nothing.\"\"\"\n",
+     NULL},
     {0},
 };
 

@@ -49,7 +49,7 @@ def test_every_shipped_problem_has_sound_files_and_both_sorts_of_solution(tileju
     assert done.status == 0 and listed == [path.name for path in PROBLEMS], done
     for folder, line in zip(PROBLEMS, done.out.splitlines(), strict=True):
         report = json.loads(line)
-        assert report["warnings"] == [] and len(report["starters"]) == 3
+        assert report["warnings"] == [] and len(report["starters"]) >= 3
         lowest = [float((one["expected"] + " 0").split()[1]) for one in report["solutions"]]
         assert max(lowest) >= 70 and min(lowest) < 10, folder
         assert_files_suit_schemas(folder)
@@ -61,7 +61,7 @@ def test_a_statement_gives_the_limits_of_its_problem(tilejudge, tmp_path, folder
     problem = json.loads((folder / "problem.json").read_text())
     assert tilejudge("start", folder, tmp_path / "mine", "--language=python").status == 0
     numbers = re.findall(r"\d+", (tmp_path / "mine/statement.md").read_text().replace(",", ""))
-    count = problem.get("games") or problem.get("cases") or problem["questions"]
+    count = problem.get("games") or problem.get("cases") or problem.get("boards") or problem["questions"]
     assert str(count) in numbers or problem["kind"] == "duel"
     for key in ["moves_per_second", "startup_seconds"] + ["cpu_seconds"] * (problem["kind"] != "duel"):
         limit = problem["limits"].get(key, {})

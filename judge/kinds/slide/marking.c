@@ -193,9 +193,10 @@ static void report_group(const struct marking *marking, enum slide_group group, 
                          struct result *result)
 {
     const struct group_marks *marks = &marking->group[group];
-    /* A group with no cases, as on a very small board, has nothing wrong. */
+    /* Rounded down, so that only a group with no mistake has 100. One with no cases, as on a very small
+     * board, has nothing wrong. */
     named_metrics_set(&result->metrics.named, slide_metrics[group].name,
-                      marks->cases ? 100.0 * (double)marks->right / (double)marks->cases : 100);
+                      marks->cases ? floor(1e4 * (double)marks->right / (double)marks->cases) / 100 : 100);
     strbuf_printf(&result->summary, "%-12s%s of %s %s right\n", groups[group].label,
                   format_number((double)marks->right).text, format_number((double)marks->cases).text,
                   groups[group].unit);

@@ -1,0 +1,5 @@
+"""Wrong: returns only the board."""
+
+
+def slide(board: list[list[int]], direction: str) -> list[list[int]]:
+    return board
