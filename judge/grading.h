@@ -6,6 +6,7 @@
 
 #include "judge/build/language.h"
 #include "judge/result/result.h"
+#include "validator/log/fields.h"
 
 struct position;
 struct stage;
@@ -26,10 +27,11 @@ struct grading {
     /* NULL, or an object whose keys win over those of submission.json. Check it first: build/overrides.h. */
     const cJSON *overrides;
     uint64_t seed;
-    bool seeded;           /* otherwise a kind that needs a seed gets a fresh one */
-    bool of_sample;        /* the submission is a language's own sample */
-    bool requirements_met; /* the caller has tried the problem's packages on this machine */
-    int games;             /* for a trial; 0 for the problem's own number */
+    bool seeded;                  /* otherwise a kind that needs a seed gets a fresh one */
+    bool of_sample;               /* the submission is a language's own sample */
+    bool requirements_met;        /* the caller has tried the problem's packages on this machine */
+    int games;                    /* for a trial; 0 for the problem's own number */
+    struct log_fields log_fields; /* --field, for grade_log */
     double days_late;
     struct calibration
         calibration; /* if it scales, give the problem's limits to calibration_scale_limits first */

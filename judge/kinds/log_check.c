@@ -71,6 +71,7 @@ static bool validate(const struct grading *grading, FILE *log, bool check_reward
                      struct validation *validation, struct error *error)
 {
     const struct validate_options options = {.rules = grading->problem->rules,
+                                             .fields = grading->log_fields,
                                              .no_audit = grading->problem->audit == AUDIT_OFF,
                                              .no_reward_check = !check_rewards,
                                              .threads = grading->threads,

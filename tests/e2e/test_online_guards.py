@@ -166,6 +166,17 @@ def test_a_dropped_log_is_validated(server, tilejudge, tmp_path):
     assert not any((server.data / "work").glob("*/draft-*"))
 
 
+def test_a_dropped_log_may_name_its_fields(server, tilejudge):
+    user = server.add_user("s029")
+    steps = tilejudge("play", "2048", "--agent", "random", "--games", 2, "--dialect", "steps",
+                      "--out",
+                      "-").out
+    log = steps.replace('"board"', '"seen"').replace('"move"', '"key"').encode()
+    view = user.call("POST", "/validate?fields=board%3Dseen,%20move%3Dkey", log)
+    assert (view["validation"]["dialect"], view["validation"]["valid_games"]) == ("steps", 2)
+    assert "NAME=PATH" in user.send("POST", "/validate?fields=seen", log).message
+
+
 def test_a_dropped_log_is_limited_by_its_unpacked_size(server, tilejudge):
     user = server.add_user("s019")
     games = tilejudge("play", "2048", "--agent", "random", "--games", 2, "--out", "-").out.encode()

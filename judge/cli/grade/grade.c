@@ -15,6 +15,7 @@
 struct request {
     const char *problem, *submission, *log, *out, *languages, *arguments, *protocol;
     struct optional_seed seed;
+    struct log_fields fields;
     uint64_t games;
     double days_late;
     bool no_sandbox, dry_run, json;
@@ -70,6 +71,7 @@ static int grade(const struct request *request)
                                     .seed = request->seed.value,
                                     .seeded = request->seed.given,
                                     .games = (int)request->games,
+                                    .log_fields = request->fields,
                                     .days_late = request->days_late,
                                     .progress = show_progress};
     if (request->dry_run)
@@ -90,9 +92,11 @@ static int grade(const struct request *request)
 int command_grade(int argc, char **argv)
 {
     struct request request = {0};
+    AUTO(argument_list_free) struct argument_list fields = {0};
     const struct option options[] = {
         {"log", "FILE", "grade this log alone (\"-\" is standard input); speed is not measured",
          .text = &request.log},
+        {"field", "NAME=PATH", "with --log in CSV or JSON: as for validate", .list = &fields},
         {"games", "N", "play N games for a quick, unofficial trial", .count = &request.games, .min = 1,
          .max = PROBLEM_GAME_LIMIT},
         {"seed", "N", "fix the judge's randomness; by default it is fresh", .seed = &request.seed},
@@ -132,6 +136,11 @@ int command_grade(int argc, char **argv)
         return status;
     request.problem = operands.words[0];
     request.submission = operands.words[1];
+    struct error error;
+    if (fields.count && !request.log)
+        return options_misuse(&usage, "--field needs --log");
+    if (!log_fields_set_all(&request.fields, fields.words, &error))
+        return print_error(&error);
     if (!request.submission == !request.log)
         return options_misuse(&usage, request.log ? "give a SUBMISSION or --log, not both"
                                                   : "give a SUBMISSION, or a log with --log FILE");

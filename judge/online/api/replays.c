@@ -83,6 +83,18 @@ static bool reply_view(struct request *request, int fd, const char *name, struct
     return read ? reply_log_view(request, &view, name) : error_prefix(&request->error, "%s", name);
 }
 
+/* Checks the log that was sent. The query's `fields` is what --field takes, with commas between. */
+static bool reply_upload(struct request *request, struct validate_options options)
+{
+    AUTO_FREE char *fields = strdup(request_query(request, "fields") ?: "");
+    if (!fields)
+        return error_no_memory(&request->error);
+    for (char *rest = fields, *field; (field = strsep(&rest, ","));)
+        if (*(field += strspn(field, " ")) && !log_fields_set(&options.fields, field, &request->error))
+            return false;
+    return reply_view(request, request->draft.fd, "the log", options, 0, &validating);
+}
+
 static bool accepts_partial(const struct request *request)
 {
     const char *partial = request_query(request, "partial") ?: "false";
@@ -95,7 +107,7 @@ bool post_validate(struct request *request)
     const struct rule_spec *spec = name ? rules_find_builtin(name, &request->error) : NULL;
     AUTO_FREE struct rules *rules = spec ? rules_new(spec, &request->error) : NULL;
     const struct validate_options options = {.rules = rules, .partial = accepts_partial(request)};
-    return (!name || rules) && reply_view(request, request->draft.fd, "the log", options, 0, &validating);
+    return (!name || rules) && reply_upload(request, options);
 }
 
 /* Sets how a version's games are checked. Returns its rules, which the caller frees. */
@@ -121,7 +133,7 @@ bool post_problem_log(struct request *request)
     const int64_t version = api_live_version(request);
     AUTO_FREE struct rules *rules = version ? read_options(request, version, &options) : NULL;
     options.partial = accepts_partial(request);
-    return rules && reply_view(request, request->draft.fd, "the log", options, 0, &validating);
+    return rules && reply_upload(request, options);
 }
 
 /* Under the rules of the version that the games were played by. */

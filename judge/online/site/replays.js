@@ -87,18 +87,20 @@ const replays = {
         target.control.addEventListener("change", () =>
             picker.files.length && target.control.value && form.requestSubmit());
         const partial = forms.checkbox("Accept unfinished games", false);
+        const fields = forms.input("Fields (optional)", {placeholder: "board=observation.grid, move=choice"},
+            "For a CSV or JSON log whose fields have unusual names.");
         const status = h("div", {class: "quiet", role: "status"}), outcome = h("div", "stack wide-gaps");
         const check = async (game = 0) => {
             const {value} = target.control, problem = value.startsWith("#") ? value : "";
             const query = {rules: !problem && value !== REPLAY_DETECT && value,
-                partial: partial.control.checked, game};
+                partial: partial.control.checked, fields: fields.control.value.trim(), game};
             /** @type {ApiLogView} */
             const log = await picker.sending(sending =>
                 api.send("POST", `${problem}/validate`, picker.need(), {...sending, query}));
             dom.fill(status, h("header", "", h("h2", "", picker.name), dom.fromServer(log.verdict_html)));
             dom.fill(outcome, log.viewer && replays.view(log, check));
         };
-        const form = forms.form([target, partial, picker.element], "Check",
+        const form = forms.form([target, partial, fields, picker.element], "Check",
             () => {
                 dom.fill(status);
                 dom.fill(outcome);

@@ -11,6 +11,8 @@
  * @property {string} excerpt the log around the move
  * @property {number} at where the move starts in the excerpt
  * @property {string} [slide] the refused slide's letter
+ * @property {string} [expected] for the kind "board": what that slide gives, as base-36 indices
+ * @property {string} [next] and the board that the log has
  * @property {number} [cell] the refused placement's
  * @property {number} [tile]
  * @property {number} [landing] where it could have landed, bit c for cell c

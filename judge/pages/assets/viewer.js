@@ -57,7 +57,8 @@ const VIEWER_MARKUP = `
     <p class="note viewer-names"></p>
   </div>
   <div class="callout bad viewer-fault">
-    <h2></h2><p></p><pre><span></span><mark></mark><span></span></pre><p class="note"></p>
+    <h2></h2><p></p><pre><span></span><mark></mark><span></span></pre>
+    <div class="viewer-boards"></div><p class="note"></p>
   </div>
   <button type="button" class="callout viewer-to-fault" data-action="fault"></button>
   <p class="callout note viewer-part"></p>
@@ -302,6 +303,20 @@ class Viewer {
         return this.move ? "The first board on this page" : "The empty board";
     }
 
+    /**
+     * @param {string} caption
+     * @param {string} digits a board, as base-36 indices
+     */
+    figure(caption, digits) {
+        const figure = document.createElement("figure");
+        const board = new Board(figure.appendChild(document.createElement("div")), this.data);
+        const tiles = Uint8Array.from(digits, digit => parseInt(digit, 36));
+        tiles.forEach((tile, cell) => tile ? board.addTile(cell, tile) : board.add("slot", "", board.place(cell)));
+        board.element.setAttribute("aria-label", board.describe(tiles));
+        figure.appendChild(document.createElement("figcaption")).textContent = caption;
+        return figure;
+    }
+
     /** @param {Fault} [fault] that of this move */
     showFault(fault) {
         const {game, last} = this.replay, ahead = game.fault && !fault && last === game.length;
@@ -314,7 +329,10 @@ class Viewer {
         const place = fault.line ? `Line ${fault.line}, column ${fault.column}.` : `Byte ${fault.column}.`;
         this.say(".viewer-fault h2", `Fault: ${fault.kind}`);
         this.say(".viewer-fault p", `${fault.message.charAt(0).toUpperCase()}${fault.message.slice(1)}.`);
-        this.part(".viewer-fault pre").hidden = !fault.line;
+        this.part(".viewer-fault pre").hidden = !fault.excerpt;
+        this.part(".viewer-boards").replaceChildren(...fault.expected && fault.next
+            ? [this.figure("Expected, before the new tile", fault.expected), this.figure("In the log", fault.next)]
+            : []);
         this.say(".viewer-fault pre span", fault.excerpt.slice(0, fault.at));
         this.say(".viewer-fault mark", `▸${fault.excerpt.substr(fault.at, 2)}`);
         this.say(".viewer-fault mark + span", fault.excerpt.slice(fault.at + 2));

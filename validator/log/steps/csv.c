@@ -53,11 +53,9 @@ static char header_separator(const char *line, const char *end, const struct log
         int cells = 0, boards = 0, moves = 0;
         for (const char *at = line;; at++) {
             const struct cell cell = read_cell(at, end, *separator);
-            const bool number = strspn(cell.text, "0123456789 ") >= cell.length;
             cells++;
             moves += steps_name_suits(cell.text, cell.length, FIELD_MOVE, given);
-            boards += !number && steps_name_suits(cell.text, cell.length, FIELD_BOARD, given) &&
-                      (cell.length <= 3 || !strchr("0123456789", *cell.text));
+            boards += steps_name_suits(cell.text, cell.length, FIELD_BOARD, given);
             at = cell.end;
             if (at == end || *at != *separator)
                 break;
@@ -240,7 +238,8 @@ enum row_result steps_csv_next(struct steps_csv *csv, struct steps_input *input,
         start += strncmp(start, CSV_MARK, strlen(CSV_MARK)) ? 0 : strlen(CSV_MARK);
         if (strncmp(start, csv->header, strlen(csv->header)) == 0)
             restarted = true;
-        else if (*start != '#' && start + strspn(start, (char[]){csv->separator, ' ', '"', 0}) < stop)
+        else if (*start != '#' && *start != '`' &&
+                 start + strspn(start, (char[]){csv->separator, ' ', '"', 0}) < stop)
             return ROW_READ;
     }
 }

@@ -3,6 +3,8 @@
 #include <ctype.h>
 
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define NEEDS_MOVES                                                                                          \
+    "A log needs one row for each move, with the board before it; a saved position is not enough"
 
 enum {
     LISTED_FIELDS = 12, /* in a message */
@@ -61,6 +63,9 @@ static bool has_name(const char *name, size_t length, enum log_field role, const
 bool steps_name_suits(const char *name, size_t length, enum log_field role, const struct log_fields *given)
 {
     const bool tiles = role == FIELD_BOARD || role == FIELD_NEXT;
+    if (!given->path[role] && !stem_length(name, length))
+        return role == FIELD_BOARD && length == 3 && isdigit((unsigned char)name[0]) &&
+               strchr("-_", name[1]) && isdigit((unsigned char)name[2]);
     return length && (has_name(name, length, role, given) ||
                       (tiles && has_name(name, stem_length(name, length), role, given)));
 }
@@ -144,11 +149,17 @@ static bool suits(const struct steps_layout *layout, int index, enum log_field r
 bool steps_fields_make_a_row(const struct steps_layout *layout, const struct log_fields *given)
 {
     bool move = false, board = false;
-    for (int i = 0; i < layout->count; i++)
-        move = move || suits(layout, i, FIELD_MOVE, given);
+    /* A first row with a damaged board must be refused, not passed over. */
+    for (int i = 0; i < layout->count; i++) {
+        const struct field *field = &layout->field[i];
+        const bool moves = suits(layout, i, FIELD_MOVE, given);
+        move |= moves;
+        board = board || (moves && field->is_word) ||
+                steps_name_suits(field->path, strlen(field->path), FIELD_BOARD, given);
+    }
     for (int i = 0; move && i < layout->count; i++)
         board = board || holds_board(layout, i);
-    return board;
+    return move && board;
 }
 
 static void add_names(struct strbuf *out, const struct steps_layout *layout, const int *indices, int count)
@@ -185,6 +196,13 @@ static bool refuse_missing(const struct steps_layout *layout, enum log_field rol
         if (board && layout->field[i].role == LOG_FIELDS)
             boards[board_count++] = i;
     }
+    for (int i = 0; role == FIELD_BOARD && i < layout->count; i++)
+        if (has_name(layout->field[i].path, strlen(layout->field[i].path), role, given) &&
+            *layout->field[i].path && (!board_count || strcmp(layout->field[i].path, "board") == 0))
+            return error_set(
+                error,
+                "in the first row, \"%s\" is not a list of whole numbers, so it is not a board. " NEEDS_MOVES,
+                layout->field[i].path);
     if (role == FIELD_BOARD && board_count && !given->path[role])
         return refuse_choice(layout, role, boards, board_count, error);
     AUTO_STRBUF struct strbuf names = {0};
@@ -194,11 +212,10 @@ static bool refuse_missing(const struct steps_layout *layout, enum log_field rol
                          log_field_names[role], given->path[role],
                          role == FIELD_BOARD || role == FIELD_NEXT ? " that holds a board" : "",
                          count ? strbuf_text(&names) : "none");
-    return error_set(error,
-                     "no field is known to be the %s; name it with --field %s=NAME. The first row has %s. "
-                     "A log needs one row for each move, with the board before it; a saved position is not "
-                     "enough",
-                     log_field_names[role], log_field_names[role], count ? strbuf_text(&names) : "no fields");
+    return error_set(
+        error,
+        "no field is known to be the %s; name it with --field %s=NAME. The first row has %s. " NEEDS_MOVES,
+        log_field_names[role], log_field_names[role], count ? strbuf_text(&names) : "no fields");
 }
 
 static bool take_board(struct steps_layout *layout, int index, enum log_field role, struct error *error)

@@ -21,11 +21,11 @@ static inline bool steps_game_ends(const struct step_row *row, const struct step
 {
     if (after->start == ROW_OPENS)
         return true;
+    const bool renamed = row->game && after->game && row->game != after->game;
     /* A damaged row belongs to the game that it interrupts. */
     if (row->syntax || after->syntax)
-        return row->done || (row->game && after->game && row->game != after->game && !after->syntax);
-    return row->game != after->game || row->move == MOVE_MISSING ||
-           (row->done && after->move != MOVE_MISSING);
+        return row->done || (renamed && !after->syntax);
+    return renamed || row->move == MOVE_MISSING || (row->done && after->move != MOVE_MISSING);
 }
 
 /* Turns codes into tiles. False if one is not a tile. */

@@ -24,10 +24,18 @@ static const char *skip_space(const char *at)
     return at;
 }
 
+/* A comment or a Markdown fence. They may stand between documents. */
+static bool is_remark(const char *at)
+{
+    return *at == '#' || strncmp(at, "//", 2) == 0 || strncmp(at, "```", 3) == 0;
+}
+
 bool steps_json_recognize(const char *start, size_t length)
 {
     (void)length;
     const char *at = skip_space(start);
+    while (is_remark(at))
+        at = skip_space(at + strcspn(at, "\n"));
     while (*at == '[')
         at = skip_space(at + 1);
     if (*at == '{')
@@ -200,6 +208,10 @@ static bool in_list(const struct steps_json *json)
 static bool walk(struct steps_json *json, const char **at)
 {
     const char *start = *at, c = *start;
+    if (!json->depth && is_remark(start)) {
+        *at += strcspn(start, "\n");
+        return true;
+    }
     if (c == '[' || c == '{') {
         if (json->depth == JSON_DEPTH_LIMIT)
             return false;
@@ -334,6 +346,8 @@ enum row_result steps_json_next(struct steps_json *json, struct steps_input *inp
             valid = read_object(&(struct row_reader){json, layout, input->end, row}, &at, -1);
         else if (json->damaged)
             at = input->end;
+        else if (!json->depth && strchr("#/`", *at))
+            at += strcspn(at, "\n");
         else if (!strchr("[]{},:", *at))
             scan_value(&at);
         /* Whatever touches the end of the buffer may go on after it. */

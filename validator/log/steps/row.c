@@ -81,7 +81,7 @@ const char *steps_read_board(const struct steps_layout *layout, const char *at, 
         } else if (*at == '[' || *at == '(') {
             at++;
             depth++;
-        } else if (*at == ',' || *at == ' ' || (*at && strchr("\t\r\n;|/", *at))) {
+        } else if (*at == ',' || *at == ' ' || (*at && strchr("\t\r\n;|/\"'", *at))) {
             at++;
         } else if (starts_with(at, end, "\\n")) {
             at += 2;

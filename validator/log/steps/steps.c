@@ -21,6 +21,7 @@ struct steps_state {
     struct steps_json json;
     struct steps_csv csv;
     struct steps_fit fit;
+    uint64_t game; /* the last one named; a row that names none belongs to it */
     int largest_drawn;
     struct step_row last; /* the row read last, with its move still a code; its line is 0 before the first */
     int last_max_tile;
@@ -58,6 +59,8 @@ static enum row_result read_row(struct steps_state *state, struct step_row *row,
                        : steps_csv_next(&state->csv, &state->input, &state->layout, row, error);
     if (result == ROW_READ && !row->syntax && !row->has_board)
         row->syntax = "the row has no board";
+    if (result == ROW_READ)
+        state->game = row->game = row->game ? row->game : state->game;
     return result;
 }
 
@@ -91,6 +94,11 @@ static void settle(struct steps_state *state, struct step_row *row)
         row->syntax = "the move's number is not one of the four that the other rows use";
     if (!row->syntax && row->move == MOVE_MISSING && row->has_next && !board_equal(&row->board, &row->next))
         row->syntax = "the row has a next board but no move";
+    /* Only the last row of a game may lack its move, and a new game has no large tile. */
+    if (!row->syntax && !state->fit.shuffled && state->last.line && !state->last.syntax &&
+        state->last.move == MOVE_MISSING && row->start != ROW_OPENS && row->game == state->last.game &&
+        max_tile > state->largest_drawn)
+        row->syntax = "the game goes on, but the row before this one has no move";
     row->start = find_start(state, row, max_tile);
     state->last = *row;
     state->last_max_tile = max_tile;
