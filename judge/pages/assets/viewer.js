@@ -311,7 +311,8 @@ class Viewer {
         const figure = document.createElement("figure");
         const board = new Board(figure.appendChild(document.createElement("div")), this.data);
         const tiles = Uint8Array.from(digits, digit => parseInt(digit, 36));
-        tiles.forEach((tile, cell) => tile ? board.addTile(cell, tile) : board.add("slot", "", board.place(cell)));
+        tiles.forEach((tile, cell) =>
+            tile ? board.addTile(cell, tile) : board.add("slot", "", board.place(cell)));
         board.element.setAttribute("aria-label", board.describe(tiles));
         figure.appendChild(document.createElement("figcaption")).textContent = caption;
         return figure;
@@ -331,7 +332,8 @@ class Viewer {
         this.say(".viewer-fault p", `${fault.message.charAt(0).toUpperCase()}${fault.message.slice(1)}.`);
         this.part(".viewer-fault pre").hidden = !fault.excerpt;
         this.part(".viewer-boards").replaceChildren(...fault.expected && fault.next
-            ? [this.figure("Expected, before the new tile", fault.expected), this.figure("In the log", fault.next)]
+            ? [this.figure("Expected, before the new tile", fault.expected),
+                this.figure("In the log", fault.next)]
             : []);
         this.say(".viewer-fault pre span", fault.excerpt.slice(0, fault.at));
         this.say(".viewer-fault mark", `▸${fault.excerpt.substr(fault.at, 2)}`);
