@@ -195,7 +195,11 @@ static bool grade(struct checker *checker, const char *submission, int games, st
 {
     const struct check_request *request = checker->request;
     struct check_report *report = checker->report;
-    const struct grading grading = {.problem = checker->problem,
+    /* A starter's few games say nothing of its speed, so a busy machine must not make it a doubt. */
+    struct problem problem = *checker->problem;
+    for (int class = 0; attempt->starter && class < LANGUAGE_CLASSES; class ++)
+        problem.limits[class].moves_per_second = 0;
+    const struct grading grading = {.problem = &problem,
                                     .languages = request->languages,
                                     .tier = request->tier,
                                     .hidden = request->hidden,

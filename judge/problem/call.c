@@ -162,6 +162,17 @@ struct call *call_from_json(const cJSON *json, const struct kind *kind, const st
     return read ? TAKE(call) : NULL;
 }
 
+bool call_keep_languages(struct call *call, const struct requirements *requirements, struct error *error)
+{
+    bool any = !call;
+    for (int language = 0; call && language < CALL_LANGUAGES; language++) {
+        if (!requirements_allow(requirements, call_language_names[language]))
+            *call->module[language] = '\0';
+        any |= *call->module[language] != '\0';
+    }
+    return any || error_set(error, "\"call\" has a function in none of the problem's \"languages\"");
+}
+
 int call_find_language(const struct call *call, const char *language)
 {
     const int found = call ? suggest_find(language, call_language_names) : -1;

@@ -3,6 +3,7 @@
 
 #include "judge/agents/role.h"
 #include "judge/problem/kind.h"
+#include "judge/problem/requirements.h"
 
 enum call_language {
     CALL_C,
@@ -32,7 +33,7 @@ enum {
 extern const char *const call_language_names[], *const call_argument_names[];
 
 struct call_function {
-    char name[CALL_LANGUAGES][CALL_NAME_SIZE]; /* an identifier, or "" where the module is "" */
+    char name[CALL_LANGUAGES][CALL_NAME_SIZE]; /* an identifier, in each language that has a module */
     enum call_argument argument[CALL_ARGUMENTS];
     int count; /* 0 if the submission does not have this role */
 };
@@ -48,6 +49,9 @@ struct call {
 /* The caller frees it. The error names the key. */
 struct call *call_from_json(const cJSON *json, const struct kind *kind, const struct rules *rules,
                             struct error *error);
+
+/* Drops the languages that the problem does not take. False if none is left. `call` may be NULL. */
+bool call_keep_languages(struct call *call, const struct requirements *requirements, struct error *error);
 
 /* An enum call_language; or -1 if `call` is NULL, or takes no function in this language. */
 int call_find_language(const struct call *call, const char *language);

@@ -168,8 +168,9 @@ static bool read_problem(const cJSON *json, struct problem *problem, struct erro
     const cJSON *call = json_get(json, "call");
     if (call && !(problem->call = call_from_json(call, problem->kind, problem->rules, error)))
         return error_prefix(error, "\"call\"");
-    return read_settings(json, problem, error) && read_named_metrics(json, problem, error) &&
-           set_scope(problem, error);
+    return read_settings(json, problem, error) &&
+           call_keep_languages(problem->call, &problem->requirements, error) &&
+           read_named_metrics(json, problem, error) && set_scope(problem, error);
 }
 
 bool problem_read_rubric(const struct problem *problem, const char *path, struct rubric *rubric,

@@ -196,6 +196,7 @@ def test_an_included_module_adapts_a_class_and_the_driver_cannot_be_replaced(til
     (CALL | {"arguments": ["bord"]}, {}, 'did you mean "board"'),
     (CALL | {"arguments": ["tiles"]}, {}, "only for an adversary"),
     (CALL | {"moves": "UUDL"}, {}, "each of U, R, D and L once"),
+    (CALL, {"languages": ["rust"]}, "a function in none of the problem's"),
     (CALL, {"kind": "record"}, '"call" means nothing'),
     (CALL, {"kind": "duel", "rules": "2048-duel"}, "name its second function"),
 ])
@@ -216,6 +217,13 @@ def test_a_new_problem_passes_its_check_with_a_starter_in_each_language(tilejudg
     assert [starter["name"] for starter in report["starters"]] == ["c", "c++", "java", "python"]
     scores = {each["result"]["metrics"]["mean_score"] for each in report["starters"] if each["result"]}
     assert len(scores) == 1
+
+
+def test_only_the_problems_languages_are_looked_at(tilejudge, tmp_path):
+    problem = make_problem(tmp_path, languages=["python"])
+    result = grade(tilejudge, problem, {"MyAgent.java": JAVA_CODE})
+    assert "in a file named my_agent.py. The submission has MyAgent.java." in result["message"]
+    assert grade(tilejudge, problem, {"bot.py": PYTHON})["verdict"] == "AC"
 
 
 def test_the_ordinary_python_starter_forgives_a_print(tilejudge, tmp_path):
