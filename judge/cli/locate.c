@@ -28,6 +28,12 @@ char *locate_helper(const char *name, struct error *error)
     return locate((const char *const[]){"libexec", ".", NULL}, name, error);
 }
 
+char *locate_offline_page(void)
+{
+    struct error not_built;
+    return locate((const char *const[]){"..", NULL}, "tilejudge.html", &not_built);
+}
+
 char *locate_problems(struct error *error)
 {
     return locate((const char *const[]){"..", "../..", NULL}, "problems", error);

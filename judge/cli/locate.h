@@ -6,5 +6,8 @@
 /* The path of a helper program such as "tilejudge-run". The caller frees it. */
 char *locate_helper(const char *name, struct error *error);
 
+/* The page that `make web` builds, or NULL if it was not built. The caller frees it. */
+char *locate_offline_page(void);
+
 /* The folder of shipped problems. The caller frees it. */
 char *locate_problems(struct error *error);

@@ -15,8 +15,9 @@
 struct server_spec {
     const char *data, *database; /* as home_open takes them */
     const char *listen;
-    const char *problems;  /* a folder of them, for the default course and for instructors to choose from */
-    const char *languages; /* a file, or NULL */
+    const char *problems; /* a folder of them, for the default course and for instructors to choose from */
+    const char *offline_page; /* the file that `make web` builds, which the site offers; or NULL */
+    const char *languages;    /* a file, or NULL */
     int workers;
     bool behind_proxy; /* that speaks TLS and sets X-Forwarded-For */
     bool sign_on;      /* the proxy says who the user is, and proves itself with SIGN_ON_FILE's secret */

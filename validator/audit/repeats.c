@@ -92,7 +92,7 @@ __attribute__((always_inline)) static inline fingerprint take_print(const struct
            (fingerprint)key(scramble(moves), GAME_HASH_BITS, game_surprise) << GAME_SHIFT;
 }
 
-#ifdef __x86_64__
+#ifdef HAVE_VECTOR_CODE
 AVX2 static fingerprint take_print_quickly(const struct fingerprinter *tables, const struct log_game *game,
                                            const struct turn_context *contexts)
 {
@@ -103,7 +103,7 @@ AVX2 static fingerprint take_print_quickly(const struct fingerprinter *tables, c
 fingerprint fingerprint_game(const struct fingerprinter *fingerprinter, const struct log_game *game,
                              const struct turn_context *contexts)
 {
-#ifdef __x86_64__
+#ifdef HAVE_VECTOR_CODE
     if (fingerprinter->rules->vector)
         return take_print_quickly(fingerprinter, game, contexts);
 #endif

@@ -22,7 +22,7 @@ struct engine {
     bool vector;
 };
 
-#ifdef __x86_64__
+#ifdef HAVE_VECTOR_CODE
 AVX2 static inline int count_pairs_quickly(struct engine engine, const struct board *board)
 {
     const __m256i lines =
@@ -39,7 +39,7 @@ AVX2 static inline unsigned find_partners_quickly(struct engine engine, const st
 
 INLINE int count_pairs(struct engine engine, const struct board *board)
 {
-#ifdef __x86_64__
+#ifdef HAVE_VECTOR_CODE
     if (engine.vector)
         return count_pairs_quickly(engine, board);
 #endif
@@ -56,7 +56,7 @@ INLINE int count_pairs(struct engine engine, const struct board *board)
 /* The cells whose tiles can merge with this one. */
 INLINE unsigned find_partners(struct engine engine, const struct board *board, int tile)
 {
-#ifdef __x86_64__
+#ifdef HAVE_VECTOR_CODE
     if (engine.vector)
         return find_partners_quickly(engine, board, tile);
 #endif
@@ -259,7 +259,7 @@ INLINE void count_game(struct survival_tally *tally, struct engine engine, const
     }
 }
 
-#ifdef __x86_64__
+#ifdef HAVE_VECTOR_CODE
 AVX2 __attribute__((flatten)) static void count_game_quickly(struct survival_tally *tally,
                                                              const struct rules *rules,
                                                              const struct log_game *game,
@@ -277,7 +277,7 @@ AVX2 __attribute__((flatten)) static void count_game_quickly(struct survival_tal
 void survival_count(struct survival_tally *tally, const struct rules *rules, const struct log_game *game,
                     const struct turn_context *contexts)
 {
-#ifdef __x86_64__
+#ifdef HAVE_VECTOR_CODE
     if (rules->vector) {
         count_game_quickly(tally, rules, game, contexts);
         return;

@@ -14,6 +14,11 @@
 #include <emmintrin.h>
 #endif
 
+/* Whether the code that is written for AVX2 is built. */
+#if defined __x86_64__ || defined __wasm_simd128__
+#define HAVE_VECTOR_CODE
+#endif
+
 enum {
     BOARD_SIDE = 4, /* the most rows or columns */
     BOARD_CELLS = 16,

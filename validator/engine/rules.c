@@ -116,6 +116,8 @@ bool engine_can_use_vectors(void)
     const char *portable = getenv("TILEJUDGE_PORTABLE");
     return !(portable && *portable == '1') && __builtin_cpu_supports("avx2") &&
            __builtin_cpu_supports("bmi2");
+#elif defined HAVE_VECTOR_CODE
+    return true;
 #else
     return false;
 #endif

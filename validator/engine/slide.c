@@ -18,7 +18,7 @@ bool board_slide(const struct rules *rules, struct board *board, enum direction 
     return !board_equal(board, &before);
 }
 
-#ifdef __x86_64__
+#ifdef HAVE_VECTOR_CODE
 AVX2_INLINE void slide_all_as(enum game game, const struct rules *rules, const struct board *board,
                               struct slides *slides)
 {
@@ -53,7 +53,7 @@ AVX2 static void slide_all_avx2(const struct rules *rules, const struct board *b
 
 void board_slide_all(const struct rules *rules, const struct board *board, struct slides *slides)
 {
-#ifdef __x86_64__
+#ifdef HAVE_VECTOR_CODE
     if (rules->vector) {
         slide_all_avx2(rules, board, slides);
         return;

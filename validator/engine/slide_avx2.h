@@ -7,13 +7,18 @@
  */
 #pragma once
 
-#ifdef __x86_64__
-
-#include <immintrin.h>
-
 #include "validator/engine/rules.h"
 
+#ifdef HAVE_VECTOR_CODE
+
+#ifdef __x86_64__
+#include <immintrin.h>
 #define AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
+#else
+#include "validator/engine/avx2_wasm.h"
+#define AVX2
+#endif
+
 #define AVX2_INLINE AVX2 __attribute__((always_inline)) static inline
 
 AVX2_INLINE __m256i avx2_load_twice(const void *sixteen_bytes)
@@ -24,7 +29,9 @@ AVX2_INLINE __m256i avx2_load_twice(const void *sixteen_bytes)
 /* GCC 12 builds a constant that it can see through anew in every round of a loop, with three instructions. */
 AVX2_INLINE __m256i avx2_constant(__m256i value)
 {
+#ifdef __x86_64__
     __asm__("" : "+x"(value));
+#endif
     return value;
 }
 

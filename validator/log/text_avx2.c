@@ -6,7 +6,7 @@
  */
 #include "validator/log/text_avx2.h"
 
-#ifdef __x86_64__
+#ifdef HAVE_VECTOR_CODE
 
 #include <pthread.h>
 

@@ -9,7 +9,7 @@
 
 #include "validator/engine/slide_avx2.h"
 
-#ifdef __x86_64__
+#ifdef HAVE_VECTOR_CODE
 
 enum {
     LANES = 4,
@@ -187,8 +187,8 @@ AVX2_INLINE void advance_as(enum game game, bool audited, bool walked, struct ba
                   checked = _mm256_set1_epi64x(lanes->options.check_rewards ? UINT32_MAX : 0);
     const __m256i never = _mm256_set1_epi64x((long long)lanes->never);
     const size_t at[LANES] = {lane[0].at, lane[1].at, lane[2].at, lane[3].at};
-    size_t state[LANES] = {lane[0].supply_state, lane[1].supply_state, lane[2].supply_state,
-                           lane[3].supply_state};
+    uint64_t state[LANES] = {lane[0].supply_state, lane[1].supply_state, lane[2].supply_state,
+                             lane[3].supply_state};
     __m256i even = _mm256_loadu2_m128i((const void *)&lane[2].board, (const void *)&lane[0].board);
     __m256i odd = _mm256_loadu2_m128i((const void *)&lane[3].board, (const void *)&lane[1].board);
     __m256i wrong = zero, rewards = zero, fields = zero;

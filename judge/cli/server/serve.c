@@ -93,6 +93,8 @@ int command_serve(int argc, char **argv)
     AUTO_FREE char *shipped = spec.problems ? NULL : locate_problems(&error);
     if (!(spec.problems = spec.problems ?: shipped))
         return print_error(&error);
+    AUTO_FREE char *offline_page = locate_offline_page();
+    spec.offline_page = offline_page;
     spec.workers = (int)workers;
     spec.upload_bytes = upload_mb * BOX_MB;
     spec.storage_bytes = storage_mb * BOX_MB;

@@ -18,6 +18,7 @@
 #endif
 
 enum {
+    OFFLINE_PAGE_LIMIT = 16 << 20,
     KATEX_FILE_LIMIT = 4 << 20
 };
 
@@ -54,8 +55,21 @@ bool get_font(struct request *request)
     return reply_katex(request, KATEX_FOLDER "/fonts", "font/woff2");
 }
 
+/* A download, because its inline scripts must not run as a page of the site. */
+static bool reply_offline_page(struct request *request)
+{
+    const char *path = request->server->spec.offline_page;
+    if (!path || !file_read(path, OFFLINE_PAGE_LIMIT, &request->reply.body, &request->error))
+        return refuse(request, REFUSAL_NOT_FOUND,
+                      "This server has no offline validator. Its operator can build one with \"make web\".");
+    reply_name_file(request, request->name);
+    return reply_tagged(request, "application/octet-stream");
+}
+
 bool get_asset(struct request *request)
 {
+    if (strcmp(request->name, "tilejudge.html") == 0)
+        return reply_offline_page(request);
     if (strcmp(request->name, "katex.min.js") == 0 || strcmp(request->name, "katex.min.css") == 0)
         return reply_katex(request, KATEX_FOLDER,
                            page_asset_type(&(struct page_asset){.name = request->name}));

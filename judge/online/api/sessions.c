@@ -122,6 +122,7 @@ bool get_session(struct request *request)
     cJSON_AddItemToObject(json, "me", request->caller.id ? describe_caller(request) : cJSON_CreateNull());
     json_add_text(json, "now", clock_text(clock_now()).text);
     cJSON_AddBoolToObject(json, "sign_on", request->server->spec.sign_on);
+    cJSON_AddBoolToObject(json, "offline_page", request->server->spec.offline_page != NULL);
     return reply_json(request, json);
 }
 

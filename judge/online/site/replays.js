@@ -110,6 +110,9 @@ const replays = {
             ui.heading("Check a log",
                 {about: "Every move is replayed. The log is not kept, and no grade changes."}),
             h("div", "card", form), status, outcome,
+            session.offlinePage && ui.note(
+                h("a", {href: "/assets/tilejudge.html", download: ""}, "Download the offline validator"),
+                ": one file that checks logs and plays the games in any browser, with no network."),
         ];
     },
 };

@@ -12,6 +12,8 @@ const session = {
     skew: 0,
     /** Whether the web server can log users in with their school's accounts. */
     signOn: false,
+    /** Whether the server has the validator as one page, to download. */
+    offlinePage: false,
     bar: h("nav", {"aria-label": "Site"}),
 
     now() {
@@ -50,8 +52,9 @@ const session = {
     },
 
     async refresh() {
-        const {me, now, sign_on: signOn} = await api.get("/session");
+        const {me, now, sign_on: signOn, offline_page: offlinePage} = await api.get("/session");
         session.signOn = signOn;
+        session.offlinePage = offlinePage;
         session.become(me);
         session.skew = Date.parse(now) - Date.now();
     },
