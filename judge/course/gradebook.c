@@ -205,12 +205,39 @@ struct candidates {
     int sure, unsure; /* rows that seem to be one student's */
 };
 
-static void list_unmatched(struct string_list *list, const struct gradebook_line *line, const char *remark)
+/* What the column is out of, as the file writes it. Moodle says it in each row, and Canvas in one. */
+static const char *maximum_cell(const struct filling *filling, const struct csv_row *row)
 {
+    return filling->points_row ? csv_cell(filling->points_row, filling->grade)
+                               : csv_cell(row, filling->maximum);
+}
+
+static double scale_to_column(const struct gradebook_request *request, double grade, double most)
+{
+    return request->scale == SCALE_TO_COLUMN && request->full_marks > 0 && most > 0
+               ? grade * (most / request->full_marks)
+               : grade;
+}
+
+/* The grade that a row for this student would have got, since the instructor enters it in the same column. */
+static double unmatched_grade(const struct filling *filling, const struct gradebook_line *line)
+{
+    double most = 0;
+    for (const struct csv_row *row = filling->who.header + 1; row < filling->end && most <= 0; row++)
+        if (!read_number(maximum_cell(filling, row), &most))
+            most = 0;
+    const double grade = scale_to_column(filling->request, line->grade, most);
+    return formula_round(filling->who.site == SITE_MOODLE && most > 0 ? fmin(grade, most) : grade, 2);
+}
+
+static void list_unmatched(const struct filling *filling, const struct gradebook_line *line,
+                           const char *remark)
+{
+    struct string_list *list = &filling->report->unmatched;
     AUTO_STRBUF struct strbuf name = {0};
     person_write(&name, &line->person);
     if (isfinite(line->grade))
-        string_list_printf(list, "%s: %.2f%s", strbuf_text(&name), line->grade, remark);
+        string_list_printf(list, "%s: %.2f%s", strbuf_text(&name), unmatched_grade(filling, line), remark);
     else
         string_list_printf(list, "%s: %s%s", strbuf_text(&name), line->unmarked ? NOT_MARKED_YET : "no grade",
                            remark);
@@ -281,7 +308,7 @@ static bool match_rows(struct filling *filling, struct error *error)
             found->person = -1;
     for (size_t i = 0; i < request->count; i++)
         if (!candidates[i].sure && candidates[i].unsure != 1)
-            list_unmatched(&filling->report->unmatched, &request->lines[i],
+            list_unmatched(filling, &request->lines[i],
                            candidates[i].unsure ? " (several rows would fit)" : "");
     return filling->report->unmatched.count < request->count || refuse_strangers(filling, error);
 }
@@ -306,8 +333,7 @@ static bool fit_to_column(const struct filling *filling, const struct csv_row *r
                           double *grade, struct error *error)
 {
     const struct gradebook_request *request = filling->request;
-    const char *cell =
-        filling->points_row ? csv_cell(filling->points_row, filling->grade) : csv_cell(row, filling->maximum);
+    const char *cell = maximum_cell(filling, row);
     double most = 0;
     if (*cell && !read_number(cell, &most) && request->scale != SCALE_NEVER)
         return error_set(error, "the column is out of \"%.40s\", which is not clearly a number", cell);
@@ -320,8 +346,7 @@ static bool fit_to_column(const struct filling *filling, const struct csv_row *r
             error, ERROR_CHOOSE_SCALE,
             "the column is out of %g and the rubric out of %g: say whether to scale the grades", most,
             request->full_marks);
-    if (request->scale == SCALE_TO_COLUMN && request->full_marks > 0)
-        *grade *= most / request->full_marks;
+    *grade = scale_to_column(request, *grade, most);
     if (filling->who.site == SITE_MOODLE && *grade > most) {
         string_list_printf(&filling->report->notes, "%s: %.2f is written as %g, the most that Moodle takes",
                            name, *grade, most);

@@ -121,7 +121,7 @@ static void report_standing(const struct tournament *tournament, size_t row)
         rating->interval.low, rating->interval.high);
 }
 
-static void grade_entrants(struct tournament *tournament)
+static bool grade_entrants(struct tournament *tournament, struct error *error)
 {
     const struct problem *problem = tournament->grading.problem;
     for (size_t row = 0; row < tournament->field_count; row++)
@@ -135,10 +135,14 @@ static void grade_entrants(struct tournament *tournament)
         result->hand_marks = cJSON_Duplicate(tournament->spec.entries[i].hand_marks, true);
         const struct rubric *rubric = tournament->spec.rubric ?: &problem->rubric;
         const struct entrant_stats *form = &tournament->entrants[i].form;
-        if (result_shortfall(result, rubric) * form->least_cpu_seconds < form->cpu_seconds)
+        if (result_shortfall(result, rubric) * form->least_cpu_seconds < form->cpu_seconds) {
             result_set_verdict(result, VERDICT_JE, TIMING_TOO_BUSY);
+            if (!retiming_ask(tournament, i, error))
+                return false;
+        }
         result_apply_rubric(result, rubric);
     }
+    return true;
 }
 
 bool tournament_finish(struct tournament *tournament, struct error *error)
@@ -159,6 +163,5 @@ bool tournament_finish(struct tournament *tournament, struct error *error)
         return error_no_memory(error);
     if (!save_games(tournament, error))
         return false;
-    grade_entrants(tournament);
-    return tournament_save_games_csv(tournament, error);
+    return grade_entrants(tournament, error) && tournament_save_games_csv(tournament, error);
 }

@@ -1,4 +1,5 @@
 /* A whole tournament on this machine: the three steps, with a thread for each batch. */
+#include <math.h>
 #include <pthread.h>
 
 #include "judge/tournament/state.h"
@@ -81,8 +82,10 @@ static void report_progress(void *context)
     char step[128];
     snprintf(step, sizeof step, run->batches ? "Playing: %s of %s games" : "Building: %s of %s entries",
              format_number(done).text, format_number(all).text);
+    if (done > all)
+        snprintf(step, sizeof step, "Timing again what a busy machine disturbed");
     grading_progress(spec->grading, step,
-                     run->batches ? BUILD_FRACTION + (1 - BUILD_FRACTION) * done / all
+                     run->batches ? BUILD_FRACTION + (1 - BUILD_FRACTION) * fmin(done / all, 1)
                                   : BUILD_FRACTION * done / all);
 }
 

@@ -187,6 +187,12 @@ cJSON *tournament_load_batch(const struct tournament *tournament, const struct m
     return NULL;
 }
 
+bool tournament_save_batch(const struct tournament *tournament, const struct match_batch *batch,
+                           const cJSON *json, struct error *error)
+{
+    return json_write_file(batch_path(tournament, batch).text, json, error);
+}
+
 static bool load_if_played(struct tournament *tournament, struct listed_batch *listed, struct error *error)
 {
     if (access(batch_path(tournament, &listed->batch).text, F_OK) != 0)
@@ -195,6 +201,7 @@ static bool load_if_played(struct tournament *tournament, struct listed_batch *l
     AUTO_JSON cJSON *json = tournament_load_batch(tournament, &listed->batch, &played, error);
     if (json)
         take_batch(tournament, listed, &played);
+    listed->in_doubt = json && retiming_is_asked(tournament, &listed->batch);
     return json;
 }
 
@@ -221,7 +228,7 @@ bool tournament_list(struct tournament *tournament, struct match_batch **batches
             return false;
     AUTO_VEC VEC(struct match_batch) unplayed = {0};
     FOREACH_ELEMENT (listed, &tournament->batches)
-        if (!listed->merged && !vec_push(&unplayed, listed->batch))
+        if ((!listed->merged || listed->in_doubt) && !vec_push(&unplayed, listed->batch))
             return error_no_memory(error);
     *count = unplayed.count;
     *batches = TAKE(unplayed.item);
@@ -239,8 +246,8 @@ bool tournament_merge(struct tournament *tournament, const cJSON *json, struct e
     if (!check_same(&played.batch, &listed->batch, error))
         return false;
     if (listed->merged)
-        return true;
-    if (!json_write_file(batch_path(tournament, &listed->batch).text, json, error))
+        return !listed->in_doubt || retiming_merge(tournament, listed, &played, error);
+    if (!tournament_save_batch(tournament, &listed->batch, json, error))
         return false;
     take_batch(tournament, listed, &played);
     return true;

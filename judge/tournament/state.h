@@ -17,6 +17,7 @@ struct entrant {
 struct listed_batch {
     struct match_batch batch;
     bool merged;
+    bool in_doubt; /* it is merged, but is to be played again for its times */
 };
 
 /* What is known of a match besides its two games. */
@@ -50,7 +51,7 @@ struct tournament {
     struct rating *ratings;     /* by place in the field */
     uint32_t *by_pair;          /* all matches: those of a pair are together, and in order */
     size_t repeats;
-    bool ended;
+    bool ended, in_doubt;
     struct string_list notes;
 };
 
@@ -92,6 +93,19 @@ struct match *tournament_matches(const struct tournament *tournament, size_t *co
 /* Reads a merged batch into a zeroed `played`, and returns the JSON that its logs belong to. */
 cJSON *tournament_load_batch(const struct tournament *tournament, const struct match_batch *batch,
                              struct played_batch *played, struct error *error);
+
+/* Stores a played batch, in place of any earlier one of its number. */
+bool tournament_save_batch(const struct tournament *tournament, const struct match_batch *batch,
+                           const cJSON *json, struct error *error);
+
+/* ---- retiming.c ---- */
+
+/* Notes in the folder that the batches in which this entry was disturbed are to be timed again. */
+bool retiming_ask(struct tournament *tournament, size_t entry, struct error *error);
+bool retiming_is_asked(const struct tournament *tournament, const struct match_batch *batch);
+/* Takes only the times from `again`, a second play of a merged batch. */
+bool retiming_merge(struct tournament *tournament, struct listed_batch *listed,
+                    const struct played_batch *again, struct error *error);
 
 /* ---- finish.c ---- */
 

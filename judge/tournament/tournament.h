@@ -90,7 +90,7 @@ bool tournament_admit(struct tournament *tournament, size_t entry, const struct 
 
 /*
  * The batches of the current round that are not merged yet, in an array to free; none once the tournament is
- * over. A round robin is one round.
+ * over. A round robin is one round. After tournament_is_in_doubt, it lists those that are to be timed again.
  */
 bool tournament_list(struct tournament *tournament, struct match_batch **batches, size_t *count,
                      struct error *error);
@@ -110,6 +110,8 @@ bool tournament_finish(struct tournament *tournament, struct error *error);
 
 /* index.html, pairs/ and assets/. Their links are relative, they work under PAGE_POLICY, and hold no seed. */
 bool tournament_write_pages(const struct tournament *tournament, struct error *error);
+/* Whether a busy machine left an entry with JE. To settle that, open the tournament again and play on. */
+bool tournament_is_in_doubt(const struct tournament *tournament);
 /* With the grade. Its `findings` have the rating. */
 const struct result *tournament_result(const struct tournament *tournament, size_t entry);
 /* Sentences for the user, about files of the folder that were set aside. */

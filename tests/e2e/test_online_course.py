@@ -160,7 +160,9 @@ def test_totals_grades_by_hand_exports_and_the_leaderboard(course):
     sheet = ("Student,ID,SIS User ID,SIS Login ID,Section,Lab (1)\nPoints Possible,,,,,10\n"
              f"A,1,,{course.ann.name},x,\n")
     filled = course.teacher.call("POST", course.path + "/export?format=canvas", sheet)
-    assert filled["csv"].splitlines()[-1].endswith(",5.75") and course.bob.name in filled["unmatched"][0]
+    assert filled["csv"].splitlines()[-1].endswith(",5.75")
+    [bob] = filled["unmatched"]
+    assert course.bob.name in bob and bob.endswith(": 2.00"), "20 of 100, in a column that is out of 10"
 
     course.ann.call("PATCH", "/me", {"nickname": "<b>王</b>"})
     assert course.bob.send("PATCH", "/me", {"nickname": "<B>王</B>"}).status == 409
@@ -249,6 +251,12 @@ def test_a_tournament_gives_grades_once_published(course):
     assert (own["submission"], own["grade"], rows[False]["grade"]) == (latest[0], rows[True]["grade"], None)
     assert course.ann.get(path + "/matches/3")["validation"]["valid_games"] == 2
     assert course.ann.send("GET", path + "/matches/4").status == 404
+    for unseen in {"hidden": True}, {"opens_at": FUTURE}:
+        course.teacher.call("PATCH", duel, unseen)
+        assert [course.ann.send("GET", path + part).status for part in ("", "/matches/3")] == [404, 404]
+        assert [len(user.get(course.path + "/tournaments")["tournaments"])
+                for user in (course.ann, course.teacher)] == [0, 1]
+        course.teacher.call("PATCH", duel, {"hidden": False, "opens_at": None})
     regrade = course.teacher.call("POST", duel + "/rejudges", {"kind": "regrade"})
     course.teacher.call("POST", f"/rejudges/{regrade['id']}/apply")
     rejudge = course.teacher.call("POST", duel + "/rejudges", {"kind": "rejudge"})

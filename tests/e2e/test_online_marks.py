@@ -115,9 +115,14 @@ def test_marks_count_in_a_tournaments_grade_and_after_it(course):
     mark(course, course.ann, Report=10)
     path = "/tournaments/%d" % course.teacher.call("POST", duel + "/tournaments", {})["id"]
     course.teacher.await_state(path, "ready")
+
+    def standings():
+        return {row["user"]: row["grade"] for row in course.teacher.get(path)["standings"]}
+    assert standings() == {course.ann.name: 70, course.cy.name: 60}
     course.teacher.call("POST", path + "/publish", {"grades": True})
     assert course.bob.get(duel)["grade"] == 70 and course.cy.get(duel)["unmarked"]
     mark(course, course.bob, Report=20)
+    assert standings()[course.ann.name] == 80
     assert course.teacher.get(path)["graded"] and course.ann.get(duel)["grade"] == 80
     course.teacher.call("DELETE", path + "/publish")
     assert course.ann.get(duel)["grade"] == 80

@@ -241,9 +241,11 @@ class Term:
                 assert (row["grade"], row["counted"], row["tournament"]) == (
                     points(one.share(), row["full_marks"]), one is problem.counted(user),
                     one.tournament and one.tournament.id), one
+        assert {row["id"] for row in client.get(self.course + "/tournaments")["tournaments"]} == {
+            one.id for one in self.tournaments if one.published and "duel" in shown}
         for tournament in self.tournaments[-2:]:
             answer = client.send("GET", f"/tournaments/{tournament.id}")
-            assert answer.status == (200 if tournament.published else 404)
+            assert answer.status == (200 if tournament.published and "duel" in shown else 404)
             if answer.status == 200:
                 duel = self.problems["duel"]
                 counts = duel.counted(user).tournament is tournament and user not in duel.by_hand

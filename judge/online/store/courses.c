@@ -1,6 +1,8 @@
 #include "judge/online/store/courses.h"
 
+#include "judge/online/clock.h"
 #include "judge/online/store/counting.h"
+#include "judge/online/store/shown.h"
 #include "validator/support/suggest.h"
 
 const char *const member_role_names[] = {"student", "assistant", "instructor", NULL};
@@ -141,7 +143,7 @@ cJSON *scope_of_rejudge(struct db *db, int64_t rejudge)
 cJSON *scope_of_tournament(struct db *db, int64_t tournament)
 {
     return db_row(db,
-                  "SELECT p.course_id AS course, p.id AS problem, t.state = 'published' AS \"published?\" "
+                  "SELECT p.course_id AS course, p.id AS problem, " TOURNAMENT_IS_SHOWN " AS \"published?\" "
                   "FROM tournaments t JOIN problems p ON p.id = t.problem_id WHERE t.id = $1",
-                  tournament);
+                  tournament, clock_now());
 }

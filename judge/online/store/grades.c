@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "judge/online/clock.h"
+#include "judge/online/store/shown.h"
 #include "judge/online/store/submissions.h"
 
 /* The standings `t` of the problem $1 that are on its leaderboard. */
@@ -107,7 +108,6 @@ static double add_cells(struct db *db, cJSON *cells, const cJSON *problems, int6
     "EXISTS (SELECT 1 FROM " table " x JOIN members m ON m.user_id = x.user_id AND m.course_id = $1 "        \
     "WHERE x.problem_id = p.id AND m.role = 'student')"
 #define HAS_WORK "(" A_STUDENT_HAS("standings") " OR " A_STUDENT_HAS("hand_grades") ")"
-#define IS_SHOWN "(p.hidden = 0 AND COALESCE(p.opens_at, 0) <= $2)"
 
 cJSON *gradebook_view(struct db *db, int64_t course, int64_t only)
 {

@@ -6,9 +6,11 @@
 #include "judge/online/clock.h"
 #include "judge/online/secrets.h"
 #include "judge/online/store/counting.h"
+#include "judge/online/store/marks.h"
 #include "judge/online/store/overrides.h"
 #include "judge/online/store/queue.h"
 #include "judge/online/store/rounds.h"
+#include "judge/online/store/shown.h"
 
 #define PLAYING "t.state = 'queued' AND t.games_total > 0"
 #define SUMMARY                                                                                              \
@@ -129,6 +131,25 @@ static double grade_from(struct db *db, int64_t tournament, const cJSON *entrant
     return counts ? row_number(cell, "grade") : NAN;
 }
 
+/* What the tournament gives an entry, or would give it: with its marks by hand, out of the live full marks.
+ */
+static double entry_grade(struct db *db, int64_t tournament, const cJSON *entrant, const cJSON *result)
+{
+    const int64_t submission = row_int(entrant, "submission");
+    AUTO_JSON cJSON *row =
+        db_row(db,
+               "SELECT t.version_id, w.full_marks AS played_of, v.full_marks AS live, "
+               "s.grade, s.full_marks FROM tournaments t JOIN submissions s ON s.id = $2 "
+               "JOIN versions w ON w.id = t.version_id JOIN problems p ON p.id = t.problem_id "
+               "JOIN versions v ON v.id = p.version_id WHERE t.id = $1",
+               tournament, submission);
+    const double live = row_number(row, "live");
+    if (row_int(entrant, "graded_by") == tournament)
+        return grade_scale(row_number(row, "grade"), row_number(row, "full_marks"), live);
+    AUTO_JSON cJSON *marked = marks_add_to_result(db, submission, row_int(row, "version_id"), result);
+    return grade_scale(row_number(marked ?: result, "grade"), row_number(row, "played_of"), live);
+}
+
 cJSON *tournament_view(struct db *db, int64_t tournament, int64_t user, bool staff)
 {
     cJSON *view = db_row(db, SUMMARY "WHERE t.id = $1", tournament);
@@ -142,11 +163,14 @@ cJSON *tournament_view(struct db *db, int64_t tournament, int64_t user, bool sta
         const bool own = submission_has_author(db, row_int(entrant, "submission"), user);
         json_add_text(row, "nickname", row_text(entrant, "nickname"));
         cJSON_AddBoolToObject(row, "you", own);
+        cJSON_DeleteItemFromObject(row, "grade");
         if (staff) {
+            const cJSON *result =
+                cJSON_GetArrayItem(json_get(outcome, "results"), (int)row_int(row, "entrant"));
+            json_add_rounded(row, "grade", entry_grade(db, tournament, entrant, result), 2);
             json_add_text(row, "user", row_text(entrant, "user"));
             cJSON_AddNumberToObject(row, "submission", row_number(entrant, "submission"));
         } else {
-            cJSON_DeleteItemFromObject(row, "grade");
             json_add_rounded(row, "grade", own ? grade_from(db, tournament, entrant, user) : NAN, 2);
         }
     }
@@ -158,8 +182,8 @@ cJSON *tournament_view(struct db *db, int64_t tournament, int64_t user, bool sta
 
 cJSON *tournaments_list(struct db *db, int64_t course, bool staff)
 {
-    return db_rows(db, SUMMARY "WHERE c.id = $1 AND ($2 = 1 OR t.state = 'published') ORDER BY t.id DESC",
-                   course, staff);
+    return db_rows(db, SUMMARY "WHERE c.id = $1 AND ($3 = 1 OR " TOURNAMENT_IS_SHOWN ") ORDER BY t.id DESC",
+                   course, clock_now(), staff);
 }
 
 bool tournament_set_published(struct db *db, int64_t tournament, bool published)

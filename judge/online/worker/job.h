@@ -67,8 +67,9 @@ struct job_name {
 
 struct job_name job_entrant_name(size_t number);
 /* Among the outputs of the job that plays it. */
-struct job_name job_batch_file(const struct match_batch *batch);
+/* `pass` is 0 for the games that count, and counts up each time that they are timed again. */
+struct job_name job_batch_file(const struct match_batch *batch, int pass);
 /* As program_build. */
 struct program *job_build_entrant(const struct job *job, size_t number, struct result *result);
 /* Adds "parts" to the outcome. It reorders the batches. */
-void job_share_batches(cJSON *outcome, struct match_batch *batches, size_t count);
+void job_share_batches(cJSON *outcome, struct match_batch *batches, size_t count, int pass);

@@ -20,7 +20,7 @@ static int compare_places(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-static void add_part(cJSON *parts, const struct match_batch *batches, size_t count)
+static void add_part(cJSON *parts, const struct match_batch *batches, size_t count, int pass)
 {
     cJSON *part = json_append_object(parts);
     cJSON *listed = cJSON_AddArrayToObject(part, "tables"),
@@ -28,7 +28,10 @@ static void add_part(cJSON *parts, const struct match_batch *batches, size_t cou
     bool seated[ENTRANT_LIMIT] = {0};
     size_t games = 0;
     for (const struct match_batch *batch = batches; batch < batches + count; batch++) {
-        cJSON_AddItemToArray(listed, match_batch_to_json(batch));
+        cJSON *json = match_batch_to_json(batch);
+        if (pass)
+            cJSON_AddNumberToObject(json, "pass", pass);
+        cJSON_AddItemToArray(listed, json);
         games += match_batch_games(batch);
         for (size_t i = 0; i < batch->count; i++)
             seated[batch->entrant[i][0]] = seated[batch->entrant[i][1]] = true;
@@ -39,20 +42,23 @@ static void add_part(cJSON *parts, const struct match_batch *batches, size_t cou
     cJSON_AddNumberToObject(part, "games", (double)games);
 }
 
-void job_share_batches(cJSON *outcome, struct match_batch *batches, size_t count)
+void job_share_batches(cJSON *outcome, struct match_batch *batches, size_t count, int pass)
 {
     /* Each part builds its entrants afresh, so it should have few. */
     qsort(batches, count, sizeof *batches, compare_places);
     cJSON *parts = cJSON_AddArrayToObject(outcome, "parts");
     const size_t shares = count < ORDER_PART_LIMIT ? count : ORDER_PART_LIMIT;
     for (size_t i = 0; i < shares; i++)
-        add_part(parts, batches + i * count / shares, (i + 1) * count / shares - i * count / shares);
+        add_part(parts, batches + i * count / shares, (i + 1) * count / shares - i * count / shares, pass);
 }
 
-struct job_name job_batch_file(const struct match_batch *batch)
+struct job_name job_batch_file(const struct match_batch *batch, int pass)
 {
     struct job_name name;
-    snprintf(name.text, sizeof name.text, "table-%u.json", batch->number);
+    if (pass)
+        snprintf(name.text, sizeof name.text, "table-%u-%d.json", batch->number, pass);
+    else
+        snprintf(name.text, sizeof name.text, "table-%u.json", batch->number);
     return name;
 }
 
@@ -132,7 +138,8 @@ bool job_batches(struct job *job, cJSON *outcome, struct error *error)
                 return false;
         AUTO_JSON cJSON *played = match_batch_play(&batch, &host, error);
         scale_times(played, job->calibration);
-        if (!played || !job_write_json(job->outputs.text, job_batch_file(&batch).text, played, error))
+        const struct job_name file = job_batch_file(&batch, (int)row_int(listed, "pass"));
+        if (!played || !job_write_json(job->outputs.text, file.text, played, error))
             return false;
     }
     return true;

@@ -9,6 +9,16 @@
 
 #define BUILDS "builds.json" /* the first job's output: what came of each entry's build */
 
+enum {
+    RETIMING_PASSES = 5 /* how often games are timed again before an entry whose speed is in doubt keeps JE */
+};
+
+/* A tournament's games are played in pass 0. Each later pass times some of them again. */
+struct progress {
+    int pass;
+    size_t retimed_games; /* listed so far */
+};
+
 static double number_of(const char *name)
 {
     return name && strncmp(name, JOB_ENTRANT, strlen(JOB_ENTRANT)) == 0
@@ -113,8 +123,8 @@ static bool admit_entries(const struct job *job, struct tournament *tournament, 
 }
 
 /* Merges each round that has been played. Gives the outcome "parts" if one is left. */
-static bool go_through_rounds(const struct job *job, struct tournament *tournament, cJSON *outcome,
-                              struct error *error)
+static bool go_through_rounds(const struct job *job, struct tournament *tournament, struct progress *progress,
+                              cJSON *outcome, struct error *error)
 {
     for (;;) {
         AUTO_FREE struct match_batch *batches = NULL;
@@ -122,7 +132,8 @@ static bool go_through_rounds(const struct job *job, struct tournament *tourname
         if (!tournament_list(tournament, &batches, &count, error))
             return false;
         for (size_t i = 0; i < count; i++) {
-            const struct path path = earlier_file(job, job_batch_file(&batches[i]).text);
+            const struct path path = earlier_file(job, job_batch_file(&batches[i], progress->pass).text);
+            progress->retimed_games += progress->pass ? match_batch_games(&batches[i]) : 0;
             if (access(path.text, F_OK) != 0) {
                 batches[unplayed++] = batches[i];
                 continue;
@@ -133,9 +144,9 @@ static bool go_through_rounds(const struct job *job, struct tournament *tourname
             unlink(path.text);
         }
         if (unplayed) {
-            job_share_batches(outcome, batches, unplayed);
+            job_share_batches(outcome, batches, unplayed, progress->pass);
             tournament_count_games(tournament, &played, &total);
-            cJSON_AddNumberToObject(outcome, "games", (double)total);
+            cJSON_AddNumberToObject(outcome, "games", (double)(total + progress->retimed_games));
         }
         if (unplayed || !count)
             return true;
@@ -170,14 +181,20 @@ bool job_tournament(struct job *job, cJSON *outcome, struct error *error)
                                          .entries = entries,
                                          .count = count,
                                          .folder = folder.text};
-    AUTO_TOURNAMENT struct tournament *tournament = tournament_open(&spec, error);
-    if (!tournament || !admit_entries(job, tournament, count, error) ||
-        !go_through_rounds(job, tournament, outcome, error))
-        return false;
-    if (json_get(outcome, "parts"))
-        return true;
-    if (!tournament_finish(tournament, error) || !add_standings(outcome, tournament, error) ||
-        !add_matches(outcome, folder.text, error))
+    AUTO_TOURNAMENT struct tournament *tournament = NULL;
+    struct progress progress = {0};
+    do {
+        tournament_close(&tournament);
+        tournament = tournament_open(&spec, error);
+        if (!tournament || (!progress.pass && !admit_entries(job, tournament, count, error)) ||
+            !go_through_rounds(job, tournament, &progress, outcome, error))
+            return false;
+        if (json_get(outcome, "parts"))
+            return true;
+        if (!tournament_finish(tournament, error))
+            return false;
+    } while (tournament_is_in_doubt(tournament) && progress.pass++ < RETIMING_PASSES);
+    if (!add_standings(outcome, tournament, error) || !add_matches(outcome, folder.text, error))
         return false;
     add_results(outcome, tournament, listed);
     return rename(path_join(folder.text, "games.txt").text, path_join(job->outputs.text, "games.txt").text) ==

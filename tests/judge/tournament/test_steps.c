@@ -1,5 +1,6 @@
 /* A tournament in three steps, as a server and its workers hold it. */
 #include <limits.h>
+#include <math.h>
 
 #include "judge/tournament/tournament.h"
 #include "tests/support/unit.h"
@@ -159,12 +160,70 @@ TEST(a_failure_of_the_judge_forfeits_nothing)
     assert_contains(error.message, "stopped");
 }
 
+/* Plays what is listed, as if every game had taken "a" so many seconds. Returns how many batches that was. */
+static size_t play_with_times(const struct event *event, struct tournament *tournament, double seconds,
+                              double slowdown)
+{
+    for (size_t played = 0, count;; played += count) {
+        AUTO_FREE struct match_batch *batches = NULL;
+        assert_true(tournament_list(tournament, &batches, &count, &error));
+        if (!count)
+            return played;
+        for (const struct match_batch *batch = batches; batch < batches + count; batch++) {
+            AUTO_JSON cJSON *json = play_elsewhere(event, batch);
+            size_t i = 0;
+            for (cJSON *game = json_get(json, "games")->child; game; game = game->next, i++)
+                for (int role = 0; role < DUEL_ROLES; role++) {
+                    const bool own = match_batch_game(batch, i).entrant[role] == 0;
+                    const double moves =
+                        json_get(game, role == AGENT_PLAYER ? "slides" : "placements")->valueint;
+                    cJSON *used = cJSON_CreateObject();
+                    cJSON_AddNumberToObject(used, "cpu_seconds", moves * (own ? seconds : 0.001));
+                    cJSON_AddNumberToObject(used, "slowdown", own ? slowdown : 1);
+                    cJSON_AddNumberToObject(used, "peak_memory_mb", 1);
+                    cJSON_ReplaceItemInObject(game, duel_role_names[role], used);
+                }
+            assert_true(tournament_merge(tournament, json, &error));
+        }
+    }
+}
+
+/* The limit is 10 moves a second. The first two runs leave "a" anywhere between 8 and 16. */
+TEST(a_speed_in_doubt_is_settled_by_playing_on)
+{
+    for (int slow = 0; slow < 2; slow++) {
+        AUTO(event_free) struct event event = {0};
+        event_start(&event, slow ? PAIRING_SWISS : PAIRING_ROUND_ROBIN, 5);
+        size_t batches[4];
+        double points = 0;
+        for (int run = 0; run < 4; run++) {
+            AUTO_TOURNAMENT struct tournament *tournament = tournament_open(&event.spec, &error);
+            AUTO_RESULT struct result built = {0};
+            metrics_set(&built.metrics, METRIC_SPEED_LIMIT, 10);
+            for (size_t i = 0; i < COUNT_OF(entries); i++)
+                assert_true(tournament_admit(tournament, i, &built, &error));
+            batches[run] = run < 2 ? play_with_times(&event, tournament, 0.125, 2)
+                                   : play_with_times(&event, tournament, slow ? 0.12 : 0.08, 1);
+            assert_true(tournament_finish(tournament, &error));
+            const struct result *result = tournament_result(tournament, 0);
+            assert_int_equal(tournament_is_in_doubt(tournament), run < 2);
+            assert_int_equal(result->verdict, run < 2 ? VERDICT_JE : VERDICT_AC);
+            const double speed = result->metrics.value[METRIC_MOVES_PER_SECOND];
+            assert_true(fabs(speed - (run < 2 ? 8 : slow ? 1 / 0.12 : 12.5)) < 0.01);
+            points = run ? points : result->metrics.value[METRIC_POINTS_PERCENT];
+            assert_true(result->metrics.value[METRIC_POINTS_PERCENT] == points);
+        }
+        assert_true(0 < batches[1] && batches[1] < batches[0] && batches[2] == batches[1] && !batches[3]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_steps_in_any_order_give_what_one_call_does),
         cmocka_unit_test(a_damaged_or_foreign_batch_is_refused),
         cmocka_unit_test(a_failure_of_the_judge_forfeits_nothing),
+        cmocka_unit_test(a_speed_in_doubt_is_settled_by_playing_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
