@@ -26,6 +26,8 @@ static void add_first_fault(struct strbuf *out, const struct validation *validat
     add_sentence(out, ": ", first->message);
     if (validation->diagnosis)
         add_sentence(out, " Likely cause: ", validation->diagnosis);
+    else if (validation->pattern)
+        add_sentence(out, " ", validation->pattern);
 }
 
 static void reject_faults(const struct validation *validation, struct result *result)
@@ -60,6 +62,8 @@ static void judge_validation(const struct grading *grading, const struct validat
         AUTO_STRBUF struct strbuf finding = {0};
         add_sentence(&finding, "Every move is legal, but the new tiles are not as random as the rules ask: ",
                      validation->audit.item[0].message);
+        if (validation->diagnosis)
+            add_sentence(&finding, " Likely cause: ", validation->diagnosis);
         if (grading->problem->audit == AUDIT_REJECT)
             result_set_verdict(result, VERDICT_WA, "%s", strbuf_text(&finding));
         else

@@ -50,9 +50,10 @@ void viewer_write(struct strbuf *out, const struct log_view *view)
 
 void viewer_write_findings(struct strbuf *out, const struct validation *validation)
 {
-    if (validation->diagnosis)
-        html_add(out, "<section class=\"callout warn\"><h2>Diagnosis</h2><p>%s</p></section>\n",
-                 validation->diagnosis);
+    const struct explanation_text cause = validation_cause(validation);
+    if (cause.text)
+        html_add(out, "<section class=\"callout warn\"><h2>%s</h2><p>%s</p></section>\n", cause.heading,
+                 cause.text);
     for (size_t i = 0; i < validation->audit.count; i++) {
         const struct finding *finding = &validation->audit.item[i];
         char chance[16];

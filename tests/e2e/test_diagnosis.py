@@ -280,8 +280,7 @@ class RewardsTripled(Program):
 
 
 @pytest.mark.parametrize("program, rules", [
-    (ThirdLineStays, "2048"), (ThirdLineStays, "threes-basic"), (RewardsTripled, "2584"),
-    (both(ThirdLineStays, NoBag), "threes-hard"), (both(MergesAgain, TwoTiles), "2048")])
+    (ThirdLineStays, "2048"), (RewardsTripled, "2584")])
 def test_an_unknown_bug_gets_no_name(tilejudge, program, rules):
     assert diagnose(tilejudge, rules, program(rules).log(30)) is None
 

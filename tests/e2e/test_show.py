@@ -102,7 +102,9 @@ def test_real_logs_open_at_their_fault(tilejudge, shared, page, browser):
         browser.open(page(log.read_bytes(), "--rules", row["rules"]))
         assert browser.text("header .badge") == report["verdict"]
         text = browser.text("main")
-        assert (report["diagnosis"] or "") in text
+        assert ("Diagnosis" in text) == (report["diagnosis"] is not None)
+        if row["verdict"] == "invalid" or report["diagnosis"]:
+            assert report["diagnosis"] in text
         assert all(each["message"] in text for each in report["audit"])
         if row["verdict"] == "invalid":
             assert browser.find(".viewer-games select").get_attribute("value") == row["fault_game"]

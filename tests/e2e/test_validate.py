@@ -10,6 +10,7 @@ from student import Program, game_line
 SAMPLE = "11D1(1)#L(2)61(3)#D[4](3)11(2)#D(3)B1(3)#L[4](3)61#R[8](2)D1(2)#D[4]A1(3)#D31"
 DIAGNOSES = {
     "2584-merges-as-2048.txt": ["legal under the rules of 2048"],
+    "threes-biased-cells.txt": ["only in lines that moved"],
     "threes-bag-kept.txt": ["bag is kept"],
     "threes-wrong-edge.txt": ["any cell", "bag is kept"],
     "threes-eight-opening-tiles.txt": ["8 opening tiles instead of 9"],

@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-void sample_add(struct sample *sample, const struct log_game *game, uint32_t fault_move)
+void sample_add(struct sample *sample, const struct log_game *game, enum fault_kind fault,
+                uint32_t fault_move)
 {
     if (sample->count == SAMPLE_GAMES || sample->turns >= SAMPLE_TURNS)
         return;
@@ -12,7 +13,7 @@ void sample_add(struct sample *sample, const struct log_game *game, uint32_t fau
         return;
     }
     struct sampled *item = &sample->item[sample->count++];
-    *item = (struct sampled){*game, fault_move};
+    *item = (struct sampled){*game, fault, fault_move};
     item->game.turns = memcpy(turns, game->turns, game->turn_count * sizeof *turns);
     item->game.bytes = NULL;
     sample->turns += game->turn_count;
@@ -21,7 +22,7 @@ void sample_add(struct sample *sample, const struct log_game *game, uint32_t fau
 void sample_take(struct sample *sample, struct sample *later)
 {
     for (size_t i = 0; i < later->count; i++)
-        sample_add(sample, &later->item[i].game, later->item[i].fault_move);
+        sample_add(sample, &later->item[i].game, later->item[i].fault, later->item[i].fault_move);
     sample->failed |= later->failed;
     sample_free(later);
 }
@@ -32,4 +33,10 @@ void sample_free(struct sample *sample)
         free(sample->item[--sample->count].game.turns);
     sample->turns = 0;
     sample->failed = false;
+}
+
+void symptoms_free(struct symptoms *symptoms)
+{
+    sample_free(&symptoms->faulty);
+    sample_free(&symptoms->valid);
 }

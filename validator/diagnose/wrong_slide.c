@@ -47,7 +47,7 @@ bool wrong_slide_reduce(const struct rules *rules, const struct seen_slide *slid
         if (!size)
             return false;
         if (!least || size < least) {
-            least = size;
+            least = found.size = size;
             *line = found;
         }
     }
@@ -94,8 +94,9 @@ static bool explains(const struct variant *variant, const struct evidence *evide
             continue;
         struct board after = slide->before;
         const int swapped = variant->slide_as[slide->direction];
-        const uint32_t reward =
-            variant_slide(variant, rules, &after, swapped ? swapped - 1 : (int)slide->direction);
+        const int64_t reward = variant_wrap_reward(
+            variant,
+            variant_slide(variant, rules, &after, swapped ? swapped - 1 : (int)slide->direction, &(bool){0}));
         if (evidence->of_rewards ? reward != slide->reward
                                  : differing_cells(rules, &after, slide->after) != 0)
             return false;
@@ -115,27 +116,38 @@ static void write_swaps(struct strbuf *out, const struct variant *variant)
     strbuf_add_text(out, ". Rows are counted from the top, and columns from the left.");
 }
 
+static bool add_bug(const struct evidence *evidence, struct bug bug, struct strbuf *out)
+{
+    struct variant variant = {.spec = evidence->rules->spec};
+    if (!bug_apply(&bug, &variant, NULL) || !explains(&variant, evidence))
+        return false;
+    strbuf_add_text(out, out->length ? " " : "");
+    if (variant.slide_as[UP])
+        write_swaps(out, &variant);
+    else
+        bug_apply(&bug, &(struct variant){.spec = evidence->rules->spec}, out);
+    return true;
+}
+
+static bool add_within(const struct evidence *evidence, struct scope scope, struct strbuf *out)
+{
+    for (const struct mistake *mistake = mistakes; mistake->advice; mistake++) {
+        if (mistake->alone || evidence->of_rewards != (mistake->faults == 1 << FAULT_REWARD) ||
+            (!mistake->line && !scope_is_everywhere(scope)))
+            continue;
+        for (int form = 0; form < mistake_forms(mistake); form++)
+            if (add_bug(evidence, (struct bug){mistake, form, scope}, out))
+                return true;
+    }
+    return false;
+}
+
 static void add_advice(const struct evidence *evidence, struct strbuf *out)
 {
-    const struct rule_spec *spec = &evidence->rules->spec;
-    for (const struct mistake *mistake = mistakes; mistake->advice; mistake++) {
-        if ((mistake->games && !(mistake->games >> spec->game & 1)) || mistake->alone ||
-            evidence->of_rewards != (mistake->quirks.reward != REWARD_RIGHT))
-            continue;
-        for (int form = 0; form < mistake_forms(mistake); form++) {
-            AUTO_STRBUF struct strbuf advice = {0};
-            struct variant variant = mistake->quirks;
-            variant.spec = *spec;
-            if ((mistake->shape && !mistake->shape(&variant, form, &advice)) || !explains(&variant, evidence))
-                continue;
-            strbuf_add_text(out, out->length ? " " : "");
-            if (variant.slide_as[UP])
-                write_swaps(out, &variant);
-            else
-                strbuf_printf(out, "%s%s", strbuf_text(&advice), mistake->advice);
-            return;
-        }
-    }
+    bool found = add_within(evidence, EVERYWHERE, out);
+    for (int lines = ALL_FOUR; lines && !found; lines--)
+        for (int directions = 1; directions <= ALL_FOUR && !found; directions++)
+            found = add_within(evidence, (struct scope){directions, lines}, out);
 }
 
 void wrong_slide_diagnose(const struct rules *rules, const struct seen_slide *slides, size_t count,

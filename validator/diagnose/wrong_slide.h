@@ -17,6 +17,7 @@ struct wrong_line {
     enum direction direction;
     int length;
     unsigned cells; /* where it lies on the board */
+    int size;       /* less for a simpler line; never 0 */
     int64_t before[BOARD_SIDE], given[BOARD_SIDE], expected[BOARD_SIDE];
 };
 

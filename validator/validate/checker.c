@@ -51,7 +51,7 @@ static void record_fault(struct checker *checker, const struct log_game *game, c
     result->fault_counts[replay->fault]++;
     result->moves += replay->position.moves;
     if (replay->fault != FAULT_SYNTAX)
-        sample_add(&checker->faulty, game, replay->move.number);
+        sample_add(&checker->faulty, game, replay->fault, replay->move.number);
     if (result->fault_count == FAULT_LIMIT)
         return;
     struct fault *fault = &checker->faults[result->fault_count++];
@@ -99,7 +99,7 @@ static void check_batch(struct checker *checker, struct lane_game *games, size_t
         }
         record_valid(checker, entry, contexts);
         if (sample_valid)
-            sample_add(&checker->valid, &entry->game, 0);
+            sample_add(&checker->valid, &entry->game, FAULT_NONE, 0);
     }
 }
 

@@ -83,6 +83,7 @@ cJSON *validation_to_json(const struct validation *validation, const char *file)
         json_add_text(finding, "message", validation->audit.item[i].message);
     }
     json_add_text(json, "diagnosis", validation->diagnosis);
+    json_add_text(json, "pattern", validation->pattern);
     return json;
 }
 
@@ -149,10 +150,11 @@ void validation_write_faults(struct strbuf *out, const struct validation *valida
                               validation->fault_counts[kind]);
         strbuf_add_text(out, ".\n\n");
     }
-    if (validation->diagnosis) {
-        add_styled(out, color, BOLD, "Diagnosis");
+    const struct explanation_text cause = validation_cause(validation);
+    if (cause.text) {
+        add_styled(out, color, BOLD, cause.heading);
         strbuf_add_char(out, '\n');
-        text_add_wrapped(out, "    ", validation->diagnosis);
+        text_add_wrapped(out, "    ", cause.text);
         strbuf_add_char(out, '\n');
     }
     for (size_t i = 0; i < validation->audit.count; i++) {
@@ -228,7 +230,7 @@ void validation_write(struct strbuf *out, const struct validation *validation, c
     summary_write_with_headings(out, validation->rules, summary, *speed ? speed : NULL);
     if (summary->games)
         strbuf_add_char(out, '\n');
-    if (validation->verdict == LOG_SUSPECT && validation->detected_rules)
+    if (validation->verdict == LOG_SUSPECT && validation->detected_rules && !validation->diagnosis)
         strbuf_printf(out,
                       "If an adversary placed these tiles, give the duel's rules, as in --rules %s-duel.\n",
                       game_names[validation->rules->spec.game]);

@@ -180,24 +180,43 @@ static void check_all_chunks(struct job *job, struct checker *own)
     }
 }
 
+/* A finding is one sentence of fact, and then advice, which guesses at a cause. */
+static void drop_advice(struct findings *findings)
+{
+    for (size_t i = 0; i < findings->count; i++) {
+        char *end = strstr(findings->item[i].message, ". ");
+        if (end)
+            end[1] = '\0';
+    }
+}
+
+static bool find_cause(struct job *job)
+{
+    struct validation *result = job->result;
+    AUTO_STRBUF struct strbuf diagnosis = {0}, pattern = {0};
+    job->symptoms.options = job->plan.replay;
+    job->symptoms.faulty_share = 1 - (double)result->summary.games / (double)result->games;
+    diagnose(&job->symptoms, &diagnosis, &pattern);
+    result->diagnosis = diagnosis.length ? TAKE(diagnosis.data) : NULL;
+    if (result->diagnosis)
+        drop_advice(&result->audit);
+    result->pattern = pattern.length ? TAKE(pattern.data) : NULL;
+    return !(diagnosis.failed || pattern.failed) || fail_for_memory(job);
+}
+
 static bool conclude(struct job *job, struct tally *tally)
 {
     struct validation *result = job->result;
     if (result->fault_count) {
-        AUTO_STRBUF struct strbuf diagnosis = {0};
-        job->symptoms.options = job->plan.replay;
-        job->symptoms.faulty_share = 1 - (double)result->summary.games / (double)result->games;
-        diagnose(&job->symptoms, &diagnosis);
         result->verdict = LOG_INVALID;
-        result->diagnosis = diagnosis.length ? TAKE(diagnosis.data) : NULL;
-        return !diagnosis.failed || fail_for_memory(job);
+        return find_cause(job);
     }
     result->audited = tally && result->resumed_games < result->games;
     if (result->audited && !audit_run(tally, job->fingerprints.item, job->fingerprints.count, AUDIT_THRESHOLD,
                                       &result->audit, job->error))
         return fail_for_memory(job);
     result->verdict = result->audit.count ? LOG_SUSPECT : LOG_VALID;
-    return true;
+    return result->verdict == LOG_VALID || find_cause(job);
 }
 
 static bool make_plan(struct job *job)
@@ -269,8 +288,7 @@ bool validate_input(struct log_input input, const struct validate_options *optio
     };
     const bool done = run_job(&job, input);
     log_reader_close(&job.reader);
-    sample_free(&job.symptoms.faulty);
-    sample_free(&job.symptoms.valid);
+    symptoms_free(&job.symptoms);
     vec_free(&job.fingerprints);
     free(job.lanes);
     free(job.fingerprinter);
@@ -281,4 +299,5 @@ void validation_free(struct validation *validation)
 {
     free(TAKE(validation->detected_rules));
     free(TAKE(validation->diagnosis));
+    free(TAKE(validation->pattern));
 }

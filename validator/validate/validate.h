@@ -58,7 +58,8 @@ struct validation {
     uint64_t fault_counts[FAULT_KINDS];
     struct findings audit; /* only a log with no faults is audited */
     bool audited;
-    char *diagnosis; /* owned; NULL if no known mistake explains the faults */
+    char *diagnosis; /* owned; NULL if no known mistake explains the faults or the audit's findings */
+    char *pattern;   /* owned; with no diagnosis, what the faults have in common, or NULL */
 
     uint64_t skipped_lines, first_skipped_line; /* banners and other text that is not a game */
     enum validate_failure failure;
@@ -78,3 +79,15 @@ static inline bool validate_log(int fd, const struct validate_options *options, 
 }
 
 void validation_free(struct validation *validation);
+
+/* The diagnosis, or else the pattern. The text is NULL if there is neither. */
+struct explanation_text {
+    const char *heading, *text;
+};
+
+static inline struct explanation_text validation_cause(const struct validation *validation)
+{
+    if (validation->diagnosis)
+        return (struct explanation_text){"Diagnosis", validation->diagnosis};
+    return (struct explanation_text){"What the faults have in common", validation->pattern};
+}

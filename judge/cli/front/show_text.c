@@ -118,9 +118,10 @@ static void write_fault(struct strbuf *out, const struct log_view *view, const s
     if (*fault->excerpt)
         strbuf_printf(out, "    %s\n    %*s%s^%s\n", fault->excerpt, fault->excerpt_at, "", palette->bad,
                       palette->reset);
-    if (view->validation.diagnosis) {
-        strbuf_printf(out, "\n%sDiagnosis%s\n", palette->bold, palette->reset);
-        text_add_wrapped(out, "    ", view->validation.diagnosis);
+    const struct explanation_text cause = validation_cause(&view->validation);
+    if (cause.text) {
+        strbuf_printf(out, "\n%s%s%s\n", palette->bold, cause.heading, palette->reset);
+        text_add_wrapped(out, "    ", cause.text);
     }
 }
 
