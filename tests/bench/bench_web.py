@@ -1,16 +1,34 @@
-"""The offline page in Chromium beside the native program: from choosing a log until its replay is drawn."""
+"""The offline page in Chromium beside the native program, in CPU seconds: a log, until its replay is drawn."""
+import contextlib
 import os
+import resource
 import statistics
 import subprocess
 import sys
+from pathlib import Path
 
-from measure import PROGRAM, ROOT, race, report
+from measure import PROGRAM, ROOT, report
 
 sys.path.insert(0, str(ROOT / "tests/e2e"))
 GAMES = {"2048": 50_000, "threes-hard": 110_000}  # over 30 MB each
-ROUNDS = 5
-CHECK = """const done = arguments[0], start = performance.now();
-checkPanel.check().then(() => done([(performance.now() - start) / 1000, checkPanel.report]));"""
+ROUNDS = 3
+CHECK = "checkPanel.check().then(() => arguments[0](checkPanel.report))"
+
+
+def cpu_of_tree(pid):
+    """The CPU seconds of a process and of all below it, so far."""
+    with contextlib.suppress(OSError):  # one may end meanwhile
+        ticks = sum(map(int, Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]))
+        below = [child for path in Path(f"/proc/{pid}/task").glob("*/children")
+                 for child in path.read_text().split()]
+        return ticks / os.sysconf("SC_CLK_TCK") + sum(map(cpu_of_tree, below))
+    return 0
+
+
+def cpu_of_command(command):
+    start = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    subprocess.run([str(word) for word in command], check=True, stdout=subprocess.DEVNULL)
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - start
 
 
 def run(scratch):
@@ -18,6 +36,7 @@ def run(scratch):
     subprocess.run(["make", "-s", "web", f"BUILD={os.path.relpath(PROGRAM.parent, ROOT)}"], cwd=ROOT,
                    check=True, stdout=subprocess.DEVNULL)
     with start_chromium() as driver:
+        driver.set_script_timeout(300)
         page = Browser(driver)
         page.open(PROGRAM.parent / "tilejudge.html")
         for rules, games in GAMES.items():
@@ -30,10 +49,11 @@ def run(scratch):
                       "show": [PROGRAM, "show", "--html", "-", log]}
             ratios = {name: [] for name in native}
             for _ in range(ROUNDS):
-                seconds, verdict = driver.execute_async_script(CHECK)
-                assert '"verdict":"valid"' in verdict
-                for name, time in race(native, 1).items():
-                    ratios[name].append(seconds / time)
+                start = cpu_of_tree(driver.service.process.pid)
+                assert '"verdict":"valid"' in driver.execute_async_script(CHECK)
+                seconds = cpu_of_tree(driver.service.process.pid) - start
+                for name, command in native.items():
+                    ratios[name].append(seconds / cpu_of_command(command))
             for name, label in ("validate", "validate on one thread"), ("show", "show --html"):
                 ratio = statistics.median(ratios[name])
                 report(f"{rules}, {log.stat().st_size / 1e6:.0f} MB: page / {label}",
