@@ -1,6 +1,7 @@
 # make                  build/tilejudge and its helper programs
 # make validator        only the front program (validate, show, play, ...): needs just a compiler and cJSON
 # make library          libtilejudge, shared and static (validator/tilejudge.h): needs the same
+# make web              build/tilejudge.html, the validator as one page for browsers
 # make demo             validates a good and a bad log, and grades a solution
 # make test             unit and end-to-end tests
 # make test-sandbox     the sandbox's tests under each user, tier and backend: needs root, and uses QEMU
@@ -77,7 +78,7 @@ install: manual
 uninstall:
 	judge/install/install.sh --remove "$(PREFIX)" "$(DESTDIR)"
 
-deb: manual
+deb: manual web
 	@.ci/need deb
 	judge/install/deb.sh $(BUILD)
 

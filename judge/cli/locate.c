@@ -31,7 +31,7 @@ char *locate_helper(const char *name, struct error *error)
 char *locate_offline_page(void)
 {
     struct error not_built;
-    return locate((const char *const[]){"..", NULL}, "tilejudge.html", &not_built);
+    return locate((const char *const[]){"..", "../..", NULL}, "tilejudge.html", &not_built);
 }
 
 char *locate_problems(struct error *error)
