@@ -194,7 +194,7 @@ TEST(vectors_give_the_plain_faults_scores_and_counts)
         checker_free(plain);
     }
     for (int kind = FAULT_SYNTAX; kind < FAULT_KINDS; kind++)
-        if (!kinds[kind])
+        if (!kinds[kind] && kind != FAULT_BOARD) /* which a text log cannot have */
             fail_msg("no game had a fault of kind %s", fault_kind_name(kind));
 }
 
