@@ -257,7 +257,7 @@ void game_open(struct arena *arena, struct pair_series *series)
     const uint64_t number = ++arena->games_begun;
     live_game_begin(&game->live, arena->spec.rules,
                     &(struct game_setup){&sides[AGENT_PLAYER].seat, &sides[AGENT_ADVERSARY].seat, number,
-                                         arena->seed, number});
+                                         arena->seed, .stream = number});
     for (int role = 0; role < DUEL_ROLES; role++)
         if (!sides[role].client && sides[role].builtin < 0) {
             forfeit(arena, &sides[role], VERDICT_RTE, "it was not connected");

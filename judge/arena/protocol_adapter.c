@@ -41,7 +41,8 @@ static void begin(struct protocol_adapter *own, struct live_game *game, struct s
                   struct seat *adversary)
 {
     const uint64_t number = ++own->begun;
-    live_game_begin(game, own->rules, &(struct game_setup){player, adversary, number, own->seed, number});
+    live_game_begin(game, own->rules,
+                    &(struct game_setup){player, adversary, number, own->seed, .stream = number});
 }
 
 /* A seat starts its program at the first question, so each gets one from a game that goes no further. */

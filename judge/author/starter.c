@@ -68,6 +68,31 @@ static const struct template_file python_files[] = {
     {"main.py", python_solve, "!plays-games"}, {0},
 };
 
+EMBED_FILE(c_learner_h, "judge/author/assets/c/learner.h.in");
+EMBED_FILE(c_learner, "judge/author/assets/c/learner.c.in");
+EMBED_FILE(c_training, "judge/author/assets/c/training.c.in");
+EMBED_FILE(cpp_learner, "judge/author/assets/c++/learner.hpp.in");
+EMBED_FILE(cpp_training, "judge/author/assets/c++/training.cpp.in");
+EMBED_FILE(python_learner, "judge/author/assets/python/learner.py.in");
+EMBED_FILE(python_training, "judge/author/assets/python/training.py.in");
+
+/* For a problem with a training phase, by language. */
+static const struct template_file learner_templates[][7] = {
+    {{"Makefile", c_makefile, NULL},
+     {"board.h", c_board_h, NULL},
+     {"board.c", c_board, NULL},
+     {"learner.h", c_learner_h, NULL},
+     {"learner.c", c_learner, NULL},
+     {"main.c", c_training, NULL}},
+    {{"Makefile", cpp_makefile, NULL},
+     {"board.hpp", cpp_board, NULL},
+     {"learner.hpp", cpp_learner, NULL},
+     {"main.cpp", cpp_training, NULL}},
+    {{"board.py", python_board, NULL},
+     {"learner.py", python_learner, NULL},
+     {"main.py", python_training, NULL}},
+};
+
 const char *const starter_language_names[] = {"c", "c++", "python", NULL};
 static const struct template_file *const templates[] = {c_files, cpp_files, python_files};
 
@@ -134,6 +159,8 @@ static bool add_code(const struct problem *problem, const char *language, bool e
     AUTO_TEMPLATE_VARS struct template_vars vars = {0};
     template_set_game(&vars, problem->kind, problem->rules);
     template_set_flag(&vars, "environment", environment);
+    if (problem->training_moves)
+        return template_write(learner_templates[known], &vars, bundle, error);
     return template_write(problem->kind->writes_rules ? slide_starter_files(language) : templates[known],
                           &vars, bundle, error);
 }

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "judge/kinds/refereed_report.h"
-#include "judge/referee/referee.h"
+#include "judge/referee/training.h"
 #include "validator/support/format.h"
 
 #define PROGRESS_AT_START 0.2 /* unpacking and building come before the games */
@@ -13,6 +13,8 @@ struct refereed_games {
     const struct grading *grading;
     struct result *result;
     struct referee referee;
+    struct drawn_odds odds;
+    struct learning_curve curve;
     struct seat *submission;
     size_t opponent_count;
     struct game_totals totals;
@@ -22,6 +24,7 @@ struct refereed_games {
 static void refereed_games_free(struct refereed_games *run)
 {
     referee_free(&run->referee);
+    drawn_odds_free(&run->odds);
     game_totals_free(&run->totals);
 }
 
@@ -120,6 +123,15 @@ static void explain_timeout(const struct refereed_games *run)
             format_number((double)seat->games).text, format_number(grading_games(run->grading)).text);
 }
 
+static bool train(struct refereed_games *run)
+{
+    const int budget = run->grading->problem->training_moves;
+    if (!budget)
+        return true;
+    grading_progress(run->grading, "Training", PROGRESS_AT_START);
+    return referee_train(&run->referee, budget, &run->curve);
+}
+
 void refereed_run(const struct grading *grading, const struct program *program,
                   const struct opponents *opponents, struct result *result)
 {
@@ -127,16 +139,22 @@ void refereed_run(const struct grading *grading, const struct program *program,
     AUTO(refereed_games_free) struct refereed_games run = {.grading = grading, .result = result};
     run.referee = (struct referee){.rules = rules,
                                    .seed = result->seed,
+                                   .odds = &run.odds,
                                    .on_fault = FAULT_STOP,
                                    .threads = grading->threads,
                                    .result = result,
                                    .finished = save_game,
                                    .watch = grading->watch ? watch_game : NULL,
                                    .context = &run};
+    if (!odds_draw(&grading->problem->odds, rules, result->seed, &run.odds)) {
+        (void)result_no_memory(result);
+        return;
+    }
     if (!add_seats(&run, program, opponents))
         return;
+    const bool trained = train(&run);
     show_progress(&run);
-    const bool played = referee_play(&run.referee, grading_games(grading));
+    const bool played = trained && referee_play(&run.referee, grading_games(grading));
     if (result->verdict == VERDICT_JE)
         return;
     seat_finish(run.submission);
@@ -148,6 +166,8 @@ void refereed_run(const struct grading *grading, const struct program *program,
         explain_timeout(&run);
     } else if (result_take_games(result, rules, &run.totals)) {
         refereed_report_intervals(result, rules, &run.overall);
+        if (run.curve.budget)
+            learning_curve_report(&run.curve, rules, result);
         if (opponents)
             refereed_report_opponents(result, rules, opponents, run.against);
     }

@@ -55,6 +55,8 @@ cJSON *version_describe(const struct problem *problem, struct error *error)
         json_add_text(json, "checker_files", checker.text);
     cJSON_AddItemToObject(json, "metrics", cJSON_DetachItemFromObjectCaseSensitive(own, "metrics"));
     cJSON_AddItemToObject(json, "call", cJSON_DetachItemFromObjectCaseSensitive(own, "call"));
+    for (const char *const *key = (const char *const[]){"training_moves", "odds", NULL}; *key; key++)
+        cJSON_AddItemToObject(json, *key, cJSON_DetachItemFromObjectCaseSensitive(own, *key));
     if (problem->limits[CLASS_NATIVE].fault_ends_game)
         json_add_text(json, "on_fault", "end-game");
     cJSON_AddItemToObject(json, "languages", cJSON_DetachItemFromObjectCaseSensitive(own, "languages"));

@@ -1,5 +1,7 @@
 #include "judge/pages/chart.h"
 
+#include <math.h>
+
 #include "judge/pages/html.h"
 #include "validator/support/text.h"
 
@@ -66,7 +68,8 @@ static double left_of(const struct bars *bars, double bar)
     return 10 + 86 * bar / bars->count;
 }
 
-static void add_axes(struct strbuf *out, const struct bars *bars)
+/* Labels across are at least `least_step` apart. */
+static void add_axes(struct strbuf *out, const struct bars *bars, uint64_t least_step)
 {
     uint64_t step = 1;
     while (bars->tallest / step > GRID_LIMIT)
@@ -76,7 +79,7 @@ static void add_axes(struct strbuf *out, const struct bars *bars)
         html_add(out, "<line x1=\"0\" x2=\"100%%\" y1=\"%.1f\" y2=\"%.1f\"/><text y=\"%.1f\">%s</text>", y, y,
                  y - 4, html_count(count).text);
     }
-    for (step = bars->width; bars->count * bars->width / step >= LABEL_LIMIT;)
+    for (step = least_step; bars->count * bars->width / step >= LABEL_LIMIT;)
         step = next_round(step);
     const uint64_t end = bars->start + bars->count * bars->width;
     for (uint64_t value = (bars->start + step - 1) / step * step; value <= end; value += step)
@@ -94,7 +97,7 @@ void chart_histogram(struct strbuf *out, const struct histogram *histogram, cons
         out,
         "<svg class=\"histogram\" width=\"100%%\" height=\"%d\" role=\"group\" aria-label=\"Histogram\">",
         PLOT_TOP + PLOT_HEIGHT + AXIS_HEIGHT);
-    add_axes(out, &bars);
+    add_axes(out, &bars, bars.width);
     for (int bar = 0; bar < bars.count; bar++) {
         const uint64_t count = bars.height[bar], low = bars.start + bar * bars.width;
         const double height = height_of(&bars, count) < 2 ? 2 : height_of(&bars, count);
@@ -105,6 +108,33 @@ void chart_histogram(struct strbuf *out, const struct histogram *histogram, cons
                      left_of(&bars, bar + 0.07), left_of(&bars, 0.86) - left_of(&bars, 0),
                      PLOT_TOP + PLOT_HEIGHT - height, height, html_count(low).text,
                      html_count(low + bars.width - 1).text, html_count(count).text, unit, text_plural(count));
+    }
+    html_add(out, "</svg>\n");
+}
+
+void chart_line(struct strbuf *out, const struct chart_point *points, size_t count, const char *x_name,
+                const char *y_name)
+{
+    struct bars frame = {.width = 1, .tallest = 1, .count = 1}; /* one bar as large as the plot */
+    for (const struct chart_point *point = points; point < points + count; point++) {
+        frame.width = (uint64_t)fmax((double)frame.width, ceil(point->x));
+        frame.tallest = (uint64_t)fmax((double)frame.tallest, ceil(point->y));
+    }
+    html_add(out,
+             "<svg class=\"histogram line-chart\" width=\"100%%\" height=\"%d\" role=\"group\" "
+             "aria-label=\"%s by %s\">",
+             PLOT_TOP + PLOT_HEIGHT + AXIS_HEIGHT, y_name, x_name);
+    add_axes(out, &frame, 1);
+    struct chart_point last = {0};
+    for (size_t i = 0; i < count; i++) {
+        const struct chart_point at = {left_of(&frame, points[i].x / (double)frame.width),
+                                       PLOT_TOP + PLOT_HEIGHT * (1 - points[i].y / (double)frame.tallest)};
+        if (i)
+            html_add(out, "<line class=\"series\" x1=\"%.2f%%\" y1=\"%.1f\" x2=\"%.2f%%\" y2=\"%.1f\"/>",
+                     last.x, last.y, at.x, at.y);
+        html_add(out, "<circle cx=\"%.2f%%\" cy=\"%.1f\" r=\"4\"><title>%s %s: %s %.1f</title></circle>",
+                 at.x, at.y, html_count((uint64_t)points[i].x).text, x_name, y_name, points[i].y);
+        last = at;
     }
     html_add(out, "</svg>\n");
 }

@@ -84,6 +84,9 @@ static bool read_named_metrics(const cJSON *json, struct problem *problem, struc
     struct metric_declarations *named = &problem->scope.named;
     for (const struct metric_declaration *own = problem->kind->named_metrics; own && *own->name; own++)
         named->item[named->count++] = *own;
+    if (problem->training_moves)
+        named->item[named->count++] =
+            (struct metric_declaration){METRIC_NAME_SAMPLES, 0, problem->training_moves};
     return metric_declarations_read(json_get(json, "metrics"), formula_reserves, named, error) ||
            error_prefix(error, "\"metrics\"");
 }
@@ -147,6 +150,30 @@ static bool read_settings(const cJSON *json, struct problem *problem, struct err
     return read_limits(json, problem, error);
 }
 
+static bool read_training(const cJSON *json, struct problem *problem, struct error *error)
+{
+    const struct limits *limits = &problem->limits[CLASS_NATIVE];
+    if (!json_get_int(json, "training_moves", 1, PROBLEM_SAMPLE_LIMIT, &problem->training_moves, error))
+        return false;
+    if (problem->training_moves && problem->call)
+        return error_set(error, "\"training_moves\" needs whole programs, because a function is not told its "
+                                "rewards; remove \"call\"");
+    if (problem->training_moves && (limits->fault_ends_game || limits_have_clock(limits)))
+        return error_set(
+            error, "\"training_moves\" cannot go with \"on_fault\": \"end-game\", \"move_seconds\" or "
+                   "\"game_seconds\", because a learner needs one process and time to learn between moves");
+    return true;
+}
+
+static bool read_odds(const cJSON *json, struct problem *problem, struct error *error)
+{
+    const cJSON *odds = json_get(json, "odds");
+    if (!odds)
+        return true;
+    problem->audit = AUDIT_OFF; /* it would hold a log to the odds of the rules */
+    return odds_from_json(odds, problem->rules, &problem->odds, error) || error_prefix(error, "\"odds\"");
+}
+
 static bool read_problem(const cJSON *json, struct problem *problem, struct error *error)
 {
     const char *title = "";
@@ -170,6 +197,7 @@ static bool read_problem(const cJSON *json, struct problem *problem, struct erro
         return error_prefix(error, "\"call\"");
     return read_settings(json, problem, error) &&
            call_keep_languages(problem->call, &problem->requirements, error) &&
+           read_training(json, problem, error) && read_odds(json, problem, error) &&
            read_named_metrics(json, problem, error) && set_scope(problem, error);
 }
 

@@ -4,6 +4,7 @@
 #include "judge/problem/call.h"
 #include "judge/problem/kind.h"
 #include "judge/problem/limits.h"
+#include "judge/problem/odds.h"
 #include "judge/problem/requirements.h"
 #include "judge/problem/rubric.h"
 #include "judge/support/string_list.h"
@@ -13,7 +14,11 @@ enum {
     PROBLEM_GAME_LIMIT = 10000000,
     PROBLEM_OPPONENT_LIMIT = 64,
     PROBLEM_TRAINING_LIMIT = 100000000,
+    PROBLEM_SAMPLE_LIMIT = 10000000,
 };
+
+/* The named metric of a problem with a training phase: the moves that it used there. */
+#define METRIC_NAME_SAMPLES "samples"
 
 /* What happens to a log whose moves are legal and whose randomness is wrong. */
 enum audit_policy {
@@ -43,6 +48,8 @@ struct problem {
     struct call *call;            /* NULL if submissions are whole programs */
     struct string_list opponents; /* built-in agents; empty for the standard ones */
     int training_games;           /* of the standard ones; 0 for the course's million */
+    int training_moves;           /* the budget of the submission's training phase; 0 if it has none */
+    struct odds odds;
     enum audit_policy audit;
     enum evidence_policy evidence;
     bool check_rewards;         /* a wrong reward in a log is WA */

@@ -96,7 +96,7 @@ static struct game_setup schedule_game(void *context, uint64_t index)
     const struct duel_game *game = state->session->games[index];
     return (struct game_setup){find_participant(state, game, AGENT_PLAYER)->seat,
                                find_participant(state, game, AGENT_ADVERSARY)->seat, game->number,
-                               state->session->seed, game->stream};
+                               state->session->seed, .stream = game->stream};
 }
 
 /* A crash for want of a tool is the judge's failure. The tools are tried at a participant's first crash. */

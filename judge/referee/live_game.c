@@ -17,12 +17,16 @@ static void end_game(struct live_game *game, const char *winner)
 static void prepare_turn(struct live_game *game)
 {
     if (position_tile_is_due(&game->position)) {
-        game->drawn = environment_draw(&game->environment, game->rules, &game->position);
+        const struct drawn_odds *odds = game->setup.odds;
+        const struct rules *rules = odds ? drawn_odds_rules(odds, game->rules, &game->position) : game->rules;
+        game->drawn = environment_draw(&game->environment, rules, &game->position);
         return;
     }
     board_slide_all(game->rules, &game->position.board, &game->slides);
     if (!game->slides.legal)
         end_game(game, adversary_name(game));
+    else if (game->setup.samples_left && game->slides_made == game->setup.samples_left)
+        live_game_cut_off(game);
 }
 
 void live_game_begin(struct live_game *game, const struct rules *rules, const struct game_setup *setup)
@@ -87,6 +91,8 @@ void live_game_move(struct live_game *game)
     const enum direction slide = game->answer.slide;
     position_slide(game->rules, &game->position, slide, &game->slides.after[slide],
                    game->slides.reward[slide]);
+    game->slides_made++;
+    game->last_reward = game->slides.reward[slide];
     log_write_slide(&game->log, slide, game->slides.reward[slide]);
     prepare_turn(game);
 }
@@ -113,6 +119,12 @@ void live_game_leave(struct live_game *game, enum agent_role role)
     }
     game->adversary_left = true;
     game->answer.placement = game->drawn;
+}
+
+void live_game_cut_off(struct live_game *game)
+{
+    game->cut_off = true;
+    end_game(game, adversary_name(game));
 }
 
 void live_game_forfeit(struct live_game *game, struct seat *seat, enum verdict verdict, const char *reason)

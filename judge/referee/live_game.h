@@ -2,6 +2,7 @@
 #pragma once
 
 #include "judge/agents/role.h"
+#include "judge/problem/odds.h"
 #include "judge/result/result.h"
 #include "validator/engine/environment.h"
 
@@ -14,9 +15,11 @@ struct seat;
 /* A game to be played. */
 struct game_setup {
     struct seat *player;
-    struct seat *adversary; /* NULL for the random environment */
-    uint64_t number;        /* what programs are told; no seat may get one twice */
-    uint64_t seed, stream;  /* two games that share both are dealt the same tiles */
+    struct seat *adversary;        /* NULL for the random environment */
+    uint64_t number;               /* what programs are told; no seat may get one twice */
+    uint64_t seed, stream;         /* two games that share both are dealt the same tiles */
+    const struct drawn_odds *odds; /* NULL for those of the rules */
+    uint64_t samples_left;         /* of the budget, as a training game begins; 0 in any other game */
 };
 
 /* A slide, or a placement where a tile is due. */
@@ -32,7 +35,9 @@ struct live_game {
     struct slides slides;   /* of the board, when no tile is due */
     struct placement drawn; /* when one is: what the random environment would do */
     struct answer answer;   /* the seat's */
+    uint32_t slides_made, last_reward;
     bool over;
+    bool cut_off; /* a training game is over but unfinished: the budget is used up, or the player stopped */
     bool adversary_left; /* the random environment has taken its place */
     bool closed;         /* the referee's: its seats have been told that it is over */
     struct strbuf log;   /* the moves so far; a whole line of a log once it is over */
@@ -83,6 +88,8 @@ void live_game_log_answer(struct live_game *game);
 void live_game_place_at_random(struct live_game *game);
 /* In place of an answer: a player ends the game, and an adversary hands over to the random environment. */
 void live_game_leave(struct live_game *game, enum agent_role role);
+/* Ends a training game, and with it the training. */
+void live_game_cut_off(struct live_game *game);
 /* Ends the game where it stands. */
 void live_game_forfeit(struct live_game *game, struct seat *seat, enum verdict verdict, const char *reason);
 

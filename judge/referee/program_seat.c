@@ -7,7 +7,12 @@
 
 struct program_seat {
     struct seat seat;
-    bool wants_results, wants_scores;
+    struct protocol_options wants;
+    enum {
+        PHASE_NONE,
+        PHASE_TRAINING,
+        PHASE_TEST
+    } phase;               /* that the running program was last told of */
     struct strbuf results; /* lines not yet sent */
     struct strbuf draft;
     size_t drafted; /* questions in it */
@@ -20,13 +25,15 @@ static bool start(struct program_seat *own)
     struct link *link = &own->link;
     strbuf_free(&own->draft);
     own->drafted = 0;
+    own->phase = PHASE_NONE;
     if (!link_start(link))
         return false;
     protocol_write_greeting(&link->outgoing, own->seat.rules, own->seat.role);
     if (!link_send(link, 0))
         return false;
     for (struct line line; link_read(link, &line); link->last_ignored_line = line_quote(line)) {
-        if (protocol_read_ready(line, &own->wants_results, &own->wants_scores)) {
+        if (protocol_read_ready(line, &own->wants)) {
+            own->seat.learns = own->wants.training;
             link_ready(link);
             return true;
         }
@@ -38,10 +45,15 @@ static bool start(struct program_seat *own)
     return false;
 }
 
+static bool start_program(struct seat *seat)
+{
+    return start((struct program_seat *)seat);
+}
+
 static void add_result_batches(struct program_seat *own)
 {
     const char *at = strbuf_text(&own->results);
-    while (own->wants_results && *at && !own->results.failed) {
+    while (own->wants.results && *at && !own->results.failed) {
         const char *first = at;
         size_t lines = 0;
         for (; *at && lines < BATCH_LIMIT; lines++)
@@ -55,9 +67,21 @@ static void add_result_batches(struct program_seat *own)
 
 static void write_question(const struct program_seat *own, struct strbuf *out, const struct live_game *game)
 {
+    if (own->wants.training) {
+        protocol_write_step(out, game);
+        return;
+    }
     protocol_write_question(out, game);
-    if (own->wants_scores)
+    if (own->wants.scores)
         protocol_add_score(out, game);
+}
+
+static void announce_phase(struct program_seat *own, const struct live_game *game)
+{
+    const unsigned phase = game->setup.samples_left ? PHASE_TRAINING : PHASE_TEST;
+    if (own->wants.training && own->phase != phase)
+        protocol_write_phase(&own->draft, game);
+    own->phase = phase;
 }
 
 static void reject_returned_value(struct program_seat *own, const struct live_game *game, struct line value,
@@ -82,7 +106,7 @@ static void reject_answer(struct program_seat *own, const struct live_game *game
                        parsed ? NULL : protocol_answer_form(game));
     if (own->seat.result->verdict != VERDICT_WA)
         return;
-    if (!parsed && own->wants_results && *received.text == '-')
+    if (!parsed && own->wants.results && *received.text == '-')
         strbuf_add_text(&own->seat.result->message, " A finished game's line takes no answer.");
     else if (overlong)
         strbuf_add_text(&own->seat.result->message,
@@ -100,7 +124,7 @@ static bool check_nothing_ahead(struct program_seat *own)
         own->seat.result, VERDICT_WA,
         "The program wrote \"%s\" when no answer was due. Each game in a batch takes one line, and "
         "the count%s none. Write anything else to standard error.",
-        line_quote(line).text, own->wants_results ? " and a finished game take" : " takes");
+        line_quote(line).text, own->wants.results ? " and a finished game take" : " takes");
     link_reject(&own->link);
     return false;
 }
@@ -126,6 +150,7 @@ static bool post_batch(struct seat *seat, struct live_game *const *games, size_t
     if (!own->link.box && !start(own))
         return false;
     add_result_batches(own);
+    announce_phase(own, games[0]);
     protocol_write_count(&own->draft, count);
     for (size_t i = 0; i < count; i++)
         write_question(own, &own->draft, games[i]);
@@ -141,6 +166,11 @@ static size_t ask_program(struct seat *seat, struct live_game *const *games, siz
         return 0;
     size_t done = 0;
     for (struct line line; done < count && link_read(link, &line); done++) {
+        if (protocol_read_stop(line, games[done])) {
+            live_game_cut_off(games[done]);
+            link->pending--;
+            continue;
+        }
         const struct line value = link->program->call ? function_answer_split(&line) : line;
         const bool parsed = protocol_read_answer(line, games[done]);
         if (!parsed || !live_game_allows(games[done])) {
@@ -156,8 +186,9 @@ static size_t ask_program(struct seat *seat, struct live_game *const *games, siz
 static void note_result(struct seat *seat, const struct live_game *game)
 {
     struct program_seat *own = (struct program_seat *)seat;
-    if (own->wants_results && !seat->exhausted)
-        protocol_write_result(&own->results, game);
+    const bool stopped = game->cut_off && game->slides_made < game->setup.samples_left;
+    if (own->wants.results && !seat->exhausted && !stopped)
+        (own->wants.training ? protocol_write_step : protocol_write_result)(&own->results, game);
 }
 
 static void finish_program(struct seat *seat)
@@ -181,8 +212,9 @@ static void release_program(struct seat *seat)
 struct seat *seat_for_program(const struct program *program, const struct rules *rules, enum agent_role role,
                               struct result *result)
 {
-    static const struct seat_kind kind = {ask_program, post_batch, note_result, finish_program,
-                                          .release = release_program};
+    static const struct seat_kind kind = {
+        ask_program,           post_batch, note_result, finish_program, .release = release_program,
+        .start = start_program};
     static const struct link_hints hints = {
         .ready = "\"ready\"",
         .flush = "after \"ready\" and after each batch",

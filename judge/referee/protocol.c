@@ -120,14 +120,20 @@ void protocol_write_question(struct strbuf *out, const struct live_game *game)
     strbuf_add_char(out, '\n');
 }
 
-void protocol_add_score(struct strbuf *out, const struct live_game *game)
+/* To the line that was just written. */
+static void add_field(struct strbuf *out, uint64_t number)
 {
     if (!out->length || !strbuf_reserve(out, QUESTION_SIZE))
         return;
     out->data[out->length - 1] = ' ';
-    char *at = put_number(out->data + out->length, position_score(game->rules, &game->position));
+    char *at = put_number(out->data + out->length, number);
     *at++ = '\n';
     strbuf_set_length(out, at - out->data);
+}
+
+void protocol_add_score(struct strbuf *out, const struct live_game *game)
+{
+    add_field(out, position_score(game->rules, &game->position));
 }
 
 void protocol_write_result(struct strbuf *out, const struct live_game *game)
@@ -135,6 +141,28 @@ void protocol_write_result(struct strbuf *out, const struct live_game *game)
     char text[QUESTION_SIZE];
     strbuf_add(out, text, put_game(text, game) - text);
     strbuf_printf(out, "- - %" PRIu64 "\n", position_score(game->rules, &game->position));
+}
+
+void protocol_write_phase(struct strbuf *out, const struct live_game *game)
+{
+    if (game->setup.samples_left)
+        strbuf_printf(out, "train %" PRIu64 "\n", game->setup.samples_left);
+    else
+        strbuf_add_text(out, "test\n");
+}
+
+void protocol_write_step(struct strbuf *out, const struct live_game *game)
+{
+    if (game->over) {
+        char text[QUESTION_SIZE];
+        strbuf_add(out, text, put_game(text, game) - text);
+        strbuf_printf(out, "%c %s\n", game->cut_off ? hint_symbol(game->position.hint) : '-',
+                      game->cut_off ? "cut" : "-");
+    } else {
+        protocol_write_question(out, game);
+    }
+    add_field(out, position_score(game->rules, &game->position));
+    add_field(out, game->last_reward);
 }
 
 /* Drops the word, case aside, and the blanks after it. */
@@ -149,14 +177,31 @@ static bool take_word(struct line *line, const char *word)
     return true;
 }
 
-bool protocol_read_ready(struct line line, bool *wants_results, bool *wants_scores)
+static bool take_option(struct line *line, const char *word, bool *option)
 {
+    if (*option)
+        return false;
+    *option = take_word(line, word);
+    return *option;
+}
+
+bool protocol_read_ready(struct line line, struct protocol_options *options)
+{
+    *options = (struct protocol_options){0};
     if (!take_word(&line, "ready"))
         return false;
-    *wants_results = take_word(&line, "results");
-    *wants_scores = take_word(&line, "scores");
-    *wants_results = *wants_results || take_word(&line, "results");
+    while (take_option(&line, "results", &options->results) ||
+           take_option(&line, "scores", &options->scores) ||
+           take_option(&line, "training", &options->training))
+        continue;
+    options->results |= options->training;
+    options->scores |= options->training;
     return !line.length;
+}
+
+bool protocol_read_stop(struct line line, const struct live_game *game)
+{
+    return game->setup.samples_left && take_word(&line, "stop") && !line.length;
 }
 
 /* Its place among the first `count` symbols, case aside, or else `count`. */
@@ -188,6 +233,8 @@ bool protocol_read_answer(struct line line, struct live_game *game)
 
 const char *protocol_answer_form(const struct live_game *game)
 {
+    if (game->setup.samples_left)
+        return "an answer is one letter, U, R, D or L, or the word stop";
     if (!position_tile_is_due(&game->position))
         return "an answer is one letter: U, R, D or L";
     return rules_have_hints(game->rules)

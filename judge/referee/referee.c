@@ -162,8 +162,11 @@ static struct game_setup schedule_game(const struct referee *referee, uint64_t i
     if (referee->schedule)
         return referee->schedule(referee->context, index);
     return (struct game_setup){seat_in_turn(referee, AGENT_PLAYER, index),
-                               seat_in_turn(referee, AGENT_ADVERSARY, index), .number = index + 1,
-                               .seed = referee->seed, .stream = index + 1};
+                               seat_in_turn(referee, AGENT_ADVERSARY, index),
+                               .number = index + 1,
+                               .seed = referee->seed,
+                               .stream = index + 1,
+                               .odds = referee->odds};
 }
 
 static void open_games(struct game_loop *loop, struct game_group *group)

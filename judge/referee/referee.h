@@ -18,6 +18,7 @@
 struct referee {
     const struct rules *rules;
     uint64_t seed;
+    const struct drawn_odds *odds; /* NULL for those of the rules */
     enum fault_policy on_fault;
     int threads;  /* for built-in agents that search; 0 for one on each core */
     size_t width; /* the most games asked about at once, of all seats together; 0 for BATCH_LIMIT */

@@ -29,6 +29,8 @@ struct seat_kind {
     void (*game_over)(struct seat *seat, const struct live_game *game);
     void (*finish)(struct seat *seat);
     void (*release)(struct seat *seat);
+    /* Starts the program before the first ask, to set `learns`. NULL if such a seat never trains. */
+    bool (*start)(struct seat *seat);
 };
 
 struct seat {
@@ -50,6 +52,7 @@ struct seat {
     bool fault_located;      /* the last fault was certainly in the first game left unanswered */
     bool answer_was_illegal; /* and it was that game's `answer`: a move, but not a legal one */
     bool draws_tiles;        /* it is told no tile, so it may place any that the rules could give */
+    bool learns;             /* it has asked for training games */
     bool exhausted;          /* it cannot be started again: its time is used up, or it does not start */
 
     bool one_game_at_a_time;

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "judge/result/learning_curve.h"
 #include "judge/result/result_timing.h"
 #include "validator/support/embed.h"
 #include "validator/support/format.h"
@@ -215,6 +216,7 @@ void result_html(struct strbuf *out, const struct result *result, struct result_
         write_marks(out, &result->marks, accepted);
     write_run(out, result, options.hide_seed);
     html_add(out, "</div>\n");
+    learning_curve_html(out, result->findings);
     AUTO_STRBUF struct strbuf summary = {0};
     summary_add_headings(&summary, strbuf_text(&result->summary));
     write_text(out, "Summary", &summary, accepted && !options.fold_summary);

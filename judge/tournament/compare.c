@@ -9,7 +9,7 @@
 
 #include "judge/kinds/opponents.h"
 #include "judge/referee/duel_game.h"
-#include "judge/referee/referee.h"
+#include "judge/referee/training.h"
 #include "validator/support/thread_pool.h"
 
 enum {
@@ -30,6 +30,7 @@ struct comparison_state {
     struct grading grading;
     struct program *programs[2];
     struct opponents opponents;
+    struct drawn_odds odds;
     struct lane lanes[2];
     uint64_t played, round_games;
     uint64_t first_scores[PROBLEM_OPPONENT_LIMIT][2];
@@ -46,6 +47,7 @@ static void comparison_state_free(struct comparison_state *state)
     program_close(&state->programs[0]);
     program_close(&state->programs[1]);
     opponents_close(&state->opponents);
+    drawn_odds_free(&state->odds);
 }
 
 static bool build_side(void *context, size_t side, struct error *error)
@@ -93,6 +95,7 @@ static bool open_lane(struct comparison_state *state, int side)
     struct lane *lane = &state->lanes[side];
     lane->referee = (struct referee){.rules = problem->rules,
                                      .seed = state->comparison->seed,
+                                     .odds = &state->odds,
                                      .on_fault = FAULT_STOP,
                                      .threads = state->grading.threads,
                                      .result = &lane->own_result,
@@ -115,7 +118,10 @@ static bool play_lane(void *context, size_t side, struct error *error)
     struct comparison_state *state = context;
     struct lane *lane = &state->lanes[side];
     lane->finished = 0;
-    referee_play(&lane->referee, state->round_games);
+    const int budget = state->grading.problem->training_moves;
+    struct learning_curve curve;
+    if (!budget || lane->referee.played || referee_train(&lane->referee, budget, &curve))
+        referee_play(&lane->referee, state->round_games);
     return true;
 }
 
@@ -213,6 +219,8 @@ bool comparison_run(struct comparison *comparison, struct error *error)
         !thread_pool_run(&(struct thread_jobs){2, 2, build_side, .context = &state, .halt = &state.halt},
                          error))
         return false;
+    if (!odds_draw(&problem->odds, problem->rules, comparison->seed, &state.odds))
+        return error_no_memory(error);
     if (!comparison_failed(comparison) && open_lane(&state, 0) && open_lane(&state, 1) &&
         !play(&state, error))
         return false;

@@ -96,7 +96,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         struct scene *scene = i ? &pieces : &whole;
         if (!rules[i])
             rules[i] = rules_new(rules_find_builtin(names[i], &error), &error);
-        live_game_begin(&scene->game, rules[i], &(struct game_setup){&seat, &seat, 1, 1, 1});
+        live_game_begin(&scene->game, rules[i], &(struct game_setup){&seat, &seat, 1, 1, .stream = 1});
         feed(scene, data, size, i ? 1 + size / 5 % WIRE_RECORD_SIZE : WIRE_RECORD_SIZE);
         AUTO_STRBUF struct strbuf again = {0};
         arena_write_moves(&again, &scene->game, 0, 0);

@@ -250,7 +250,8 @@ void versions_compare_runs(struct db *db, int64_t first, int64_t second, struct 
          *key; key++)
         if (differ_in(one, other, *key))
             add_name(names, *key);
-    for (const char *const *key = KEYS("include", "call", "on_fault", "languages"); *key; key++)
+    for (const char *const *key = KEYS("include", "call", "on_fault", "training_moves", "odds", "languages");
+         *key; key++)
         if (differ_in_optional(one, other, *key))
             add_name(names, *key);
     if (differ_in(one, other, "rule_set"))

@@ -21,7 +21,8 @@ static void begin_as(struct scene *scene, const struct rule_spec *spec)
     struct error error;
     *scene = (struct scene){.rules = rules_new(spec, &error), .player.name = "test"};
     assert_non_null(scene->rules);
-    live_game_begin(&scene->game, scene->rules, &(struct game_setup){&scene->player, NULL, 17, 1, 17});
+    live_game_begin(&scene->game, scene->rules,
+                    &(struct game_setup){&scene->player, NULL, 17, 1, .stream = 17});
 }
 
 static struct rule_spec builtin(const char *name)
@@ -134,15 +135,18 @@ TEST(in_threes_too_the_judge_may_draw_the_tile_and_hint)
 
 TEST(ready_is_one_or_two_words)
 {
-    bool results = true;
-    assert_true(protocol_read_ready(line_of("Ready"), &results, &(bool){0}));
-    assert_false(results);
-    assert_true(protocol_read_ready(line_of("ready \tresults"), &results, &(bool){0}));
-    assert_true(results);
+    struct protocol_options options = {true, true, true};
+    assert_true(protocol_read_ready(line_of("Ready"), &options));
+    assert_false(options.results);
+    assert_true(protocol_read_ready(line_of("ready \tresults"), &options));
+    assert_true(options.results);
+    assert_false(options.scores || options.training);
+    assert_true(protocol_read_ready(line_of("ready training"), &options));
+    assert_true(options.results && options.scores && options.training);
     for (const char *const *bad =
              (const char *const[]){"read", "ready to go", "already", "ready results 1", NULL};
          *bad; bad++)
-        assert_false(protocol_read_ready(line_of(*bad), &results, &(bool){0}));
+        assert_false(protocol_read_ready(line_of(*bad), &options));
 }
 
 int main(void)

@@ -44,7 +44,7 @@ static struct game_setup schedule_game(void *context, uint64_t index)
 {
     const struct bench *bench = context;
     return (struct game_setup){bench->players[bench->players[1] ? index % 2 : 0], bench->adversary,
-                               bench->first_number + index, SEED, index + 1};
+                               bench->first_number + index, SEED, .stream = index + 1};
 }
 
 static bool keep(void *context, const struct live_game *game)
