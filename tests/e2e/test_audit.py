@@ -134,7 +134,7 @@ def audit(tilejudge, rules, log, *options):
 @pytest.mark.parametrize("program, rules, games, test, words", [
     (TooManyFours, "2048", 40, "tile", "where 10.0% is expected"),
     (NaiveShuffle, "threes-basic", 10, "bag", "check the shuffle"),
-    (BagOfThree, "threes-hard", 20, "bag", "check the shuffle"),
+    (BagOfThree, "threes-hard", 20, "bag", "left in the bag"),
     (EveryTenthIsAFour, "2048", 10, "tile-sequence", "can be guessed"),
     (TilesComeInRuns, "2584-hard", 30, "tile-sequence", "can be guessed"),
     (SeededEachGame, "threes-basic", 5, "repeated-stream", "the same tiles"),
@@ -146,7 +146,7 @@ def audit(tilejudge, rules, log, *options):
     (OneNumberForTileAndCell, "2048", 20, "cell-sequence", "depend on the tile"),
     (Helps, "2048", 20, "help", "can merge with"),
     (Hinders, "2048", 20, "help", "can merge with"),
-    (NeverABonus, "threes-hard", 15, "bonus-rate", "1 in 21"),
+    (NeverABonus, "threes-hard", 15, "bonus-rate", "4.8% is expected"),
     (SmallBonuses, "threes", 15, "bonus-tile", "the bonus tile was a 6"),
 ])
 def test_a_wrong_generator_is_caught(tilejudge, program, rules, games, test, words):

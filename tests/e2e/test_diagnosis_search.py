@@ -5,6 +5,7 @@ import re
 import pytest
 import unknown_bugs
 from student import LINES, Program, far_edge
+from test_audit import BagOfThree, NeverABonus
 from test_diagnosis import BagKept, FarEnd, MergesAgain, OneMerge, RewardsHalved, StopsEarly, TwoTiles, both
 from unknown_bugs import Buggy
 
@@ -107,6 +108,8 @@ def test_the_rules_and_the_mistakes_are_found_together(tilejudge, case):
 
 @pytest.mark.parametrize("mistaken, rules, games, words", [
     (MovedLines, "threes-basic", 300, "only in lines that moved"),
+    (BagOfThree, "threes-hard", 20, "holds 1 of each"),
+    (NeverABonus, "threes-hard", 15, "Bonus tiles never come"),
     (OnlyTwos, "2048", 10, "Every new tile is a 2"),
     (program(choose_cell=lambda self, free, tile: free[0]), "2584", 10, "first free cell"),
     (program(choose_cell=lambda self, free, tile: free[-1]), "2048", 10, "last free cell"),

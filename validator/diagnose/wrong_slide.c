@@ -84,7 +84,6 @@ struct evidence {
 static bool explains(const struct variant *variant, const struct evidence *evidence)
 {
     const struct rules *rules = evidence->rules;
-    bool any_wrong = false;
     for (const struct seen_slide *slide = evidence->slides; slide < evidence->slides + evidence->count;
          slide++) {
         uint32_t right_reward = 0;
@@ -100,9 +99,8 @@ static bool explains(const struct variant *variant, const struct evidence *evide
         if (evidence->of_rewards ? reward != slide->reward
                                  : differing_cells(rules, &after, slide->after) != 0)
             return false;
-        any_wrong |= evidence->of_rewards ? right_reward != slide->reward : wrong_board;
     }
-    return any_wrong;
+    return true;
 }
 
 /* The catalogue's own words for this are about the text of a log. */
@@ -142,8 +140,23 @@ static bool add_within(const struct evidence *evidence, struct scope scope, stru
     return false;
 }
 
+static bool has_wrong_slide(const struct evidence *evidence)
+{
+    for (size_t i = 0; i < evidence->count; i++) {
+        const struct seen_slide *slide = &evidence->slides[i];
+        uint32_t reward = 0;
+        const struct board right = right_result(evidence->rules, slide, &reward);
+        const bool wrong_board = differing_cells(evidence->rules, &right, slide->after);
+        if (evidence->of_rewards ? !wrong_board && reward != slide->reward : wrong_board)
+            return true;
+    }
+    return false;
+}
+
 static void add_advice(const struct evidence *evidence, struct strbuf *out)
 {
+    if (!has_wrong_slide(evidence))
+        return;
     bool found = add_within(evidence, EVERYWHERE, out);
     for (int lines = ALL_FOUR; lines && !found; lines--)
         for (int directions = 1; directions <= ALL_FOUR && !found; directions++)
