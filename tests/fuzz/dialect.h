@@ -50,7 +50,9 @@ static inline int fuzz_dialect(const char *start, const uint8_t *data, size_t si
     if (!opened || size % 16)
         return 0;
     AUTO(validation_free) struct validation result;
-    if (validate_input(input, &(struct validate_options){.threads = 1, .fields = fields}, &result, &error))
+    if (validate_input(
+            input, &(struct validate_options){.threads = 1, .no_audit = size % 128 != 0, .fields = fields},
+            &result, &error))
         validation_write(&out, &result, "log", false);
     require(out.length ? !strchr(out.data, '\033') : error.message[0] && result.failure == VALIDATE_BAD_LOG);
     return 0;

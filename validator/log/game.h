@@ -44,7 +44,10 @@ struct log_game {
     bool has_wrong_step; /* reading stopped there, after the turns */
     bool resumed;        /* it has no opening, and starts with a slide from the board `start` */
     uint64_t claimed_ms;
-    struct wrong_step wrong_step;
+    union {
+        struct wrong_step wrong_step;
+        struct board before_last_slide; /* with has_boards, if the last turn has no placement */
+    };
     struct board start;
 };
 

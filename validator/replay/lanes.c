@@ -339,8 +339,8 @@ AVX2 static void finish_game(const struct batch *batch, struct lane *lane)
     }
 }
 
-AVX2 void lanes_replay(const struct lanes *lanes, struct lane_game *games, size_t count,
-                       const struct turn *turns, struct turn_context *contexts, bool audited)
+AVX2 static void replay_whole_turns(const struct lanes *lanes, struct lane_game *games, size_t count,
+                                    const struct turn *turns, struct turn_context *contexts, bool audited)
 {
     struct batch batch = {.lanes = lanes, .turns = turns, .contexts = contexts};
     for (size_t next = 0;;) {
@@ -362,6 +362,41 @@ AVX2 void lanes_replay(const struct lanes *lanes, struct lane_game *games, size_
         }
         advance(&batch, soonest->end - soonest->at, audited);
         finish_game(&batch, soonest);
+    }
+}
+
+/* Adds a game's last slide to the outcome of the turns before it. False if that slide is a fault. */
+static bool add_last_slide(const struct replay_options *options, struct lane_game *entry)
+{
+    const struct turn *last = &entry->game.turns[entry->game.turn_count - 1];
+    struct board board = entry->game.before_last_slide;
+    uint32_t reward;
+    if (!board_slide(options->rules, &board, last->slide, &reward) ||
+        (options->check_rewards && reward != last->reward))
+        return false;
+    entry->outcome.score = board_score(options->rules, &board, entry->outcome.score + reward);
+    entry->outcome.slides++;
+    entry->outcome.max_tile = board_max_tile(&board);
+    return true;
+}
+
+/* Most games in logs of boards end with a slide, which is not a whole turn. That slide is replayed apart. */
+void lanes_replay(const struct lanes *lanes, struct lane_game *games, size_t count, const struct turn *turns,
+                  struct turn_context *contexts, bool audited)
+{
+    const size_t with_boards = count && games->game.has_boards && lanes->options.partial ? count : 0;
+    for (struct lane_game *entry = games; entry < games + with_boards; entry++) {
+        struct log_game *game = &entry->game;
+        entry->cut =
+            !game->has_wrong_step && game->turn_count && game->turns[game->turn_count - 1].cell == NO_CELL;
+        game->turn_count -= entry->cut;
+        game->lone_turns -= entry->cut;
+    }
+    replay_whole_turns(lanes, games, count, turns, contexts, audited);
+    for (struct lane_game *entry = games; entry < games + with_boards; entry++) {
+        entry->game.turn_count += entry->cut;
+        entry->game.lone_turns += entry->cut;
+        entry->passed = entry->passed && (!entry->cut || add_last_slide(&lanes->options, entry));
     }
 }
 

@@ -14,6 +14,7 @@ struct lanes *lanes_new(const struct replay_options *options);
 struct lane_game {
     struct log_game game;
     bool passed;
+    bool cut;                    /* lanes_replay's own */
     struct game_outcome outcome; /* if it passed */
 };
 

@@ -53,7 +53,8 @@ static bool take_mark(struct decoder *decoder, bool last)
     const struct strbuf *held = &decoder->held;
     for (const struct mark *mark = marks; mark < marks + COUNT_OF(marks); mark++) {
         const bool whole = held->length >= mark->size;
-        if (memcmp(held->data, mark->bytes, whole ? mark->size : held->length) != 0 || (!whole && last))
+        if (memcmp(strbuf_text(held), mark->bytes, whole ? mark->size : held->length) != 0 ||
+            (!whole && last))
             continue;
         if (whole) {
             decoder->encoding = mark->encoding;

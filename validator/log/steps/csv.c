@@ -141,9 +141,14 @@ bool steps_csv_open(struct steps_csv *csv, struct steps_input *input, struct ste
     for (int i = 0; i < layout->count; i++) {
         const struct field *field = &layout->field[i];
         csv->column[i] = (struct csv_column){
-            field->role,
+            field->role, 0,
             (int8_t)(field->cell + (field->cell >= 0 && field->role == FIELD_NEXT ? BOARD_CELLS : 0))};
         csv->used_columns = field->role == LOG_FIELDS ? csv->used_columns : i + 1;
+    }
+    for (int i = layout->count - 1, run = 0; i >= 0; i--) {
+        const bool goes_on = run && csv->column[i + 1].place == csv->column[i].place + 1 &&
+                             csv->column[i + 1].role == csv->column[i].role;
+        csv->column[i].run = run = csv->column[i].place < 0 ? 0 : goes_on ? run + 1 : 1;
     }
     return true;
 }
@@ -162,6 +167,43 @@ static bool take_number(const struct csv_column *column, uint32_t value, struct 
     return true;
 }
 
+#ifdef __SSE2__
+/*
+ * Reads up to `count` cells of one to four digits, each with its separator, from the next 64 bytes. No branch
+ * depends on a cell's length, since a processor cannot predict that. Returns how many it read.
+ */
+static int read_tiles(const struct steps_layout *layout, const char **at, char separator, int count,
+                      uint8_t *tiles)
+{
+    const char *text = *at;
+    uint64_t separators = 0, digits = 0;
+    for (int i = 0; i < 4; i++) {
+        const __m128i bytes = _mm_loadu_si128((const void *)(text + 16 * (size_t)i));
+        const __m128i low =
+            _mm_cmplt_epi8(_mm_add_epi8(bytes, _mm_set1_epi8(0x80 - '0')), _mm_set1_epi8(-128 + 10));
+        separators |= (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(separator))) << 16 * i;
+        digits |= (uint64_t)_mm_movemask_epi8(low) << 16 * i;
+    }
+    const uint64_t empty = separators & (separators << 1 | 1);
+    const uint64_t too_long = digits & digits >> 1 & digits >> 2 & digits >> 3 & digits >> 4;
+    const uint64_t other = ~(separators | digits) | empty | too_long;
+    separators &= (other & -other) - 1;
+    int read = 0;
+    unsigned start = 0;
+    for (; read < count && separators; read++, separators &= separators - 1) {
+        const unsigned stop = __builtin_ctzll(separators);
+        uint32_t word;
+        memcpy(&word, text + start, sizeof word);
+        word = word << (32 - 8 * (stop - start)) & 0x0F0F0F0F;
+        word = (word * 0x0A01 >> 8) & 0x00FF00FF;
+        tiles[read] = steps_tile(layout, word * 0x640001 >> 16);
+        start = stop + 1;
+    }
+    *at = text + start;
+    return read;
+}
+#endif
+
 /* Returns the end of the row's last cell. *plain tells that no cell was in quotes, so it is one line. */
 static const char *read_row(const struct steps_csv *csv, const struct steps_layout *layout, const char *at,
                             const char *end, struct step_row *row, bool *plain)
@@ -172,7 +214,20 @@ static const char *read_row(const struct steps_csv *csv, const struct steps_layo
     uint8_t *const cells = (uint8_t *)row;
     uint32_t places = 0;
     for (;; at++, column++) {
-        /* Nearly every cell is a few digits. */
+#ifdef __SSE2__
+        for (int read; column < last && column->run &&
+                       (read = read_tiles(layout, &at, separator, column->run, cells + column->place));
+             column += read)
+            places |= 1U << column->place;
+#endif
+        uint8_t move;
+        const size_t word = column < last && column->role == FIELD_MOVE ? steps_match_word(at, &move) : 0;
+        if (word && at[word] == separator) {
+            row->move = move;
+            at += word;
+            continue;
+        }
+        /* Nearly every other cell is a few digits. */
         const char *stop = at;
         uint32_t value = (unsigned char)*stop - '0';
         if (value < 10 && column < last) {
@@ -181,6 +236,11 @@ static const char *read_row(const struct steps_csv *csv, const struct steps_layo
             if (*stop == separator && column->place >= 0) {
                 cells[column->place] = steps_tile(layout, value);
                 places |= 1U << column->place;
+                at = stop;
+                continue;
+            }
+            if (*stop == separator && column->role == FIELD_GAME) {
+                steps_take_name(column - csv->column, at, stop, row);
                 at = stop;
                 continue;
             }

@@ -90,11 +90,12 @@ static uint32_t add_steps(const struct rules *rules, struct game_rows rows, stru
         if (row->move == NO_SLIDE)
             continue;
         struct slides slides;
-        slides.after[row->move] = row->board;
-        if (rules->vector)
+        if (rules->vector) {
             board_slide_all(rules, &row->board, &slides);
-        else
+        } else {
+            slides.after[row->move] = row->board;
             board_slide(rules, &slides.after[row->move], row->move, slides.reward);
+        }
         const struct board *slid = &slides.after[row->move], *next = board_after(rows, i);
         const unsigned changed = next ? ~board_same_cells(slid, next) & rules->all_cells : 0;
         const bool moved = !board_equal(slid, &row->board);
@@ -106,6 +107,7 @@ static uint32_t add_steps(const struct rules *rules, struct game_rows rows, stru
             idle++;
         } else if (!next) {
             log_game_add_slide(game, row->move, row->reward);
+            game->before_last_slide = row->board;
         } else {
             game->has_wrong_step = true;
             game->wrong_step = (struct wrong_step){*next, row->reward, row->move};

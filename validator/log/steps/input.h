@@ -49,6 +49,7 @@ struct steps_csv {
     char header[64];  /* how it starts; joined files repeat it */
     struct csv_column {
         uint8_t role;
+        uint8_t run;  /* the columns of cells that follow one another from here, as their places do */
         int8_t place; /* of its cell among those of a row's two boards, or -1 */
     } column[FIELD_LIMIT];
 };

@@ -122,6 +122,10 @@ static bool is_thousands_mark(const struct steps_layout *layout, const char *at,
 static enum number read_number(const struct steps_layout *layout, const char *at, const char *end,
                                uint64_t *value)
 {
+    if (end - at == 1 && is_digit(*at)) {
+        *value = *at - '0';
+        return WHOLE;
+    }
     const bool negative = at < end && *at == '-';
     at += at < end && (*at == '-' || *at == '+');
     uint64_t number = 0;
@@ -174,6 +178,9 @@ static bool is_missing(const char *at, const char *end)
 /* A move_code, or MOVE_CODES. */
 static int read_move(const struct steps_layout *layout, const char *at, const char *end)
 {
+    uint8_t move;
+    if (at < end && steps_match_word(at, &move) == (size_t)(end - at))
+        return move;
     const int first = at < end ? tolower((unsigned char)*at) : 0;
     const int direction = first == 'u'   ? UP
                           : first == 'r' ? RIGHT
@@ -257,10 +264,7 @@ void steps_take_value(const struct steps_layout *layout, const struct field *fie
         take_done(layout, at, end, row);
         break;
     case FIELD_GAME:
-        /* FNV-1a. The sum makes the order of several such fields not matter. */
-        for (value = 0xCBF29CE484222325 + (uint64_t)(field - layout->field) * 256; at < end; at++)
-            value = (value ^ (unsigned char)*at) * 0x100000001B3;
-        row->game += value;
+        steps_take_name(field - layout->field, at, end, row);
         break;
     default:
         break;

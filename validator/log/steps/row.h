@@ -98,6 +98,38 @@ const char *steps_read_board(const struct steps_layout *layout, const char *at, 
 void steps_take_board(const struct steps_layout *layout, enum log_field role, struct board_shape shape,
                       struct step_row *row);
 
+/* The length of "up", "right", "down" or "left" at `at`, whose direction is then in *move; or 0. Reads eight
+ * bytes. */
+static inline size_t steps_match_word(const char *at, uint8_t *move)
+{
+    /* By half the first letter, rounded up. A table spares the processor a branch that it cannot predict. */
+    static const struct {
+        char text[8], mask[8];
+        uint8_t length, move;
+    } words[8] = {
+        [('u' + 1) / 2 % 8] = {"up", "\377\377", 2, UP},
+        [('r' + 1) / 2 % 8] = {"right", "\377\377\377\377\377", 5, RIGHT},
+        [('d' + 1) / 2 % 8] = {"down", "\377\377\377\377", 4, DOWN},
+        [('l' + 1) / 2 % 8] = {"left", "\377\377\377\377", 4, LEFT},
+    };
+    const size_t index = ((unsigned char)*at + 1U) / 2 % 8;
+    uint64_t bytes, text, mask;
+    memcpy(&bytes, at, sizeof bytes);
+    memcpy(&text, words[index].text, sizeof text);
+    memcpy(&mask, words[index].mask, sizeof mask);
+    *move = words[index].move;
+    return (bytes & mask) == text ? words[index].length : 0;
+}
+
+/* Adds a game's name, from that field, to the row. The sum makes the order of several fields not matter. */
+static inline void steps_take_name(size_t field, const char *at, const char *end, struct step_row *row)
+{
+    uint64_t hash = 0xCBF29CE484222325 + field * 256; /* FNV-1a */
+    for (; at < end; at++)
+        hash = (hash ^ (unsigned char)*at) * 0x100000001B3;
+    row->game += hash;
+}
+
 /* Stores a value, without its quotes, in the row. Sets row->syntax if it does not suit the field. */
 void steps_take_value(const struct steps_layout *layout, const struct field *field, const char *text,
                       size_t length, struct step_row *row);

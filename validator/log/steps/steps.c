@@ -88,7 +88,8 @@ static void settle(struct steps_state *state, struct step_row *row)
 {
     const int max_tile = board_max_tile(&row->board);
     const uint8_t slide = state->fit.slide_of_code[row->move];
-    if (!row->syntax && (max_tile == NOT_A_TILE || board_max_tile(&row->next) == NOT_A_TILE))
+    if (!row->syntax &&
+        (max_tile == NOT_A_TILE || (row->has_next && board_max_tile(&row->next) == NOT_A_TILE)))
         row->syntax = "a number on the board is not a tile of this game";
     if (!row->syntax && slide == NO_SLIDE && row->move != MOVE_MISSING)
         row->syntax = "the move's number is not one of the four that the other rows use";
