@@ -43,6 +43,8 @@ static bool open_converter(struct decoder *decoder, struct error *error)
 static void drop_held(struct decoder *decoder, size_t size)
 {
     struct strbuf *held = &decoder->held;
+    if (!size)
+        return;
     memmove(held->data, held->data + size, held->length - size);
     strbuf_set_length(held, held->length - size);
 }

@@ -38,6 +38,12 @@ static struct cell read_cell(const char *at, const char *end, char separator)
         at++;
     cell.length = cell.quoted ? cell.length : (size_t)(at - cell.text);
     cell.end = at;
+    while (cell.length && cell.text[cell.length - 1] == ' ')
+        cell.length--;
+    while (cell.length && *cell.text == ' ') {
+        cell.text++;
+        cell.length--;
+    }
     return cell;
 }
 
