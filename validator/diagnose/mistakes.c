@@ -321,7 +321,7 @@ const struct mistake mistakes[] = {
      "be a bonus tile: do not draw a bonus tile if it would exceed this share.",
      0, OF_TILES, .shape = no_cap, .lenient = true},
     {"Tiles are drawn with no bag. Take them from a shuffled bag, and refill it only when it is empty.", 0,
-     OF_TILES, .shape = no_bag, LOOSE_HABIT, .predicts = PREDICTS_INDEPENDENT_TILES},
+     OF_TILES, .shape = no_bag, LOOSE_HABIT, .least_games = 10, .predicts = PREDICTS_INDEPENDENT_TILES},
 
     /* Where tiles land */
     {"A new tile must land on the edge opposite the slide: after #L, in the right column.", 0, OF_CELLS,
