@@ -1,4 +1,4 @@
-"""The offline page in Chromium beside the native program, in CPU seconds: a log, until its replay is drawn."""
+"""The offline page in Chromium beside the native program, in CPU seconds, until the replay is drawn."""
 import contextlib
 import os
 import resource
