@@ -23,8 +23,10 @@ test-musl: foreign-sources
 
 test-aarch64: foreign-sources
 	@.ci/need aarch64
+	@[ -d $(FOREIGN_SOURCES)/arm64 ] || validator/foreign/sources.sh $(FOREIGN_SOURCES) arm64
 	@+$(call foreign,aarch64,clang --target=aarch64-linux-gnu,ar,libcjson zlib cmocka) \
-	    CFLAGS="$(CFLAGS) $(CLANG_WARNINGS)" LDFLAGS="-static -fuse-ld=lld" EMULATOR=qemu-aarch64 foreign-tests
+	    CFLAGS="$(CFLAGS) $(CLANG_WARNINGS)" LDFLAGS=-fuse-ld=lld \
+	    EMULATOR="qemu-aarch64 -L $(abspath $(FOREIGN_SOURCES))/arm64" foreign-tests
 
 COMMAND_TESTS := $(patsubst %,tests/e2e/test_%.py,validate logs diagnosis audit)
 

@@ -1,7 +1,9 @@
 #!/bin/sh
-# Usage: sources.sh FOLDER
+# Usage: sources.sh FOLDER [ARCHITECTURE]
 # Unpacks Debian's sources of cJSON, zlib and cmocka, with Debian's fixes, as FOLDER/cjson, zlib and cmocka. They come
 # from apt's mirror of the main archive, and apt checks their signatures. It needs no root.
+# With an architecture, it unpacks that one's C library instead, as FOLDER/ARCHITECTURE. Unlike the cross compiler's
+# copy, it has the modules of iconv.
 set -eu
 mkdir -p "$1/apt/lists/partial"
 cd "$1/apt"
@@ -18,6 +20,16 @@ private_apt() {
     apt-get -qq -o "Dir::Etc::SourceList=$PWD/sources.list" -o Dir::Etc::SourceParts=- -o "Dir::Cache=$PWD" \
         -o "Dir::State::Lists=$PWD/lists" -o "APT::Sandbox::User=$(id -un)" "$@"
 }
+
+if [ $# -gt 1 ]; then
+    sed -i "s/^deb-src/deb [arch=$2]/" sources.list
+    private_apt -o "APT::Architectures::=$2" update --error-on=any
+    private_apt -o "APT::Architectures::=$2" download "libc6:$2"
+    dpkg-deb --extract libc6_*.deb "../$2"
+    [ -e "../$2/lib" ] || ln -s usr/lib "../$2/lib"
+    cd .. && rm -rf apt
+    exit
+fi
 
 echo "Fetching Debian's sources of cJSON, zlib and cmocka" >&2
 private_apt update --error-on=any
