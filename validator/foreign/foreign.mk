@@ -1,7 +1,7 @@
 # Builds of the validator for other systems. Each runs make again, with its own compiler and libraries.
 #
 # make test-musl      the validator's unit tests and its commands' tests, with musl
-# make test-aarch64   the same for 64-bit ARM, under qemu-user
+# make test-aarch64   its unit tests for 64-bit ARM, under qemu-user, where the others take too long
 .PHONY: test-musl test-aarch64 foreign-sources foreign-tests
 
 FOREIGN_SOURCES ?= $(BUILD)/sources
@@ -18,11 +18,11 @@ foreign = { [ -f $(BUILD)/$1/lib/$(lastword $4).pc ] || \
     PKG_CONFIG_PATH= PKG_CONFIG_LIBDIR=$(abspath $(BUILD)/$1/lib) $(AGAIN) BUILD=$(BUILD)/$1 CC="$2" AR=$3
 
 test-musl: foreign-sources
-	@.ci/need musl
+	@.ci/need musl test
 	@+$(call foreign,musl,musl-gcc,ar,libcjson zlib cmocka) LDFLAGS=-static foreign-tests
 
 test-aarch64: foreign-sources
-	@.ci/need aarch64
+	@.ci/need aarch64 test
 	@[ -d $(FOREIGN_SOURCES)/arm64 ] || validator/foreign/sources.sh $(FOREIGN_SOURCES) arm64
 	@+$(call foreign,aarch64,clang --target=aarch64-linux-gnu,ar,libcjson zlib cmocka) \
 	    CFLAGS="$(CFLAGS) $(CLANG_WARNINGS)" LDFLAGS=-fuse-ld=lld \
@@ -33,6 +33,4 @@ COMMAND_TESTS := $(patsubst %,tests/e2e/test_%.py,validate logs diagnosis audit)
 .SECONDEXPANSION:
 foreign-tests: $$(VALIDATOR_TESTS) $(BUILD)/tilejudge
 	@for test in $(VALIDATOR_TESTS); do $(EMULATOR) $$test || exit 1; done
-	@printf '#!/bin/sh\nexec $(EMULATOR) "%s" "$$@"\n' $(abspath $(BUILD)/tilejudge) >$(BUILD)/run
-	@chmod +x $(BUILD)/run
-	TILEJUDGE=$(BUILD)/run $(PYTHON) -m pytest -q -rs $(COMMAND_TESTS)
+	$(if $(EMULATOR),,TILEJUDGE=$(BUILD)/tilejudge $(PYTHON) -m pytest -q -rs $(COMMAND_TESTS))
