@@ -92,6 +92,9 @@ struct tilejudge_batch;
  */
 struct tilejudge_batch *tilejudge_batch_new(const char *rules, size_t count, uint64_t seed, unsigned flags,
                                             struct tilejudge_error *error);
+/* The copy's games will be dealt the same tiles as the original's. If it records, its log starts empty. */
+struct tilejudge_batch *tilejudge_batch_copy(const struct tilejudge_batch *batch,
+                                             struct tilejudge_error *error);
 void tilejudge_batch_free(struct tilejudge_batch *batch);
 const struct tilejudge_state *tilejudge_batch_state(const struct tilejudge_batch *batch);
 

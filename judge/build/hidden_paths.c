@@ -1,9 +1,12 @@
 #include "judge/build/hidden_paths.h"
 
+#include <glob.h>
 #include <limits.h>
 #include <string.h>
 
+#include "judge/build/language.h"
 #include "judge/support/scratch.h"
+#include "validator/support/path.h"
 
 /* Whether toolchains live there too: /usr, /usr/local, and their usual folders. */
 static bool is_shared(const char *real)
@@ -46,12 +49,35 @@ static void add_with_neighbours(struct string_list *hidden, const char *path)
     add_unless_shared(hidden, folder, ".");
 }
 
+/* The library and the Python package have the rules, which some problems ask the student to write. */
+static void add_engines_under(struct string_list *hidden, const char *prefix)
+{
+    static const char *const folders[] = {"lib", "lib64"};
+    static const char *const names[] = {"tilejudge", "libtilejudge.a", "libtilejudge.so.0"};
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        const struct path folder = path_join(prefix, folders[i]);
+        for (size_t j = 0; j < COUNT_OF(names); j++)
+            add_unless_shared(hidden, folder.text, names[j]);
+        glob_t found;
+        const int status =
+            glob(path_join(folder.text, "python3*/*-packages/tilejudge").text, 0, NULL, &found);
+        for (size_t j = 0; status == 0 && j < found.gl_pathc; j++)
+            add_unless_shared(hidden, found.gl_pathv[j], ".");
+        hidden->failed |= status == GLOB_NOSPACE;
+        globfree(&found);
+    }
+}
+
 /* The front program is hidden because it has a solver and players. */
 void hidden_paths_of_installation(struct string_list *hidden)
 {
     char folder[PATH_MAX];
+    add_engines_under(hidden, "/usr");
+    add_engines_under(hidden, "/usr/local");
     if (!find_folder_of("/proc/self/exe", folder))
         return;
+    add_unless_shared(hidden, folder, "../../../libtilejudge.a");
+    add_unless_shared(hidden, folder, "../../../libtilejudge.so.0");
     add_unless_shared(hidden, folder, ".");
     add_unless_shared(hidden, folder, "tilejudge");
     add_unless_shared(hidden, folder, "../tilejudge");
@@ -65,6 +91,10 @@ void hidden_paths_of_grading(struct string_list *hidden, const struct grading *g
                              const struct string_list *parts)
 {
     hidden_paths_of_installation(hidden);
+    for (size_t i = 0; grading->languages && i < grading->languages->count; i++)
+        for (const char *const *mount = string_list_items(&grading->languages->item[i].mounts); *mount;
+             mount++)
+            add_engines_under(hidden, *mount);
     for (const char *const *path = grading->hidden; path && *path; path++)
         string_list_add(hidden, *path);
     string_list_add(hidden, scratch_parent());

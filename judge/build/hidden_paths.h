@@ -3,7 +3,10 @@
 
 #include "judge/grading.h"
 
-/* Adds the judge's own programs, the problems shipped with them, and the folder that holds both. */
+/*
+ * Adds the judge's own programs, the problems shipped with them, and the folder that holds both. Also adds
+ * installed copies of its library and its Python package.
+ */
 void hidden_paths_of_installation(struct string_list *hidden);
 
 /* Adds those, the grading's `hidden`, $TMPDIR, and the problem and the submission's parts with their

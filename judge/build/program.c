@@ -3,6 +3,7 @@
 #include "judge/build/build.h"
 #include "judge/build/hidden_paths.h"
 #include "judge/build/overlay.h"
+#include "judge/build/python_package.h"
 #include "judge/build/requirements_check.h"
 #include "judge/build/stats_target.h"
 #include "judge/build/weights.h"
@@ -223,7 +224,8 @@ static bool build_files(const struct grading *grading, struct submission *submis
         return result_no_memory(result);
     if (!share_data(built, recipe.entry, &error) ||
         !submission_add_old_names(submission, built->folder, languages, &error) ||
-        !weights_find(program, built, languages, &error))
+        !weights_find(program, built, languages, &error) ||
+        !python_package_supply(&grading->problem->requirements, recipe.language, program, &error))
         return judge_failed(result, &error);
     overlay_remove_shadows(&overlay, built->folder);
     return true;

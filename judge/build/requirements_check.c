@@ -1,6 +1,7 @@
 #include "judge/build/requirements_check.h"
 
 #include "judge/build/language_selftest.h"
+#include "judge/build/python_package.h"
 #include "judge/build/toolchain.h"
 
 static bool takes_native_code(const struct requirements *requirements, const struct languages *languages)
@@ -35,7 +36,8 @@ static bool try_packages(const struct requirements *requirements, const struct l
 {
     for (size_t i = 0; i < requirements->packages.count; i++) {
         const char *package = requirements->packages.item[i];
-        if (strcmp(requirements->package_languages.item[i], language->name) != 0)
+        if (strcmp(requirements->package_languages.item[i], language->name) != 0 ||
+            strcmp(package, PYTHON_PACKAGE) == 0) /* the judge brings it along */
             continue;
         AUTO_RESULT struct result trial = {0};
         language_selftest_run(languages, language, package, tier, &trial);

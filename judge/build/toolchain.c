@@ -1,6 +1,7 @@
 #include "judge/build/toolchain.h"
 
 #include "judge/build/language_selftest.h"
+#include "judge/build/python_package.h"
 #include "judge/build/recipe.h"
 #include "validator/support/path.h"
 
@@ -66,7 +67,8 @@ static void note_modules(struct toolchain_needs *needs, const struct recipe *rec
             imports_add(&imports, item, language);
     string_list_sort(&imports);
     for (const char *const *module = string_list_items(&language->modules); *module; module++)
-        if (imports_have(&imports, *module, strcspn(*module, "./")))
+        if (imports_have(&imports, *module, strcspn(*module, "./")) ||
+            (strcmp(*module, "numpy") == 0 && imports_have(&imports, PYTHON_PACKAGE, strlen(PYTHON_PACKAGE))))
             string_list_add(&needs->modules, *module);
     needs->modules.failed |= imports.failed;
 }

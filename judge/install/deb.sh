@@ -12,7 +12,7 @@ architecture=$(dpkg --print-architecture)
 rm -rf "$work"
 "$(dirname "$0")/install.sh" "$build" /usr "$stage"
 rm "$stage/usr/lib/tilejudge/installed" # dpkg removes it, not "make uninstall"
-find "$stage/usr/lib/tilejudge/bin" -type f -exec strip {} +
+find "$stage/usr/lib/tilejudge/bin" -type f ! -name '*.py' -exec strip {} +
 strip --strip-unneeded "$stage/usr/lib/libtilejudge.so.0"
 strip --strip-debug "$stage/usr/lib/libtilejudge.a"
 mkdir "$stage/DEBIAN"
@@ -21,7 +21,7 @@ echo "activate-noawait ldconfig" >"$stage/DEBIAN/triggers"
 
 # dpkg-shlibdeps wants the layout of a source package around it.
 : >"$work/debian/control"
-libraries=$(cd "$work" && find debian/tilejudge/usr/lib/tilejudge/bin -type f -exec dpkg-shlibdeps -O {} +)
+libraries=$(cd "$work" && find debian/tilejudge/usr/lib/tilejudge/bin -type f -name 'tilejudge*' -exec dpkg-shlibdeps -O {} +)
 
 cat >"$stage/DEBIAN/control" <<END
 Package: tilejudge

@@ -101,6 +101,7 @@ mkdir -p "$home/bin/libexec"
 ln -sf ../lib/tilejudge/bin/tilejudge "$(claim bin/tilejudge)"
 install -m 755 "$build/tilejudge" "$home/bin"
 install -m 755 "$build"/libexec/tilejudge-* "$home/bin/libexec"
+copy_tree "$build/libexec/python" "$home/bin/libexec"
 install -m 755 "$here/complete.sh" "$home"
 copy_tree problems "$home"
 

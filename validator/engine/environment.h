@@ -12,7 +12,8 @@ struct environment {
     struct random tiles, cells;
 };
 
-struct placement {
+/* Four bytes are returned in a register. GCC builds three in memory, which stalls the caller. */
+struct __attribute__((aligned(4))) placement {
     uint8_t cell, tile;
     uint8_t hint; /* 0 in games with no hints */
 };

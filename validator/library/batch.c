@@ -135,6 +135,33 @@ struct tilejudge_batch *tilejudge_batch_new(const char *rules, size_t count, uin
     return batch;
 }
 
+struct tilejudge_batch *tilejudge_batch_copy(const struct tilejudge_batch *batch,
+                                             struct tilejudge_error *error)
+{
+    const size_t count = batch->state.count;
+    struct error cause;
+    struct tilejudge_batch *copy = calloc(1, sizeof *copy);
+    if (!copy || !(copy->rules = rules_new(&batch->rules->spec, &cause)) ||
+        !allocate(copy, count, batch->lines)) {
+        tilejudge_batch_free(copy);
+        return library_no_memory(error);
+    }
+    copy->seed = batch->seed;
+    copy->autoreset = batch->autoreset;
+    memcpy(copy->slots, batch->slots, count * sizeof *copy->slots);
+    memcpy(copy->boards, batch->boards, count * batch->rules->cells);
+    memcpy(copy->hints, batch->hints, count);
+    memcpy(copy->legal, batch->legal, count * DIRECTIONS);
+    memcpy(copy->over, batch->over, count);
+    memcpy(copy->rewards, batch->rewards, count * sizeof *copy->rewards);
+    memcpy(copy->scores, batch->scores, count * sizeof *copy->scores);
+    for (size_t i = 0; batch->lines && i < count; i++) {
+        strbuf_add(&copy->lines[i], batch->lines[i].data, batch->lines[i].length);
+        copy->lines[i].failed |= batch->lines[i].failed;
+    }
+    return copy;
+}
+
 void tilejudge_batch_free(struct tilejudge_batch *batch)
 {
     if (!batch)
