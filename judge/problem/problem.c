@@ -108,7 +108,7 @@ static bool read_reward_policy(const cJSON *json, struct problem *problem, struc
 {
     const cJSON *item = json_get(json, "check_rewards");
     problem->check_rewards = !item || cJSON_IsTrue(item);
-    problem->warn_of_rewards = cJSON_IsString(item) && strcmp(item->valuestring, "warn") == 0;
+    problem->warn_of_rewards = strcmp(json_text(json, "check_rewards"), "warn") == 0;
     return !item || cJSON_IsBool(item) || problem->warn_of_rewards ||
            error_set(error, "\"check_rewards\": must be true, false or \"warn\"");
 }

@@ -3,6 +3,7 @@ import json
 import re
 
 import pytest
+from server import Server, problem_files
 
 RUBRIC = {"format": 1, "criteria": [{"name": "Samples", "points": "samples", "max": 100000}]}
 # Copies what the judge sends to its error output. `turn` counts the questions of the training.
@@ -156,3 +157,21 @@ def test_the_feedback_page_draws_the_curve(grade, tilejudge, tmp_path):
     assert tilejudge("grade-all", "p", "inbox", "--out", "class", "--seed", 1, cwd=tmp_path).status == 0
     pages = [page.read_text() for page in (tmp_path / "class").rglob("*.html")]
     assert [page.count("<circle") for page in pages if "Learning curve" in page] == [points]
+
+
+def test_the_site_trains_replays_and_notices_a_new_budget_or_odds(tmp_path):
+    def files(budget, weight):
+        odds = [{"weights": {"2": 1, "4": weight}}]
+        return problem_files(rules="2048-2x3", training_moves=budget, odds=odds)
+
+    problem = "/courses/default/problems/quick"
+    with Server(tmp_path, problems={"quick": files(100, [5, 9])}) as server:
+        student, admin = server.add_user("s001"), server.add_user("root", "--admin")
+        done = student.judged(problem, {"main.py": LEARNER.format(answer="None")})
+        assert done["result"]["findings"]["training"]["samples"] == 100
+        assert student.get(f"/submissions/{done['id']}/replay")["validation"]["verdict"] == "valid"
+        admin.call("POST", f"{problem}/versions", {"files": admin.upload(files(50, 1))})
+        assert admin.checked(problem)["live"]
+        regrade = admin.call("POST", f"{problem}/rejudges", {"kind": "regrade"})
+        preview = admin.await_state(f"/rejudges/{regrade['id']}", "ready")
+        assert preview["needs_rejudge"] == ["training_moves", "odds"]

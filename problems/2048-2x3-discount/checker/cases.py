@@ -1,4 +1,4 @@
-"""The hidden cases: a discount and boards of well-played games, drawn from the seed, with the true answers."""
+"""The hidden cases: a discount and boards of well-played games, drawn from the seed, with their answers."""
 import functools
 import random
 import sys

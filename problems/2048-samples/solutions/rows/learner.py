@@ -21,7 +21,8 @@ class Learner:
 
     def best(self, board: Board) -> tuple[float, str, Board]:
         slides = [(way, *slide(board, way)) for way in "URDL"]
-        return max((reward + self.value(after), way, after) for way, after, reward in slides if after != board)
+        return max((reward + self.value(after), way, after)
+                   for way, after, reward in slides if after != board)
 
     def learn(self, target: float) -> None:
         if self.last:
