@@ -104,6 +104,7 @@ install -m 755 "$build"/libexec/tilejudge-* "$home/bin/libexec"
 copy_tree "$build/libexec/python" "$home/bin/libexec"
 install -m 755 "$here/complete.sh" "$home"
 copy_tree problems "$home"
+[ ! -f "$build/tilejudge.html" ] || install -m 644 "$build/tilejudge.html" "$home"
 
 install -m 644 validator/tilejudge.h "$(claim include/tilejudge.h)"
 install -m 644 "$build/lib/libtilejudge.a" "$build/lib/libtilejudge.so.0" "$stage/lib"
