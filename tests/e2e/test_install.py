@@ -14,6 +14,7 @@ from pathlib import Path
 
 import pytest
 from conftest import PROGRAM, ROOT
+from server import BOT, write_files
 
 INSTALL = ROOT / "judge/install"
 ORDINARY_USER = {"user": 65534, "group": 65534, "extra_groups": []} if os.geteuid() == 0 else {}
@@ -60,6 +61,11 @@ def check_main_job(program):
     solution = program.resolve().parents[1] / "problems/threes-1-environment/solutions/c"
     result = json.loads(run(program, "grade", "threes-1-environment", solution, "--json", **options))
     assert result["verdict"] == "AC"
+    with tempfile.TemporaryDirectory(prefix="tilejudge-bot-") as folder:
+        os.chmod(folder, 0o755)
+        bot = write_files(Path(folder), {"main.py": "import tilejudge\ntilejudge.Games()\n" + BOT})
+        result = json.loads(run(program, "grade", "2048-play", bot, "--games", 2, "--json", **options))
+    assert (result["verdict"], result["language_class"]) == ("AC", "python")
 
 
 def test_an_ordinary_user_validates_and_grades(prefix):
