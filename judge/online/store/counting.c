@@ -16,7 +16,7 @@ double grade_share(double grade, double full_marks)
     return round(grade * 1e9 / (full_marks > 0 ? full_marks : 100));
 }
 
-#define OWN "FROM submissions s JOIN problems p ON p.id = s.problem_id WHERE s.id IN " AUTHORED("$1", "$2")
+#define OWN "FROM submissions s JOIN problems p ON p.id = s.problem_id WHERE s.id IN " AUTHORED
 #define SHARE GRADE_SHARE("s")
 #define IN_ORDER COUNTING_ORDER(SHARE)
 
@@ -24,17 +24,16 @@ double grade_share(double grade, double full_marks)
 static cJSON *standing_team(struct db *db, int64_t problem, int64_t user)
 {
     return db_row(db,
-                  "SELECT s.team " OWN "ORDER BY CASE WHEN s.team = " TEAM_IN_PROBLEM(
-                      "$2") " THEN 0 ELSE 1 END, s.id DESC LIMIT 1",
+                  "SELECT s.team " OWN "ORDER BY CASE WHEN s.team = " TEAM_IN_PROBLEM
+                  " THEN 0 ELSE 1 END, s.id DESC LIMIT 1",
                   problem, user);
 }
 
-#define BEST_ACCEPTED(whose)                                                                                 \
-    "SELECT s.id, " SHARE                                                                                    \
-    " AS share, COALESCE(s.score, 0) * $3 AS merit FROM submissions s WHERE s.problem_id = $1 AND " whose    \
-    " AND s.verdict = 'AC' AND (s.passed_over = 0 OR s.ranked = 1) AND EXISTS (SELECT 1 FROM members WHERE " \
-    "course_id = s.course_id AND user_id = "                                                                 \
-    "$2 AND role = 'student') ORDER BY s.ranked DESC, 2 DESC, merit DESC, s.id LIMIT 1"
+#define ACCEPTED                                                                                             \
+    "SELECT s.id, " SHARE " AS share, COALESCE(s.score, 0) * $3 AS merit FROM submissions s "                \
+    "WHERE s.problem_id = $1 AND s.verdict = 'AC' AND (s.passed_over = 0 OR s.ranked = 1) AND EXISTS "       \
+    "(SELECT 1 FROM members WHERE course_id = s.course_id AND user_id = $2 AND role = 'student') "
+#define BEST "ORDER BY s.ranked DESC, 2 DESC, merit DESC, s.id LIMIT 1"
 
 /* A student's place on the leaderboard, which is the same for a whole team: {"id", "share", "merit"}. */
 static cJSON *best_accepted(struct db *db, int64_t problem, int64_t user, const char *team)
@@ -43,8 +42,8 @@ static cJSON *best_accepted(struct db *db, int64_t problem, int64_t user, const 
         db, "SELECT v.kind FROM problems p JOIN versions v ON v.id = p.version_id WHERE p.id = $1", problem);
     const struct kind *kind = kind_find(row_text(version, "kind"));
     const double sign = kind && kind->lower_is_better ? -1 : 1;
-    return team ? db_row(db, BEST_ACCEPTED("s.team = $4"), problem, user, sign, team)
-                : db_row(db, BEST_ACCEPTED("s.user_id = $2 AND s.team IS NULL"), problem, user, sign);
+    return team ? db_row(db, ACCEPTED "AND s.team = $4 " BEST, problem, user, sign, team)
+                : db_row(db, ACCEPTED "AND s.user_id = $2 AND s.team IS NULL " BEST, problem, user, sign);
 }
 
 void standing_refresh(struct db *db, int64_t problem, int64_t user)
@@ -57,11 +56,10 @@ void standing_refresh(struct db *db, int64_t problem, int64_t user)
     const char *team = row_text(stands, "team");
     AUTO_JSON cJSON *best = best_accepted(db, problem, user, team);
     const bool pending =
-        !row_int(counted, "ranked") &&
-        db_int(db,
-               "SELECT 1 " OWN
-               "AND COALESCE(s.verdict, 'JE') = 'JE' AND (p.counting = 'best' OR s.id > $3) LIMIT 1",
-               problem, user, row_int(counted, "id"));
+        !row_int(counted, "ranked") && db_int(db,
+                                              "SELECT 1 " OWN "AND COALESCE(s.verdict, 'JE') = 'JE' "
+                                              "AND (p.counting = 'best' OR s.id > $3) LIMIT 1",
+                                              problem, user, row_int(counted, "id"));
     db_run(db,
            "INSERT INTO standings (problem_id, user_id, counted_id, grade, full_marks, best_id, best_share, "
            "best_merit, pending, team) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) "
@@ -116,8 +114,7 @@ void standings_refresh_member(struct db *db, int64_t course, int64_t user)
         standing_refresh(db, row_int(row, "id"), user);
 }
 
-#define IS_JUDGED_AGAIN                                                                                      \
-    "EXISTS (SELECT 1 FROM submissions x WHERE x.id IN " AUTHORED("$1", "$2") "AND " HAS_RERUN("x") ")"
+#define IS_JUDGED_AGAIN "EXISTS (SELECT 1 FROM submissions s WHERE s.id IN " AUTHORED "AND " HAS_RERUN ")"
 
 cJSON *counted_grade(struct db *db, int64_t problem, int64_t user)
 {

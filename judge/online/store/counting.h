@@ -48,8 +48,9 @@ void standings_recount(struct db *db, struct event event);
  * grade would miss their marks, or be scaled up to include their points, so it is unmarked until a regrade.
  */
 #define NEEDS_REGRADE                                                                                        \
-    "(v.hand_entries IS NOT NULL AND EXISTS (SELECT 1 FROM results r JOIN versions w ON w.id = "             \
-    "r.version_id WHERE r.id = s.result_id AND COALESCE(w.hand_entries, '') <> v.hand_entries))"
+    "(v.hand_entries IS NOT NULL AND EXISTS "                                                                \
+    "(SELECT 1 FROM results r JOIN versions w ON w.id = r.version_id "                                       \
+    "WHERE r.id = s.result_id AND COALESCE(w.hand_entries, '') <> v.hand_entries))"
 
 /* The API's Cell. */
 cJSON *counted_grade(struct db *db, int64_t problem, int64_t user);

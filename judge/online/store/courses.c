@@ -67,9 +67,8 @@ void member_set(struct db *db, int64_t course, int64_t user, enum role role)
         db_run(db, "DELETE FROM members WHERE course_id = $1 AND user_id = $2", course, user);
     else
         db_run(db,
-               "INSERT INTO members (course_id, user_id, role) VALUES ($1, $2, $3) ON CONFLICT (course_id, "
-               "user_id) DO UPDATE SET role "
-               "= $3",
+               "INSERT INTO members (course_id, user_id, role) "
+               "VALUES ($1, $2, $3) ON CONFLICT (course_id, user_id) DO UPDATE SET role = $3",
                course, user, role_name(role));
     if (role == ROLE_INSTRUCTOR)
         db_run(db, "UPDATE users SET has_taught = 1 WHERE id = $1", user);
@@ -96,10 +95,9 @@ cJSON *users_with_roles(struct db *db, int64_t course)
 bool user_only_in_courses_of(struct db *db, int64_t user, int64_t teacher)
 {
     return db_int(db,
-                  "SELECT id FROM users WHERE id = $1 AND admin = 0 AND NOT EXISTS ("
-                  "SELECT course_id FROM members WHERE user_id = $1 "
-                  "UNION SELECT course_id FROM submissions WHERE id IN (SELECT submission_id FROM authors "
-                  "WHERE user_id = $1) "
+                  "SELECT id FROM users WHERE id = $1 AND admin = 0 AND NOT EXISTS (SELECT course_id "
+                  "FROM members WHERE user_id = $1 UNION SELECT course_id FROM submissions "
+                  "WHERE id IN (SELECT submission_id FROM authors WHERE user_id = $1) "
                   "EXCEPT SELECT course_id FROM members WHERE user_id = $2 AND role = 'instructor')",
                   user, teacher);
 }

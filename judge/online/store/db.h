@@ -2,6 +2,9 @@
  * The one way to the database. SQL is written only in this folder, in the dialect that SQLite and PostgreSQL
  * share, with $1, $2, ... for every value. What they do not share is in driver.h.
  *
+ * Shared pieces of SQL are macros without arguments, because clang-format mangles a call between two strings.
+ * A piece that needs an argument gets a name for each use.
+ *
  * Failure sticks, as in a strbuf: once a statement has failed the later ones do nothing and find nothing, and
  * db_commit is false. So run what you need, and check once.
  *

@@ -29,21 +29,21 @@ struct deadline deadline_get(struct db *db, int64_t problem, int64_t user)
     return deadline_with(
         db, problem,
         db_int(db,
-               "SELECT MAX(e.due_at) AS due FROM extensions e JOIN problems p ON p.id = e.problem_id WHERE "
-               "p.id = $1 "
-               "AND (e.user_id = $2 OR " TEAM_IN_PROBLEM("e.user_id") " = " TEAM_IN_PROBLEM("$2") ")",
+               "SELECT MAX(e.due_at) AS due FROM extensions e JOIN problems p ON p.id = e.problem_id "
+               "WHERE p.id = $1 AND (e.user_id = $2 OR e.user_id IN (SELECT user_id FROM members "
+               "WHERE course_id = p.course_id AND role = 'student' AND team = " TEAM_IN_PROBLEM "))",
                problem, user));
 }
 
 struct deadline deadline_of_submission(struct db *db, int64_t submission)
 {
-    AUTO_JSON cJSON *row = db_row(
-        db,
-        "SELECT s.problem_id, (SELECT MAX(e.due_at) FROM extensions e WHERE e.problem_id = s.problem_id AND "
-        "(e.user_id = s.user_id OR e.user_id IN (SELECT user_id FROM teammates WHERE submission_id = s.id "
-        "AND "
-        "inherited = 0))) AS extension FROM submissions s WHERE s.id = $1",
-        submission);
+    AUTO_JSON cJSON *row =
+        db_row(db,
+               "SELECT s.problem_id, (SELECT MAX(e.due_at) FROM extensions e "
+               "WHERE e.problem_id = s.problem_id AND (e.user_id = s.user_id OR e.user_id IN (SELECT user_id "
+               "FROM teammates WHERE submission_id = s.id AND inherited = 0))) AS extension "
+               "FROM submissions s WHERE s.id = $1",
+               submission);
     return deadline_with(db, row_int(row, "problem_id"), row_int(row, "extension"));
 }
 

@@ -13,15 +13,21 @@
 /* Each student's counted submission `s`. */
 #define COUNTED                                                                                              \
     "FROM problems p JOIN courses c ON c.id = p.course_id JOIN standings t ON t.problem_id = p.id "          \
-    "JOIN submissions s ON s.id = t.counted_id JOIN members m ON m.course_id = p.course_id AND "             \
-    "m.user_id = t.user_id AND m.role = 'student' "
+    "JOIN submissions s ON s.id = t.counted_id "                                                             \
+    "JOIN members m ON m.course_id = p.course_id AND m.user_id = t.user_id AND m.role = 'student' "
+
+/* The student of the standing `t`. */
+#define HAS_WORK_QUEUED                                                                                      \
+    "EXISTS (SELECT 1 FROM submissions s "                                                                   \
+    "WHERE s.id IN (SELECT submission_id FROM authors WHERE problem_id = p.id AND user_id = t.user_id) "     \
+    "AND (s.result_id IS NULL OR " HAS_RERUN ")) "
 
 /* Those that have had no run, of students who have nothing in the queue that could count instead. */
 #define CANDIDATES                                                                                           \
     "SELECT s.id, p.id AS problem_id, t.user_id, s.submitted_at AS submitted, "                              \
     "p.final_asked_at AS asked " COUNTED "WHERE c.archived = 0 AND " IS_PROVISIONAL                          \
-    "AND s.final_run IS NULL AND s.passed_over = 0 AND NOT EXISTS (SELECT 1 FROM submissions x WHERE "       \
-    "x.id IN " AUTHORED("p.id", "t.user_id") "AND (x.result_id IS NULL OR " HAS_RERUN("x") ")) "
+    "AND s.final_run IS NULL "                                                                               \
+    "AND s.passed_over = 0 AND NOT " HAS_WORK_QUEUED
 
 static bool is_time(struct db *db, const cJSON *candidate, int64_t now)
 {
@@ -38,20 +44,17 @@ static void start(struct db *db, int64_t problem, int64_t user, int64_t submissi
     db_run(db, "UPDATE problems SET final_seed = $2 WHERE id = $1 AND final_seed IS NULL", problem,
            seed.text);
     db_run(db,
-           "UPDATE submissions SET final_run = 'waiting', seed = (SELECT final_seed FROM problems WHERE id = "
-           "$2) "
-           "WHERE id = $1",
+           "UPDATE submissions SET final_run = 'waiting', seed = (SELECT final_seed FROM problems "
+           "WHERE id = $2) WHERE id = $1",
            submission, problem);
     rerun_add(db, submission, version_live(db, problem));
     /* One with 0 has had no luck, and may yet win its points in a rejudge. One may count for a former
      * teammate. */
-    db_run(
-        db,
-        "UPDATE submissions SET passed_over = 1 WHERE id IN " AUTHORED(
-            "$1",
-            "$2") "AND final_run IS NULL "
-                  "AND grade > 0 AND NOT EXISTS (SELECT 1 FROM standings WHERE counted_id = submissions.id)",
-        problem, user);
+    db_run(db,
+           "UPDATE submissions SET passed_over = 1 "
+           "WHERE id IN " AUTHORED "AND final_run IS NULL AND grade > 0 "
+           "AND NOT EXISTS (SELECT 1 FROM standings WHERE counted_id = submissions.id)",
+           problem, user);
     standings_refresh_submission(db, submission);
 }
 
@@ -155,7 +158,8 @@ void final_runs_release(struct db *db, const struct event *event)
 bool final_runs_reconsider(struct db *db, int64_t problem, int64_t user, int64_t after)
 {
     return db_run(db,
-                  "UPDATE submissions SET passed_over = 0 WHERE problem_id = $1 AND passed_over = 1 "
-                  "AND submitted_at > $3 AND (id IN " AUTHORED("$1", "$2") "OR $2 = 0)",
+                  "UPDATE submissions SET passed_over = 0 "
+                  "WHERE problem_id = $1 AND passed_over = 1 AND submitted_at > $3 "
+                  "AND (id IN " AUTHORED "OR $2 = 0)",
                   problem, user, after);
 }

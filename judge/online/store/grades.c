@@ -8,12 +8,13 @@
 
 /* The standings `t` of the problem $1 that are on its leaderboard. */
 #define ON_BOARD "t.problem_id = $1 AND t.best_id IS NOT NULL "
-/* The places in `standings` t. A team's members all have the same one. */
-#define PLACES(standings)                                                                                    \
-    "SELECT COALESCE(s.team, u.nickname) AS nickname, s.team, s.grade, s.full_marks, s.ranked AS "           \
-    "\"ranked?\", s.score, s.submitted_at, s.id = (SELECT best_id FROM standings WHERE problem_id = $1 AND " \
-    "user_id = $2) AS \"you?\", u.name AS \"user\", s.id AS submission FROM " standings                      \
-    " t JOIN submissions s ON s.id = t.best_id JOIN users u ON u.id = s.user_id "
+/* A place is read from a standing `t`. A team's members all have the same one. */
+#define PLACE                                                                                                \
+    "SELECT COALESCE(s.team, u.nickname) AS nickname, s.team, s.grade, s.full_marks, "                       \
+    "s.ranked AS \"ranked?\", s.score, s.submitted_at, "                                                     \
+    "s.id = (SELECT best_id FROM standings WHERE problem_id = $1 AND user_id = $2) AS \"you?\", "            \
+    "u.name AS \"user\", s.id AS submission "
+#define JOIN_BEST "JOIN submissions s ON s.id = t.best_id JOIN users u ON u.id = s.user_id "
 #define IN_ORDER "ORDER BY t.best_share DESC, t.best_merit DESC, t.best_id "
 
 /* What all its places share. */
@@ -41,41 +42,39 @@ static void finish_place(cJSON *place, int64_t rank, const struct board *board)
 
 static cJSON *own_place(struct db *db, int64_t problem, int64_t user, const struct board *board)
 {
-    cJSON *place =
-        db_row(db, PLACES("standings") "WHERE t.problem_id = $1 AND t.user_id = $2", problem, user);
+    cJSON *place = db_row(
+        db, PLACE "FROM standings t " JOIN_BEST "WHERE t.problem_id = $1 AND t.user_id = $2", problem, user);
     if (!place)
         return cJSON_CreateNull();
-    const int64_t rank =
-        db_int(db,
-               "SELECT COUNT(DISTINCT t.best_id) FROM standings own, standings t WHERE own.problem_id = $1 "
-               "AND own.user_id = $2 AND "
-               "(t.best_share, t.best_merit, -t.best_id) >= (own.best_share, own.best_merit, -own.best_id) "
-               "AND " ON_BOARD,
-               problem, user);
+    const int64_t rank = db_int(db,
+                                "SELECT COUNT(DISTINCT t.best_id) FROM standings own, standings t "
+                                "WHERE own.problem_id = $1 AND own.user_id = $2 "
+                                "AND (t.best_share, t.best_merit, "
+                                "-t.best_id) >= (own.best_share, own.best_merit, -own.best_id) AND " ON_BOARD,
+                                problem, user);
     finish_place(place, rank, board);
     return place;
 }
 
 cJSON *leaderboard_view(struct db *db, int64_t problem, int64_t user, bool staff, int limit)
 {
-    AUTO_JSON cJSON *head = db_row(
-        db,
-        "SELECT v.kind, v.full_marks, (SELECT COUNT(DISTINCT t.best_id) FROM standings t WHERE " ON_BOARD
-        ") AS entrants, EXISTS (SELECT 1 "
-        "FROM standings t JOIN submissions s ON s.id = t.best_id WHERE t.problem_id = $1 "
-        "AND s.ranked = 1) AS \"ranked?\" FROM problems p JOIN versions v ON v.id = p.version_id WHERE p.id "
-        "= $1",
-        problem);
+    AUTO_JSON cJSON *head =
+        db_row(db,
+               "SELECT v.kind, v.full_marks, "
+               "(SELECT COUNT(DISTINCT t.best_id) FROM standings t WHERE " ON_BOARD ") AS entrants, "
+               "EXISTS (SELECT 1 FROM standings t JOIN submissions s ON s.id = t.best_id "
+               "WHERE t.problem_id = $1 AND s.ranked = 1) AS \"ranked?\" FROM problems p "
+               "JOIN versions v ON v.id = p.version_id WHERE p.id = $1",
+               problem);
     const struct board board = {row_number(head, "full_marks"), row_flag(head, "ranked"), staff};
     cJSON *view = cJSON_CreateObject();
     json_add_text(view, "metric", board.ranked ? "points_percent" : score_metric(row_text(head, "kind")));
     cJSON_AddNumberToObject(view, "entrants", (double)row_int(head, "entrants"));
-    cJSON *places = db_rows(
-        db,
-        PLACES(
-            "(SELECT DISTINCT t.best_share, t.best_merit, t.best_id FROM standings t WHERE " ON_BOARD IN_ORDER
-            "LIMIT $3)") IN_ORDER,
-        problem, user, limit);
+    cJSON *places =
+        db_rows(db,
+                PLACE "FROM (SELECT DISTINCT t.best_share, t.best_merit, t.best_id FROM standings t "
+                      "WHERE " ON_BOARD IN_ORDER "LIMIT $3) t " JOIN_BEST IN_ORDER,
+                problem, user, limit);
     int64_t rank = 0;
     FOREACH_ROW (place, places)
         finish_place(place, ++rank, &board);
@@ -107,7 +106,9 @@ static double add_cells(struct db *db, cJSON *cells, const cJSON *problems, int6
 #define A_STUDENT_HAS(table)                                                                                 \
     "EXISTS (SELECT 1 FROM " table " x JOIN members m ON m.user_id = x.user_id AND m.course_id = $1 "        \
     "WHERE x.problem_id = p.id AND m.role = 'student')"
-#define HAS_WORK "(" A_STUDENT_HAS("standings") " OR " A_STUDENT_HAS("hand_grades") ")"
+#define HAS_STANDINGS A_STUDENT_HAS("standings")
+#define HAS_HAND_GRADES A_STUDENT_HAS("hand_grades")
+#define HAS_WORK "(" HAS_STANDINGS " OR " HAS_HAND_GRADES ")"
 
 cJSON *gradebook_view(struct db *db, int64_t course, int64_t only)
 {

@@ -8,8 +8,8 @@
 
 /* The submission `s` is of the team $2, or else of the user $3 alone. */
 #define OF_OWNER                                                                                             \
-    "s.id IN (SELECT id FROM submissions WHERE problem_id = $1 AND team = $2 UNION ALL SELECT id FROM "      \
-    "submissions WHERE problem_id = $1 AND user_id = $3 AND team IS NULL) "
+    "s.id IN (SELECT id FROM submissions WHERE problem_id = $1 AND team = $2 UNION ALL SELECT id "           \
+    "FROM submissions WHERE problem_id = $1 AND user_id = $3 AND team IS NULL) "
 
 bool version_rubric(struct db *db, int64_t version, struct rubric *rubric)
 {
@@ -42,13 +42,12 @@ static cJSON *marks_in_rubric(const cJSON *marks, const struct rubric *rubric)
 
 cJSON *marks_add_to_result(struct db *db, int64_t submission, int64_t version, const cJSON *body)
 {
-    AUTO_JSON cJSON *row = db_row(
-        db,
-        "SELECT h.marks AS \"marks{}\" FROM submissions s JOIN hand_marks h ON h.problem_id = s.problem_id "
-        "AND "
-        "h.team = COALESCE(s.team, '') AND h.user_id = CASE WHEN s.team IS NULL THEN s.user_id ELSE 0 END "
-        "WHERE s.id = $1",
-        submission);
+    AUTO_JSON cJSON *row =
+        db_row(db,
+               "SELECT h.marks AS \"marks{}\" FROM submissions s "
+               "JOIN hand_marks h ON h.problem_id = s.problem_id AND h.team = COALESCE(s.team, '') "
+               "AND h.user_id = CASE WHEN s.team IS NULL THEN s.user_id ELSE 0 END WHERE s.id = $1",
+               submission);
     const cJSON *had = json_get(body, "hand_marks");
     AUTO(rubric_free) struct rubric rubric = {0};
     if ((!row && !had) || !version_rubric(db, version, &rubric))
@@ -74,15 +73,14 @@ cJSON *marks_add_to_result(struct db *db, int64_t submission, int64_t version, c
 cJSON *marks_owner(struct db *db, int64_t problem, int64_t user)
 {
     return db_row(db,
-                  "SELECT x.team, CASE WHEN x.team IS NULL THEN x.id END AS \"user\", COALESCE(h.marks, "
-                  "'{}') AS \"marks{}\" "
-                  "FROM (SELECT u.id, CASE WHEN s.id IS NULL THEN " TEAM_IN_PROBLEM(
-                      "u.id") " ELSE s.team END AS team "
-                              "FROM problems p JOIN users u ON u.id = $2 "
-                              "LEFT JOIN standings t ON t.problem_id = p.id AND t.user_id = u.id "
-                              "LEFT JOIN submissions s ON s.id = t.counted_id WHERE p.id = $1) x "
-                              "LEFT JOIN hand_marks h ON h.problem_id = $1 AND h.team = COALESCE(x.team, '') "
-                              "AND h.user_id = CASE WHEN x.team IS NULL THEN x.id ELSE 0 END",
+                  "SELECT x.team, CASE WHEN x.team IS NULL THEN x.id END AS \"user\", "
+                  "COALESCE(h.marks, '{}') AS \"marks{}\" "
+                  "FROM (SELECT u.id, CASE WHEN s.id IS NULL THEN " TEAM_IN_PROBLEM
+                  " ELSE s.team END AS team FROM problems p JOIN users u ON u.id = $2 "
+                  "LEFT JOIN standings t ON t.problem_id = p.id AND t.user_id = u.id "
+                  "LEFT JOIN submissions s ON s.id = t.counted_id WHERE p.id = $1) x "
+                  "LEFT JOIN hand_marks h ON h.problem_id = $1 AND h.team = COALESCE(x.team, '') "
+                  "AND h.user_id = CASE WHEN x.team IS NULL THEN x.id ELSE 0 END",
                   problem, user);
 }
 

@@ -3,22 +3,24 @@
 #include "judge/online/store/reruns.h"
 #include "judge/online/store/teams.h"
 
-/* The overrides of a submission: those of who handed it in, or else of a teammate at that time. */
-#define OF_SUBMISSION(id)                                                                                    \
-    "(SELECT o.settings FROM submissions s JOIN overrides o ON o.problem_id = s.problem_id WHERE s.id = " id \
-    " AND (o.user_id = s.user_id OR o.user_id IN (SELECT user_id FROM teammates WHERE submission_id = s.id " \
-    "AND inherited = 0)) ORDER BY o.user_id <> s.user_id, o.user_id LIMIT 1) "
+/* The overrides of the submission `s`: those of who handed it in, or else of a teammate at that time. */
+#define SETTINGS_OF                                                                                          \
+    "SELECT o.settings AS \"settings{}\" FROM submissions s "                                                \
+    "JOIN overrides o ON o.problem_id = s.problem_id "                                                       \
+    "WHERE (o.user_id = s.user_id "                                                                          \
+    "OR o.user_id IN (SELECT user_id FROM teammates WHERE submission_id = s.id AND inherited = 0)) "
+#define OWN_FIRST "ORDER BY o.user_id <> s.user_id, o.user_id LIMIT 1"
 
 void overrides_set(struct db *db, int64_t problem, int64_t user, const cJSON *settings)
 {
     db_run(db, "DELETE FROM overrides WHERE problem_id = $1 AND user_id = $2", problem, user);
     if (settings)
         db_run(db, "INSERT INTO overrides VALUES ($1, $2, $3)", problem, user, settings);
-    AUTO_JSON cJSON *submissions =
-        db_rows(db,
-                "SELECT s.id, r.version_id FROM submissions s LEFT JOIN results r ON r.id = s.result_id "
-                "AND r.ranked = 0 WHERE s.id IN " AUTHORED("$1", "$2") "ORDER BY s.id DESC",
-                problem, user);
+    AUTO_JSON cJSON *submissions = db_rows(db,
+                                           "SELECT s.id, r.version_id FROM submissions s "
+                                           "LEFT JOIN results r ON r.id = s.result_id AND r.ranked = 0 "
+                                           "WHERE s.id IN " AUTHORED "ORDER BY s.id DESC",
+                                           problem, user);
     FOREACH_ROW (submission, submissions)
         rerun_add(db, row_int(submission, "id"), row_int(submission, "version_id"));
 }
@@ -33,7 +35,7 @@ cJSON *overrides_get(struct db *db, int64_t problem, int64_t user)
 
 cJSON *overrides_of_submission(struct db *db, int64_t submission)
 {
-    AUTO_JSON cJSON *row = db_row(db, "SELECT " OF_SUBMISSION("$1") "AS \"settings{}\"", submission);
+    AUTO_JSON cJSON *row = db_row(db, SETTINGS_OF "AND s.id = $1 " OWN_FIRST, submission);
     return cJSON_DetachItemFromObject(row, "settings");
 }
 
@@ -47,10 +49,10 @@ cJSON *overrides_list(struct db *db, int64_t problem)
 
 void overrides_keep_for_tournament(struct db *db, int64_t tournament)
 {
-    db_run(
-        db,
-        "UPDATE entrants SET overrides = " OF_SUBMISSION("entrants.submission_id") "WHERE tournament_id = $1",
-        tournament);
+    db_run(db,
+           "UPDATE entrants SET overrides = (" SETTINGS_OF "AND s.id = entrants.submission_id " OWN_FIRST
+           ") WHERE tournament_id = $1",
+           tournament);
 }
 
 cJSON *overrides_of_entrants(struct db *db, int64_t tournament)

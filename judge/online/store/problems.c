@@ -9,26 +9,25 @@
 
 /* For the user $2, at the time $3; $4 is a day before. */
 #define PROBLEM_VIEW                                                                                         \
-    "SELECT p.id, p.name, COALESCE(v.title, p.name) AS title, v.kind, v.rules, v.full_marks, "               \
-    "CASE WHEN p.hidden = 1 OR v.id IS NULL THEN 'draft' WHEN p.opens_at > $3 THEN 'upcoming' END AS "       \
-    "state, "                                                                                                \
-    "p.hidden AS \"hidden?\", p.opens_at, p.due_at, p.closes_at, p.quota, "                                  \
-    "p.final_run AS \"final_run?\", "                                                                        \
+    "SELECT p.id, p.name, COALESCE(v.title, p.name) AS title, v.kind, v.rules, "                             \
+    "v.full_marks, CASE WHEN p.hidden = 1 "                                                                  \
+    "OR v.id IS NULL THEN 'draft' WHEN p.opens_at > $3 THEN 'upcoming' END AS state, "                       \
+    "p.hidden AS \"hidden?\", p.opens_at, p.due_at, p.closes_at, p.quota, p.final_run AS \"final_run?\", "   \
     "p.daily_quota, p.counting, p.weight, p.leaderboard AS \"leaderboard?\", p.teams AS \"teams?\", "        \
     "(SELECT COUNT(*) " USED ") AS used, (SELECT COUNT(*) " USED " AND submitted_at > $4) AS used_today "    \
     "FROM problems p LEFT JOIN versions v ON v.id = p.version_id "
 /* The user's own, and all of their team's, so that a new member brings no new quota. */
 #define USED                                                                                                 \
     "FROM submissions WHERE id IN (SELECT id FROM submissions WHERE user_id = $2 AND problem_id = p.id "     \
-    "UNION ALL SELECT submission_id FROM teammates WHERE user_id = $2 AND problem_id = p.id UNION ALL "      \
-    "SELECT id FROM submissions WHERE problem_id = p.id AND team = " TEAM_IN_PROBLEM(                        \
-        "$2") ") AND COALESCE(verdict, '') <> 'JE'"
+    "UNION ALL SELECT submission_id FROM teammates WHERE user_id = $2 AND problem_id = p.id "                \
+    "UNION ALL SELECT id FROM submissions "                                                                  \
+    "WHERE problem_id = p.id AND team = " TEAM_IN_PROBLEM ") AND COALESCE(verdict, '') <> 'JE'"
 
 int64_t problems_add(struct db *db, int64_t course, const char *name)
 {
     return db_int(db,
-                  "INSERT INTO problems (course_id, name, final_run) VALUES ($1, $2, 1) ON CONFLICT DO "
-                  "NOTHING RETURNING id",
+                  "INSERT INTO problems (course_id, name, final_run) "
+                  "VALUES ($1, $2, 1) ON CONFLICT DO NOTHING RETURNING id",
                   course, name);
 }
 
@@ -62,9 +61,9 @@ void problems_get_settings(struct db *db, int64_t problem, struct problem_settin
 void problems_set_settings(struct db *db, int64_t problem, const struct problem_settings *settings)
 {
     db_run(db,
-           "UPDATE problems SET hidden = $2, leaderboard = $3, counting = $4, opens_at = $5, due_at = $6, "
-           "closes_at = $7, quota = $8, daily_quota = $9, weight = $10, teams = $11, final_run = $12 WHERE "
-           "id = $1",
+           "UPDATE problems "
+           "SET hidden = $2, leaderboard = $3, counting = $4, opens_at = $5, due_at = $6, closes_at = $7, "
+           "quota = $8, daily_quota = $9, weight = $10, teams = $11, final_run = $12 WHERE id = $1",
            problem, settings->hidden, settings->leaderboard, settings->count_last ? "last" : "best",
            db_optional(settings->opens), db_optional(settings->due), db_optional(settings->closes),
            db_optional(settings->quota), db_optional(settings->daily_quota), settings->weight,

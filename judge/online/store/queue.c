@@ -55,14 +55,12 @@ cJSON *queue_counts(struct db *db)
 }
 
 #define JOB_VIEW                                                                                             \
-    "SELECT j.id, j.kind, CASE WHEN j.running = 1 THEN 'running' ELSE 'queued' END AS state, p.name AS "     \
-    "problem, "                                                                                              \
-    "u.name AS \"user\", s.id AS submission, j.attempts, j.worker, j.step, j.fraction, j.created_at FROM "   \
-    "jobs j "                                                                                                \
-    "JOIN problems p ON p.id = j.problem_id "                                                                \
+    "SELECT j.id, j.kind, CASE WHEN j.running = 1 THEN 'running' ELSE 'queued' END AS state, "               \
+    "p.name AS problem, u.name AS \"user\", s.id AS submission, j.attempts, j.worker, j.step, j.fraction, "  \
+    "j.created_at FROM jobs j JOIN problems p ON p.id = j.problem_id "                                       \
     "LEFT JOIN submissions s ON s.id = j.subject AND j.kind IN ('grade', 'rejudge') "                        \
-    "LEFT JOIN users u ON u.id = s.user_id WHERE p.course_id = $1 AND j.running = $2 ORDER BY j.turn, j.id " \
-    "LIMIT $3"
+    "LEFT JOIN users u ON u.id = s.user_id WHERE p.course_id = $1 AND j.running = $2 "                       \
+    "ORDER BY j.turn, j.id LIMIT $3"
 
 /* Says which machines have turned a waiting job down, and why. */
 static void add_lacks(struct db *db, cJSON *job, bool any)
@@ -168,9 +166,8 @@ static cJSON *take(struct db *db, struct ticket ticket)
 static void put_back(struct db *db, const cJSON *job, bool tried)
 {
     db_run(db,
-           "UPDATE jobs SET running = 0, attempts = attempts - $2, lease_ends = NULL, worker = NULL, step = "
-           "NULL, "
-           "fraction = NULL WHERE id = $1",
+           "UPDATE jobs SET running = 0, attempts = attempts - $2, lease_ends = NULL, worker = NULL, "
+           "step = NULL, fraction = NULL WHERE id = $1",
            row_int(job, "id"), !tried);
     db_announce(db);
 }
@@ -248,10 +245,11 @@ void queue_expire(struct db *db)
 void queue_recover(struct db *db, const char *dead)
 {
     db_begin(db);
-    AUTO_JSON cJSON *lost = db_rows(db,
-                                    "UPDATE jobs SET crashes = crashes + 1 WHERE running = 1 AND "
-                                    "substr(worker, 1, length($1)) = $1 RETURNING id, lease, crashes",
-                                    dead);
+    AUTO_JSON cJSON *lost =
+        db_rows(db,
+                "UPDATE jobs SET crashes = crashes + 1 "
+                "WHERE running = 1 AND substr(worker, 1, length($1)) = $1 RETURNING id, lease, crashes",
+                dead);
     db_commit(db);
     FOREACH_ROW (job, lost) {
         if (row_int(job, "crashes") <= JOB_CRASHES)

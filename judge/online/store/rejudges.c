@@ -14,26 +14,24 @@ const char *const rejudge_scope_names[] = {"all", "counted", "failed", NULL};
 
 /* Of the problem $1, by the scope $2 and the one submission $3. */
 #define CHOSEN                                                                                               \
-    "FROM submissions s WHERE s.problem_id = $1 AND s.result_id IS NOT NULL AND $3 IN (0, s.id) AND "        \
-    "($2 = 'all' OR ($2 = 'failed' AND s.verdict = 'JE') OR "                                                \
-    "($2 = 'counted' AND s.id IN (SELECT counted_id FROM standings WHERE problem_id = $1))) "
+    "FROM submissions s WHERE s.problem_id = $1 AND s.result_id IS NOT NULL AND $3 IN (0, s.id) "            \
+    "AND ($2 = 'all' OR ($2 = 'failed' AND s.verdict = 'JE') "                                               \
+    "OR ($2 = 'counted' AND s.id IN (SELECT counted_id FROM standings WHERE problem_id = $1))) "
 
 #define SUMMARY                                                                                              \
-    "SELECT id, course, problem, kind, CASE WHEN state <> 'open' THEN state WHEN done < total THEN "         \
-    "'running' "                                                                                             \
-    "ELSE 'ready' END AS state, total, done, created_by, created_at FROM (SELECT j.id, c.name AS course, "   \
-    "p.name AS problem, j.kind, j.state, j.total, (SELECT COUNT(*) FROM results WHERE rejudge_id = j.id) "   \
-    "AS done, "                                                                                              \
-    "u.name AS created_by, j.created_at, p.course_id FROM rejudges j JOIN problems p ON p.id = "             \
-    "j.problem_id "                                                                                          \
+    "SELECT id, course, problem, kind, CASE WHEN state <> 'open' THEN state "                                \
+    "WHEN done < total THEN 'running' ELSE 'ready' END AS state, total, done, created_by, created_at "       \
+    "FROM (SELECT j.id, c.name AS course, p.name AS problem, j.kind, j.state, j.total, "                     \
+    "(SELECT COUNT(*) FROM results WHERE rejudge_id = j.id) AS done, u.name AS created_by, j.created_at, "   \
+    "p.course_id FROM rejudges j JOIN problems p ON p.id = j.problem_id "                                    \
     "JOIN courses c ON c.id = p.course_id JOIN users u ON u.id = j.created_by) x "
 
 /* The submission `s` has had no result since `r` was made, except those that only update its lateness or its
  * marks by hand. */
 #define IS_FRESH                                                                                             \
-    "(r.replaces = s.result_id OR r.replaces IN (WITH RECURSIVE back (id) AS (SELECT s.result_id UNION ALL " \
-    "SELECT d.replaces FROM results d JOIN back ON back.id = d.id WHERE d.cause IN ('deadline', 'marks')) "  \
-    "SELECT id FROM back)) "
+    "(r.replaces = s.result_id OR r.replaces IN (WITH RECURSIVE back (id) AS (SELECT s.result_id "           \
+    "UNION ALL SELECT d.replaces FROM results d JOIN back ON back.id = d.id "                                \
+    "WHERE d.cause IN ('deadline', 'marks')) SELECT id FROM back)) "
 
 /* The result `r` of the rejudge $1 would become current for `s`. A tournament's grade stays. */
 #define APPLIES                                                                                              \
@@ -42,8 +40,8 @@ const char *const rejudge_scope_names[] = {"all", "counted", "failed", NULL};
 
 #define CHANGES                                                                                              \
     "FROM results r JOIN results old ON old.id = r.replaces JOIN submissions s ON s.id = r.submission_id "   \
-    "JOIN users u ON u.id = s.user_id WHERE r.rejudge_id = $1 AND (r.verdict <> old.verdict OR r.grade <> "  \
-    "old.grade OR r.full_marks <> old.full_marks) "
+    "JOIN users u ON u.id = s.user_id WHERE r.rejudge_id = $1 "                                              \
+    "AND (r.verdict <> old.verdict OR r.grade <> old.grade OR r.full_marks <> old.full_marks) "
 
 static int64_t add(struct db *db, const struct new_rejudge *rejudge, const char *kind, int64_t total)
 {
@@ -96,17 +94,19 @@ cJSON *rejudges_list(struct db *db, int64_t course)
     return db_rows(db, SUMMARY "WHERE course_id = $1 ORDER BY id DESC LIMIT 200", course);
 }
 
-#define AS_IF_APPLIED COUNTING_ORDER("COALESCE(" GRADE_SHARE("r") ", " GRADE_SHARE("s") ")")
+#define NEW_SHARE GRADE_SHARE("r")
+#define OLD_SHARE GRADE_SHARE("s")
+#define AS_IF_APPLIED COUNTING_ORDER("COALESCE(" NEW_SHARE ", " OLD_SHARE ")")
 
 /* Those whose judged grade would change. Both grades are out of the live full marks. */
 static cJSON *changed_students(struct db *db, int64_t rejudge)
 {
     AUTO_JSON cJSON *rows =
         db_rows(db,
-                "SELECT u.id, u.name AS \"user\", t.grade AS old_grade, t.full_marks AS old_of, n.grade AS "
-                "new_grade, "
-                "n.full_marks AS new_of, n.live, h.grade IS NOT NULL AS \"by_hand?\" FROM ("
-                "SELECT s.problem_id, a.user_id, COALESCE(r.grade, s.grade) AS grade, v.full_marks AS live, "
+                "SELECT u.id, u.name AS \"user\", t.grade AS old_grade, t.full_marks AS old_of, "
+                "n.grade AS new_grade, n.full_marks AS new_of, n.live, h.grade IS NOT NULL AS \"by_hand?\" "
+                "FROM (SELECT s.problem_id, a.user_id, "
+                "COALESCE(r.grade, s.grade) AS grade, v.full_marks AS live, "
                 "CASE WHEN r.id IS NULL THEN s.full_marks ELSE r.full_marks END AS full_marks, "
                 "ROW_NUMBER() OVER (PARTITION BY a.user_id " AS_IF_APPLIED ") AS place FROM rejudges j "
                 "JOIN problems p ON p.id = j.problem_id JOIN versions v ON v.id = p.version_id "
@@ -154,14 +154,16 @@ const char *rejudge_outdated(struct db *db, int64_t rejudge)
 /* Of an open regrade: the settings that have changed since its submissions were last run. */
 static void add_needs_rejudge(struct db *db, int64_t rejudge, cJSON *view)
 {
-    AUTO_JSON cJSON *runs = db_rows(
-        db,
-        "SELECT DISTINCT r.version_id AS version, (SELECT x.version_id FROM results x "
-        "LEFT JOIN rejudges k ON k.id = x.rejudge_id WHERE x.submission_id = r.submission_id AND "
-        "(x.cause = 'submission' OR (x.cause = 'rejudge' AND k.state = 'applied' AND x.verdict <> 'JE')) "
-        "ORDER BY x.id DESC LIMIT 1) AS played FROM results r JOIN rejudges j ON j.id = r.rejudge_id "
-        "WHERE j.id = $1 AND j.kind = 'regrade' AND j.state = 'open' AND r.ranked = 0 ORDER BY 2",
-        rejudge);
+    AUTO_JSON cJSON *runs =
+        db_rows(db,
+                "SELECT DISTINCT r.version_id AS version, "
+                "(SELECT x.version_id FROM results x LEFT JOIN rejudges k ON k.id = x.rejudge_id "
+                "WHERE x.submission_id = r.submission_id "
+                "AND (x.cause = 'submission' "
+                "OR (x.cause = 'rejudge' AND k.state = 'applied' AND x.verdict <> 'JE')) "
+                "ORDER BY x.id DESC LIMIT 1) AS played FROM results r JOIN rejudges j ON j.id = r.rejudge_id "
+                "WHERE j.id = $1 AND j.kind = 'regrade' AND j.state = 'open' AND r.ranked = 0 ORDER BY 2",
+                rejudge);
     AUTO_STRING_LIST struct string_list names = {0};
     FOREACH_ROW (run, runs)
         versions_compare_runs(db, row_int(run, "played"), row_int(run, "version"), &names);
@@ -172,8 +174,8 @@ int64_t rejudge_count_stale(struct db *db, int64_t rejudge)
 {
     return db_int(
         db,
-        "SELECT COUNT(*) FROM results r JOIN rejudges j ON j.id = r.rejudge_id JOIN submissions s ON "
-        "s.id = r.submission_id WHERE j.id = $1 AND j.state = 'open' AND NOT " IS_FRESH,
+        "SELECT COUNT(*) FROM results r JOIN rejudges j ON j.id = r.rejudge_id "
+        "JOIN submissions s ON s.id = r.submission_id WHERE j.id = $1 AND j.state = 'open' AND NOT " IS_FRESH,
         rejudge);
 }
 
@@ -181,12 +183,12 @@ cJSON *rejudge_extended(struct db *db, int64_t rejudge)
 {
     return db_rows(
         db,
-        "SELECT s.id AS submission, s.user_id FROM results r JOIN submissions s ON s.id = r.submission_id "
-        "AND s.result_id = r.id WHERE r.rejudge_id = $1 AND (r.cause = 'rejudge' OR "
-        "EXISTS (SELECT 1 FROM extensions WHERE "
-        "problem_id = s.problem_id AND (user_id = s.user_id OR s.team IS NOT NULL)) OR EXISTS (SELECT 1 FROM "
-        "results WHERE "
-        "submission_id = s.id AND id > r.id AND cause = 'deadline')) ORDER BY s.id",
+        "SELECT s.id AS submission, s.user_id FROM results r "
+        "JOIN submissions s ON s.id = r.submission_id AND s.result_id = r.id "
+        "WHERE r.rejudge_id = $1 AND (r.cause = 'rejudge' OR EXISTS (SELECT 1 FROM extensions "
+        "WHERE problem_id = s.problem_id AND (user_id = s.user_id OR s.team IS NOT NULL)) "
+        "OR EXISTS (SELECT 1 FROM results WHERE submission_id = s.id AND id > r.id AND cause = 'deadline')) "
+        "ORDER BY s.id",
         rejudge);
 }
 

@@ -10,9 +10,8 @@ void rerun_add(struct db *db, int64_t submission, int64_t version)
            "step = NULL, fraction = NULL WHERE subject = $1 AND kind IN ('grade', 'rejudge')",
            submission);
     db_announce(db);
-    AUTO_JSON cJSON *owner =
-        db_row(db, "SELECT problem_id, user_id FROM submissions s WHERE id = $1 AND NOT " HAS_RERUN("s"),
-               submission);
+    AUTO_JSON cJSON *owner = db_row(
+        db, "SELECT problem_id, user_id FROM submissions s WHERE id = $1 AND NOT " HAS_RERUN, submission);
     if (!owner || !version)
         return;
     queue_add(db, JOB_REJUDGE, submission, row_int(owner, "problem_id"), row_int(owner, "user_id"));

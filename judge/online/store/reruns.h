@@ -8,8 +8,8 @@
 #include "judge/online/store/submissions.h"
 
 /* In SQL: whether the submission `s` has a rerun that has not ended. */
-#define HAS_RERUN(s)                                                                                         \
-    "EXISTS (SELECT 1 FROM jobs WHERE subject = " s ".id AND kind = 'rejudge' AND rejudge_id IS NULL) "
+#define HAS_RERUN                                                                                            \
+    "EXISTS (SELECT 1 FROM jobs WHERE subject = s.id AND kind = 'rejudge' AND rejudge_id IS NULL) "
 
 /*
  * Call it after a change to what the submission's order says. Its running jobs start again, so that none ends

@@ -14,19 +14,19 @@
 #include "judge/online/store/queue.h"
 #include "judge/problem/kind.h"
 
-/* `viewer` is the author for whom it says whether it counts, or 0 for any. */
-#define SUMMARY(viewer)                                                                                      \
+/* It says whether it counts for the author $2, or with 0 for any. */
+#define SUMMARY                                                                                              \
     "SELECT s.id, c.name AS course, p.name AS problem, u.name AS \"user\", s.name, s.size, s.submitted_at, " \
-    "CASE WHEN s.result_id IS NOT NULL THEN 'done' WHEN j.running = 1 THEN 'running' ELSE 'queued' END AS "  \
-    "state, "                                                                                                \
-    "s.verdict, s.grade, s.full_marks, s.score, s.tournament_id AS tournament, "                             \
-    "s.team, s.unmarked AS \"unmarked?\", EXISTS (SELECT 1 FROM standings t WHERE t.counted_id = s.id "      \
-    "AND " viewer " IN (0, t.user_id)) AS \"counted?\", " IS_PROVISIONAL                                     \
+    "CASE WHEN s.result_id IS NOT NULL THEN 'done' WHEN j.running = 1 THEN 'running' "                       \
+    "ELSE 'queued' END AS state, s.verdict, s.grade, s.full_marks, s.score, s.tournament_id AS tournament, " \
+    "s.team, s.unmarked AS \"unmarked?\", "                                                                  \
+    "EXISTS (SELECT 1 FROM standings t "                                                                     \
+    "WHERE t.counted_id = s.id AND $2 IN (0, t.user_id)) AS \"counted?\", " IS_PROVISIONAL                   \
     "AS \"provisional?\", " RESULT_CAUTIONS
 #define SUMMARY_TABLES                                                                                       \
     "FROM submissions s JOIN courses c ON c.id = s.course_id JOIN problems p ON p.id = s.problem_id "        \
-    "JOIN users u ON u.id = s.user_id LEFT JOIN jobs j ON j.subject = s.id AND j.kind = "                    \
-    "'grade' " CURRENT_RESULT
+    "JOIN users u ON u.id = s.user_id "                                                                      \
+    "LEFT JOIN jobs j ON j.subject = s.id AND j.kind = 'grade' " CURRENT_RESULT
 
 #define SECRECY HAS_SECRET_SEED "AS \"sealed?\", p.final_seed AS secret_seed"
 #define CURRENT_RESULT "LEFT JOIN results r ON r.id = s.result_id "
@@ -75,13 +75,13 @@ cJSON *submission_view(struct db *db, int64_t submission, int64_t viewer)
 {
     return add_days_late(
         db,
-        db_row(
-            db,
-            SUMMARY(
-                "$2") ", CASE WHEN j.running = 0 THEN (SELECT COUNT(*) FROM jobs a WHERE a.running = 0 AND "
-                      "(a.turn, a.id) <= (j.turn, j.id)) END AS place, j.step, j.fraction, s.tree, " SECRECY
-                      ", r.outputs AS output_tree, r.body AS \"result{}\" " SUMMARY_TABLES "WHERE s.id = $1",
-            submission, viewer));
+        db_row(db,
+               SUMMARY
+               ", CASE WHEN j.running = 0 THEN (SELECT COUNT(*) FROM jobs a "
+               "WHERE a.running = 0 AND (a.turn, a.id) <= (j.turn, j.id)) END AS place, j.step, j.fraction, "
+               "s.tree, " SECRECY ", r.outputs AS output_tree, "
+               "r.body AS \"result{}\" " SUMMARY_TABLES "WHERE s.id = $1",
+               submission, viewer));
 }
 
 cJSON *submission_get(struct db *db, int64_t submission)
@@ -102,21 +102,22 @@ cJSON *submission_own_result(struct db *db, int64_t submission)
     /* `back` is the current result and those that it replaced, as far as the first without a tournament. */
     return db_row(
         db,
-        "WITH RECURSIVE back (id) AS (SELECT result_id FROM submissions WHERE id = $1 UNION ALL "
-        "SELECT r.replaces FROM results r JOIN back ON back.id = r.id WHERE r.ranked = 1) "
-        "SELECT own.version_id AS version, own.body AS \"result{}\", COALESCE((SELECT r.version_id "
-        "FROM results r JOIN back ON back.id = r.id WHERE r.cause = 'regrade' ORDER BY r.id DESC LIMIT 1), "
-        "own.version_id) AS regraded FROM results own JOIN back ON back.id = own.id WHERE own.ranked = 0",
+        "WITH RECURSIVE back (id) AS (SELECT result_id FROM submissions WHERE id = $1 "
+        "UNION ALL SELECT r.replaces FROM results r JOIN back ON back.id = r.id WHERE r.ranked = 1) "
+        "SELECT own.version_id AS version, own.body AS \"result{}\", "
+        "COALESCE((SELECT r.version_id FROM results r JOIN back ON back.id = r.id WHERE r.cause = 'regrade' "
+        "ORDER BY r.id DESC LIMIT 1), own.version_id) AS regraded FROM results own "
+        "JOIN back ON back.id = own.id WHERE own.ranked = 0",
         submission);
 }
 
 int64_t submission_version_played(struct db *db, int64_t submission)
 {
-    return db_int(
-        db,
-        "SELECT x.version_id FROM submissions s JOIN results r ON r.id = s.result_id JOIN results x ON "
-        "x.submission_id = s.id AND x.outputs = r.outputs WHERE s.id = $1 ORDER BY x.id LIMIT 1",
-        submission);
+    return db_int(db,
+                  "SELECT x.version_id FROM submissions s JOIN results r ON r.id = s.result_id "
+                  "JOIN results x ON x.submission_id = s.id AND x.outputs = r.outputs "
+                  "WHERE s.id = $1 ORDER BY x.id LIMIT 1",
+                  submission);
 }
 
 bool submission_lateness_differs(const cJSON *submission, const cJSON *result)
@@ -128,16 +129,15 @@ bool submission_lateness_differs(const cJSON *submission, const cJSON *result)
 cJSON *submissions_judged(struct db *db, int64_t problem, int64_t user)
 {
     return db_rows(db,
-                   "SELECT id FROM submissions WHERE id IN " AUTHORED(
-                       "$2", "$1") "AND result_id IS NOT NULL ORDER BY id",
-                   user, problem);
+                   "SELECT id FROM submissions WHERE id IN " AUTHORED "AND result_id IS NOT NULL ORDER BY id",
+                   problem, user);
 }
 
 cJSON *submissions_ranked(struct db *db, int64_t problem, int64_t user, int64_t except)
 {
     return db_rows(db,
-                   "SELECT id FROM submissions WHERE id IN " AUTHORED(
-                       "$1", "$2") "AND ranked = 1 AND COALESCE(tournament_id, 0) <> $3",
+                   "SELECT id FROM submissions WHERE id IN " AUTHORED
+                   "AND ranked = 1 AND COALESCE(tournament_id, 0) <> $3",
                    problem, user, except);
 }
 
@@ -149,21 +149,20 @@ cJSON *submissions_counts(struct db *db)
 
 /* The page is chosen first, by the narrowest index that the filter allows, and only then joined. */
 #define LIST(narrowest)                                                                                      \
-    db_rows(db,                                                                                              \
-            SUMMARY("$3") SUMMARY_TABLES                                                                     \
-            "WHERE s.id IN (SELECT id FROM submissions WHERE " narrowest                                     \
-            " AND course_id + 0 = $1 AND $2 IN (0, problem_id) AND $4 IN ('', verdict) "                     \
-            "AND id < $5 ORDER BY id DESC LIMIT $6) ORDER BY s.id DESC",                                     \
-            filter->course, filter->problem, filter->user, filter->verdict ?: "", filter->before,            \
-            filter->limit)
+    db_rows(db, PAGE_WHERE narrowest AND_FILTERED, filter->course, filter->user, filter->problem,            \
+            filter->verdict ?: "", filter->before, filter->limit)
+#define PAGE_WHERE SUMMARY SUMMARY_TABLES "WHERE s.id IN (SELECT id FROM submissions WHERE "
+#define AND_FILTERED                                                                                         \
+    " AND course_id + 0 = $1 AND $3 IN (0, problem_id) AND $4 IN ('', verdict) "                             \
+    "AND id < $5 ORDER BY id DESC LIMIT $6) ORDER BY s.id DESC"
 
 cJSON *submissions_list(struct db *db, const struct submission_filter *filter)
 {
     if (filter->user)
-        return LIST("id IN (SELECT submission_id FROM authors WHERE user_id = $3)");
+        return LIST("id IN (SELECT submission_id FROM authors WHERE user_id = $2)");
     if (filter->verdict)
         return LIST("course_id = $1 AND verdict = $4");
-    return filter->problem ? LIST("problem_id = $2") : LIST("course_id = $1");
+    return filter->problem ? LIST("problem_id = $3") : LIST("course_id = $1");
 }
 
 const char *score_metric(const char *kind)

@@ -11,8 +11,8 @@ static void inherit_submissions(struct db *db, int64_t problem, int64_t user)
            user);
     db_run(db,
            "INSERT INTO teammates (submission_id, problem_id, user_id, inherited) SELECT s.id, p.id, $2, 1 "
-           "FROM problems p JOIN submissions s ON s.problem_id = p.id AND s.team = " TEAM_IN_PROBLEM(
-               "$2") " WHERE p.id = $1 AND s.id NOT IN " AUTHORED("$1", "$2"),
+           "FROM problems p JOIN submissions s ON s.problem_id = p.id AND s.team = " TEAM_IN_PROBLEM
+           " WHERE p.id = $1 AND s.id NOT IN " AUTHORED,
            problem, user);
 }
 
@@ -33,12 +33,12 @@ static void move_in_problem(struct db *db, const struct event *event, bool due)
 /* Of a team whose members have all left, the submissions still have the name. */
 static cJSON *known_spelling(struct db *db, const struct event *event, const char *name)
 {
-    return db_row(
-        db,
-        "SELECT team FROM submissions WHERE problem_id IN (SELECT id FROM problems WHERE course_id = $1) "
-        "AND team IS NOT NULL AND lower(team) = lower($2) UNION ALL "
-        "SELECT team FROM members WHERE course_id = $1 AND lower(team) = lower($2) LIMIT 1",
-        event->course, name);
+    return db_row(db,
+                  "SELECT team FROM submissions "
+                  "WHERE problem_id IN (SELECT id FROM problems WHERE course_id = $1) AND team IS NOT NULL "
+                  "AND lower(team) = lower($2) UNION ALL SELECT team FROM members "
+                  "WHERE course_id = $1 AND lower(team) = lower($2) LIMIT 1",
+                  event->course, name);
 }
 
 bool team_set(struct db *db, struct event event, const char *name)
@@ -71,8 +71,9 @@ cJSON *team_view(struct db *db, int64_t problem, int64_t user)
     AUTO_JSON cJSON *members = db_rows(
         db,
         "SELECT m.team, u.name, u.full_name FROM problems p JOIN members m ON m.course_id = p.course_id "
-        "JOIN users u ON u.id = m.user_id WHERE p.id = $1 AND p.teams = 1 AND m.role = 'student' AND m.team "
-        "= " TEAM_IN_PROBLEM("$2") " ORDER BY lower(u.name)",
+        "JOIN users u ON u.id = m.user_id "
+        "WHERE p.id = $1 AND p.teams = 1 AND m.role = 'student' "
+        "AND m.team = " TEAM_IN_PROBLEM " ORDER BY lower(u.name)",
         problem, user);
     if (!members || !members->child)
         return cJSON_CreateNull();
@@ -87,15 +88,15 @@ cJSON *team_view(struct db *db, int64_t problem, int64_t user)
 void team_share(struct db *db, int64_t submission)
 {
     if (db_run(db,
-               "UPDATE submissions AS s SET team = m.team FROM members m, problems p WHERE s.id = $1 AND "
-               "p.id = s.problem_id AND p.teams = 1 AND m.course_id = s.course_id AND m.user_id = s.user_id "
-               "AND m.role = 'student' AND m.team IS NOT NULL",
+               "UPDATE submissions AS s SET team = m.team FROM members m, problems p "
+               "WHERE s.id = $1 AND p.id = s.problem_id AND p.teams = 1 AND m.course_id = s.course_id "
+               "AND m.user_id = s.user_id AND m.role = 'student' AND m.team IS NOT NULL",
                submission))
         db_run(db,
                "INSERT INTO teammates (submission_id, problem_id, user_id, inherited) "
-               "SELECT s.id, s.problem_id, m.user_id, 0 FROM submissions s JOIN members m ON m.course_id = "
-               "s.course_id AND m.team = s.team WHERE s.id = $1 AND m.role = 'student' AND m.user_id <> "
-               "s.user_id",
+               "SELECT s.id, s.problem_id, m.user_id, 0 FROM submissions s "
+               "JOIN members m ON m.course_id = s.course_id AND m.team = s.team "
+               "WHERE s.id = $1 AND m.role = 'student' AND m.user_id <> s.user_id",
                submission);
 }
 
@@ -111,21 +112,20 @@ cJSON *submission_authors(struct db *db, int64_t submission)
 
 cJSON *coauthors(struct db *db, int64_t problem, int64_t user)
 {
-    return db_rows(
-        db,
-        "SELECT id AS user_id FROM users WHERE id = $2 UNION SELECT user_id FROM submissions WHERE id "
-        "IN " AUTHORED("$1", "$2") "UNION SELECT user_id FROM teammates WHERE submission_id IN " AUTHORED(
-            "$1", "$2") "ORDER BY 1",
-        problem, user);
+    return db_rows(db,
+                   "SELECT id AS user_id FROM users WHERE id = $2 UNION SELECT user_id FROM submissions "
+                   "WHERE id IN " AUTHORED "UNION SELECT user_id FROM teammates "
+                   "WHERE submission_id IN " AUTHORED "ORDER BY 1",
+                   problem, user);
 }
 
 cJSON *team_authors(struct db *db, int64_t problem, const char *team)
 {
     return db_rows(
         db,
-        "SELECT user_id FROM submissions WHERE problem_id = $1 AND team = $2 UNION SELECT x.user_id FROM "
-        "submissions s JOIN teammates x ON x.submission_id = s.id WHERE s.problem_id = $1 AND s.team = $2 "
-        "ORDER BY 1",
+        "SELECT user_id FROM submissions WHERE problem_id = $1 AND team = $2 UNION SELECT x.user_id "
+        "FROM submissions s JOIN teammates x ON x.submission_id = s.id "
+        "WHERE s.problem_id = $1 AND s.team = $2 ORDER BY 1",
         problem, team);
 }
 

@@ -9,14 +9,13 @@
 
 #include "judge/online/store/events.h"
 
-/* In SQL: the ids of the submissions to a problem of which a user is an author. */
-#define AUTHORED(problem, user)                                                                              \
-    "(SELECT submission_id FROM authors WHERE problem_id = " problem " AND user_id = " user ") "
+/* In SQL: the ids of the submissions to the problem $1 of which the user $2 is an author. */
+#define AUTHORED "(SELECT submission_id FROM authors WHERE problem_id = $1 AND user_id = $2) "
 
-/* In SQL: the team that a user now submits for in the problem `p`, or NULL. */
-#define TEAM_IN_PROBLEM(user)                                                                                \
-    "(SELECT team FROM members WHERE course_id = p.course_id AND user_id = " user                            \
-    " AND role = 'student' AND p.teams = 1)"
+/* In SQL: the team that the user $2 now submits for in the problem `p`, or NULL. */
+#define TEAM_IN_PROBLEM                                                                                      \
+    "(SELECT team FROM members "                                                                             \
+    "WHERE course_id = p.course_id AND user_id = $2 AND role = 'student' AND p.teams = 1)"
 
 /*
  * Puts the event's user in a team, or with "" in none, and records that and any change of their grades. A

@@ -38,11 +38,11 @@ cJSON *tournament_candidates(struct db *db, int64_t problem)
         "s.ranked AS \"ranked?\", p.counting = 'last' AS \"last_counts?\" FROM submissions s "
         "JOIN problems p ON p.id = s.problem_id JOIN users u ON u.id = s.user_id "
         "WHERE s.problem_id = $1 AND (s.verdict = 'AC' OR s.ranked = 1) "
-        "AND (s.passed_over = 0 OR NOT EXISTS (SELECT 1 FROM submissions f WHERE f.user_id = s.user_id AND "
-        "f.problem_id = s.problem_id AND f.final_run IS NOT NULL AND f.verdict = 'AC')) "
-        "AND (s.team IN (SELECT "
-        "t.team " STUDENTS_STANDING
-        ") OR (s.team IS NULL AND s.user_id IN (SELECT t.user_id " STUDENTS_STANDING " AND t.team IS NULL))) "
+        "AND (s.passed_over = 0 OR NOT EXISTS (SELECT 1 FROM submissions f "
+        "WHERE f.user_id = s.user_id AND f.problem_id = s.problem_id "
+        "AND f.final_run IS NOT NULL AND f.verdict = 'AC')) "
+        "AND (s.team IN (SELECT t.team " STUDENTS_STANDING ") "
+        "OR (s.team IS NULL AND s.user_id IN (SELECT t.user_id " STUDENTS_STANDING " AND t.team IS NULL))) "
         "ORDER BY COALESCE(s.team, ''), CASE WHEN s.team IS NULL THEN lower(u.name) END, s.id",
         problem);
 }

@@ -24,7 +24,7 @@ cJSON *worker_token_find(struct db *db, const char *token)
 
 cJSON *worker_tokens_list(struct db *db)
 {
-    return db_rows(db, "SELECT name, created_at, (SELECT COUNT(*) FROM jobs WHERE running = 1 AND "
-                       "substr(worker, 1, length(name) + 1) = name || ':') AS jobs "
+    return db_rows(db, "SELECT name, created_at, (SELECT COUNT(*) FROM jobs "
+                       "WHERE running = 1 AND substr(worker, 1, length(name) + 1) = name || ':') AS jobs "
                        "FROM worker_tokens ORDER BY name");
 }
