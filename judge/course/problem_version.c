@@ -1,7 +1,6 @@
 #include "judge/course/problem_version.h"
 
-#include "judge/build/checker_hash.h"
-#include "judge/build/include.h"
+#include "judge/build/run_terms.h"
 
 #define SPEED_LIMIT "moves_per_second"
 
@@ -24,21 +23,6 @@ static bool is_same(const struct hash *a, const struct hash *b)
     return strcmp(a->text, b->text) == 0;
 }
 
-/* Included files and a checker's change how a run goes, so they count as part of it. */
-static cJSON *read_problem_json(const struct problem *problem, struct error *error)
-{
-    struct hash included, checker;
-    if (!include_hash(problem, &included, error) || !checker_hash(problem, &checker, error))
-        return NULL;
-    cJSON *json = json_read_file(path_join(problem->folder, "problem.json").text, JSON_FILE_LIMIT, error);
-    cJSON_DeleteItemFromObjectCaseSensitive(json, "title");
-    if (json && *included.text)
-        json_add_text(json, INCLUDE_FOLDER, included.text);
-    if (json && *checker.text)
-        json_add_text(json, "checker_files", checker.text);
-    return json;
-}
-
 static void remove_speed_limit(cJSON *json)
 {
     cJSON *limits = cJSON_GetObjectItemCaseSensitive(json, "limits");
@@ -49,7 +33,7 @@ static void remove_speed_limit(cJSON *json)
 
 bool problem_hashes_read(const struct problem *problem, struct problem_hashes *hashes, struct error *error)
 {
-    AUTO_JSON cJSON *json = read_problem_json(problem, error);
+    AUTO_JSON cJSON *json = run_terms_read(problem, error);
     if (!json)
         return false;
     hashes->whole = hash_json(json);
@@ -100,7 +84,7 @@ bool class_take_speed_limit(struct class *class, struct error *error)
 {
     const struct problem *problem = class->folder.problem;
     struct problem_hashes now;
-    AUTO_JSON cJSON *json = read_problem_json(problem, error);
+    AUTO_JSON cJSON *json = run_terms_read(problem, error);
     if (!json || !problem_hashes_read(problem, &now, error))
         return false;
     const struct hash stored_limits = hash_with_stored_limits(class, json);

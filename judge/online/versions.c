@@ -3,8 +3,7 @@
 #include "judge/author/attachments.h"
 #include "judge/author/starter.h"
 #include "judge/author/statement.h"
-#include "judge/build/checker_hash.h"
-#include "judge/build/include.h"
+#include "judge/build/run_terms.h"
 #include "judge/kinds/opponents.h"
 #include "judge/online/files/tree.h"
 #include "judge/online/store/accounts.h"
@@ -18,14 +17,10 @@
 cJSON *version_describe(const struct problem *problem, struct error *error)
 {
     AUTO_STRBUF struct strbuf statement = {0};
-    AUTO_JSON cJSON *own =
-        json_read_file(path_join(problem->folder, "problem.json").text, JSON_FILE_LIMIT, error);
+    AUTO_JSON cJSON *terms = run_terms_read(problem, error);
     AUTO_JSON cJSON *rubric =
         json_read_file(path_join(problem->folder, "rubric.json").text, JSON_FILE_LIMIT, error);
-    if (!own || !rubric || (statement_exists(problem) && !statement_read(problem, &statement, error)))
-        return NULL;
-    struct hash included, checker;
-    if (!include_hash(problem, &included, error) || !checker_hash(problem, &checker, error))
+    if (!terms || !rubric || (statement_exists(problem) && !statement_read(problem, &statement, error)))
         return NULL;
     AUTO_BUNDLE struct bundle attachments = {0};
     if (!attachments_read(problem, &attachments, error))
@@ -48,18 +43,8 @@ cJSON *version_describe(const struct problem *problem, struct error *error)
                           cJSON_CreateStringArray(string_list_items(&starters), (int)starters.count));
     json_add_text(json, "statement", strbuf_text(&statement));
     bundle_add_json(json, "attachments", &attachments);
-    cJSON_AddItemToObject(json, "rule_set", cJSON_DetachItemFromObjectCaseSensitive(own, "rules"));
-    if (*included.text)
-        json_add_text(json, INCLUDE_FOLDER, included.text);
-    if (*checker.text)
-        json_add_text(json, "checker_files", checker.text);
-    cJSON_AddItemToObject(json, "metrics", cJSON_DetachItemFromObjectCaseSensitive(own, "metrics"));
-    cJSON_AddItemToObject(json, "call", cJSON_DetachItemFromObjectCaseSensitive(own, "call"));
-    for (const char *const *key = (const char *const[]){"training_moves", "odds", NULL}; *key; key++)
-        cJSON_AddItemToObject(json, *key, cJSON_DetachItemFromObjectCaseSensitive(own, *key));
-    if (problem->limits[CLASS_NATIVE].fault_ends_game)
-        json_add_text(json, "on_fault", "end-game");
-    cJSON_AddItemToObject(json, "languages", cJSON_DetachItemFromObjectCaseSensitive(own, "languages"));
+    cJSON_AddItemToObject(json, "rule_set", cJSON_Duplicate(json_get(terms, "rules"), true));
+    cJSON_AddItemToObject(json, "run_terms", TAKE(terms));
     cJSON_AddBoolToObject(json, "audit", problem->audit != AUDIT_OFF);
     cJSON_AddBoolToObject(json, "evidence_off", problem->evidence == EVIDENCE_POLICY_OFF);
     if (!cJSON_AddBoolToObject(json, "check_rewards", problem->check_rewards))

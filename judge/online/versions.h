@@ -7,7 +7,7 @@
 /*
  * What the server needs of it without its files: {"title", "kind", "rules", "game", "full_marks", "games",
  * "limits", "rubric", "starters", "statement" (Markdown), "attachments" (paths), "rule_set" (as in
- * problem.json), "audit", "check_rewards"}.
+ * problem.json), "run_terms" (run_terms.h; the first release stored none), "audit", "check_rewards"}.
  */
 cJSON *version_describe(const struct problem *problem, struct error *error);
 

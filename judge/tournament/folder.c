@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdarg.h>
 
-#include "judge/build/include.h"
 #include "judge/build/overrides.h"
+#include "judge/build/run_terms.h"
 #include "judge/result/result_files.h"
 #include "judge/support/hash.h"
 #include "judge/tournament/old_digest.h"
@@ -73,24 +73,19 @@ static bool add_entry(cJSON *json, const struct tournament *tournament, const st
     return true;
 }
 
-/* The rubric and the statement may change: they decide no game. */
+/* Of the original terms, the rest are for grading one program, and decide no game here. */
 static bool add_terms(cJSON *json, const struct problem *problem, struct error *error)
 {
-    AUTO_JSON cJSON *file =
-        json_read_file(path_join(problem->folder, "problem.json").text, JSON_FILE_LIMIT, error);
+    AUTO_JSON cJSON *terms = run_terms_read(problem, error);
+    if (!terms)
+        return false;
     json_add_text(json, "problem", problem->name);
     cJSON_AddItemToObject(json, "rules", rules_to_json(problem->rules));
     for (const char *const *key = (const char *const[]){"limits", "arguments", NULL}; *key; key++)
-        cJSON_AddItemToObject(json, *key, cJSON_Duplicate(json_get(file, *key), true) ?: cJSON_CreateNull());
-    struct hash included;
-    if (!file || !include_hash(problem, &included, error))
-        return false;
-    if (*included.text)
-        json_add_text(json, INCLUDE_FOLDER, included.text);
-    if (problem->limits[CLASS_NATIVE].fault_ends_game)
-        json_add_text(json, "on_fault", "end-game");
-    if (json_get(file, "call"))
-        cJSON_AddItemToObject(json, "call", cJSON_Duplicate(json_get(file, "call"), true));
+        cJSON_AddItemToObject(json, *key, cJSON_Duplicate(json_get(terms, *key), true) ?: cJSON_CreateNull());
+    for (const cJSON *term = terms->child; term; term = term->next)
+        if (!run_term_is_original(term->string))
+            cJSON_AddItemToObject(json, term->string, cJSON_Duplicate(term, true));
     return true;
 }
 
@@ -157,9 +152,9 @@ static void explain_difference(struct strbuf *out, const cJSON *kept, const cJSO
                 strbuf_add_text(out, "not set");
         }
     }
-    for (const char *const *key = (const char *const[]){INCLUDE_FOLDER, "call", NULL}; *key; key++)
-        if (!out->length && json_get(kept, *key) && !json_get(wanted, *key))
-            strbuf_printf(out, "its problem had \"%s\"", *key);
+    for (const cJSON *item = kept->child; item && !out->length; item = item->next)
+        if (!json_get(wanted, item->string))
+            strbuf_printf(out, "its problem had \"%s\"", item->string);
 }
 
 /* Whether the entry's files still have the digest that the first release stored for them. */

@@ -100,8 +100,10 @@ class Problem:
         return self.by_hand.get(user, counted.share() if counted else None)
 
     def is_unmarked(self, user: str) -> bool:
+        """A report is also owed if it was marked out of another maximum."""
         counted = self.counted(user)
-        lacks_report = bool(counted and counted.report is None)
+        lacks_report = bool(counted and (counted.report is None or
+                                         counted.rubric.full_marks != self.rubric.full_marks))
         return self.rubric.has_report and lacks_report and user not in self.by_hand
 
     def exported(self, user: str) -> Optional[Fraction]:

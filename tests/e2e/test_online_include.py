@@ -23,3 +23,18 @@ def test_workers_use_included_files_and_a_change_to_them_needs_new_runs(tmp_path
         assert admin.checked(PROBLEM)["live"]
         regrade = admin.call("POST", PROBLEM + "/rejudges", {"kind": "regrade"})
         assert admin.await_state(f"/rejudges/{regrade['id']}", "ready")["needs_rejudge"] == ["include"]
+
+
+def test_a_regrade_names_any_key_that_changes_a_run(tmp_path):
+    duel = {"kind": "duel", "games": 2, "opponents": ["random"]}
+    with Server(tmp_path, problems={"quick": problem_files(**duel)}) as server:
+        admin = server.add_user("root", "--admin")
+        assert server.add_user("s001").judged(PROBLEM)["verdict"] == "AC"
+        for change, named in (({"title": "New", "limits": {"moves_per_second": 2}}, []),
+                              ({"opponents": ["greedy"], "limits": {"move_seconds": 9}},
+                               ["move_seconds", "opponents"])):
+            files = admin.upload({"problem.json": problem_files(**duel | change)["problem.json"]})
+            admin.call("POST", PROBLEM + "/versions", {"files": files, "patch": True})
+            assert admin.checked(PROBLEM)["live"]
+            regrade = "/rejudges/%d" % admin.call("POST", PROBLEM + "/rejudges", {"kind": "regrade"})["id"]
+            assert sorted(admin.await_state(regrade, "ready")["needs_rejudge"]) == named

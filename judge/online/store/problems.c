@@ -2,10 +2,12 @@
 
 #include <string.h>
 
+#include "judge/build/run_terms.h"
 #include "judge/online/clock.h"
 #include "judge/online/store/counting.h"
 #include "judge/online/store/deadlines.h"
 #include "judge/problem/kind.h"
+#include "validator/support/suggest.h"
 
 /* For the user $2, at the time $3; $4 is a day before. */
 #define PROBLEM_VIEW                                                                                         \
@@ -229,42 +231,46 @@ static bool differ_in(const cJSON *first, const cJSON *second, const char *key)
     return one && other && !cJSON_Compare(one, other, true);
 }
 
-/* For a key that a problem leaves out if it has no such thing. */
-static bool differ_in_optional(const cJSON *first, const cJSON *second, const char *key)
-{
-    return first && second &&
-           (differ_in(first, second, key) || !json_get(first, key) != !json_get(second, key));
-}
-
 static void add_name(struct string_list *names, const char *name)
 {
     if (!string_list_has(names, name))
         string_list_printf(names, "%s", name);
 }
 
+/* The terms of `one` that `other` lacks or has otherwise. */
+static void compare_terms(const cJSON *one, const cJSON *other, struct string_list *names)
+{
+    const cJSON *terms = json_get(one, "run_terms"), *others = json_get(other, "run_terms");
+    FOREACH_ROW (term, terms) {
+        /* These are compared with their defaults filled in, or are in no run. */
+        const bool apart = suggest_find(term->string, KEYS("limits", "games", "audit", "check_rewards",
+                                                           "$schema", "format", "starter_environment")) >= 0;
+        if (!apart && (others || !run_term_is_original(term->string)) &&
+            !cJSON_Compare(term, json_get(others, term->string), true))
+            add_name(names, term->string);
+    }
+    const cJSON *classes = json_get(one, "limits");
+    FOREACH_ROW (limits, classes) {
+        const cJSON *same_class = json_get(json_get(other, "limits"), limits->string);
+        FOREACH_ROW (limit, same_class ? limits : NULL)
+            if (strcmp(limit->string, "moves_per_second") != 0 &&
+                !cJSON_Compare(limit, json_get(same_class, limit->string), true))
+                add_name(names, limit->string);
+    }
+}
+
 void versions_compare_runs(struct db *db, int64_t first, int64_t second, struct string_list *names)
 {
     AUTO_JSON cJSON *one = version_description(db, first), *other = version_description(db, second);
-    for (const char *const *key = KEYS("kind", "games", "audit", "check_rewards", "checker_files", "metrics");
-         *key; key++)
+    if (!one || !other)
+        return;
+    for (const char *const *key = KEYS("kind", "games", "audit", "check_rewards"); *key; key++)
         if (differ_in(one, other, *key))
-            add_name(names, *key);
-    for (const char *const *key = KEYS("include", "call", "on_fault", "training_moves", "odds", "languages");
-         *key; key++)
-        if (differ_in_optional(one, other, *key))
             add_name(names, *key);
     if (differ_in(one, other, "rule_set"))
         add_name(names, "rules");
-    const cJSON *classes = json_get(one, "limits");
-    FOREACH_ROW (limits, classes)
-        FOREACH_ROW (limit, limits)
-            if (strcmp(limit->string, "moves_per_second") != 0 &&
-                differ_in(limits, json_get(json_get(other, "limits"), limits->string), limit->string))
-                add_name(names, limit->string);
-    FOREACH_ROW (limits, classes)
-        for (const char *const *key = KEYS("move_seconds", "game_seconds"); *key; key++)
-            if (differ_in_optional(limits, json_get(json_get(other, "limits"), limits->string), *key))
-                add_name(names, *key);
+    compare_terms(one, other, names);
+    compare_terms(other, one, names);
 }
 
 bool versions_grade_differently(struct db *db, int64_t first, int64_t second)
