@@ -31,6 +31,17 @@ bool requirements_admit(const struct grading *grading, const struct language *la
     return false;
 }
 
+/* Python's own last line, if it failed on the import. The trial's message has advice for a student. */
+static void write_cause(struct strbuf *out, const struct result *trial)
+{
+    const char *text = strbuf_text(&trial->error_output);
+    const char *line = strstr(text, "\nModuleNotFoundError:") ?: strstr(text, "\nImportError:");
+    if (line)
+        strbuf_printf(out, "%.*s.", (int)strcspn(line + 1, "\n"), line + 1);
+    else
+        strbuf_add_text(out, strbuf_text(&trial->message));
+}
+
 static bool try_packages(const struct requirements *requirements, const struct languages *languages,
                          const struct language *language, enum box_tier tier, struct error *error)
 {
@@ -41,10 +52,13 @@ static bool try_packages(const struct requirements *requirements, const struct l
             continue;
         AUTO_RESULT struct result trial = {0};
         language_selftest_run(languages, language, package, tier, &trial);
-        if (trial.verdict != VERDICT_AC)
-            return error_set(error, "this machine cannot import the %s package \"%s\". %s To fix it: %s",
-                             language->name, package, strbuf_text(&trial.message),
-                             language_module_fix(language, package));
+        if (trial.verdict == VERDICT_AC)
+            continue;
+        AUTO_STRBUF struct strbuf cause = {0};
+        write_cause(&cause, &trial);
+        return error_set(error, "this machine cannot import the %s package \"%s\". %s To fix it: %s",
+                         language->name, package, strbuf_text(&cause),
+                         language_module_fix(language, package));
     }
     return true;
 }

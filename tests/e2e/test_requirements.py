@@ -91,7 +91,8 @@ def test_a_job_waits_for_a_worker_that_has_the_package(tmp_path, kit):
 
         job, = admin.get(COURSE + "/queue")["jobs"]
         assert (job["submission"], job["state"], job["attempts"]) == (waiting["id"], "queued", 0)
-        assert "course_kit" in job["turned_down_by"][0]["lacks"]
+        lacks = job["turned_down_by"][0]["lacks"]
+        assert "No module named 'course_kit'. To fix it: install" in lacks, "no advice for a student"
 
         other = server.add_worker("other")
         order = other.call("POST", "/jobs/claim", {"format": 2, "worker": "host/1"})["order"]
