@@ -32,7 +32,7 @@ def test_a_regrade_names_any_key_that_changes_a_run(tmp_path):
         assert server.add_user("s001").judged(PROBLEM)["verdict"] == "AC"
         for change, named in (({"title": "New", "limits": {"moves_per_second": 2}}, []),
                               ({"opponents": ["greedy"], "limits": {"move_seconds": 9}},
-                               ["move_seconds", "opponents"])):
+                               ["cpu_seconds", "move_seconds", "opponents", "wall_seconds"])):
             files = admin.upload({"problem.json": problem_files(**duel | change)["problem.json"]})
             admin.call("POST", PROBLEM + "/versions", {"files": files, "patch": True})
             assert admin.checked(PROBLEM)["live"]
