@@ -88,15 +88,15 @@ static bool includes_start(const struct problem *problem, const struct language 
 static const struct language *choose_for_program(const struct grading *grading, const struct inventory *files)
 {
     const struct problem *problem = grading->problem;
-    FOREACH_LANGUAGE(language, grading->languages)
-    if (!language_is_build_system(language) && find_file(files, language, NULL, false) &&
-        (has_program(files, language) || includes_start(problem, language)))
-        return language;
+    FOREACH_LANGUAGE (language, grading->languages)
+        if (!language_is_build_system(language) && find_file(files, language, NULL, false) &&
+            (has_program(files, language) || includes_start(problem, language)))
+            return language;
     for (int header = 0; header < 2; header++)
-        FOREACH_LANGUAGE(language, grading->languages)
-    if (!language_is_build_system(language) && include_exists(problem, language->name) &&
-        find_file(files, language, NULL, header))
-        return language;
+        FOREACH_LANGUAGE (language, grading->languages)
+            if (!language_is_build_system(language) && include_exists(problem, language->name) &&
+                find_file(files, language, NULL, header))
+                return language;
     return NULL;
 }
 
@@ -105,8 +105,7 @@ static const struct language *choose_for_function(const struct grading *grading,
                                                   const struct inventory *files)
 {
     for (int round = 0; round < 4; round++)
-        FOREACH_LANGUAGE(language, grading->languages)
-        {
+        FOREACH_LANGUAGE (language, grading->languages) {
             const char *module = module_in(grading->problem, language);
             if (module && find_file(files, language, round < 2 ? module : NULL, round % 2))
                 return language;
@@ -119,8 +118,7 @@ static bool explain_no_function(const struct grading *grading, const struct inve
 {
     AUTO_STRING_LIST struct string_list wanted = {0}, paths = {0};
     AUTO_STRBUF struct strbuf choices = {0}, found = {0};
-    FOREACH_LANGUAGE(language, grading->languages)
-    {
+    FOREACH_LANGUAGE (language, grading->languages) {
         const char *module = module_in(grading->problem, language);
         if (module && (!only || language == only))
             string_list_printf(&wanted, include_exists(grading->problem, language->name) ? "*%.0s%s" : "%s%s",
@@ -142,8 +140,8 @@ bool overlay_choose(struct overlay *overlay, const struct grading *grading, cons
     const struct problem *problem = grading->problem;
     if (grading->of_sample)
         return true;
-    FOREACH_LANGUAGE(language, grading->languages)
-    overlay->driven |= module_in(problem, language) != NULL;
+    FOREACH_LANGUAGE (language, grading->languages)
+        overlay->driven |= module_in(problem, language) != NULL;
     if (overlay->driven) {
         overlay->language = recipe->language && module_in(problem, recipe->language)
                                 ? recipe->language

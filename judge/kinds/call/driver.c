@@ -51,8 +51,7 @@ static void write_python(struct strbuf *out, const struct problem *problem, cons
     write_values(out, problem);
     strbuf_add_text(out, "]).run(load, ");
     json_print(out, folder);
-    FOREACH_ROLE(role, call)
-    {
+    FOREACH_ROLE (role, call) {
         strbuf_printf(out, ", %s=['%s', ", role_names[role], call->role[role].name[CALL_PYTHON]);
         write_arguments(out, &call->role[role], "'", "'");
         strbuf_add_char(out, ']');
@@ -73,8 +72,7 @@ static void write_java(struct strbuf *out, const struct problem *problem, const 
         call->moves);
     write_values(out, problem);
     strbuf_add_text(out, "})");
-    FOREACH_ROLE(role, call)
-    {
+    FOREACH_ROLE (role, call) {
         strbuf_printf(out, ".add(\"%s\", \"%s\", ", role_names[role], call->role[role].name[CALL_JAVA]);
         write_arguments(out, &call->role[role], "\"", "\"");
         strbuf_add_char(out, ')');
@@ -100,8 +98,7 @@ static void write_native(struct strbuf *out, const struct problem *problem, cons
                                                          "implicit-function-declaration", NULL};
          !cpp && *name; name++)
         strbuf_printf(out, "#pragma GCC diagnostic error \"-W%s\"\n", *name);
-    FOREACH_ROLE(role, call)
-    {
+    FOREACH_ROLE (role, call) {
         strbuf_printf(out,
                       "static long long tilejudge_%s(struct tilejudge_question *question)\n{\n"
                       "    TILEJUDGE_ARGUMENTS(question);\n    return (long long)%s(",

@@ -145,19 +145,6 @@ TEST(an_extension_keeps_the_time_of_day)
     assert_true(datetime_days_late(due.last + DAY_SECONDS * 3 / 2, due.last, NULL) == 1.5);
 }
 
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(zones_agree_with_the_c_library),
-        cmocka_unit_test(one_minute_in_many_spellings),
-        cmocka_unit_test(doubt_is_refused_or_goes_to_the_student),
-        cmocka_unit_test(only_an_ambiguous_date_has_its_code),
-        cmocka_unit_test(a_name_is_a_zone_of_the_database_or_an_offset),
-        cmocka_unit_test(an_extension_keeps_the_time_of_day),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
-
 static double days_late_in_new_york(const char *due_text, const char *handed_in_text)
 {
     struct error error;
@@ -178,4 +165,18 @@ TEST(a_day_of_lateness_is_a_calendar_day)
     assert_true(days_late_in_new_york("2017-03-11 20:00:00", "2017-03-12 20:30") > 1);
     /* The clocks show an earlier time, but it is late. */
     assert_true(days_late_in_new_york("2017-11-05 01:30:00 -04:00", "2017-11-05 01:10 -05:00") > 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(zones_agree_with_the_c_library),
+        cmocka_unit_test(one_minute_in_many_spellings),
+        cmocka_unit_test(doubt_is_refused_or_goes_to_the_student),
+        cmocka_unit_test(only_an_ambiguous_date_has_its_code),
+        cmocka_unit_test(a_name_is_a_zone_of_the_database_or_an_offset),
+        cmocka_unit_test(an_extension_keeps_the_time_of_day),
+        cmocka_unit_test(a_day_of_lateness_is_a_calendar_day),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }

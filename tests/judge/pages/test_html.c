@@ -29,7 +29,8 @@ TEST(a_conversion_that_could_let_markup_through_fails)
 TEST(linked_assets_can_be_served_and_leave_nothing_inline)
 {
     AUTO_STRBUF struct strbuf out = {0};
-    const struct page page = {"<title>", "/assets/", true, (struct page_asset[]){{"own.js", "own()"}, {0}}};
+    const struct page page = {"<title>", "/assets/", true,
+                              .extra = (struct page_asset[]){{"own.js", "own()"}, {0}}};
     page_begin(&out, &page);
     page_end(&out, &page);
     assert_contains(out.data, "<script src=\"/assets/viewer.js\"></script>\n<script src=\"/assets/own.js\">");
