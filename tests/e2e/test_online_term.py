@@ -82,6 +82,7 @@ class Term:
         self.problems = {"duel": model.Problem(RUBRICS["duel"][0]),
                          "play": model.Problem(RUBRICS["play"][0], team)}
         self.previews, self.tournaments, self.versions = [], [], {}
+        self.repeatable = set()  # submissions whose games follow from the judge's seed alone
         for kind, problem in self.problems.items():
             problem.due = int(time.time()) + DAY
             admin.call("POST", self.course + "/problems", {
@@ -108,6 +109,8 @@ class Term:
         reached = None if program == CRASH else level(kind, done["result"]["metrics"][LEVELS[kind][0]])
         arrived = seconds(done["submitted_at"])
         problem.submit(model.Submission(done["id"], user, arrived, reached, problem.rubric))
+        if program in (BOT, CRASH):
+            self.repeatable.add(done["id"])
         return problem.submissions[-1]
 
     def rubric(self, kind, user):
@@ -162,6 +165,20 @@ class Term:
         self.previews.append((kind, made["id"], self.problems[kind].preview()))
         return made["id"]
 
+    def rejudge(self, kind, user):
+        """Of one submission. It has the same seed, so only its rubric and its lateness can change."""
+        problem = self.problems[kind]
+        choices = [one.id for one in problem.submissions if one.id in self.repeatable and not one.tournament]
+        if not choices:
+            return self.submit(kind, user, [BOT])
+        only, preview = self.random.choice(choices), problem.preview()
+        made = self.teacher.call("POST", self.path(kind) + "/rejudges",
+                                 {"kind": "rejudge", "submission": only})
+        self.teacher.await_state(f"/rejudges/{made['id']}", "ready")
+        preview.changes = {only: preview.changes[only]}
+        self.previews.append((kind, made["id"], preview))
+        return made["id"], only
+
     def apply(self, kind, user):
         """The oldest preview, which other changes may have overtaken."""
         if not self.previews:
@@ -211,7 +228,7 @@ class Term:
         print("submit", self.submit("play", user, BOTS))
         changes = (4 * [self.submit] + 2 * [self.rubric, self.due, self.extension, self.apply, self.publish] +
                    2 * [self.mark] + [self.settings, self.by_hand, self.preview] +
-                   [self.tournament, self.unpublish])
+                   [self.tournament, self.unpublish, self.rejudge, self.apply])
         for step, change in enumerate(self.random.sample(ROUNDS * changes, ROUNDS * len(changes))):
             kind = self.random.choice(["duel", "duel", "play"])
             user = self.random.choice(list(self.students))
