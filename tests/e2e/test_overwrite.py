@@ -315,7 +315,9 @@ def test_move_keeps_the_database_that_an_earlier_move_left(run, refused, tmp_pat
 def install(tmp_path):
     """Installs stand-ins for the programs under prefix/, with the script of the tree that TILEJUDGE is in."""
     tree = PROGRAM.parents[1] if (PROGRAM.parents[1] / "judge/install").is_dir() else ROOT
-    build = write(tmp_path / "build", {"tilejudge": "a", "libexec/tilejudge-run": "b", "man/a.1": "c"})
+    build = write(tmp_path / "build", {"tilejudge": "a", "libexec/tilejudge-run": "b", "man/a.1": "c",
+                                       "libexec/python/tilejudge/__init__.py": "d", "lib/libtilejudge.a": "e",
+                                       "lib/libtilejudge.so.0": "f", "lib/tilejudge.pc.in": "g"})
 
     def script(first=build):
         return subprocess.run(["judge/install/install.sh", first, tmp_path / "prefix"], cwd=tree,
