@@ -97,7 +97,7 @@ def test_a_tournament_has_the_same_tables(server, visitor, browser, tmp_path, sy
     started = server.root.call("POST", f"{COURSE}/problems/duel/tournaments", {"system": system})
     route = f"/tournaments/{started['id']}"
     held = server.root.await_state(route, "ready")
-    server.root.call("POST", f"{route}/publish", {})
+    server.root.call("POST", f"{route}/publish", {"grades": True})
     assert "s001" in server.root.get(f"{route}?html=true")["standings_html"]
     visitor.go(f"#{route}")
     assert "s001" not in visitor.see(MARKUP, ".standings") and not browser.all("main img")
