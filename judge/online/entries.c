@@ -118,7 +118,8 @@ bool entries_apply_grades(const struct home *home, struct db *db, int64_t tourna
             !apply_grade(home, db, &result, event, &open, error))
             return false;
     }
-    return regrade_applied(home, db, entrants, event, error);
+    AUTO(version_close) struct open_version graded = {0};
+    return regrade_applied(home, db, entrants, event, &graded, error);
 }
 
 bool entries_withdraw_grades(const struct home *home, struct db *db, int64_t tournament, struct event event,

@@ -5,10 +5,6 @@
 #include "judge/online/store/submissions.h"
 #include "judge/result/regrade.h"
 
-enum {
-    BATCH = 100 /* results to a transaction, so that submissions do not wait on a long regrade */
-};
-
 /* Only a regrade that staff have previewed takes the speed limit; a change of lateness keeps the old one. */
 static cJSON *regraded(const cJSON *submission, const struct problem *problem, bool with_speed_limit,
                        struct error *error)
@@ -42,25 +38,11 @@ static bool add(struct db *db, const cJSON *submission, const struct open_versio
     return body && db_check(db, error);
 }
 
-bool regrade_run(const struct home *home, struct db *db, int64_t regrade, int64_t version,
-                 const cJSON *submissions, struct error *error)
+bool regrade_preview(struct db *db, int64_t regrade, const struct open_version *version, int64_t submission,
+                     struct error *error)
 {
-    AUTO(version_close) struct open_version open = {0};
-    AUTO_JSON cJSON *stored = version_get(db, version);
-    if (!version_open(&home->blobs, stored, &open, error))
-        return false;
-    size_t count = 0;
-    FOREACH_ROW (row, submissions) {
-        db_begin(db);
-        AUTO_JSON cJSON *submission = submission_get(db, row_int(row, "id"));
-        if (!add(db, submission, &open, regrade, error))
-            return false;
-        /* Without a pause, this thread would take the lock again before a waiting one can wake. */
-        if (++count % BATCH == 0 && db_commit(db))
-            usleep(2000);
-    }
-    db_commit(db);
-    return db_check(db, error);
+    AUTO_JSON cJSON *row = submission_get(db, submission);
+    return db_check(db, error) && add(db, row, version, regrade, error);
 }
 
 static bool update_lateness(const struct home *home, struct db *db, int64_t id, struct open_version *open,
@@ -85,13 +67,12 @@ bool regrade_lateness(const struct home *home, struct db *db, int64_t problem, i
 }
 
 bool regrade_applied(const struct home *home, struct db *db, const cJSON *applied, struct event event,
-                     struct error *error)
+                     struct open_version *open, struct error *error)
 {
-    AUTO(version_close) struct open_version open = {0};
     FOREACH_ROW (row, applied) {
-        AUTO_JSON cJSON *before =
-            grades_before(db, event.problem, submission_authors(db, row_int(row, "submission")));
-        if (!update_lateness(home, db, row_int(row, "submission"), &open, error))
+        const int64_t id = row_int(row, "submission");
+        AUTO_JSON cJSON *before = grades_before(db, event.problem, submission_authors(db, id));
+        if (!update_lateness(home, db, id, open, error))
             return false;
         grades_record(db, before, event, "grade.deadline");
     }

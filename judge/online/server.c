@@ -125,10 +125,13 @@ bool server_start(struct server *server, struct error *error)
     if (!address_listen(&listening, spec->listen, error))
         return false;
     snprintf(server->http.url, sizeof server->http.url, "http://%s", listening.address);
+    server->rejudges =
+        (struct rejudge_runner){.home = &server->home, .log = spec->log, .stopping = &server->stopping};
     server->home.blobs.reserve = spec->reserve_bytes;
     if (home_open(&server->home, spec->data, spec->database, true, error) &&
         home_take_work(&server->home, error) && (!spec->sign_on || load_sign_on_secret(server, error)) &&
-        import_problems(server, error) && start_workers(server, error) && add_first_admin(server, error))
+        import_problems(server, error) && start_workers(server, error) && add_first_admin(server, error) &&
+        rejudge_runner_start(&server->rejudges, error))
         return http_start(server, listening.fd, api_routes, error);
     close(listening.fd);
     return false;
@@ -152,6 +155,7 @@ void server_stop(struct server *server)
     server->stopping = true;
     workers_stop(&server->workers);
     http_stop(&server->http);
+    rejudge_runner_stop(&server->rejudges);
     home_close(&server->home);
     free(TAKE(server->shelf));
 }

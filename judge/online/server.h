@@ -5,6 +5,7 @@
 
 #include "judge/online/home.h"
 #include "judge/online/http/http.h"
+#include "judge/online/rejudge_runner.h"
 #include "judge/online/secrets.h"
 #include "judge/online/worker/local_source.h"
 #include "judge/online/worker/worker.h"
@@ -34,6 +35,7 @@ struct server {
     struct http http;
     struct local_source source;
     struct workers *workers;
+    struct rejudge_runner rejudges;
     char *shelf;
     const char *hidden[3];
     struct secret first_password; /* of FIRST_ADMIN, if this start made that account; else empty */

@@ -13,9 +13,11 @@ from pathlib import Path
 from measure import ROOT, report
 
 sys.path.insert(0, str(ROOT / "tests/e2e"))
+from large_course import FILL, FIRST  # noqa: E402
 from server import BOT, Client, Server, problem_files, wait_for  # noqa: E402
 
-STUDENTS, SECONDS, READERS = 300, 60, 8
+SECONDS, READERS = int(os.environ.get("ONLINE_SECONDS", 60)), 8
+STUDENTS = 5 * SECONDS
 STORED, STORED_STUDENTS = 100_000, 5_000
 COURSE = "/courses/default"
 PROBLEM = COURSE + "/problems/bench"
@@ -49,8 +51,8 @@ def report_times(label, times, baseline, target=True):
     report(label, figure, *(("under 50 ms", worst < 50) if target else ()))
 
 
-def enrol(admin, first, count):
-    roster = "id\n" + "".join(f"s{number:04}\n" for number in range(first, first + count))
+def enrol(admin):
+    roster = "id\n" + "".join(f"s{number:04}\n" for number in range(STUDENTS))
     return admin.call("POST", COURSE + "/roster", roster)["passwords"]
 
 
@@ -58,7 +60,7 @@ def deadline(server, admin):
     """Each student logs in and submits, at a random moment. Meanwhile pages are read and jobs run."""
     chance, start, over = random.Random(1), time.monotonic(), threading.Event()
     accounts = sorted((chance.uniform(0, SECONDS), account["name"], account)
-                      for account in enrol(admin, 0, STUDENTS))
+                      for account in enrol(admin))
     tokens, pages, baseline = [server.add_user("reader").token], [], []
 
     def hand_in(moment, name, account):
@@ -97,29 +99,10 @@ def deadline(server, admin):
     return tokens[-1]
 
 
-def fill(server):
-    """Copies one real submission, with its result, as other students' and with other grades."""
-    with contextlib.closing(sqlite3.connect(server.data / "judge.db", timeout=60)) as database, database:
-        users = [row[0] for row in database.execute("SELECT user_id FROM members WHERE role = 'student'")]
-        chance = random.Random(2)
-        rows = [(1_000_000 + n, chance.choice(users), chance.randrange(101), chance.uniform(0, 1e5))
-                for n in range(STORED)]
-        database.executemany(
-            "INSERT INTO submissions SELECT ?1, course_id, problem_id, ?2, name, tree, size, seed, NULL, "
-            "submitted_at, ?1, verdict, ?3, ?4, 0, full_marks, NULL, NULL, 0 "
-            "FROM submissions WHERE id = 1", rows)
-        database.executemany(
-            "INSERT INTO results SELECT ?1, ?1, version_id, NULL, NULL, cause, verdict, ?3, ?4, 0, "
-            "outputs, worker, created_at, body, full_marks, 0, 0, 0 "
-            "FROM results WHERE submission_id = 1", rows)
-        database.execute("INSERT OR IGNORE INTO standings (problem_id, user_id, pending) "
-                         "SELECT problem_id, user_id, 0 FROM submissions")
-
-
 def stored(server, admin, token):
-    enrol(admin, STUDENTS, STORED_STUDENTS - STUDENTS)
-    fill(server)
-    admin.call("PATCH", PROBLEM, {"counting": "last"})  # has the server work out every standing
+    with contextlib.closing(sqlite3.connect(server.data / "judge.db", timeout=60)) as database:
+        fill = FILL.format(students=STORED_STUDENTS - STUDENTS, submissions=STORED, first=FIRST)
+        database.executescript(f"BEGIN IMMEDIATE; {fill} COMMIT")
     assert admin.get(PROBLEM + "/leaderboard")["entrants"] >= STORED_STUDENTS
     student, staff = Reader(server, token), Reader(server, admin.token)
     print(f"  with {STORED:,} submissions by {STORED_STUDENTS:,} students:")
@@ -131,12 +114,6 @@ def stored(server, admin, token):
     ):
         times, baseline = zip(*((reader.time(path), reader.time("//healthz")) for _ in range(rounds)))
         report_times("  " + label, times, baseline, target=rounds > 10)
-    start = time.perf_counter()
-    regrade = admin.call("POST", PROBLEM + "/rejudges", {"kind": "regrade"})
-    middle = time.perf_counter()
-    admin.call("POST", f"/rejudges/{regrade['id']}/apply")
-    report("  regrading them all",
-           f"{middle - start:.1f} s to preview, {time.perf_counter() - middle:.1f} s to apply")
 
 
 def memory_mb(server, key):

@@ -193,8 +193,11 @@ bool post_marks(struct request *request)
     }
     struct event event = request_event(request);
     FOREACH_ROW (item, work) {
+        db_begin(request->db);
         event.user = row_int(item, "user");
         marks_change(request->db, &event, json_get(item, "owner"), json_get(item, "marks"));
+        if (db_should_yield(request->db))
+            db_yield(request->db);
     }
     string_list_add_json(report, "unmatched", &upload.unmatched);
     string_list_add_json(report, "notes", &upload.notes);

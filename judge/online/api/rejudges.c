@@ -1,8 +1,17 @@
 #include <inttypes.h>
 
 #include "judge/online/api/api.h"
-#include "judge/online/regrading.h"
 #include "judge/online/store/rejudges.h"
+
+enum {
+    SMALL_REGRADE = 500 /* submissions: it takes a moment, so it is ready in the answer that starts it */
+};
+
+static bool run_now(struct request *request)
+{
+    return rejudge_run(&request->server->rejudges, request->db, request->id, &request->error) ||
+           refuse_server_error(request);
+}
 
 bool get_rejudges(struct request *request)
 {
@@ -26,38 +35,59 @@ bool post_rejudge(struct request *request)
                                        only};
     if (!wanted.version)
         return false;
-    AUTO_JSON cJSON *submissions = NULL;
-    request->id =
-        regrade ? regrade_add(request->db, &wanted, &submissions) : rejudge_add(request->db, &wanted);
+    const struct regrade_extent extent =
+        regrade ? regrade_measure(request->db, &wanted) : (struct regrade_extent){0};
+    db_begin(request->db);
+    request->id = regrade ? regrade_add(request->db, &wanted, extent) : rejudge_add(request->db, &wanted);
     if (!request->id)
         return refuse(request, REFUSAL_CONFLICT, "This problem has no such judged submission%s.",
                       regrade ? "" : " outside a tournament; to change a tournament's grades, hold another");
     const struct event event = request_event(request);
     event_add(request->db, &event, "rejudge.start", "%s %" PRId64 ", under version %" PRId64,
               row_text(request->json, "kind"), request->id, wanted.version);
-    if (regrade && !regrade_run(&request->server->home, request->db, request->id, wanted.version, submissions,
-                                &request->error))
-        return refuse_server_error(request);
+    if (!db_commit(request->db))
+        return false;
+    if (extent.count > SMALL_REGRADE)
+        rejudge_runner_wake(&request->server->rejudges);
+    else if (regrade && !run_now(request))
+        return false;
     request->reply.status = 201;
-    return db_commit(request->db) && get_rejudge(request);
+    return get_rejudge(request);
 }
 
-bool post_rejudge_apply(struct request *request)
+static bool begin_applying(struct request *request)
 {
-    const struct event event = request_event(request);
+    /* Counting its results takes a while. One that is ready never runs again, so this needs no lock. */
+    AUTO_JSON cJSON *summary = rejudge_summary(request->db, request->id);
+    db_begin(request->db);
     const char *outdated = rejudge_outdated(request->db, request->id);
     if (outdated)
         return refuse(request, REFUSAL_CONFLICT,
                       "%s since this preview was made. Discard it and start again.", outdated);
-    const int64_t skipped = rejudge_count_stale(request->db, request->id);
-    if (!rejudge_apply(request->db, request->id, &event))
+    if (rejudge_is_half_applied(request->db, request->problem))
+        return refuse(request, REFUSAL_CONFLICT,
+                      "A regrade or rejudge of this problem is being applied. Wait until it has finished.");
+    if (!row_is(summary, "state", "ready") ||
+        !rejudge_begin_applying(request->db, request->id, request->caller.id))
         return refuse(request, REFUSAL_CONFLICT,
                       "This rejudge is still running, or was already applied or discarded.");
-    AUTO_JSON cJSON *extended = rejudge_extended(request->db, request->id);
-    if (!regrade_applied(&request->server->home, request->db, extended, event, &request->error))
-        return refuse_server_error(request);
-    if (!db_commit(request->db))
+    return db_commit(request->db);
+}
+
+bool post_rejudge_apply(struct request *request)
+{
+    bool wait = true;
+    if (!request_query_bool(request, "wait", &wait))
         return false;
+    const int64_t skipped = rejudge_count_stale(request->db, request->id);
+    if (!begin_applying(request))
+        return false;
+    if (!wait)
+        rejudge_runner_wake(&request->server->rejudges);
+    else if (!run_now(request))
+        return false;
+    if (wait && request->server->stopping)
+        return refuse(request, REFUSAL_BUSY, "The server is stopping. It finishes applying once it is back.");
     cJSON *view = rejudge_view(request->db, request->id);
     cJSON_ReplaceItemInObjectCaseSensitive(view, "skipped",
                                            view ? cJSON_CreateNumber((double)skipped) : NULL);

@@ -87,7 +87,7 @@ const struct route api_routes[] = {
     ROUTE(PUT,    PROBLEM "/extensions/{user}",     ASSISTANT,  put_extension, TAKES(JSON)),
     ROUTE(DELETE, PROBLEM "/extensions/{user}",     ASSISTANT,  delete_extension),
     ROUTE(GET,    PROBLEM "/marks",                 ASSISTANT,  get_marks),
-    ROUTE(POST,   PROBLEM "/marks",                 ASSISTANT,  post_marks, TAKES(CSV)),
+    ROUTE(POST,   PROBLEM "/marks",                 ASSISTANT,  post_marks, TAKES(CSV), SLOW),
     ROUTE(PATCH,  PROBLEM "/marks/{user}",          ASSISTANT,  patch_marks, TAKES(JSON)),
     ROUTE(GET,    PROBLEM "/overrides",             ASSISTANT,  get_overrides),
     ROUTE(PUT,    PROBLEM "/overrides/{user}",      ASSISTANT,  put_overrides, TAKES(JSON)),
@@ -97,7 +97,7 @@ const struct route api_routes[] = {
     ROUTE(GET,    PROBLEM "/final-run",             ASSISTANT,  get_final_run),
     ROUTE(POST,   PROBLEM "/final-run",             INSTRUCTOR, post_final_run),
     ROUTE(POST,   PROBLEM "/final-run/release",     INSTRUCTOR, post_final_run_release, IN_ARCHIVE),
-    ROUTE(POST,   PROBLEM "/rejudges",              INSTRUCTOR, post_rejudge, TAKES(JSON)),
+    ROUTE(POST,   PROBLEM "/rejudges",              INSTRUCTOR, post_rejudge, TAKES(JSON), SLOW),
     ROUTE(GET,    PROBLEM "/entries",               ASSISTANT,  get_entries),
     ROUTE(POST,   PROBLEM "/tournaments",           INSTRUCTOR, post_tournament, TAKES(JSON)),
 
@@ -109,7 +109,7 @@ const struct route api_routes[] = {
     ROUTE(GET,    SUBMISSION "/gradescope",         ASSISTANT,  get_gradescope),
 
     ROUTE(GET,    REJUDGE,                          ASSISTANT,  get_rejudge),
-    ROUTE(POST,   REJUDGE "/apply",                 INSTRUCTOR, post_rejudge_apply),
+    ROUTE(POST,   REJUDGE "/apply",                 INSTRUCTOR, post_rejudge_apply, SLOW),
     ROUTE(DELETE, REJUDGE,                          INSTRUCTOR, delete_rejudge),
 
     ROUTE(GET,    TOURNAMENT,                       MEMBER,     get_tournament),

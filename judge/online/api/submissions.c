@@ -253,6 +253,8 @@ bool get_gradescope(struct request *request)
         return refuse_server_error(request);
     if (row_flag(submission, "provisional"))
         string_list_add(&result.warnings, "This grade is provisional: it is not from the final run.");
+    if (row_flag(submission, "regrading"))
+        string_list_add(&result.warnings, "This grade is not final: a regrade is being applied.");
     reply_name_file(request, "results.json");
     return reply_json(request, gradescope_results(&result));
 }

@@ -15,7 +15,7 @@ const VERDICT_WORDS = {
  */
 const STATE_TONES = {
     open: "good", late: "warn", upcoming: "busy", queued: "busy", running: "busy", checking: "busy",
-    ready: "warn", failed: "bad", live: "good", applied: "good", published: "good",
+    applying: "busy", ready: "warn", failed: "bad", live: "good", applied: "good", published: "good",
 };
 
 const format = {

@@ -14,7 +14,8 @@ const leaderboard = {
         const shown = metric === "points_percent" ?
             "The tournament's entries. Students who did not play have no score here. " :
             `Each ${problem.teams ? "team" : "student"}'s best accepted submission. `;
-        const note = problem.final_run && ui.note("Each grade is provisional until its final run.");
+        const note = problem.regrading ? ui.note("A regrade is being applied, so these places will change.") :
+            problem.final_run && ui.note("Each grade is provisional until its final run.");
         return [top, note, ui.panel("Leaderboard", !course.staff && ui.button("Change nickname", rename),
             ui.note(shown,
                 !course.staff &&

@@ -224,6 +224,7 @@ const problems = {
         return ui.facts([
             [problem.provisional ? "Provisional grade" : "Your grade", grade && problem.submission ?
                 h("a", {href: link`/submissions/${problem.submission}`}, grade) : grade],
+            ["Not final", problem.regrading && "A regrade is being applied"],
             ["Still to come", problem.unmarked && "Points that the staff give by hand"],
             ["Comment", problem.comment],
             ["Team", problem.teams && problems.team(course, problem)],

@@ -64,7 +64,7 @@ const rejudges = {
         const affected = format.count(students.filter(one => !one.by_hand).length, "student");
         const apply = () => forms.confirm("Apply these changes?",
             `The grades of ${affected} will change. The old results are kept.`, "Apply",
-            () => api.send("POST", `${route}/apply`), () => visit.reload());
+            () => api.send("POST", `${route}/apply`, null, {query: {wait: "false"}}), () => visit.reload());
         const discard = () => forms.confirm("Discard these results?", "No grade will change.", "Discard",
             () => api.send("DELETE", route), () => visit.reload());
         return [
@@ -84,7 +84,7 @@ const rejudges = {
                 ["These settings have changed since the programs ran: ",
                     h("code", "", rejudge.needs_rejudge.join(", ")),
                     ". A regrade runs no program, so it does not apply them."]),
-            state === "running" ? rejudges.progress(visit, rejudge, route) : [
+            state === "running" || state === "applying" ? rejudges.progress(visit, rejudge, route) : [
                 h("div", "card stack", ui.facts([["Submissions", format.number(rejudge.total)],
                     ["With a new result", format.number(rejudge.changed)],
                     ["Students affected", undecided && format.number(students.length)]], "figures"),
@@ -118,9 +118,15 @@ const rejudges = {
      * @param {string} route
      */
     progress(visit, first, route) {
-        const read = (/** @type {ApiRejudge} */ {state, done, total}) => state === "running" && {
-            text: `${format.number(done)} of ${format.count(total, "submission")} judged`,
-            fraction: done / total,
+        const applying = first.state === "applying";
+        const verb = applying ? "applied" : first.kind === "regrade" ? "regraded" : "judged";
+        const read = (/** @type {ApiRejudge} */ {state, done, applied, total, failure}) => {
+            const count = applying ? applied : done;
+            return state === first.state && {
+                text: `${format.number(count)} of ${format.count(total, "submission")} ${verb}` +
+                    (failure ? `. The last step failed, and the server will try again: ${failure}` : ""),
+                fraction: count / total,
+            };
         };
         return ui.progress(visit, first, () => api.get(route), read, "You can close this page.");
     },

@@ -55,6 +55,8 @@ const submission = {
                     h("a", {href: route}, "See what does")]),
             !past && entry.tournament && ui.callout("plain", "This grade is from a tournament",
                 submission.tournamentLink(entry.tournament)),
+            !past && entry.regrading &&
+                ui.callout("plain", "This grade is not final", "A regrade is being applied."),
             !past && entry.provisional && entry.counted &&
                 ui.callout("plain", "This grade is provisional", finalRun.explanation),
             submission.result(past || all.find(one => one.current) || all[0], replay),

@@ -38,7 +38,7 @@
  *     comment: ?string, submission: ?number, kind_title: ?string, own_due_at: ?string,
  *     own_closes_at: ?string, has_tournaments: boolean, unmarked: boolean,
  *     team: ?{name: string, members: {name: string, full_name: string}[]},
- *     provisional: boolean}} ApiProblemSummary
+ *     provisional: boolean, regrading: boolean}} ApiProblemSummary
  * @typedef {{criteria: (ApiRubricLine & {points?: string | number, bonus?: boolean})[],
  *     penalties?: (ApiRubricLine & {when?: string, percent?: string | number})[], cap?: number}} ApiRubric
  * @typedef {{name: string, max?: number, by_hand?: boolean}} ApiRubricLine
@@ -67,7 +67,7 @@
  *     result: ApiResult, result_html: string}} ApiPastResult
  * @typedef {{id: number, course: string, problem: string, user: string, name: string, size: number,
  *     submitted_at: string, state: string, verdict: ?string, grade: ?number, score: ?number,
- *     team: ?string, unmarked: boolean,
+ *     team: ?string, unmarked: boolean, regrading: boolean,
  *     counted: boolean, full_marks: ?number, tournament: ?number} & ApiCautions} ApiSubmissionSummary
  * @typedef {ApiSubmissionSummary & ApiProgress & {place: ?number, days_late: number,
  *     files: {path: string, size: number}[], outputs: string[], result: ?ApiResult}} ApiSubmission
@@ -89,7 +89,8 @@
  *     submission: ?number, attempts: number, worker: ?string, created_at: string,
  *     turned_down_by: {machine: string, lacks: string}[]}} ApiJob
  * @typedef {{id: number, course: string, problem: string, kind: string, state: string, total: number,
- *     done: number, created_by: string, created_at: string}} ApiRejudgeSummary
+ *     done: number, applied: number, failure: ?string,
+ *     created_by: string, created_at: string}} ApiRejudgeSummary
  * @typedef {{user: string, old_grade: ?number, new_grade: ?number, old_full_marks?: ?number,
  *     new_full_marks?: ?number}} ApiChange
  * @typedef {ApiRejudgeSummary & {changed: number, skipped: number, outdated: ?string,

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "judge/online/store/final_runs.h"
+#include "judge/online/store/rejudge_sql.h"
 #include "judge/online/store/reruns.h"
 #include "judge/problem/kind.h"
 
@@ -16,16 +17,30 @@ double grade_share(double grade, double full_marks)
     return round(grade * 1e9 / (full_marks > 0 ? full_marks : 100));
 }
 
-#define OWN "FROM submissions s JOIN problems p ON p.id = s.problem_id WHERE s.id IN " AUTHORED
 #define SHARE GRADE_SHARE("s")
 #define IN_ORDER COUNTING_ORDER(SHARE)
+#define OWN "FROM own s JOIN problems p ON p.id = $1 "
 
-/* The {"team"} that a student stands with: their own if it has submitted, or else their last submission's. */
-static cJSON *standing_team(struct db *db, int64_t problem, int64_t user)
+/*
+ * What a standing takes from the student's own submissions, which are read once:
+ * - "id", "grade", "full_marks" and "ranked" of the one that counts;
+ * - the "team" that they stand with: their own if it has submitted, or else their last submission's;
+ * - "unsettled", the last one that is waiting or has JE;
+ * - and the problem's "counting" and "kind".
+ */
+static cJSON *read_history(struct db *db, int64_t problem, int64_t user)
 {
     return db_row(db,
-                  "SELECT s.team " OWN "ORDER BY CASE WHEN s.team = " TEAM_IN_PROBLEM
-                  " THEN 0 ELSE 1 END, s.id DESC LIMIT 1",
+                  "WITH own AS (SELECT id, verdict, grade, full_marks, ranked, passed_over, final_run, team "
+                  "FROM submissions WHERE id IN " AUTHORED ") "
+                  "SELECT c.id, c.grade, c.full_marks, c.ranked, q.counting, "
+                  "(SELECT kind FROM versions WHERE id = q.version_id) AS kind, "
+                  "(SELECT MAX(id) FROM own WHERE COALESCE(verdict, 'JE') = 'JE') AS unsettled, "
+                  "(SELECT s.team " OWN "ORDER BY CASE WHEN s.team = " TEAM_IN_PROBLEM " THEN 0 ELSE 1 END, "
+                  "s.id DESC LIMIT 1) AS team "
+                  "FROM problems q LEFT JOIN (SELECT s.id, s.grade, s.full_marks, s.ranked " OWN
+                  "WHERE s.verdict <> 'JE' " IN_ORDER " LIMIT 1) c ON 1 = 1 "
+                  "WHERE q.id = $1",
                   problem, user);
 }
 
@@ -36,11 +51,10 @@ static cJSON *standing_team(struct db *db, int64_t problem, int64_t user)
 #define BEST "ORDER BY s.ranked DESC, 2 DESC, merit DESC, s.id LIMIT 1"
 
 /* A student's place on the leaderboard, which is the same for a whole team: {"id", "share", "merit"}. */
-static cJSON *best_accepted(struct db *db, int64_t problem, int64_t user, const char *team)
+static cJSON *best_accepted(struct db *db, int64_t problem, int64_t user, const cJSON *history)
 {
-    AUTO_JSON cJSON *version = db_row(
-        db, "SELECT v.kind FROM problems p JOIN versions v ON v.id = p.version_id WHERE p.id = $1", problem);
-    const struct kind *kind = kind_find(row_text(version, "kind"));
+    const char *team = row_text(history, "team");
+    const struct kind *kind = kind_find(row_text(history, "kind"));
     const double sign = kind && kind->lower_is_better ? -1 : 1;
     return team ? db_row(db, ACCEPTED "AND s.team = $4 " BEST, problem, user, sign, team)
                 : db_row(db, ACCEPTED "AND s.user_id = $2 AND s.team IS NULL " BEST, problem, user, sign);
@@ -49,17 +63,11 @@ static cJSON *best_accepted(struct db *db, int64_t problem, int64_t user, const 
 void standing_refresh(struct db *db, int64_t problem, int64_t user)
 {
     history_lock(db, problem, user);
-    AUTO_JSON cJSON *counted = db_row(
-        db, "SELECT s.id, s.grade, s.full_marks, s.ranked " OWN "AND s.verdict <> 'JE' " IN_ORDER " LIMIT 1",
-        problem, user);
-    AUTO_JSON cJSON *stands = standing_team(db, problem, user);
-    const char *team = row_text(stands, "team");
-    AUTO_JSON cJSON *best = best_accepted(db, problem, user, team);
-    const bool pending =
-        !row_int(counted, "ranked") && db_int(db,
-                                              "SELECT 1 " OWN "AND COALESCE(s.verdict, 'JE') = 'JE' "
-                                              "AND (p.counting = 'best' OR s.id > $3) LIMIT 1",
-                                              problem, user, row_int(counted, "id"));
+    AUTO_JSON cJSON *counted = read_history(db, problem, user);
+    AUTO_JSON cJSON *best = best_accepted(db, problem, user, counted);
+    const char *team = row_text(counted, "team");
+    const int64_t could_count_after = row_is(counted, "counting", "best") ? 0 : row_int(counted, "id");
+    const bool pending = !row_int(counted, "ranked") && row_int(counted, "unsettled") > could_count_after;
     db_run(db,
            "INSERT INTO standings (problem_id, user_id, counted_id, grade, full_marks, best_id, best_share, "
            "best_merit, pending, team) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) "
@@ -72,10 +80,14 @@ void standing_refresh(struct db *db, int64_t problem, int64_t user)
 
 void standings_refresh_submission(struct db *db, int64_t submission)
 {
-    AUTO_JSON cJSON *owner = db_row(db, "SELECT problem_id, team FROM submissions WHERE id = $1", submission);
+    AUTO_JSON cJSON *owner =
+        db_row(db, "SELECT problem_id, user_id, team FROM submissions WHERE id = $1", submission);
     const int64_t problem = row_int(owner, "problem_id");
-    AUTO_JSON cJSON *rows = row_text(owner, "team") ? team_authors(db, problem, row_text(owner, "team"))
-                                                    : submission_authors(db, submission);
+    if (owner && !row_text(owner, "team")) {
+        standing_refresh(db, problem, row_int(owner, "user_id"));
+        return;
+    }
+    AUTO_JSON cJSON *rows = team_authors(db, problem, row_text(owner, "team"));
     FOREACH_ROW (row, rows)
         standing_refresh(db, problem, row_int(row, "user_id"));
 }
@@ -122,8 +134,8 @@ cJSON *counted_grade(struct db *db, int64_t problem, int64_t user)
         db_row(db,
                "SELECT v.full_marks AS live, t.grade AS judged, t.full_marks AS judged_of, h.grade AS hand, "
                "h.full_marks AS hand_of, t.counted_id AS submission, h.grade IS NOT NULL AS \"by_hand?\", "
-               "h.comment, t.pending = 1 OR " IS_JUDGED_AGAIN
-               " OR (s.final_run = 'failed' AND s.ranked = 0) AS \"pending?\", "
+               "h.comment, " IS_HALF_APPLIED "AS \"regrading?\", t.pending = 1 OR " IS_JUDGED_AGAIN
+               " OR " IS_HALF_APPLIED " OR (s.final_run = 'failed' AND s.ranked = 0) AS \"pending?\", "
                "h.grade IS NULL AND " IS_PROVISIONAL "AS \"provisional?\", " RESULT_CAUTIONS
                ", h.grade IS NULL AND (s.unmarked = 1 OR " NEEDS_REGRADE ") AS \"unmarked?\" "
                "FROM problems p LEFT JOIN versions v ON v.id = p.version_id "
@@ -140,8 +152,8 @@ cJSON *counted_grade(struct db *db, int64_t problem, int64_t user)
     json_add_rounded(cell, "judged",
                      grade_scale(row_number(row, "judged"), row_number(row, "judged_of"), live), 2);
     row_copy(cell, row,
-             KEYS("submission", "by_hand", "comment", "pending", "unmarked", "provisional", "unproven",
-                  "unloaded_weights"));
+             KEYS("submission", "by_hand", "comment", "pending", "unmarked", "provisional", "regrading",
+                  "unproven", "unloaded_weights"));
     json_add_rounded(cell, "full_marks", by_hand || isnan(given) ? NAN : live, 6);
     json_add_rounded(cell, "given_grade", given, 2);
     json_add_rounded(cell, "given_full_marks", isnan(given) || given_of > 0 ? given_of : live, 6);

@@ -2,9 +2,16 @@
 #include <math.h>
 #include <stdarg.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "judge/online/clock.h"
 #include "judge/online/store/driver.h"
+#include "validator/support/seconds.h"
+
+enum {
+    HOLD_MS = 10,
+    PAUSE_MS = 2, /* without it, a thread would take the lock again before a waiting one can wake */
+};
 
 enum db_state db_state(const struct db *db)
 {
@@ -34,8 +41,9 @@ static void begin(struct db *db, enum db_mode mode)
     db->mode = mode;
     db->driver->begin(db);
     db->in_transaction = !db->state;
+    db->began = seconds_now();
     db->announced = false;
-    db->locked_user = 0;
+    db->locked = (struct db_locks){0};
 }
 
 void db_begin(struct db *db)
@@ -74,11 +82,23 @@ void db_rollback(struct db *db)
     end(db, false);
 }
 
+bool db_should_yield(const struct db *db)
+{
+    return 1000 * (seconds_now() - db->began) >= HOLD_MS;
+}
+
+void db_yield(struct db *db)
+{
+    if (db_commit(db))
+        usleep(1000 * PAUSE_MS);
+    begin(db, db->mode);
+}
+
 void db_lock_user(struct db *db, int64_t user)
 {
-    if (db->mode != DB_ALONE && db->driver->lock_user && db->locked_user != user)
+    if (db->mode != DB_ALONE && db->driver->lock_user && db->locked.user != user)
         db->driver->lock_user(db, user);
-    db->locked_user = user;
+    db->locked.user = user;
 }
 
 void db_announce(struct db *db)

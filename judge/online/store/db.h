@@ -62,6 +62,12 @@ void db_begin_unsynced(struct db *db);
  */
 bool db_commit(struct db *db);
 void db_rollback(struct db *db);
+/*
+ * For long work that may be committed in parts. Once its transaction has kept others waiting long enough, it
+ * should yield: that commits, lets them write, and begins another transaction of the same kind.
+ */
+bool db_should_yield(const struct db *db);
+void db_yield(struct db *db);
 /* Before a read of a user's rows that a write depends on. Others that lock them wait for this transaction. */
 void db_lock_user(struct db *db, int64_t user);
 

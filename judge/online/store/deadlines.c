@@ -35,18 +35,6 @@ struct deadline deadline_get(struct db *db, int64_t problem, int64_t user)
                problem, user));
 }
 
-struct deadline deadline_of_submission(struct db *db, int64_t submission)
-{
-    AUTO_JSON cJSON *row =
-        db_row(db,
-               "SELECT s.problem_id, (SELECT MAX(e.due_at) FROM extensions e "
-               "WHERE e.problem_id = s.problem_id AND (e.user_id = s.user_id OR e.user_id IN (SELECT user_id "
-               "FROM teammates WHERE submission_id = s.id AND inherited = 0))) AS extension "
-               "FROM submissions s WHERE s.id = $1",
-               submission);
-    return deadline_with(db, row_int(row, "problem_id"), row_int(row, "extension"));
-}
-
 static bool has_passed(int64_t time, int64_t now)
 {
     return time && now > time;
@@ -68,6 +56,16 @@ double deadline_days_late(struct db *db, const struct deadline *deadline, int64_
     if (!zone)
         db_fail(db, DB_FAILED, "the course's time zone: %s", error.message);
     return datetime_days_late(submitted / 1000, deadline->due / 1000, zone);
+}
+
+cJSON *deadline_add_days_late(struct db *db, cJSON *row)
+{
+    struct deadline deadline = {.due = extend(row_int(row, "due"), row_int(row, "extension"))};
+    snprintf(deadline.zone, sizeof deadline.zone, "%s", row_text(row, "time_zone") ?: "UTC");
+    cJSON_AddNumberToObject(row, "days_late", deadline_days_late(db, &deadline, row_int(row, "submitted")));
+    for (const char *const *key = KEYS("submitted", "due", "time_zone", "extension"); *key; key++)
+        cJSON_DeleteItemFromObject(row, *key);
+    return row;
 }
 
 void extension_set(struct db *db, int64_t problem, int64_t user, int64_t due, const char *reason)

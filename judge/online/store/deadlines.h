@@ -18,8 +18,19 @@ struct deadline {
 };
 
 struct deadline deadline_get(struct db *db, int64_t problem, int64_t user);
-/* With the latest extension of those who were its authors when it was handed in. */
-struct deadline deadline_of_submission(struct db *db, int64_t submission);
+
+/*
+ * In a SELECT of the submission `s` to the problem `p`: what its lateness depends on. That includes the
+ * latest extension of those who were its authors when it was handed in.
+ */
+#define LATENESS_COLUMNS                                                                                     \
+    "s.submitted_at AS submitted, p.due_at AS due, "                                                         \
+    "(SELECT time_zone FROM courses WHERE id = p.course_id) AS time_zone, "                                  \
+    "(SELECT MAX(e.due_at) FROM extensions e WHERE e.problem_id = s.problem_id AND (e.user_id = s.user_id "  \
+    "OR e.user_id IN (SELECT user_id FROM teammates WHERE submission_id = s.id AND inherited = 0))) "        \
+    "AS extension "
+/* Replaces those columns of a row with "days_late". Returns the row, which may be NULL. */
+cJSON *deadline_add_days_late(struct db *db, cJSON *row);
 
 /* "open", "late" or "closed". */
 const char *deadline_state(const struct deadline *deadline, int64_t now);

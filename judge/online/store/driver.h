@@ -56,8 +56,12 @@ struct db {
     const struct db_driver *driver;
     void *connection; /* the driver's */
     bool lent, in_transaction, announced;
-    enum db_mode mode;   /* of its transaction */
-    int64_t locked_user; /* the last, in this transaction */
+    enum db_mode mode; /* of its transaction */
+    double began;      /* when that got its lock */
+    struct db_locks {
+        int64_t user, submission;
+        int64_t with_teams, without_teams; /* problems */
+    } locked;                              /* the last of each in this transaction, to save asking again */
     enum db_state state;
     struct error error;
 };

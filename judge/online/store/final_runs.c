@@ -7,6 +7,7 @@
 #include "judge/online/store/counting.h"
 #include "judge/online/store/deadlines.h"
 #include "judge/online/store/problems.h"
+#include "judge/online/store/rejudge_sql.h"
 #include "judge/online/store/reruns.h"
 #include "judge/online/store/teams.h"
 
@@ -22,12 +23,11 @@
     "WHERE s.id IN (SELECT submission_id FROM authors WHERE problem_id = p.id AND user_id = t.user_id) "     \
     "AND (s.result_id IS NULL OR " HAS_RERUN ")) "
 
-/* Those that have had no run, of students who have nothing in the queue that could count instead. */
+/* Those that have had no run, of students who have nothing on its way that could count instead. */
 #define CANDIDATES                                                                                           \
     "SELECT s.id, p.id AS problem_id, t.user_id, s.submitted_at AS submitted, "                              \
     "p.final_asked_at AS asked " COUNTED "WHERE c.archived = 0 AND " IS_PROVISIONAL                          \
-    "AND s.final_run IS NULL "                                                                               \
-    "AND s.passed_over = 0 AND NOT " HAS_WORK_QUEUED
+    "AND s.final_run IS NULL AND NOT " IS_HALF_APPLIED "AND s.passed_over = 0 AND NOT " HAS_WORK_QUEUED
 
 static bool is_time(struct db *db, const cJSON *candidate, int64_t now)
 {
@@ -58,12 +58,14 @@ static void start(struct db *db, int64_t problem, int64_t user, int64_t submissi
     standings_refresh_submission(db, submission);
 }
 
-static void start_in_problem(struct db *db, int64_t problem, int64_t now)
+/* It deletes the list. */
+static void start_each(struct db *db, cJSON *candidates, int64_t now)
 {
-    AUTO_JSON cJSON *candidates = db_rows(db, CANDIDATES "AND p.id = $1 ORDER BY t.user_id", problem);
     FOREACH_ROW (candidate, candidates)
         if (is_time(db, candidate, now))
-            start(db, problem, row_int(candidate, "user_id"), row_int(candidate, "id"));
+            start(db, row_int(candidate, "problem_id"), row_int(candidate, "user_id"),
+                  row_int(candidate, "id"));
+    cJSON_Delete(candidates);
 }
 
 void final_runs_start_due(struct db *db)
@@ -72,17 +74,19 @@ void final_runs_start_due(struct db *db)
     const int64_t now = clock_now();
     AUTO_JSON cJSON *candidates = db_rows(
         db,
-        CANDIDATES "AND (p.due_at < $1 OR p.closes_at < $1 OR p.final_asked_at IS NOT NULL) ORDER BY p.id",
+        CANDIDATES
+        "AND (p.due_at < $1 OR p.closes_at < $1 OR p.final_asked_at IS NOT NULL) ORDER BY p.id, t.user_id",
         now);
-    int64_t started = 0;
     FOREACH_ROW (candidate, candidates) {
-        if (row_int(candidate, "problem_id") == started || !is_time(db, candidate, now))
+        if (!is_time(db, candidate, now))
             continue;
-        started = row_int(candidate, "problem_id");
         db_begin(db);
-        start_in_problem(db, started, now);
-        db_commit(db);
+        start_each(db, db_rows(db, CANDIDATES "AND s.id = $1 ORDER BY t.user_id", row_int(candidate, "id")),
+                   now);
+        if (db_should_yield(db))
+            db_yield(db);
     }
+    db_commit(db);
 }
 
 void final_runs_ask(struct db *db, const struct event *event)
@@ -98,7 +102,7 @@ void final_runs_ask(struct db *db, const struct event *event)
                row_int(row, "id"));
         rerun_add(db, row_int(row, "id"), version_live(db, event->problem));
     }
-    start_in_problem(db, event->problem, now);
+    start_each(db, db_rows(db, CANDIDATES "AND p.id = $1 ORDER BY t.user_id", event->problem), now);
 }
 
 bool final_runs_exist(struct db *db, int64_t problem)

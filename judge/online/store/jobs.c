@@ -146,8 +146,7 @@ static void add_result(struct db *db, const cJSON *job, const cJSON *body, const
 /* An extension may have been given while it ran. */
 static bool settle_grade(struct db *db, const cJSON *job, const cJSON *body, const char *outputs)
 {
-    AUTO_JSON cJSON *owner = submission_get(db, row_int(job, "subject"));
-    history_lock(db, row_int(owner, "problem"), row_int(owner, "user"));
+    history_lock_submission(db, row_int(job, "subject"));
     AUTO_JSON cJSON *submission = submission_get(db, row_int(job, "subject"));
     if (submission_lateness_differs(submission, body))
         return false;

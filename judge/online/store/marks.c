@@ -2,6 +2,7 @@
 
 #include "judge/online/store/counting.h"
 #include "judge/online/store/problems.h"
+#include "judge/online/store/rejudge_sql.h"
 #include "judge/online/store/submissions.h"
 #include "judge/result/result.h"
 #include "validator/support/suggest.h"
@@ -99,8 +100,11 @@ static void mark_current_results(struct db *db, int64_t problem, const char *tea
                                                 .cause = "marks",
                                                 .ranked = row_flag(submission, "ranked"),
                                                 .body = body,
-                                                .outputs = row_text(submission, "outputs")});
+                                                .outputs = row_text(submission, "outputs"),
+                                                .one_of_many = true});
     }
+    if (rows && rows->child) /* they all have the same authors, or the same team */
+        standings_refresh_submission(db, row_int(rows->child, "id"));
 }
 
 /* These have never been anyone's result, so they change in place, and the preview stays true. */
@@ -110,7 +114,7 @@ static void mark_previews(struct db *db, int64_t problem, const char *team, int6
         db,
         "SELECT r.id, r.submission_id, r.version_id, r.body AS \"body{}\" FROM submissions s "
         "JOIN results r ON r.submission_id = s.id JOIN rejudges j ON j.id = r.rejudge_id WHERE " OF_OWNER
-        "AND j.state = 'open'",
+        "AND (j.state = 'open' OR (j.state = 'applying' AND " IS_FRESH "))",
         problem, team, user);
     FOREACH_ROW (row, rows) {
         AUTO_JSON cJSON *body = marks_add_to_result(db, row_int(row, "submission_id"),
@@ -151,7 +155,11 @@ bool marks_change(struct db *db, const struct event *event, const cJSON *owner, 
 {
     const char *team = row_text(owner, "team") ?: "";
     const int64_t problem = event->problem, user = row_int(owner, "user");
-    AUTO_JSON cJSON *marks = cJSON_Duplicate(json_get(owner, "marks"), true);
+    AUTO_JSON cJSON *stored = db_row(
+        db,
+        "SELECT marks AS \"marks{}\" FROM hand_marks WHERE problem_id = $1 AND team = $2 AND user_id = $3",
+        problem, team, user);
+    AUTO_JSON cJSON *marks = cJSON_DetachItemFromObject(stored, "marks") ?: cJSON_CreateObject();
     AUTO_STRBUF struct strbuf detail = {0};
     merge_marks(marks, changes, &detail);
     if (!marks || !detail.length)

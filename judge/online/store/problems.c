@@ -92,7 +92,7 @@ static cJSON *finish_view(struct db *db, cJSON *row, int64_t user, int64_t now)
     add_time(row, "own_closes_at", deadline.closes);
     add_time(row, "extended_to", deadline.extended_to);
     AUTO_JSON cJSON *cell = counted_grade(db, problem, user);
-    row_copy(row, cell, KEYS("grade", "provisional", "comment", "submission", "unmarked"));
+    row_copy(row, cell, KEYS("grade", "provisional", "comment", "submission", "unmarked", "regrading"));
     cJSON_AddItemToObject(row, "team", team_view(db, problem, user));
     const struct kind *kind = kind_find(row_text(row, "kind"));
     json_add_text(row, "kind_title", kind ? kind->title : NULL);

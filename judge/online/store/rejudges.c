@@ -7,36 +7,30 @@
 #include "judge/online/store/counting.h"
 #include "judge/online/store/problems.h"
 #include "judge/online/store/queue.h"
+#include "judge/online/store/rejudge_sql.h"
 #include "judge/online/store/submissions.h"
 #include "judge/result/regrade.h"
 
 const char *const rejudge_scope_names[] = {"all", "counted", "failed", NULL};
 
 /* Of the problem $1, by the scope $2 and the one submission $3. */
-#define CHOSEN                                                                                               \
-    "FROM submissions s WHERE s.problem_id = $1 AND s.result_id IS NOT NULL AND $3 IN (0, s.id) "            \
-    "AND ($2 = 'all' OR ($2 = 'failed' AND s.verdict = 'JE') "                                               \
-    "OR ($2 = 'counted' AND s.id IN (SELECT counted_id FROM standings WHERE problem_id = $1))) "
+#define CHOSEN "FROM submissions s WHERE s.problem_id = $1 AND $3 IN (0, s.id) AND " IN_SCOPE
 
+/* What a regrade's scope takes can change while it runs, so its total is an estimate until it is ready. */
 #define SUMMARY                                                                                              \
     "SELECT id, course, problem, kind, CASE WHEN state <> 'open' THEN state "                                \
-    "WHEN done < total THEN 'running' ELSE 'ready' END AS state, total, done, created_by, created_at "       \
-    "FROM (SELECT j.id, c.name AS course, p.name AS problem, j.kind, j.state, j.total, "                     \
-    "(SELECT COUNT(*) FROM results WHERE rejudge_id = j.id) AS done, u.name AS created_by, j.created_at, "   \
-    "p.course_id FROM rejudges j JOIN problems p ON p.id = j.problem_id "                                    \
-    "JOIN courses c ON c.id = p.course_id JOIN users u ON u.id = j.created_by) x "
+    "WHEN next_id IS NOT NULL OR (last_id IS NULL AND done < total) THEN 'running' "                         \
+    "ELSE 'ready' END AS state, CASE WHEN done > total OR (last_id IS NOT NULL AND "                         \
+    "(state IN ('applying', 'applied') OR (state = 'open' AND next_id IS NULL))) THEN done "                 \
+    "ELSE total END AS total, done, applied, failure, created_by, created_at FROM ("                         \
+    "SELECT j.id, c.name AS course, p.name AS problem, j.kind, j.state, j.total, j.next_id, j.last_id, "     \
+    "j.applied, j.failure, (SELECT COUNT(*) FROM results WHERE rejudge_id = j.id) AS done, "                 \
+    "u.name AS created_by, j.created_at, p.course_id FROM rejudges j "                                       \
+    "JOIN problems p ON p.id = j.problem_id JOIN courses c ON c.id = p.course_id "                           \
+    "JOIN users u ON u.id = j.created_by) x "
 
-/* The submission `s` has had no result since `r` was made, except those that only update its lateness or its
- * marks by hand. */
-#define IS_FRESH                                                                                             \
-    "(r.replaces = s.result_id OR r.replaces IN (WITH RECURSIVE back (id) AS (SELECT s.result_id "           \
-    "UNION ALL SELECT d.replaces FROM results d JOIN back ON back.id = d.id "                                \
-    "WHERE d.cause IN ('deadline', 'marks')) SELECT id FROM back)) "
-
-/* The result `r` of the rejudge $1 would become current for `s`. A tournament's grade stays. */
-#define APPLIES                                                                                              \
-    "r.rejudge_id = $1 AND r.submission_id = s.id AND r.verdict <> 'JE' AND r.ranked >= s.ranked "           \
-    "AND " IS_FRESH
+/* The result `r` of the rejudge $1 would become current for `s`. */
+#define APPLIES "r.rejudge_id = $1 AND r.submission_id = s.id AND " REPLACES_CURRENT
 
 #define CHANGES                                                                                              \
     "FROM results r JOIN results old ON old.id = r.replaces JOIN submissions s ON s.id = r.submission_id "   \
@@ -77,11 +71,19 @@ int64_t rejudge_add(struct db *db, const struct new_rejudge *rejudge)
     return id;
 }
 
-int64_t regrade_add(struct db *db, const struct new_rejudge *regrade, cJSON **submissions)
+struct regrade_extent regrade_measure(struct db *db, const struct new_rejudge *regrade)
 {
-    *submissions = db_rows(db, "SELECT s.id " CHOSEN "ORDER BY s.id", regrade->problem,
-                           rejudge_scope_names[regrade->scope], regrade->only);
-    return add(db, regrade, "regrade", cJSON_GetArraySize(*submissions));
+    AUTO_JSON cJSON *row = db_row(db, "SELECT COUNT(*) AS total, MIN(s.id) AS low, MAX(s.id) AS high " CHOSEN,
+                                  regrade->problem, rejudge_scope_names[regrade->scope], regrade->only);
+    return (struct regrade_extent){row_int(row, "total"), row_int(row, "low"), row_int(row, "high")};
+}
+
+int64_t regrade_add(struct db *db, const struct new_rejudge *regrade, struct regrade_extent extent)
+{
+    const int64_t id = add(db, regrade, "regrade", extent.count);
+    db_run(db, "UPDATE rejudges SET scope = $2, next_id = $3, last_id = $4 WHERE id = $1", id,
+           rejudge_scope_names[regrade->scope], extent.first, extent.last);
+    return id;
 }
 
 cJSON *rejudge_summary(struct db *db, int64_t rejudge)
@@ -103,7 +105,7 @@ static cJSON *changed_students(struct db *db, int64_t rejudge)
 {
     AUTO_JSON cJSON *rows =
         db_rows(db,
-                "SELECT u.id, u.name AS \"user\", t.grade AS old_grade, t.full_marks AS old_of, "
+                "SELECT u.name AS \"user\", t.grade AS old_grade, t.full_marks AS old_of, "
                 "n.grade AS new_grade, n.full_marks AS new_of, n.live, h.grade IS NOT NULL AS \"by_hand?\" "
                 "FROM (SELECT s.problem_id, a.user_id, "
                 "COALESCE(r.grade, s.grade) AS grade, v.full_marks AS live, "
@@ -126,7 +128,7 @@ static cJSON *changed_students(struct db *db, int64_t rejudge)
         if (!regrade_grades_differ(round(before * 100), round(after * 100)))
             continue;
         cJSON *student = json_append_object(students);
-        row_copy(student, row, KEYS("id", "user", "by_hand"));
+        row_copy(student, row, KEYS("user", "by_hand"));
         json_add_rounded(student, "old_grade", before, 2);
         json_add_rounded(student, "new_grade", after, 2);
     }
@@ -179,17 +181,11 @@ int64_t rejudge_count_stale(struct db *db, int64_t rejudge)
         rejudge);
 }
 
-cJSON *rejudge_extended(struct db *db, int64_t rejudge)
+/* Such a rejudge is polled, and comparing its results would read them all each time. */
+static bool is_taking_steps(const cJSON *summary)
 {
-    return db_rows(
-        db,
-        "SELECT s.id AS submission, s.user_id FROM results r "
-        "JOIN submissions s ON s.id = r.submission_id AND s.result_id = r.id "
-        "WHERE r.rejudge_id = $1 AND (r.cause = 'rejudge' OR EXISTS (SELECT 1 FROM extensions "
-        "WHERE problem_id = s.problem_id AND (user_id = s.user_id OR s.team IS NOT NULL)) "
-        "OR EXISTS (SELECT 1 FROM results WHERE submission_id = s.id AND id > r.id AND cause = 'deadline')) "
-        "ORDER BY s.id",
-        rejudge);
+    return row_is(summary, "state", "applying") ||
+           (row_is(summary, "state", "running") && row_is(summary, "kind", "regrade"));
 }
 
 cJSON *rejudge_view(struct db *db, int64_t rejudge)
@@ -197,9 +193,16 @@ cJSON *rejudge_view(struct db *db, int64_t rejudge)
     cJSON *view = rejudge_summary(db, rejudge);
     if (!view)
         return NULL;
+    json_add_text(view, "outdated", rejudge_outdated(db, rejudge));
+    if (is_taking_steps(view)) {
+        cJSON_AddNumberToObject(view, "changed", 0);
+        cJSON_AddNumberToObject(view, "skipped", 0);
+        for (const char *const *key = KEYS("needs_rejudge", "changes", "students"); *key; key++)
+            cJSON_AddArrayToObject(view, *key);
+        return view;
+    }
     cJSON_AddNumberToObject(view, "changed", (double)db_int(db, "SELECT COUNT(*) " CHANGES, rejudge));
     cJSON_AddNumberToObject(view, "skipped", (double)rejudge_count_stale(db, rejudge));
-    json_add_text(view, "outdated", rejudge_outdated(db, rejudge));
     add_needs_rejudge(db, rejudge, view);
     cJSON_AddItemToObject(
         view, "changes",
@@ -209,37 +212,28 @@ cJSON *rejudge_view(struct db *db, int64_t rejudge)
                 "old.full_marks AS old_full_marks, r.full_marks AS new_full_marks " CHANGES
                 "ORDER BY r.submission_id LIMIT 5000",
                 rejudge));
-    cJSON *students = changed_students(db, rejudge);
-    FOREACH_ROW (student, students)
-        cJSON_DeleteItemFromObject(student, "id");
-    cJSON_AddItemToObject(view, "students", students);
+    cJSON_AddItemToObject(view, "students", changed_students(db, rejudge));
     return view;
 }
 
-bool rejudge_apply(struct db *db, int64_t rejudge, const struct event *event)
+bool rejudge_is_half_applied(struct db *db, int64_t problem)
 {
-    AUTO_JSON cJSON *summary = rejudge_summary(db, rejudge);
-    if (!row_is(summary, "state", "ready"))
-        return false;
-    AUTO_JSON cJSON *students = changed_students(db, rejudge);
-    const char *kind = row_text(summary, "kind");
-    const int64_t count =
-        db_run(db, "UPDATE submissions AS s SET " TAKE_RESULT " FROM results r WHERE " APPLIES, rejudge);
-    db_run(db, "UPDATE rejudges SET state = 'applied' WHERE id = $1", rejudge);
-    standings_refresh(db, event->problem);
-    event_add(db, event, "rejudge.apply", "%s %" PRId64 ": %" PRId64 " results", kind, rejudge, count);
-    FOREACH_ROW (student, students) {
-        struct event own = *event;
-        own.user = row_int(student, "id");
-        event_add_grade(db, &own, "grade.rejudge", row_number(student, "old_grade"),
-                        row_number(student, "new_grade"),
-                        row_flag(student, "by_hand") ? "the grade set by hand still counts" : kind);
-    }
-    return true;
+    return db_int(db, "SELECT 1 FROM problems p WHERE p.id = $1 AND " IS_HALF_APPLIED, problem);
+}
+
+bool rejudge_begin_applying(struct db *db, int64_t rejudge, int64_t actor)
+{
+    return db_run(db,
+                  "UPDATE rejudges SET state = 'applying', next_id = 0, applied_by = $2 "
+                  "WHERE id = $1 AND state = 'open'",
+                  rejudge, db_optional(actor));
 }
 
 bool rejudge_discard(struct db *db, int64_t rejudge)
 {
     db_run(db, "DELETE FROM jobs WHERE rejudge_id = $1", rejudge);
-    return db_run(db, "UPDATE rejudges SET state = 'discarded' WHERE id = $1 AND state = 'open'", rejudge);
+    return db_run(db,
+                  "UPDATE rejudges SET state = 'discarded', next_id = NULL, failure = NULL "
+                  "WHERE id = $1 AND state = 'open'",
+                  rejudge);
 }

@@ -22,10 +22,15 @@ struct new_rejudge {
 
 /* Adds it and its jobs. A tournament's results are not run again. 0 if there is nothing to run. */
 int64_t rejudge_add(struct db *db, const struct new_rejudge *rejudge);
-/*
- * Adds it, and gives an {"id"} for each submission to which the caller must add a result. 0 if there is none.
- */
-int64_t regrade_add(struct db *db, const struct new_rejudge *regrade, cJSON **submissions);
+
+/* The submissions that a regrade would take. Measuring reads them all, so do it before the transaction. */
+struct regrade_extent {
+    int64_t count, first, last;
+};
+
+struct regrade_extent regrade_measure(struct db *db, const struct new_rejudge *regrade);
+/* Adds it, with all its steps still to take (rejudge_steps.h). 0 if the extent is empty. */
+int64_t regrade_add(struct db *db, const struct new_rejudge *regrade, struct regrade_extent extent);
 
 /* The API's RejudgeSummary, and its Rejudge. */
 cJSON *rejudge_summary(struct db *db, int64_t rejudge);
@@ -37,10 +42,10 @@ const char *rejudge_outdated(struct db *db, int64_t rejudge);
 
 /* The results of an open one that will replace nothing, as their submissions have had others since. */
 int64_t rejudge_count_stale(struct db *db, int64_t rejudge);
-/* Once it is applied: a {"submission", "user_id"} for each result whose lateness may have changed. */
-cJSON *rejudge_extended(struct db *db, int64_t rejudge);
 
-/* False unless it is ready. Each student whose counted grade changes gets an event. */
-bool rejudge_apply(struct db *db, int64_t rejudge, const struct event *event);
+/* Whether one is being applied to the problem. Only one may be at a time. */
+bool rejudge_is_half_applied(struct db *db, int64_t problem);
+/* For one that is ready; its steps do the rest (rejudge_steps.h). False if it was applied or discarded. */
+bool rejudge_begin_applying(struct db *db, int64_t rejudge, int64_t actor);
 /* False if it was applied or discarded. */
 bool rejudge_discard(struct db *db, int64_t rejudge);

@@ -12,6 +12,7 @@
 #include "judge/online/store/marks.h"
 #include "judge/online/store/problems.h"
 #include "judge/online/store/queue.h"
+#include "judge/online/store/rejudge_sql.h"
 #include "judge/problem/kind.h"
 
 /* It says whether it counts for the author $2, or with 0 for any. */
@@ -21,8 +22,8 @@
     "ELSE 'queued' END AS state, s.verdict, s.grade, s.full_marks, s.score, s.tournament_id AS tournament, " \
     "s.team, s.unmarked AS \"unmarked?\", "                                                                  \
     "EXISTS (SELECT 1 FROM standings t "                                                                     \
-    "WHERE t.counted_id = s.id AND $2 IN (0, t.user_id)) AS \"counted?\", " IS_PROVISIONAL                   \
-    "AS \"provisional?\", " RESULT_CAUTIONS
+    "WHERE t.counted_id = s.id AND $2 IN (0, t.user_id)) AS \"counted?\", " IS_HALF_APPLIED                  \
+    "AS \"regrading?\", " IS_PROVISIONAL "AS \"provisional?\", " RESULT_CAUTIONS
 #define SUMMARY_TABLES                                                                                       \
     "FROM submissions s JOIN courses c ON c.id = s.course_id JOIN problems p ON p.id = s.problem_id "        \
     "JOIN users u ON u.id = s.user_id "                                                                      \
@@ -59,42 +60,36 @@ int64_t submissions_waiting(struct db *db, int64_t user)
 
 double submission_days_late(struct db *db, int64_t submission)
 {
-    const struct deadline deadline = deadline_of_submission(db, submission);
-    return deadline_days_late(
-        db, &deadline,
-        db_int(db, "SELECT submitted_at AS submitted FROM submissions WHERE id = $1", submission));
-}
-
-static cJSON *add_days_late(struct db *db, cJSON *row)
-{
-    cJSON_AddNumberToObject(row, "days_late", submission_days_late(db, row_int(row, "id")));
-    return row;
+    AUTO_JSON cJSON *row = db_row(db,
+                                  "SELECT " LATENESS_COLUMNS
+                                  "FROM submissions s JOIN problems p ON p.id = s.problem_id WHERE s.id = $1",
+                                  submission);
+    return row ? row_number(deadline_add_days_late(db, row), "days_late") : 0;
 }
 
 cJSON *submission_view(struct db *db, int64_t submission, int64_t viewer)
 {
-    return add_days_late(
+    return deadline_add_days_late(
         db,
         db_row(db,
                SUMMARY
                ", CASE WHEN j.running = 0 THEN (SELECT COUNT(*) FROM jobs a "
                "WHERE a.running = 0 AND (a.turn, a.id) <= (j.turn, j.id)) END AS place, j.step, j.fraction, "
                "s.tree, " SECRECY ", r.outputs AS output_tree, "
-               "r.body AS \"result{}\" " SUMMARY_TABLES "WHERE s.id = $1",
+               "r.body AS \"result{}\", " LATENESS_COLUMNS SUMMARY_TABLES "WHERE s.id = $1",
                submission, viewer));
 }
 
 cJSON *submission_get(struct db *db, int64_t submission)
 {
-    return add_days_late(
+    return deadline_add_days_late(
         db,
-        db_row(
-            db,
-            "SELECT s.id, s.problem_id AS problem, s.user_id AS \"user\", s.name, s.tree, s.seed, " SECRECY
-            ", r.version_id AS version, r.ranked AS \"ranked?\", r.outputs, "
-            "r.body AS \"result{}\" FROM submissions s JOIN problems p ON p.id = s.problem_id " CURRENT_RESULT
-            "WHERE s.id = $1",
-            submission));
+        db_row(db,
+               "SELECT s.id, s.problem_id AS problem, s.user_id AS \"user\", s.name, s.tree, s.seed, " SECRECY
+               ", r.version_id AS version, r.ranked AS \"ranked?\", r.outputs, "
+               "r.body AS \"result{}\", " LATENESS_COLUMNS
+               "FROM submissions s JOIN problems p ON p.id = s.problem_id " CURRENT_RESULT "WHERE s.id = $1",
+               submission));
 }
 
 cJSON *submission_own_result(struct db *db, int64_t submission)
@@ -184,9 +179,7 @@ static void note_cautions(struct db *db, int64_t id, const struct new_result *re
 
 void result_add(struct db *db, const struct new_result *result)
 {
-    AUTO_JSON cJSON *owner =
-        db_row(db, "SELECT problem_id, user_id FROM submissions WHERE id = $1", result->submission);
-    history_lock(db, row_int(owner, "problem_id"), row_int(owner, "user_id"));
+    history_lock_submission(db, result->submission);
     AUTO_JSON cJSON *marked = marks_add_to_result(db, result->submission, result->version, result->body);
     const cJSON *body = marked ?: result->body, *metrics = json_get(body, "metrics");
     const bool ranked = result->ranked;
@@ -210,7 +203,8 @@ void result_add(struct db *db, const struct new_result *result)
            "UPDATE submissions AS s SET " TAKE_RESULT ", tournament_id = CASE WHEN r.ranked = 1 "
            "THEN COALESCE(NULLIF($3, 0), s.tournament_id) END FROM results r WHERE r.id = $2 AND s.id = $1",
            result->submission, id, result->tournament);
-    standings_refresh_submission(db, result->submission);
+    if (!result->one_of_many)
+        standings_refresh_submission(db, result->submission);
 }
 
 cJSON *results_list(struct db *db, int64_t submission)
@@ -222,6 +216,7 @@ cJSON *results_list(struct db *db, int64_t submission)
         "ON s.id = r.submission_id "
         "JOIN problems p ON p.id = s.problem_id "
         "LEFT JOIN rejudges j ON j.id = r.rejudge_id "
-        "WHERE s.id = $1 AND (j.id IS NULL OR j.state = 'applied') ORDER BY r.id DESC",
+        "WHERE s.id = $1 AND (j.id IS NULL OR j.state = 'applied' OR "
+        "(j.state = 'applying' AND NOT " IS_FRESH ")) ORDER BY r.id DESC",
         submission);
 }

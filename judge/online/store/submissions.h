@@ -66,6 +66,7 @@ struct new_result {
     const cJSON *body;            /* as result_to_json gives */
     const char *outputs, *worker; /* may be NULL */
     int64_t tournament;           /* that gives a ranked one; 0 if that is the same as before */
+    bool one_of_many;             /* the caller refreshes the standings after the last */
 };
 
 /* In an UPDATE of submissions: makes the result `r` current. */

@@ -40,3 +40,5 @@ cJSON *team_authors(struct db *db, int64_t problem, const char *team);
  * problem has teams, the problem, because teams overlap and locks on their members could deadlock.
  */
 void history_lock(struct db *db, int64_t problem, int64_t user);
+/* The same for the problem and the user of a submission. */
+void history_lock_submission(struct db *db, int64_t submission);

@@ -11,6 +11,7 @@
 #include "judge/online/store/courses.h"
 #include "judge/online/store/problems.h"
 #include "judge/online/store/queue.h"
+#include "judge/online/store/rejudge_steps.h"
 #include "judge/online/store/rejudges.h"
 #include "judge/online/store/submissions.h"
 #include "judge/support/scratch.h"
@@ -175,12 +176,14 @@ TEST(a_rejudge_that_was_waiting_leaves_a_tournament_grade)
     const int64_t rejudge =
         rejudge_add(world.db, &(struct new_rejudge){world.problem, world.version, world.user[0], 0, 0});
     AUTO_JSON cJSON *body = cJSON_Parse("{\"kind\": \"duel\", \"verdict\": \"AC\", \"grade\": 77}");
-    result_add(world.db,
-               &(struct new_result){submission, world.version, 0, "tournament", true, body, NULL, NULL, 0});
+    result_add(world.db, &(struct new_result){submission, world.version, 0, "tournament", true, body, NULL,
+                                              NULL, 0, false});
     db_commit(world.db);
     assert_served("R");
     db_begin(world.db);
-    assert_true(rejudge_apply(world.db, rejudge, &(struct event){.problem = world.problem}));
+    struct rejudge_work work;
+    assert_true(rejudge_begin_applying(world.db, rejudge, 0) && rejudge_work_get(world.db, rejudge, &work));
+    cJSON_Delete(rejudge_apply_to_user(world.db, &work, world.user[0]));
     db_commit(world.db);
     assert_int_equal(db_int(world.db, "SELECT COUNT(*) FROM submissions WHERE ranked = 1 AND grade = 77"), 1);
 }

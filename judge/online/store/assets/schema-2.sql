@@ -103,3 +103,14 @@ CREATE TABLE unfit_machines (
     retry_at BIGINT NOT NULL,
     PRIMARY KEY (machine, version_id)
 );
+
+-- A rejudge's work in steps: see rejudges.h. Its state may now also be applying.
+ALTER TABLE rejudges ADD COLUMN scope TEXT;
+ALTER TABLE rejudges ADD COLUMN last_id BIGINT; -- the last submission that a regrade takes
+ALTER TABLE rejudges ADD COLUMN next_id BIGINT; -- the next submission, or when applying the next user; NULL if idle
+ALTER TABLE rejudges ADD COLUMN applied_by BIGINT REFERENCES users;
+ALTER TABLE rejudges ADD COLUMN applied INTEGER NOT NULL DEFAULT 0; -- results so far
+ALTER TABLE rejudges ADD COLUMN failure TEXT; -- of the last step
+ALTER TABLE rejudges ADD COLUMN retry_at BIGINT NOT NULL DEFAULT 0;
+CREATE INDEX rejudges_with_work ON rejudges (id) WHERE next_id IS NOT NULL;
+CREATE INDEX rejudges_applying ON rejudges (problem_id) WHERE state = 'applying';
