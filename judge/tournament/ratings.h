@@ -13,11 +13,11 @@
 
 struct rating {
     double elo;               /* the field's mean is RATING_MEAN */
-    struct interval interval; /* 95%, from the curvature of the posterior */
+    struct interval interval; /* 95%, as far below `elo` as above */
 };
 
 /*
  * Fills one rating for each entrant, by number. The order of the matches changes no bit. Time grows as the
- * cube of the entrants. False if memory ran out.
+ * cube of the entrants, to about a second for ENTRANT_LIMIT. False if memory ran out.
  */
 bool ratings_compute(size_t entrants, const struct match *matches, size_t count, struct rating *ratings);

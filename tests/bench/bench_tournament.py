@@ -1,6 +1,8 @@
-"""A round robin of 40 C programs on two cores, the judge's share of it, and ratings of simulated results."""
+"""A round robin of 40 C programs, a Swiss of 1,000 against one of 100, and ratings of simulated results."""
 import json
 import os
+import resource
+import shutil
 import subprocess
 import time
 from pathlib import Path
@@ -43,15 +45,39 @@ def speed(scratch):
     report("  against starting the programs for each pair", f"{baseline / wall:.1f} times as fast")
 
 
+def children_cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def swiss(scratch: Path, entrants: int) -> tuple[int, float]:
+    """The games, and the CPU time of all processes. Quick games leave the judge's own work in plain view."""
+    entries = [f"e{number}=builtin:random" for number in range(entrants)]
+    if source := os.environ.get("SWISS_ENTRY"):
+        entries = [shutil.copy(source, f"{scratch}/e{number}{Path(source).suffix}") for number in range(entrants)]
+    before = children_cpu_seconds()
+    done = subprocess.run([PROGRAM, "tournament", "2048-tournament", *entries, "--system=swiss", "--matches=1",
+                           "--seed=1", "--json", "--out", scratch / f"swiss-{entrants}"],
+                          check=True, stdout=subprocess.PIPE)
+    return json.loads(done.stdout)["games"], children_cpu_seconds() - before
+
+
+def growth(scratch: Path) -> None:
+    (few, small), (many, large) = swiss(scratch, 100), swiss(scratch, 1000)
+    report(f"CPU time of a Swiss of 100 ({few:,} games), of 1,000 ({many:,})", f"{small:.2f} s, {large:.2f} s")
+    report("  the second against the first", f"{large / small:.1f} times", f"{many / few:.1f}, as the games",
+           large / small <= many / few)
+
+
 def statistics():
     output = subprocess.run([PROGRAM.parent / "tests/bench/rating_trials"], check=True, capture_output=True,
                             text=True).stdout
     for kind, case, *figures in (line.split("\t") for line in output.splitlines()):
         if kind == "ratings":
-            coverage, error, slope = map(float, figures)
+            coverage, margin, error, trials = map(float, figures)
             report(f"Elo, {case}: intervals that cover",
-                   f"{coverage:.1%}; error {error:.0f}, slope {slope:.2f}", "93 to 97%",
-                   0.93 <= coverage <= 0.97)
+                   f"{coverage:.1%} in {trials:,.0f} trials; +/- {margin:.0f}, error {error:.0f}", "94 to 97%",
+                   0.94 <= coverage <= 0.97)
         else:
             first, second, games = map(float, figures)
             report(f"compare, A wins {case}%: names A, names B, mean games",
@@ -60,4 +86,5 @@ def statistics():
 
 def run(scratch):
     speed(scratch)
+    growth(scratch)
     statistics()

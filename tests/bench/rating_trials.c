@@ -6,19 +6,37 @@
 
 #include "tests/judge/tournament/simulation.h"
 
+enum {
+    HELD_OUT_SEED = 2048
+};
+
 int main(void)
 {
+    static const char *const shapes[] = {"normal", "uniform", "two groups", "long tail"};
     static const struct {
-        enum pairing_system system;
-        int entrants, spread;
-    } fields[] = {{PAIRING_ROUND_ROBIN, 40, 200}, {PAIRING_ROUND_ROBIN, 40, 500},
-                  {PAIRING_ROUND_ROBIN, 8, 200},  {PAIRING_SWISS, 40, 100},
-                  {PAIRING_SWISS, 40, 200},       {PAIRING_SWISS, 40, 500}};
-    for (size_t i = 0; i < COUNT_OF(fields); i++) {
-        const struct recovery found =
-            simulate_ratings(fields[i].system, fields[i].entrants, fields[i].spread, 1000);
-        printf("ratings\t%s of %d, spread %d\t%f\t%f\t%f\n", pairing_system_names[fields[i].system],
-               fields[i].entrants, fields[i].spread, found.coverage, found.error, found.slope);
+        struct field field;
+        int trials;
+    } cases[] = {
+        {{PAIRING_ROUND_ROBIN, 40, 200, FIELD_NORMAL}, 1000},
+        {{PAIRING_ROUND_ROBIN, 40, 500, FIELD_NORMAL}, 1000},
+        {{PAIRING_ROUND_ROBIN, 8, 200, FIELD_NORMAL}, 1000},
+        {{PAIRING_ROUND_ROBIN, 8, 500, FIELD_NORMAL}, 1000},
+        {{PAIRING_SWISS, 40, 100, FIELD_NORMAL}, 1000},
+        {{PAIRING_SWISS, 40, 200, FIELD_NORMAL}, 1000},
+        {{PAIRING_SWISS, 40, 500, FIELD_NORMAL}, 1000},
+        {{PAIRING_SWISS, 40, 500, FIELD_UNIFORM}, 1000},
+        {{PAIRING_SWISS, 40, 500, FIELD_TWO_GROUPS}, 1000},
+        {{PAIRING_SWISS, 40, 500, FIELD_LONG_TAIL}, 1000},
+        {{PAIRING_SWISS, 16, 500, FIELD_NORMAL}, 1000},
+        {{PAIRING_SWISS, 75, 700, FIELD_NORMAL}, 300},
+        {{PAIRING_SWISS, 300, 500, FIELD_NORMAL}, 30},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const struct field field = cases[i].field;
+        const struct recovery found = simulate_ratings(field, HELD_OUT_SEED, cases[i].trials);
+        printf("ratings\t%s of %zu, %s %.0f\t%f\t%f\t%f\t%d\n", pairing_system_names[field.system],
+               field.entrants, shapes[field.shape], field.spread, found.coverage, found.margin, found.error,
+               cases[i].trials);
     }
     static const int percents[] = {50, 55, 60, 75};
     for (size_t i = 0; i < COUNT_OF(percents); i++) {

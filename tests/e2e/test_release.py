@@ -5,13 +5,18 @@ from release import READERS, RELEASES, answers_file, load, run, table, tournamen
 from submissions import write
 
 FOLDERS = sorted(archive.parent for archive in RELEASES.glob("*/stored.tar.xz"))
+# An interval is an estimate, which a tournament makes again from the stored games each time it is run.
+WIDER = {"elo_low": -1, "elo_high": 1}
 
 
 def differences(recorded, found, place="answers"):
-    """An object may have gained keys. All else must be as it was."""
+    """An object may have gained keys, and an Elo interval may have widened. All else must be as it was."""
     if isinstance(recorded, dict) and isinstance(found, dict):
         for key, value in recorded.items():
-            if key in found:
+            if key in WIDER and value and found.get(key):
+                if WIDER[key] * (float(found[key]) - float(value)) < 0:
+                    yield f"{place}[{key!r}] was {value!r}, and has narrowed to {found[key]!r}"
+            elif key in found:
                 yield from differences(value, found[key], f"{place}[{key!r}]")
             else:
                 yield f"{place}[{key!r}] is missing"

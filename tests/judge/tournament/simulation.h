@@ -13,22 +13,46 @@ enum {
     SIMULATED_LEGS = 3,
 };
 
+/* How true strengths are distributed. Each has a standard deviation of 1 before it is scaled. */
+enum field_shape {
+    FIELD_NORMAL,
+    FIELD_UNIFORM,
+    FIELD_TWO_GROUPS,
+    FIELD_LONG_TAIL, /* exponential: a few are far ahead */
+};
+
+struct field {
+    enum pairing_system system;
+    size_t entrants;
+    double spread; /* in Elo */
+    enum field_shape shape;
+};
+
 struct recovery {
     double coverage; /* the share of intervals that hold the truth */
+    double margin;   /* the mean of half their width, in Elo */
     double error;    /* root mean square, in Elo */
     double slope;    /* of the ratings on the truth */
 };
 
-/* Normal, then centred as ratings are. */
-static inline void draw_strengths(double *elo, size_t entrants, double spread, struct random *random)
+static inline double draw_strength(enum field_shape shape, struct random *random)
+{
+    const double exponential = -log1p(-random_fraction(random)), uniform = random_fraction(random);
+    const double normal = sqrt(2 * exponential) * cos(2 * M_PI * uniform);
+    return shape == FIELD_NORMAL      ? normal
+           : shape == FIELD_UNIFORM   ? sqrt(12) * uniform
+           : shape == FIELD_LONG_TAIL ? exponential
+                                      : 0.6 * normal + (random_below(random, 2) ? 0.8 : -0.8);
+}
+
+/* Centred as ratings are. */
+static inline void draw_strengths(double *elo, struct field field, struct random *random)
 {
     double sum = 0;
-    for (size_t i = 0; i < entrants; i++) {
-        const double radius = sqrt(-2 * log1p(-random_fraction(random)));
-        sum += elo[i] = spread * radius * cos(2 * M_PI * random_fraction(random));
-    }
-    for (size_t i = 0; i < entrants; i++)
-        elo[i] += RATING_MEAN - sum / (double)entrants;
+    for (size_t i = 0; i < field.entrants; i++)
+        sum += elo[i] = field.spread * draw_strength(field.shape, random);
+    for (size_t i = 0; i < field.entrants; i++)
+        elo[i] += RATING_MEAN - sum / (double)field.entrants;
 }
 
 static inline size_t simulate_tournament(enum pairing_system system, const double *elo, size_t entrants,
@@ -38,7 +62,7 @@ static inline size_t simulate_tournament(enum pairing_system system, const doubl
         system == PAIRING_SWISS ? pairing_swiss_rounds(entrants) : pairing_all_rounds(entrants);
     size_t count = 0;
     for (size_t round = 0; round < rounds; round++) {
-        struct pair pairs[SIMULATED_ENTRANTS] = {0};
+        struct pair pairs[ENTRANT_LIMIT / 2] = {0};
         if (system == PAIRING_SWISS)
             pairing_swiss(entrants, matches, count, random->number, pairs);
         else
@@ -52,27 +76,28 @@ static inline size_t simulate_tournament(enum pairing_system system, const doubl
     return count;
 }
 
-static inline struct recovery simulate_ratings(enum pairing_system system, size_t entrants, double spread,
-                                               int trials)
+/* The constants of ratings.c were set on normal fields with seed 1, so any other seed is held out. */
+static inline struct recovery simulate_ratings(struct field field, uint64_t seed, int trials)
 {
-    double covered = 0, squares = 0, products = 0, truths = 0;
+    static struct match matches[ENTRANT_LIMIT * 6 * SIMULATED_LEGS]; /* a Swiss of 12 rounds */
+    static struct rating ratings[ENTRANT_LIMIT];
+    static double elo[ENTRANT_LIMIT];
+    double covered = 0, margins = 0, squares = 0, products = 0, truths = 0;
     for (int trial = 0; trial < trials; trial++) {
-        struct random random = random_stream(1, RANDOM_OTHER, trial);
-        struct match matches[SIMULATED_ENTRANTS * SIMULATED_ENTRANTS * SIMULATED_LEGS / 2];
-        struct rating ratings[SIMULATED_ENTRANTS] = {0};
-        double elo[SIMULATED_ENTRANTS] = {0};
-        draw_strengths(elo, entrants, spread, &random);
-        ratings_compute(entrants, matches, simulate_tournament(system, elo, entrants, matches, &random),
-                        ratings);
-        for (size_t i = 0; i < entrants; i++) {
+        struct random random = random_stream(seed, RANDOM_OTHER, trial);
+        draw_strengths(elo, field, &random);
+        const size_t count = simulate_tournament(field.system, elo, field.entrants, matches, &random);
+        ratings_compute(field.entrants, matches, count, ratings);
+        for (size_t i = 0; i < field.entrants; i++) {
             covered += ratings[i].interval.low <= elo[i] && elo[i] <= ratings[i].interval.high;
+            margins += ratings[i].interval.high - ratings[i].elo;
             squares += pow(ratings[i].elo - elo[i], 2);
             products += (ratings[i].elo - RATING_MEAN) * (elo[i] - RATING_MEAN);
             truths += pow(elo[i] - RATING_MEAN, 2);
         }
     }
-    const double count = (double)entrants * trials;
-    return (struct recovery){covered / count, sqrt(squares / count), products / truths};
+    const double count = (double)field.entrants * trials;
+    return (struct recovery){covered / count, margins / count, sqrt(squares / count), products / truths};
 }
 
 struct stopping {

@@ -1,4 +1,5 @@
 #include "judge/referee/duel_game.h"
+#include "judge/tournament/cholesky.h"
 #include "judge/tournament/standings.h"
 #include "tests/judge/tournament/simulation.h"
 #include "tests/support/unit.h"
@@ -67,7 +68,7 @@ TEST(nobody_meets_twice_or_has_two_byes)
             struct match matches[SIMULATED_ENTRANTS * SIMULATED_ENTRANTS * SIMULATED_LEGS / 2];
             double elo[SIMULATED_ENTRANTS];
             int met[SIMULATED_ENTRANTS][SIMULATED_ENTRANTS] = {0}, played[SIMULATED_ENTRANTS] = {0};
-            draw_strengths(elo, entrants, 200, &random);
+            draw_strengths(elo, (struct field){.entrants = entrants, .spread = 200}, &random);
             const size_t count = simulate_tournament(system, elo, entrants, matches, &random);
             for (size_t i = 0; i < count; i += SIMULATED_LEGS) {
                 const uint32_t a = matches[i].entrant[0],
@@ -109,7 +110,7 @@ TEST(the_order_of_matches_changes_no_bit)
     struct match matches[12 * 11 * SIMULATED_LEGS / 2], shuffled[COUNT_OF(matches)] = {0};
     struct rating before[12], after[12];
     double elo[12];
-    draw_strengths(elo, 12, 300, &random);
+    draw_strengths(elo, (struct field){.entrants = 12, .spread = 300}, &random);
     const size_t count = simulate_tournament(PAIRING_ROUND_ROBIN, elo, 12, matches, &random);
     for (size_t i = 0; i < count; i++) {
         const size_t other = random_below(&random, i + 1);
@@ -122,11 +123,38 @@ TEST(the_order_of_matches_changes_no_bit)
 
 TEST(ratings_recover_known_strengths)
 {
-    const struct recovery found = simulate_ratings(PAIRING_ROUND_ROBIN, 40, 200, 100);
+    const struct recovery found =
+        simulate_ratings((struct field){PAIRING_ROUND_ROBIN, 40, .spread = 200}, 1, 100);
     assert_float_equal(found.coverage, 0.95, 0.015);
     assert_float_equal(found.slope, 1, 0.05);
-    assert_true(found.error < 45);
-    assert_float_equal(simulate_ratings(PAIRING_SWISS, 40, 200, 100).coverage, 0.95, 0.02);
+    assert_true(found.error < 45 && found.margin < 80);
+}
+
+TEST(intervals_cover_in_a_swiss_however_unequal)
+{
+    for (int spread = 200; spread <= 800; spread += 300) {
+        const struct recovery found =
+            simulate_ratings((struct field){PAIRING_SWISS, 40, .spread = spread}, 3, 60);
+        assert_float_equal(found.coverage, 0.95, 0.025);
+        assert_true(found.margin < 2.2 * found.error);
+    }
+}
+
+/* The inverse of I + uu' is I - uu' / (1 + u'u). The sizes lie on both sides of the edges of panels. */
+TEST(the_diagonal_of_an_inverse_is_exact)
+{
+    static double matrix[50 * 50], panel[50][CHOLESKY_PANEL], diagonal[50];
+    for (size_t size = 1; size <= 50; size++) {
+        double squares = 0;
+        for (size_t i = 0; i < size; i++) {
+            squares += pow(cos((double)i), 2);
+            for (size_t j = 0; j <= i; j++)
+                matrix[i * size + j] = (i == j) + cos((double)i) * cos((double)j);
+        }
+        cholesky_inverse_diagonal(matrix, size, panel, diagonal);
+        for (size_t i = 0; i < size; i++)
+            assert_true(fabs(diagonal[i] - 1 + pow(cos((double)i), 2) / (1 + squares)) < 1e-12);
+    }
 }
 
 TEST(the_sequential_test_keeps_its_risk)
@@ -160,6 +188,8 @@ int main(void)
         cmocka_unit_test(the_unbeaten_stay_finite_and_repeats_add_nothing),
         cmocka_unit_test(the_order_of_matches_changes_no_bit),
         cmocka_unit_test(ratings_recover_known_strengths),
+        cmocka_unit_test(intervals_cover_in_a_swiss_however_unequal),
+        cmocka_unit_test(the_diagonal_of_an_inverse_is_exact),
         cmocka_unit_test(the_sequential_test_keeps_its_risk),
         cmocka_unit_test(eleven_straight_wins_decide),
     };
