@@ -2,7 +2,9 @@
 #include <math.h>
 #include <pthread.h>
 
+#include "judge/tournament/memory_gate.h"
 #include "judge/tournament/state.h"
+#include "sandbox/host.h"
 #include "validator/support/format.h"
 #include "validator/support/thread_pool.h"
 
@@ -14,6 +16,7 @@ struct local_run {
     struct program *programs[ENTRANT_LIMIT];
     struct duelist duelists[ENTRANT_LIMIT];
     const struct match_batch *batches;
+    struct memory_gate memory;
     atomic_size_t built, played;
     atomic_bool halt;
 };
@@ -58,18 +61,44 @@ static bool build_entry(void *context, size_t entry, struct error *error)
                                   strbuf_text(&result.message)));
 }
 
+/* `again` is for a batch that memory ran out under. It is played alone, and is no new progress. */
+static bool play_and_merge(struct local_run *run, const struct match_batch *batch, bool again,
+                           bool *out_of_memory, struct error *error)
+{
+    const struct match_batch_host host = {run->tournament->grading.problem->rules, run->duelists, &run->halt,
+                                          again ? NULL : &run->played};
+    const double taken_mb = memory_gate_enter(&run->memory, batch, run->duelists, again);
+    const int64_t kills = host_oom_kills();
+    AUTO_JSON cJSON *played = match_batch_play(batch, &host, error);
+    *out_of_memory = !played && !run->halt && host_oom_kills() > kills;
+    pthread_mutex_lock(&run->lock);
+    const bool merged = played && tournament_merge(run->tournament, played, error);
+    if (merged)
+        memory_gate_learn(&run->memory, tournament_games(run->tournament, batch->first_match - 1),
+                          match_batch_games(batch));
+    pthread_mutex_unlock(&run->lock);
+    memory_gate_leave(&run->memory, taken_mb);
+    return merged;
+}
+
 static bool play_batch(void *context, size_t index, struct error *error)
 {
     struct local_run *run = context;
-    const struct match_batch_host host = {run->tournament->grading.problem->rules, run->duelists, &run->halt,
-                                          &run->played};
-    AUTO_JSON cJSON *played = match_batch_play(&run->batches[index], &host, error);
-    if (!played)
-        return false;
-    pthread_mutex_lock(&run->lock);
-    const bool merged = tournament_merge(run->tournament, played, error);
-    pthread_mutex_unlock(&run->lock);
-    return merged;
+    const struct match_batch *batch = &run->batches[index];
+    bool out_of_memory;
+    if (play_and_merge(run, batch, false, &out_of_memory, error) ||
+        (out_of_memory && play_and_merge(run, batch, true, &out_of_memory, error)))
+        return true;
+    const struct tournament_plan *plan = &run->tournament->spec.plan;
+    return out_of_memory &&
+           error_set(
+               error,
+               "the programs of match batch %u do not fit in the %s MB of memory that are free, even with "
+               "no other batch beside them. Run the command again with more memory, and it continues%s",
+               batch->number, format_number(floor((double)host_memory_room() / BOX_MB)).text,
+               plan->system == PAIRING_SWISS || plan->group == 1
+                   ? ""
+                   : ". Or start a new tournament with --group 1, which runs two programs in a batch");
 }
 
 static void report_progress(void *context)
@@ -99,7 +128,8 @@ static bool is_all_admitted(const struct tournament *tournament)
 
 bool tournament_play(struct tournament *tournament, struct error *error)
 {
-    AUTO(local_run_free) struct local_run run = {tournament, .lock = PTHREAD_MUTEX_INITIALIZER};
+    AUTO(local_run_free)
+    struct local_run run = {tournament, .lock = PTHREAD_MUTEX_INITIALIZER, .memory = MEMORY_GATE_INIT};
     const int threads = tournament->grading.threads;
     for (;;) {
         AUTO_FREE struct match_batch *batches = NULL;
@@ -109,6 +139,7 @@ bool tournament_play(struct tournament *tournament, struct error *error)
             return false;
         if (listed && !count)
             return true;
+        memory_gate_learn(&run.memory, tournament->games, 2 * tournament->match_count);
         /* So a tournament that is over builds nothing. */
         run.batches = run.built ? batches : NULL;
         run.played = 2 * tournament->merged_matches;

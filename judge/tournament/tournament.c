@@ -1,5 +1,7 @@
 /* Opening a tournament, and admitting its entries. */
+#include "judge/build/language.h"
 #include "judge/tournament/state.h"
+#include "sandbox/host.h"
 #include "validator/support/file.h"
 #include "validator/support/format.h"
 #include "validator/support/text.h"
@@ -83,20 +85,36 @@ static bool load_admission(struct tournament *tournament, size_t entry, struct e
     return true;
 }
 
+/* Every box looks up all that is hidden from it, so this leaves out the entries that no box could see anyway.
+ */
+static void hide_entries(struct tournament *tournament)
+{
+    const struct tournament_spec *spec = &tournament->spec;
+    const struct languages *languages = spec->grading->languages;
+    AUTO(string_list_free) struct string_list paths = {0}, mounts = {0};
+    for (const struct tournament_entry *entry = spec->entries; entry < spec->entries + spec->count; entry++) {
+        if (entry->source.parts)
+            string_list_add_all(&paths, &entry->source.parts->paths);
+        else if (entry_has_files(entry))
+            string_list_add(&paths, entry->submission);
+        if (entry->source.weights)
+            string_list_add_all(&paths, &entry->source.weights->paths);
+    }
+    for (size_t i = 0; languages && i < languages->count; i++)
+        string_list_add_all(&mounts, &languages->item[i].mounts);
+    for (size_t i = 0; i < paths.count; i++)
+        if (!languages || host_path_is_shown(paths.item[i], string_list_items(&mounts)))
+            string_list_add(&tournament->hidden, paths.item[i]);
+    tournament->hidden.failed |= paths.failed || mounts.failed;
+}
+
 static bool hide_files(struct tournament *tournament, struct error *error)
 {
     const struct tournament_spec *spec = &tournament->spec;
     for (const char *const *path = spec->grading->hidden; path && *path; path++)
         string_list_add(&tournament->hidden, *path);
     string_list_add(&tournament->hidden, spec->folder);
-    for (const struct tournament_entry *entry = spec->entries; entry < spec->entries + spec->count; entry++) {
-        if (entry->source.parts)
-            string_list_add_all(&tournament->hidden, &entry->source.parts->paths);
-        else if (entry_has_files(entry))
-            string_list_add(&tournament->hidden, entry->submission);
-        if (entry->source.weights)
-            string_list_add_all(&tournament->hidden, &entry->source.weights->paths);
-    }
+    hide_entries(tournament);
     tournament->grading.hidden = string_list_items(&tournament->hidden);
     return !tournament->hidden.failed || error_no_memory(error);
 }

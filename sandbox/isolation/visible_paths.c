@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
+#include "sandbox/host.h"
+
 /*
  * Patterns for glob. cc and numpy's BLAS are reached through /etc/alternatives, and /usr/local/lib through
  * ld.so.cache. Java's settings are links into /etc. torch and ONNX Runtime count the processors in /sys.
@@ -140,6 +142,25 @@ bool visible_paths_make(struct visible_paths *visible, const struct box_spec *sp
     for (const char *const *path = spec->mounts; ok && path && *path; path++)
         ok = add_shown(visible, &hidden, *path, tier, error);
     return ok;
+}
+
+static bool is_within(const char *real, const char *shown)
+{
+    char folder[PATH_MAX];
+    return realpath(shown, folder) ? path_within(real, folder) : errno != ENOENT;
+}
+
+bool host_path_is_shown(const char *path, const char *const *mounts)
+{
+    __attribute__((cleanup(path_list_free))) struct path_list system = {0};
+    struct box_error ignored;
+    char real[PATH_MAX];
+    bool shown = !realpath(path, real) || !find_system_paths(&system, &ignored);
+    for (size_t i = 0; !shown && i < system.count; i++)
+        shown = is_within(real, system.paths[i]);
+    for (; !shown && mounts && *mounts; mounts++)
+        shown = is_within(real, *mounts);
+    return shown;
 }
 
 void visible_paths_free(struct visible_paths *visible)

@@ -5,10 +5,12 @@
 #include <sys/wait.h>
 
 #include "sandbox/files/tree.h"
+#include "sandbox/host.h"
 
 #define LONGEST_PAUSE 0.100
 #define USUAL_PAUSE 0.010
 #define SHORTEST_PAUSE 0.001
+#define MACHINE_OUT_OF_MEMORY "the machine ran out of memory while the box was under its limit"
 #define FASTEST_GROWTH 4e9 /* bytes of fresh memory a second */
 
 static void note(struct meter *meter, bool passed, enum box_limit limit)
@@ -33,6 +35,8 @@ void meter_open(struct meter *meter, const struct plan *plan, const struct cgrou
     if (!cgroup_make(&meter->cgroup, BOX_BACKEND_CGROUP_V2, home, &limits, &ignored))
         cgroup_make(&meter->cgroup, BOX_BACKEND_CGROUP_V1, home, &limits, &ignored);
     meter->backend = meter->cgroup.backend;
+    if (meter->backend == BOX_BACKEND_POLLING)
+        meter->oom_kills = host_oom_kills();
 }
 
 static bool add_up(const struct tree_entry *entry, void *context)
@@ -88,7 +92,7 @@ static void read_cgroup(struct meter *meter)
         return;
     const enum cgroup_memory memory = cgroup_memory_state(&meter->cgroup);
     if (memory == CGROUP_MEMORY_STARVED)
-        meter->problem = "the machine ran out of memory while the box was under its limit";
+        meter->problem = MACHINE_OUT_OF_MEMORY;
     note(meter, memory == CGROUP_MEMORY_OVER_LIMIT, BOX_LIMIT_MEMORY);
     note(meter, cgroup_refused_a_process(&meter->cgroup), BOX_LIMIT_PROCESSES);
 }
@@ -242,6 +246,16 @@ static double seconds_of(struct timeval time)
     return time.tv_sec + time.tv_usec / 1e6;
 }
 
+/* With no cgroup, the only sign is a SIGKILL that nobody here sent, while the kernel was killing for memory.
+ */
+static bool was_killed_for_memory(const struct meter *meter, const struct init_message *end)
+{
+    const bool killed = WIFSIGNALED(end->status) ? WTERMSIG(end->status) == SIGKILL
+                                                 : WEXITSTATUS(end->status) == 128 + SIGKILL; /* a shell's */
+    return meter->backend == BOX_BACKEND_POLLING && killed && !end->stopped && !meter->passed &&
+           host_oom_kills() > meter->oom_kills;
+}
+
 void meter_finish(struct meter *meter, const struct init_message *end)
 {
     const double reaped = seconds_of(end->usage.ru_utime) + seconds_of(end->usage.ru_stime);
@@ -258,6 +272,8 @@ void meter_finish(struct meter *meter, const struct init_message *end)
                      !is_out_of_wall_time(meter, end->wall_seconds);
     note(meter, end->timed_out, BOX_LIMIT_WALL);
     note(meter, WIFSIGNALED(end->status) && WTERMSIG(end->status) == SIGXFSZ, BOX_LIMIT_DISK);
+    if (was_killed_for_memory(meter, end))
+        meter->problem = MACHINE_OUT_OF_MEMORY;
     meter_close(meter);
 }
 

@@ -31,6 +31,7 @@ struct meter {
     uint64_t peak_memory_bytes, peak_mapped_bytes;
     enum box_limit passed; /* the highest-ranking limit that was passed */
     bool starved;          /* its patience ran out before its wall time did */
+    int64_t oom_kills;     /* the machine's at the start; only for polling */
     const char *problem;   /* why the box could not be measured, or NULL */
 };
 
