@@ -61,7 +61,8 @@ def test_a_stored_tournament_is_exported_and_regraded(release, name, tmp_path):
     for _ in "regraded", "resumed":
         for row in table((folder / "standings.csv").read_bytes()):
             assert float(row["grade"]) == float(row["rank"] or 0)
-            assert row == {**before[row["name"]], "grade": row["grade"]}
+            assert row.keys() == before[row["name"]].keys()
+            assert not list(differences({**before[row["name"]], "grade": row["grade"]}, row))
         run(home, *tournament_command(name))
     assert (folder / "games.txt").read_bytes() == games
 
