@@ -45,16 +45,28 @@ static void begin(struct protocol_adapter *own, struct live_game *game, struct s
                     &(struct game_setup){player, adversary, number, own->seed, .stream = number});
 }
 
+/* False if one of the game's seats takes one game at a time, and has another. Then neither gets this one. */
+static bool admit(const struct live_game *game)
+{
+    struct seat *player = game->setup.player, *adversary = game->setup.adversary;
+    return !player->current_game && !adversary->current_game && seat_admit(player, game) &&
+           seat_admit(adversary, game);
+}
+
 /* A seat starts its program at the first question, so each gets one from a game that goes no further. */
 static bool warm_up(struct protocol_adapter *own, struct error *error)
 {
     AUTO(live_game_free) struct live_game game = {0};
     begin(own, &game, own->seat[AGENT_PLAYER], own->seat[AGENT_ADVERSARY]);
+    admit(&game);
     for (bool placing = true; placing && !game.over; live_game_move(&game)) {
         placing = position_tile_is_due(&game.position);
         if (!ask(own, &game, error))
             return false;
     }
+    for (int role = 0; role < DUEL_ROLES; role++)
+        if (own->seat[role]->current_game)
+            seat_game_over(own->seat[role], &game);
     return true;
 }
 
@@ -124,7 +136,10 @@ static bool open_game(struct protocol_adapter *own, const struct arena_line *lin
     game->next = own->games;
     own->games = game;
     own->count++;
-    strbuf_printf(out, "#%" PRIu64 " open accept\n", line->game);
+    const bool admitted = admit(&game->live);
+    if (!admitted)
+        forget(own, &own->games);
+    strbuf_printf(out, "#%" PRIu64 " open %s\n", line->game, admitted ? "accept" : "reject");
     return true;
 }
 

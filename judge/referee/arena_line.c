@@ -141,6 +141,8 @@ void arena_write_close(struct strbuf *out, const struct live_game *game)
     strbuf_printf(out, "#%" PRIu64 " close ", game->setup.number);
     if (game->forfeiter)
         strbuf_printf(out, "forfeit=%s\n", game->forfeiter == game->setup.player ? "player" : "adversary");
+    else if (!game->over)
+        strbuf_add_text(out, "cancelled\n");
     else
         strbuf_printf(out, "score=%" PRIu64 "\n", position_score(game->rules, &game->position));
 }
