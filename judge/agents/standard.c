@@ -15,6 +15,7 @@
 #include "validator/support/cleanup.h"
 #include "validator/support/file.h"
 #include "validator/support/seconds.h"
+#include "validator/support/thread_pool.h"
 
 enum {
     NETWORKS = 2,
@@ -198,17 +199,33 @@ static uint64_t games_done(const struct training *training)
     return games;
 }
 
-/* The networks take turns, so that the speed so far predicts the time left for both. */
+/* The round that starts at `games`, as one job for each network. */
+struct round_jobs {
+    struct training *training;
+    uint64_t games;
+};
+
+static bool play_round(void *context, size_t network, struct error *error)
+{
+    const struct round_jobs *jobs = context;
+    struct training *training = jobs->training;
+    struct trainer *trainer = &training->trainer[network];
+    struct summary round;
+    return !trainer->network || trainer->games != jobs->games ||
+           trainer_play_round(trainer, training->rules, training->goal, 1, &round, error);
+}
+
+/* The networks keep step, so that the speed so far predicts the time left for both. */
 static bool train(struct training *training, struct error *error)
 {
     struct time_estimate pace = time_estimate_start(games_done(training));
     double saved = pace.time;
     for (uint64_t games = pace.games; games < training->goal;) {
-        struct summary round;
-        for (struct trainer *trainer = training->trainer; trainer < training->trainer + NETWORKS; trainer++)
-            if (trainer->network && trainer->games == games &&
-                !trainer_play_round(trainer, training->rules, training->goal, 1, &round, error))
-                return false;
+        atomic_bool halt = false;
+        struct round_jobs round = {training, games};
+        const struct thread_jobs jobs = {NETWORKS, .work = play_round, .context = &round, .halt = &halt};
+        if (!thread_pool_run(&jobs, error))
+            return false;
         games = games_done(training);
         const double left = time_estimate_update(&pace, games, training->goal);
         const bool go_on =

@@ -1,8 +1,8 @@
 /*
  * The five standard players that an adversary faces, and the cache of their two networks.
  *
- * The networks are trained from a fixed seed on one thread, so every machine gets the same bits. Rule sets
- * that deal the same tiles, such as threes-hard and threes-duel, share them.
+ * The networks are trained side by side, each from a fixed seed on one thread, so every machine gets the same
+ * bits. Rule sets that deal the same tiles, such as threes-hard and threes-duel, share them.
  */
 #pragma once
 

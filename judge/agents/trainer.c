@@ -10,8 +10,8 @@
 #include "validator/support/vec.h"
 
 enum {
-    LANES = 4,       /* games that a thread plays at once. Part of what a seed means. */
-    FETCH_AHEAD = 4, /* afterstates whose weights are on their way during a backward pass */
+    LANES = 4,        /* games that a thread plays at once. Part of what a seed means. */
+    FETCH_AHEAD = 16, /* afterstates whose weights are on their way during a backward pass */
     THREAD_LIMIT = 256,
     OPENING_PERCENT = 10, /* of a round's games must reach a stage's tile to open the stage */
 };
@@ -150,12 +150,20 @@ static void end_game(struct worker *worker, struct lane *lane)
     summary_add(&worker->summary, &outcome);
 }
 
-/* Places the tiles that are due, going on to a new game when one ends. False when none is left. */
+static void place_tiles(const struct rules *rules, struct lane *lane)
+{
+    while (position_tile_is_due(&lane->position)) {
+        const struct placement drawn = environment_draw(&lane->environment, rules, &lane->position);
+        position_place(rules, &lane->position, drawn.cell, drawn.tile, drawn.hint);
+    }
+}
+
+/* Finds the slides, going on to a new game when one ends. False when none is left. */
 static bool reach_turn(struct worker *worker, struct lane *lane)
 {
     const struct rules *rules = worker->rules;
     for (;;) {
-        if (!position_tile_is_due(&lane->position)) {
+        if (!lane->slides.legal) {
             const uint64_t game = atomic_fetch_add(worker->started, 1) + 1;
             if (game > worker->last)
                 return false;
@@ -163,10 +171,7 @@ static bool reach_turn(struct worker *worker, struct lane *lane)
             lane->environment = environment_start(worker->trainer->method.seed, game);
             lane->path.count = 0;
             lane->last_reward = 0;
-        }
-        while (position_tile_is_due(&lane->position)) {
-            const struct placement drawn = environment_draw(&lane->environment, rules, &lane->position);
-            position_place(rules, &lane->position, drawn.cell, drawn.tile, drawn.hint);
+            place_tiles(rules, lane);
         }
         board_slide_all(rules, &lane->position.board, &lane->slides);
         if (lane->slides.legal)
@@ -212,6 +217,9 @@ static void work(void *workers, int thread)
         learner_choose(worker->trainer->network, worker->rules, turns, count, values);
         for (size_t i = 0; i < count; i++)
             worker->out_of_memory |= !make_slide(worker, busy[i], turns[i].choice, values[i]);
+        /* A step of its own: reading a whole board stalls until the byte just written into it has landed. */
+        for (size_t i = 0; i < count; i++)
+            place_tiles(worker->rules, busy[i]);
     }
     for (int i = 0; i < LANES; i++)
         vec_free(&lanes[i].path);

@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 
 #include "judge/agents/standard.h"
+#include "judge/agents/trainer.h"
 #include "tests/judge/agents/fixtures.h"
 #include "validator/support/file.h"
 
@@ -114,6 +115,27 @@ TEST(every_machine_trains_the_same_bits)
     assert_string_equal(hash.text, "2ef4a185f1a9da92");
 }
 
+TEST(side_by_side_the_networks_get_the_bits_that_each_gets_alone)
+{
+    struct error error;
+    AUTO_FREE struct rules *rules = builtin_rules("2584-2x3");
+    AUTO(folder_remove) const struct folder folder = folder_new();
+    const struct standard_request request = {rules, GAMES, folder.path};
+    MUST(standard_prepare(&request, NULL, NULL, &error));
+    AUTO(standard_close) struct standard_players players;
+    MUST(standard_open(&request, &players, &error));
+    for (size_t i = 0; i < 2; i++) {
+        const struct network *prepared = players.network[i];
+        AUTO(trainer_free)
+        struct trainer alone = {network_new(&prepared->layout, rules, &error), .method = METHOD_USUAL};
+        assert_non_null(alone.network);
+        alone.method.seed = 1;
+        for (struct summary round; alone.games < GAMES;)
+            MUST(trainer_play_round(&alone, rules, GAMES, 1, &round, &error));
+        assert_memory_equal(alone.network->weights, prepared->weights, prepared->size * sizeof(float));
+    }
+}
+
 TEST(training_goes_on_after_a_stop_and_a_kill)
 {
     struct error error;
@@ -216,6 +238,7 @@ int main(void)
         cmocka_unit_test(opening_never_trains),
         cmocka_unit_test(a_duel_has_the_players_of_the_rules_that_deal_its_tiles),
         cmocka_unit_test(every_machine_trains_the_same_bits),
+        cmocka_unit_test(side_by_side_the_networks_get_the_bits_that_each_gets_alone),
         cmocka_unit_test(training_goes_on_after_a_stop_and_a_kill),
         cmocka_unit_test(a_damaged_file_is_named_and_trained_again),
         cmocka_unit_test(one_trains_and_the_other_waits),
