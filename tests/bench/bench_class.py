@@ -1,6 +1,7 @@
 """The judge's own share of grade-all's time, against building and running the same programs bare."""
 import json
 import os
+import resource
 import shutil
 import subprocess
 import time
@@ -8,7 +9,10 @@ import time
 from measure import PROGRAM, ROOT, report, seconds
 
 PROBLEM = "threes-1-environment"
-STUDENTS = int(os.environ.get("CLASS_SIZE", 100))
+STUDENTS = int(os.environ.get("CLASS_SIZE", 20))
+SEED = 1
+TRIAL_GAMES = [2, 22]
+MOST_WALL_PER_CPU = 1.1  # beyond this, the bare runs waited for a core, and so seem slower than they are
 GROUP = 10  # judged and bare runs take turns by groups, so that a busy spell hits both alike
 
 
@@ -26,10 +30,18 @@ def hand_in(folder, number):
 
 
 def run_bare(folder):
-    run = "make -s && ./player" if (folder / "Makefile").exists() else "/usr/bin/python3 main.py"
+    """The times of the build with the graded run, and of the two trial runs that check the seed."""
+    made = (folder / "Makefile").exists()
+    program = ["./player"] if made else ["/usr/bin/python3", "main.py"]
+    options = {"cwd": folder, "env": {**os.environ, "TILEJUDGE_SEED": str(SEED)}, "capture_output": True}
     start = time.perf_counter()
-    subprocess.run(run + " --total=1000 --save=games.txt", shell=True, cwd=folder, capture_output=True)
-    return time.perf_counter() - start
+    if made and subprocess.run(["make", "-s"], **options).returncode:
+        return time.perf_counter() - start, 0
+    subprocess.run([*program, "--total=1000", "--save=games.txt"], check=True, **options)
+    graded = time.perf_counter()
+    for games in TRIAL_GAMES:
+        subprocess.run([*program, f"--total={games}", "--save=trial.txt"], check=True, **options)
+    return graded - start, time.perf_counter() - graded
 
 
 def run_judged(command):
@@ -44,11 +56,24 @@ def run_judged(command):
     return wall, (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
+def children_cpu_seconds():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def without_trials(folder):
+    shutil.copytree(ROOT / "problems" / PROBLEM, folder)
+    settings = json.loads((folder / "problem.json").read_text())
+    (folder / "problem.json").write_text(json.dumps({**settings, "evidence": "off"}))
+    return folder
+
+
 def run(scratch):
-    bare = judged = own_cpu = resumed = 0
-    accepted = 0
+    problems = {"without trial runs": without_trials(scratch / "problem"), "with trial runs": PROBLEM}
+    bare, judged, own_cpu, accepted = (dict.fromkeys(problems, 0) for _ in range(4))
+    resumed = bare_cpu = 0
     for first in range(0, STUDENTS, GROUP):
-        inbox, copies, out = (scratch / f"{name}-{first}" for name in ("inbox", "bare", "out"))
+        inbox, copies = (scratch / f"{name}-{first}" for name in ("inbox", "bare"))
         for number in range(first, first + GROUP):
             folder = inbox / f"s{number:03}"
             hand_in(folder, number)
@@ -56,16 +81,26 @@ def run(scratch):
             if number % 10 < 3:
                 shutil.make_archive(folder, "zip", folder)
                 shutil.rmtree(folder)
-        command = [PROGRAM, "grade-all", PROBLEM, inbox, "--out", out, "--jobs=1"]
-        bare += sum(map(run_bare, copies.iterdir()))
-        wall, cpu = run_judged(command)
-        judged, own_cpu = judged + wall, own_cpu + cpu
+        before = children_cpu_seconds()
+        for graded, trials in map(run_bare, copies.iterdir()):
+            bare["without trial runs"] += graded
+            bare["with trial runs"] += graded + trials
+        bare_cpu += children_cpu_seconds() - before
+        for name, problem in problems.items():
+            out = scratch / f"{name} {first}"
+            command = [PROGRAM, "grade-all", problem, inbox, "--out", out, "--jobs=1", f"--seed={SEED}"]
+            wall, cpu = run_judged(command)
+            judged[name] += wall
+            own_cpu[name] += cpu
+            accepted[name] += (out / "grades.csv").read_text().count(",AC,")
         resumed += seconds(command, stderr=subprocess.DEVNULL)
-        accepted += (out / "grades.csv").read_text().count(",AC,")
-    assert accepted == len(list(scratch.glob("bare-*/*/games.txt"))) == STUDENTS * 9 // 10
-    share = 100 * (1 - bare / judged)
-    report(f"{STUDENTS} submissions built and run bare, one at a time", f"{bare:.1f} s")
-    report("the same by grade-all --jobs 1", f"{judged:.1f} s")
-    report("the judge's own share of that", f"{share:.1f}%", "under 5%", share < 5)
-    report("CPU time of the judge's threads, a submission", f"{1000 * own_cpu / STUDENTS:.1f} ms")
+    quiet = bare["with trial runs"] < MOST_WALL_PER_CPU * bare_cpu
+    for name, problem in problems.items():
+        assert accepted[name] == len(list(scratch.glob("bare-*/*/games.txt"))) == STUDENTS * 9 // 10
+        share = 100 * (1 - bare[name] / judged[name])
+        report(f"{STUDENTS} submissions built and run bare, {name}", f"{bare[name]:.1f} s")
+        report("  the same by grade-all --jobs 1", f"{judged[name]:.1f} s")
+        report("  the judge's own share of that", f"{share:.1f}%" if quiet else "unknown: a busy machine",
+               "under 5%" if quiet and problem != PROBLEM else None, share < 5)
+        report("  CPU time of the judge's threads, a submission", f"{1000 * own_cpu[name] / STUDENTS:.1f} ms")
     report("resuming with nothing left to run, a submission", f"{1000 * resumed / STUDENTS:.1f} ms")

@@ -21,10 +21,15 @@ static inline struct log_cursor log_cursor_start(const struct log_format *format
         .format = format, .chunk = chunk, .at = bytes + chunk->start, .end = bytes + chunk->bytes.length};
 }
 
-/* The turns that all games of the chunk together, or any one, can need room for. */
+/*
+ * The turns that all games of the chunk together, or any one, can need room for. Chunks that are nearly full
+ * all get the same answer, since to grow a buffer of this size is to copy megabytes that were never used.
+ */
 static inline size_t log_chunk_turn_room(const struct log_chunk *chunk)
 {
-    return chunk->turn_room ? chunk->turn_room : chunk->bytes.length / 2 + 4;
+    const size_t length = chunk->bytes.length;
+    const bool nearly_full = length > CHUNK_SIZE / 2 && length < CHUNK_SIZE;
+    return chunk->turn_room ? chunk->turn_room : (nearly_full ? CHUNK_SIZE : length) / 2 + 4;
 }
 
 /* Reads the next game into `turns`; false after the last. The caller checks it against MOVE_LIMIT. */

@@ -134,7 +134,7 @@ struct rules *detect_rules(const struct log_format *format, const struct log_chu
     const struct rule_spec *told = format->rules ? &format->rules->spec : NULL;
     if (told && told->rows * told->columns < BOARD_CELLS)
         return rules_new(told, error);
-    AUTO_FREE struct turn *turns = calloc(log_chunk_turn_room(chunk), sizeof *turns);
+    AUTO_FREE struct turn *turns = malloc(log_chunk_turn_room(chunk) * sizeof *turns);
     AUTO_FREE struct rules *best = NULL;
     struct fit best_fit = {0};
     for (size_t i = 0; i < COUNT_OF(names) && !(best_fit.legal && best->spec.bonus == BONUS_NONE); i++) {

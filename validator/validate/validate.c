@@ -110,7 +110,7 @@ static void merge_in_order(struct job *job, struct checker *checker, uint64_t nu
 /* Until a game tells whether the log has rewards, checking them or not comes to the same. */
 static bool detect_rewards(struct job *job, const struct log_chunk *chunk)
 {
-    AUTO_FREE struct turn *turns = calloc(log_chunk_turn_room(chunk), sizeof *turns);
+    AUTO_FREE struct turn *turns = malloc(log_chunk_turn_room(chunk) * sizeof *turns);
     struct log_cursor cursor = log_cursor_start(job->plan.format, chunk);
     for (struct log_game game; turns && !job->rewards && log_cursor_next(&cursor, turns, &game);)
         job->rewards = replay_reward_evidence(job->result->rules, &game);

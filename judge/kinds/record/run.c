@@ -186,6 +186,7 @@ bool record_run(const struct grading *grading, const struct program *program, st
         return result_fail(result, VERDICT_JE, "The judge could not read the log: %s",
                            run->log_error.message);
     struct error error;
-    return !run->log || list_games(grading->problem->rules, run, &error) ||
+    return !run->log || grading->problem->evidence == EVIDENCE_POLICY_OFF ||
+           list_games(grading->problem->rules, run, &error) ||
            result_fail(result, VERDICT_JE, "The judge could not read the log: %s.", error.message);
 }

@@ -38,7 +38,7 @@ struct record_run {
     struct box_error log_error;
     bool compressed;
 
-    /* What the log says, legal or not. */
+    /* What the log says, legal or not. Empty where the problem asks for no evidence. */
     VEC(struct logged_game) games;
     uint64_t moves;
     /* Bytes from the middle of some games, which are spread over the log. */
