@@ -25,7 +25,9 @@ static bool is_shared(const char *real)
 static bool add_unless_shared(struct string_list *hidden, const char *folder, const char *name)
 {
     char path[PATH_MAX], real[PATH_MAX];
-    if (snprintf(path, sizeof path, "%s/%s", folder, name) >= PATH_MAX || !realpath(path, real))
+    /* Most are absent, and to find that out realpath makes a system call for each part of the path. */
+    if (snprintf(path, sizeof path, "%s/%s", folder, name) >= PATH_MAX || access(path, F_OK) != 0 ||
+        !realpath(path, real))
         return false;
     if (!is_shared(real) && !string_list_has(hidden, real))
         string_list_add(hidden, real);
@@ -59,10 +61,11 @@ static void add_engines_under(struct string_list *hidden, const char *prefix)
         for (size_t j = 0; j < COUNT_OF(names); j++)
             add_unless_shared(hidden, folder.text, names[j]);
         glob_t found;
-        const int status =
-            glob(path_join(folder.text, "python3*/*-packages/tilejudge").text, 0, NULL, &found);
-        for (size_t j = 0; status == 0 && j < found.gl_pathc; j++)
-            add_unless_shared(hidden, found.gl_pathv[j], ".");
+        const int status = glob(path_join(folder.text, "python3*").text, 0, NULL, &found);
+        for (size_t j = 0; status == 0 && j < found.gl_pathc; j++) {
+            add_unless_shared(hidden, found.gl_pathv[j], "site-packages/tilejudge");
+            add_unless_shared(hidden, found.gl_pathv[j], "dist-packages/tilejudge");
+        }
         hidden->failed |= status == GLOB_NOSPACE;
         globfree(&found);
     }

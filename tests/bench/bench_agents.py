@@ -89,6 +89,6 @@ def run(scratch):
                f"{statistics.median(rates) / 1e6:.2f} million slides a CPU second")
     for name in list(players)[1:]:
         ratio = statistics.median(a / b for a, b in zip(speeds["ntuple"], speeds[name]))
-        report(f"ntuple / {name}", f"{ratio:.2f}", "at least 1" if name in peers else None, ratio >= 1)
+        report(f"ntuple / {name}", f"{ratio:.2f}", "at least 2" if name in peers else None, ratio >= 2)
     if not peers:
         report("ntuple / TDL2048+", "skipped: set TDL2048 to the path of its program")

@@ -1,4 +1,5 @@
 """What a box costs: its start beside bubblewrap's ($BWRAP), and the CPU time that it charges."""
+import glob
 import json
 import os
 import statistics
@@ -7,8 +8,13 @@ import subprocess
 from measure import PROGRAM, race, report
 
 SUBJECT = PROGRAM.parent / "tests/sandbox/tools/subject"
+HELPER = PROGRAM.parent / "libexec/tilejudge-run"
 WORK = [SUBJECT, "work=300"]
 PAIRS = 15
+# As in sandbox/isolation/visible_paths.c.
+SYSTEM_PATTERNS = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternatives",
+                   "/etc/ld.so.cache", "/etc/java*", "/sys/devices/system/cpu/possible",
+                   "/sys/devices/system/cpu/present"]
 
 
 def boxed(command, *options):
@@ -23,10 +29,10 @@ def bare_cpu_seconds(command):
 
 
 def like_a_box():
-    """bubblewrap's options for the files that a box has."""
+    """bubblewrap's options for the files that a box has, apart from the passwd and group that it writes."""
     options = ["--dev", "/dev", "--proc", "/proc", "--tmpfs", "/tmp", "--dir", "/box", "--chdir", "/box"]
-    for path in "/usr /bin /sbin /lib /lib32 /lib64 /etc/alternatives /etc/ld.so.cache".split():
-        kind = ["--symlink", os.readlink(path)] if os.path.islink(path) else ["--ro-bind-try", path]
+    for path in (path for pattern in SYSTEM_PATTERNS for path in glob.glob(pattern)):
+        kind = ["--symlink", os.readlink(path)] if os.path.islink(path) else ["--ro-bind", path]
         options += [*kind, path]
     return options
 
@@ -35,13 +41,17 @@ def start_up():
     bwrap = [os.environ.get("BWRAP", "bwrap"), "--unshare-all"]
     peers = {"with the same files": [*bwrap, *like_a_box(), "/bin/true"],
              "with one mount of /": [*bwrap, "--ro-bind", "/", "/", "/bin/true"]}
-    times = race({"bare": ["/bin/true"], "run": [PROGRAM, "run", "--", "/bin/true"], **peers}, 300)
+    arguments = ["run", "--", "/bin/true"]
+    times = race({"bare": ["/bin/true"], "run": [PROGRAM, *arguments], "helper": [HELPER, *arguments],
+                  **peers}, 300)
     report("/bin/true, bare", f"{times['bare'] * 1e3:.1f} ms")
     report("run -- /bin/true", f"{times['run'] * 1e3:.1f} ms")
     for name in peers:
         ratio = times["run"] / times[name]
         report(f"  against bwrap --unshare-all, {name}", f"{ratio:.2f}x of {times[name] * 1e3:.1f} ms",
                "1x", ratio <= 1)
+    report("without the front program, against the first of those",
+           f"{times['helper'] / times['with the same files']:.2f}x")
 
 
 def charge(label):
