@@ -98,25 +98,30 @@ static void record_changes(struct db *db, const struct rejudge_work *work, const
     }
 }
 
+#define NEW_RESULT "FROM results r WHERE r.rejudge_id = $3 AND r.submission_id = s.id "
+
 cJSON *rejudge_apply_to_user(struct db *db, struct rejudge_work *work, int64_t user)
 {
     const int64_t problem = work->event.problem;
     AUTO_JSON cJSON *authors = coauthors(db, problem, user);
     FOREACH_ROW (author, authors)
         cJSON_AddItemToObject(author, "before", counted_grade(db, problem, row_int(author, "user_id")));
-    /* Written so that PostgreSQL starts from the user's few submissions, whatever its statistics say. */
-    AUTO_JSON cJSON *waiting =
-        db_rows(db,
-                "WITH own AS MATERIALIZED (SELECT id, user_id, team, result_id, ranked FROM submissions "
-                "WHERE id IN " AUTHORED ") "
-                "SELECT s.id AS submission, s.team, r.id, r.cause = 'rejudge' OR EXISTS ("
-                "SELECT 1 FROM extensions WHERE problem_id = $1 AND "
-                "(user_id = s.user_id OR s.team IS NOT NULL)) OR EXISTS ("
-                "SELECT 1 FROM results WHERE submission_id = s.id AND id > r.id AND cause = 'deadline') "
-                "AS \"extended?\" FROM own s JOIN results r ON r.id = ("
-                "SELECT id FROM results WHERE rejudge_id = $3 AND submission_id = s.id) "
-                "WHERE " REPLACES_CURRENT "ORDER BY s.team, s.id",
-                problem, user, work->id);
+    /* Subqueries, because for a join PostgreSQL would read every result. "id" is null if none is waiting. */
+    AUTO_JSON cJSON *waiting = db_rows(
+        db,
+        "WITH own AS MATERIALIZED (SELECT id, user_id, team, result_id, ranked FROM submissions "
+        "WHERE id IN " AUTHORED ") "
+        "SELECT s.id AS submission, s.team, (SELECT r.id " NEW_RESULT "AND " REPLACES_CURRENT ") AS id, "
+        "(SELECT r.cause = 'rejudge' OR EXISTS (SELECT 1 FROM extensions "
+        "WHERE problem_id = $1 AND (user_id = s.user_id OR s.team IS NOT NULL)) "
+        "OR r.replaces <> s.result_id " NEW_RESULT ") AS \"extended?\" "
+        "FROM own s ORDER BY s.team, s.id",
+        problem, user, work->id);
+    for (cJSON *row = waiting ? waiting->child : NULL, *next; row; row = next) {
+        next = row->next;
+        if (!row_int(row, "id"))
+            cJSON_Delete(cJSON_DetachItemViaPointer(waiting, row));
+    }
     cJSON *extended = cJSON_CreateArray();
     FOREACH_ROW (row, waiting) {
         work->applied += db_run(
