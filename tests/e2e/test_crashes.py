@@ -104,5 +104,5 @@ def test_advice_names_only_options_that_the_command_has(course, tilejudge, tmp_p
     log = write(tmp_path, {"short.txt": "".join(line[:line.index("#")] + "|x@0\n"
                                                 for line in course.games.splitlines()) * 20}) / "short.txt"
     graded = tilejudge("grade", course.problem, "--log", log).out
-    assert "Games stop early" in graded and "--partial" not in graded
+    assert "the game stops although" in graded and "--partial" not in graded
     assert "--partial" in tilejudge("validate", "--rules", tmp_path / "rules.json", log).out

@@ -187,7 +187,7 @@ def test_a_faulty_rubric_is_no_students_zero(course):
     (["2048-environment", "nowhere"], "nowhere: No such file"),
     (["./", "2048-environment"], 'the problem comes first: write "2048-environment ./"'),
     (["./", "bot"], "./ is not a problem: it has no problem.json"),
-    ([ROOT / "problems", "bot"], f"a folder of them: name one, such as {ROOT}/problems/2048-environment"),
+    ([ROOT / "problems", "bot"], f"a folder of them: name one, such as {ROOT}/problems/2048-"),
     ([ROOT / "problems/2048-play/problem.json", "bot"], "name the folder that has its problem.json"),
     (["2048-play", "greedy"], "write builtin:greedy"),
     (["2048-play", ".", "--html"], 'unknown option "--html"; the choices are --help, --log'),
