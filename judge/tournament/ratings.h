@@ -18,6 +18,6 @@ struct rating {
 
 /*
  * Fills one rating for each entrant, by number. The order of the matches changes no bit. Time grows as the
- * cube of the entrants, to about a second for ENTRANT_LIMIT. False if memory ran out.
+ * cube of the entrants, to 1 to 3 s for ENTRANT_LIMIT. False if memory ran out.
  */
 bool ratings_compute(size_t entrants, const struct match *matches, size_t count, struct rating *ratings);
