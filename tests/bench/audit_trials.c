@@ -214,11 +214,11 @@ static void audit_one_log(struct trial *trial, long games, double threshold, str
     totals->games += write_log(trial, games, text);
     need(strbuf_reserve(text, CHUNK_PADDING), "out of memory");
     memset(text->data + text->length, 0, CHUNK_PADDING);
-    need(checker_run(checker, false) && checker->result.summary.games == (uint64_t)games,
+    need(checker_run(checker, false) && checker->report.result.summary.games == (uint64_t)games,
          "a game is not valid");
     struct findings findings;
     struct error error;
-    need(audit_run(checker->tally, checker->fingerprints.item, games, threshold, &findings, &error),
+    need(audit_run(checker->tally, checker->report.fingerprints.item, games, threshold, &findings, &error),
          "out of memory");
     struct audit_result survival = {0};
     audit_survival(checker->tally, &survival);

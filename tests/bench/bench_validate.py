@@ -3,12 +3,17 @@
 FRAMEWORK=PATH, the executable of the course's C++ framework for 2048, puts its --load beside them.
 """
 import os
+import resource
+import statistics
 import subprocess
+from pathlib import Path
 
 from measure import PROGRAM, race, report
 
 GAMES = {"2048": 50_000, "2584": 20_000, "threes-basic": 130_000, "threes-hard": 110_000}  # over 30 MB each
-ROUNDS = 15
+ROUNDS = 7
+AVX512 = {"avx512bw", "avx512dq", "avx512vl", "avx512vbmi", "avx512_vbmi2", "avx512_vnni", "avx512_vpopcntdq",
+          "avx512_bitalg"}
 
 
 def make_log(path, rules, games):
@@ -27,14 +32,37 @@ def peak_megabytes(command):
     return int(done.stderr.split()[-1]) * 1024 / 1e6
 
 
-def compare_with_md5sum(log, rules):
-    time = race({"md5sum": ["md5sum", log], "audit": validate(log, rules),
-                 "moves": validate(log, rules, "--no-audit"), "two": validate(log, rules, threads=2)}, ROUNDS)
-    audit, moves = time["audit"] / time["md5sum"], time["moves"] / time["md5sum"]
-    gain, megabytes = time["audit"] / time["two"], log.stat().st_size / 1e6
-    report(f"{rules}, {megabytes:.0f} MB: one thread / md5sum", f"{audit:.2f}", "2", audit <= 2)
-    report(f"{rules}: with --no-audit / md5sum", f"{moves:.2f}", "1.5", moves <= 1.5)
-    report(f"{rules}: one thread / two threads", f"{gain:.2f}", "1.7", gain >= 1.7)
+def cpu_seconds(command: list, portable: str = "") -> float:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL,
+                   env={**os.environ, "TILEJUDGE_PORTABLE": portable})
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def compare_with_md5sum(log: Path, rules: str) -> None:
+    runs = [("AVX2", validate(log, rules), "avx2", 2.0),
+            ("--no-audit", validate(log, rules, "--no-audit"), "", 1.5)]
+    if AVX512 <= set(Path("/proc/cpuinfo").read_text().split()):
+        runs.insert(0, ("AVX-512", validate(log, rules), "", 1.2))
+    else:
+        report(f"{rules}: AVX-512", "skipped: this processor lacks it")
+    rounds = [[cpu_seconds(["md5sum", log])] + [cpu_seconds(run[1], run[2]) for run in runs]
+              for _ in range(ROUNDS)]
+    md5sum, *ours = map(statistics.median, zip(*rounds))
+    for (name, _, _, target), time in zip(runs, ours):
+        report(f"{rules}, {log.stat().st_size / 1e6:.0f} MB: one thread, {name} / md5sum",
+               f"{time / md5sum:.2f}", target, time / md5sum <= target)
+
+
+def compare_threads(log: Path, rules: str) -> None:
+    """The first figure needs two idle cores. The second is in CPU time, and does not."""
+    time = race({"one": validate(log, rules), "two": validate(log, rules, threads=2)}, ROUNDS)
+    gain = time["one"] / time["two"]
+    report(f"{rules}: one thread / two threads", f"{gain:.2f}", "1.8", gain >= 1.8)
+    command = [PROGRAM.parent / "tests/bench/serial_share", rules, log]
+    share = statistics.median(float(subprocess.check_output(command)) for _ in range(3))
+    report(f"{rules}: serial share, and the gain that it allows", f"{share:.1%}, {2 / (1 + share):.2f}")
 
 
 def compare_with_framework(log, framework):
@@ -45,7 +73,7 @@ def compare_with_framework(log, framework):
 def check_growth(scratch, small, rules):
     games = 10 * GAMES[rules]
     large = make_log(scratch / "large.txt", rules, games)
-    time = race({"small": validate(small, rules), "large": validate(large, rules)}, 5)
+    time = race({"small": validate(small, rules), "large": validate(large, rules)}, 3)
     growth = time["large"] / time["small"]
     report(f"{rules}: ten times the log / the log", f"{growth:.1f}", "about 10", growth <= 11)
     peak, allowed = peak_megabytes(validate(large, rules, threads=4)), 32 + 16 * games / 1e6
@@ -57,6 +85,7 @@ def run(scratch):
     logs = {rules: make_log(scratch / f"{rules}.txt", rules, games) for rules, games in GAMES.items()}
     for rules, log in logs.items():
         compare_with_md5sum(log, rules)
+        compare_threads(log, rules)
     if os.environ.get("FRAMEWORK"):
         compare_with_framework(logs["2048"], os.environ["FRAMEWORK"])
     else:

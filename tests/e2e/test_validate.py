@@ -2,6 +2,7 @@
 import csv
 import json
 import os
+import random
 import struct
 
 import pytest
@@ -54,9 +55,26 @@ def test_threads_and_vectors_change_nothing(tilejudge, real_logs):
     paths = [path for path, _ in real_logs]
     outputs = {tilejudge("validate", "--json", f"--threads={threads}", *paths,
                          env={**os.environ, "TILEJUDGE_PORTABLE": portable}).out
-               for threads, portable in [(1, "0"), (2, "0"), (7, "0"), (3, "1")]}
+               for threads, portable in [(1, "0"), (2, "0"), (7, "0"), (2, "avx2"), (3, "1")]}
     assert len(outputs) == 1
     assert len(outputs.pop().splitlines()) == len(paths)
+
+
+def test_vectors_change_nothing_in_damaged_tables(tilejudge, tmp_path):
+    table, chance = tmp_path / "whole.csv", random.Random(1)
+    tilejudge("play", "2048", "--agent", "greedy", "--games", "2", "--seed", "1", "--dialect", "steps",
+              "--out", table)
+    header, rows = table.read_text().split("\n", 1)
+    paths = [table]
+    for number in range(150):
+        at = chance.randrange(len(rows))
+        damage = chance.choice(["", ",", "0", "00", "4096", "8192", "65536", " ", ".0", "-", "\n", '"', ":"])
+        paths.append(tmp_path / f"{number}.csv")
+        paths[-1].write_text(f"{header}\n{rows[:at]}{damage}{rows[at + chance.randrange(2):]}")
+    outputs = {tilejudge("validate", "--json", *paths, env={**os.environ, "TILEJUDGE_PORTABLE": portable}).out
+               for portable in ("0", "avx2", "1")}
+    assert len(outputs) == 1
+    assert {"valid", "invalid"} <= {json.loads(line).get("verdict") for line in outputs.pop().splitlines()}
 
 
 def test_the_summary_is_laid_out_as_the_course_has_it(tilejudge, shared):

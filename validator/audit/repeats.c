@@ -21,7 +21,7 @@ enum {
 
 struct fingerprinter {
     const struct rules *rules;
-    uint32_t kind_unit, stream_turns; /* a stream is as many draws as fit in 63 bits */
+    uint32_t kind_bits, stream_turns; /* a stream is as many draws as fit in 63 bits */
     uint16_t cell_surprise[BOARD_CELLS + 1];
     uint16_t tile_surprise[][KIND_LIMIT];
 };
@@ -32,7 +32,7 @@ struct fingerprinter *fingerprinter_new(const struct rules *rules)
     if (!tables)
         return NULL;
     tables->rules = rules;
-    tables->kind_unit = 1U << tally_kind_bits(rules);
+    tables->kind_bits = tally_kind_bits(rules);
     tables->stream_turns = 63 / tally_kind_bits(rules);
     for (int free = 1; free <= BOARD_CELLS; free++)
         tables->cell_surprise[free] = (uint16_t)(BIT * log2(free));
@@ -77,13 +77,13 @@ __attribute__((always_inline)) static inline fingerprint take_print(const struct
         const long kind = (long)tables->rules->tile_kind[game->turns[i].tile];
         if (kind < 0)
             continue;
-        stream = stream * tables->kind_unit + kind;
+        stream = stream << tables->kind_bits | kind;
         stream_surprise += tables->tile_surprise[contexts[i].supply_state][kind];
     }
     uint64_t moves = stream = scramble(stream);
     for (size_t i = 0, end = at_most(placed, HASHED_TURNS); i < end; i++) {
         moves = (moves ^ (game->turns[i].slide | game->turns[i].cell << 8)) * 0x9E3779B97F4A7C15;
-        cell_surprise += tables->cell_surprise[__builtin_popcount(contexts[i].landing)];
+        cell_surprise += tables->cell_surprise[__builtin_popcountl(contexts[i].landing)];
     }
     const uint32_t game_surprise =
         at_most(stream_surprise, STREAM_HASH_BITS * BIT) + at_most(cell_surprise, GAME_HASH_BITS * BIT);

@@ -1,18 +1,19 @@
+/*
+ * A processor cannot predict which turns are narrow, or which of their draws have a risk. So a game is
+ * counted in passes, each of which leaves a mask of what the next must look at.
+ */
 #include "validator/audit/survival.h"
 
+#include "validator/audit/look_ahead.h"
 #include "validator/audit/tally.h"
 #include "validator/engine/slide_avx2.h"
 
 #define INLINE __attribute__((always_inline)) static inline
 
-/*
- * A board's room is its empty cells plus its pairs of neighbours that can merge. With no room the game is
- * over, and the risk is 1. With a room of 1, the risk comes from looking one turn ahead. With more it is 0.
- * Wider limits cost more time, and found fewer chosen logs.
- */
 enum {
-    ROOMY = 2,
-    NARROW_RISK = RISK_SCALE / 6, /* of a room of 1, where the look ahead ends */
+    MASK_BITS = 64,
+    BET_GROUP = MASK_BITS / ROOMY, /* a narrow turn has at most ROOMY landing cells */
+    ENDING_LIMIT = MASK_BITS * KIND_LIMIT + LOOK_AHEAD_GROUP,
 };
 
 /* The rules, with two of their fields as constants, so that each game gets its own straight code. */
@@ -43,14 +44,7 @@ INLINE int count_pairs(struct engine engine, const struct board *board)
     if (engine.vector)
         return count_pairs_quickly(engine, board);
 #endif
-    int pairs = 0;
-    for (int direction = UP; direction <= RIGHT; direction++) {
-        const uint8_t *cells = engine.rules->to_lines[direction];
-        for (int i = 1; i < BOARD_CELLS; i++)
-            pairs += i % BOARD_SIDE && cells[i] != OUTSIDE &&
-                     game_merge(engine.game, board->cell[cells[i - 1]], board->cell[cells[i]]);
-    }
-    return pairs;
+    return board_count_pairs(engine.rules, board);
 }
 
 /* The cells whose tiles can merge with this one. */
@@ -60,17 +54,18 @@ INLINE unsigned find_partners(struct engine engine, const struct board *board, i
     if (engine.vector)
         return find_partners_quickly(engine, board, tile);
 #endif
-    unsigned cells = 0;
-    for (int cell = 0; cell < engine.rules->cells; cell++)
-        cells |= (unsigned)(game_merge(engine.game, board->cell[cell], tile) != 0) << cell;
-    return cells;
+    return board_find_partners(engine.rules, board, tile);
 }
 
-/* The room that is left if the next tile can merge with nothing. It is exact only below ROOMY. */
+INLINE int count_empty(struct engine engine, const struct board *board)
+{
+    return cells_count(board_empty_cells(engine.rules, board));
+}
+
+/* The room that is left if the next tile can merge with nothing. */
 INLINE int least_room(struct engine engine, const struct board *board)
 {
-    const int empty = cells_count(board_empty_cells(engine.rules, board)) - 1;
-    return empty >= ROOMY ? empty : empty + count_pairs(engine, board);
+    return count_empty(engine, board) - 1 + count_pairs(engine, board);
 }
 
 INLINE int room_after(struct engine engine, int least, unsigned partners, int cell)
@@ -78,47 +73,9 @@ INLINE int room_after(struct engine engine, int least, unsigned partners, int ce
     return least + cells_count(partners & engine.rules->neighbors[cell]);
 }
 
-INLINE unsigned risk_of(int room)
-{
-    return room == 0 ? RISK_SCALE : room < ROOMY ? NARROW_RISK : 0;
-}
-
-/* The risk of a board on which the player is to slide, for each kind of tile that may follow. */
-INLINE void look_ahead(struct engine engine, const struct board *board, unsigned risks[KIND_LIMIT])
-{
-    const struct rules *rules = engine.rules;
-    struct slides slides;
-    board_slide_all(rules, board, &slides);
-    unsigned best[KIND_LIMIT], sum[KIND_LIMIT] = {0};
-    for (int kind = 0; kind < KIND_LIMIT; kind++)
-        best[kind] = RISK_SCALE;
-    for (unsigned legal = slides.legal; legal; legal &= legal - 1) {
-        const int slide = cells_select(legal, 0);
-        const struct board *after = &slides.after[slide];
-        const int least = least_room(engine, after);
-        if (least >= ROOMY) {
-            memset(best, 0, sizeof best);
-            continue;
-        }
-        const unsigned landing = board_landing_cells(rules, board, after, slide);
-        for (int kind = 0; kind < rules->kinds; kind++) {
-            const unsigned partners = find_partners(engine, after, rules->kind_tile[kind]);
-            unsigned risk = 0;
-            for (unsigned cells = landing; cells; cells &= cells - 1)
-                risk += risk_of(room_after(engine, least, partners, cells_select(cells, 0)));
-            risk /= cells_count(landing);
-            best[kind] = risk < best[kind] ? risk : best[kind];
-            sum[kind] += risk;
-        }
-    }
-    /* Halfway between a player who takes the safest slide and one who takes any. */
-    for (int kind = 0; kind < rules->kinds; kind++)
-        risks[kind] = (best[kind] + sum[kind] / cells_count(slides.legal)) / 2;
-}
-
 /* What the risks of all kinds come to, times supply->total. */
 INLINE uint64_t weigh(const struct rules *rules, const struct supply_state *supply,
-                      const unsigned risks[KIND_LIMIT])
+                      const uint16_t risks[KIND_LIMIT])
 {
     uint64_t sum = 0;
     for (int kind = 0; kind < rules->kinds; kind++)
@@ -128,41 +85,121 @@ INLINE uint64_t weigh(const struct rules *rules, const struct supply_state *supp
 
 /* The risks of one draw, for each kind of tile that it may give. */
 struct draw_risks {
-    unsigned taken[KIND_LIMIT]; /* at the cell that was taken */
-    unsigned sum[KIND_LIMIT];   /* over all the landing cells */
+    uint16_t taken[KIND_LIMIT]; /* at the cell that was taken */
+    uint16_t sum[KIND_LIMIT];   /* over all the landing cells */
 };
 
-/* Adds the risks of placing a tile of kind `placed`. With hints, the kind that is drawn is the next one. */
-INLINE void add_risks(struct engine engine, const struct turn_context *context, int least, int placed,
-                      int taken_cell, struct draw_risks *risks)
+/* Some narrow turns of one game. */
+struct bets {
+    const struct turn *turns;
+    const struct turn_context *contexts;
+    size_t count;
+    uint32_t placed[BET_GROUP]; /* which turns */
+};
+
+/*
+ * An ending is a tile on a landing cell of a bet. Its number is ROOMY x the bet's, plus 1 for the second
+ * cell. There is a set of them for each kind of tile; with hints, only one, for the tile that was placed.
+ */
+struct ending {
+    const struct turn *turn;
+    const struct turn_context *context;
+    int cell, kind;
+};
+
+INLINE int count_sets(struct engine engine)
+{
+    return engine.game == GAME_THREES ? 1 : engine.rules->kinds;
+}
+
+INLINE struct ending find_ending(struct engine engine, const struct bets *bets, int set, size_t number)
+{
+    _Static_assert(ROOMY == 2, "the first and the last landing cell are all of them");
+    const uint32_t placed = bets->placed[number / ROOMY], landing = bets->contexts[placed].landing;
+    const int first = __builtin_ctz(landing), last = 31 - __builtin_clz(landing);
+    return (struct ending){
+        &bets->turns[placed], &bets->contexts[placed], first + (int)(number % ROOMY) * (last - first),
+        engine.game == GAME_THREES ? (int)engine.rules->tile_kind[bets->turns[placed].tile] : set};
+}
+
+/* The endings of one set that leave less room than ROOMY. */
+INLINE uint64_t find_risky(struct engine engine, const struct bets *bets, int set)
+{
+    uint64_t risky = 0;
+    for (size_t number = 0; number < ROOMY * bets->count; number += ROOMY) {
+        const struct ending first = find_ending(engine, bets, set, number),
+                            second = find_ending(engine, bets, set, number + 1);
+        const struct board *board = &first.context->board;
+        const int least = least_room(engine, board);
+        const unsigned partners = find_partners(engine, board, engine.rules->kind_tile[first.kind]);
+        const uint64_t at_first = room_after(engine, least, partners, first.cell) < ROOMY,
+                       at_second = (room_after(engine, least, partners, second.cell) < ROOMY) &
+                                   (second.cell > first.cell);
+        risky |= (at_first | at_second << 1) << number;
+    }
+    return risky;
+}
+
+typedef uint8_t board_vector __attribute__((vector_size(BOARD_CELLS)));
+
+/* In one store, since a load of a whole board would have to wait for that of a single cell. */
+INLINE void copy_with_tile(struct board *copy, const struct board *board, uint8_t cell, uint8_t tile)
+{
+    const board_vector numbers = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    board_vector cells;
+    memcpy(&cells, board, sizeof cells);
+    cells |= (board_vector)(numbers == cell) & tile;
+    memcpy(copy, &cells, sizeof cells);
+}
+
+/* With hints, the kind that is drawn is not the one that is placed, but the next. */
+INLINE void add_risks(struct engine engine, struct ending ending, const struct risks *ahead,
+                      struct draw_risks *risks)
 {
     const struct rules *rules = engine.rules;
-    const unsigned partners = find_partners(engine, &context->board, rules->kind_tile[placed]);
-    const struct supply_state *next = &rules->supply[rules->supply[context->supply_state].next[placed]];
-    for (unsigned cells = context->landing; cells; cells &= cells - 1) {
-        const int cell = cells_select(cells, 0), room = room_after(engine, least, partners, cell);
-        if (room >= ROOMY)
-            continue;
-        unsigned ahead[KIND_LIMIT];
-        if (room) {
-            struct board board = context->board;
-            board.cell[cell] = rules->kind_tile[placed];
-            look_ahead(engine, &board, ahead);
+    const uint16_t taken = -(ending.cell == ending.turn->cell);
+    if (engine.game == GAME_THREES) {
+        const struct risks each = *ahead;
+        for (int kind = 0; kind < KIND_LIMIT; kind++) {
+            risks->sum[kind] += each.by_kind[kind];
+            risks->taken[kind] += each.by_kind[kind] & taken;
         }
-        const bool hints = engine.game == GAME_THREES;
-        for (int kind = hints ? 0 : placed; kind < (hints ? rules->kinds : placed + 1); kind++) {
-            const unsigned risk = !room   ? RISK_SCALE
-                                  : hints ? ahead[kind]
-                                          : weigh(rules, next, ahead) / next->total;
-            risks->sum[kind] += risk;
-            risks->taken[kind] += cell == taken_cell ? risk : 0;
+        return;
+    }
+    const struct supply_state *next =
+        &rules->supply[rules->supply[ending.context->supply_state].next[ending.kind]];
+    const unsigned risk = weigh(rules, next, ahead->by_kind) / next->total;
+    risks->sum[ending.kind] += risk;
+    risks->taken[ending.kind] += risk & taken;
+}
+
+INLINE void find_risks(struct engine engine, const struct bets *bets, struct draw_risks risks[BET_GROUP])
+{
+    struct board boards[ENDING_LIMIT];
+    struct risks ahead[ENDING_LIMIT];
+    uint64_t risky[KIND_LIMIT];
+    size_t count = 0;
+    for (int set = 0; set < count_sets(engine); set++) {
+        for (uint64_t left = risky[set] = find_risky(engine, bets, set); left; left &= left - 1) {
+            const struct ending ending = find_ending(engine, bets, set, __builtin_ctzll(left));
+            copy_with_tile(&boards[count++], &ending.context->board, ending.cell,
+                           engine.rules->kind_tile[ending.kind]);
+        }
+    }
+    memset(&boards[count], 0, LOOK_AHEAD_GROUP * sizeof *boards);
+    look_ahead(engine.rules, boards, count, ahead);
+    const struct risks *next = ahead;
+    for (int set = 0; set < count_sets(engine); set++) {
+        for (uint64_t left = risky[set]; left; left &= left - 1) {
+            const size_t number = __builtin_ctzll(left);
+            add_risks(engine, find_ending(engine, bets, set, number), next++, &risks[number / ROOMY]);
         }
     }
 }
 
 /* The risk of the first ordinary tile from `turn` on. If the log does not show one, the worst is assumed. */
 INLINE unsigned risk_of_next_tile(const struct rules *rules, const struct turn *turn, const struct turn *end,
-                                  const struct supply_state *supply, const unsigned risks[KIND_LIMIT])
+                                  const struct supply_state *supply, const uint16_t risks[KIND_LIMIT])
 {
     for (; turn < end; turn++)
         if (rules->tile_kind[turn->tile] >= 0)
@@ -192,64 +229,37 @@ struct outcome {
 
 /* The bet on one turn of a game whose placements stop at `end`. Its mean is 0 if there is none. */
 INLINE struct outcome settle_bet(struct engine engine, const struct turn *turn, const struct turn *end,
-                                 const struct turn_context *context, int least)
+                                 const struct turn_context *context, const struct draw_risks *risks)
 {
     const struct rules *rules = engine.rules;
     const struct supply_state *supply = &rules->supply[context->supply_state];
-    struct draw_risks risks = {0};
-    if (engine.game == GAME_THREES) {
-        /* A player may have seen the tile that a bonus tile put off, so that tile is no longer a draw. */
-        if (supply_is_bonus(rules, turn->tile))
-            return (struct outcome){0};
-        const int placed = (int)rules->tile_kind[turn->tile];
-        add_risks(engine, context, least, placed, turn->cell, &risks);
-        supply = &rules->supply[supply->next[placed]];
-        turn++;
-    } else {
-        for (int kind = 0; kind < rules->kinds; kind++)
-            add_risks(engine, context, least, kind, turn->cell, &risks);
-    }
-    const uint64_t total = weigh(rules, supply, risks.sum);
+    if (engine.game == GAME_THREES)
+        supply = &rules->supply[supply->next[rules->tile_kind[turn++->tile]]];
+    const uint64_t total = weigh(rules, supply, risks->sum);
     if (!total)
         return (struct outcome){0};
     /* The mean is rounded down and the risk up, so rounding never pays the gambler. */
     const unsigned cells = cells_count(context->landing), mean = total / ((uint64_t)supply->total * cells);
     if (rules->spec.chooser == CHOOSER_RANDOM)
-        return (struct outcome){risk_of_next_tile(rules, turn, end, supply, risks.taken), mean};
+        return (struct outcome){risk_of_next_tile(rules, turn, end, supply, risks->taken), mean};
     /* An adversary's cell is no draw, so the bet is on the tile alone. */
-    return (struct outcome){(risk_of_next_tile(rules, turn, end, supply, risks.sum) + cells - 1) / cells,
+    return (struct outcome){(risk_of_next_tile(rules, turn, end, supply, risks->sum) + cells - 1) / cells,
                             mean};
 }
 
-/* The first context from this one on whose tile may leave less room than ROOMY, or `end`. */
-INLINE const struct turn_context *next_narrow(struct engine engine, const struct turn_context *context,
-                                              const struct turn_context *end)
-{
-    for (; context < end; context++) {
-        /* Most turns stop here, since all landing cells are empty. */
-        if (engine.game != GAME_THREES && __builtin_expect(cells_count(context->landing) > ROOMY, 1))
-            continue;
-        if (__builtin_expect(least_room(engine, &context->board) < ROOMY, 0))
-            break;
-    }
-    return context;
-}
-
-INLINE void count_game(struct survival_tally *tally, struct engine engine, const struct log_game *game,
-                       const struct turn_context *contexts)
+INLINE void count_bets(struct survival_tally *tally, struct engine engine, const struct bets *bets,
+                       uint32_t placements)
 {
     const struct rules *rules = engine.rules;
-    const uint32_t placements = tally_placements(game);
-    if (placements <= (uint32_t)rules->spec.opening)
-        return;
-    const struct turn *end = game->turns + placements;
-    const bool finished = is_finished(engine, end - 1, &contexts[placements - 1]);
-    const struct turn_context *context = contexts + rules->spec.opening,
-                              *contexts_end = contexts + placements;
-    for (; (context = next_narrow(engine, context, contexts_end)) < contexts_end; context++) {
-        const int least = least_room(engine, &context->board);
-        const size_t placed = context - contexts;
-        const struct outcome bet = settle_bet(engine, game->turns + placed, end, context, least);
+    struct draw_risks risks[BET_GROUP];
+    memset(risks, 0, bets->count * sizeof *risks);
+    find_risks(engine, bets, risks);
+    const struct turn *end = bets->turns + placements;
+    const bool finished = is_finished(engine, end - 1, &bets->contexts[placements - 1]);
+    for (size_t i = 0; i < bets->count; i++) {
+        const uint32_t placed = bets->placed[i];
+        const struct turn_context *context = &bets->contexts[placed];
+        const struct outcome bet = settle_bet(engine, &bets->turns[placed], end, context, &risks[i]);
         /* An unfinished game may have been cut just before it ended, so it pays no winnings. */
         if (!bet.mean || (!finished && bet.risk < bet.mean))
             continue;
@@ -259,8 +269,54 @@ INLINE void count_game(struct survival_tally *tally, struct engine engine, const
     }
 }
 
+/* Which of up to MASK_BITS turns have a tile that may leave less room than ROOMY. */
+INLINE uint64_t find_narrow(struct engine engine, const struct turn *turns,
+                            const struct turn_context *contexts, size_t count)
+{
+    uint64_t crowded = 0, narrow = 0;
+#pragma GCC unroll 4
+    for (size_t i = count; i--;) {
+        /* All landing cells are empty, but in Threes! they are few of those. */
+        unsigned empty = engine.game == GAME_THREES ? board_empty_cells(engine.rules, &contexts[i].board)
+                                                    : contexts[i].landing;
+        for (int taken = 0; taken < ROOMY; taken++)
+            empty &= empty - 1;
+        crowded = 2 * crowded + !empty;
+    }
+    for (; crowded; crowded &= crowded - 1) {
+        const int i = __builtin_ctzll(crowded);
+        /* A player may have seen the tile that a bonus tile put off, so that tile is no longer a draw. */
+        const bool draws = engine.game != GAME_THREES || engine.rules->tile_kind[turns[i].tile] >= 0;
+        narrow |= (uint64_t)((least_room(engine, &contexts[i].board) < ROOMY) & draws) << i;
+    }
+    return narrow;
+}
+
+INLINE void count_game(struct survival_tally *tally, struct engine engine, const struct log_game *game,
+                       const struct turn_context *contexts)
+{
+    const uint32_t placements = tally_placements(game);
+    struct bets bets;
+    bets.turns = game->turns;
+    bets.contexts = contexts;
+    bets.count = 0;
+    for (uint32_t first = engine.rules->spec.opening; first < placements; first += MASK_BITS) {
+        const size_t count = placements - first < MASK_BITS ? placements - first : MASK_BITS;
+        for (uint64_t narrow = find_narrow(engine, game->turns + first, contexts + first, count); narrow;
+             narrow &= narrow - 1) {
+            bets.placed[bets.count++] = first + __builtin_ctzll(narrow);
+            if (bets.count == BET_GROUP) {
+                count_bets(tally, engine, &bets, placements);
+                bets.count = 0;
+            }
+        }
+    }
+    if (bets.count)
+        count_bets(tally, engine, &bets, placements);
+}
+
 #ifdef HAVE_VECTOR_CODE
-AVX2 __attribute__((flatten)) static void count_game_quickly(struct survival_tally *tally,
+AVX2 __attribute__((flatten)) static void count_bets_quickly(struct survival_tally *tally,
                                                              const struct rules *rules,
                                                              const struct log_game *game,
                                                              const struct turn_context *contexts)
@@ -279,7 +335,7 @@ void survival_count(struct survival_tally *tally, const struct rules *rules, con
 {
 #ifdef HAVE_VECTOR_CODE
     if (rules->vector) {
-        count_game_quickly(tally, rules, game, contexts);
+        count_bets_quickly(tally, rules, game, contexts);
         return;
     }
 #endif

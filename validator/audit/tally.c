@@ -77,11 +77,6 @@ struct tally *tally_new(const struct rules *rules)
     return tally;
 }
 
-/* What a game remembers from one turn to the next. */
-struct memory {
-    size_t history, quarter;
-};
-
 #define INLINE __attribute__((always_inline)) static inline
 
 typedef uint32_t eight_counters __attribute__((vector_size(32), aligned(4), may_alias));
@@ -125,7 +120,8 @@ enum stretch {
 };
 
 INLINE void count_turns(struct tally *tally, enum stretch stretch, const struct turn *turn,
-                        const struct turn *end, const struct turn_context *context, struct memory *memory)
+                        const struct turn *end, const struct turn_context *context,
+                        struct tally_memory *memory)
 {
     const int8_t *tile_kind = tally->rules->tile_kind;
     const size_t kind_unit = 1U << tally->kind_bits, histories = 1U << tally->history_bits;
@@ -152,7 +148,7 @@ INLINE void count_turns(struct tally *tally, enum stretch stretch, const struct 
         if (stretch == OPENING)
             tally->opening_tiles[state][kind]++;
     }
-    *memory = (struct memory){history, quarter};
+    *memory = (struct tally_memory){history, quarter};
 }
 
 /* How many placements came before the board allowed a bonus tile. The largest tile never shrinks. */
@@ -193,10 +189,12 @@ INLINE void count_game(struct tally *tally, const struct log_game *game, const s
 {
     const uint32_t full_opening = tally->rules->spec.opening;
     const uint32_t opening = game->turn_count < full_opening ? game->turn_count : full_opening;
-    struct memory memory = {0};
+    struct tally_memory memory = {0};
     const struct turn *later = game->turns + opening, *end = game->turns + tally_placements(game);
     count_turns(tally, OPENING, game->turns, later, contexts, &memory);
-    if (tally->by_edge)
+    if (tally->rules->vector && tally->rules->avx512)
+        tally_later_turns_wide(tally, later, end, contexts + opening, memory);
+    else if (tally->by_edge)
         count_turns(tally, LATER_AT_EDGE, later, end, contexts + opening, &memory);
     else
         count_turns(tally, LATER, later, end, contexts + opening, &memory);

@@ -99,3 +99,12 @@ void tally_game(struct tally *tally, const struct log_game *game, const struct t
 void tally_merge(struct tally *tally, const struct tally *other);
 
 void tally_finish(struct tally *tally);
+
+/* What a game remembers from one turn to the next. */
+struct tally_memory {
+    size_t history, quarter;
+};
+
+/* The part of tally_game for the turns after the opening. Call it only if rules->avx512 is set. */
+void tally_later_turns_wide(struct tally *tally, const struct turn *turns, const struct turn *end,
+                            const struct turn_context *contexts, struct tally_memory memory);

@@ -68,6 +68,26 @@ WASM_INLINE v128_t half_permute(__m256i table, v128_t index)
 #define _mm_cvtsi64_si128(low) wasm_i64x2_make(low, 0)
 #define _mm_set_epi64x(high, low) wasm_i64x2_make(low, high)
 #define _mm_testz_si128(a, b) (!wasm_v128_any_true(wasm_v128_and(a, b)))
+#define _mm_set1_epi8 wasm_i8x16_splat
+#define _mm_set1_epi16 wasm_i16x8_splat
+#define _mm_add_epi16 wasm_i16x8_add
+#define _mm_mullo_epi16 wasm_i16x8_mul
+#define _mm_min_epu8 wasm_u8x16_min
+#define _mm_cmpgt_epi8 wasm_i8x16_gt
+#define _mm_andnot_si128 half_andnot
+#define _mm_sad_epu8 half_sad
+#define _mm_shuffle_epi8 half_shuffle
+#define _mm_slli_epi32 wasm_i32x4_shl
+#define _mm_slli_epi64 wasm_i64x2_shl
+#define _mm_srli_epi16 wasm_u16x8_shr
+#define _mm_srli_epi32 wasm_u32x4_shr
+#define _mm_unpacklo_epi8(a, b)                                                                              \
+    wasm_i8x16_shuffle(a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23)
+/* Intel gives these names only to the wider forms. */
+#define _mm_bsrli_epi128(a, bytes)                                                                           \
+    wasm_i8x16_swizzle(                                                                                      \
+        a, wasm_i8x16_add(wasm_i64x2_make(0x0706050403020100, 0x0F0E0D0C0B0A0908), wasm_i8x16_splat(bytes)))
+#define _mm_bslli_epi128(a, bytes) _mm_bsrli_epi128(a, -(bytes))
 
 /* ---- On each half alike ---- */
 

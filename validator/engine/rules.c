@@ -123,6 +123,20 @@ bool engine_can_use_vectors(void)
 #endif
 }
 
+bool engine_can_use_avx512(void)
+{
+#ifdef __x86_64__
+    const char *portable = getenv("TILEJUDGE_PORTABLE");
+    return engine_can_use_vectors() && !(portable && strcmp(portable, "avx2") == 0) &&
+           __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+           __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi") &&
+           __builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512vnni") &&
+           __builtin_cpu_supports("avx512vpopcntdq") && __builtin_cpu_supports("avx512bitalg");
+#else
+    return false;
+#endif
+}
+
 struct rules *rules_new(const struct rule_spec *spec, struct error *error)
 {
     if (!check_spec(spec, error))
@@ -137,6 +151,7 @@ struct rules *rules_new(const struct rule_spec *spec, struct error *error)
     rules->cells = spec->rows * spec->columns;
     rules->all_cells = (1U << rules->cells) - 1;
     rules->vector = engine_can_use_vectors();
+    rules->avx512 = engine_can_use_avx512();
     rules->states = states;
     for (int direction = 0; direction < DIRECTIONS; direction++)
         build_lines(rules, direction);

@@ -85,6 +85,7 @@ struct rules {
     uint8_t reward_bytes[3][32];   /* [b][tile - 1]: byte b of game_merge_reward */
     uint32_t points[TILE_INDICES]; /* what a tile on the board adds to the score; all 0 in merge scoring */
     bool vector;                   /* use AVX2 */
+    bool avx512;                   /* where `vector` is set, use AVX-512 too */
 
     int kinds;
     uint8_t kind_tile[KIND_LIMIT]; /* ascending */
@@ -99,6 +100,8 @@ enum {
 
 /* Whether this processor has AVX2. TILEJUDGE_PORTABLE=1 in the environment makes it false. */
 bool engine_can_use_vectors(void);
+/* Whether it also has the AVX-512 of Ice Lake and Zen 4. TILEJUDGE_PORTABLE=avx2 makes it false. */
+bool engine_can_use_avx512(void);
 
 /* Checks the spec and builds its tables. The caller frees the result with free(). */
 struct rules *rules_new(const struct rule_spec *spec, struct error *error);

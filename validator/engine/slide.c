@@ -25,6 +25,7 @@ AVX2_INLINE void slide_all_as(enum game game, const struct rules *rules, const s
     const __m256i twice = avx2_load_twice(board);
     __m256i merged[2];
     slides->legal = 0;
+#pragma GCC unroll 2
     for (int pair = 0; pair < 2; pair++) {
         const __m256i lines =
             _mm256_shuffle_epi8(twice, _mm256_loadu_si256((const void *)&rules->to_lines[2 * pair]));
@@ -89,6 +90,7 @@ uint64_t board_score(const struct rules *rules, const struct board *board, uint6
     if (rules->spec.scoring == SCORING_MERGE)
         return rewards;
     uint64_t score = 0;
+#pragma GCC unroll 16
     for (int cell = 0; cell < BOARD_CELLS; cell++)
         score += rules->points[board->cell[cell]];
     return score;

@@ -79,15 +79,19 @@ AVX2_INLINE __m256i avx2_pick_shuffle(__m256i flags, __m256i table)
 #define KEEP3(a, b, c) KEEP(a, b, c, OUTSIDE)
 #define KEEP2(a, b) KEEP3(a, b, OUTSIDE)
 
+/* Tables of them, by which cells are empty and by which can merge with the next. */
+#define CLOSE_GAPS                                                                                           \
+    _mm256_setr_epi32(KEEP(0, 1, 2, 3), KEEP3(1, 2, 3), KEEP3(0, 2, 3), KEEP2(2, 3), KEEP3(0, 1, 3),         \
+                      KEEP2(1, 3), KEEP2(0, 3), KEEP2(3, OUTSIDE))
+#define DROP_PARTNERS                                                                                        \
+    _mm256_setr_epi32(KEEP(0, 1, 2, 3), KEEP3(0, 2, 3), KEEP3(0, 1, 3), KEEP3(0, 2, 3), KEEP3(0, 1, 2),      \
+                      KEEP2(0, 2), KEEP3(0, 1, 3), KEEP2(0, 2))
+
 /* Returns the lines after the slide. *merged has the tiles that merges made, and 0 elsewhere. */
 AVX2_INLINE __m256i avx2_slide_lines(enum game game, __m256i lines, __m256i *merged)
 {
-    if (game != GAME_THREES) {
-        const __m256i close_gaps =
-            _mm256_setr_epi32(KEEP(0, 1, 2, 3), KEEP3(1, 2, 3), KEEP3(0, 2, 3), KEEP2(2, 3), KEEP3(0, 1, 3),
-                              KEEP2(1, 3), KEEP2(0, 3), KEEP2(3, OUTSIDE));
-        lines = _mm256_shuffle_epi8(lines, avx2_pick_shuffle(avx2_is_zero(lines), close_gaps));
-    }
+    if (game != GAME_THREES)
+        lines = _mm256_shuffle_epi8(lines, avx2_pick_shuffle(avx2_is_zero(lines), CLOSE_GAPS));
     const __m256i behind = _mm256_srli_epi32(lines, 8);
     const __m256i merges = avx2_can_merge(game, lines, behind);
     /* In every game a merge makes the tile above the larger of the two; subtracting a flag adds 1. */
@@ -102,10 +106,7 @@ AVX2_INLINE __m256i avx2_slide_lines(enum game game, __m256i lines, __m256i *mer
         *merged = _mm256_andnot_si256(shifting, _mm256_and_si256(taken, merges));
         return after;
     }
-    const __m256i drop_partners =
-        _mm256_setr_epi32(KEEP(0, 1, 2, 3), KEEP3(0, 2, 3), KEEP3(0, 1, 3), KEEP3(0, 2, 3), KEEP3(0, 1, 2),
-                          KEEP2(0, 2), KEEP3(0, 1, 3), KEEP2(0, 2));
-    const __m256i shuffle = avx2_pick_shuffle(merges, drop_partners);
+    const __m256i shuffle = avx2_pick_shuffle(merges, DROP_PARTNERS);
     const __m256i made = _mm256_and_si256(taken, merges);
     *merged = _mm256_shuffle_epi8(made, shuffle);
     return _mm256_shuffle_epi8(_mm256_max_epu8(lines, made), shuffle);

@@ -43,6 +43,7 @@ struct log_format {
     const struct dialect *dialect;
     bool hints;  /* each placement also names the next tile */
     bool vector; /* the parser may use AVX2 */
+    bool avx512; /* and AVX-512 too */
     /*
      * NULL unless the log itself tells its game and the size of its board: see log_reader_set_board. Before
      * games are read, it may be replaced by other rules of that game and size.

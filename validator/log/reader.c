@@ -77,8 +77,10 @@ bool log_reader_set_board(struct log_reader *reader, enum game game, int rows, i
 bool log_reader_open_input(struct log_reader *reader, struct log_input input,
                            const struct log_request *request, struct error *error)
 {
-    *reader = (struct log_reader){
-        .request = *request, .source = source_open_input(input), .format.vector = engine_can_use_vectors()};
+    *reader = (struct log_reader){.request = *request,
+                                  .source = source_open_input(input),
+                                  .format.vector = engine_can_use_vectors(),
+                                  .format.avx512 = engine_can_use_avx512()};
     reader->system = !reader->source;
     if (!reader->source)
         return error_no_memory(error);

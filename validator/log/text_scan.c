@@ -1,6 +1,7 @@
 #include "validator/log/text_scan.h"
 
 #include "validator/log/text_avx2.h"
+#include "validator/log/text_avx512.h"
 
 struct scanner {
     const char *at, *end;
@@ -152,6 +153,9 @@ static void read_opening(struct scanner *scanner, struct log_game *game)
 static void read_moves(const struct log_format *format, struct scanner *scanner, struct log_game *game)
 {
     read_opening(scanner, game);
+    if (format->avx512 && at_move(scanner) && *scanner->at == '#')
+        game->turn_count +=
+            text_scan_untimed_turns(&scanner->at, format->hints, game->turns + game->turn_count);
     while (at_move(scanner) && game->turn_count <= MOVE_LIMIT) {
         if (format->vector && *scanner->at == '#') {
             game->turn_count += text_scan_turns(&scanner->at, format->hints, game->turns + game->turn_count);

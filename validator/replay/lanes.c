@@ -8,38 +8,9 @@
 #include <stdlib.h>
 
 #include "validator/engine/slide_avx2.h"
+#include "validator/replay/lanes_batch.h"
 
 #ifdef HAVE_VECTOR_CODE
-
-enum {
-    LANES = 4,
-    WALK_ROW = 64
-};
-
-struct lanes {
-    struct replay_options options;
-    uint8_t landing[DIRECTIONS][BOARD_CELLS]; /* 0xFF for the cells where a tile may land if they are empty */
-    uint64_t has_neighbor[DIRECTIONS];        /* the cells with a neighbour that way, once for each lane */
-    uint64_t never;                           /* the tiles that cannot come in supply state 0 */
-    uint32_t dead;                            /* the supply state after a tile that could not come */
-    uint16_t walk[][WALK_ROW];                /* [state][tile]: the next supply state */
-};
-
-struct lane {
-    struct lane_game *game; /* NULL when idle */
-    size_t at, end;         /* in the turns */
-    struct board board;
-    uint64_t rewards;
-    uint32_t supply_state;
-    bool wrong, had_bonus;
-};
-
-struct batch {
-    const struct lanes *lanes;
-    const struct turn *turns;
-    struct turn_context *contexts;
-    struct lane lane[LANES];
-};
 
 struct lanes *lanes_new(const struct replay_options *options)
 {
@@ -118,14 +89,6 @@ AVX2_INLINE struct pair_step step_pair(enum game game, const struct lanes *lanes
     step.partners = _mm256_movemask_epi8(avx2_can_merge(game, step.after, tile));
     *boards = _mm256_or_si256(step.after, _mm256_and_si256(cell, tile));
     return step;
-}
-
-/* The cells beside any of these, for four boards of 16 bits. */
-AVX2_INLINE uint64_t beside(const struct lanes *lanes, uint64_t cells)
-{
-    const int columns = lanes->options.rules->spec.columns;
-    return (cells & lanes->has_neighbor[UP]) >> columns | (cells & lanes->has_neighbor[DOWN]) << columns |
-           (cells & lanes->has_neighbor[LEFT]) >> 1 | (cells & lanes->has_neighbor[RIGHT]) << 1;
 }
 
 /* Each board's largest tile, in the lowest byte of its 64 bits. */
@@ -214,8 +177,9 @@ AVX2_INLINE void advance_as(enum game game, bool audited, bool walked, struct ba
             _mm256_storeu2_m128i((void *)&contexts[at[2]].board, (void *)&contexts[at[0]].board, a.after);
             _mm256_storeu2_m128i((void *)&contexts[at[3]].board, (void *)&contexts[at[1]].board, b.after);
             const uint64_t landing = a.landing | (uint64_t)b.landing << 32;
-            seen = make_contexts(landing, landing & beside(lanes, a.partners | (uint64_t)b.partners << 32),
-                                 walked ? state[0] | state[1] << 16 | state[2] << 32 | state[3] << 48 : 0);
+            seen =
+                make_contexts(landing, landing & lanes_beside(lanes, a.partners | (uint64_t)b.partners << 32),
+                              walked ? state[0] | state[1] << 16 | state[2] << 32 | state[3] << 48 : 0);
         }
         if (bonuses)
             seen = _mm256_or_si256(seen, _mm256_srli_epi64(_mm256_slli_epi64(max_tiles(a.after, b.after), 56),
@@ -260,6 +224,12 @@ AVX2_INLINE void advance_game(enum game game, struct batch *batch, size_t steps,
 
 AVX2 static void advance(struct batch *batch, size_t steps, bool audited)
 {
+#ifdef __x86_64__
+    if (batch->lanes->options.rules->avx512) {
+        lanes_advance_wide(batch, steps, audited);
+        return;
+    }
+#endif
     const enum game game = batch->lanes->options.rules->spec.game;
     if (game == GAME_2048)
         advance_game(GAME_2048, batch, steps, audited);
@@ -343,9 +313,10 @@ AVX2 static void replay_whole_turns(const struct lanes *lanes, struct lane_game 
                                     const struct turn *turns, struct turn_context *contexts, bool audited)
 {
     struct batch batch = {.lanes = lanes, .turns = turns, .contexts = contexts};
+    const struct lane *const lanes_end = batch.lane + (lanes->options.rules->avx512 ? WIDE_LANES : LANES);
     for (size_t next = 0;;) {
         struct lane *soonest = NULL;
-        for (struct lane *lane = batch.lane; lane < batch.lane + LANES; lane++) {
+        for (struct lane *lane = batch.lane; lane < lanes_end; lane++) {
             for (; !lane->game && next < count; next++)
                 games[next].passed = start_game(&batch, lane, &games[next]);
             if (lane->game && (!soonest || lane->end - lane->at < soonest->end - soonest->at))
@@ -354,7 +325,7 @@ AVX2 static void replay_whole_turns(const struct lanes *lanes, struct lane_game 
         if (!soonest)
             return;
         /* An idle lane shadows a busy one, and so writes just what that one writes. */
-        for (struct lane *lane = batch.lane; next == count && lane < batch.lane + LANES; lane++) {
+        for (struct lane *lane = batch.lane; next == count && lane < lanes_end; lane++) {
             if (!lane->game) {
                 *lane = *soonest;
                 lane->game = NULL;

@@ -1,6 +1,7 @@
 /*
- * Replays four games at a time with AVX2. It can only vouch for a game: one that it does not pass, for a
- * fault or for an unusual form, goes to replay_game. Tests hold the two equal, contexts included.
+ * Replays four games at a time with AVX2, or eight with AVX-512. It can only vouch for a game: one that it
+ * does not pass, for a fault or for an unusual form, goes to replay_game. Tests hold the two equal, contexts
+ * included.
  */
 #pragma once
 

@@ -9,7 +9,7 @@
  */
 enum {
     BATCH_GAMES = 128,
-    BATCH_LEAST_GAMES = 32,
+    BATCH_LEAST_GAMES = 64,
     BATCH_TURNS = 4096,
 };
 
@@ -32,29 +32,34 @@ void checker_shrink(struct checker *checker)
     vec_free(&checker->contexts);
 }
 
+void chunk_report_free(struct chunk_report *report)
+{
+    sample_free(&report->faulty);
+    sample_free(&report->valid);
+    vec_free(&report->fingerprints);
+    vec_free(&report->outcomes);
+}
+
 void checker_free(struct checker *checker)
 {
     if (!checker)
         return;
     checker_shrink(checker);
-    sample_free(&checker->faulty);
-    sample_free(&checker->valid);
-    vec_free(&checker->fingerprints);
-    vec_free(&checker->outcomes);
+    chunk_report_free(&checker->report);
     free(checker->tally);
     free(checker);
 }
 
 static void record_fault(struct checker *checker, const struct log_game *game, const struct replay *replay)
 {
-    struct chunk_result *result = &checker->result;
+    struct chunk_result *result = &checker->report.result;
     result->fault_counts[replay->fault]++;
     result->moves += replay->position.moves;
     if (replay->fault != FAULT_SYNTAX)
-        sample_add(&checker->faulty, game, replay->fault, replay->move.number);
+        sample_add(&checker->report.faulty, game, replay->fault, replay->move.number);
     if (result->fault_count == FAULT_LIMIT)
         return;
-    struct fault *fault = &checker->faults[result->fault_count++];
+    struct fault *fault = &checker->report.faults[result->fault_count++];
     explain_fault(checker->plan->replay.rules, checker->plan->format, &checker->chunk, game, replay, fault);
     fault->game = result->games;
 }
@@ -62,18 +67,18 @@ static void record_fault(struct checker *checker, const struct log_game *game, c
 static void record_valid(struct checker *checker, const struct lane_game *entry,
                          const struct turn_context *contexts)
 {
-    struct chunk_result *result = &checker->result;
+    struct chunk_result *result = &checker->report.result;
     summary_add(&result->summary, &entry->outcome);
     result->moves += log_game_moves(&entry->game);
     result->claimed_ms += entry->game.claimed_ms;
     if (checker->plan->keep_outcomes)
-        vec_push(&checker->outcomes, entry->outcome);
+        vec_push(&checker->report.outcomes, entry->outcome);
     /* Data sets repeat and mirror their rows, so the tiles of resumed games are not independent draws. */
     if (entry->game.resumed) {
         result->resumed_games++;
     } else if (checker->tally) {
         tally_game(checker->tally, &entry->game, contexts);
-        vec_push(&checker->fingerprints,
+        vec_push(&checker->report.fingerprints,
                  fingerprint_game(checker->plan->fingerprinter, &entry->game, contexts) + result->games);
     }
 }
@@ -87,7 +92,7 @@ static void check_batch(struct checker *checker, struct lane_game *games, size_t
         lanes_replay(plan->lanes, games, count, turns, all_contexts, checker->tally);
     for (struct lane_game *entry = games; entry < games + count; entry++) {
         struct turn_context *contexts = all_contexts + (entry->game.turns - turns);
-        checker->result.games++;
+        checker->report.result.games++;
         if (!plan->lanes || !entry->passed) {
             struct replay replay;
             replay_game(&plan->replay, &entry->game, checker->tally ? contexts : NULL, &replay);
@@ -99,16 +104,16 @@ static void check_batch(struct checker *checker, struct lane_game *games, size_t
         }
         record_valid(checker, entry, contexts);
         if (sample_valid)
-            sample_add(&checker->valid, &entry->game, FAULT_NONE, 0);
+            sample_add(&checker->report.valid, &entry->game, FAULT_NONE, 0);
     }
 }
 
 bool checker_run(struct checker *checker, bool sample_valid)
 {
-    struct chunk_result *result = &checker->result;
+    struct chunk_result *result = &checker->report.result;
     *result = (struct chunk_result){0};
-    checker->fingerprints.count = 0;
-    checker->outcomes.count = 0;
+    checker->report.fingerprints.count = 0;
+    checker->report.outcomes.count = 0;
     /* Only the pages that are written take memory. */
     const size_t room = log_chunk_turn_room(&checker->chunk);
     if (!vec_reserve(&checker->turns, room) || !vec_reserve(&checker->contexts, room))
@@ -133,5 +138,5 @@ bool checker_run(struct checker *checker, bool sample_valid)
     result->idle_slides = cursor.idle_slides;
     result->skipped_lines = cursor.skipped_lines;
     result->first_skipped_line = cursor.first_skipped_line;
-    return !checker->fingerprints.failed && !checker->outcomes.failed;
+    return !checker->report.fingerprints.failed && !checker->report.outcomes.failed;
 }

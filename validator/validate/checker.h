@@ -30,17 +30,23 @@ struct chunk_result {
     size_t fault_count;
 };
 
-struct checker {
-    const struct check_plan *plan;
-    struct log_chunk chunk;
-    struct tally *tally; /* over all its chunks */
-
-    /* Of the last chunk. The caller empties the samples. */
+/* All that a chunk gave. It points into no chunk. The caller of checker_run empties the samples. */
+struct chunk_report {
     struct chunk_result result;
     struct fault faults[FAULT_LIMIT];
     struct sample faulty, valid;
     VEC(fingerprint) fingerprints;
     VEC(struct game_outcome) outcomes;
+};
+
+void chunk_report_free(struct chunk_report *report);
+
+struct checker {
+    const struct check_plan *plan;
+    struct log_chunk chunk;
+    struct tally *tally; /* over all its chunks */
+
+    struct chunk_report report; /* of the last chunk */
 
     /* Room to work in. Only their capacity is used. */
     VEC(struct turn) turns;

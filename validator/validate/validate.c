@@ -18,6 +18,7 @@
 enum {
     DEFAULT_THREAD_LIMIT = 4,     /* more are rarely quicker than the disk, and each takes memory */
     LARGE_CHUNK = 3 * CHUNK_SIZE, /* such chunks are checked one at a time, to bound memory */
+    WAITING_LIMIT = 8,            /* reports that wait for an earlier chunk's, while their threads go on */
 };
 
 struct job {
@@ -37,6 +38,10 @@ struct job {
     pthread_mutex_t merging; /* guards the rest, and the result */
     pthread_cond_t merged;
     uint64_t chunks_done, lines;
+    struct waiting {
+        struct chunk_report report;
+        bool filled, checked;
+    } * waiting; /* [the chunk's number % WAITING_LIMIT] */
     VEC(fingerprint) fingerprints;
     struct symptoms symptoms;
     _Atomic bool failed;
@@ -49,37 +54,37 @@ static bool fail_for_memory(struct job *job)
     return error_no_memory(job->error);
 }
 
-static void take_faults(struct job *job, struct checker *checker)
+static void take_faults(struct job *job, struct chunk_report *report)
 {
     struct validation *result = job->result;
-    for (size_t i = 0; i < checker->result.fault_count && result->fault_count < FAULT_LIMIT; i++) {
+    for (size_t i = 0; i < report->result.fault_count && result->fault_count < FAULT_LIMIT; i++) {
         struct fault *fault = &result->faults[result->fault_count++];
-        *fault = checker->faults[i];
+        *fault = report->faults[i];
         fault->game += result->games;
         fault->line += job->lines;
     }
     for (int kind = 0; kind < FAULT_KINDS; kind++)
-        result->fault_counts[kind] += checker->result.fault_counts[kind];
-    sample_take(&job->symptoms.faulty, &checker->faulty);
-    sample_take(&job->symptoms.valid, &checker->valid);
+        result->fault_counts[kind] += report->result.fault_counts[kind];
+    sample_take(&job->symptoms.faulty, &report->faulty);
+    sample_take(&job->symptoms.valid, &report->valid);
 }
 
-static bool take_result(struct job *job, struct checker *checker)
+static bool take_result(struct job *job, struct chunk_report *report)
 {
     struct validation *result = job->result;
-    const struct chunk_result *part = &checker->result;
+    const struct chunk_result *part = &report->result;
     if (part->overlong_game)
         return error_set(job->error, "game %" PRIu64 " has more moves than the limit of %d",
                          result->games + part->overlong_game, MOVE_LIMIT);
     if (result->games + part->games > GAME_LIMIT)
         return error_set(job->error, "it has more games than the limit of %d", GAME_LIMIT);
-    take_faults(job, checker);
+    take_faults(job, report);
 
-    FOREACH_ELEMENT (entry, &checker->fingerprints)
+    FOREACH_ELEMENT (entry, &report->fingerprints)
         *entry += result->games;
     if (!result->fault_count)
-        vec_append(&job->fingerprints, checker->fingerprints.item, checker->fingerprints.count);
-    FOREACH_ELEMENT (outcome, &checker->outcomes)
+        vec_append(&job->fingerprints, report->fingerprints.item, report->fingerprints.count);
+    FOREACH_ELEMENT (outcome, &report->outcomes)
         job->options->on_game(job->options->context, outcome);
 
     if (part->skipped_lines && !result->skipped_lines)
@@ -95,14 +100,21 @@ static bool take_result(struct job *job, struct checker *checker)
     return !job->fingerprints.failed || fail_for_memory(job);
 }
 
-static void merge_in_order(struct job *job, struct checker *checker, uint64_t number, bool checked)
+/* Leaves the report, in exchange for a used one, and merges all those whose turn has come. */
+static void merge_in_order(struct job *job, struct chunk_report *report, uint64_t number, bool checked)
 {
     pthread_mutex_lock(&job->merging);
-    while (job->chunks_done != number)
+    while (number - job->chunks_done >= WAITING_LIMIT)
         pthread_cond_wait(&job->merged, &job->merging);
-    if (!job->failed)
-        job->failed = !(checked ? take_result(job, checker) : fail_for_memory(job));
-    job->chunks_done++;
+    struct waiting *slot = &job->waiting[number % WAITING_LIMIT];
+    const struct chunk_report used = slot->report;
+    *slot = (struct waiting){*report, true, checked};
+    *report = used;
+    for (; (slot = &job->waiting[job->chunks_done % WAITING_LIMIT])->filled; job->chunks_done++) {
+        if (!job->failed)
+            job->failed = !(slot->checked ? take_result(job, &slot->report) : fail_for_memory(job));
+        slot->filled = false;
+    }
     pthread_cond_broadcast(&job->merged);
     pthread_mutex_unlock(&job->merging);
 }
@@ -132,13 +144,13 @@ static bool check_one_chunk(struct job *job, struct checker *checker)
         pthread_mutex_unlock(&job->reading);
     if (!more)
         return false;
-    const bool planned = (number && job->rewards) || detect_rewards(job, &checker->chunk);
+    const bool planned = job->rewards || detect_rewards(job, &checker->chunk);
     const bool checked = planned && checker_run(checker, number == 0);
     if (large) {
         checker_shrink(checker);
         pthread_mutex_unlock(&job->reading);
     }
-    merge_in_order(job, checker, number, checked);
+    merge_in_order(job, &checker->report, number, checked);
     return true;
 }
 
@@ -147,10 +159,13 @@ struct workers {
     struct checker *checker[THREAD_LIMIT];
 };
 
+/* Each thread makes its own checker, since the first writes to so much memory take a while. */
 static void work(void *context, int thread)
 {
-    const struct workers *workers = context;
-    while (check_one_chunk(workers->job, workers->checker[thread]))
+    struct workers *workers = context;
+    if (thread)
+        workers->checker[thread] = checker_new(&workers->job->plan);
+    while (workers->checker[thread] && check_one_chunk(workers->job, workers->checker[thread]))
         continue;
 }
 
@@ -165,16 +180,13 @@ static int thread_count(const struct validate_options *options)
 /* If a thread cannot be started, the validation is only slower. */
 static void check_all_chunks(struct job *job, struct checker *own)
 {
-    while (check_one_chunk(job, own) && !job->rewards)
+    while (!job->rewards && check_one_chunk(job, own))
         continue;
     struct workers workers = {job, {own}};
-    const int wanted = job->reader.ended || !job->rewards ? 1 : thread_count(job->options);
-    int count = 1;
-    while (count < wanted && (workers.checker[count] = checker_new(&job->plan)))
-        count++;
+    int count = job->reader.ended || !job->rewards ? 1 : thread_count(job->options);
     thread_pool_share(count, work, &workers);
     while (--count) {
-        if (own->tally)
+        if (own->tally && workers.checker[count])
             tally_merge(own->tally, workers.checker[count]->tally);
         checker_free(workers.checker[count]);
     }
@@ -264,6 +276,9 @@ static bool run_job(struct job *job, struct log_input input)
         return fail_for_reader(job);
     if (!make_plan(job))
         return false;
+    job->waiting = calloc(WAITING_LIMIT, sizeof *job->waiting);
+    if (!job->waiting || !detect_rewards(job, &job->reader.first))
+        return fail_for_memory(job);
     struct checker *checker = checker_new(&job->plan);
     if (!checker)
         return fail_for_memory(job);
@@ -288,6 +303,9 @@ bool validate_input(struct log_input input, const struct validate_options *optio
     };
     const bool done = run_job(&job, input);
     log_reader_close(&job.reader);
+    for (int i = 0; job.waiting && i < WAITING_LIMIT; i++)
+        chunk_report_free(&job.waiting[i].report);
+    free(job.waiting);
     symptoms_free(&job.symptoms);
     vec_free(&job.fingerprints);
     free(job.lanes);

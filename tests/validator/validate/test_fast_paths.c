@@ -130,7 +130,8 @@ static struct checker *check(const struct author *author, const struct strbuf *l
     const struct log_format format = {.parser = &text_parser,
                                       .state = &(struct text_state){0},
                                       .hints = author->hints,
-                                      .vector = rules->vector};
+                                      .vector = rules->vector,
+                                      .avx512 = rules->avx512};
     AUTO_FREE struct fingerprinter *fingerprinter = fingerprinter_new(rules);
     struct check_plan plan = {
         &format, {rules, rules->spec.game != GAME_THREES, partial}, NULL, fingerprinter, false};
@@ -150,15 +151,15 @@ static struct checker *check(const struct author *author, const struct strbuf *l
 
 static void assert_same_checks(const struct checker *quick, const struct checker *plain)
 {
-    assert_same(quick, plain, result);
-    for (size_t i = 0; i < plain->result.fault_count; i++) {
-        assert_same(quick, plain, faults[i].move);
-        assert_same(quick, plain, faults[i].column);
-        assert_string_equal(quick->faults[i].message, plain->faults[i].message);
+    assert_same(quick, plain, report.result);
+    for (size_t i = 0; i < plain->report.result.fault_count; i++) {
+        assert_same(quick, plain, report.faults[i].move);
+        assert_same(quick, plain, report.faults[i].column);
+        assert_string_equal(quick->report.faults[i].message, plain->report.faults[i].message);
     }
-    assert_int_equal(quick->fingerprints.count, plain->fingerprints.count);
-    assert_memory_equal(quick->fingerprints.item, plain->fingerprints.item,
-                        plain->fingerprints.count * sizeof(fingerprint));
+    assert_int_equal(quick->report.fingerprints.count, plain->report.fingerprints.count);
+    assert_memory_equal(quick->report.fingerprints.item, plain->report.fingerprints.item,
+                        plain->report.fingerprints.count * sizeof(fingerprint));
     assert_same(quick, plain, tally->opening);
     assert_same(quick, plain, tally->later);
     assert_same(quick, plain, tally->helped);
@@ -183,13 +184,18 @@ TEST(vectors_give_the_plain_faults_scores_and_counts)
         for (uint32_t games = 1 + roll(&author, 60); games--;)
             write_game(&author, &log);
         const bool partial = author.damage == UINT32_MAX || roll(&author, 2);
+        struct checker *wide = author.rules->avx512 ? check(&author, &log, partial) : NULL;
+        author.rules->avx512 = false;
         struct checker *quick = check(&author, &log, partial);
         author.rules->vector = false;
         struct checker *plain = check(&author, &log, partial);
         assert_same_checks(quick, plain);
-        assert_true(author.damage != UINT32_MAX || !plain->result.fault_count);
+        if (wide)
+            assert_same_checks(wide, plain);
+        assert_true(author.damage != UINT32_MAX || !plain->report.result.fault_count);
         for (int kind = 0; kind < FAULT_KINDS; kind++)
-            kinds[kind] += plain->result.fault_counts[kind];
+            kinds[kind] += plain->report.result.fault_counts[kind];
+        checker_free(wide);
         checker_free(quick);
         checker_free(plain);
     }

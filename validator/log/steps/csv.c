@@ -3,6 +3,7 @@
  * so this reader streams.
  */
 #include "validator/support/csv.h"
+#include "validator/engine/slide_avx512.h"
 #include "validator/log/steps/fields.h"
 #include "validator/log/steps/input.h"
 
@@ -122,6 +123,7 @@ bool steps_csv_open(struct steps_csv *csv, struct steps_input *input, struct ste
         return error_set(error,
                          "none of its first %d lines is a CSV header with the columns that --field names",
                          CSV_TITLE_ROWS + 1);
+    csv->avx512 = input->reader->format.avx512;
     layout->decimal_commas = csv->separator == ';';
     while ((at = read_cell(at, end, csv->separator).end) < end && *at == csv->separator)
         at++;
@@ -210,6 +212,41 @@ static int read_tiles(const struct steps_layout *layout, const char **at, char s
 }
 #endif
 
+#ifdef __x86_64__
+/* As read_tiles, for all 16 cells of a board at once or else for none. */
+AVX512 static bool read_whole_board(const struct steps_layout *layout, const char **at, char separator,
+                                    uint8_t *tiles)
+{
+    const __m512i text = _mm512_loadu_si512(*at), numbers = avx512_byte_numbers();
+    const __m512i values = _mm512_sub_epi8(text, _mm512_set1_epi8('0'));
+    const uint64_t separators = _pdep_u64(0xFFFF, _mm512_cmpeq_epi8_mask(text, _mm512_set1_epi8(separator)));
+    const uint64_t digits = _mm512_cmplt_epu8_mask(values, _mm512_set1_epi8(10));
+    if (__builtin_popcountll(separators) < BOARD_CELLS)
+        return false;
+    const unsigned length = 64 - __builtin_clzll(separators);
+    const uint64_t empty = separators & (separators << 1 | 1);
+    const uint64_t too_long = digits & digits >> 1 & digits >> 2 & digits >> 3 & digits >> 4;
+    /* Each cell gets the four bytes before its separator, less those before its start. */
+    const __m512i cell = _mm512_srli_epi32(numbers, 2) & _mm512_set1_epi8(BOARD_CELLS - 1);
+    const __m512i starts =
+        _mm512_permutexvar_epi8(cell, _mm512_maskz_compress_epi8(separators << 1 | 1, numbers));
+    const __m512i from =
+        _mm512_sub_epi8(_mm512_permutexvar_epi8(cell, _mm512_maskz_compress_epi8(separators, numbers)),
+                        _mm512_set1_epi32(0x01020304));
+    const __m512i padded = _mm512_maskz_permutexvar_epi8(_mm512_cmpge_epi8_mask(from, starts), from, values);
+    const __m512i value = _mm512_madd_epi16(_mm512_maddubs_epi16(padded, _mm512_set1_epi16(1 << 8 | 10)),
+                                            _mm512_set1_epi32(1 << 16 | 100));
+    if (_bzhi_u64(~(separators | digits) | empty | too_long, length) ||
+        _mm512_cmpge_epu32_mask(value, _mm512_set1_epi32(TABLED_VALUES)))
+        return false;
+    /* Each load takes three bytes too many, which lie within the layout. */
+    _mm_storeu_si128((void *)tiles,
+                     _mm512_cvtepi32_epi8(_mm512_i32gather_epi32(value, layout->tile_of_value, 1)));
+    *at += length;
+    return true;
+}
+#endif
+
 /* Returns the end of the row's last cell. *plain tells that no cell was in quotes, so it is one line. */
 static const char *read_row(const struct steps_csv *csv, const struct steps_layout *layout, const char *at,
                             const char *end, struct step_row *row, bool *plain)
@@ -220,6 +257,12 @@ static const char *read_row(const struct steps_csv *csv, const struct steps_layo
     uint8_t *const cells = (uint8_t *)row;
     uint32_t places = 0;
     for (;; at++, column++) {
+#ifdef __x86_64__
+        for (; csv->avx512 && column < last && column->run == BOARD_CELLS &&
+               read_whole_board(layout, &at, separator, cells + column->place);
+             column += BOARD_CELLS)
+            places |= 1U << column->place;
+#endif
 #ifdef __SSE2__
         for (int read; column < last && column->run &&
                        (read = read_tiles(layout, &at, separator, column->run, cells + column->place));

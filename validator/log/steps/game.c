@@ -1,6 +1,7 @@
 #include "validator/log/steps/game.h"
 
 #include "validator/engine/position.h"
+#include "validator/engine/slide_avx2.h"
 
 enum {
     MIXED_ROWS = 32
@@ -76,6 +77,34 @@ static const struct board *board_after(struct game_rows rows, size_t i)
     return i + 1 < rows.count && !rows.row[i + 1].syntax ? &rows.row[i + 1].board : NULL;
 }
 
+#ifdef HAVE_VECTOR_CODE
+AVX2 static void slide_quickly(const struct rules *rules, const struct board *board, int slide,
+                               struct board *after)
+{
+    const __m256i lines =
+        _mm256_shuffle_epi8(avx2_load_twice(board), avx2_load_twice(rules->to_lines[slide]));
+    __m256i merged;
+    const __m256i slid = rules->spec.game == GAME_2048   ? avx2_slide_lines(GAME_2048, lines, &merged)
+                         : rules->spec.game == GAME_2584 ? avx2_slide_lines(GAME_2584, lines, &merged)
+                                                         : avx2_slide_lines(GAME_THREES, lines, &merged);
+    _mm_storeu_si128((void *)after, _mm256_castsi256_si128(_mm256_shuffle_epi8(
+                                        slid, avx2_load_twice(rules->from_lines[slide]))));
+}
+#endif
+
+static void slide_board(const struct rules *rules, const struct board *board, int slide, struct board *after)
+{
+#ifdef HAVE_VECTOR_CODE
+    if (rules->vector) {
+        slide_quickly(rules, board, slide, after);
+        return;
+    }
+#endif
+    uint32_t reward;
+    *after = *board;
+    board_slide(rules, after, slide, &reward);
+}
+
 /* Returns the slides that changed nothing. */
 static uint32_t add_steps(const struct rules *rules, struct game_rows rows, struct log_game *game)
 {
@@ -89,16 +118,11 @@ static uint32_t add_steps(const struct rules *rules, struct game_rows rows, stru
         }
         if (row->move == NO_SLIDE)
             continue;
-        struct slides slides;
-        if (rules->vector) {
-            board_slide_all(rules, &row->board, &slides);
-        } else {
-            slides.after[row->move] = row->board;
-            board_slide(rules, &slides.after[row->move], row->move, slides.reward);
-        }
-        const struct board *slid = &slides.after[row->move], *next = board_after(rows, i);
+        struct board after;
+        slide_board(rules, &row->board, row->move, &after);
+        const struct board *slid = &after, *next = board_after(rows, i);
         const unsigned changed = next ? ~board_same_cells(slid, next) & rules->all_cells : 0;
-        const bool moved = !board_equal(slid, &row->board);
+        const bool moved = ~board_same_cells(slid, &row->board) & rules->all_cells;
         if (moved && changed && !(changed & (changed - 1)) && !slid->cell[cells_select(changed, 0)]) {
             const int cell = cells_select(changed, 0);
             game->turns[game->turn_count++] =

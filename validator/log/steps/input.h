@@ -45,6 +45,7 @@ enum row_result {
 
 struct steps_csv {
     char separator;
+    bool avx512;
     int used_columns; /* up to the last one that has a role */
     char header[64];  /* how it starts; joined files repeat it */
     struct csv_column {
