@@ -4,6 +4,7 @@
 # make web              build/tilejudge.html, the validator as one page for browsers
 # make demo             validates a good and a bad log, and grades a solution
 # make test             unit and end-to-end tests
+# make test-slow        the end-to-end tests that take several seconds each
 # make test-sandbox     the sandbox's tests under each user, tier and backend: needs root, and uses QEMU
 # make test-sanitized   the unit tests under ASan and UBSan
 # make install          under PREFIX (/usr/local), within DESTDIR; also uninstall, and deb for a Debian package
@@ -19,7 +20,7 @@ PYTHON ?= /usr/bin/python3
 JOBS ?= $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 AGAIN = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
-.PHONY: all validator demo test test-sandbox test-sanitized lint bench fuzz clean programs unit-tests print-cflags
+.PHONY: all validator demo test test-slow test-sandbox test-sanitized lint bench fuzz clean programs unit-tests print-cflags
 .PHONY: manual install uninstall deb
 .SECONDARY:
 .DELETE_ON_ERROR:
@@ -35,10 +36,15 @@ validator:
 demo: all
 	@docs/examples/demo.sh $(BUILD)/tilejudge
 
+END_TO_END = TILEJUDGE=$(BUILD)/tilejudge $(PYTHON) -m pytest -q -rs -n $$(($(JOBS) + 1)) --dist loadfile tests/e2e
 test: all
 	@.ci/need test browser install deb
 	@+$(AGAIN) unit-tests
-	TILEJUDGE=$(BUILD)/tilejudge $(PYTHON) -m pytest -q -rs -n $$(($(JOBS) + 1)) --dist loadfile tests/e2e
+	$(END_TO_END) -m "not slow"
+
+test-slow: all
+	@.ci/need test browser install deb
+	$(END_TO_END) -m slow
 
 # Every setting of tests/sandbox/matrix.sh, or those in ONLY="NAME ...".
 test-sandbox: all

@@ -17,6 +17,10 @@ def pytest_addoption(parser):
     parser.addoption("--postgres", action="store_true", help="keep each online judge in PostgreSQL")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: takes several seconds, so `make test-slow` runs it")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def chosen_database(request):
     if not request.config.getoption("--postgres"):

@@ -59,6 +59,7 @@ def test_the_standard_players_are_trained_only_when_asked(tilejudge, tmp_path, c
     assert (result["verdict"], result["grade"]) == ("JE", None) and "tilejudge prepare" in result["message"]
 
 
+@pytest.mark.slow
 def test_an_interrupted_training_is_kept(tmp_path, cache):
     problem = write_problem(tmp_path / "problem", **{**SMALL, "training_games": 1000000})
     with subprocess.Popen([PROGRAM, "prepare", problem], stderr=subprocess.PIPE, text=True) as process:

@@ -264,6 +264,7 @@ REFUSALS = ["is damaged", "is a link", "is a device", "too large", "cannot read 
 
 
 @pytest.mark.parametrize("name", PACKERS)
+@pytest.mark.slow
 def test_a_cut_or_changed_archive_is_refused_or_gives_the_right_files(course, name):
     changed = list(mutations(name, packed(course, name)))
     wrong, refused = {}, 0
@@ -336,6 +337,7 @@ def test_endless_padding_is_refused(course):
 
 # ---- Deflate64 ----
 
+@pytest.mark.slow
 def test_large_weights_in_deflate64(course):
     block, total = random.Random(2).randbytes(40000), 0  # It repeats at a distance that Deflate cannot reach.
     work = write(course.folder / "work", {"weights.bin": ""})
@@ -378,6 +380,7 @@ def test_sizes_in_deflate64_are_checked(course):
     assert "is damaged" in refusal(course, "a.zip", understated)
 
 
+@pytest.mark.slow
 def test_a_judge_without_unzip_takes_the_blame(course):
     def without_unzip(*arguments):
         hide = 'mount --bind "$0" /usr/bin/unzip && exec "$@"'
@@ -443,6 +446,7 @@ def test_a_tournament(course, tilejudge):
     assert "bad.tar.gz is damaged" in results["bad"] and '"AC"' in results["large"], results
 
 
+@pytest.mark.slow
 def test_the_site(course):
     with Server(course.folder, problems={"quick": problem_files()}) as server:
         teacher, problem = server.add_user("root", "--admin"), "/courses/c/problems/p"

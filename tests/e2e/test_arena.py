@@ -60,6 +60,7 @@ def test_free_games_are_played_scored_and_saved(open_arena, rules):
     assert sorted(first.shell.closed) == sorted(f"score={game['score']}" for game in index)
 
 
+@pytest.mark.slow
 def test_two_hundred_clients_some_of_whom_drop(open_arena):
     arena = open_arena()
     droppers = set(random.Random(1).sample(range(200), 30))

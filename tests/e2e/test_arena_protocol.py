@@ -33,6 +33,7 @@ def grade(tilejudge, tmp_path):
 @pytest.mark.parametrize("kind, rules, games", [
     ("play", "2048", 140), ("play", "threes-hard", 20), ("adversary", "2584-duel", 6),
     ("duel", "2048-duel", 6), ("duel", "threes-duel", 6)])
+@pytest.mark.slow
 def test_plays_whole_games(grade, tilejudge, tmp_path, kind, rules, games):
     result = grade(kind=kind, rules=rules, games=games)
     check(result, "AC")

@@ -149,6 +149,7 @@ def audit(tilejudge, rules, log, *options):
     (NeverABonus, "threes-hard", 15, "bonus-rate", "4.8% is expected"),
     (SmallBonuses, "threes", 15, "bonus-tile", "the bonus tile was a 6"),
 ])
+@pytest.mark.slow
 def test_a_wrong_generator_is_caught(tilejudge, program, rules, games, test, words):
     findings = audit(tilejudge, rules, program(rules).log(games))
     assert words in findings.get(test, {}).get("message", ""), findings
@@ -166,6 +167,7 @@ def played(tilejudge, tmp_path, rules, agent, games):
 @pytest.mark.parametrize("rules, agent, words", [
     ("2048", "greedy", "among each game's first"), ("2584-hard", "greedy", "among each game's first"),
     ("threes-basic", "heuristic", "with "), ("threes-hard", "heuristic", "with ")])
+@pytest.mark.slow
 def test_the_best_third_of_the_games_is_caught(tilejudge, tmp_path, rules, agent, words):
     lines = played(tilejudge, tmp_path, rules, agent, 3000)
     assert not audit(tilejudge, rules, "".join(lines))
@@ -174,6 +176,7 @@ def test_the_best_third_of_the_games_is_caught(tilejudge, tmp_path, rules, agent
 
 
 @pytest.mark.parametrize("rules", ["2048", "threes-basic"])
+@pytest.mark.slow
 def test_games_cut_before_their_end_are_not_accused(tilejudge, tmp_path, rules):
     lines = played(tilejudge, tmp_path, rules, "heuristic" if rules != "2048" else "greedy", 2000)
     log = "".join(re.sub(r"(#[^#|]*){3}\|", "|", line) for line in lines)
@@ -200,6 +203,7 @@ def test_tiny_boards_may_repeat(tilejudge, tmp_path):
 @pytest.mark.parametrize("program, rules, games", [
     (Program, "2048", 1), (Program, "2048", 40), (Program, "2584", 10), (Program, "2584-hard", 30),
     (Program, "threes-basic", 100), (Skilled, "threes-hard", 10), (Skilled, "threes", 10)])
+@pytest.mark.slow
 def test_an_honest_program_passes_and_its_rules_are_detected(tilejudge, program, rules, games):
     done = tilejudge("validate", "--json", "-", stdin=program(rules).log(games))
     assert (done.json["verdict"], done.json["audited"], done.json["rules"]) == ("valid", True, rules)

@@ -23,6 +23,7 @@ def test_the_afterstate_learner_writes_the_bytes_of_the_first_release(tilejudge,
 
 @pytest.mark.parametrize("learner", ["state", "q"])
 @pytest.mark.parametrize("method", ["", "--hint --order forward --lambda 0.5 --coherence --symmetry on"])
+@pytest.mark.slow
 def test_a_learner_beats_random_play_and_resumes_to_the_same_bits(tilejudge, tmp_path, learner, method):
     options = ["threes-basic", "--network", "lines", "--learner", learner, "--seed", 1, *method.split()]
     tilejudge("train", *options, "--games", 2000, "--out", tmp_path / "whole")

@@ -86,6 +86,7 @@ def moves_of(tilejudge, problem, files):
     ("2048", "my_agent.hpp", CPP, {}),
     pytest.param("threes-basic", "MyAgent.java", JAVA_CODE, {}, marks=JAVA),
 ], ids=["python", "renamed", "numpy", "batch", "c", "c++", "java"])
+@pytest.mark.slow
 def test_a_function_plays_the_same_games_as_a_program(tilejudge, tmp_path, rules, name, code, options):
     assert moves_of(tilejudge, make_problem(tmp_path, CALL | options, rules=rules), {name: code}) == \
         moves_of(tilejudge, make_problem(tmp_path, None, rules=rules), {"main.py": PROTOCOL_PLAYER})
@@ -118,6 +119,7 @@ LAST = "int n = 0, t = 0; while (cells[n] >= 0) n++; while (tiles[t + 1] >= 0) t
                  f"{{ int n = cells.length, cell = {CELL}; if (slide < 0) return cell;"
                  "return new int[] {cell, tiles[tiles.length - 1], h[0]}; } }", marks=JAVA),
 ], ids=["python", "c", "c++", "java"])
+@pytest.mark.slow
 def test_an_adversary_places_the_same_tiles_as_a_program(tilejudge, tmp_path, name, code):
     keys = {"kind": "adversary", "rules": "threes-duel", "opponents": ["greedy"]}
     call = {"function": "a.place", "arguments": ["game", "last_slide", "legal", "tiles", "hints"]}
@@ -160,6 +162,7 @@ def python_returning(expression):
     ({"my_agent.c": "int get_action(char **b, int s, int h, int *l) { return 0; }"}, "CE", "incompatible"),
     pytest.param({"MyAgent.java": "class MyAgent {}"}, "CE", "getAction(int[][] board, int", marks=JAVA),
 ])
+@pytest.mark.slow
 def test_what_a_student_is_told(tilejudge, tmp_path, files, verdict, says):
     result = grade(tilejudge, make_problem(tmp_path), files)
     assert (result["verdict"], says in result["message"]) == (verdict, True), result
@@ -173,6 +176,7 @@ def test_what_a_student_is_told(tilejudge, tmp_path, files, verdict, says):
     pytest.param({"MyAgent.java": "class MyAgent { static int getAction(int[][] b, int s, int h, int[] l)\n"
                                   "{ return l[9]; } }"}, "MyAgent.getAction(MyAgent.java:2)", marks=JAVA),
 ])
+@pytest.mark.slow
 def test_a_crash_shows_only_the_students_frames(tilejudge, tmp_path, files, place):
     result = grade(tilejudge, make_problem(tmp_path), files)
     assert result["verdict"] == "RTE" and place in result["details"], result
@@ -206,6 +210,7 @@ def test_a_mistake_in_the_call_is_named(tilejudge, tmp_path, call, keys, says):
 
 
 @pytest.mark.parametrize("kind, rules", [("play", "2584"), ("duel", "threes-duel")])
+@pytest.mark.slow
 def test_a_new_problem_passes_its_check_with_a_starter_in_each_language(tilejudge, tmp_path, kind, rules):
     folder = tmp_path / "new"
     made = tilejudge("problem", "new", folder, "--kind", kind, "--rules", rules, "--call", "my_bot.pick")

@@ -77,6 +77,7 @@ def test_a_checker_in_c_gets_no_included_file_and_can_reject(tilejudge, tmp_path
     (saying({"verdict": "AC", "metrics": {"right": 5}}), '"right"'),
     (saying({"verdict": "AC", "metrics": {"right": 4, "cpu_seconds": 0}}), "cpu_seconds"),
 ])
+@pytest.mark.slow
 def test_a_checker_that_fails_is_je_even_if_the_end_of_input_would_crash_the_program(grade, checker, cause):
     result = grade("while True:\n    input()\n", {"checker/main.py": checker},
                    limits={"idle_seconds": 0.5} if "sleep" in checker else {})
@@ -92,6 +93,7 @@ def test_a_checker_that_fails_is_je_even_if_the_end_of_input_would_crash_the_pro
     ("import sys\nfor _ in range(2000): sys.stdout.write('junk\\n' * 10000)", {}, "OLE"),
     ("data = b'x' * (200 << 20)\ninput(); input()", {"memory_mb": 64}, "MLE"),
 ])
+@pytest.mark.slow
 def test_a_program_that_fails_gets_its_own_verdict_before_the_checker(grade, source, limits, verdict):
     result = grade(source, limits=limits)
     assert (result["verdict"], result["grade"]) == (verdict, 0), result

@@ -27,6 +27,7 @@ def ran(report):
     return [student for student, each in report["students"].items() if each["ran"]]
 
 
+@pytest.mark.slow
 def test_a_hundred_killed_half_way_are_graded_once_each(room, tilejudge):
     expected = room.hand_in_mixed(100)
     command = [PROGRAM, "grade-all", room.problem, room.inbox, "--out", room.out, "--jobs=2"]

@@ -14,6 +14,7 @@ def room(tmp_path_factory):
     return room
 
 
+@pytest.mark.slow
 def test_the_class_page_sorts_searches_and_leads_to_feedback(room, browser):
     browser.open(room.out / "index.html", width=360)
     assert not browser.overflows()

@@ -302,6 +302,7 @@ def damage(moves, how, chance):
 
 @pytest.mark.parametrize("rules", ["2048", "2584", "threes-basic", "threes-hard"])
 @pytest.mark.parametrize("how", ["cell", "tile", "last tile", "lost turn", "shuffle"])
+@pytest.mark.slow
 def test_stray_damage_gets_no_name(tilejudge, tmp_path, rules, how):
     chance = random.Random(5)
     program = Program(rules)

@@ -170,6 +170,7 @@ def test_faults_at_random_turns_have_no_pattern(tilejudge):
     assert (result["verdict"], result["diagnosis"], result["pattern"]) == ("invalid", None, None)
 
 
+@pytest.mark.slow
 def test_bugs_outside_the_catalogue_get_no_name(tilejudge):
     """`make bench ONLY=diagnosis` tries many more."""
     results = {}

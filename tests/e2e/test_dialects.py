@@ -71,6 +71,7 @@ def test_the_real_records(shared, check):
 
 
 @pytest.mark.parametrize("first", [0, 1])
+@pytest.mark.slow
 def test_every_numbering_in_every_board_form(check, log, first):
     original, indices = result(check(log)), rows_of(log, "2048")
     for order, form in itertools.product(itertools.permutations("URDL"), ("faces", "indices")):
@@ -147,6 +148,7 @@ def test_layouts_with_every_board(check, log, rows):
         assert result(check(text)) == result(check(log))
 
 
+@pytest.mark.slow
 def test_long_logs_are_read_in_pieces_and_openings_pass_the_audit(tilejudge, check, play, tmp_path):
     for name in ("games.csv", "games.jsonl"):
         for _ in range(2):  # play replaces its own log

@@ -44,6 +44,7 @@ def test_doctor_prints_the_fix_for_what_fails(tilejudge, tmp_path):
     assert re.search(r'no +python .*printed "wrong', done.out) and re.search(r"yes +c +", done.out), done
 
 
+@pytest.mark.slow
 def test_doctor_tries_each_listed_module_and_does_not_need_optional_languages(tilejudge, tmp_path):
     absent = [{"name": name, "tools": ["no-such-tool"]} for name in ("rust", "java", "javascript")]
     file = languages_file(tmp_path, *absent, {"name": "python", "modules": ["json"]})

@@ -33,6 +33,7 @@ def test_an_agent_draws_every_match_with_itself(tilejudge, tmp_path):
     (3, "player", "time.sleep(600)", "TLE", "sat idle"),
     (4, "adversary", "exec('while True: pass')", "TLE", "endless loop"),
 ])
+@pytest.mark.slow
 def test_a_failure_forfeits_that_game_only(tilejudge, tmp_path, game, role, deed, verdict, cause):
     problem = duel_problem(tmp_path, {"moves_per_second": 100, "idle_seconds": 1})
     program = duelist(tmp_path, "a", f"if game == {game} and tiles > 5: {deed}")

@@ -183,6 +183,7 @@ def test_a_stock_with_its_opening_tiles_reordered_is_the_same_stock(course):
 
 
 @pytest.mark.parametrize("times", [3, 10])
+@pytest.mark.slow
 def test_chosen_games_earn_nothing(course, times):
     set_problem(course, games=1000 if times == 3 else 400)
     result = course.grade(best_of(times), "WA", "--seed=1")
@@ -271,6 +272,7 @@ def test_a_slow_start_does_not_count_against_the_speed(course, log):
     f"burn(0.5 * max(1, total / {GAMES}))",
     f"burn(0.5)\nif total > {GAMES}:\n    once = play()\n    play = lambda: once",
 ], ids=["it wastes time in short runs", "it repeats a game in long runs"])
+@pytest.mark.slow
 def test_real_work_cannot_pass_for_a_slow_start(course, log, work):
     # So far off that no load can explain it.
     course.set_problem({"moves_per_second": 3 * half_the_limit(log), "cpu_seconds": 1.5}, games=GAMES,

@@ -96,6 +96,7 @@ def test_extra_answers_earn_nothing(exam):
     ("print(GAIN[sys.stdin.readline()], flush=True)\nburn(30)", "TLE", "answered 1 of the 100"),
     ("for i in range(10000): print('x' * 1000)", "OLE", "more than 1 MB"),
 ])
+@pytest.mark.slow
 def test_failures_earn_nothing(exam, code, verdict, message):
     result = exam(code, cpu_seconds=1, wall_seconds=60, output_mb=1)
     assert (result["verdict"], result["grade"]) == (verdict, 0) and message in result["message"]

@@ -95,6 +95,7 @@ def test_nothing_installed_leads_back_to_the_project(prefix):
     assert all(path.resolve().is_relative_to(prefix) and path.exists() for path in files_under(prefix))
 
 
+@pytest.mark.slow
 def test_uninstall_removes_all_that_is_ours_and_nothing_else(build, tmp_path):
     other = tmp_path / "opt/tj/bin/other"
     other.parent.mkdir(parents=True)
@@ -112,6 +113,7 @@ def test_uninstall_removes_all_that_is_ours_and_nothing_else(build, tmp_path):
     assert files_under(tmp_path) == [other]
 
 
+@pytest.mark.slow
 def test_the_package_holds_a_working_judge(scratch, build):
     if not shutil.which("dpkg-shlibdeps"):
         pytest.skip("this system has no dpkg-dev")
@@ -183,6 +185,7 @@ def type_into(shell, setup, typed, folder):
     ("problem che", "problem check"),
     ("train 2584 --symmetry of", "train 2584 --symmetry off"),
 ])
+@pytest.mark.slow
 def test_completion(prefix, tmp_path, shell, typed, meant):
     (tmp_path / "stats.txt").touch()
     command, setup = {

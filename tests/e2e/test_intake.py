@@ -278,6 +278,7 @@ def outcomes(tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", PACKINGS)
+@pytest.mark.slow
 def test_every_route_builds_and_runs_it_alike(outcomes, name):
     packing, by_route = PACKINGS[name], dict(outcomes[name])
     compared = by_route.pop("compare")

@@ -62,6 +62,7 @@ class Worker:
                          {"files": [], "result": result})
 
 
+@pytest.mark.slow
 def test_thirty_submissions_of_one_program_end_with_the_grade_of_one(course):
     """One program gets one grade on one seed, so the two are equal, and not only on average."""
     files = {"files": course.ann.upload({"main.py": BOT})}

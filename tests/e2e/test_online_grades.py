@@ -101,6 +101,7 @@ def test_unpublishing_gives_back_the_grade_from_before_the_tournament(course):
 
 
 @pytest.mark.parametrize("kind", ["regrade", "rejudge"])
+@pytest.mark.slow
 def test_extensions_while_a_change_waits_lose_neither(course, kind):
     course.set(due_at=PAST)
     assert course.ann.judged(course.problem)["grade"] == 40
@@ -145,6 +146,7 @@ def test_a_patch_cannot_undo_one_that_is_being_checked(course):
     course.teacher.checked(course.problem)
 
 
+@pytest.mark.slow
 def test_a_tournaments_zero_is_undone_by_the_next(course):
     course.problem = course.add("final", shipped="duel")
     course.ann.judged(course.problem, {"main.py": "held = b'x' * (100 << 20)\n" + BOT})

@@ -93,8 +93,9 @@ def test_files_are_stored_once_and_belong_to_their_uploaders(server):
     done = owner.judged(PROBLEM, {"main.py": reader, "net/w.bin": weights, page: "<script>"})
     assert done["verdict"] == "AC"
     download = owner.send("GET", f"/submissions/{done['id']}/file?path=x%22%0D%0ASet-Cookie:%20a.html")
-    assert (download.type, download.headers["Content-Disposition"], download.headers["Set-Cookie"]) == (
-        "application/octet-stream", 'attachment; filename="x___Set-Cookie__a.html"', None)
+    assert (download.type, download.headers["Set-Cookie"]) == ("application/octet-stream", None)
+    assert download.headers["Content-Disposition"] == (
+        'attachment; filename="x___Set-Cookie__a.html"; ' "filename*=UTF-8''x%22%0D%0ASet-Cookie%3A%20a.html")
     assert owner.call("POST", "/files/missing", {"hashes": [digest]})["missing"] == []
     assert other.call("POST", "/files/missing", {"hashes": [digest]})["missing"] == [digest]
     assert other.send("POST", PROBLEM + "/submissions",

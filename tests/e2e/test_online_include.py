@@ -2,6 +2,8 @@
 import io
 import zipfile
 
+import pytest
+
 from server import Server, problem_files
 
 PROBLEM = "/courses/default/problems/quick"
@@ -25,6 +27,7 @@ def test_workers_use_included_files_and_a_change_to_them_needs_new_runs(tmp_path
         assert admin.await_state(f"/rejudges/{regrade['id']}", "ready")["needs_rejudge"] == ["include"]
 
 
+@pytest.mark.slow
 def test_a_regrade_names_any_key_that_changes_a_run(tmp_path):
     duel = {"kind": "duel", "games": 2, "opponents": ["random"]}
     with Server(tmp_path, problems={"quick": problem_files(**duel)}) as server:

@@ -30,6 +30,7 @@ def mark(course, student, **marks):
     return course.teacher.send("PATCH", f"{course.problem}/marks/{student.name}", {"marks": marks})
 
 
+@pytest.mark.slow
 def test_a_grade_that_lacks_a_mark_is_not_exported_and_a_mark_stays(course):
     first = course.ann.judged(course.problem)
     assert (first["grade"], first["unmarked"], exported(course)) == (60, True, ("", "", ""))

@@ -1,6 +1,8 @@
 """Overrides in the online judge, and what it tells staff about grades that need a look."""
 import json
 
+import pytest
+
 import test_online_course
 from server import BOT, Server, problem_files, wait_for, write_files
 
@@ -74,6 +76,7 @@ def test_a_remote_worker_starts_again_with_new_overrides(tmp_path):
         assert (first["overrides"], claim()["overrides"]) == (None, FIX)
 
 
+@pytest.mark.slow
 def test_staff_are_told_of_unproven_games_and_unloaded_weights(course, tilejudge, tmp_path):
     player = tmp_path / "player"
     assert course.update(problem_files(kind="record"))["live"]

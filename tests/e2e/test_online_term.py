@@ -332,5 +332,6 @@ def admin(request, tmp_path_factory):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.slow
 def test_every_view_of_a_grade_follows_the_model(admin, seed):
     Term(admin, seed).run()

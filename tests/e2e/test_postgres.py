@@ -219,7 +219,8 @@ def test_a_judge_moves_whole_and_its_backup_is_the_judge_that_moved(tmp_path, ti
     assert tilejudge("backup", tmp_path / "backup", "--data", server.data, "--database", url).status == 0
     assert all_rows(tmp_path / "backup/judge.db") == before
 
-    postgres.query("DELETE FROM extensions", url)
+    for table in "extensions", "unfit_machines":  # their filler would show on the pages
+        postgres.query(f"DELETE FROM {table}", url)
     with contextlib.ExitStack() as stack:
         stack.push(server.start("--workers", 0, "--database", url))
         assert "password" not in server.greeting and [admin.get(page) for page in pages] == shown

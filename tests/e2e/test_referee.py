@@ -231,6 +231,7 @@ def test_limits_hold_while_it_plays(grade):
     check(grade("builtin:expectimax", limits={"cpu_seconds": 0.2}), "TLE", "CPU")
 
 
+@pytest.mark.slow
 def test_a_crawl_is_stopped_after_ten_seconds(grade):
     result = grade(client(each="burn(0.1)"), games=50, limits={"moves_per_second": 10000})
     check(result, "TLE", "under a tenth of the speed limit of 10,000")

@@ -1,4 +1,6 @@
 """In Chromium: a provisional grade becomes final, and its games stay secret until they are released."""
+import pytest
+
 from server import Server
 from test_online_course import PAST
 from test_online_final_run import LUCKY, PROBLEM
@@ -7,6 +9,7 @@ from visitor import Visitor
 pytest_plugins = ["browser"]
 
 
+@pytest.mark.slow
 def test_an_instructor_makes_grades_final(browser, tmp_path):
     with Server(tmp_path, problems={"lucky": LUCKY}) as server:
         student, teacher = server.add_user("s001"), server.add_user("t001", "--role", "instructor")

@@ -24,6 +24,7 @@ def upload(visitor, path, text):
     visitor.press("Preview")
 
 
+@pytest.mark.slow
 def test_a_team_from_the_roster_to_its_marks(server, browser, tmp_path):
     teacher = server.add_user("t001", "--role", "instructor")
     ann, bob, _ = (server.add_user(name) for name in ("ann", "bob", "cy"))

@@ -31,6 +31,7 @@ def make_problem(folder, kind, rules, **keys):
 
 
 @pytest.mark.parametrize("name, language", CASES)
+@pytest.mark.slow
 def test_a_starter_keeps_new_rules_and_builds_without_a_warning(tilejudge, tmp_path, name, language):
     problem = make_problem(tmp_path / "problem", *VARIANTS[name])
     assert tilejudge("start", problem, tmp_path / "mine", "--language", language).status == 0

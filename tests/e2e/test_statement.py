@@ -105,6 +105,7 @@ def test_the_server_gives_only_attachments_and_only_once_the_problem_is_open(ser
     assert statuses == [404, 200]
 
 
+@pytest.mark.slow
 def test_the_page_draws_formulas_and_images(server, browser, tmp_path):
     client, student = server.add_user("bob"), Visitor(browser, server.url)
     student.open("#" + PLAY)

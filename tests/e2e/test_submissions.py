@@ -228,7 +228,7 @@ MAIN = "int main(void) { return 0; }"
     ({"a.c": MAIN, "Makefile": "clean:\n\trm -f a\n"}, ["no executable", "first target"]),
     ({"a.c": MAIN, "Makefile": "all:\n    cc a.c\n"}, ["missing separator"]),
     ({"a.c": MAIN, "Makefile": "all:\n\tcc-99 a.c\n"}, ["cc-99"]),
-    ({"Main.java": "class Main {}"}, ["Main.java", "*.cpp"]),
+    ({"main.go": "package main"}, ["main.go", "*.cpp"]),
     ({"stats.txt": "a log"}, ["is not a program"]),
     ({".git/HEAD": ""}, ["empty"]),
     ({"venv/main.py": "1"}, ["empty", "venv"]),

@@ -192,6 +192,7 @@ def test_refusals(tilejudge, arguments, cause):
     assert done.status == 2 and cause in done.err and not done.out, done
 
 
+@pytest.mark.slow
 def test_one_stalling_position_costs_only_the_games_that_reach_it(tilejudge, tmp_path):
     problem = duel_problem(tmp_path, {"moves_per_second": 1000, "idle_seconds": 0.5}, rules="threes-duel")
     others = [duelist(tmp_path, "bob", "if role == 'adversary': answer = fields[3][-1] + answer[1:]"),

@@ -62,6 +62,7 @@ def games(folder):
     return (folder / "games.csv").read_text()
 
 
+@pytest.mark.slow
 def test_the_games_do_not_depend_on_the_memory(tmp_path, cap):
     """The largest batch takes 240 MB, and all three together 480."""
     sizes = [60] * 4
@@ -77,6 +78,7 @@ def test_the_games_do_not_depend_on_the_memory(tmp_path, cap):
     assert games(tmp_path / "capped") == games(tmp_path / "free")
 
 
+@pytest.mark.slow
 def test_a_batch_that_was_larger_than_expected_is_played_again_alone(tmp_path, cap):
     """The first batch shows only small programs, so two batches with large ones then start together."""
     done = play(tmp_path, [1, 1, 1, 1, 100, 100], "out", cap, 330)

@@ -177,6 +177,7 @@ def test_limits_and_metrics_are_scaled_by_the_speed(server, tilejudge):
 
 @pytest.mark.parametrize("server, system", [("sqlite", "round-robin"), ("postgresql", "swiss")],
                          indirect=["server"])
+@pytest.mark.slow
 def test_a_tournament_spreads_across_workers(server, system):
     students = [server.add_user(f"s00{number}") for number in range(4 if system == "swiss" else 3)]
     with worker_of(server):
