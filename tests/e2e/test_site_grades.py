@@ -204,6 +204,13 @@ def test_a_tournament_from_its_entries_to_unpublishing(course, arrive):
     student.see("The tournament's entries.")
     assert sum(float(row[2]) for row in student.rows("Places")) == pytest.approx(100, abs=0.2)
     student.look("tournament-leaderboard")
+    for hidden in (True, False):
+        course.set(hidden=hidden)
+        student.go(f"#/submissions/{own['submission']}")
+        student.see("The tournament is hidden" if hidden else "See the matches of tournament")
+        links = student.browser.run("return [...document.querySelectorAll('main a')].map(a => a.hash)")
+        assert [f"#{path}" in links, f"#{course.problem}" in links] == [not hidden] * 2
+        student.tab("Files")
 
     teacher = arrive(course.teacher, path)
     teacher.press("Unpublish")

@@ -15,6 +15,9 @@ const submission = {
         /** @type {ApiSubmission} */
         const entry = await api.get(route);
         const course = session.course(entry.course);
+        /* A student still sees their own work on a hidden problem, but not the problem or its tournaments. */
+        const shown = course.staff || (await api.get(link`/courses/${entry.course}/problems`)).problems
+            .some((/** @type {ApiProblemSummary} */ one) => one.name === entry.problem);
         const above = link`/courses/${entry.course}/problems/${entry.problem}`;
         /** @type {[string, string][]} */
         const tabs = [["Result", route], ["Replay", `${route}/replay`], ["Files", `${route}/files`]];
@@ -22,7 +25,7 @@ const submission = {
         const rejudge = () => rejudges.begin(above, {kind: "rejudge", submission: entry.id});
         const top = [
             ui.heading(`Submission ${entry.id}`, {
-                up: [entry.problem, above],
+                up: shown ? [entry.problem, above] : [course.title, link`/courses/${entry.course}`],
                 badge: [entry.state === "done" && format.verdict(entry.verdict),
                     entry.counted && ui.badge("plain", "Counts"),
                     entry.days_late > 0 && ui.badge("warn", "Late"), marks.badge(entry),
@@ -34,12 +37,12 @@ const submission = {
             ui.tabs("Submission",
                 tabs.filter(([text]) => text !== "Replay" || entry.outputs.includes("games.txt"))),
         ];
-        return {entry, course, route, top};
+        return {entry, course, route, top, shown};
     },
 
     /** @param {Visit} visit */
     async page(visit) {
-        const {entry, route, top} = await submission.open(visit);
+        const {entry, route, top, shown} = await submission.open(visit);
         if (entry.state !== "done" || !entry.result)
             return [top, submission.waiting(visit, entry, route)];
         /** @type {ApiPastResult[]} */
@@ -54,7 +57,7 @@ const submission = {
                 ["It is from ", format.time(past.created_at), ". ",
                     h("a", {href: route}, "See what does")]),
             !past && entry.tournament && ui.callout("plain", "This grade is from a tournament",
-                submission.tournamentLink(entry.tournament)),
+                submission.tournamentLink(entry.tournament, shown)),
             !past && entry.regrading &&
                 ui.callout("plain", "This grade is not final", "A regrade is being applied."),
             !past && entry.provisional && entry.counted &&
@@ -73,9 +76,13 @@ const submission = {
         ];
     },
 
-    /** @param {number} id */
-    tournamentLink(id) {
-        return h("a", {href: link`/tournaments/${id}`}, `See the matches of tournament ${id}`);
+    /**
+     * @param {number} id
+     * @param {boolean} shown whether the user may see its problem
+     */
+    tournamentLink(id, shown) {
+        return shown ? h("a", {href: link`/tournaments/${id}`}, `See the matches of tournament ${id}`) :
+            "The tournament is hidden while its problem is hidden.";
     },
 
     /**
@@ -112,10 +119,10 @@ const submission = {
 
     /** @param {Visit} visit */
     async replayPage(visit) {
-        const {entry, top, route} = await submission.open(visit);
+        const {entry, top, route, shown} = await submission.open(visit);
         const note = entry.tournament && ui.callout("warn", "These games did not give the grade",
             ["They are from the judge's own run of this submission. ",
-                submission.tournamentLink(entry.tournament)]);
+                submission.tournamentLink(entry.tournament, shown)]);
         return [top, note, await replays.stored(visit, `${route}/replay`)];
     },
 
