@@ -7,6 +7,7 @@
 #include <pthread.h>
 
 #include "validator/log/writer.h"
+#include "validator/replay/replay.h"
 #include "validator/support/thread_pool.h"
 
 enum {
@@ -67,7 +68,7 @@ static void begin_game(const struct series *series, struct lane *lane, uint64_t 
 
 static void end_game(const struct series *series, const struct lane *lane)
 {
-    lane->record->outcome = outcome_of(series->rules, &lane->position);
+    lane->record->outcome = replay_outcome(series->rules, &lane->position);
     if (series->logged)
         log_write_end(&lane->record->line, adversary_name(series), 0);
 }

@@ -25,13 +25,3 @@ struct series {
 };
 
 bool series_play(const struct series *series, struct error *error);
-
-static inline struct game_outcome outcome_of(const struct rules *rules, const struct position *position)
-{
-    return (struct game_outcome){
-        .score = position_score(rules, position),
-        .slides = position->moves - position->supply.placed,
-        .placements = position->supply.placed,
-        .max_tile = board_max_tile(&position->board),
-    };
-}

@@ -5,6 +5,7 @@
 
 #include "judge/agents/series.h"
 #include "judge/agents/state_values.h"
+#include "validator/replay/replay.h"
 #include "validator/support/cleanup.h"
 #include "validator/support/thread_pool.h"
 #include "validator/support/vec.h"
@@ -146,7 +147,7 @@ static void end_game(struct worker *worker, struct lane *lane)
     } else {
         learn_backward(worker->trainer, lane);
     }
-    const struct game_outcome outcome = outcome_of(worker->rules, &lane->position);
+    const struct game_outcome outcome = replay_outcome(worker->rules, &lane->position);
     summary_add(&worker->summary, &outcome);
 }
 

@@ -11,14 +11,6 @@ enum {
     COMPLAINT_LIMIT = 20
 };
 
-static bool has_path(const struct bundle *bundle, const char *path)
-{
-    FOREACH_ELEMENT (file, bundle)
-        if (strcmp(file->path, path) == 0)
-            return true;
-    return false;
-}
-
 bool attachments_read(const struct problem *problem, struct bundle *bundle, struct error *error)
 {
     const struct path folder = path_join(problem->folder, ATTACHMENTS_FOLDER);
@@ -32,7 +24,7 @@ bool attachments_read(const struct problem *problem, struct bundle *bundle, stru
         return false;
     FOREACH_ELEMENT (file, &found) {
         const struct path path = path_join(ATTACHMENTS_FOLDER, file->path);
-        if (has_path(bundle, path.text))
+        if (bundle_find(bundle, path.text))
             continue;
         struct bundle_file *copy = bundle_add(bundle, path.text, error);
         if (!copy)
@@ -55,7 +47,7 @@ static void check_link(void *context, const struct markdown_link *link)
     struct link_check *check = context;
     const char *path = link->path, *what = link->image ? "shows the image" : "links to";
     const bool attached = path && strncmp(path, ATTACHMENTS_FOLDER "/", sizeof ATTACHMENTS_FOLDER) == 0;
-    const bool found = attached && has_path(&check->files, path);
+    const bool found = attached && bundle_find(&check->files, path);
     const bool works = link->image
                            ? (found && markdown_image_type(path)) || strncmp(link->url, "data:", 5) == 0
                            : found || !path;

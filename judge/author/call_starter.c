@@ -1,6 +1,7 @@
 #include "judge/author/call_starter.h"
 
 #include "judge/build/include.h"
+#include "judge/referee/duel_game.h"
 #include "validator/support/embed.h"
 #include "validator/support/path.h"
 
@@ -61,8 +62,6 @@ static const struct style {
                      "",
                      "It may also return (cell, tile, hint)."},
 };
-
-static const char *const role_names[] = {[AGENT_PLAYER] = "player", [AGENT_ADVERSARY] = "adversary"};
 
 static bool chooses_tiles(const struct rules *rules, enum agent_role role)
 {
@@ -165,7 +164,7 @@ static void set_role(struct template_vars *vars, const struct problem *problem, 
                      enum call_language language)
 {
     const struct call_function *function = &problem->call->role[role];
-    const char *name = role_names[role];
+    const char *name = duel_role_names[role];
     AUTO_STRBUF struct strbuf parameters = {0}, help = {0};
     write_parameters(&parameters, problem->call, problem->rules, role, language);
     write_help(&help, problem->call, problem->rules, role, language);
@@ -245,7 +244,7 @@ void call_write_statement(struct strbuf *out, const struct call *call, const str
         if (!call->role[role].count)
             continue;
         strbuf_printf(out, "| Language | File | The %s's function |\n| --- | --- | --- |\n",
-                      role_names[role]);
+                      duel_role_names[role]);
         for (int language = CALL_LANGUAGES - 1; language >= 0; language--) {
             if (!*call->module[language])
                 continue;

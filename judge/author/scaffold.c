@@ -8,6 +8,7 @@
 #include "judge/author/slide_templates.h"
 #include "validator/engine/rules_json.h"
 #include "validator/support/embed.h"
+#include "validator/support/format.h"
 #include "validator/support/path.h"
 #include "validator/support/text.h"
 
@@ -161,7 +162,7 @@ static void add_supply_words(struct template_vars *vars, const struct rules *rul
         const int tile = spec->draw == DRAW_CYCLE ? spec->cycle[i] : rules->kind_tile[i];
         const uint64_t face = rules_face(rules, tile);
         const char *last = spec->draw == DRAW_ODDS ? " or " : spec->draw == DRAW_BAG ? " and " : ", ";
-        strbuf_add_text(&text, !i ? "" : i + 1 < count ? ", " : last);
+        strbuf_add_text(&text, format_separator(i, count, last));
         if (spec->draw == DRAW_ODDS)
             strbuf_printf(&text, "%" PRIu64 " (%g%%)", face, 100.0 * spec->amount[tile] / ODDS_SCALE);
         else if (spec->draw == DRAW_BAG)

@@ -9,17 +9,15 @@ EMBED_FILE(checker_hidden, "judge/author/assets/new-checker/hidden.py.in");
 EMBED_FILE(checker_starter, "judge/author/assets/new-checker/starter.py.in");
 EMBED_FILE(checker_solution, "judge/author/assets/new-checker/solution.py.in");
 
-#define SOLUTION(keys) "{\"$schema\": \"../../.schemas/solution.schema.json\", \"format\": 1, " keys "}\n"
-
 const struct template_file scaffold_checker_files[] = {
     {"statement.md", checker_statement, NULL},
     {"public-checker/main.py", checker_main, NULL},
     {"public-checker/cases.py", checker_public, NULL},
     {"checker/cases.py", checker_hidden, NULL},
     {"starter/python/main.py", checker_starter, NULL},
-    {"solutions/right/solution.json", SOLUTION("\"verdict\": \"AC\", \"grade\": [100, 100]"), NULL},
+    {"solutions/right/solution.json", SOLUTION_JSON("\"verdict\": \"AC\", \"grade\": [100, 100]"), NULL},
     {"solutions/right/main.py", checker_solution, NULL},
-    {"solutions/wrong/solution.json", SOLUTION("\"verdict\": \"WA\""), NULL},
+    {"solutions/wrong/solution.json", SOLUTION_JSON("\"verdict\": \"WA\""), NULL},
     {"solutions/wrong/main.py", "\"\"\"Wrong: ends without an answer.\"\"\"\n", NULL},
     {0},
 };

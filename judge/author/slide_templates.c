@@ -9,15 +9,13 @@ EMBED_FILE(slide_starter_c, "judge/author/assets/slide/slide.c.in");
 EMBED_FILE(slide_starter_python, "judge/author/assets/slide/slide.py.in");
 EMBED_FILE(slide_starter_java, "judge/author/assets/slide/Slide.java.in");
 
-#define SOLUTION(keys) "{\"$schema\": \"../../.schemas/solution.schema.json\", \"format\": 1, " keys "}\n"
-
 const struct template_file slide_problem_files[] = {
     {"problem.json", slide_problem, NULL},
     {"rubric.json", slide_rubric, NULL},
     {"statement.md", slide_statement, NULL},
-    {"solutions/c/solution.json", SOLUTION("\"starter\": \"c\", \"verdict\": \"AC\", \"grade\": [100, 100]"),
-     NULL},
-    {"solutions/wrong/solution.json", SOLUTION("\"verdict\": \"WA\""), NULL},
+    {"solutions/c/solution.json",
+     SOLUTION_JSON("\"starter\": \"c\", \"verdict\": \"AC\", \"grade\": [100, 100]"), NULL},
+    {"solutions/wrong/solution.json", SOLUTION_JSON("\"verdict\": \"WA\""), NULL},
     {"solutions/wrong/slide.py", "def slide(board, direction):\n    \"\"\"Wrong: returns nothing.\"\"\"\n",
      NULL},
     {0},

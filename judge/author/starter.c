@@ -1,7 +1,5 @@
 #include "judge/author/starter.h"
 
-#include <sys/stat.h>
-
 #include "judge/author/attachments.h"
 #include "judge/author/call_starter.h"
 #include "judge/author/slide_templates.h"
@@ -104,8 +102,7 @@ static struct path own_folder(const struct problem *problem, const char *languag
 
 static bool has_own(const struct problem *problem, const char *language)
 {
-    struct stat status;
-    return stat(own_folder(problem, language).text, &status) == 0 && S_ISDIR(status.st_mode);
+    return file_is_folder(own_folder(problem, language).text);
 }
 
 bool starter_is_own(const struct problem *problem)

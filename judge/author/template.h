@@ -28,6 +28,10 @@ struct template_file {
     const char *path, *text, *when;
 };
 
+/* The text of a solution.json with these keys. */
+#define SOLUTION_JSON(keys)                                                                                  \
+    "{\"$schema\": \"../../.schemas/solution.schema.json\", \"format\": 1, " keys "}\n"
+
 /* Adds the files of a list that ends with a zeroed one. */
 bool template_write(const struct template_file *files, const struct template_vars *vars,
                     struct bundle *bundle, struct error *error);

@@ -10,11 +10,7 @@ static bool add_folder(struct hasher *hasher, const struct problem *problem, con
     AUTO_BUNDLE struct bundle bundle = {0};
     if (access(folder.text, F_OK) == 0 && !bundle_read(&bundle, folder.text, error))
         return false;
-    FOREACH_ELEMENT (file, &bundle) {
-        const struct path head = path_printf("%zu %s/%s", file->content.length, name, file->path);
-        hasher_add(hasher, head.text, strlen(head.text) + 1);
-        hasher_add(hasher, strbuf_text(&file->content), file->content.length);
-    }
+    bundle_hash(&bundle, name, hasher);
     return true;
 }
 

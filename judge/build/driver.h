@@ -29,4 +29,6 @@ struct driver {
      */
     bool (*write)(const struct problem *problem, const char *language, const char *path, struct bundle *files,
                   struct error *error);
+    /* It puts `path` between quotes as it is. So a quote, a backslash or a line break in the path is CE. */
+    bool needs_plain_path;
 };

@@ -1,7 +1,6 @@
 #include "judge/build/include.h"
 
-#include <sys/stat.h>
-
+#include "validator/support/file.h"
 #include "validator/support/path.h"
 
 static struct path folder_of(const struct problem *problem, const char *language)
@@ -11,9 +10,7 @@ static struct path folder_of(const struct problem *problem, const char *language
 
 bool include_exists(const struct problem *problem, const char *language)
 {
-    struct stat status;
-    return problem->folder && stat(folder_of(problem, language).text, &status) == 0 &&
-           S_ISDIR(status.st_mode);
+    return problem->folder && file_is_folder(folder_of(problem, language).text);
 }
 
 bool include_read(const struct problem *problem, const char *language, struct bundle *bundle,
@@ -41,11 +38,7 @@ bool include_hash(const struct problem *problem, struct hash *hash, struct error
         if (!include_read(problem, *name, &bundle, error))
             return false;
         count += bundle.count;
-        FOREACH_ELEMENT (file, &bundle) {
-            const struct path head = path_printf("%zu %s/%s", file->content.length, *name, file->path);
-            hasher_add(&hasher, head.text, strlen(head.text) + 1);
-            hasher_add(&hasher, strbuf_text(&file->content), file->content.length);
-        }
+        bundle_hash(&bundle, *name, &hasher);
     }
     *hash = count ? hasher_end(&hasher) : (struct hash){""};
     return true;

@@ -6,6 +6,7 @@
 #include "judge/build/include.h"
 #include "judge/support/listing.h"
 #include "judge/support/scratch.h"
+#include "validator/support/format.h"
 #include "validator/support/path.h"
 
 #define FOREACH_LANGUAGE(each, languages)                                                                    \
@@ -125,7 +126,7 @@ static bool explain_no_function(const struct grading *grading, const struct inve
                                module, language->extensions.item[0]);
     }
     for (size_t i = 0; i < wanted.count; i++)
-        strbuf_printf(&choices, "%s%s", !i ? "" : i + 1 < wanted.count ? ", " : " or ", wanted.item[i]);
+        strbuf_printf(&choices, "%s%s", format_separator(i, wanted.count, " or "), wanted.item[i]);
     FOREACH_ITEM (item, files)
         string_list_add(&paths, item->path);
     string_list_write_series(&found, &paths, 8);
@@ -287,6 +288,11 @@ static bool add_driver(struct overlay *overlay, const struct grading *grading, s
     struct path path = path_printf("%s", item->path);
     if (!overlay->language->start.count && !rename_to_module(&path, files->folder, module, result))
         return false;
+    if (problem->kind->driver->needs_plain_path && strpbrk(path.text, "\"\\\n\r"))
+        return result_fail(
+            result, VERDICT_CE,
+            "The path %s has a quote, a backslash or a line break. Rename the folder or file that has it.",
+            path.text);
     if (!problem->kind->driver->write(problem, overlay->language->name, path.text, &driver, &error) ||
         !write_files(&driver, files->folder, &error))
         return problem_is_faulty(result, &error);

@@ -1,6 +1,7 @@
 /* The table of the kinds of problem. judge/problem/kind.h describes an entry, and these functions. */
 #include "judge/problem/kind.h"
 
+#include "validator/support/format.h"
 #include "validator/support/suggest.h"
 
 /* One line for each kind. KIND(x) stands for `const struct kind kind_x`, which the kind's file defines. */
@@ -80,7 +81,7 @@ static struct kind_names names_of(struct filter filter)
     struct kind_names names = {""};
     for (int i = 0; i < count; i++) {
         const size_t length = strlen(names.text);
-        const char *separator = !i ? "" : i + 1 < count ? ", " : " or ";
+        const char *separator = format_separator(i, count, " or ");
         snprintf(names.text + length, sizeof names.text - length, "%s\"%s\"", separator, chosen[i]);
     }
     return names;

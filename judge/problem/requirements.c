@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "validator/support/format.h"
+
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.+-#@/"
 
 enum {
@@ -69,5 +71,5 @@ void requirements_write_languages(struct strbuf *out, const struct requirements 
 {
     const struct string_list *names = &requirements->languages;
     for (size_t i = 0; i < names->count; i++)
-        strbuf_printf(out, "%s%s", !i ? "" : i + 1 < names->count ? ", " : " or ", names->item[i]);
+        strbuf_printf(out, "%s%s", format_separator(i, names->count, " or "), names->item[i]);
 }

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <strings.h>
 
+#include "validator/support/format.h"
+
 enum {
     QUESTION_SIZE = 128 /* all but the bag */
 };
@@ -20,8 +22,7 @@ static char *put_number(char *out, uint64_t number)
     char *end = out + 1;
     for (uint64_t rest = number; rest >= 10; rest /= 10)
         end++;
-    for (char *at = end; at > out; number /= 10)
-        *--at = (char)('0' + number % 10);
+    format_digits_before(end, number);
     return end;
 }
 

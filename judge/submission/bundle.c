@@ -47,6 +47,15 @@ struct bundle_file *bundle_find(const struct bundle *bundle, const char *path)
     return NULL;
 }
 
+void bundle_hash(const struct bundle *bundle, const char *folder, struct hasher *hasher)
+{
+    FOREACH_ELEMENT (file, bundle) {
+        const struct path head = path_printf("%zu %s/%s", file->content.length, folder, file->path);
+        hasher_add(hasher, head.text, strlen(head.text) + 1);
+        hasher_add(hasher, strbuf_text(&file->content), file->content.length);
+    }
+}
+
 bool bundle_list_folder(const char *folder, struct string_list *names, struct error *error)
 {
     if (!stage_list_folder(AT_FDCWD, folder, BUNDLE_FILE_LIMIT, names))

@@ -1,6 +1,7 @@
 /* A small tree of files in memory, such as a starter, which can be written as a folder or as a zip. */
 #pragma once
 
+#include "judge/support/hash.h"
 #include "judge/support/string_list.h"
 #include "validator/support/vec.h"
 
@@ -28,6 +29,8 @@ void bundle_free(struct bundle *bundle);
 struct bundle_file *bundle_add(struct bundle *bundle, const char *path, struct error *error);
 /* NULL if it has no file with this path. */
 struct bundle_file *bundle_find(const struct bundle *bundle, const char *path);
+/* Adds the size, path and content of each file, as if the files were in `folder`. */
+void bundle_hash(const struct bundle *bundle, const char *folder, struct hasher *hasher);
 /* Adds a folder's files, over any of the same path, except the clutter that grading ignores. Refuses links.
  */
 bool bundle_read(struct bundle *bundle, const char *folder, struct error *error);

@@ -51,12 +51,6 @@ bool submission_is_archive(const char *name)
            (strcasestr(path_name(name), ".tar") || !path_has_extension(name, compressed));
 }
 
-static bool is_folder(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
 static bool judge_failed(const struct intake *intake, const struct error *error)
 {
     return result_fail(intake->result, VERDICT_JE, "The judge could not prepare the submission: %s.",
@@ -264,7 +258,7 @@ static bool check_one_project(const struct intake *intake, const struct parts *p
     bool found_whole = false;
     for (size_t i = 0; i < parts->names.count; i++) {
         const char *name = parts->names.item[i];
-        const bool whole = is_folder(parts->paths.item[i]) || submission_is_archive(name);
+        const bool whole = file_is_folder(parts->paths.item[i]) || submission_is_archive(name);
         const struct language *language = languages_of_file(intake->grading->languages, name);
         if (!whole && (!language || language_is_build_system(language) || language->optional))
             continue;
@@ -282,7 +276,7 @@ static bool stage_part(struct intake *intake, struct stage *stage, const struct 
 {
     const struct grading *grading = intake->grading;
     const char *path = parts->paths.item[index], *name = parts->names.item[index];
-    if (is_folder(path))
+    if (file_is_folder(path))
         return (grading->unpack ?: unpack)(stage, path, grading->languages);
     if (parts->paths.count == 1 && !languages_of_file(grading->languages, name)) {
         AUTO_CLOSE const int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
@@ -322,7 +316,7 @@ static bool stage_weights(struct intake *intake, const struct parts *parts, stru
     for (size_t i = 0; i < parts->paths.count; i++) {
         const char *path = parts->paths.item[i], *name = parts->names.item[i], *own = own_name(parts, i);
         const bool staged =
-            is_folder(path) || submission_is_archive(name)
+            file_is_folder(path) || submission_is_archive(name)
                 ? unpack(&stage, path, intake->grading->languages)
                 : copy_file(&stage, path, own) &&
                       (strcmp(own, name) == 0 || keep_old_name(intake, folder.text, own, name));
@@ -436,7 +430,7 @@ bool submission_add_old_names(const struct submission *submission, const char *f
             !normalize_link(file.text, folder, name.text, error))
             return false;
     }
-    if (!is_folder(old_names.text))
+    if (!file_is_folder(old_names.text))
         return true;
     if (!inventory_scan(&old, old_names.text, languages, error))
         return false;

@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "validator/support/format.h"
 #include "validator/support/suggest.h"
 
 /* Takes over `word`, which is NULL if memory ran out. */
@@ -150,7 +151,7 @@ void string_list_add_json(cJSON *object, const char *key, const struct string_li
 void string_list_write_series(struct strbuf *out, const struct string_list *list, size_t most)
 {
     for (size_t i = 0; i < list->count && i < most; i++)
-        strbuf_printf(out, "%s%s", !i ? "" : i + 1 == list->count ? " and " : ", ", list->item[i]);
+        strbuf_printf(out, "%s%s", format_separator(i, list->count, " and "), list->item[i]);
     if (list->count > most)
         strbuf_printf(out, " and %zu more", list->count - most);
 }

@@ -99,8 +99,9 @@ def test_every_line_is_tried_and_an_unknown_mistake_is_not_named(grade):
 
 def test_answers_from_another_seed_do_not_pass(grade, tilejudge):
     def boards(seed):
-        code = changed({"    step,": "    print(board)\n    step,", "    return list(zip": "    1 / (next(calls) < 2900)\n"
-                        "    return list(zip", "def slide_line": "calls = iter(range(9999))\ndef slide_line"})
+        code = changed({"    step,": "    print(board)\n    step,",
+                        "    return list(zip": "    1 / (next(calls) < 2900)\n    return list(zip",
+                        "def slide_line": "calls = iter(range(9999))\ndef slide_line"})
         return grade(code, options=("--games", 200, "--seed", seed))["details"]
     assert boards(1) == boards(1) != boards(2)
     assert "no log to grade" in tilejudge("grade", PROBLEM, "--log", ROOT / "README.md").err
@@ -124,6 +125,13 @@ def test_what_a_student_is_told(grade, name, code, verdict, words):
     text = result["message"] + (result["details"] or "")
     assert result["verdict"] == verdict and all(part in text for part in words), text
     assert verdict == "CE" or "tilejudge_" not in text
+
+
+@pytest.mark.parametrize("folder", ['my "best"', "a\\b"])
+def test_a_path_that_the_driver_cannot_quote_is_the_students_to_fix(tilejudge, tmp_path, folder):
+    mine = write_files(tmp_path / "mine", {f"{folder}/slide.py": RIGHT, "submission.json": '{"format": 1}'})
+    result = tilejudge("grade", PROBLEM, mine, "--json", "--games", 200).json
+    assert result["verdict"] == "CE" and f"{folder}/slide.py has a quote, a backslash" in result["message"]
 
 
 def test_a_class_is_graded_by_group(tilejudge, tmp_path):

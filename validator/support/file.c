@@ -155,6 +155,12 @@ char *file_set_aside(const char *path, struct error *error)
     return NULL;
 }
 
+bool file_is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 bool file_make_folders(const char *folder, struct error *error)
 {
     AUTO_FREE char *path = NULL;

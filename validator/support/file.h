@@ -45,5 +45,7 @@ bool file_remove(const char *path, struct error *error);
 /* Renames a file to PATH.old, or if that is taken to PATH.old2, and so on. Returns that path, to be freed. */
 char *file_set_aside(const char *path, struct error *error);
 
+/* Whether it is a folder, or a link to one. */
+bool file_is_folder(const char *path);
 /* Makes a folder and those above it, where they are missing. */
 bool file_make_folders(const char *folder, struct error *error);

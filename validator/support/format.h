@@ -1,5 +1,8 @@
-/* Numbers, as messages show them. */
+/* Numbers and lists, as text. */
 #pragma once
+
+#include <stddef.h>
+#include <stdint.h>
 
 struct formatted {
     char text[48];
@@ -11,3 +14,18 @@ struct formatted format_number(double value);
 struct formatted format_tenths(double value);
 /* "512 bytes", "3 KB" or "64.5 MB". */
 struct formatted format_size(double bytes);
+
+/* Writes the digits, at most 20, so that they stop before `end`. Returns the first. Faster than printf. */
+static inline char *format_digits_before(char *end, uint64_t number)
+{
+    do
+        *--end = (char)('0' + number % 10);
+    while (number /= 10);
+    return end;
+}
+
+/* What goes before an item of a list such as "1, 2 or 3", in which `last` is " or ". */
+static inline const char *format_separator(size_t index, size_t count, const char *last)
+{
+    return !index ? "" : index + 1 < count ? ", " : last;
+}

@@ -24,13 +24,6 @@ const struct layer *tree_layer(const struct tree *tree, uint64_t rank)
     return at < tree->layers.count && tree->layers.item[at]->rank == rank ? tree->layers.item[at] : NULL;
 }
 
-const struct node *tree_find(const struct tree *tree, const struct position *position)
-{
-    const struct solver_state state = solver_state_of(tree->rules, position);
-    const struct layer *layer = tree_layer(tree, solver_state_rank(tree->rules, &state));
-    return layer ? layer_find(layer, &state) : NULL;
-}
-
 const struct node *tree_node(const struct tree *tree, size_t index)
 {
     size_t low = 0, high = tree->layers.count;

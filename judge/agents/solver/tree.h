@@ -36,8 +36,6 @@ void tree_close(struct tree **tree);
 
 /* NULL if no position has that rank. */
 const struct layer *tree_layer(const struct tree *tree, uint64_t rank);
-/* NULL if legal play never leads to the position. */
-const struct node *tree_find(const struct tree *tree, const struct position *position);
 /* Every node has one index below tree->nodes. They rise with the rank. */
 const struct node *tree_node(const struct tree *tree, size_t index);
 

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "judge/problem/call.h"
+#include "judge/referee/duel_game.h"
 #include "validator/support/embed.h"
 #include "validator/support/path.h"
 
@@ -15,8 +16,6 @@ EMBED_FILE(java_part, "judge/kinds/call/assets/TilejudgeCall.java");
 #define FOREACH_ROLE(each, call)                                                                             \
     for (enum agent_role each = AGENT_PLAYER; (each) <= AGENT_ADVERSARY; (each)++)                           \
         if ((call)->role[each].count)
-
-static const char *const role_names[] = {[AGENT_PLAYER] = "player", [AGENT_ADVERSARY] = "adversary"};
 
 /* What stands for each tile's index, with commas. A face that an int cannot hold is beyond any real game. */
 static void write_values(struct strbuf *out, const struct problem *problem)
@@ -52,7 +51,7 @@ static void write_python(struct strbuf *out, const struct problem *problem, cons
     strbuf_add_text(out, "]).run(load, ");
     json_print(out, folder);
     FOREACH_ROLE (role, call) {
-        strbuf_printf(out, ", %s=['%s', ", role_names[role], call->role[role].name[CALL_PYTHON]);
+        strbuf_printf(out, ", %s=['%s', ", duel_role_names[role], call->role[role].name[CALL_PYTHON]);
         write_arguments(out, &call->role[role], "'", "'");
         strbuf_add_char(out, ']');
     }
@@ -73,7 +72,7 @@ static void write_java(struct strbuf *out, const struct problem *problem, const 
     write_values(out, problem);
     strbuf_add_text(out, "})");
     FOREACH_ROLE (role, call) {
-        strbuf_printf(out, ".add(\"%s\", \"%s\", ", role_names[role], call->role[role].name[CALL_JAVA]);
+        strbuf_printf(out, ".add(\"%s\", \"%s\", ", duel_role_names[role], call->role[role].name[CALL_JAVA]);
         write_arguments(out, &call->role[role], "\"", "\"");
         strbuf_add_char(out, ')');
     }
@@ -102,7 +101,7 @@ static void write_native(struct strbuf *out, const struct problem *problem, cons
         strbuf_printf(out,
                       "static long long tilejudge_%s(struct tilejudge_question *question)\n{\n"
                       "    TILEJUDGE_ARGUMENTS(question);\n    return (long long)%s(",
-                      role_names[role], call->role[role].name[cpp ? CALL_CPP : CALL_C]);
+                      duel_role_names[role], call->role[role].name[cpp ? CALL_CPP : CALL_C]);
         write_arguments(out, &call->role[role], "given.", "");
         if (role == AGENT_ADVERSARY && spec->chooser == CHOOSER_ADVERSARY)
             strbuf_add_text(out,

@@ -1,7 +1,6 @@
 #include "judge/kinds/checker/checker_program.h"
 
 #include <math.h>
-#include <sys/stat.h>
 
 #include "judge/submission/unpack.h"
 #include "validator/support/file.h"
@@ -15,15 +14,9 @@ enum {
     VERDICT_FILE_LIMIT = 64 << 10,
 };
 
-static bool is_folder(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
 bool checker_program_exists(const struct problem *problem, const char *name)
 {
-    return is_folder(path_join(problem->folder, name).text);
+    return file_is_folder(path_join(problem->folder, name).text);
 }
 
 /* The defaults, but never less than a submission gets: a checker may have to do the same work. */
@@ -43,7 +36,8 @@ static bool set_limits(struct limits own[LANGUAGE_CLASSES], const struct problem
 static bool unpack_over_public(struct stage *stage, const char *folder, const struct languages *languages)
 {
     const struct path base = path_printf("%.*s" PUBLIC_CHECKER, (int)(path_name(folder) - folder), folder);
-    return (!is_folder(base.text) || strcmp(base.text, folder) == 0 || unpack(stage, base.text, languages)) &&
+    return (!file_is_folder(base.text) || strcmp(base.text, folder) == 0 ||
+            unpack(stage, base.text, languages)) &&
            unpack(stage, folder, languages);
 }
 

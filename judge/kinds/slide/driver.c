@@ -33,13 +33,6 @@ static const char *module_name(const struct problem *problem, const char *langua
     return find_main(language)->module;
 }
 
-/* The path stands between double quotes in each language, and none of them needs more than this. */
-static bool check_path(const char *path, struct error *error)
-{
-    return !strpbrk(path, "\"\\\n\r") ||
-           error_set(error, "%s has a quote, a backslash or a line break in its name", path);
-}
-
 static void write_value(struct strbuf *out, char letter, const struct rules *rules, const char *path)
 {
     if (letter == 'R' || letter == 'C')
@@ -57,7 +50,7 @@ static bool write_main(const struct problem *problem, const char *language, cons
                        struct bundle *files, struct error *error)
 {
     const struct main_program *program = find_main(language);
-    struct bundle_file *file = check_path(path, error) ? bundle_add(files, program->name, error) : NULL;
+    struct bundle_file *file = bundle_add(files, program->name, error);
     if (!file)
         return false;
     for (const char *at = program->text; *at; at++) {
@@ -71,4 +64,4 @@ static bool write_main(const struct problem *problem, const char *language, cons
     return !file->content.failed || error_no_memory(error);
 }
 
-const struct driver slide_driver = {.module = module_name, .write = write_main};
+const struct driver slide_driver = {.module = module_name, .write = write_main, .needs_plain_path = true};

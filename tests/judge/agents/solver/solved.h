@@ -31,6 +31,14 @@ static inline void solved_free(struct solved *solved)
     free(solved->rules);
 }
 
+/* NULL if legal play never leads to the position. */
+static inline const struct node *tree_find(const struct tree *tree, const struct position *position)
+{
+    const struct solver_state state = solver_state_of(tree->rules, position);
+    const struct layer *layer = tree_layer(tree, solver_state_rank(tree->rules, &state));
+    return layer ? layer_find(layer, &state) : NULL;
+}
+
 static inline enum answer_fault solved_check(const struct solved *solved, const char *question_text,
                                              const char *answer_text, enum value_basis value_basis)
 {
