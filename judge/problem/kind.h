@@ -3,7 +3,7 @@
  *
  * Each kind defines its traits in its own file in judge/kinds, and has one line in judge/kinds/table.c. That
  * file also defines the functions at the end of this one, so judge/problem includes nothing from above it.
- * docs/authors.md, "Adding a kind", has the steps.
+ * docs/architecture.md, "Adding a kind", has the steps.
  */
 #pragma once
 
