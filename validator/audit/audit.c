@@ -89,6 +89,7 @@ bool audit_run(struct tally *tally, fingerprint *fingerprints, size_t count, dou
         finding->test = test == TILE && spec->draw == DRAW_BAG ? "bag" : tests[test].name;
         finding->p = fmax(exp(shares - evidence[test]), 1e-300);
         memcpy(finding->message, results[test].message, sizeof finding->message);
+        finding->fact_length = results[test].fact_length;
     }
     return true;
 }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdarg.h>
+#include <string.h>
 
 bool audit_result_add(struct audit_result *result, double evidence)
 {
@@ -30,6 +31,18 @@ void audit_result_describe(struct audit_result *result, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(result->message, sizeof result->message, format, arguments);
     va_end(arguments);
+    result->fact_length = strlen(result->message);
+}
+
+void audit_result_advise(struct audit_result *result, const char *format, ...)
+{
+    char advice[FINDING_MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(advice, sizeof advice, format, arguments);
+    va_end(arguments);
+    const size_t room = sizeof result->message - result->fact_length;
+    snprintf(result->message + result->fact_length, room, " %.*s", (int)room, advice);
 }
 
 const char *seen_in(char out[160], double hits, double draws, double expected_share, const char *noun)

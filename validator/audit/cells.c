@@ -10,10 +10,12 @@ static void audit_each_cell(const struct rules *rules, const struct cell_tally *
         AUTO_BET struct bet bet = {0};
         for (int free = 1; free < rules->cells; free++)
             bet_add(&bet, 1.0 / (free + 1), cells->cell[free][cell], cells->was_free[free][cell]);
-        if (audit_result_add_bet(result, &bet))
-            audit_result_describe(result, "cell %X (row %d, column %d) got %s %s. " UNIFORM_ADVICE, cell,
+        if (audit_result_add_bet(result, &bet)) {
+            audit_result_describe(result, "cell %X (row %d, column %d) got %s %s.", cell,
                                   cell / rules->spec.columns + 1, cell % rules->spec.columns + 1, what,
                                   SEEN_BET(bet, "chances"));
+            audit_result_advise(result, UNIFORM_ADVICE);
+        }
     }
 }
 
@@ -58,9 +60,9 @@ static void spread_ranks(struct spread *spread, const struct cell_tally *cells, 
 static void say_worst_rank(struct audit_result *result, const struct spread *spread, const char *when,
                            const char *advice)
 {
-    audit_result_describe(result, "%s, number %d of %d free cells (in reading order) was taken %s. %s", when,
-                          spread->worst.outcome + 1, spread->worst.outcomes, SEEN_WORST(*spread, "cases"),
-                          advice);
+    audit_result_describe(result, "%s, number %d of %d free cells (in reading order) was taken %s.", when,
+                          spread->worst.outcome + 1, spread->worst.outcomes, SEEN_WORST(*spread, "cases"));
+    audit_result_advise(result, "%s", advice);
 }
 
 static void audit_each_rank(const struct cell_tally *cells, const char *noun, const char *when,
@@ -80,9 +82,11 @@ static void audit_each_rank(const struct cell_tally *cells, const char *noun, co
             }
             bet_add(&bet, (double)(to - from) / (free + 1), hits, draws);
         }
-        if (audit_result_add_bet(result, &bet))
-            audit_result_describe(result, "%s (in reading order) was taken %s. " UNIFORM_ADVICE, names[part],
+        if (audit_result_add_bet(result, &bet)) {
+            audit_result_describe(result, "%s (in reading order) was taken %s.", names[part],
                                   SEEN_BET(bet, noun));
+            audit_result_advise(result, UNIFORM_ADVICE);
+        }
     }
     AUTO_SPREAD struct spread spread = {0};
     spread_ranks(&spread, cells, any_situation, 1);
@@ -145,12 +149,11 @@ void audit_help(const struct tally *tally, struct audit_result *result)
                 bet_add(&bet, (double)helpful / (free + 1), count[1], (uint64_t)count[0] + count[1]);
             }
         }
-        if (audit_result_add_bet(result, &bet))
-            audit_result_describe(
-                result,
-                "%sthe new tile landed beside one that it can merge with %s. The environment must "
-                "neither help nor hinder the player.",
-                crowded ? "with at most three cells to choose from, " : "",
-                SEEN_BET(bet, "placements with that choice"));
+        if (audit_result_add_bet(result, &bet)) {
+            audit_result_describe(result, "%sthe new tile landed beside one that it can merge with %s.",
+                                  crowded ? "with at most three cells to choose from, " : "",
+                                  SEEN_BET(bet, "placements with that choice"));
+            audit_result_advise(result, "The environment must neither help nor hinder the player.");
+        }
     }
 }

@@ -52,9 +52,10 @@ static double weigh_stages(const struct tally *tally, int first, int end, struct
 static void describe(struct audit_result *result, const struct winnings *best, const char *until,
                      uint64_t limit)
 {
-    audit_result_describe(
+    audit_result_describe(result, "games escaped from nearly full boards too often.");
+    audit_result_advise(
         result,
-        "games escaped from nearly full boards too often. In %.0f such placements %s %" PRIu64
+        "In %.0f such placements %s %" PRIu64
         ", the risk of losing was %.1f percentage points lower than expected. The log must hold "
         "every game that was played: do not keep only the best games, and do not undo moves.",
         best->bets, until, limit, 100 * best->risk_avoided / best->bets);

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "validator/engine/slide_avx2.h"
+#include "validator/support/scramble.h"
 #include "validator/support/text.h"
 
 enum {
@@ -43,14 +44,6 @@ struct fingerprinter *fingerprinter_new(const struct rules *rules)
                     (uint16_t)(BIT *
                                log2((double)rules->supply[state].total / rules->supply[state].weight[kind]));
     return tables;
-}
-
-/* The finalizer of SplitMix64 (Steele, Lea and Flood, 2014). */
-static uint64_t scramble(uint64_t value)
-{
-    value = (value ^ value >> 30) * 0xBF58476D1CE4E5B9;
-    value = (value ^ value >> 27) * 0x94D049BB133111EB;
-    return value ^ value >> 31;
 }
 
 static uint32_t at_most(uint32_t value, uint32_t limit)
@@ -203,11 +196,10 @@ static void audit_by_rarity(const fingerprint *fingerprints, size_t count, int s
         if (rarity > TOP || rarity % 2 ||
             !audit_result_add(result, excess_evidence((double)rarer.count, expected)))
             continue;
-        audit_result_describe(
-            result,
-            "%" PRIu64 " game%s of %zu %s; the first is game %u, which repeats game %u. Chance "
-            "would give at most %.2g. %s",
-            rarer.count, text_plural(rarer.count), count, what, rarer.again, rarer.first, expected, advice);
+        audit_result_describe(result,
+                              "%" PRIu64 " game%s of %zu %s; the first is game %u, which repeats game %u.",
+                              rarer.count, text_plural(rarer.count), count, what, rarer.again, rarer.first);
+        audit_result_advise(result, "Chance would give at most %.2g. %s", expected, advice);
     }
 }
 

@@ -16,6 +16,7 @@ struct audit_result {
     int count, strongest;
     bool failed; /* memory ran out */
     char message[FINDING_MESSAGE_SIZE];
+    size_t fact_length; /* as in a finding */
 };
 
 /* Each adds a part, and is true if it is the strongest so far: the caller then describes it with
@@ -24,6 +25,8 @@ bool audit_result_add(struct audit_result *result, double evidence);
 bool audit_result_add_bet(struct audit_result *result, const struct bet *bet);
 bool audit_result_add_spread(struct audit_result *result, const struct spread *spread);
 void audit_result_describe(struct audit_result *result, const char *format, ...) PRINTF_LIKE(2);
+/* Adds the sentences that follow the description. A diagnosis of the log takes their place. */
+void audit_result_advise(struct audit_result *result, const char *format, ...) PRINTF_LIKE(2);
 
 /*
  * "in 1200 of 10000 DRAWS (12.0%), where 10.0% is expected", in a buffer that lasts to the end of the block.

@@ -72,16 +72,19 @@ static void audit_phase(const struct tally *tally, bool opening, struct audit_re
     }
     /* Of two kinds, the bet on one is the bet against the other; and with one state the bets say all. */
     for (int kind = 0; kind < rules->kinds; kind++) {
-        if ((kind || rules->kinds != 2) && audit_result_add_bet(result, &bets[kind]))
-            audit_result_describe(result, "a %" PRIu64 " came %s. %s", kind_face(rules, kind),
-                                  SEEN_BET(bets[kind], noun), advice);
+        if ((kind || rules->kinds != 2) && audit_result_add_bet(result, &bets[kind])) {
+            audit_result_describe(result, "a %" PRIu64 " came %s.", kind_face(rules, kind),
+                                  SEEN_BET(bets[kind], noun));
+            audit_result_advise(result, "%s", advice);
+        }
         bet_free(&bets[kind]);
     }
     if (rules->states > 1 && audit_result_add_spread(result, &spread)) {
         AUTO_STRBUF struct strbuf bag = {0};
         add_bag(&bag, rules, spread.worst.label >> tally->history_bits);
-        audit_result_describe(result, "%sa %" PRIu64 " came %s. %s", strbuf_text(&bag),
-                              kind_face(rules, spread.worst.outcome), SEEN_WORST(spread, noun), advice);
+        audit_result_describe(result, "%sa %" PRIu64 " came %s.", strbuf_text(&bag),
+                              kind_face(rules, spread.worst.outcome), SEEN_WORST(spread, noun));
+        audit_result_advise(result, "%s", advice);
     }
 }
 
@@ -112,10 +115,10 @@ void audit_tile_sequence(const struct tally *tally, struct audit_result *result)
                           kind_face(rules, spread.worst.label >> back * tally->kind_bits &
                                                ((1 << tally->kind_bits) - 1)));
         audit_result_describe(
-            result,
-            "the next tile can be guessed from the ones before: %s, a %" PRIu64
-            " came %s. Use a new random number for each tile, and seed the generator only once.",
+            result, "the next tile can be guessed from the ones before: %s, a %" PRIu64 " came %s.",
             strbuf_text(&when), kind_face(rules, spread.worst.outcome), SEEN_WORST(spread, "draws"));
+        audit_result_advise(result,
+                            "Use a new random number for each tile, and seed the generator only once.");
     }
 }
 
@@ -123,10 +126,11 @@ void audit_bonus_rate(const struct tally *tally, struct audit_result *result)
 {
     AUTO_BET struct bet bet = {0};
     bet_add(&bet, 1.0 / BONUS_PERIOD, tally->bonus[1], (uint64_t)tally->bonus[0] + tally->bonus[1]);
-    if (audit_result_add_bet(result, &bet))
-        audit_result_describe(
-            result, "a bonus tile came %s. Whenever a bonus tile is allowed, its chance must be 1 in %d.",
-            SEEN_BET(bet, "placements that allowed one"), BONUS_PERIOD);
+    if (audit_result_add_bet(result, &bet)) {
+        audit_result_describe(result, "a bonus tile came %s.", SEEN_BET(bet, "placements that allowed one"));
+        audit_result_advise(result, "Whenever a bonus tile is allowed, its chance must be 1 in %d.",
+                            BONUS_PERIOD);
+    }
 }
 
 void audit_bonus_tiles(const struct tally *tally, struct audit_result *result)
@@ -140,11 +144,12 @@ void audit_bonus_tiles(const struct tally *tally, struct audit_result *result)
         }
         spread_add(&spread, &group);
     }
-    if (audit_result_add_spread(result, &spread))
+    if (audit_result_add_spread(result, &spread)) {
         audit_result_describe(
-            result,
-            "with a %" PRIu64 " as the largest tile, the bonus tile was a %" PRIu64
-            " %s. Every face from 6 to an eighth of the largest tile must be equally likely.",
+            result, "with a %" PRIu64 " as the largest tile, the bonus tile was a %" PRIu64 " %s.",
             rules_face(tally->rules, spread.worst.label + BONUS_DISTANCE),
             rules_face(tally->rules, BONUS_FIRST_TILE + spread.worst.outcome), SEEN_WORST(spread, "cases"));
+        audit_result_advise(result,
+                            "Every face from 6 to an eighth of the largest tile must be equally likely.");
+    }
 }

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "validator/support/format.h"
+
 static void add_name(struct strbuf *out, const char *name)
 {
     for (; *name; name++)
@@ -22,8 +24,7 @@ void log_write_slide(struct strbuf *out, enum direction direction, uint32_t rewa
     char *const end = text + sizeof text, *start = end;
     if (reward) {
         *--start = ']';
-        for (; reward; reward /= 10)
-            *--start = (char)('0' + reward % 10);
+        start = format_digits_before(start, reward);
         *--start = '[';
     }
     *--start = DIRECTION_LETTERS[direction];

@@ -2,18 +2,13 @@
 
 #include <inttypes.h>
 
+#include "validator/support/format.h"
 #include "validator/support/text.h"
-
-/* What goes before an item of a list such as "1, 2 or 3". */
-static const char *separator(int index, int count, const char *last)
-{
-    return !index ? "" : index + 1 < count ? ", " : last;
-}
 
 static void add_cells(struct strbuf *out, unsigned cells)
 {
     for (int i = 0, count = cells_count(cells); i < count; i++)
-        strbuf_printf(out, "%s%X", separator(i, count, " or "), cells_select(cells, i));
+        strbuf_printf(out, "%s%X", format_separator(i, count, " or "), cells_select(cells, i));
 }
 
 static void explain_turn(struct strbuf *out, const struct rules *rules, const struct position *position,
@@ -36,7 +31,8 @@ static void explain_turn(struct strbuf *out, const struct rules *rules, const st
 static void add_legal_slides(struct strbuf *out, unsigned legal)
 {
     for (int i = 0, count = cells_count(legal); i < count; i++)
-        strbuf_printf(out, "%s%s", separator(i, count, " or "), direction_name(cells_select(legal, i)));
+        strbuf_printf(out, "%s%s", format_separator(i, count, " or "),
+                      direction_name(cells_select(legal, i)));
 }
 
 static void explain_slide(struct strbuf *out, const struct rules *rules, const struct position *position,
@@ -92,7 +88,7 @@ static void explain_tile(struct strbuf *out, const struct rules *rules, int tile
         strbuf_add_text(out, "the placed index is not a tile of this game");
     strbuf_printf(out, ", but under %s a new tile is ", rules->spec.name);
     for (int kind = 0; kind < rules->kinds; kind++)
-        strbuf_printf(out, "%s%" PRIu64, separator(kind, rules->kinds, " or "),
+        strbuf_printf(out, "%s%" PRIu64, format_separator(kind, rules->kinds, " or "),
                       rules_face(rules, rules->kind_tile[kind]));
     strbuf_add_text(out, rules->spec.bonus == BONUS_NONE ? "" : ", or a bonus tile from 6 to 768");
 }

@@ -192,14 +192,10 @@ static void check_all_chunks(struct job *job, struct checker *own)
     }
 }
 
-/* A finding is one sentence of fact, and then advice, which guesses at a cause. */
 static void drop_advice(struct findings *findings)
 {
-    for (size_t i = 0; i < findings->count; i++) {
-        char *end = strstr(findings->item[i].message, ". ");
-        if (end)
-            end[1] = '\0';
-    }
+    for (size_t i = 0; i < findings->count; i++)
+        findings->item[i].message[findings->item[i].fact_length] = '\0';
 }
 
 static bool find_cause(struct job *job)

@@ -2,6 +2,8 @@
 
 #include <ctype.h>
 
+#include "validator/support/format.h"
+
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define NEEDS_MOVES                                                                                          \
     "A log needs one row for each move, with the board before it; a saved position is not enough"
@@ -165,11 +167,7 @@ bool steps_fields_make_a_row(const struct steps_layout *layout, const struct log
 static void add_names(struct strbuf *out, const struct steps_layout *layout, const int *indices, int count)
 {
     for (int i = 0; i < count && i < LISTED_FIELDS; i++)
-        strbuf_printf(out, "%s\"%s\"",
-                      !i              ? ""
-                      : i + 1 < count ? ", "
-                                      : " and ",
-                      layout->field[indices[i]].path);
+        strbuf_printf(out, "%s\"%s\"", format_separator(i, count, " and "), layout->field[indices[i]].path);
     if (count > LISTED_FIELDS)
         strbuf_printf(out, " and %d more", count - LISTED_FIELDS);
 }

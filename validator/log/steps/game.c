@@ -2,6 +2,7 @@
 
 #include "validator/engine/position.h"
 #include "validator/engine/slide_avx2.h"
+#include "validator/support/scramble.h"
 
 enum {
     MIXED_ROWS = 32
@@ -11,14 +12,6 @@ struct game_rows {
     const struct step_row *row;
     size_t count;
 };
-
-/* The finalizer of SplitMix64 (Steele, Lea and Flood, 2014). */
-static uint64_t scramble(uint64_t value)
-{
-    value = (value ^ value >> 30) * 0xBF58476D1CE4E5B9;
-    value = (value ^ value >> 27) * 0x94D049BB133111EB;
-    return value ^ value >> 31;
-}
 
 /* Equal games get equal seeds, so that the audit sees them repeat. Short ones have too little chance in them.
  */

@@ -1,6 +1,7 @@
 #include "validator/log/steps/writer.h"
 
 #include "validator/engine/slide.h"
+#include "validator/support/format.h"
 
 #define MARK "tilejudge"
 
@@ -13,10 +14,7 @@ bool steps_is_own_log(const char *start)
 static void add_number(struct strbuf *out, uint64_t number)
 {
     char text[20];
-    char *const end = text + sizeof text, *start = end;
-    do
-        *--start = (char)('0' + number % 10);
-    while (number /= 10);
+    char *const end = text + sizeof text, *start = format_digits_before(end, number);
     strbuf_add(out, start, end - start);
 }
 
