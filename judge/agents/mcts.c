@@ -82,7 +82,7 @@ static uint32_t descend(struct search *search, struct position *position, struct
         const int slide = select_slide(&nodes[at], slides->legal, search->agent->exploration);
         const struct placement drawn = step(search, position, slides, slide);
         uint32_t *first = &nodes[at].edge[slide].child, child = *first;
-        while (child && memcmp(&nodes[child].placement, &drawn, sizeof drawn) != 0)
+        while (child && !placement_equal(nodes[child].placement, drawn))
             child = nodes[child].sibling;
         if (!child) {
             nodes[search->count] = (struct mcts_node){.score = position_score(search->agent->rules, position),

@@ -53,14 +53,14 @@ static const char *without_dot(const char *path)
     return strncmp(path, "./", 2) == 0 ? path + 2 : path;
 }
 
-/* How many words the option at `word` takes, if it says how many games to play or save, or where; or 0. */
-static size_t judges_option_length(char *const *word)
+/* How many words this option takes, if it says how many games to play or save, or where; or 0. */
+static size_t judges_option_length(const char *word)
 {
     static const char *const names[] = {"--total", "--save", "--limit"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         const size_t length = strlen(names[i]);
-        if (strncmp(*word, names[i], length) == 0 && (!(*word)[length] || (*word)[length] == '='))
-            return (*word)[length] || !word[1] ? 1 : 2;
+        if (strncmp(word, names[i], length) == 0 && (!word[length] || word[length] == '='))
+            return word[length] ? 1 : 2;
     }
     return 0;
 }
@@ -74,7 +74,7 @@ static bool take_arguments(const struct string_list *words, const char *program,
         at++;
     bool plays = false;
     for (at++; at < words->count;) {
-        const size_t dropped = judges_option_length(words->item + at);
+        const size_t dropped = judges_option_length(words->item[at]);
         if (!dropped)
             string_list_add(arguments, words->item[at]);
         plays |= dropped > 0;

@@ -40,7 +40,7 @@ static void add_asset(struct strbuf *out, const char *url, const struct page_ass
 const struct page_asset *page_asset_at(const struct page *page, size_t index)
 {
     const struct page_asset *groups[] = {common_assets, page->viewer ? viewer_assets : NULL, page->extra};
-    for (size_t i = 0; i < COUNT_OF(groups); i++) // NOLINT(bugprone-sizeof-expression): an array of pointers
+    for (size_t i = 0; i < COUNT_OF(groups); i++)
         for (const struct page_asset *asset = groups[i]; asset && asset->name; asset++)
             if (!index--)
                 return asset;

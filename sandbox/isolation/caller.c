@@ -61,7 +61,7 @@ bool caller_absolute_path(const struct caller *caller, int folder, char path[PAT
     if (length + 1 + size > PATH_MAX)
         return false;
     memmove(path + length + 1, path, size);
-    memcpy(mempcpy(path, start, length), "/", 1);
+    *(char *)mempcpy(path, start, length) = '/';
     return true;
 }
 

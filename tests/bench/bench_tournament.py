@@ -54,17 +54,19 @@ def swiss(scratch: Path, entrants: int) -> tuple[int, float]:
     """The games, and the CPU time of all processes. Quick games leave the judge's own work in plain view."""
     entries = [f"e{number}=builtin:random" for number in range(entrants)]
     if source := os.environ.get("SWISS_ENTRY"):
-        entries = [shutil.copy(source, f"{scratch}/e{number}{Path(source).suffix}") for number in range(entrants)]
+        entries = [shutil.copy(source, f"{scratch}/e{number}{Path(source).suffix}")
+                   for number in range(entrants)]
     before = children_cpu_seconds()
-    done = subprocess.run([PROGRAM, "tournament", "2048-tournament", *entries, "--system=swiss", "--matches=1",
-                           "--seed=1", "--json", "--out", scratch / f"swiss-{entrants}"],
+    done = subprocess.run([PROGRAM, "tournament", "2048-tournament", *entries, "--system=swiss",
+                           "--matches=1", "--seed=1", "--json", "--out", scratch / f"swiss-{entrants}"],
                           check=True, stdout=subprocess.PIPE)
     return json.loads(done.stdout)["games"], children_cpu_seconds() - before
 
 
 def growth(scratch: Path) -> None:
     (few, small), (many, large) = swiss(scratch, 100), swiss(scratch, 1000)
-    report(f"CPU time of a Swiss of 100 ({few:,} games), of 1,000 ({many:,})", f"{small:.2f} s, {large:.2f} s")
+    report(f"CPU time of a Swiss of 100 ({few:,} games), of 1,000 ({many:,})",
+           f"{small:.2f} s, {large:.2f} s")
     report("  the second against the first", f"{large / small:.1f} times", f"{many / few:.1f}, as the games",
            large / small <= many / few)
 
@@ -76,8 +78,8 @@ def statistics():
         if kind == "ratings":
             coverage, margin, error, trials = map(float, figures)
             report(f"Elo, {case}: intervals that cover",
-                   f"{coverage:.1%} in {trials:,.0f} trials; +/- {margin:.0f}, error {error:.0f}", "94 to 97%",
-                   0.94 <= coverage <= 0.97)
+                   f"{coverage:.1%} in {trials:,.0f} trials; +/- {margin:.0f}, error {error:.0f}",
+                   "94 to 97%", 0.94 <= coverage <= 0.97)
         else:
             first, second, games = map(float, figures)
             report(f"compare, A wins {case}%: names A, names B, mean games",

@@ -4,7 +4,7 @@ test-online-kills: all
 	@.ci/need test
 	TILEJUDGE=$(BUILD)/tilejudge TILEJUDGE_KILLS=100 $(PYTHON) -m pytest -q -s tests/e2e/test_online_durable.py -k kills
 
-# make test-online-terms: 20 terms of random changes on each database, where `make test` has one.
+# make test-online-terms: 20 terms of random changes on each database, where `make test-slow` has one.
 .PHONY: test-online-terms
 test-online-terms: all
 	@.ci/need test

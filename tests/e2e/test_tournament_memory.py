@@ -50,8 +50,8 @@ def play(folder, sizes, out, cap=None, cap_mb=None):
     problem = duel_problem(folder, {"memory_mb": 256, "moves_per_second": 10})
     sources = {f"s{number}.c": ENTRANT % (size, size) for number, size in enumerate(sizes)}
     write(folder, sources)
-    command = [PROGRAM, "tournament", problem, *(folder / name for name in sources), "--seed=1", "--matches=1",
-               "--group=2", "--jobs=3", "--out", folder / out]
+    command = [PROGRAM, "tournament", problem, *(folder / name for name in sources), "--seed=1",
+               "--matches=1", "--group=2", "--jobs=3", "--out", folder / out]
     if cap:
         (cap / "memory.limit_in_bytes").write_text(str(cap_mb << 20))
         command = ["sh", "-c", 'echo $$ >"$0/cgroup.procs" && exec "$@"', cap, *command]

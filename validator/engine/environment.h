@@ -18,6 +18,11 @@ struct __attribute__((aligned(4))) placement {
     uint8_t hint; /* 0 in games with no hints */
 };
 
+static inline bool placement_equal(struct placement a, struct placement b)
+{
+    return a.cell == b.cell && a.tile == b.tile && a.hint == b.hint;
+}
+
 static inline struct environment environment_start(uint64_t seed, uint64_t game)
 {
     return (struct environment){random_stream(seed, RANDOM_TILES, game),

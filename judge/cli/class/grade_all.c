@@ -47,9 +47,11 @@ static void show_student(void *context, const struct student *student, size_t do
 
 static void write_totals(struct strbuf *out, const struct class *class, const struct overview *overview)
 {
-    size_t ran = 0;
-    FOREACH_STUDENT (student, class)
+    size_t ran = 0, unofficial = 0;
+    FOREACH_STUDENT (student, class) {
         ran += student->ran;
+        unofficial += student->result.unofficial.count > 0;
+    }
     strbuf_printf(out, "%-12s%zu: %zu graded now, %zu kept from before\n%-11s", "Students",
                   class->students.count, ran, class->students.count - ran, "Verdicts");
     for (int verdict = 0, listed = 0; verdict <= VERDICT_JE; verdict++)
@@ -60,6 +62,8 @@ static void write_totals(struct strbuf *out, const struct class *class, const st
     if (overview->graded)
         strbuf_printf(out, "%-12smedian %.2f, mean %.2f, from %.2f to %.2f, out of %g\n", "Grades",
                       overview->median, overview->mean, overview->low, overview->high, overview->full);
+    if (unofficial)
+        strbuf_printf(out, "%-12s%zu, from a trial or without the sandbox\n", "Unofficial", unofficial);
     for (size_t i = 0; i < overview->faults.count && i < FAULTS_SHOWN; i++) {
         strbuf_printf(out, "%-12s", i ? "" : "Most common");
         text_add_line(out, overview->faults.item[i].title);

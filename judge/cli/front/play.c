@@ -341,7 +341,8 @@ int command_play(int argc, char **argv)
         "--agent.\n\n"
         "  Players      random, cycle, greedy, heuristic, minimax, alphabeta, expectimax, mcts, ntuple\n"
         "  Adversaries  random, greedy, minimax, alphabeta, ntuple\n"
-        "  Keys         depth (slides to look ahead), weights (a file from train), cutoff, search",
+        "  Keys         depth (slides to look ahead), weights (a file from train), cutoff, search,\n"
+        "               and for mcts, simulations and exploration",
         "tilejudge play 2048 --agent expectimax --live\n"
         "tilejudge play threes --agent greedy --games 1000 --seed 7 --out games.txt\n"
         "tilejudge play 2584-duel --agent ntuple:weights=w.bin,depth=2 --adversary alphabeta --games 10",

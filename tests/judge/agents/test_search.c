@@ -197,7 +197,7 @@ static void check_placement(const struct player *adversary, const struct positio
              hints &= hints - 1) {
             for (unsigned cells = after->landing; cells; cells &= cells - 1) {
                 const struct placement other = {__builtin_ctz(cells), tile, __builtin_ctz(hints)};
-                legal |= memcmp(&other, &choice, sizeof choice) == 0;
+                legal |= placement_equal(other, choice);
                 worst = fmin(worst, plain_placement(agent, true, *after, other, agent->depth));
             }
         }

@@ -8,7 +8,7 @@ def slide(board: Board, direction: str) -> tuple[Board, int, bool]:
     step, lines, reward = 1 if direction in "UL" else -1, [], 0
     for line in columns if direction in "UD" else board:
         tiles: list[int] = []
-        for tile in filter(None, line[::step]):
+        for tile in (tile for tile in line[::step] if tile):
             if tiles and tiles[-1] == tile:
                 tiles[-1] += tile
                 reward += tiles[-1]
