@@ -1,4 +1,4 @@
-# make test-online-kills: SIGKILL of the server at 100 random moments, where `make test` has 5.
+# make test-online-kills: SIGKILL of the server at 100 random moments, where `make test-slow` has 5.
 .PHONY: test-online-kills
 test-online-kills: all
 	@.ci/need test

@@ -1,4 +1,4 @@
-# make test-site: every page of the online judge in Chromium, where `make test` has the two main paths.
+# make test-site: every page of the online judge in Chromium, where the other targets have the main paths.
 # It leaves a picture of each in $(BUILD)/pictures.
 .PHONY: test-site
 test-site: all

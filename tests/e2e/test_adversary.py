@@ -36,6 +36,7 @@ def grade(tilejudge, tmp_path):
     return Bench(tilejudge, tmp_path, **LISTED)
 
 
+@pytest.mark.slow
 def test_the_standard_players_are_trained_only_when_asked(tilejudge, tmp_path, cache):
     grade, source = Bench(tilejudge, tmp_path, **SMALL), from_manual("python", "cells")
     result = grade(source)

@@ -289,6 +289,7 @@ def test_damage_in_an_entry_that_is_left_out(course, name):
 
 
 @pytest.mark.parametrize("name", ["python.tar.gz", "python.tar.bz2", "python.tar.xz", "python.tar.zst"])
+@pytest.mark.slow
 def test_damage_long_after_the_last_entry(course, name):
     compress = {"gz": gz, "bz2": bz2.compress, "xz": lzma.compress, "zst": zstd}[name.split(".")[-1]]
     data = compress(packed(course, "python.tar") + bytes(4 * MB))

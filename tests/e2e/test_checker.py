@@ -159,6 +159,7 @@ def test_the_check_finds_a_checker_that_bad_answers_crash(tilejudge, tmp_path):
     assert done.status == 1 and "A submission that ends at once would get JE" in done.json["errors"][0]
 
 
+@pytest.mark.slow
 def test_a_new_problem_passes_and_its_copy_grades_on_the_public_cases(tilejudge, tmp_path):
     problem, copy, mine = tmp_path / "new", tmp_path / "copy", tmp_path / "mine"
     assert tilejudge("problem", "new", problem, "--kind", "checker", "--rules", "2048").status == 0

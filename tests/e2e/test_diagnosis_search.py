@@ -98,6 +98,7 @@ CASES = {
 
 
 @pytest.mark.parametrize("case", CASES)
+@pytest.mark.slow
 def test_the_rules_and_the_mistakes_are_found_together(tilejudge, case):
     mistaken, rules, words = CASES[case]
     result = tilejudge("validate", "--json", "-", stdin=mistaken(rules).log(24)).json

@@ -24,6 +24,7 @@ def documented(name):
     return {entry["name"]: entry for block in blocks for entry in json.loads(block)["languages"]}[name]
 
 
+@pytest.mark.slow
 def test_doctor_tries_every_layer_and_language(tilejudge):
     done = tilejudge("doctor", "--json", env={**os.environ, "TILEJUDGE_LANGUAGES": ""})
     assert done.status == 0 and done.json["ready"], done
@@ -34,6 +35,7 @@ def test_doctor_tries_every_layer_and_language(tilejudge):
         check["name"] for check in done.json["sandbox"] if check["works"]}
 
 
+@pytest.mark.slow
 def test_doctor_prints_the_fix_for_what_fails(tilejudge, tmp_path):
     file = languages_file(tmp_path, {"name": "cmake", "build": "no-such-cmake", "fix": "install it so"},
                           {"name": "c++", "build": "false"},

@@ -261,6 +261,7 @@ def half_the_limit(log):
     return 2 * 2 * log.count("#") / 0.5
 
 
+@pytest.mark.slow
 def test_a_slow_start_does_not_count_against_the_speed(course, log):
     set_problem(course, speed=half_the_limit(log))
     result = course.grade(player(before="burn(0.5)"), "AC", "--seed=1")

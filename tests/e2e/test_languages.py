@@ -56,6 +56,7 @@ def test_java_says_what_to_fix(course):
     assert "Bot.java and Train.java each have a main function" in message
 
 
+@pytest.mark.slow
 def test_javascript_collects_its_garbage_within_the_limit(course):
     course.set_problem({"memory_mb": 256, "processes": 24})
     garbage = "const kept = []; for (let i = 0; i < 100; i++) kept[i % 8] = require('./board').make();"

@@ -69,6 +69,7 @@ def test_an_endless_loop_is_too_slow_on_a_busy_machine_too(course):
     assert result["timing"]["runs"] >= 2 and result["timing"]["disturbed_runs"] >= 1
 
 
+@pytest.mark.slow
 def test_a_time_that_is_never_measured_quietly_gives_no_grade(course):
     course.set_problem({"cpu_seconds": 0.2})
     with one_core(2):
@@ -83,6 +84,7 @@ def test_a_time_that_is_never_measured_quietly_gives_no_grade(course):
     "while True: time.sleep(0.00001)",
     "time.sleep(60)",
 ], ids=["processes", "yields", "naps", "sleeps"])
+@pytest.mark.slow
 def test_a_program_cannot_earn_je_by_disturbing_itself(course, statements):
     course.set_problem({"cpu_seconds": 0.3, "wall_seconds": 0.6})
     with one_core(1):
@@ -97,6 +99,7 @@ def test_the_result_says_how_near_the_limit_it_was(course, tmp_path):
     assert 0 < margin <= 9 and f"The CPU time was {margin:.1f}% under its limit." in outcome.out, outcome
 
 
+@pytest.mark.slow
 def test_a_tournament_gives_no_speed_penalty_from_disturbed_games(tilejudge, tmp_path):
     rules = {"base": "2048-duel", "rows": 2, "columns": 2}
     problem = write(duel_problem(tmp_path, {"moves_per_second": 150}, rules=rules), {"rubric.json": RUBRIC})

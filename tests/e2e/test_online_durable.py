@@ -31,6 +31,7 @@ def query(data, sql):
         return database.execute(sql).fetchall()
 
 
+@pytest.mark.slow
 def test_kills_under_a_stream_of_submissions_lose_nothing(tmp_path):
     server = Server(tmp_path, "--workers", "2", problems=PROBLEMS).start()
     users = [server.add_user(f"s{number:03}") for number in range(1, 4)]

@@ -85,6 +85,7 @@ def test_days_late_are_calendar_days_in_the_courses_zone(course):
         assert shown["days_late"] == pytest.approx(wanted, abs=1e-6)
 
 
+@pytest.mark.slow
 def test_unpublishing_gives_back_the_grade_from_before_the_tournament(course):
     course.problem = course.add("final", shipped="duel")
     before, _ = (student.judged(course.problem)["grade"] for student in (course.ann, course.bob))

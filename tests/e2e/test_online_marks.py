@@ -66,6 +66,7 @@ def test_marks_that_the_rubric_does_not_allow(course):
     assert course.events("marks.set") == []
 
 
+@pytest.mark.slow
 def test_a_new_criterion_holds_old_grades_back_until_they_are_regraded(admin):
     course = TeamCourse(admin)
     course.cy.judged(course.problem)

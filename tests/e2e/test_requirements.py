@@ -57,6 +57,7 @@ def test_a_missing_package_is_the_judges_failure(tilejudge, problem, tmp_path, k
     assert tilejudge("grade", folder, bot, "--json", *with_kit).json["verdict"] == "AC"
 
 
+@pytest.mark.slow
 def test_doctor_tries_a_problem(tilejudge, problem, tmp_path):
     fine = write_files(tmp_path / "fine", problem_files(packages={"python": ["json"]}))
     findings = tilejudge("doctor", problem(**ABSENT), fine, "--json").json

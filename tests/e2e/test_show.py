@@ -116,6 +116,7 @@ def test_real_logs_open_at_their_fault(tilejudge, shared, page, browser):
 @pytest.mark.parametrize("rules", ["2048", "2584-2x3", "threes-hard",
                                    {"base": "threes-basic", "rows": 4, "columns": 2, "opening": 3},
                                    {"base": "2048", "rows": 3, "columns": 3, "scoring": "tile-sum"}], ids=str)
+@pytest.mark.slow
 def test_the_page_has_the_engines_boards(tilejudge, play, page, browser, tmp_path, rules):
     if isinstance(rules, dict):
         (tmp_path / "rules.json").write_text(json.dumps({"format": 1, "name": "own", **rules}))

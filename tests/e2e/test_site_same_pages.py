@@ -47,7 +47,9 @@ def result_fields(browser):
 
 @pytest.mark.parametrize("source, verdict, wanted", [
     (TALKER, "AC", ["Mean score", "Median score", "Best score", "Games", "Submission", "Standard error"]),
-    ("1 / 0", "RTE", ["Crashed", "What went wrong", "Command", "Standard error"])], ids=["AC", "RTE"])
+    # It lives long enough for its memory to be read.
+    ("import time; time.sleep(0.2); 1 / 0", "RTE",
+     ["Crashed", "What went wrong", "Command", "Standard error"])], ids=["AC", "RTE"])
 def test_a_result_has_the_same_fields(server, visitor, browser, tmp_path, source, verdict, wanted):
     done = server.students[0].judged(f"{COURSE}/problems/play", {"main.py": source})
     visitor.go(f"#/submissions/{done['id']}")

@@ -132,6 +132,7 @@ def regrade(teacher):
     teacher.look("regrade")
 
 
+@pytest.mark.slow
 def test_from_a_new_course_to_its_exported_grades(server, arrive, tmp_path):
     password = make_course(arrive(server.root, "#/courses"))
     teacher = arrive(Client(server, "t001", password))

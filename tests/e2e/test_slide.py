@@ -56,6 +56,7 @@ def wrong_groups(result):
     ("2048", "c++"), ("2584", "c"), ("threes", "java"), ("2584-2x3", "java"), ("2584-2x3", "python"),
     ("threes-2x3", "python"), ("2048-2x3", "java"),
 ])
+@pytest.mark.slow
 def test_a_new_problem_has_a_solution_in_each_language(tilejudge, tmp_path, rules, language):
     if language == "java" and not shutil.which("javac"):
         pytest.skip("there is no javac")
