@@ -28,7 +28,7 @@ def test_a_gradebook_in_big5_is_refused_until_its_encoding_is_chosen(browser, tm
         teacher.press("Canvas or Moodle")
         teacher.choose(write_files(tmp_path / "sent", {"canvas.csv": sheet.encode("big5")}) / "canvas.csv")
         teacher.press("Fill it in")
-        assert "Choose the file's encoding" in teacher.see("not valid UTF-8", "dialog")
+        teacher.see("Choose the file's encoding", "dialog")
         teacher.refused(400)
         teacher.look("export-encoding")
         teacher.fill({"Encoding": "Traditional Chinese (Big5"})

@@ -272,7 +272,7 @@ def test_accounts_and_what_an_assistant_is_offered(server, arrive):
     assert not assistant.browser.all("main td button, main .actions button")
     assistant.go("#/courses/default/problems/play")
     assert assistant.see("Extensions", ".tabs").split() == [
-        "Statement", "Submissions", "Leaderboard", "Extensions", "Versions"]
+        "Statement", "Submissions", "Leaderboard", "Extensions", "Overrides", "Versions", "Final", "run"]
 
 
 @side_path

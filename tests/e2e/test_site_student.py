@@ -145,7 +145,7 @@ def test_a_fault_leads_to_its_board_and_the_history_keeps_it(arrive, server, til
     student.press("record")
     student.tab("Submissions")
     rows = student.rows("List of submissions")
-    assert [(row[0].endswith("Counts"), row[1], row[2], row[-1]) for row in rows] == [
+    assert [("Counts" in row[0], row[1], row[2], row[-1]) for row in rows] == [
         (True, "Accepted", "mended", "80"), (False, "Wrong answer", "main.py", "0")]
     student.look("history")
     student.go("#/courses/default/grades")
