@@ -62,14 +62,15 @@ static bool play(struct bench *bench, uint64_t games, size_t width, bool forfeit
 {
     strbuf_free(&bench->log);
     strbuf_free(&bench->forfeits);
-    return referee_play(&(struct referee){.rules = bench->rules,
-                                          .on_fault = forfeits ? FAULT_FORFEIT : FAULT_STOP,
-                                          .width = width,
-                                          .result = bench->results,
-                                          .schedule = schedule_game,
-                                          .finished = keep,
-                                          .context = bench},
-                        games);
+    AUTO(referee_free)
+    struct referee referee = {.rules = bench->rules,
+                              .on_fault = forfeits ? FAULT_FORFEIT : FAULT_STOP,
+                              .width = width,
+                              .result = bench->results,
+                              .schedule = schedule_game,
+                              .finished = keep,
+                              .context = bench};
+    return referee_play(&referee, games);
 }
 
 static bool keep_line(void *log, const struct game_outcome *outcome, const struct strbuf *line,
