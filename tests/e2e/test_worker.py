@@ -27,7 +27,7 @@ SLEEPER = {"main.py": "import time\ntime.sleep(600)\n"}
 @pytest.fixture
 def server(tmp_path, request):
     with contextlib.ExitStack() as stack:
-        if getattr(request, "param", None) == "postgresql":
+        if getattr(request, "param", None) == "postgresql" and not Server.postgres:
             request.getfixturevalue("monkeypatch").setenv("TILEJUDGE_DATABASE",
                                                           stack.enter_context(Postgres()).new_database())
         running = stack.enter_context(Server(tmp_path, "--workers", "0", problems=PROBLEMS))
