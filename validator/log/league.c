@@ -91,20 +91,12 @@ static size_t read_game(struct log_game *game, uint32_t moves)
 
 static bool next_game(struct log_cursor *cursor, struct turn *turns, struct log_game *game)
 {
-    while (cursor->at < cursor->end) {
-        const struct line trimmed = lines_next(&cursor->at, cursor->end);
-        cursor->lines++;
-        if (!trimmed.length)
-            continue;
-        size_t length = trimmed.length;
-        while (trimmed.text + length < cursor->end && trimmed.text[length] == ' ')
-            length++;
-        *game =
-            (struct log_game){.turns = turns, .bytes = trimmed.text, .length = length, .line = cursor->lines};
-        game->syntax_at = read_game(game, MOVE_LIMIT + 1);
-        return true;
-    }
-    return false;
+    if (!lines_start_game(cursor, turns, game))
+        return false;
+    while (game->bytes + game->length < cursor->end && game->bytes[game->length] == ' ')
+        game->length++;
+    game->syntax_at = read_game(game, MOVE_LIMIT + 1);
+    return true;
 }
 
 static struct log_place locate(const struct log_format *format, const struct log_chunk *chunk,

@@ -1,5 +1,6 @@
 #include "validator/log/lines.h"
 
+#include "validator/log/cursor.h"
 #include "validator/support/portable.h"
 
 /*
@@ -31,6 +32,20 @@ struct line lines_next(const char **at, const char *end)
         stop = last;
     }
     return (struct line){start, stop - start};
+}
+
+bool lines_start_game(struct log_cursor *cursor, struct turn *turns, struct log_game *game)
+{
+    while (cursor->at < cursor->end) {
+        const struct line line = lines_next(&cursor->at, cursor->end);
+        cursor->lines++;
+        if (!line.length)
+            continue;
+        *game = (struct log_game){
+            .turns = turns, .bytes = line.text, .length = line.length, .line = cursor->lines};
+        return true;
+    }
+    return false;
 }
 
 bool lines_split(struct log_reader *reader, struct log_chunk *chunk, size_t *size, struct error *error)

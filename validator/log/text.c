@@ -209,13 +209,8 @@ static bool open_text(struct log_reader *reader, struct error *error)
 
 static bool next_game(struct log_cursor *cursor, struct turn *turns, struct log_game *game)
 {
-    while (cursor->at < cursor->end) {
-        const struct line line = lines_next(&cursor->at, cursor->end);
-        cursor->lines++;
-        if (!line.length)
-            continue;
-        *game = (struct log_game){
-            .turns = turns, .bytes = line.text, .length = line.length, .line = cursor->lines};
+    while (lines_start_game(cursor, turns, game)) {
+        const struct line line = {game->bytes, game->length};
         text_read_game(cursor->format, game);
         if (!game->syntax || !can_skip(cursor->format->state, line))
             return true;

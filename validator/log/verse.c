@@ -114,17 +114,10 @@ static size_t read_game(const struct rule_spec *spec, struct log_game *game, uin
 
 static bool next_game(struct log_cursor *cursor, struct turn *turns, struct log_game *game)
 {
-    while (cursor->at < cursor->end) {
-        const struct line line = lines_next(&cursor->at, cursor->end);
-        cursor->lines++;
-        if (!line.length)
-            continue;
-        *game = (struct log_game){
-            .turns = turns, .bytes = line.text, .length = line.length, .line = cursor->lines};
-        game->syntax_at = read_game(&cursor->format->rules->spec, game, MOVE_LIMIT + 1);
-        return true;
-    }
-    return false;
+    if (!lines_start_game(cursor, turns, game))
+        return false;
+    game->syntax_at = read_game(&cursor->format->rules->spec, game, MOVE_LIMIT + 1);
+    return true;
 }
 
 static struct log_place locate(const struct log_format *format, const struct log_chunk *chunk,
