@@ -5,6 +5,7 @@
 #include <limits.h>
 
 #include "judge/agents/agent.h"
+#include "judge/agents/trainer.h"
 #include "tests/support/unit.h"
 #include "validator/support/cleanup.h"
 
@@ -85,4 +86,16 @@ static inline struct folder path_in(const struct folder *folder, const char *nam
     struct folder inner;
     assert_in_range(snprintf(inner.path, sizeof inner.path, "%s/%s", folder->path, name), 1, PATH_MAX - 1);
     return inner;
+}
+
+static inline struct trainer trainer_of(const struct rules *rules, struct layout_request request,
+                                        struct method method)
+{
+    struct error error;
+    struct layout layout;
+    struct trainer trainer = {.method = method};
+    MUST(layout_make(&layout, rules, &request, &error));
+    MUST(trainer.network = network_new(&layout, rules, &error));
+    network_set_learner(trainer.network, request.learner);
+    return trainer;
 }

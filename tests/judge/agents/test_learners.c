@@ -5,18 +5,6 @@
 #include "judge/agents/trainer.h"
 #include "tests/judge/agents/fixtures.h"
 
-static struct trainer trainer_of(const struct rules *rules, struct layout_request request,
-                                 struct method method)
-{
-    struct error error;
-    struct layout layout;
-    struct trainer trainer = {.method = method};
-    MUST(layout_make(&layout, rules, &request, &error));
-    MUST(trainer.network = network_new(&layout, rules, &error));
-    network_set_learner(trainer.network, request.learner);
-    return trainer;
-}
-
 static struct summary train_to(struct trainer *trainer, const struct rules *rules, uint64_t games)
 {
     struct error error;
