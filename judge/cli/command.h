@@ -12,8 +12,8 @@ struct command {
     int (*run)(int argc, char **argv); /* argv[0] is the command's name; returns the exit status */
 };
 
-/*
- * Runs the command that argv[1] names. `commands` ends with a zeroed entry. Output
- * that was lost is a failure.
- */
+/* Flushes standard output. Returns `status`, or EXIT_ERROR with a message if any output was lost. */
+int command_finish(int status);
+
+/* Runs the command that argv[1] names, and finishes it. `commands` ends with a zeroed entry. */
 int command_main(const struct command *commands, int argc, char **argv);

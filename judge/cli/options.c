@@ -99,7 +99,7 @@ static const struct option *find_option(const struct usage *usage, const char *a
 
 /* Takes the option at argv[*at] and its value, and marks it in `seen`. */
 static bool take_option(const struct usage *usage, int argc, char **argv, int *at, uint64_t *seen,
-                        struct error *error)
+                        struct argument_list *operands, struct error *error)
 {
     const struct option *option = find_option(usage, argv[*at], error);
     if (!option)
@@ -113,7 +113,11 @@ static bool take_option(const struct usage *usage, int argc, char **argv, int *a
     if (!equals && *at + 1 == argc)
         return error_set(error, "--%s needs a value: --%s %s", option->name, option->name,
                          option->placeholder);
-    return set_value(option, equals ? equals + 1 : argv[++*at], argc, error);
+    const char *value = equals ? equals + 1 : argv[++*at];
+    if (!option->is_operand)
+        return set_value(option, value, argc, error);
+    operands->words[operands->count++] = value;
+    return true;
 }
 
 /*
@@ -150,29 +154,28 @@ static bool check_complete(const struct usage *usage, const struct argument_list
     return true;
 }
 
-bool options_parse(const struct usage *usage, int argc, char **argv, struct argument_list *operands,
-                   int *status)
+struct argument_list options_parse(const struct usage *usage, int argc, char **argv)
 {
+    struct argument_list operands = {(const char **)argv + 1, 0};
     struct error error;
     uint64_t seen = 0;
-    bool ended = false, ok = true;
-    for (int at = 1; ok && at < argc; at++) {
+    bool ended = false;
+    for (int at = 1; at < argc; at++) {
         const char *argument = argv[at];
         if (ended || argument[0] != '-' || !argument[1]) {
-            ok = add_word(operands, argument, argc, &error);
+            operands.words[operands.count++] = argument;
             ended |= usage->stop_at_operand;
         } else if (strcmp(argument, "--") == 0) {
             ended = true;
         } else if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) {
             print_help(usage);
-            *status = EXIT_ACCEPTED;
-            return false;
-        } else {
-            ok = take_option(usage, argc, argv, &at, &seen, &error);
+            exit(command_finish(EXIT_ACCEPTED));
+        } else if (!take_option(usage, argc, argv, &at, &seen, &operands, &error)) {
+            exit(options_misuse(usage, error.message));
         }
     }
-    if (ok && check_complete(usage, operands, seen, &error))
-        return true;
-    *status = options_misuse(usage, error.message);
-    return false;
+    operands.words[operands.count] = NULL;
+    if (!check_complete(usage, &operands, seen, &error))
+        exit(options_misuse(usage, error.message));
+    return operands;
 }

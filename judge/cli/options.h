@@ -27,6 +27,7 @@ struct option {
     double *number;  /* from min to max */
     struct optional_seed *seed;
     struct argument_list *list; /* free with argument_list_free */
+    bool is_operand;            /* its value joins the operands */
     double min, max;
     bool required;
 };
@@ -42,11 +43,10 @@ struct usage {
 };
 
 /*
- * Returns true if the command should go on. Otherwise the help or an error has been printed, and *status is
- * the exit status. Declare the operands as AUTO(argument_list_free).
+ * Sets the options' targets and returns the operands. These are moved to the front of argv, so they are not
+ * freed. On --help, or a mistake in the command line, it prints the help or the mistake and exits.
  */
-bool options_parse(const struct usage *usage, int argc, char **argv, struct argument_list *operands,
-                   int *status);
+struct argument_list options_parse(const struct usage *usage, int argc, char **argv);
 
 /* Prints a mistake in the command line and points to --help. Returns EXIT_ERROR. */
 int options_misuse(const struct usage *usage, const char *message);

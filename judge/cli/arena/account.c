@@ -64,9 +64,6 @@ int command_arena_account(int argc, char **argv)
         .min_operands = 1,
         .max_operands = 8000,
     };
-    AUTO(argument_list_free) struct argument_list operands = {0};
-    int status;
-    return options_parse(&usage, argc, argv, &operands, &status)
-               ? make_accounts(path, operands.words, admin, json)
-               : status;
+    const struct argument_list operands = options_parse(&usage, argc, argv);
+    return make_accounts(path, operands.words, admin, json);
 }

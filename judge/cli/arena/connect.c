@@ -104,7 +104,7 @@ int command_arena_connect(int argc, char **argv)
     struct request request = {
         .bridge = {.account = login && *login ? login : NULL, .note = print_note, .chatter = print_chatter}};
     struct bridge_spec *spec = &request.bridge;
-    AUTO(argument_list_free) struct argument_list lines = {0}, operands = {0};
+    AUTO(argument_list_free) struct argument_list lines = {0};
     const struct option options[] = {
         {"login", "NAME", "or NAME|PASSWORD, which $TILEJUDGE_ARENA_LOGIN hides from other users",
          .text = &spec->account},
@@ -138,9 +138,7 @@ int command_arena_connect(int argc, char **argv)
         .min_operands = 1,
         .max_operands = SIZE_MAX,
     };
-    int status;
-    if (!options_parse(&usage, argc, argv, &operands, &status))
-        return status;
+    const struct argument_list operands = options_parse(&usage, argc, argv);
     spec->address = operands.words[0];
     spec->command = operands.count > 1 ? operands.words + 1 : NULL;
     spec->tls |= spec->trusted != NULL;

@@ -73,7 +73,7 @@ int command_arena_serve(int argc, char **argv)
                               .login_seconds = 60,
                               .log_line = log_line};
     const char *rules = "2048-duel";
-    AUTO(argument_list_free) struct argument_list agents = {0}, operands = {0};
+    AUTO(argument_list_free) struct argument_list agents = {0};
     uint64_t threads = 0;
     bool json = false;
     const struct option options[] = {
@@ -112,9 +112,7 @@ int command_arena_serve(int argc, char **argv)
                    "--key arena.key",
         .options = options,
     };
-    int status;
-    if (!options_parse(&usage, argc, argv, &operands, &status))
-        return status;
+    options_parse(&usage, argc, argv);
     if (spec.key && !spec.certificate)
         return options_misuse(&usage, "--key needs --certificate");
     spec.key = spec.key ? spec.key : spec.certificate;

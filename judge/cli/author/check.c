@@ -61,10 +61,7 @@ int command_problem_check(int argc, char **argv)
         .min_operands = 1,
         .max_operands = SIZE_MAX,
     };
-    AUTO(argument_list_free) struct argument_list operands = {0};
-    int status;
-    if (!options_parse(&usage, argc, argv, &operands, &status))
-        return status;
+    const struct argument_list operands = options_parse(&usage, argc, argv);
     struct error error;
     AUTO_LANGUAGES struct languages *languages = languages_load(languages_file, &error);
     if (!languages)
@@ -73,7 +70,7 @@ int command_problem_check(int argc, char **argv)
     request.depth = files_only ? CHECK_FILES : no_training ? CHECK_NO_TRAINING : CHECK_ALL;
     request.tier = no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST;
     request.seed = seed.value;
-    status = EXIT_ACCEPTED;
+    int status = EXIT_ACCEPTED;
     for (size_t i = 0; i < operands.count; i++) {
         fputs(i && !json ? "\n" : "", stdout);
         const int own = check(operands.words[i], request, json);

@@ -73,10 +73,7 @@ int command_problem_list(int argc, char **argv)
         .options = options,
         .max_operands = 1,
     };
-    AUTO(argument_list_free) struct argument_list operands = {0};
-    int status;
-    if (!options_parse(&usage, argc, argv, &operands, &status))
-        return status;
+    const struct argument_list operands = options_parse(&usage, argc, argv);
     if (operands.count)
         return list(operands.words[0], json);
     struct error error;

@@ -76,9 +76,6 @@ int command_problem_publish(int argc, char **argv)
         .min_operands = 2,
         .max_operands = 2,
     };
-    AUTO(argument_list_free) struct argument_list operands = {0};
-    int status;
-    return options_parse(&usage, argc, argv, &operands, &status)
-               ? publish(operands.words[0], operands.words[1], json)
-               : status;
+    const struct argument_list operands = options_parse(&usage, argc, argv);
+    return publish(operands.words[0], operands.words[1], json);
 }

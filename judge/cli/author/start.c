@@ -94,9 +94,6 @@ int command_start(int argc, char **argv)
         .min_operands = 2,
         .max_operands = 2,
     };
-    AUTO(argument_list_free) struct argument_list operands = {0};
-    int status;
-    if (!options_parse(&usage, argc, argv, &operands, &status))
-        return status;
+    const struct argument_list operands = options_parse(&usage, argc, argv);
     return start(operands.words[0], operands.words[1], language, json);
 }

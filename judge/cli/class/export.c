@@ -176,10 +176,7 @@ static int export_sheet(int argc, char **argv)
         .min_operands = 2,
         .max_operands = 2,
     };
-    AUTO(argument_list_free) struct argument_list operands = {0};
-    int status;
-    if (!options_parse(&usage, argc, argv, &operands, &status))
-        return status;
+    const struct argument_list operands = options_parse(&usage, argc, argv);
     if (request.scale && request.no_scale)
         return options_misuse(&usage, "give --scale or --no-scale, not both");
     if (request.new_column && request.gradebook.column)
@@ -240,10 +237,7 @@ static int export_gradescope(int argc, char **argv)
         .min_operands = 1,
         .max_operands = 1,
     };
-    AUTO(argument_list_free) struct argument_list operands = {0};
-    int status;
-    if (!options_parse(&usage, argc, argv, &operands, &status))
-        return status;
+    const struct argument_list operands = options_parse(&usage, argc, argv);
     struct error error;
     if (memory_mb) {
         AUTO_PROBLEM struct problem *checked = open_problem(operands.words[0], &error);

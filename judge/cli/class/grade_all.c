@@ -236,13 +236,10 @@ int command_grade_all(int argc, char **argv)
         .min_operands = 2,
         .max_operands = 2,
     };
-    AUTO(argument_list_free) struct argument_list operands = {0};
-    int status;
-    if (options_parse(&usage, argc, argv, &operands, &status)) {
-        request.problem = operands.words[0];
-        request.folder = operands.words[1];
-        status = grade_all(&request);
-    }
+    const struct argument_list operands = options_parse(&usage, argc, argv);
+    request.problem = operands.words[0];
+    request.folder = operands.words[1];
+    const int status = grade_all(&request);
     argument_list_free(&request.again);
     return status;
 }

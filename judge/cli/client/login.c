@@ -92,10 +92,7 @@ int command_login(int argc, char **argv)
         .options = options,
         .max_operands = 1,
     };
-    AUTO(argument_list_free) struct argument_list operands = {0};
-    int status;
-    if (!options_parse(&usage, argc, argv, &operands, &status))
-        return status;
+    const struct argument_list operands = options_parse(&usage, argc, argv);
     AUTO(login_close) struct login login = {0};
     struct error error;
     if (!login_open(&login, server, &error))

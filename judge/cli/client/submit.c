@@ -192,10 +192,7 @@ int command_submit(int argc, char **argv)
         .min_operands = 2,
         .max_operands = 2,
     };
-    AUTO(argument_list_free) struct argument_list operands = {0};
-    int status;
-    if (!options_parse(&usage, argc, argv, &operands, &status))
-        return status;
+    const struct argument_list operands = options_parse(&usage, argc, argv);
     request.problem = operands.words[0];
     request.submission = operands.words[1];
     return submit(&request);

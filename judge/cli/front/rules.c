@@ -6,7 +6,6 @@
 
 int command_rules(int argc, char **argv)
 {
-    AUTO(argument_list_free) struct argument_list names = {0};
     const struct usage usage = {
         .command = "rules",
         .synopsis = "[RULES]",
@@ -15,9 +14,7 @@ int command_rules(int argc, char **argv)
         .example = "tilejudge rules\ntilejudge rules threes-hard >my-rules.json",
         .max_operands = 1,
     };
-    int status = EXIT_ACCEPTED;
-    if (!options_parse(&usage, argc, argv, &names, &status))
-        return status;
+    const struct argument_list names = options_parse(&usage, argc, argv);
     if (!names.count) {
         for (const struct rule_spec *spec = rules_builtin; spec->name[0]; spec++)
             puts(spec->name);

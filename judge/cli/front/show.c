@@ -62,7 +62,6 @@ int command_show(int argc, char **argv)
 {
     struct view_request request = {.move = UINT64_MAX};
     const char *rules_name = NULL, *html = NULL;
-    AUTO(argument_list_free) struct argument_list files = {0};
     AUTO(argument_list_free) struct argument_list fields = {0};
     const struct usage usage = {
         .command = "show",
@@ -88,14 +87,13 @@ int command_show(int argc, char **argv)
                 {"field", "NAME=PATH",
                  "in CSV or JSON, the field that holds the board, move, reward, next, done or game",
                  .list = &fields},
-                {"load", "FILE", "the log to read, written as the course's programs take it", .list = &files},
+                {"load", "FILE", "the log to read, written as the course's programs take it",
+                 .is_operand = true},
                 {0},
             },
         .max_operands = SIZE_MAX,
     };
-    int status = EXIT_ACCEPTED;
-    if (!options_parse(&usage, argc, argv, &files, &status))
-        return status;
+    const struct argument_list files = options_parse(&usage, argc, argv);
     if (files.count != 1)
         return options_misuse(&usage, "name one log to show, or \"-\" for standard input");
     struct error error;

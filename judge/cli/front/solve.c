@@ -164,7 +164,6 @@ int command_solve(int argc, char **argv)
     struct optional_seed seed = {0};
     uint64_t ask = 0;
     bool final = false, count = false;
-    AUTO(argument_list_free) struct argument_list operands = {0};
     const struct usage usage = {
         .command = "solve",
         .synopsis = "RULES [OPTIONS]",
@@ -190,9 +189,7 @@ int command_solve(int argc, char **argv)
         .min_operands = 1,
         .max_operands = 1,
     };
-    int status = EXIT_ACCEPTED;
-    if (!options_parse(&usage, argc, argv, &operands, &status))
-        return status;
+    const struct argument_list operands = options_parse(&usage, argc, argv);
     if (count && ask)
         return options_misuse(&usage, "give --count or --ask, not both");
     if (seed.given && !ask)

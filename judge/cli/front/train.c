@@ -341,7 +341,6 @@ int command_train(int argc, char **argv)
         .min_operands = 1,
         .max_operands = 1,
     };
-    AUTO(argument_list_free) struct argument_list operands = {0};
-    int status;
-    return options_parse(&usage, argc, argv, &operands, &status) ? run(&request, operands.words[0]) : status;
+    const struct argument_list operands = options_parse(&usage, argc, argv);
+    return run(&request, operands.words[0]);
 }

@@ -29,7 +29,6 @@ int command_validate(int argc, char **argv)
     const char *rules_name = NULL;
     uint64_t threads = 0;
     bool json = false;
-    AUTO(argument_list_free) struct argument_list files = {0};
     AUTO(argument_list_free) struct argument_list fields = {0};
     const struct usage usage = {
         .command = "validate",
@@ -53,15 +52,14 @@ int command_validate(int argc, char **argv)
                 {"field", "NAME=PATH",
                  "in CSV or JSON, the field that holds the board, move, reward, next, done or game",
                  .list = &fields},
-                {"load", "FILE", "the log to read, written as the course's programs take it", .list = &files},
+                {"load", "FILE", "the log to read, written as the course's programs take it",
+                 .is_operand = true},
                 {"json", NULL, "print one JSON object for each log", .flag = &json},
                 {0},
             },
         .max_operands = SIZE_MAX,
     };
-    int status = EXIT_ACCEPTED;
-    if (!options_parse(&usage, argc, argv, &files, &status))
-        return status;
+    const struct argument_list files = options_parse(&usage, argc, argv);
     if (!files.count)
         return options_misuse(&usage, "name a log to validate, or \"-\" for standard input");
     struct error error;
@@ -72,6 +70,7 @@ int command_validate(int argc, char **argv)
         return print_error(&error);
     options.rules = rules;
     options.threads = (int)threads;
+    int status = EXIT_ACCEPTED;
     for (size_t i = 0; i < files.count; i++) {
         if (i && !json)
             putchar('\n');

@@ -195,15 +195,12 @@ int command_doctor(int argc, char **argv)
         .options = options,
         .max_operands = SIZE_MAX,
     };
-    AUTO(argument_list_free) struct argument_list operands = {0};
-    int status;
-    if (!options_parse(&usage, argc, argv, &operands, &status))
-        return status;
+    const struct argument_list operands = options_parse(&usage, argc, argv);
     struct error error;
     AUTO_LANGUAGES struct languages *languages = languages_load(file, &error);
     if (!languages)
         return print_error(&error);
     AUTO_JSON cJSON *findings = examine(languages, &operands, no_sandbox);
-    status = cJSON_IsTrue(json_get(findings, "ready")) ? EXIT_ACCEPTED : EXIT_REJECTED;
+    const int status = cJSON_IsTrue(json_get(findings, "ready")) ? EXIT_ACCEPTED : EXIT_REJECTED;
     return (json ? print_json(TAKE(findings)) : print_findings(findings)) ? status : EXIT_ERROR;
 }

@@ -110,10 +110,7 @@ int command_play_submission(int argc, char **argv)
         .min_operands = 1,
         .max_operands = 1,
     };
-    AUTO(argument_list_free) struct argument_list operands = {0};
-    int status;
-    if (!options_parse(&usage, argc, argv, &operands, &status))
-        return status;
+    const struct argument_list operands = options_parse(&usage, argc, argv);
     request.problem = operands.words[0];
     return play(&request);
 }

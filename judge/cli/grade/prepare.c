@@ -117,7 +117,6 @@ int command_prepare(int argc, char **argv)
         .min_operands = 1,
         .max_operands = 1,
     };
-    AUTO(argument_list_free) struct argument_list operands = {0};
-    int status;
-    return options_parse(&usage, argc, argv, &operands, &status) ? prepare(operands.words[0], json) : status;
+    const struct argument_list operands = options_parse(&usage, argc, argv);
+    return prepare(operands.words[0], json);
 }

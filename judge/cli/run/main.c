@@ -23,12 +23,11 @@ struct request {
 
 static void request_free(struct request *request)
 {
-    argument_list_free(&request->command);
     argument_list_free(&request->mounts);
     argument_list_free(&request->environment);
 }
 
-static bool parse(struct request *request, int argc, char **argv, int *status)
+static bool parse(struct request *request, int argc, char **argv)
 {
     const struct option options[] = {
         {"cpu", "SECONDS", "CPU time of all its processes (10)", .number = &request->cpu, .min = 0.001,
@@ -66,14 +65,13 @@ static bool parse(struct request *request, int argc, char **argv, int *status)
         .max_operands = SIZE_MAX,
         .stop_at_operand = true,
     };
-    if (!options_parse(&usage, argc, argv, &request->command, status))
-        return false;
+    request->command = options_parse(&usage, argc, argv);
     for (size_t i = 0; i < request->environment.count; i++) {
         const char *entry = request->environment.words[i];
         if (entry[0] == '=' || !strchr(entry, '=')) {
             struct error error;
             error_format(&error, "--env needs NAME=VALUE, not \"%s\"", entry);
-            *status = options_misuse(&usage, error.message);
+            options_misuse(&usage, error.message);
             return false;
         }
     }
@@ -175,9 +173,8 @@ static int command_run(int argc, char **argv)
     AUTO(request_free) struct request request = {0};
     AUTO(file_draft_close) struct file_draft draft = FILE_DRAFT_INIT;
     struct error error;
-    int status = EXIT_ERROR;
-    if (!open_standard_streams() || !parse(&request, argc, argv, &status))
-        return status;
+    if (!open_standard_streams() || !parse(&request, argc, argv))
+        return EXIT_ERROR;
     /* Find out now whether the report can be written, but keep no draft that a kill would leave behind. */
     if (request.report && !open_report(&draft, request.report, &error))
         return print_error(&error);

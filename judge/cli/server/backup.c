@@ -47,10 +47,7 @@ int command_backup(int argc, char **argv)
         .min_operands = 1,
         .max_operands = 1,
     };
-    AUTO(argument_list_free) struct argument_list operands = {0};
-    int status;
-    if (!options_parse(&usage, argc, argv, &operands, &status))
-        return status;
+    const struct argument_list operands = options_parse(&usage, argc, argv);
     if (!*operands.words[0])
         return options_misuse(&usage, "the FOLDER has no name");
     AUTO(home_close) struct home home = {0};

@@ -43,18 +43,13 @@ int command_move(int argc, char **argv)
         .example = "tilejudge move --data /srv/tilejudge --database postgresql://judge@db.example.edu/judge",
         .options = options,
     };
-    AUTO(argument_list_free) struct argument_list operands = {0};
-    int status;
-    if (!options_parse(&usage, argc, argv, &operands, &status))
-        return status;
+    options_parse(&usage, argc, argv);
     if (!url)
         return options_misuse(&usage, "name the database to move into with --database");
     struct move move = {0};
     struct error error;
-    if (!home_move(data, url, &move, &error))
-        status = print_error(&error);
-    else
-        status = print_move(&move, json) ? EXIT_ACCEPTED : EXIT_ERROR;
+    const bool moved = home_move(data, url, &move, &error);
+    const bool printed = moved && print_move(&move, json);
     free(move.url);
-    return status;
+    return !moved ? print_error(&error) : printed ? EXIT_ACCEPTED : EXIT_ERROR;
 }

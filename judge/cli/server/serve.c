@@ -85,10 +85,7 @@ int command_serve(int argc, char **argv)
         .example = "tilejudge serve\ntilejudge serve --data /srv/tilejudge --workers 8 --behind-proxy",
         .options = options,
     };
-    AUTO(argument_list_free) struct argument_list operands = {0};
-    int status;
-    if (!options_parse(&usage, argc, argv, &operands, &status))
-        return status;
+    options_parse(&usage, argc, argv);
     struct error error;
     AUTO_FREE char *shipped = spec.problems ? NULL : locate_problems(&error);
     if (!(spec.problems = spec.problems ?: shipped))

@@ -244,13 +244,10 @@ static int run_action(const struct action *action, int argc, char **argv)
         .min_operands = named,
         .max_operands = named,
     };
-    AUTO(argument_list_free) struct argument_list operands = {0};
-    int status;
-    if (!options_parse(&usage, argc, argv, &operands, &status))
-        return status;
+    const struct argument_list operands = options_parse(&usage, argc, argv);
     request.name = named ? operands.words[0] : NULL;
     request.answer = cJSON_CreateObject();
-    status = carry_out(action, &request);
+    const int status = carry_out(action, &request);
     cJSON_Delete(request.answer);
     strbuf_free(&request.text);
     return status;

@@ -119,10 +119,7 @@ int command_worker(int argc, char **argv)
         .example = "tilejudge worker --server https://judge.example.edu\ntilejudge worker --measure",
         .options = options,
     };
-    AUTO(argument_list_free) struct argument_list operands = {0};
-    int status;
-    if (!options_parse(&usage, argc, argv, &operands, &status))
-        return status;
+    options_parse(&usage, argc, argv);
     if (measure) {
         AUTO_STRBUF struct strbuf text = {0};
         strbuf_printf(&text, "%g\n", calibration_measure());

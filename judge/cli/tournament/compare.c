@@ -101,10 +101,7 @@ int command_compare(int argc, char **argv)
         .min_operands = 2,
         .max_operands = 3,
     };
-    AUTO(argument_list_free) struct argument_list operands = {0};
-    int status;
-    if (!options_parse(&usage, argc, argv, &operands, &status))
-        return status;
+    const struct argument_list operands = options_parse(&usage, argc, argv);
     request.problem = operands.count == 3 ? operands.words[0] : NULL;
     request.entries = operands.words + operands.count - 2;
     if (request.problem && request.rules)

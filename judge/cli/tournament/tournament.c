@@ -237,10 +237,7 @@ int command_tournament(int argc, char **argv)
         .min_operands = 1,
         .max_operands = SIZE_MAX,
     };
-    AUTO(argument_list_free) struct argument_list operands = {0};
-    int status;
-    if (!options_parse(&usage, argc, argv, &operands, &status))
-        return status;
+    const struct argument_list operands = options_parse(&usage, argc, argv);
     struct error error;
     const int system = suggest_find(request.system, pairing_system_names);
     request.problem = operands.words[0];
