@@ -1,7 +1,7 @@
 /* What the judge supplies for an author's solution: the starter under it, and weights from the trainer. */
 #pragma once
 
-#include "judge/build/language.h"
+#include "judge/language/language.h"
 #include "judge/problem/solution.h"
 #include "judge/submission/stage.h"
 

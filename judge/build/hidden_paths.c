@@ -4,7 +4,7 @@
 #include <limits.h>
 #include <string.h>
 
-#include "judge/build/language.h"
+#include "judge/language/language.h"
 #include "judge/support/scratch.h"
 #include "validator/support/path.h"
 

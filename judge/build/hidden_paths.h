@@ -1,7 +1,7 @@
 /* What no box may read, for box_spec's `hidden`. It matters where they lie under /usr or in a mount. */
 #pragma once
 
-#include "judge/grading.h"
+#include "judge/grading_options.h"
 
 /*
  * Adds the judge's own programs, the problems shipped with them, and the folder that holds both. Also adds

@@ -1,7 +1,7 @@
 /* A problem's include/LANGUAGE/ folders. overlay.h lays them over submissions. */
 #pragma once
 
-#include "judge/build/language.h"
+#include "judge/language/language.h"
 #include "judge/problem/problem.h"
 #include "judge/submission/bundle.h"
 #include "judge/support/hash.h"

@@ -1,7 +1,7 @@
 /* Tries a language for real. */
 #pragma once
 
-#include "judge/grading.h"
+#include "judge/grading_options.h"
 
 /*
  * Builds and runs the language's sample as any submission is, into an empty result. The verdict is AC if it

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "judge/build/language.h"
+#include "judge/language/language.h"
 
 /* Whether it is an object that would be a valid submission.json. The error names the key. */
 bool overrides_check(const cJSON *overrides, const struct languages *languages, struct error *error);

@@ -6,10 +6,10 @@
 #include "judge/build/python_package.h"
 #include "judge/build/requirements_check.h"
 #include "judge/build/stats_target.h"
+#include "judge/build/warnings.h"
 #include "judge/build/weights.h"
 #include "judge/submission/normalize.h"
 #include "judge/submission/stage.h"
-#include "judge/submission/warnings.h"
 
 const char *program_builtin_name(const char *submission)
 {

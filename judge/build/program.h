@@ -2,7 +2,7 @@
 #pragma once
 
 #include "judge/build/toolchain.h"
-#include "judge/grading.h"
+#include "judge/grading_options.h"
 #include "judge/submission/submission.h"
 
 /* How a refereed program is spoken to. */

@@ -1,7 +1,7 @@
 #include "judge/build/recipe.h"
 
-#include "judge/build/package.h"
-#include "judge/submission/warnings.h"
+#include "judge/build/warnings.h"
+#include "judge/language/package.h"
 #include "validator/support/path.h"
 
 void recipe_free(struct recipe *recipe)

@@ -1,8 +1,8 @@
 /* How to build and start a submission: from its submission.json, and otherwise from what it holds. */
 #pragma once
 
-#include "judge/build/sources.h"
-#include "judge/grading.h"
+#include "judge/grading_options.h"
+#include "judge/language/sources.h"
 
 enum {
     SUBMISSION_FORMAT = 1

@@ -1,8 +1,8 @@
 /* Holds a submission to a problem's "languages", and this machine to its "languages" and "packages". */
 #pragma once
 
-#include "judge/build/language.h"
-#include "judge/grading.h"
+#include "judge/grading_options.h"
+#include "judge/language/language.h"
 
 /*
  * CE unless the problem takes a submission in this language, which may be NULL. `native` is a file that shows

@@ -5,8 +5,8 @@
  */
 #pragma once
 
+#include "judge/language/inventory.h"
 #include "judge/result/result.h"
-#include "judge/submission/inventory.h"
 
 struct recipe;
 

@@ -1,6 +1,6 @@
 #include "judge/build/weights.h"
 
-#include "judge/build/sources.h"
+#include "judge/language/sources.h"
 #include "validator/support/path.h"
 #include "validator/support/text.h"
 

@@ -8,6 +8,7 @@
 #include "judge/build/overrides.h"
 #include "judge/course/problem_version.h"
 #include "judge/course/views.h"
+#include "judge/grading.h"
 #include "judge/result/hand_marks.h"
 #include "validator/support/suggest.h"
 #include "validator/support/thread_pool.h"

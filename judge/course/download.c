@@ -13,6 +13,7 @@
 
 #include "judge/course/canvas_name.h"
 #include "judge/submission/unpack.h"
+#include "judge/support/clutter.h"
 #include "validator/support/path.h"
 #include "validator/support/text.h"
 
@@ -181,7 +182,7 @@ static enum course_site detect_site(const struct label *labels, size_t count)
 static bool list_entries(const char *folder, struct string_list *names, struct error *error)
 {
     AUTO_STRING_LIST struct string_list all = {0};
-    if (!stage_list_folder(AT_FDCWD, folder, DOWNLOAD_ENTRY_LIMIT, &all))
+    if (!listing_read_without_clutter(AT_FDCWD, folder, DOWNLOAD_ENTRY_LIMIT, &all))
         return error_errno(error, "%s", folder);
     if (all.count > DOWNLOAD_ENTRY_LIMIT)
         return error_set(error, "%s has more than the limit of %d entries", folder, DOWNLOAD_ENTRY_LIMIT);

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "judge/submission/inventory.h"
+#include "judge/language/inventory.h"
 #include "validator/support/vec.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* Judges a log of games as a problem asks. */
 #pragma once
 
-#include "judge/grading.h"
+#include "judge/grading_options.h"
 
 /*
  * Validates `result->games`, which took `cpu_seconds` to play (0 if that is not known). Sets the metrics and

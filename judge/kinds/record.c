@@ -5,7 +5,7 @@
 #include "judge/kinds/record/evidence.h"
 #include "judge/kinds/record/startup.h"
 #include "judge/kinds/record/stored_games.h"
-#include "judge/submission/stage.h"
+#include "judge/support/clutter.h"
 #include "validator/support/format.h"
 #include "validator/validate/validate.h"
 
@@ -94,7 +94,7 @@ static void write_names(struct strbuf *out, const struct string_list *paths)
 {
     AUTO_STRING_LIST struct string_list own = {0};
     for (const char *const *path = string_list_items(paths); *path; path++)
-        if (!stage_is_clutter(*path))
+        if (!is_clutter(*path))
             string_list_add(&own, *path);
     string_list_write_series(out, own.count ? &own : paths, NAMED_FILES);
 }

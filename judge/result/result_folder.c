@@ -3,8 +3,8 @@
 #include <fcntl.h>
 
 #include "judge/result/result_files.h"
-#include "judge/submission/stage.h"
 #include "judge/support/checksums.h"
+#include "judge/support/clutter.h"
 #include "judge/support/listing.h"
 #include "validator/engine/random.h"
 #include "validator/support/file.h"
@@ -77,7 +77,7 @@ static bool check_empty(const char *path, const struct layout *layout, struct er
     const struct path draft = path_printf("%s.", layout->marker);
     if (!file_make_folders(path, error))
         return false;
-    if (!stage_list_folder(AT_FDCWD, path, RESULT_FOLDER_ENTRY_LIMIT, &names))
+    if (!listing_read_without_clutter(AT_FDCWD, path, RESULT_FOLDER_ENTRY_LIMIT, &names))
         return error_errno(error, "%s", path);
     for (size_t i = 0; i < names.count; i++)
         if (*names.item[i] != '.' && strncmp(names.item[i], draft.text, strlen(draft.text)) != 0)

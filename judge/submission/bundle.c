@@ -6,7 +6,7 @@
 #include <locale.h>
 #include <sys/stat.h>
 
-#include "judge/submission/stage.h"
+#include "judge/support/clutter.h"
 #include "validator/support/file.h"
 #include "validator/support/path.h"
 
@@ -58,7 +58,7 @@ void bundle_hash(const struct bundle *bundle, const char *folder, struct hasher 
 
 bool bundle_list_folder(const char *folder, struct string_list *names, struct error *error)
 {
-    if (!stage_list_folder(AT_FDCWD, folder, BUNDLE_FILE_LIMIT, names))
+    if (!listing_read_without_clutter(AT_FDCWD, folder, BUNDLE_FILE_LIMIT, names))
         return error_errno(error, "%s", folder);
     return names->count <= BUNDLE_FILE_LIMIT ||
            error_set(error, "%s: there may be at most %d files", folder, BUNDLE_FILE_LIMIT);

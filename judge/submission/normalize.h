@@ -1,7 +1,7 @@
 /* Removes the traces of the machine that a submission was packed on. */
 #pragma once
 
-#include "judge/submission/inventory.h"
+#include "judge/language/inventory.h"
 
 /*
  * Each rescans `files` if it changed anything. Only the judge's own failures make them false.

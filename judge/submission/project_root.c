@@ -1,8 +1,8 @@
 /* A folder is given here as a length: that many bytes of a file's path, with the slash. */
 #include "judge/submission/project_root.h"
 
-#include "judge/build/entry.h"
-#include "judge/build/package.h"
+#include "judge/language/entry.h"
+#include "judge/language/package.h"
 #include "judge/submission/stage.h"
 
 struct folder {
@@ -54,19 +54,11 @@ static bool lies_in(const struct item *item, struct folder folder)
     return strncmp(item->path, folder.path, folder.length) == 0;
 }
 
-size_t project_shared_folder(const char *first, const char *second)
-{
-    size_t length = 0;
-    for (size_t i = 0; first[i] && first[i] == second[i]; i++)
-        length = first[i] == '/' ? i + 1 : length;
-    return length;
-}
-
 static void widen(struct folder *folder, const struct item *item)
 {
     if (!folder->path)
         *folder = (struct folder){item->path, SIZE_MAX};
-    const size_t shared = project_shared_folder(folder->path, item->path);
+    const size_t shared = path_shared_folder(folder->path, item->path);
     folder->length = shared < folder->length ? shared : folder->length;
 }
 
@@ -117,7 +109,7 @@ static struct folder include_sibling_folders(const struct inventory *files, stru
 {
     const struct folder inner = folder;
     FOREACH_ITEM (item, files)
-        if (is_needed(item) && strchr(item->path + project_shared_folder(item->path, inner.path), '/'))
+        if (is_needed(item) && strchr(item->path + path_shared_folder(item->path, inner.path), '/'))
             widen(&folder, item);
     return folder;
 }
@@ -162,7 +154,7 @@ bool project_enter(struct inventory *files, const struct languages *languages, s
     FOREACH_ITEM (item, files) {
         if (lies_in(item, folder) || !is_needed(item))
             continue;
-        const char *name = item->path + project_shared_folder(item->path, folder.path);
+        const char *name = item->path + path_shared_folder(item->path, folder.path);
         if (script && item->language == script->language)
             entry_warn_of_rival(script, item, result);
         /* The project's own files stay, unless they are data. */

@@ -1,8 +1,8 @@
 /* Which folder of a submission is the project: the one that it is built and run in. */
 #pragma once
 
+#include "judge/language/inventory.h"
 #include "judge/result/result.h"
-#include "judge/submission/inventory.h"
 #include "validator/support/path.h"
 
 /*
@@ -23,6 +23,3 @@ size_t project_outer_folder(const struct inventory *files);
  * makefile or a submission.json.
  */
 bool project_has_start(const struct inventory *files);
-
-/* The length, with its slash, of the deepest folder that both paths lie in. */
-size_t project_shared_folder(const char *first, const char *second);

@@ -1,12 +1,9 @@
 #include "judge/submission/stage.h"
 
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <sys/stat.h>
 
-#include "judge/submission/clutter.h"
 #include "judge/submission/submission.h"
-#include "judge/support/listing.h"
 #include "validator/support/file.h"
 #include "validator/support/format.h"
 #include "validator/support/path.h"
@@ -16,35 +13,9 @@ enum {
     FILE_TIME = 946684800, /* one time for all, so that make sees no file as newer or as from the future */
 };
 
-static bool is_clutter_name(const char *name)
-{
-    char patterns[] = CLUTTER_PATTERNS, *rest;
-    for (char *pattern = strtok_r(patterns, " ", &rest); pattern; pattern = strtok_r(NULL, " ", &rest))
-        if (fnmatch(pattern, name, 0) == 0)
-            return true;
-    return false;
-}
-
-bool stage_is_clutter(const char *name)
-{
-    for (size_t length; *name; name += length + (name[length] == '/')) {
-        char part[NAME_MAX + 1];
-        length = strcspn(name, "/");
-        snprintf(part, sizeof part, "%.*s", (int)length, name);
-        if (is_clutter_name(part))
-            return true;
-    }
-    return false;
-}
-
 bool stage_is_idle_link(const char *name, mode_t mode)
 {
     return S_ISLNK(mode) && strcmp(path_name(name), "compile_commands.json") == 0;
-}
-
-bool stage_list_folder(int from, const char *path, size_t limit, struct string_list *names)
-{
-    return listing_read_some(from, path, stage_is_clutter, limit, names);
 }
 
 static bool refuse(const struct stage *stage, const char *name, const char *reason)

@@ -7,8 +7,8 @@
 #include <limits.h>
 #include <sys/types.h>
 
+#include "judge/language/inventory.h"
 #include "judge/result/result.h"
-#include "judge/submission/inventory.h"
 
 enum {
     STAGE_ENTRY_LIMIT = 10000,
@@ -30,12 +30,8 @@ struct stage {
     char path[PATH_MAX];             /* and where it goes */
 };
 
-/* Whether a path is, or is inside, what tools leave behind: .git, __MACOSX, a virtual environment, ... */
-bool stage_is_clutter(const char *name);
 /* Whether an entry is a link that only an editor reads. It is left out, and never followed. */
 bool stage_is_idle_link(const char *name, mode_t mode);
-/* As listing_read_some, less that clutter. */
-bool stage_list_folder(int from, const char *path, size_t limit, struct string_list *names);
 
 /* Starts an entry with this path and mode, and makes its folders. A file then needs one of the next two. */
 bool stage_enter(struct stage *stage, const char *name, mode_t mode);

@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include "judge/build/sources.h"
+#include "judge/language/sources.h"
 #include "judge/submission/normalize.h"
 #include "judge/submission/project_root.h"
 #include "judge/submission/unpack.h"
@@ -208,7 +208,7 @@ static bool replace_by_contents(struct intake *intake, struct inventory *content
     if (!find_project(intake))
         return false;
     FOREACH_ITEM (item, &beside) {
-        const char *name = item->path + project_shared_folder(item->path, archives->item[0]);
+        const char *name = item->path + path_shared_folder(item->path, archives->item[0]);
         if (!string_list_has(archives, item->path) &&
             !move_to_project(intake, beside.folder, item->path, name))
             return false;

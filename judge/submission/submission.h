@@ -5,8 +5,8 @@
  */
 #pragma once
 
-#include "judge/grading.h"
-#include "judge/submission/inventory.h"
+#include "judge/grading_options.h"
+#include "judge/language/inventory.h"
 #include "judge/support/scratch.h"
 #include "validator/support/path.h"
 

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include "judge/support/clutter.h"
 #include "validator/support/path.h"
 #include "validator/support/suggest.h"
 
@@ -13,7 +14,7 @@ const char *const environment_parts[] = {
 static bool copy_folder(struct stage *stage, int folder, const char *prefix)
 {
     AUTO_STRING_LIST struct string_list names = {0};
-    if (!stage_list_folder(folder, ".", STAGE_ENTRY_LIMIT, &names))
+    if (!listing_read_without_clutter(folder, ".", STAGE_ENTRY_LIMIT, &names))
         return stage_cannot_read(stage, *prefix ? prefix : ".");
     const bool environment = string_list_has(&names, ENVIRONMENT_MARKER);
     for (size_t i = 0; i < names.count; i++) {

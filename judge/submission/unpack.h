@@ -1,7 +1,7 @@
 /* Copies folders and unpacks archives into a stage. */
 #pragma once
 
-#include "judge/submission/inventory.h"
+#include "judge/language/inventory.h"
 #include "judge/submission/stage.h"
 
 /* Adds a folder's contents, an archive's contents or one file to the stage. */

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "judge/submission/archive/reader.h"
+#include "judge/support/clutter.h"
 #include "judge/support/scratch.h"
 #include "validator/support/path.h"
 #include "validator/support/suggest.h"
@@ -52,7 +53,7 @@ static bool take_entry(struct unpacking *work, const struct reader_entry *entry)
     const char *name = entry->name;
     if (stage_is_idle_link(name, entry->mode) || (S_ISDIR(entry->mode) && !name[strspn(name, "/")]))
         return true;
-    if (stage_is_clutter(name)) {
+    if (is_clutter(name)) {
         work->clutter_bytes += (double)entry->size;
         return work->clutter_bytes <= (double)CLUTTER_LIMIT_MB * BOX_MB ||
                stage_refuse_size(work->stage->result, name, (uint64_t)work->clutter_bytes, CLUTTER_LIMIT_MB);

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "judge/submission/stage.h"
+#include "judge/support/clutter.h"
 #include "judge/support/hash.h"
 
 enum {
@@ -38,7 +38,7 @@ bool old_digest(struct strbuf *out, const char *path, double limit, bool skip_cl
     hasher_start(&hasher);
     for (FTSENT *item; limit > 0 && (item = fts_read(walk)); limit -= NAME_COST) {
         if (item->fts_level && (!strcmp(item->fts_name, ".git") || !strcmp(item->fts_name, "__pycache__") ||
-                                (skip_clutter && stage_is_clutter(item->fts_name)))) {
+                                (skip_clutter && is_clutter(item->fts_name)))) {
             fts_set(walk, item, FTS_SKIP);
             continue;
         }

@@ -1,5 +1,6 @@
 /* Opening a tournament, and admitting its entries. */
-#include "judge/build/language.h"
+#include "judge/grading.h"
+#include "judge/language/language.h"
 #include "judge/tournament/state.h"
 #include "sandbox/host.h"
 #include "validator/support/file.h"

@@ -39,3 +39,11 @@ bool path_has_extension(const char *path, const char *const *extensions)
             return true;
     return false;
 }
+
+size_t path_shared_folder(const char *first, const char *second)
+{
+    size_t length = 0;
+    for (size_t i = 0; first[i] && first[i] == second[i]; i++)
+        length = first[i] == '/' ? i + 1 : length;
+    return length;
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <limits.h>
+#include <stddef.h>
 
 #include "validator/support/error.h"
 
@@ -20,3 +21,5 @@ const char *path_name(const char *path);
 const char *path_extension(const char *path);
 /* Whether it ends with one of `extensions`, case aside. The list ends with NULL. */
 bool path_has_extension(const char *path, const char *const *extensions);
+/* The length, with its slash, of the deepest folder that both paths lie in. */
+size_t path_shared_folder(const char *first, const char *second);

@@ -6,6 +6,7 @@
 
 #include "judge/submission/stage.h"
 #include "judge/submission/unpack.h"
+#include "judge/support/clutter.h"
 #include "validator/support/file.h"
 #include "validator/support/suggest.h"
 
@@ -140,7 +141,7 @@ static bool walk_folder(const struct walk *walk, const char *folder, int depth, 
     AUTO_STRING_LIST struct string_list names = {0};
     if (depth >= STAGE_DEPTH_LIMIT)
         return error_set(error, "%s lies more than %d folders deep", folder, STAGE_DEPTH_LIMIT);
-    if (!stage_list_folder(AT_FDCWD, folder, SIZE_MAX, &names))
+    if (!listing_read_without_clutter(AT_FDCWD, folder, SIZE_MAX, &names))
         return error_errno(error, "cannot read %s", folder);
     const bool environment = string_list_has(&names, ENVIRONMENT_MARKER);
     for (size_t i = 0; i < names.count; i++) {

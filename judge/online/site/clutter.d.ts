@@ -1,2 +1,2 @@
-/* The server makes clutter.js from judge/submission/clutter.h. */
+/* The server makes clutter.js from judge/support/clutter.h. */
 declare const CLUTTER_PATTERNS: string;

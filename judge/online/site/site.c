@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "judge/submission/clutter.h"
+#include "judge/support/clutter.h"
 #include "validator/support/embed.h"
 
 EMBED_FILE(site_result_css, "judge/result/assets/result.css");

@@ -1,7 +1,7 @@
 /* Which file starts a program, in a language that has an `entry`. */
 #pragma once
 
-#include "judge/build/sources.h"
+#include "judge/language/sources.h"
 
 /* NULL if that is unclear. */
 const struct item *entry_find(const struct inventory *files, const struct language *language);

@@ -1,5 +1,5 @@
 /* Only imports that are not indented count: one under `try` or `if` may have a way round its failure. */
-#include "judge/build/package.h"
+#include "judge/language/package.h"
 
 #include <limits.h>
 #include <string.h>

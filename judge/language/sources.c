@@ -1,6 +1,6 @@
-#include "judge/build/sources.h"
+#include "judge/language/sources.h"
 
-#include "judge/build/entry.h"
+#include "judge/language/entry.h"
 #include "validator/support/path.h"
 
 void sources_add_path(struct string_list *words, const char *path)

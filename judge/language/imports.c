@@ -1,4 +1,4 @@
-#include "judge/build/imports.h"
+#include "judge/language/imports.h"
 
 #include <string.h>
 

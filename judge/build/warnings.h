@@ -1,8 +1,8 @@
 /* Warnings about a submission's files. None of them changes the verdict. */
 #pragma once
 
+#include "judge/language/inventory.h"
 #include "judge/result/result.h"
-#include "judge/submission/inventory.h"
 
 /* For a build of loose sources: a file named like a build system's, such as MakeFile or src/Makefile. */
 void warn_of_unused_system(const struct inventory *files, const struct languages *languages,

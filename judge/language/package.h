@@ -1,7 +1,7 @@
 /* A Python entry that imports from its own package, and so cannot be started as a file. */
 #pragma once
 
-#include "judge/submission/inventory.h"
+#include "judge/language/inventory.h"
 
 /* Where the name of that package starts in the entry's path, or NULL if it needs none. */
 const char *package_of_entry(const struct inventory *files, const struct item *entry);

@@ -1,4 +1,4 @@
-#include "judge/submission/inventory.h"
+#include "judge/language/inventory.h"
 
 #include <fcntl.h>
 #include <fnmatch.h>

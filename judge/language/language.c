@@ -1,4 +1,4 @@
-#include "judge/build/language.h"
+#include "judge/language/language.h"
 
 #include <limits.h>
 #include <stddef.h>
@@ -8,7 +8,7 @@
 #include "validator/support/path.h"
 #include "validator/support/suggest.h"
 
-EMBED_FILE(builtin_languages, "judge/build/assets/languages.json");
+EMBED_FILE(builtin_languages, "judge/language/assets/languages.json");
 
 static const struct {
     const char *key;

@@ -1,7 +1,7 @@
 /* What sources say of themselves and of each other, as far as a language's patterns can tell. */
 #pragma once
 
-#include "judge/submission/inventory.h"
+#include "judge/language/inventory.h"
 
 /* Whether a text, or a source, has a line that starts a program. */
 bool text_has_main(const char *text, const struct language *language);

@@ -3,11 +3,10 @@
  * else __main__.py. A top-level file that imports a main.py below it wins over that. Tests and the like start
  * only if nothing else can.
  */
-#include "judge/build/entry.h"
+#include "judge/language/entry.h"
 
 #include <fnmatch.h>
 
-#include "judge/submission/project_root.h"
 #include "validator/support/path.h"
 
 enum {
@@ -42,7 +41,7 @@ static bool is_helper(const struct item *item)
 /* Python looks beside the entry, and in the folders that imports name. */
 static bool is_in_reach(const struct item *item, const struct item *entry, const struct string_list *imports)
 {
-    const char *rest = item->path + project_shared_folder(item->path, entry->path);
+    const char *rest = item->path + path_shared_folder(item->path, entry->path);
     for (const char *slash; (slash = strchr(rest, '/')); rest = slash + 1)
         if (!imports_have(imports, rest, slash - rest))
             return false;

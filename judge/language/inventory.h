@@ -1,7 +1,7 @@
 /* The files of an unpacked or built submission, and what each one is. */
 #pragma once
 
-#include "judge/build/language.h"
+#include "judge/language/language.h"
 
 #define SETTINGS_FILE "submission.json"
 

@@ -1,7 +1,7 @@
 /* Which of a language's sources make up the program. */
 #pragma once
 
-#include "judge/build/imports.h"
+#include "judge/language/imports.h"
 #include "judge/result/result.h"
 
 /*
