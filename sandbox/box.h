@@ -1,5 +1,5 @@
 /*
- * A box runs one untrusted command, with all its children, under limits. docs/sandbox.md says what it holds.
+ * A box runs one untrusted command, with all its children, under limits. docs/security.md says what it holds.
  *
  *     struct box_report report;
  *     AUTO(box_close) struct box *box = box_run(&spec, &streams, &report);      one shot
@@ -63,7 +63,7 @@ struct box_spec {
     /*
      * The working directory starts as a private, writable copy of this folder, which is never changed; NULL
      * for an empty one. Modification times are kept. Links and devices are left out. A file of 1 MB or more
-     * is shared, and copied only if the command writes to it, which docs/sandbox.md explains. So keep the
+     * is shared, and copied only if the command writes to it, which docs/security.md explains. So keep the
      * folder, unchanged, until the box is closed. When the judge is root, a shared file must be readable by
      * all (mode 644), or else it is copied from the start.
      */

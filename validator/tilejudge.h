@@ -1,6 +1,6 @@
 /*
- * libtilejudge: validates logs of 2048, 2584 and Threes!, and plays batches of games. docs/library.md has an
- * example. Build with `pkg-config --cflags --libs tilejudge`.
+ * libtilejudge: validates logs of 2048, 2584 and Threes!, and plays batches of games. docs/libraries.md has
+ * an example. Build with `pkg-config --cflags --libs tilejudge`.
  *
  * A function that fails returns NULL or false and fills `error`, which may be NULL. Nothing prints or exits.
  * Returned text is UTF-8 and ends with a NUL; release it with tilejudge_free. Threads may call at the same

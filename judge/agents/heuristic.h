@@ -1,6 +1,6 @@
 /*
  * The evaluation that needs no training. Each row and column is scored by itself, so the scores are a table,
- * and the table is an n-tuple network like any other. docs/agents.md has the terms.
+ * and the table is an n-tuple network like any other. docs/agents.md describes it.
  */
 #pragma once
 

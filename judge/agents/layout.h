@@ -2,7 +2,7 @@
  * Where an n-tuple network looks, and where it keeps its weights.
  *
  * A feature has a table with a weight for each content of its cells. The tables make one set of weights, and
- * a network has a set for each stage and hint. Both structs are also the file's: see docs/training.md.
+ * a network has a set for each stage and hint. Both structs are also the file's: see docs/agents.md.
  */
 #pragma once
 

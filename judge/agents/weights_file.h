@@ -1,4 +1,4 @@
-/* Networks on disk. One file serves both to play and to resume training; docs/training.md has its format. */
+/* Networks on disk. One file serves both to play and to resume training; docs/agents.md has its format. */
 #pragma once
 
 #include "judge/agents/trainer.h"

@@ -1,5 +1,5 @@
 /*
- * A statement's Markdown: CommonMark with tables, and TeX formulas between dollar signs. docs/problems.md has
+ * A statement's Markdown: CommonMark with tables, and TeX formulas between dollar signs. docs/authors.md has
  * the rule that tells a formula from a price. Any number of threads may call these.
  */
 #pragma once

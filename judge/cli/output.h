@@ -1,5 +1,5 @@
 /*
- * The check that every command makes, before its work, of a path that it is told to write. docs/files.md
+ * The check that every command makes, before its work, of a path that it is told to write. docs/install.md
  * states the rule. The files in a folder of results are guarded by judge/support/checksums.h.
  */
 #pragma once

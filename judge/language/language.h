@@ -1,4 +1,4 @@
-/* Languages and build systems, as data. docs/languages.md describes the file. */
+/* Languages and build systems, as data. docs/submissions.md describes the file. */
 #pragma once
 
 #include <regex.h>

@@ -1,6 +1,6 @@
 /*
  * A problem's "odds": chances of new tiles that change as a game goes on, or that are drawn for each run.
- * docs/problems.md describes the key.
+ * docs/kinds.md describes the key.
  *
  * The problem's rules still say which tiles can come, so the games replay under those rules. What a run drew
  * is never put in its result, because a whole class can be graded with one seed.

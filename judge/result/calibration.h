@@ -1,4 +1,4 @@
-/* How fast a machine is, and grading as a reference machine would. docs/cluster.md has the method. */
+/* How fast a machine is, and grading as a reference machine would. docs/operators.md has the method. */
 #pragma once
 
 #include "judge/problem/limits.h"

@@ -1,7 +1,7 @@
 /*
  * The one way in for a submission. Whatever was handed in becomes one folder of plain files, the project:
  * archives are unpacked, clutter is left out, and files that came beside the project lie at its top.
- * docs/grading.md, "Submissions", gives the rule.
+ * docs/submissions.md, "The project", gives the rule.
  */
 #pragma once
 

@@ -1,4 +1,4 @@
-# make test-sign-on: the recipe of docs/sign-on.md, in Apache and Chromium, with a provider on loopback.
+# make test-sign-on: the recipe of docs/operators.md, in Apache and Chromium, with a provider on loopback.
 .PHONY: test-sign-on
 test-sign-on: all
 	@.ci/need test browser sign-on

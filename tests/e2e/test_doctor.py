@@ -19,9 +19,10 @@ def languages_file(folder, *languages):
 
 
 def documented(name):
-    """The example in docs/languages.md that sets up this language."""
-    blocks = re.findall(r"```json\n(.*?)```", (ROOT / "docs/languages.md").read_text(), re.S)
-    return {entry["name"]: entry for block in blocks for entry in json.loads(block)["languages"]}[name]
+    """The example in docs/submissions.md that sets up this language."""
+    blocks = re.findall(r"```json\n(.*?)```", (ROOT / "docs/submissions.md").read_text(), re.S)
+    entries = [entry for block in blocks for entry in json.loads(block).get("languages", [])]
+    return {entry["name"]: entry for entry in entries}[name]
 
 
 @pytest.mark.slow

@@ -1,4 +1,4 @@
-"""No command removes or overwrites what it did not make (docs/files.md)."""
+"""No command removes or overwrites what it did not make (docs/install.md)."""
 import fcntl
 import json
 import os

@@ -1,4 +1,4 @@
-"""The recipe of docs/sign-on.md, run by Debian's Apache and mod_auth_openidc. All of it is on loopback."""
+"""The recipe of docs/operators.md, run by Debian's Apache and mod_auth_openidc. All of it is on loopback."""
 import json
 import os
 import re
@@ -32,7 +32,7 @@ def make_certificate(folder):
 
 
 def configure(folder, port, server, provider):
-    recipe = re.search(r"```apache\n(.*?)```", (ROOT / "docs/sign-on.md").read_text(), re.S)[1]
+    recipe = re.search(r"```apache\n(.*?)```", (ROOT / "docs/operators.md").read_text(), re.S)[1]
     for old, new in {"*:443": f"127.0.0.1:{port}", "judge.example.edu": f"127.0.0.1:{port}",
                      "/etc/ssl": str(folder), "http://127.0.0.1:8048": server.url,
                      "https://login.example.edu": provider.url, "CLIENT_ID": openid.CLIENT_ID,

@@ -1,4 +1,4 @@
-/* The course's questions and answers, as lines of text. docs/solver.md has the format. */
+/* The course's questions and answers, as lines of text. docs/kinds.md has the format. */
 #pragma once
 
 #include "judge/agents/solver/solver_state.h"

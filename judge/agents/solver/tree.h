@@ -1,5 +1,5 @@
 /*
- * The whole tree of a small game, with the exact value of every position. docs/solver.md has the method.
+ * The whole tree of a small game, with the exact value of every position. docs/kinds.md has the method.
  *
  * A tree is never changed once solved, so threads can share it.
  */

@@ -1,6 +1,6 @@
 /*
  * The `checker` kind: the author's own program talks to the submission and judges it, in the manner of
- * problemtools' interactive validators. docs/checkers.md has the contract.
+ * problemtools' interactive validators. docs/kinds.md has the contract.
  */
 #include "judge/kinds/checker/interaction.h"
 

@@ -1,5 +1,5 @@
 /*
- * Finds out whether a program played the games of its log, or brought them along. docs/grading.md,
+ * Finds out whether a program played the games of its log, or brought them along. docs/kinds.md,
  * "Evidence", describes the runs and their cost.
  *
  * Two short trials, with the graded run's seed and with another, show whether the games follow the seed. If

@@ -1,4 +1,4 @@
-/* The boards and directions that a slide function is given. docs/problems.md describes the three stages. */
+/* The boards and directions that a slide function is given. docs/kinds.md describes the three stages. */
 #pragma once
 
 #include "validator/engine/rules.h"

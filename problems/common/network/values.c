@@ -1,4 +1,4 @@
-/* Values from a network of 4-tuples, in the file that `tilejudge train` writes (docs/training.md). */
+/* Values from a network of 4-tuples, in the file that `tilejudge train` writes (docs/agents.md). */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 """Environments and a log validator for 2048, 2584 and Threes!, over the judge's own engine.
 
-docs/python.md is the manual. The names in _NEED_GYMNASIUM need Gymnasium, and the rest only NumPy.
+docs/libraries.md is the manual. The names in _NEED_GYMNASIUM need Gymnasium, and the rest only NumPy.
 """
 import importlib
 import importlib.util
