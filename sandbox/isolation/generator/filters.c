@@ -1,4 +1,9 @@
-/* Compiles the rules of the seccomp filter, and prints the C source of the tables in filter.h. */
+/*
+ * Compiles the rules of the seccomp filter, and prints the C source of the tables in filter.h.
+ *
+ * A filter finds a call's number by binary search. The kernel tries every number when it loads a filter, so
+ * that halves the time to load it. With --linear the search is linear, for the test that compares the two.
+ */
 #include <linux/seccomp.h>
 #include <sched.h>
 #include <seccomp.h>
@@ -85,12 +90,13 @@ static const struct {
 
 enum {
     LAST_KNOWN_CALL = 450, /* in Linux 6.1; numbers from 424 on are the same on every processor */
+    BINARY_TREE = 2,       /* a value of SCMP_FLTATR_CTL_OPTIMIZE */
 };
 
 #define UNSETTLED SCMP_ACT_TRAP /* libseccomp's default, which becomes a jump to the epilogue */
 
 struct rules {
-    bool building, namespaces, traced;
+    bool building, namespaces, traced, linear;
     enum filter_files files;
     uint32_t ask; /* the action that passes a call to the watcher */
     scmp_filter_ctx context;
@@ -291,6 +297,8 @@ static int print_filter(struct rules rules)
     if (!(rules.context = seccomp_init(UNSETTLED)))
         return -ENOSYS;
     rules.trouble = seccomp_attr_set(rules.context, SCMP_FLTATR_ACT_BADARCH, UNSETTLED);
+    if (!rules.linear && !rules.trouble)
+        rules.trouble = seccomp_attr_set(rules.context, SCMP_FLTATR_CTL_OPTIMIZE, BINARY_TREE);
     add_all(&rules);
     struct program program = {.length = 0};
     emit_prologue(&program, &rules);
@@ -315,16 +323,20 @@ static void print_names(enum filter_abi abi, uint32_t arch, int first_number)
     }
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
+    const bool linear = argc > 1 && strcmp(argv[1], "--linear") == 0;
     const uint32_t native = seccomp_arch_native();
     /* The machine that builds need not be able to load the filters. Level 5 has notifications. */
     int trouble = seccomp_api_set(5);
     printf("#include \"sandbox/isolation/filter.h\"\n\nconst uint32_t filter_native_arch = %#x;\n\n", native);
     printf("const struct sock_fprog filter_variants[2][2][2][FILTER_FILES_COUNT] = {\n");
     for (unsigned variant = 0; variant < 8 * FILTER_FILES_COUNT && !trouble; variant++)
-        trouble = print_filter((struct rules){
-            .building = variant & 1, .namespaces = variant & 2, .traced = variant & 4, .files = variant / 8});
+        trouble = print_filter((struct rules){.building = variant & 1,
+                                              .namespaces = variant & 2,
+                                              .traced = variant & 4,
+                                              .linear = linear,
+                                              .files = variant / 8});
     printf(
         "};\n\nconst char filter_call_names[FILTER_ABI_COUNT][FILTER_NUMBER_LIMIT][FILTER_NAME_SIZE] = {\n");
     print_names(FILTER_ABI_NATIVE, native, 0);
