@@ -136,11 +136,18 @@ $(CLI): $(call objects,$(wildcard judge/cli/*.c))
 # Without the files that need the headers of the judge's libraries.
 $(FRONT_CLI): $(call objects,$(filter-out %/class_options.c %/judging.c,$(wildcard judge/cli/*.c)))
 
-# One program for each folder of judge/cli. The front one runs the others, so that it loads none of their libraries.
+# One program for each main.c in judge/cli. The front one runs the others, so that it loads none of their libraries.
 HELPERS := $(filter-out front,$(patsubst judge/cli/%/main.c,%,$(wildcard judge/cli/*/main.c)))
 programs: $(BUILD)/tilejudge $(HELPERS:%=$(BUILD)/libexec/tilejudge-%)
 
-$(BUILD)/tilejudge: $(call objects,$(call sources,judge/cli/front)) $(FRONT_CLI) $(PAGES) $(AGENTS) $(VALIDATOR)
+# `run` is in the front program, because starting a helper would add a seventh to a short run. It needs the sandbox,
+# so it is linked only by a full build, and from then on.
+RUN := $(call objects,judge/cli/run/run.c)
+FRONT_RUN := $(if $(filter programs,$(MAKECMDGOALS))$(wildcard $(RUN)),$(RUN) $(JUDGE) $(SANDBOX),\
+    $(call objects,judge/cli/run/not_built.c))
+
+$(BUILD)/tilejudge: $(call objects,$(call sources,judge/cli/front)) $(FRONT_RUN) $(FRONT_CLI) $(PAGES) $(AGENTS) \
+    $(VALIDATOR)
 	$(LINK) $(VALIDATOR_LIBS)
 
 .SECONDEXPANSION:

@@ -79,6 +79,10 @@ void hidden_paths_of_installation(struct string_list *hidden)
     add_engines_under(hidden, "/usr/local");
     if (!find_folder_of("/proc/self/exe", folder))
         return;
+    /* The paths below start at the helpers' folder, and this may be the front program. */
+    const struct path helpers = path_join(folder, "libexec");
+    if (access(path_join(helpers.text, "tilejudge-grade").text, F_OK) == 0 && !realpath(helpers.text, folder))
+        return;
     add_unless_shared(hidden, folder, "../../../libtilejudge.a");
     add_unless_shared(hidden, folder, "../../../libtilejudge.so.0");
     add_unless_shared(hidden, folder, ".");

@@ -3,7 +3,7 @@
 
 #include "validator/support/error.h"
 
-/* The path of a helper program such as "tilejudge-run". The caller frees it. */
+/* The path of a helper program such as "tilejudge-grade". The caller frees it. */
 char *locate_helper(const char *name, struct error *error);
 
 /* The page that `make web` builds, or NULL if it was not built. The caller frees it. */

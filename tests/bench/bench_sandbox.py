@@ -8,7 +8,6 @@ import subprocess
 from measure import PROGRAM, race, report
 
 SUBJECT = PROGRAM.parent / "tests/sandbox/tools/subject"
-HELPER = PROGRAM.parent / "libexec/tilejudge-run"
 WORK = [SUBJECT, "work=300"]
 PAIRS = 15
 # As in sandbox/isolation/visible_paths.c.
@@ -41,17 +40,13 @@ def start_up():
     bwrap = [os.environ.get("BWRAP", "bwrap"), "--unshare-all"]
     peers = {"with the same files": [*bwrap, *like_a_box(), "/bin/true"],
              "with one mount of /": [*bwrap, "--ro-bind", "/", "/", "/bin/true"]}
-    arguments = ["run", "--", "/bin/true"]
-    times = race({"bare": ["/bin/true"], "run": [PROGRAM, *arguments], "helper": [HELPER, *arguments],
-                  **peers}, 300)
+    times = race({"bare": ["/bin/true"], "run": [PROGRAM, "run", "--", "/bin/true"], **peers}, 300)
     report("/bin/true, bare", f"{times['bare'] * 1e3:.1f} ms")
     report("run -- /bin/true", f"{times['run'] * 1e3:.1f} ms")
     for name in peers:
         ratio = times["run"] / times[name]
         report(f"  against bwrap --unshare-all, {name}", f"{ratio:.2f}x of {times[name] * 1e3:.1f} ms",
                "1x", ratio <= 1)
-    report("without the front program, against the first of those",
-           f"{times['helper'] / times['with the same files']:.2f}x")
 
 
 def charge(label):

@@ -40,3 +40,13 @@ def test_a_judge_installed_among_the_toolchains_shows_nothing_of_its_own(public_
          "--languages", public_folder / "languages.json", "--json"],
         capture_output=True, timeout=300, env={**os.environ, "TMPDIR": str(public_folder / "temporary")})
     assert len(files) > 10 and json.loads(done.stdout)["verdict"] == "AC", done
+
+
+def test_run_shows_nothing_of_its_own_installation(public_folder):
+    files = ["toolchain/compiler", "lib/libtilejudge.a", "lib/tilejudge/bin/libexec/tilejudge-grade",
+             "lib/tilejudge/problems/shipped/solutions/main.c", "lib/tilejudge/bin/tilejudge"]
+    write(public_folder, dict.fromkeys(files, "text"))
+    front = shutil.copy(PROGRAM, public_folder / files[-1])
+    subprocess.run(["chmod", "-R", "a+rX", public_folder], check=True)
+    subprocess.run([front, "run", "--mount", public_folder, "--", "sh", "-c",
+                    SEARCH % (public_folder, " ".join(files))], stdin=subprocess.DEVNULL, check=True)

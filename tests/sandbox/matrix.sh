@@ -21,7 +21,7 @@ stage=$(mktemp -d /tmp/tilejudge-matrix-XXXXXX)
 trap 'rm -rf "$stage"' EXIT
 mkdir -p "$stage"/{build/libexec,build/tests,tests}
 cp "$build/tilejudge" "$stage/build"
-cp "$build"/libexec/tilejudge-{run,grade} "$stage/build/libexec"
+cp "$build/libexec/tilejudge-grade" "$stage/build/libexec"
 cp -r "$build/tests/sandbox" "$stage/build/tests"
 cp -r tests/e2e "$stage/tests"
 chmod -R a+rX "$stage"
@@ -78,7 +78,7 @@ make_guest() {
     mkdir -p "$root"/usr/{bin,lib,lib64}
     ln -s usr/bin usr/lib usr/lib64 "$root"
     cp -r "$stage/build" "$root"
-    rm "$root/build/libexec/tilejudge-grade"
+    rm -r "$root/build/libexec"
     cp "$(command -v busybox)" "$(command -v setpriv)" "$root/usr/bin"
     cp tests/sandbox/guest.sh "$root/init"
     ln -s busybox "$root/usr/bin/sh"

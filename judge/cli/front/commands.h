@@ -7,3 +7,4 @@ int command_play(int argc, char **argv);
 int command_train(int argc, char **argv);
 int command_solve(int argc, char **argv);
 int command_rules(int argc, char **argv);
+int command_run(int argc, char **argv); /* in judge/cli/run/ */

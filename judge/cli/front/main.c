@@ -38,7 +38,7 @@ static const struct entry {
     {"login", "log in to an online judge, and save the token", .helper = "tilejudge-client"},
     {"submit", "submit to an online judge, and wait for the result", .helper = "tilejudge-client"},
     {"doctor", "test the sandbox and each language on this machine", .helper = "tilejudge-grade"},
-    {"run", "run a command in the sandbox", .helper = "tilejudge-run"},
+    {"run", "run a command in the sandbox", .run = command_run},
 };
 
 static void print_overview(FILE *stream)

@@ -7,6 +7,7 @@
 
 #include "judge/build/hidden_paths.h"
 #include "judge/cli/command.h"
+#include "judge/cli/front/commands.h"
 #include "judge/cli/options.h"
 #include "judge/cli/output.h"
 #include "judge/cli/print.h"
@@ -168,7 +169,7 @@ static bool open_standard_streams(void)
     return true;
 }
 
-static int command_run(int argc, char **argv)
+int command_run(int argc, char **argv)
 {
     AUTO(request_free) struct request request = {0};
     AUTO(file_draft_close) struct file_draft draft = FILE_DRAFT_INIT;
@@ -197,10 +198,4 @@ static int command_run(int argc, char **argv)
                             save_report(&draft, &report, &error)))
         return print_error(&error);
     return report.verdict == BOX_OK ? EXIT_ACCEPTED : report.verdict == BOX_JE ? EXIT_ERROR : EXIT_REJECTED;
-}
-
-int main(int argc, char **argv)
-{
-    static const struct command commands[] = {{"run", command_run}, {0}};
-    return command_main(commands, argc, argv);
 }
