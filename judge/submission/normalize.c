@@ -20,15 +20,19 @@ static bool starts_with(const struct strbuf *text, const char *start)
     return strncmp(strbuf_text(text), start, strlen(start)) == 0;
 }
 
-/* The stage links no file as small as one whose text is kept, so this never writes to the owner's. */
+/*
+ * The file keeps its time, or make would build again whatever depends on it. The stage links no file as small
+ * as one whose text is kept, so this never writes to the owner's.
+ */
 static bool rewrite_item(const struct inventory *files, const struct item *item, const struct strbuf *text,
                          struct error *error)
 {
     const struct path path = path_join(files->folder, item->path);
     struct stat status;
-    AUTO_CLOSE const int fd = open(path.text, O_WRONLY | O_TRUNC | O_CLOEXEC);
-    return (fd >= 0 && fstat(fd, &status) == 0 && file_write_all(fd, strbuf_text(text), text->length) &&
-            futimens(fd, (struct timespec[]){status.st_atim, status.st_atim}) == 0) ||
+    AUTO_CLOSE const int fd = open(path.text, O_WRONLY | O_CLOEXEC);
+    return (fd >= 0 && fstat(fd, &status) == 0 && ftruncate(fd, 0) == 0 &&
+            file_write_all(fd, strbuf_text(text), text->length) &&
+            futimens(fd, (struct timespec[]){status.st_mtim, status.st_mtim}) == 0) ||
            error_errno(error, "cannot rewrite %s", item->path);
 }
 

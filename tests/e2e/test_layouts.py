@@ -205,3 +205,9 @@ def test_a_dry_run_shows_the_commands_and_runs_none(course, files, build, run):
 
 def test_a_dry_run_of_an_unclear_submission_is_ce(course):
     course.grade({"a.py": FAILS, "b.py": FAILS}, "CE", "--dry-run")
+
+
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+def test_a_source_that_the_judge_rewrote_is_no_newer_than_the_rest(course, mark):
+    makefile = "player: game.c table.txt\n\tcc -o $@ $<\ntable.txt: train.c\n\tfalse\n"
+    grade(course, {"Makefile": makefile, "game.c": "C:", "train.c": mark + MAIN, "table.txt": ""})
