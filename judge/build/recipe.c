@@ -109,12 +109,14 @@ static void warn_of_unused_entry(const struct recipe *recipe, const struct inven
         return;
     FOREACH_ITEM (item, files)
         if (item->language && item->language != chosen && item->language->optional && item->language->entry &&
-            strcmp(path_name(item->path), item->language->entry) == 0)
+            strcmp(path_name(item->path), item->language->entry) == 0) {
             string_list_printf(
                 &result->warnings,
                 "%s was not used, because there are %s files too. If it is the program, " SETTINGS_ADVICE
                 " {\"language\": \"%s\"}",
                 item->path, chosen->name, item->language->name);
+            return;
+        }
 }
 
 bool recipe_build(struct recipe *recipe, const struct inventory *files, const struct languages *languages,

@@ -5,6 +5,10 @@
 #include "judge/language/package.h"
 #include "judge/submission/stage.h"
 
+enum {
+    WARNING_LIMIT = 8 /* about files outside the project, of which there may be thousands */
+};
+
 struct folder {
     const char *path; /* of a file in it or below it; NULL if there is no such folder */
     size_t length;
@@ -151,15 +155,16 @@ bool project_enter(struct inventory *files, const struct languages *languages, s
     const struct path top = path_printf("%s/%.*s", files->folder, (int)folder.length - 1, folder.path);
     const struct item *script = find_script(files);
     struct stage stage = {.folder = top.text, .result = result};
+    int warnings = 0;
     FOREACH_ITEM (item, files) {
         if (lies_in(item, folder) || !is_needed(item))
             continue;
         const char *name = item->path + path_shared_folder(item->path, folder.path);
-        if (script && item->language == script->language)
+        if (script && item->language == script->language && warnings++ < WARNING_LIMIT)
             entry_warn_of_rival(script, item, result);
         /* The project's own files stay, unless they are data. */
         const struct item *own = inventory_find(files, path_printf("%s%s", root->text, name).text);
-        if (own)
+        if (own && warnings++ < WARNING_LIMIT)
             string_list_printf(&result->warnings, "There are two files named %s. The judge used %s.", name,
                                own->content == CONTENT_DATA ? item->path : own->path);
         const struct path target = path_join(top.text, name);
@@ -168,6 +173,9 @@ bool project_enter(struct inventory *files, const struct languages *languages, s
         if (!stage_move(&stage, path_join(files->folder, item->path).text, name))
             return false;
     }
+    if (warnings > WARNING_LIMIT)
+        string_list_printf(&result->warnings, "Warnings of this kind that are not shown: %d.",
+                           warnings - WARNING_LIMIT);
     struct error error;
     return inventory_scan(files, top.text, languages, &error) ||
            result_fail(result, VERDICT_JE, "The judge could not list the files: %s.", error.message);

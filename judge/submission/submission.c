@@ -371,7 +371,7 @@ static bool add_weights(struct intake *intake, const struct parts *parts, const 
         if (!move_to_project(intake, weights.folder, item->path, name))
             return false;
     }
-    string_list_write_series(&series, &refused, refused.count);
+    string_list_write_series(&series, &refused, 8);
     if (refused.count)
         string_list_printf(&intake->result->warnings,
                            "Left out of the weights, which may hold only data: %s.", strbuf_text(&series));

@@ -211,3 +211,12 @@ def test_a_dry_run_of_an_unclear_submission_is_ce(course):
 def test_a_source_that_the_judge_rewrote_is_no_newer_than_the_rest(course, mark):
     makefile = "player: game.c table.txt\n\tcc -o $@ $<\ntable.txt: train.c\n\tfalse\n"
     grade(course, {"Makefile": makefile, "game.c": "C:", "train.c": mark + MAIN, "table.txt": ""})
+
+
+@pytest.mark.parametrize("files", [
+    {"hw/main.py": "PY:", **{f"plot{number}.py": FAILS for number in range(40)}},
+    {"hw/main.py": "PY:", **{f"{folder}{number}.bin": "" for folder in ("", "hw/") for number in range(40)}},
+    {"bot.py": "PY:", **{f"v{number}/Main.java": "" for number in range(40)}},
+])
+def test_many_files_do_not_make_as_many_warnings(course, files):
+    assert 0 < len(grade(course, files)["warnings"]) < 10
