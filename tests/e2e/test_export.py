@@ -114,6 +114,12 @@ def test_a_trial_is_not_exported_by_accident(tilejudge, tmp_path):
     assert "unofficial" in tilejudge(*command).err
     assert tilejudge(*command, "--unofficial").status == 0
 
+    command = ["export", "gradescope", room.out / "students/0516001", "--out", tmp_path / "results.json"]
+    refused = tilejudge(*command)
+    assert refused.status == 2 and "--unofficial" in refused.err and not (tmp_path / "results.json").exists()
+    assert tilejudge(*command, "--unofficial").status == 0
+    assert "score" in json.loads((tmp_path / "results.json").read_text())
+
 
 def run_autograder(room, root, program, own_due=None, **settings):
     write(root, {"submission/main.py": program, "submission_metadata.json": {

@@ -13,6 +13,13 @@
 #include "validator/support/suggest.h"
 #include "validator/support/text.h"
 
+static bool check_official(const struct result *result, const char *owner, struct error *error)
+{
+    return !result->unofficial.count ||
+           error_set(error, "the grade of %s is unofficial. %s To export it anyway, add --unofficial.", owner,
+                     result->unofficial.item[0]);
+}
+
 /* ---- Canvas and Moodle ---- */
 
 struct sheet_request {
@@ -26,10 +33,8 @@ static bool check_class(const struct sheet_request *request, const struct class 
     if (!result_folder_check_state(&class->folder, FOLDER_COMPLETE, error))
         return false;
     FOREACH_STUDENT (student, class)
-        if (student->result.unofficial.count && !request->unofficial)
-            return error_set(error,
-                             "the grade of %s is unofficial. %s To export it anyway, add --unofficial.",
-                             student->id, student->result.unofficial.item[0]);
+        if (!request->unofficial && !check_official(&student->result, student->id, error))
+            return false;
     return true;
 }
 
@@ -217,11 +222,13 @@ static int export_gradescope(int argc, char **argv)
 {
     const char *out = NULL, *metadata = NULL, *problem = NULL;
     uint64_t memory_mb = 0;
+    bool unofficial = false;
     const struct option options[] = {
         {"out", "FILE", "where results.json goes; by default standard output", .text = &out},
         {"metadata", "FILE", "submission_metadata.json, which gives days_late", .text = &metadata},
         {"problem", "PROBLEM", "whose rubric --metadata applies, if it is not a shipped one",
          .text = &problem},
+        {"unofficial", NULL, "export even the grade of a trial", .flag = &unofficial},
         {"check-memory", "MB", "only check that a container of this size can run PROBLEM",
          .count = &memory_mb, .min = 1, .max = 1 << 30},
         {0},
@@ -251,6 +258,8 @@ static int export_gradescope(int argc, char **argv)
                              operands.words[0], result_folder_noun(kind), result_folder_subfolders(kind));
     if (!result_load(operands.words[0], &result, &error) ||
         (metadata && !apply_metadata(metadata, problem, &result, &error)))
+        return print_error(&error);
+    if (!unofficial && result.verdict != VERDICT_JE && !check_official(&result, operands.words[0], &error))
         return print_error(&error);
     AUTO_JSON cJSON *json = gradescope_results(&result);
     AUTO_STRBUF struct strbuf line = {0};
