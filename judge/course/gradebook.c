@@ -255,13 +255,27 @@ static void list_group(struct string_list *groups, const struct filling *filling
         string_list_printf(groups, "\"%s\" (under %s, %s)", line->person.name, person.name, person.id);
 }
 
-static void ask_for_members(struct string_list *notes, const struct string_list *groups)
+/* Canvas's own rows and its test student are nobody's. */
+static bool is_student_row(const struct filling *filling, const struct csv_row *row)
 {
-    notes_add_names(notes, "These seem to be groups, and only one member of each has got the grade", groups);
-    if (groups->count)
-        string_list_add(notes,
-                        "Canvas's download does not tell a group's members. To give all of them the grade, "
-                        "export again with --groups CSV, with the columns \"student\" and \"group\".");
+    AUTO_STRBUF struct strbuf name = {0};
+    return student_row_write(&name, &filling->who, row) && !student_row_is_test(&filling->who, row);
+}
+
+/* The other members of such groups would be among the students who have a row and no result. */
+static void ask_for_members(const struct filling *filling, const struct string_list *groups)
+{
+    struct gradebook_report *report = filling->report;
+    for (const struct csv_row *row = filling->who.header + 1; groups->count && row < filling->end; row++)
+        report->lacks_members |=
+            filling->matches[row - filling->who.header].person < 0 && is_student_row(filling, row);
+    if (!report->lacks_members)
+        return;
+    notes_add_names(&report->notes, "These seem to be groups, and only one member of each has got the grade",
+                    groups);
+    string_list_add(&report->notes,
+                    "Canvas's download does not tell a group's members. To give all of them the grade, "
+                    "export again with --groups CSV, with the columns \"student\" and \"group\".");
 }
 
 static bool refuse_strangers(const struct filling *filling, struct error *error)
@@ -301,7 +315,7 @@ static bool match_rows(struct filling *filling, struct error *error)
         if (found->person >= 0 && found->sure)
             list_group(&groups, filling, filling->who.header + i, &request->lines[found->person]);
     }
-    ask_for_members(&filling->report->notes, &groups);
+    ask_for_members(filling, &groups);
     for (struct match_result *found = filling->matches + 1; found < filling->matches + rows; found++)
         if (found->person >= 0 && !found->sure &&
             candidates[found->person].sure + candidates[found->person].unsure > 1)
@@ -362,9 +376,9 @@ static bool decide_row(const struct filling *filling, const struct csv_row *row,
     struct gradebook_report *report = filling->report;
     const struct match_result found = filling->matches[row - filling->who.header];
     AUTO_STRBUF struct strbuf who = {0}, own = {0};
-    if ((!student_row_write(&who, &filling->who, row) || student_row_is_test(&filling->who, row)) &&
-        found.person < 0)
+    if (found.person < 0 && !is_student_row(filling, row))
         return true;
+    student_row_write(&who, &filling->who, row);
     const char *name = strbuf_text(&who), *old = csv_cell(row, filling->grade);
     const struct gradebook_line *line = found.person >= 0 ? &filling->request->lines[found.person] : NULL;
     const char *reason = !line            ? found.several ? ": several students would fit" : ": no result"
