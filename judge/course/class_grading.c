@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <pthread.h>
+#include <semaphore.h>
 
 #include "judge/author/solution_base.h"
 #include "judge/author/starter.h"
@@ -18,6 +19,7 @@ struct session {
     struct grading grading;
     struct problem_hashes problem_hashes;
     bool problem_changed; /* all kept results are of another problem.json, and no --again takes the new one */
+    sem_t free_jobs;      /* how many more submissions may be graded at this time */
     pthread_mutex_t lock; /* over the rest */
     size_t done;
     bool failed;
@@ -109,13 +111,26 @@ static bool grade_student(const struct session *session, struct student *student
 
 /* ---- All of them ---- */
 
+/*
+ * Saving mostly waits for the disk, so it does not count as a job. There is one thread more than jobs, which
+ * starts on the next student meanwhile.
+ */
+static bool grade_in_turn(struct session *session, struct student *student, struct error *error)
+{
+    while (sem_wait(&session->free_jobs) != 0)
+        continue;
+    const bool graded = grade_student(session, student, error);
+    sem_post(&session->free_jobs);
+    return graded;
+}
+
 /* Always returns true, so that a failure with one student stops nobody else. */
 static bool take_student(void *context, size_t index, struct error *error)
 {
     struct session *session = context;
     const struct class_grading *request = session->request;
     struct student *student = &request->class->students.item[index];
-    const bool saved = (!student->handin || grade_student(session, student, error)) &&
+    const bool saved = (!student->handin || grade_in_turn(session, student, error)) &&
                        (!student->unsaved || class_save_student(request->class, student, error));
     pthread_mutex_lock(&session->lock);
     if (!saved && !session->failed)
@@ -138,6 +153,19 @@ static int count_jobs(const struct class_grading *request)
     const double memory_mb = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE) / BOX_MB;
     const int count = usable_cores();
     return (int)fmax(1, fmin(fmin(count, CLASS_JOB_LIMIT), memory_mb / largest_mb));
+}
+
+static bool take_students(struct session *session, struct error *error)
+{
+    const int jobs = count_jobs(session->request);
+    atomic_bool halt = false;
+    sem_init(&session->free_jobs, 0, (unsigned)jobs);
+    const bool taken =
+        thread_pool_run(&(struct thread_jobs){session->request->class->students.count, jobs + 1, take_student,
+                                              .context = session, .halt = &halt},
+                        error);
+    sem_destroy(&session->free_jobs);
+    return taken;
 }
 
 /* ---- Sources in common ---- */
@@ -231,10 +259,7 @@ bool class_grade(const struct class_grading *request, struct error *error)
     session.problem_changed = !(request->again && *request->again) &&
                               class_count_version(class, &session.problem_hashes, false) &&
                               !class_count_version(class, &session.problem_hashes, true);
-    atomic_bool halt = false;
-    if (!thread_pool_run(&(struct thread_jobs){class->students.count, count_jobs(request), take_student,
-                                               .context = &session, .halt = &halt},
-                         error))
+    if (!take_students(&session, error))
         return false;
     class_note_older_version(class, &session.problem_hashes);
     note_absent(class);

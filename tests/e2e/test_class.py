@@ -301,3 +301,10 @@ def test_tables_in_a_declared_encoding_which_the_folder_remembers(tmp_path, tile
     assert "--encoding BIG5" in tilejudge(*extend, "--encoding=none").err
     assert tilejudge(*extend).status == 0
     assert room.grades() == {"許功蓋": "90.00"}
+
+
+def test_no_more_programs_run_at_once_than_jobs(room):
+    timed = room.python("import time; print(time.time(), time.sleep(0.1) or time.time(), file=sys.stderr)")
+    room.grade_all({f"s{number}.py": timed for number in range(3)}, "--jobs=1")
+    runs = sorted([*map(float, path.read_text().split())] for path in room.out.glob("students/*/errors.txt"))
+    assert len(runs) == 3 and all(earlier[1] < later[0] for earlier, later in zip(runs, runs[1:]))
