@@ -10,7 +10,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 SOURCE_FOLDERS = [".ci", "judge", "problems", "sandbox", "tests", "validator"]
 OPTION = r"(?<![\w-])--[a-z][a-z-]*"
 OPTIONS_OF_OTHER_PROGRAMS = {"--evil", "--limit", "--place", "--play", "--save", "--shell", "--slide",
-                             "--total", "--cap-add", "--security-opt", "--user"}
+                             "--total", "--cap-add", "--no-build-isolation", "--user"}
 
 
 def prose(page):
