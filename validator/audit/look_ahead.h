@@ -12,20 +12,21 @@
 enum {
     ROOMY = 2,
     NARROW_RISK = RISK_SCALE / 6, /* of a room of 1, where the look ahead ends */
-    LOOK_AHEAD_GROUP = 4,
+    LOOK_AHEAD_GROUP = 32,
 };
 
-/* For each kind of tile that may follow the next slide. */
+/* For each kind of tile that may follow the next slide, and each board of a group. */
 struct risks {
-    uint16_t by_kind[KIND_LIMIT];
+    uint16_t by_kind[KIND_LIMIT][LOOK_AHEAD_GROUP];
 };
 
 /* Plain code: the pairs of neighbours that can merge, and the cells whose tiles can merge with this one. */
 int board_count_pairs(const struct rules *rules, const struct board *board);
 unsigned board_find_partners(const struct rules *rules, const struct board *board, int tile);
 
-/*
- * The risks of boards on which the player is to slide. Both arrays are read and written up to the next
- * multiple of LOOK_AHEAD_GROUP.
- */
-void look_ahead(const struct rules *rules, const struct board *boards, size_t count, struct risks *risks);
+/* The risks of a group of boards that have less room than ROOMY, and on which the player is to slide. */
+void look_ahead(const struct rules *rules, const struct board boards[LOOK_AHEAD_GROUP], struct risks *risks);
+
+/* Its vector code. Call it only if rules->vector is set. */
+void look_ahead_avx2(const struct rules *rules, const struct board boards[LOOK_AHEAD_GROUP],
+                     struct risks *risks);

@@ -59,11 +59,10 @@ static uint64_t key(uint64_t hash, int hash_bits, uint32_t surprise)
            at_most(pairs_of_bits - (pairs_of_bits > 0), RARITIES - 1);
 }
 
-__attribute__((always_inline)) static inline fingerprint take_print(const struct fingerprinter *tables,
-                                                                    const struct log_game *game,
-                                                                    const struct turn_context *contexts)
+__attribute__((always_inline)) static inline fingerprint take_fingerprint(const struct fingerprinter *tables,
+                                                                          const struct audited_game *game)
 {
-    const uint32_t placed = tally_placements(game);
+    const uint32_t placed = game->placements;
     uint64_t stream = 1;
     uint32_t stream_surprise = 0, cell_surprise = 0;
     for (size_t i = 0, end = at_most(placed, tables->stream_turns); i < end; i++) {
@@ -71,12 +70,12 @@ __attribute__((always_inline)) static inline fingerprint take_print(const struct
         if (kind < 0)
             continue;
         stream = stream << tables->kind_bits | kind;
-        stream_surprise += tables->tile_surprise[contexts[i].supply_state][kind];
+        stream_surprise += tables->tile_surprise[game->contexts[i].supply_state][kind];
     }
     uint64_t moves = stream = scramble(stream);
     for (size_t i = 0, end = at_most(placed, HASHED_TURNS); i < end; i++) {
         moves = (moves ^ (game->turns[i].slide | game->turns[i].cell << 8)) * 0x9E3779B97F4A7C15;
-        cell_surprise += tables->cell_surprise[__builtin_popcountl(contexts[i].landing)];
+        cell_surprise += tables->cell_surprise[__builtin_popcountl(game->contexts[i].landing)];
     }
     const uint32_t game_surprise =
         at_most(stream_surprise, STREAM_HASH_BITS * BIT) + at_most(cell_surprise, GAME_HASH_BITS * BIT);
@@ -86,21 +85,19 @@ __attribute__((always_inline)) static inline fingerprint take_print(const struct
 }
 
 #ifdef HAVE_VECTOR_CODE
-AVX2 static fingerprint take_print_quickly(const struct fingerprinter *tables, const struct log_game *game,
-                                           const struct turn_context *contexts)
+AVX2 static fingerprint fingerprint_avx2(const struct fingerprinter *tables, const struct audited_game *game)
 {
-    return take_print(tables, game, contexts);
+    return take_fingerprint(tables, game);
 }
 #endif
 
-fingerprint fingerprint_game(const struct fingerprinter *fingerprinter, const struct log_game *game,
-                             const struct turn_context *contexts)
+fingerprint fingerprint_game(const struct fingerprinter *fingerprinter, const struct audited_game *game)
 {
 #ifdef HAVE_VECTOR_CODE
     if (fingerprinter->rules->vector)
-        return take_print_quickly(fingerprinter, game, contexts);
+        return fingerprint_avx2(fingerprinter, game);
 #endif
-    return take_print(fingerprinter, game, contexts);
+    return take_fingerprint(fingerprinter, game);
 }
 
 static void insertion_sort(fingerprint *fingerprints, size_t count)

@@ -19,9 +19,8 @@ struct fingerprinter; /* tables for one rule set; threads may share them */
 /* Free it with free(). NULL if memory ran out. */
 struct fingerprinter *fingerprinter_new(const struct rules *rules);
 
-/* Of a valid game. Add the game's number to it. */
-fingerprint fingerprint_game(const struct fingerprinter *fingerprinter, const struct log_game *game,
-                             const struct turn_context *contexts);
+/* Add the game's number to it. */
+fingerprint fingerprint_game(const struct fingerprinter *fingerprinter, const struct audited_game *game);
 
 /* Sorts the fingerprints in place. */
 void audit_repeats(fingerprint *fingerprints, size_t count, struct audit_result *games,

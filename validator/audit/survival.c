@@ -1,25 +1,29 @@
 /*
- * A processor cannot predict which turns are narrow, or which of their draws have a risk. So a game is
- * counted in passes, each of which leaves a mask of what the next must look at.
+ * A processor cannot predict which turns are narrow, or which of their draws have a risk. So the turns of
+ * many games are counted in passes, each of which leaves a mask of what the next must look at.
  */
 #include "validator/audit/survival.h"
 
 #include "validator/audit/look_ahead.h"
-#include "validator/audit/tally.h"
 #include "validator/engine/slide_avx2.h"
 
 #define INLINE __attribute__((always_inline)) static inline
 
 enum {
     MASK_BITS = 64,
-    BET_GROUP = MASK_BITS / ROOMY, /* a narrow turn has at most ROOMY landing cells */
-    ENDING_LIMIT = MASK_BITS * KIND_LIMIT + LOOK_AHEAD_GROUP,
+    BET_LIMIT = 4 * MASK_BITS,
 };
 
-/* The rules, with two of their fields as constants, so that each game gets its own straight code. */
+static inline size_t at_most(size_t value, size_t limit)
+{
+    return value < limit ? value : limit;
+}
+
+/* The rules, with some of their fields as constants, so that each game gets its own straight code. */
 struct engine {
     const struct rules *rules;
     enum game game;
+    int kinds;
     bool vector;
 };
 
@@ -73,13 +77,14 @@ INLINE int room_after(struct engine engine, int least, unsigned partners, int ce
     return least + cells_count(partners & engine.rules->neighbors[cell]);
 }
 
-/* What the risks of all kinds come to, times supply->total. */
-INLINE uint64_t weigh(const struct rules *rules, const struct supply_state *supply,
-                      const uint16_t risks[KIND_LIMIT])
+/* What the risks of all kinds come to, times supply->total. The risk of kind k is risks[k * stride]. */
+INLINE uint64_t weigh(struct engine engine, const struct supply_state *supply, const uint16_t *risks,
+                      size_t stride)
 {
     uint64_t sum = 0;
-    for (int kind = 0; kind < rules->kinds; kind++)
-        sum += (uint64_t)supply->weight[kind] * risks[kind];
+#pragma GCC unroll 3
+    for (int kind = 0; kind < engine.kinds; kind++)
+        sum += (uint64_t)supply->weight[kind] * risks[kind * stride];
     return sum;
 }
 
@@ -89,56 +94,32 @@ struct draw_risks {
     uint16_t sum[KIND_LIMIT];   /* over all the landing cells */
 };
 
-/* Some narrow turns of one game. */
-struct bets {
-    const struct turn *turns;
-    const struct turn_context *contexts;
-    size_t count;
-    uint32_t placed[BET_GROUP]; /* which turns */
-};
-
-/*
- * An ending is a tile on a landing cell of a bet. Its number is ROOMY x the bet's, plus 1 for the second
- * cell. There is a set of them for each kind of tile; with hints, only one, for the tile that was placed.
- */
-struct ending {
+/* A turn that may be bet on. It is narrow if its tile may leave less room than ROOMY. */
+struct bet_turn {
+    const struct audited_game *game;
     const struct turn *turn;
     const struct turn_context *context;
-    int cell, kind;
+    bool finished; /* the game is */
 };
 
-INLINE int count_sets(struct engine engine)
-{
-    return engine.game == GAME_THREES ? 1 : engine.rules->kinds;
-}
+struct bets {
+    size_t count;
+    struct bet_turn turn[BET_LIMIT];
+    struct draw_risks risks[BET_LIMIT];
+};
 
-INLINE struct ending find_ending(struct engine engine, const struct bets *bets, int set, size_t number)
-{
-    _Static_assert(ROOMY == 2, "the first and the last landing cell are all of them");
-    const uint32_t placed = bets->placed[number / ROOMY], landing = bets->contexts[placed].landing;
-    const int first = __builtin_ctz(landing), last = 31 - __builtin_clz(landing);
-    return (struct ending){
-        &bets->turns[placed], &bets->contexts[placed], first + (int)(number % ROOMY) * (last - first),
-        engine.game == GAME_THREES ? (int)engine.rules->tile_kind[bets->turns[placed].tile] : set};
-}
+/* A tile on a landing cell of a bet. */
+struct ending {
+    uint16_t bet, kind;
+    uint16_t taken; /* all ones if the tile did land on that cell */
+};
 
-/* The endings of one set that leave less room than ROOMY. */
-INLINE uint64_t find_risky(struct engine engine, const struct bets *bets, int set)
-{
-    uint64_t risky = 0;
-    for (size_t number = 0; number < ROOMY * bets->count; number += ROOMY) {
-        const struct ending first = find_ending(engine, bets, set, number),
-                            second = find_ending(engine, bets, set, number + 1);
-        const struct board *board = &first.context->board;
-        const int least = least_room(engine, board);
-        const unsigned partners = find_partners(engine, board, engine.rules->kind_tile[first.kind]);
-        const uint64_t at_first = room_after(engine, least, partners, first.cell) < ROOMY,
-                       at_second = (room_after(engine, least, partners, second.cell) < ROOMY) &
-                                   (second.cell > first.cell);
-        risky |= (at_first | at_second << 1) << number;
-    }
-    return risky;
-}
+/* Those that leave less room than ROOMY, and wait for a look ahead. */
+struct endings {
+    size_t count;
+    struct board board[LOOK_AHEAD_GROUP];
+    struct ending item[LOOK_AHEAD_GROUP];
+};
 
 typedef uint8_t board_vector __attribute__((vector_size(BOARD_CELLS)));
 
@@ -152,49 +133,87 @@ INLINE void copy_with_tile(struct board *copy, const struct board *board, uint8_
     memcpy(copy, &cells, sizeof cells);
 }
 
-/* With hints, the kind that is drawn is not the one that is placed, but the next. */
-INLINE void add_risks(struct engine engine, struct ending ending, const struct risks *ahead,
-                      struct draw_risks *risks)
+/* Adds the risks of the endings to their bets, and empties their list. */
+INLINE void add_risks(struct engine engine, struct endings *endings, struct bets *bets)
 {
-    const struct rules *rules = engine.rules;
-    const uint16_t taken = -(ending.cell == ending.turn->cell);
-    if (engine.game == GAME_THREES) {
-        const struct risks each = *ahead;
-        for (int kind = 0; kind < KIND_LIMIT; kind++) {
-            risks->sum[kind] += each.by_kind[kind];
-            risks->taken[kind] += each.by_kind[kind] & taken;
+    struct risks ahead;
+    look_ahead(engine.rules, endings->board, &ahead);
+    for (size_t i = 0; i < endings->count; i++) {
+        const struct ending ending = endings->item[i];
+        struct draw_risks *risks = &bets->risks[ending.bet];
+        /* With hints, the kind that is drawn is not the one that is placed, but the next. */
+        if (engine.game == GAME_THREES) {
+#pragma GCC unroll 3
+            for (int kind = 0; kind < engine.kinds; kind++) {
+                risks->sum[kind] += ahead.by_kind[kind][i];
+                risks->taken[kind] += ahead.by_kind[kind][i] & ending.taken;
+            }
+        } else {
+            const struct supply_state *states = engine.rules->supply;
+            const struct supply_state *next =
+                &states[states[bets->turn[ending.bet].context->supply_state].next[ending.kind]];
+            const unsigned risk = weigh(engine, next, &ahead.by_kind[0][i], LOOK_AHEAD_GROUP) / next->total;
+            risks->sum[ending.kind] += risk;
+            risks->taken[ending.kind] += risk & ending.taken;
         }
-        return;
     }
-    const struct supply_state *next =
-        &rules->supply[rules->supply[ending.context->supply_state].next[ending.kind]];
-    const unsigned risk = weigh(rules, next, ahead->by_kind) / next->total;
-    risks->sum[ending.kind] += risk;
-    risks->taken[ending.kind] += risk & taken;
+    endings->count = 0;
 }
 
-INLINE void find_risks(struct engine engine, const struct bets *bets, struct draw_risks risks[BET_GROUP])
+/* Endings come in sets, one for each kind of tile. With hints the only set is that of the tile placed. */
+INLINE int kind_of_set(struct engine engine, const struct bet_turn *bet, int set)
 {
-    struct board boards[ENDING_LIMIT];
-    struct risks ahead[ENDING_LIMIT];
-    uint64_t risky[KIND_LIMIT];
-    size_t count = 0;
-    for (int set = 0; set < count_sets(engine); set++) {
-        for (uint64_t left = risky[set] = find_risky(engine, bets, set); left; left &= left - 1) {
-            const struct ending ending = find_ending(engine, bets, set, __builtin_ctzll(left));
-            copy_with_tile(&boards[count++], &ending.context->board, ending.cell,
-                           engine.rules->kind_tile[ending.kind]);
+    return engine.game == GAME_THREES ? (int)engine.rules->tile_kind[bet->turn->tile] : set;
+}
+
+/* A bit for each landing cell of these bets, ROOMY to a bet: whether the tile leaves less room than that. */
+INLINE uint64_t find_risky(struct engine engine, const struct bet_turn *bets, size_t count, int set)
+{
+    _Static_assert(ROOMY == 2, "a narrow turn has at most two landing cells");
+    uint64_t risky = 0;
+    while (count--) {
+        const struct turn_context *context = bets[count].context;
+        const int least = least_room(engine, &context->board);
+        const unsigned partners = find_partners(
+            engine, &context->board, engine.rules->kind_tile[kind_of_set(engine, &bets[count], set)]);
+        const unsigned landing = context->landing, second = landing & (landing - 1);
+        const bool at_first = room_after(engine, least, partners, __builtin_ctz(landing)) < ROOMY;
+        const bool at_second =
+            (room_after(engine, least, partners, __builtin_ctz(second ?: 1)) < ROOMY) & (second != 0);
+        risky = 4 * risky + 2UL * at_second + at_first;
+    }
+    return risky;
+}
+
+INLINE void add_ending(struct engine engine, const struct bets *bets, size_t number, bool second, int set,
+                       struct endings *endings)
+{
+    const struct bet_turn *bet = &bets->turn[number];
+    const unsigned landing = bet->context->landing;
+    const int cell = __builtin_ctz(landing & (landing - second)), kind = kind_of_set(engine, bet, set);
+    endings->item[endings->count] = (struct ending){number, kind, -(cell == bet->turn->cell)};
+    copy_with_tile(&endings->board[endings->count++], &bet->context->board, cell,
+                   engine.rules->kind_tile[kind]);
+}
+
+INLINE void find_risks(struct engine engine, struct bets *bets)
+{
+    struct endings endings = {0};
+    memset(bets->risks, 0, bets->count * sizeof *bets->risks);
+    for (int set = 0; set < (engine.game == GAME_THREES ? 1 : engine.kinds); set++) {
+        for (size_t first = 0; first < bets->count; first += MASK_BITS / 2) {
+            const size_t count = at_most(bets->count - first, MASK_BITS / 2);
+            for (uint64_t risky = find_risky(engine, &bets->turn[first], count, set); risky;
+                 risky &= risky - 1) {
+                const size_t bit = __builtin_ctzll(risky);
+                add_ending(engine, bets, first + bit / 2, bit % 2, set, &endings);
+                if (endings.count == LOOK_AHEAD_GROUP)
+                    add_risks(engine, &endings, bets);
+            }
         }
     }
-    memset(&boards[count], 0, LOOK_AHEAD_GROUP * sizeof *boards);
-    look_ahead(engine.rules, boards, count, ahead);
-    const struct risks *next = ahead;
-    for (int set = 0; set < count_sets(engine); set++) {
-        for (uint64_t left = risky[set]; left; left &= left - 1) {
-            const size_t number = __builtin_ctzll(left);
-            add_risks(engine, find_ending(engine, bets, set, number), next++, &risks[number / ROOMY]);
-        }
-    }
+    if (endings.count)
+        add_risks(engine, &endings, bets);
 }
 
 /* The risk of the first ordinary tile from `turn` on. If the log does not show one, the worst is assumed. */
@@ -212,19 +231,23 @@ INLINE unsigned risk_of_next_tile(const struct rules *rules, const struct turn *
 
 INLINE void count_bet(struct survival_tally *tally, int stage, unsigned risk, unsigned mean)
 {
-    tally->bets[stage]++;
-    tally->balance[stage][risk]++;
-    tally->balance[stage][mean]--;
+    const uint32_t made = mean != 0;
+    tally->bets[stage] += made;
+    tally->balance[stage][risk] += made;
+    tally->balance[stage][mean] -= made;
 }
 
-INLINE bool is_finished(struct engine engine, const struct turn *last, const struct turn_context *context)
+INLINE bool is_finished(struct engine engine, const struct audited_game *game)
 {
-    return least_room(engine, &context->board) == 0 &&
-           room_after(engine, 0, find_partners(engine, &context->board, last->tile), last->cell) == 0;
+    const struct turn *last = &game->turns[game->placements - 1];
+    const struct board *board = &game->contexts[game->placements - 1].board;
+    return room_after(engine, least_room(engine, board), find_partners(engine, board, last->tile),
+                      last->cell) == 0;
 }
 
 struct outcome {
-    unsigned risk, mean;
+    uint16_t risk, mean;
+    uint16_t progress_stage, tile_stage;
 };
 
 /* The bet on one turn of a game whose placements stop at `end`. Its mean is 0 if there is none. */
@@ -235,109 +258,122 @@ INLINE struct outcome settle_bet(struct engine engine, const struct turn *turn, 
     const struct supply_state *supply = &rules->supply[context->supply_state];
     if (engine.game == GAME_THREES)
         supply = &rules->supply[supply->next[rules->tile_kind[turn++->tile]]];
-    const uint64_t total = weigh(rules, supply, risks->sum);
-    if (!total)
-        return (struct outcome){0};
+    const uint64_t total = weigh(engine, supply, risks->sum, 1);
     /* The mean is rounded down and the risk up, so rounding never pays the gambler. */
     const unsigned cells = cells_count(context->landing), mean = total / ((uint64_t)supply->total * cells);
     if (rules->spec.chooser == CHOOSER_RANDOM)
-        return (struct outcome){risk_of_next_tile(rules, turn, end, supply, risks->taken), mean};
+        return (struct outcome){.risk = risk_of_next_tile(rules, turn, end, supply, risks->taken),
+                                .mean = mean};
     /* An adversary's cell is no draw, so the bet is on the tile alone. */
-    return (struct outcome){(risk_of_next_tile(rules, turn, end, supply, risks->sum) + cells - 1) / cells,
-                            mean};
+    return (struct outcome){
+        .risk = (risk_of_next_tile(rules, turn, end, supply, risks->sum) + cells - 1) / cells, .mean = mean};
 }
 
-INLINE void count_bets(struct survival_tally *tally, struct engine engine, const struct bets *bets,
-                       uint32_t placements)
+/* Counts the bets, and empties their list. */
+INLINE void count_bets(struct survival_tally *tally, struct engine engine, struct bets *bets)
 {
     const struct rules *rules = engine.rules;
-    struct draw_risks risks[BET_GROUP];
-    memset(risks, 0, bets->count * sizeof *risks);
-    find_risks(engine, bets, risks);
-    const struct turn *end = bets->turns + placements;
-    const bool finished = is_finished(engine, end - 1, &bets->contexts[placements - 1]);
+    find_risks(engine, bets);
+    struct outcome outcomes[BET_LIMIT];
     for (size_t i = 0; i < bets->count; i++) {
-        const uint32_t placed = bets->placed[i];
-        const struct turn_context *context = &bets->contexts[placed];
-        const struct outcome bet = settle_bet(engine, &bets->turns[placed], end, context, &risks[i]);
+        const struct bet_turn *bet = &bets->turn[i];
+        const struct audited_game *game = bet->game;
+        struct outcome outcome =
+            settle_bet(engine, bet->turn, game->turns + game->placements, bet->context, &bets->risks[i]);
         /* An unfinished game may have been cut just before it ended, so it pays no winnings. */
-        if (!bet.mean || (!finished && bet.risk < bet.mean))
-            continue;
-        const uint64_t progress = progress_is_score(rules) ? board_score(rules, &context->board, 0) : placed;
-        count_bet(tally, progress_stage(progress), bet.risk, bet.mean);
-        count_bet(tally, PROGRESS_STAGES + board_max_tile(&context->board), bet.risk, bet.mean);
+        if (!bet->finished && outcome.risk < outcome.mean)
+            outcome.mean = 0;
+        const struct board *board = &bet->context->board;
+        outcome.progress_stage = progress_stage(
+            progress_is_score(rules) ? board_score(rules, board, 0) : (uint64_t)(bet->turn - game->turns));
+        outcome.tile_stage = PROGRESS_STAGES + board_max_tile(board);
+        outcomes[i] = outcome;
     }
+    for (size_t i = 0; i < bets->count; i++) {
+        const struct outcome outcome = outcomes[i];
+        count_bet(tally, outcome.progress_stage, outcome.risk, outcome.mean);
+        count_bet(tally, outcome.tile_stage, outcome.risk, outcome.mean);
+    }
+    bets->count = 0;
 }
 
-/* Which of up to MASK_BITS turns have a tile that may leave less room than ROOMY. */
-INLINE uint64_t find_narrow(struct engine engine, const struct turn *turns,
-                            const struct turn_context *contexts, size_t count)
+/* Which of up to MASK_BITS turns have at most ROOMY empty cells. */
+INLINE uint64_t find_crowded(struct engine engine, const struct turn_context *contexts, size_t count)
 {
-    uint64_t crowded = 0, narrow = 0;
+    uint64_t crowded = 0;
 #pragma GCC unroll 4
-    for (size_t i = count; i--;) {
+    while (count--) {
         /* All landing cells are empty, but in Threes! they are few of those. */
-        unsigned empty = engine.game == GAME_THREES ? board_empty_cells(engine.rules, &contexts[i].board)
-                                                    : contexts[i].landing;
+        unsigned empty = engine.game == GAME_THREES ? board_empty_cells(engine.rules, &contexts[count].board)
+                                                    : contexts[count].landing;
         for (int taken = 0; taken < ROOMY; taken++)
             empty &= empty - 1;
         crowded = 2 * crowded + !empty;
     }
-    for (; crowded; crowded &= crowded - 1) {
-        const int i = __builtin_ctzll(crowded);
-        /* A player may have seen the tile that a bonus tile put off, so that tile is no longer a draw. */
-        const bool draws = engine.game != GAME_THREES || engine.rules->tile_kind[turns[i].tile] >= 0;
-        narrow |= (uint64_t)((least_room(engine, &contexts[i].board) < ROOMY) & draws) << i;
-    }
-    return narrow;
+    return crowded;
 }
 
-INLINE void count_game(struct survival_tally *tally, struct engine engine, const struct log_game *game,
-                       const struct turn_context *contexts)
+/* Adds the narrow ones of up to MASK_BITS turns. */
+INLINE void add_narrow(struct engine engine, struct bet_turn first, size_t count, struct bets *bets)
 {
-    const uint32_t placements = tally_placements(game);
+    uint64_t narrow = 0;
+    for (uint64_t crowded = find_crowded(engine, first.context, count); crowded; crowded &= crowded - 1) {
+        const size_t i = __builtin_ctzll(crowded);
+        /* A player may have seen the tile that a bonus tile put off, so that tile is no longer a draw. */
+        const bool draws = engine.game != GAME_THREES || engine.rules->tile_kind[first.turn[i].tile] >= 0;
+        narrow |= (uint64_t)((least_room(engine, &first.context[i].board) < ROOMY) & draws) << i;
+    }
+    struct bet_turn *next = &bets->turn[bets->count];
+    bets->count += __builtin_popcountll(narrow);
+    for (; narrow; narrow &= narrow - 1, next++) {
+        *next = first;
+        next->turn += __builtin_ctzll(narrow);
+        next->context += __builtin_ctzll(narrow);
+    }
+}
+
+INLINE void count_games(struct survival_tally *tally, struct engine engine, const struct audited_game *games,
+                        size_t count)
+{
     struct bets bets;
-    bets.turns = game->turns;
-    bets.contexts = contexts;
     bets.count = 0;
-    for (uint32_t first = engine.rules->spec.opening; first < placements; first += MASK_BITS) {
-        const size_t count = placements - first < MASK_BITS ? placements - first : MASK_BITS;
-        for (uint64_t narrow = find_narrow(engine, game->turns + first, contexts + first, count); narrow;
-             narrow &= narrow - 1) {
-            bets.placed[bets.count++] = first + __builtin_ctzll(narrow);
-            if (bets.count == BET_GROUP) {
-                count_bets(tally, engine, &bets, placements);
-                bets.count = 0;
-            }
+    for (const struct audited_game *game = games; game < games + count; game++) {
+        const bool finished = game->placements && is_finished(engine, game);
+        for (uint32_t first = engine.rules->spec.opening; first < game->placements; first += MASK_BITS) {
+            const struct bet_turn turn = {game, &game->turns[first], &game->contexts[first], finished};
+            add_narrow(engine, turn, at_most(game->placements - first, MASK_BITS), &bets);
+            if (bets.count > BET_LIMIT - MASK_BITS)
+                count_bets(tally, engine, &bets);
         }
     }
-    if (bets.count)
-        count_bets(tally, engine, &bets, placements);
+    count_bets(tally, engine, &bets);
 }
 
 #ifdef HAVE_VECTOR_CODE
-AVX2 __attribute__((flatten)) static void count_bets_quickly(struct survival_tally *tally,
-                                                             const struct rules *rules,
-                                                             const struct log_game *game,
-                                                             const struct turn_context *contexts)
+AVX2 __attribute__((flatten)) static void count_games_avx2(struct survival_tally *tally,
+                                                           const struct rules *rules,
+                                                           const struct audited_game *games, size_t count)
 {
-    if (rules->spec.game == GAME_2048)
-        count_game(tally, (struct engine){rules, GAME_2048, true}, game, contexts);
-    else if (rules->spec.game == GAME_2584)
-        count_game(tally, (struct engine){rules, GAME_2584, true}, game, contexts);
+    const enum game game = rules->spec.game;
+    if (game == GAME_2048 && rules->kinds == 2)
+        count_games(tally, (struct engine){rules, GAME_2048, 2, true}, games, count);
+    else if (game == GAME_2584 && rules->kinds == 2)
+        count_games(tally, (struct engine){rules, GAME_2584, 2, true}, games, count);
+    else if (game == GAME_THREES && rules->kinds == 3)
+        count_games(tally, (struct engine){rules, GAME_THREES, 3, true}, games, count);
     else
-        count_game(tally, (struct engine){rules, GAME_THREES, true}, game, contexts);
+        count_games(tally, (struct engine){rules, game, rules->kinds, true}, games, count);
 }
 #endif
 
-void survival_count(struct survival_tally *tally, const struct rules *rules, const struct log_game *game,
-                    const struct turn_context *contexts)
+void survival_count(struct survival_tally *tally, const struct rules *rules, const struct audited_game *games,
+                    size_t count)
 {
 #ifdef HAVE_VECTOR_CODE
     if (rules->vector) {
-        count_bets_quickly(tally, rules, game, contexts);
+        count_games_avx2(tally, rules, games, count);
         return;
     }
 #endif
-    count_game(tally, (struct engine){rules, rules->spec.game, false}, game, contexts);
+    count_games(tally, (struct engine){rules, rules->spec.game, rules->kinds, false}, games, count);
 }

@@ -13,7 +13,7 @@
  */
 #pragma once
 
-#include "validator/replay/replay.h"
+#include "validator/audit/audited_game.h"
 
 enum {
     RISK_SCALE = 360, /* a risk of 1. Tenths, quarters and thirds are exact. */
@@ -56,6 +56,5 @@ struct survival_tally {
     uint32_t balance[STAGES][RISK_SCALE + 1];
 };
 
-/* Counts a valid game. */
-void survival_count(struct survival_tally *tally, const struct rules *rules, const struct log_game *game,
-                    const struct turn_context *contexts);
+void survival_count(struct survival_tally *tally, const struct rules *rules, const struct audited_game *games,
+                    size_t count);

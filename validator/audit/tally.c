@@ -163,12 +163,12 @@ static uint32_t placements_before_bonus(const struct turn_context *contexts, uin
  * Some programs decide on a bonus when they draw the hint, before the slide, and others when they place the
  * tile. Only placements where both readings agree are counted.
  */
-static void count_bonuses(struct tally *tally, const struct log_game *game,
-                          const struct turn_context *contexts)
+static void count_bonuses(struct tally *tally, const struct audited_game *game)
 {
+    const struct turn_context *contexts = game->contexts;
     const struct rules *rules = tally->rules;
     uint32_t allowed = 0, came = 0;
-    const uint32_t placements = tally_placements(game);
+    const uint32_t placements = game->placements;
     for (struct supply supply = {.placed = placements_before_bonus(contexts, placements)};
          supply.placed < placements; supply.placed++) {
         const int before = contexts[supply.placed - 1].max_tile, tile = game->turns[supply.placed].tile;
@@ -185,42 +185,43 @@ static void count_bonuses(struct tally *tally, const struct log_game *game,
     tally->bonus[1] += came;
 }
 
-INLINE void count_game(struct tally *tally, const struct log_game *game, const struct turn_context *contexts)
+INLINE void count_game(struct tally *tally, const struct audited_game *game)
 {
     const uint32_t full_opening = tally->rules->spec.opening;
-    const uint32_t opening = game->turn_count < full_opening ? game->turn_count : full_opening;
+    const uint32_t opening = game->placements < full_opening ? game->placements : full_opening;
     struct tally_memory memory = {0};
-    const struct turn *later = game->turns + opening, *end = game->turns + tally_placements(game);
-    count_turns(tally, OPENING, game->turns, later, contexts, &memory);
+    const struct turn *later = game->turns + opening, *end = game->turns + game->placements;
+    count_turns(tally, OPENING, game->turns, later, game->contexts, &memory);
     if (tally->rules->vector && tally->rules->avx512)
-        tally_later_turns_wide(tally, later, end, contexts + opening, memory);
+        tally_later_turns_wide(tally, later, end, game->contexts + opening, memory);
     else if (tally->by_edge)
-        count_turns(tally, LATER_AT_EDGE, later, end, contexts + opening, &memory);
+        count_turns(tally, LATER_AT_EDGE, later, end, game->contexts + opening, &memory);
     else
-        count_turns(tally, LATER, later, end, contexts + opening, &memory);
+        count_turns(tally, LATER, later, end, game->contexts + opening, &memory);
     if (tally->rules->spec.bonus != BONUS_NONE)
-        count_bonuses(tally, game, contexts);
+        count_bonuses(tally, game);
 }
 
 #ifdef __x86_64__
 /* The same code, with the processor's own bit counting. */
-AVX2 static void count_game_quickly(struct tally *tally, const struct log_game *game,
-                                    const struct turn_context *contexts)
+AVX2 static void count_game_avx2(struct tally *tally, const struct audited_game *game)
 {
-    count_game(tally, game, contexts);
+    count_game(tally, game);
 }
 #endif
 
-void tally_game(struct tally *tally, const struct log_game *game, const struct turn_context *contexts)
+void tally_games(struct tally *tally, const struct audited_game *games, size_t count)
 {
-    survival_count(&tally->survival, tally->rules, game, contexts);
+    survival_count(&tally->survival, tally->rules, games, count);
+    for (size_t i = 0; i < count; i++) {
 #ifdef __x86_64__
-    if (tally->rules->vector) {
-        count_game_quickly(tally, game, contexts);
-        return;
-    }
+        if (tally->rules->vector) {
+            count_game_avx2(tally, &games[i]);
+            continue;
+        }
 #endif
-    count_game(tally, game, contexts);
+        count_game(tally, &games[i]);
+    }
 }
 
 void tally_merge(struct tally *tally, const struct tally *other)

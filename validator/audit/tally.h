@@ -84,17 +84,11 @@ static inline int tally_kind_bits(const struct rules *rules)
     return rules->kinds <= 2 ? 1 : rules->kinds <= 4 ? 2 : 3;
 }
 
-/* Of a valid game: one in each turn, unless it is unfinished and ends with a slide. */
-static inline uint32_t tally_placements(const struct log_game *game)
-{
-    return game->turn_count - (game->turn_count && game->turns[game->turn_count - 1].cell == NO_CELL);
-}
-
 /* Free it with free(). NULL if memory ran out. */
 struct tally *tally_new(const struct rules *rules);
 
-/* Counts a valid game. The counts of cells are complete only after tally_finish. */
-void tally_game(struct tally *tally, const struct log_game *game, const struct turn_context *contexts);
+/* The counts of cells are complete only after tally_finish. */
+void tally_games(struct tally *tally, const struct audited_game *games, size_t count);
 
 void tally_merge(struct tally *tally, const struct tally *other);
 
@@ -105,6 +99,6 @@ struct tally_memory {
     size_t history, quarter;
 };
 
-/* The part of tally_game for the turns after the opening. Call it only if rules->avx512 is set. */
+/* The part of tally_games for the turns after the opening. Call it only if rules->avx512 is set. */
 void tally_later_turns_wide(struct tally *tally, const struct turn *turns, const struct turn *end,
                             const struct turn_context *contexts, struct tally_memory memory);

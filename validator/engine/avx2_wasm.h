@@ -56,6 +56,9 @@ WASM_INLINE v128_t half_permute(__m256i table, v128_t index)
 #define half_andnot(a, b) wasm_v128_andnot(b, a)
 #define half_unpacklo(a, b) wasm_i64x2_shuffle(a, b, 0, 2)
 #define half_unpackhi(a, b) wasm_i64x2_shuffle(a, b, 1, 3)
+#define half_low_bytes(a, b) wasm_i8x16_shuffle(a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23)
+#define half_high_bytes(a, b)                                                                                \
+    wasm_i8x16_shuffle(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31)
 #define half_blend(a, b, mask)                                                                               \
     wasm_i32x4_shuffle(a, b, (mask)&1 ? 4 : 0, (mask)&2 ? 5 : 1, (mask)&4 ? 6 : 2, (mask)&8 ? 7 : 3)
 
@@ -68,26 +71,6 @@ WASM_INLINE v128_t half_permute(__m256i table, v128_t index)
 #define _mm_cvtsi64_si128(low) wasm_i64x2_make(low, 0)
 #define _mm_set_epi64x(high, low) wasm_i64x2_make(low, high)
 #define _mm_testz_si128(a, b) (!wasm_v128_any_true(wasm_v128_and(a, b)))
-#define _mm_set1_epi8 wasm_i8x16_splat
-#define _mm_set1_epi16 wasm_i16x8_splat
-#define _mm_add_epi16 wasm_i16x8_add
-#define _mm_mullo_epi16 wasm_i16x8_mul
-#define _mm_min_epu8 wasm_u8x16_min
-#define _mm_cmpgt_epi8 wasm_i8x16_gt
-#define _mm_andnot_si128 half_andnot
-#define _mm_sad_epu8 half_sad
-#define _mm_shuffle_epi8 half_shuffle
-#define _mm_slli_epi32 wasm_i32x4_shl
-#define _mm_slli_epi64 wasm_i64x2_shl
-#define _mm_srli_epi16 wasm_u16x8_shr
-#define _mm_srli_epi32 wasm_u32x4_shr
-#define _mm_unpacklo_epi8(a, b)                                                                              \
-    wasm_i8x16_shuffle(a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23)
-/* Intel gives these names only to the wider forms. */
-#define _mm_bsrli_epi128(a, bytes)                                                                           \
-    wasm_i8x16_swizzle(                                                                                      \
-        a, wasm_i8x16_add(wasm_i64x2_make(0x0706050403020100, 0x0F0E0D0C0B0A0908), wasm_i8x16_splat(bytes)))
-#define _mm_bslli_epi128(a, bytes) _mm_bsrli_epi128(a, -(bytes))
 
 /* ---- On each half alike ---- */
 
@@ -106,6 +89,7 @@ BINARY(add_epi8, wasm_i8x16_add)
 BINARY(add_epi32, wasm_i32x4_add)
 BINARY(add_epi64, wasm_i64x2_add)
 BINARY(adds_epu8, wasm_u8x16_add_sat)
+BINARY(avg_epu8, wasm_u8x16_avgr)
 BINARY(sub_epi8, wasm_i8x16_sub)
 BINARY(subs_epu8, wasm_u8x16_sub_sat)
 BINARY(and_si256, wasm_v128_and)
@@ -125,10 +109,13 @@ BINARY(packus_epi32, wasm_u16x8_narrow_i32x4)
 BINARY(sad_epu8, half_sad)
 BINARY(shuffle_epi8, half_shuffle)
 BINARY(srlv_epi64, half_srlv)
+BINARY(unpacklo_epi8, half_low_bytes)
+BINARY(unpackhi_epi8, half_high_bytes)
 BINARY(unpacklo_epi64, half_unpacklo)
 BINARY(unpackhi_epi64, half_unpackhi)
 SHIFT(slli_epi32, wasm_i32x4_shl)
 SHIFT(slli_epi64, wasm_i64x2_shl)
+SHIFT(srli_epi16, wasm_u16x8_shr)
 SHIFT(srli_epi32, wasm_u32x4_shr)
 SHIFT(srli_epi64, wasm_u64x2_shr)
 #undef BINARY

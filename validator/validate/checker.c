@@ -64,8 +64,7 @@ static void record_fault(struct checker *checker, const struct log_game *game, c
     fault->game = result->games;
 }
 
-static void record_valid(struct checker *checker, const struct lane_game *entry,
-                         const struct turn_context *contexts)
+static void record_valid(struct checker *checker, const struct lane_game *entry)
 {
     struct chunk_result *result = &checker->report.result;
     summary_add(&result->summary, &entry->outcome);
@@ -73,14 +72,7 @@ static void record_valid(struct checker *checker, const struct lane_game *entry,
     result->claimed_ms += entry->game.claimed_ms;
     if (checker->plan->keep_outcomes)
         vec_push(&checker->report.outcomes, entry->outcome);
-    /* Data sets repeat and mirror their rows, so the tiles of resumed games are not independent draws. */
-    if (entry->game.resumed) {
-        result->resumed_games++;
-    } else if (checker->tally) {
-        tally_game(checker->tally, &entry->game, contexts);
-        vec_push(&checker->report.fingerprints,
-                 fingerprint_game(checker->plan->fingerprinter, &entry->game, contexts) + result->games);
-    }
+    result->resumed_games += entry->game.resumed;
 }
 
 static void check_batch(struct checker *checker, struct lane_game *games, size_t count, bool sample_valid)
@@ -88,6 +80,8 @@ static void check_batch(struct checker *checker, struct lane_game *games, size_t
     const struct check_plan *plan = checker->plan;
     const struct turn *turns = checker->turns.item;
     struct turn_context *all_contexts = checker->contexts.item;
+    struct audited_game audited[BATCH_GAMES];
+    size_t audited_count = 0;
     if (plan->lanes)
         lanes_replay(plan->lanes, games, count, turns, all_contexts, checker->tally);
     for (struct lane_game *entry = games; entry < games + count; entry++) {
@@ -102,10 +96,18 @@ static void check_batch(struct checker *checker, struct lane_game *games, size_t
             }
             entry->outcome = replay_outcome(plan->replay.rules, &replay.position);
         }
-        record_valid(checker, entry, contexts);
+        record_valid(checker, entry);
         if (sample_valid)
             sample_add(&checker->report.valid, &entry->game, FAULT_NONE, 0);
+        /* Data sets repeat and mirror their rows, so the tiles of resumed games are not independent draws. */
+        if (checker->tally && !entry->game.resumed) {
+            const struct audited_game game = audited[audited_count++] = audited_game(&entry->game, contexts);
+            vec_push(&checker->report.fingerprints,
+                     fingerprint_game(plan->fingerprinter, &game) + checker->report.result.games);
+        }
     }
+    if (audited_count)
+        tally_games(checker->tally, audited, audited_count);
 }
 
 bool checker_run(struct checker *checker, bool sample_valid)
