@@ -1,12 +1,10 @@
 #include "validator/diagnose/mistakes.h"
+#include "validator/support/format.h"
 
 static void add_list(struct strbuf *out, unsigned chosen, const char *const names[BOARD_SIDE])
 {
-    for (int i = 0; i < BOARD_SIDE; i++) {
-        const int left = cells_count(chosen >> (i + 1));
-        if (chosen >> i & 1)
-            strbuf_printf(out, "%s%s", names[i], left > 1 ? ", " : left ? " and " : "");
-    }
+    for (int i = 0, count = cells_count(chosen); i < count; i++)
+        strbuf_printf(out, "%s%s", format_separator(i, count, " and "), names[cells_select(chosen, i)]);
 }
 
 static void add_scope(struct strbuf *out, struct scope scope)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "validator/support/encoding.h"
+#include "validator/support/portable.h"
 
 #ifdef HAVE_ZLIB
 #include <zlib.h>
@@ -70,9 +71,7 @@ static size_t read_packed(struct source *source, char *out, size_t room)
         return early;
     if (source->origin.bytes)
         return take_memory(&source->origin, out, room);
-    ssize_t got;
-    while ((got = read(source->origin.fd, out, room)) < 0 && errno == EINTR)
-        continue;
+    const ssize_t got = RETRY_ON_EINTR(read(source->origin.fd, out, room));
     return got >= 0 ? (size_t)got : fail(source, true, strerror(errno));
 }
 

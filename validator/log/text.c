@@ -45,16 +45,11 @@ static bool only(struct line line, const char *others)
     return true;
 }
 
-/* The slides that a reward, a time or a placement follows. */
 static int count_slides(struct line line)
 {
     int slides = 0;
-    for (size_t i = 0; i + 3 < line.length && i < SNIFFED_BYTES; i++) {
-        const char *at = line.text + i;
-        slides += at[0] == '#' && at[1] && strchr("URDLurdl", at[1]) &&
-                  (at[2] == '[' || at[2] == '(' ||
-                   (isxdigit((unsigned char)at[2]) && isdigit((unsigned char)at[3])));
-    }
+    for (size_t i = 0; i + 3 < line.length && i < SNIFFED_BYTES; i++)
+        slides += text_starts_slide(line.text + i);
     return slides;
 }
 

@@ -1,4 +1,4 @@
-/* The quick way through the usual turns of a line. text.c reads whatever this leaves. */
+/* The quick way through the usual turns of a line. text_scan.c reads whatever this leaves. */
 #pragma once
 
 #include "validator/log/game.h"

@@ -2,6 +2,7 @@
 
 #include "validator/log/text_avx2.h"
 #include "validator/log/text_avx512.h"
+#include "validator/support/text.h"
 
 struct scanner {
     const char *at, *end;
@@ -12,24 +13,25 @@ struct scanner {
 static const char cut_off[] =
     "the line is cut off: the game has no ending (\"|winner@time\"). Was the file closed, and copied whole?";
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 /* The value of a base-36 digit in either case; 36 or more for any other character. */
 static unsigned digit_value(char c)
 {
     const unsigned letter = (unsigned)(c | 0x20) - 'a';
-    return is_digit(c) ? (unsigned)c - '0' : letter < 26 ? letter + 10 : 36;
+    return text_is_digit(c) ? (unsigned)c - '0' : letter < 26 ? letter + 10 : 36;
 }
 
 /* Where the "@" of the "@time" that ends at `end` is; NULL if there is none. */
 static const char *find_time(const char *start, const char *end)
 {
-    while (end > start && (is_digit(end[-1]) || end[-1] == '-' || end[-1] == '.'))
+    while (end > start && (text_is_digit(end[-1]) || end[-1] == '-' || end[-1] == '.'))
         end--;
     return end > start && end[-1] == '@' ? end - 1 : NULL;
+}
+
+bool text_starts_slide(const char *at)
+{
+    return at[0] == '#' && at[1] && strchr("URDLurdl", at[1]) &&
+           (at[2] == '[' || at[2] == '(' || (digit_value(at[2]) < BOARD_CELLS && text_is_digit(at[3])));
 }
 
 const char *text_find_moves(const char *line, size_t length)
@@ -46,7 +48,7 @@ const char *text_find_moves(const char *line, size_t length)
 static uint32_t read_time(const char *start, const char *end)
 {
     uint32_t time = 0;
-    for (uint32_t unit = 1; end > start && is_digit(end[-1]) && unit < 1000000000; unit *= 10)
+    for (uint32_t unit = 1; end > start && text_is_digit(end[-1]) && unit < 1000000000; unit *= 10)
         time += (*--end - '0') * unit;
     return time;
 }
@@ -67,7 +69,7 @@ static bool read_bracket(struct scanner *scanner, char open, char close, uint32_
         return true;
     const char *const first = ++at;
     uint64_t number = 0;
-    for (; at < scanner->end && is_digit(*at); at++)
+    for (; at < scanner->end && text_is_digit(*at); at++)
         number = number < REWARD_NOT_WHOLE ? number * 10 + (*at - '0') : number;
     if (at > first && at < scanner->end && *at == '.')
         for (at++; at < scanner->end && *at == '0';)
@@ -141,7 +143,8 @@ static void read_opening(struct scanner *scanner, struct log_game *game)
                                         9,         10, ['A'] = 11, 12, 13, 14, 15, 16};
     for (; game->turn_count < BOARD_CELLS && at + size < scanner->end; at += size) {
         const int cell = digits[(uint8_t)at[0]];
-        if (!cell || !is_digit(at[1]) || !is_digit(at[size - 1]) || at[size] == '[' || at[size] == '(')
+        if (!cell || !text_is_digit(at[1]) || !text_is_digit(at[size - 1]) || at[size] == '[' ||
+            at[size] == '(')
             break;
         game->turns[game->turn_count++] =
             (struct turn){0, NO_SLIDE, cell - 1, at[1] - '0', scanner->hints ? at[2] - '0' : NO_HINT};

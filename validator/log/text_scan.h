@@ -12,6 +12,9 @@ struct text_state {
 
 extern const struct log_parser text_parser;
 
+/* Whether these four bytes start a slide that a reward, a time or a placement follows. */
+bool text_starts_slide(const char *at);
+
 /* Where a line's moves start, after "@time|". NULL if it has no such header. */
 const char *text_find_moves(const char *line, size_t length);
 

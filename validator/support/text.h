@@ -27,6 +27,12 @@ void text_add_html(struct strbuf *out, const char *text);
 /* Adds a paragraph of our own text, broken at spaces to fit 100 columns, with `indent` before each line. */
 void text_add_wrapped(struct strbuf *out, const char *indent, const char *text);
 
+/* Unlike isdigit, it takes any char, and needs no table. */
+static inline bool text_is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
 /* The "s" of a plural. */
 static inline const char *text_plural(uint64_t count)
 {

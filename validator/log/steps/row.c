@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <strings.h>
 
+#include "validator/support/text.h"
+
 enum {
     PLAIN_CODES = 64, /* smaller values are their own codes; then each game has TILE_INDICES codes */
     DIGIT_LIMIT = 15,
@@ -39,11 +41,6 @@ void steps_set_tiles(struct steps_layout *layout, const uint8_t tile_of_code[256
     }
 }
 
-static bool is_digit(char c)
-{
-    return (unsigned char)(c - '0') < 10;
-}
-
 static bool starts_with(const char *at, const char *end, const char *word)
 {
     return (size_t)(end - at) >= strlen(word) && strncasecmp(at, word, strlen(word)) == 0;
@@ -59,9 +56,9 @@ const char *steps_read_board(const struct steps_layout *layout, const char *at, 
 {
     int cells = 0, columns = 0, depth = 0;
     while (at < end) {
-        if (is_digit(*at)) {
+        if (text_is_digit(*at)) {
             uint64_t value = *at++ - '0';
-            while (is_digit(*at) && value <= UINT32_MAX)
+            while (text_is_digit(*at) && value <= UINT32_MAX)
                 value = 10 * value + (*at++ - '0');
             board->cell[cells++ % BOARD_CELLS] = steps_tile(layout, value);
             if (*at == ',') {
@@ -71,7 +68,7 @@ const char *steps_read_board(const struct steps_layout *layout, const char *at, 
             if (*at == '.')
                 for (at++; *at == '0';)
                     at++;
-            if (is_digit(*at))
+            if (text_is_digit(*at))
                 return NULL;
         } else if (*at == ']' || *at == ')') {
             at++;
@@ -115,14 +112,15 @@ enum number {
 static bool is_thousands_mark(const struct steps_layout *layout, const char *at, const char *end)
 {
     return end - at >= 4 && (*at == (layout->decimal_commas ? '.' : ',') || *at == ' ' || *at == '\'') &&
-           is_digit(at[1]) && is_digit(at[2]) && is_digit(at[3]) && (end - at == 4 || !is_digit(at[4]));
+           text_is_digit(at[1]) && text_is_digit(at[2]) && text_is_digit(at[3]) &&
+           (end - at == 4 || !text_is_digit(at[4]));
 }
 
 /* Takes the forms that programs and spreadsheets write: 4, 4.0, 4,0, 1,024 and 4.000e+00. */
 static enum number read_number(const struct steps_layout *layout, const char *at, const char *end,
                                uint64_t *value)
 {
-    if (end - at == 1 && is_digit(*at)) {
+    if (end - at == 1 && text_is_digit(*at)) {
         *value = *at - '0';
         return WHOLE;
     }
@@ -132,7 +130,7 @@ static enum number read_number(const struct steps_layout *layout, const char *at
     int digits = 0, zeros = 0, scale = 0; /* the value is number * 10^(zeros + scale) */
     bool fraction = false, any = false;
     for (; at < end; at++) {
-        if (is_digit(*at)) {
+        if (text_is_digit(*at)) {
             any = true;
             scale -= fraction;
             if (*at == '0') {
@@ -154,7 +152,7 @@ static enum number read_number(const struct steps_layout *layout, const char *at
     if (end - at >= 2 && tolower((unsigned char)*at) == 'e') {
         const int sign = *++at == '-' ? -1 : 1;
         int exponent = 0;
-        for (at += *at == '-' || *at == '+'; at < end && is_digit(*at) && exponent < 1000; at++)
+        for (at += *at == '-' || *at == '+'; at < end && text_is_digit(*at) && exponent < 1000; at++)
             exponent = 10 * exponent + (*at - '0');
         scale += sign * exponent;
     }

@@ -1,11 +1,11 @@
 /* The parser of the dialect "steps". row.h says how its files divide the work. */
-#include <ctype.h>
 #include <inttypes.h>
 
 #include "validator/engine/slide.h"
 #include "validator/log/steps/fit.h"
 #include "validator/log/steps/game.h"
 #include "validator/log/steps/input.h"
+#include "validator/log/text_scan.h"
 
 enum {
     CHUNK_ROWS = CHUNK_SIZE / sizeof(struct step_row),
@@ -33,9 +33,7 @@ static bool has_course_moves(const char *start, size_t length)
 {
     const char *end = start + length;
     for (const char *at = start; (at = memchr(at, '#', end - at)) && end - at > 3; at++) {
-        if (!at[1] || !strchr("URDLurdl", at[1]) ||
-            !(at[2] == '[' || at[2] == '(' ||
-              (isxdigit((unsigned char)at[2]) && isdigit((unsigned char)at[3]))))
+        if (!text_starts_slide(at))
             continue;
         const char *before = at;
         while (before > start && before[-1] != '\n' && before[-1] != '"')
