@@ -60,7 +60,9 @@ def test_every_shipped_problem_has_sound_files_and_both_sorts_of_solution(tileju
 def test_a_statement_gives_the_limits_of_its_problem(tilejudge, tmp_path, folder):
     problem = json.loads((folder / "problem.json").read_text())
     assert tilejudge("start", folder, tmp_path / "mine", "--language=python").status == 0
-    numbers = re.findall(r"\d+", (tmp_path / "mine/statement.md").read_text().replace(",", ""))
+    statement = (tmp_path / "mine/statement.md").read_text()
+    assert all(f"`{name}`" in statement for name in problem.get("packages", {}).get("python", []))
+    numbers = re.findall(r"\d+", statement.replace(",", ""))
     count = problem.get("games") or problem.get("cases") or problem.get("boards") or problem["questions"]
     assert str(count) in numbers or problem["kind"] == "duel"
     for key in ["moves_per_second", "startup_seconds"] + ["cpu_seconds"] * (problem["kind"] != "duel"):
