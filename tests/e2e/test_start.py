@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import pytest
+from conftest import ROOT
 from submissions import write
 
 RUBRIC = {"format": 1, "criteria": [{"name": "Score", "points": "mean_score", "max": 100}]}
@@ -89,3 +90,12 @@ def test_a_starter_folder_with_no_languages_is_the_starter(tilejudge, tmp_path):
     write(problem, {"starter/main.rs": "// ours\n"})
     done = tilejudge("start", problem, tmp_path / "mine", "--json")
     assert done.json["files"] == ["main.rs", "statement.md"]
+
+
+def test_the_python_that_users_get_loads_in_python_3_9():
+    """There, `str | None` raises an error unless annotations are left unevaluated."""
+    sources = [*ROOT.glob("judge/**/assets/**/*.py*"), *ROOT.glob("problems/**/*.py")]
+    texts = {path: path.read_text() for path in sources if path.suffix != ".pyc"}
+    with_unions = [path for path, text in texts.items() if "| None" in text]
+    assert with_unions
+    assert [path for path in with_unions if "from __future__ import annotations" not in texts[path]] == []

@@ -1,4 +1,6 @@
 """A first attempt: likes empty cells, and rows and columns whose tiles are in order."""
+from __future__ import annotations
+
 import functools
 
 from board import Board, slide

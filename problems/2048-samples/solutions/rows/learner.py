@@ -1,4 +1,6 @@
 """TD(0) on afterstates, with a table for each row and column. It stops after a quarter of the budget."""
+from __future__ import annotations
+
 from collections import defaultdict
 
 from board import Board, slide

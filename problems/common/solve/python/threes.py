@@ -1,4 +1,6 @@
 """Threes! on 2x3 by expectimax, remembering every position. Tiles are faces, and values are final scores."""
+from __future__ import annotations
+
 import functools
 import itertools
 import sys
