@@ -99,3 +99,18 @@ def test_the_python_that_users_get_loads_in_python_3_9():
     with_unions = [path for path, text in texts.items() if "| None" in text]
     assert with_unions
     assert [path for path in with_unions if "from __future__ import annotations" not in texts[path]] == []
+
+
+@pytest.mark.parametrize("problem, language, file, old, new, shown", [
+    ("2048-play", "python", "player.py", "return best", "pass", '"None"'),
+    ("2048-play", "python", "player.py", "return best", "return 3", '"3"'),
+    ("2048-play", "c", "player.c", "return best", "return 'L'", '"76, not UP'),
+    ("2048-samples", "python", "learner.py", "return self.choose(board, hint)", "return 0", '"0"'),
+    ("2048-samples", "c", "learner.c", "return best", "return 'L'", '"76, not UP'),
+])
+def test_a_starter_shows_the_wrong_value_that_the_student_returned(tilejudge, tmp_path, problem, language,
+                                                                   file, old, new, shown):
+    assert tilejudge("start", problem, tmp_path, "--language", language).status == 0
+    (tmp_path / file).write_text((tmp_path / file).read_text().replace(old, new))
+    result = tilejudge("grade", problem, tmp_path, "--games", 1, "--json").json
+    assert result["verdict"] == "WA" and f"answered {shown}" in result["message"], result
