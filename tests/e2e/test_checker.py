@@ -216,3 +216,15 @@ def test_a_remote_worker_grades_and_no_route_shows_a_student_the_checker(tmp_pat
         for route in routes:
             body = student.send("GET", route).body
             assert SECRET.encode() not in body and b"EOFError" not in body, route
+
+
+@pytest.mark.parametrize("problem, file, source", [
+    ("2048-expectimax", "expectimax.py", "def value(board, depth):\n    print('my note')\n    return 0\n"),
+    ("2048-2x3-discount", "solver.c", '#include <stdio.h>\ndouble solve(const int *board, double discount, '
+                                      'int *best) { puts("my note"); return 0; }\n'),
+])
+def test_the_shipped_main_programs_lose_no_print(tilejudge, tmp_path, problem, file, source):
+    assert tilejudge("problem", "publish", problem, tmp_path / "copy").status == 0
+    mine, out = write(tmp_path / "mine", {file: source}), tmp_path / "out"
+    assert tilejudge("grade", tmp_path / "copy", mine, "--out", out, "--json").json["verdict"] == "AC"
+    assert "my note" in (out / "errors.txt").read_text()

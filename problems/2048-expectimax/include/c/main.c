@@ -9,6 +9,7 @@ int main(void)
 {
     const int answers = dup(STDOUT_FILENO);
     dup2(STDERR_FILENO, STDOUT_FILENO); /* so that a printf goes to the error output */
+    setvbuf(stdout, NULL, _IOLBF, 0);   /* and is not left in a buffer */
     for (char line[256]; fgets(line, sizeof line, stdin);) {
         char *rest;
         int board[16];
