@@ -138,7 +138,7 @@ static void write_limits(struct strbuf *out, const struct problem *problem)
         LIMIT("CPU time for one move", move_seconds, " s");
     if (problem->limits[CLASS_NATIVE].game_seconds)
         LIMIT("CPU time for one game", game_seconds, " s");
-    LIMIT("CPU time", cpu_seconds, " s");
+    LIMIT(problem->kind->has_tournaments ? "CPU time for a game, on average" : "CPU time", cpu_seconds, " s");
     if (problem->kind->refereed)
         LIMIT(problem->call ? "Time to load your file" : "Time until `ready`", startup_seconds, " s");
     LIMIT("Memory", memory_mb, MEGABYTES);
@@ -156,6 +156,15 @@ static bool line_is(const char *line, const char *marker)
     line += strlen(marker);
     line += strspn(line, " \t\r");
     return !*line || *line == '\n';
+}
+
+static void write_text(struct strbuf *out, const char *text, const char *end, const struct problem *problem)
+{
+    static const char marker[] = "{{count}}";
+    for (const char *found; (found = memmem(text, (size_t)(end - text), marker, strlen(marker)));
+         text = found + strlen(marker))
+        strbuf_printf(out, "%.*s%d", (int)(found - text), text, problem->games);
+    strbuf_add(out, text, (size_t)(end - text));
 }
 
 bool statement_exists(const struct problem *problem)
@@ -184,7 +193,7 @@ bool statement_read(const struct problem *problem, struct strbuf *out, struct er
         else if (problem->call && line_is(line, "{{function}}"))
             call_write_statement(out, problem->call, problem->rules);
         else
-            strbuf_add(out, line, (size_t)(next - line));
+            write_text(out, line, next, problem);
         if (out->length - start > 2 * (size_t)STATEMENT_LIMIT)
             return error_set(error, "%s: with its tables, it is over %d MB", path.text,
                              2 * STATEMENT_LIMIT >> 20);

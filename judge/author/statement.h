@@ -1,7 +1,8 @@
 /*
  * A problem's statement, as students get it. A line that holds only {{points}} becomes a table of the rubric,
  * and one that holds only {{limits}} a table of the limits, so the tables always agree with the files.
- * In a problem with a "call", {{function}} describes the function in the same way.
+ * In a problem with a "call", {{function}} describes the function in the same way. {{count}}, anywhere in a
+ * line, is the number of games, questions, cases or boards.
  */
 #pragma once
 

@@ -28,6 +28,13 @@ static bool add_file(const char *path, const char *name, struct bundle *files, s
     return file && file_read(path, BUNDLE_BYTE_LIMIT, &file->content, error);
 }
 
+/* Students read this file as it is, so its tables are filled in. */
+static bool add_statement(const struct problem *problem, struct bundle *files, struct error *error)
+{
+    struct bundle_file *file = bundle_add(files, STATEMENT_FILE, error);
+    return file && statement_read(problem, &file->content, error);
+}
+
 static bool add_folder(const char *path, const char *name, struct bundle *files, struct error *error)
 {
     AUTO_BUNDLE struct bundle inside = {0};
@@ -74,6 +81,9 @@ bool student_copy_read(const struct problem *problem, struct student_copy *copy,
         if (suggest_find(*name, public_names) < 0 && strcmp(*name, problem->kind->public_folder ?: "") != 0) {
             if (!string_list_has(&copy->weights, *name))
                 string_list_add(&copy->left_out, *name);
+        } else if (strcmp(*name, STATEMENT_FILE) == 0) {
+            if (!add_statement(problem, &copy->files, error))
+                return false;
         } else if (stat(path.text, &status) != 0) {
             return error_errno(error, "%s", path.text);
         } else if (!(S_ISDIR(status.st_mode) ? add_folder : add_file)(path.text, *name, &copy->files,

@@ -1,6 +1,8 @@
 """`problem publish`, the warning about a starter that crashes, and `play --submission`."""
+import json
 import re
 
+import pytest
 from conftest import ROOT
 from server import problem_files
 from submissions import write
@@ -45,3 +47,16 @@ def test_play_tells_of_a_fault_and_refuses_a_problem_without_a_referee(tilejudge
     assert done.status == 1 and "WA  Game 1" in done.out
     done = tilejudge("play", "2048-expectimax", "--submission", CORNER)
     assert done.status == 2 and "does not run the games" in done.err
+
+
+@pytest.mark.parametrize("kind, unit", [("record", "games"), ("play", "games"), ("solve", "questions"),
+                                        ("slide", "boards")])
+def test_the_statement_that_students_get_follows_a_new_problem_s_files(tilejudge, tmp_path, kind, unit):
+    problem = tmp_path / "new"
+    assert tilejudge("problem", "new", problem, "--kind", kind, "--rules", "2048-2x3").status == 0
+    keys, rubric = (json.loads((problem / name).read_text()) for name in ("problem.json", "rubric.json"))
+    keys[unit], keys["limits"]["cpu_seconds"], rubric["penalties"][-1]["percent"] = 777, 43, 19
+    write(problem, {"problem.json": keys, "rubric.json": rubric})
+    assert tilejudge("problem", "publish", problem, tmp_path / "copy").status == 0
+    statement = (tmp_path / "copy/statement.md").read_text()
+    assert all(text in statement for text in (" 777 ", "43 s", "19%")) and "{{" not in statement
