@@ -65,10 +65,10 @@ static void add_label(struct strbuf *out, const char *style, bool color, const c
     strbuf_printf(out, "%s%s%s", color ? style : "", label, color ? "\033[0m" : "");
 }
 
-static void add_sweep(struct strbuf *out, const struct sweep *sweep)
+static void add_sweep(struct strbuf *out, const struct sweep *sweep, int name_width)
 {
     AUTO_STRBUF struct strbuf grades = {0};
-    strbuf_printf(out, "  %-17s", sweep->name);
+    strbuf_printf(out, "  %-*s", name_width, sweep->name);
     for (int i = 0; i < sweep->count; i++) {
         char value[32], grade[32] = "none";
         snprintf(value, sizeof value, "%.10g", sweep->value[i]);
@@ -78,7 +78,7 @@ static void add_sweep(struct strbuf *out, const struct sweep *sweep)
         strbuf_printf(out, " %*s", width + 1, value);
         strbuf_printf(&grades, " %*s", width + 1, grade);
     }
-    strbuf_printf(out, "\n  %-17s%s\n", "  grade", strbuf_text(&grades));
+    strbuf_printf(out, "\n  %-*s%s\n", name_width, "  grade", strbuf_text(&grades));
 }
 
 static void add_sweeps(struct strbuf *out, const struct check_report *report)
@@ -89,8 +89,11 @@ static void add_sweeps(struct strbuf *out, const struct check_report *report)
     strbuf_add_text(out, report->basis.length ? "in the solution " : "in an imaginary, average run");
     text_add_line(out, strbuf_text(&report->basis));
     strbuf_add_text(out, ":\n");
+    int name_width = 17;
     for (size_t i = 0; i < report->sweep_count; i++)
-        add_sweep(out, &report->sweep[i]);
+        name_width = (int)fmax(name_width, (double)strlen(report->sweep[i].name));
+    for (size_t i = 0; i < report->sweep_count; i++)
+        add_sweep(out, &report->sweep[i], name_width);
 }
 
 static void add_attempt(struct strbuf *out, const struct attempt *attempt, bool color)

@@ -60,3 +60,10 @@ def test_the_statement_that_students_get_follows_a_new_problem_s_files(tilejudge
     assert tilejudge("problem", "publish", problem, tmp_path / "copy").status == 0
     statement = (tmp_path / "copy/statement.md").read_text()
     assert all(text in statement for text in (" 777 ", "43 s", "19%")) and "{{" not in statement
+
+
+def test_each_grade_stands_under_its_value_however_long_the_metric_s_name(tilejudge):
+    lines = tilejudge("problem", "check", "2048-function", "--files-only").out.splitlines()
+    at = next(i for i, line in enumerate(lines) if "mean_best_tile_index(5)" in line)
+    values, grades = ([word.end() for word in re.finditer(r"\S+", line)][1:] for line in lines[at:at + 2])
+    assert values == grades and len(values) == 5
