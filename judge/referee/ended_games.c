@@ -5,7 +5,6 @@
 #include "judge/referee/duel_game.h"
 #include "judge/referee/seat.h"
 #include "validator/support/format.h"
-#include "validator/support/text.h"
 
 bool ended_games_cover(const struct seat *seat)
 {
@@ -69,9 +68,9 @@ void ended_games_warn(struct result *result)
     if (!list)
         return;
     const double count = number_in(ended, "count");
-    string_list_printf(&result->warnings, "A fault cost it the rest of %s game%s%s.",
-                       format_number(count).text, text_plural((uint64_t)count),
-                       count > ENDED_GAMES_LISTED ? ", of which these are some" : "");
+    if (count > ENDED_GAMES_LISTED)
+        string_list_printf(&result->warnings, "Faults cost the program the rest of %s games. Here are %d of them.",
+                           format_number(count).text, ENDED_GAMES_LISTED);
     cJSON_ArrayForEach (entry, list) {
         const bool player = strcmp(json_text(entry, "role"), duel_role_names[AGENT_PLAYER]) == 0;
         string_list_printf(&result->warnings, "Game %.0f %s, after %s. %s", number_in(entry, "game"),

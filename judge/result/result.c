@@ -272,6 +272,15 @@ static void describe_acceptance(struct result *result)
                       format_number(value[METRIC_SPEED_LIMIT]).text);
 }
 
+/* A table of grades shows only the message, which must explain an accepted program's low score. */
+static void describe_ended_games(struct result *result)
+{
+    const double count = cJSON_GetNumberValue(json_get(json_get(result->findings, "ended_games"), "count"));
+    if (count > 0)
+        strbuf_printf(&result->message, " An illegal or late move cost it the rest of %s game%s.",
+                      format_number(count).text, text_plural((uint64_t)count));
+}
+
 static void fail_by_rubric(struct result *result, const struct error *error)
 {
     result->rubric_failed = true;
@@ -297,8 +306,10 @@ void result_apply_rubric(struct result *result, const struct rubric *rubric)
     calibration_scale_metrics(result->calibration, &metrics);
     struct error error;
     if (rubric_apply_marked(rubric, &metrics, accepted, result->hand_marks, &result->marks, &error)) {
-        if (accepted)
+        if (accepted) {
             describe_acceptance(result);
+            describe_ended_games(result);
+        }
     } else if (result->verdict != VERDICT_JE) {
         fail_by_rubric(result, &error);
     }

@@ -130,6 +130,7 @@ def test_an_illegal_move_does_not_restart_the_program(grade):
                    on_fault="end-game", games=200)
     assert result["verdict"] == "AC" and result["findings"]["ended_games"]["count"] == 200, result
     assert len(ended(result)) == 10 and result["findings"]["moves"] < 10
+    assert result["message"].endswith("An illegal or late move cost it the rest of 200 games.")
 
 
 def test_a_crash_is_not_forgiven(grade):
