@@ -45,11 +45,10 @@ static bool add_seats(struct refereed_games *run, const struct program *program,
     return run->submission;
 }
 
-static void show_progress(const struct refereed_games *run)
+void refereed_show_progress(const struct grading *grading, uint64_t done, uint64_t games)
 {
-    const uint64_t done = run->overall.summary.games, games = grading_games(run->grading);
     if (!done || done * 100 / games > (done - 1) * 100 / games)
-        grading_progress(run->grading, "Playing",
+        grading_progress(grading, "Playing",
                          PROGRESS_AT_START + (1 - PROGRESS_AT_START) * (double)done / (double)games);
 }
 
@@ -75,7 +74,7 @@ static bool save_game(void *context, const struct live_game *game)
     score_stats_add(&run->overall, &outcome);
     if (run->opponent_count)
         score_stats_add(&run->against[(game->setup.number - 1) % run->opponent_count], &outcome);
-    show_progress(run);
+    refereed_show_progress(run->grading, run->overall.summary.games, grading_games(run->grading));
     return write_game(result, game);
 }
 
@@ -153,7 +152,7 @@ void refereed_run(const struct grading *grading, const struct program *program,
     if (!add_seats(&run, program, opponents))
         return;
     const bool trained = train(&run);
-    show_progress(&run);
+    refereed_show_progress(grading, 0, grading_games(grading));
     const bool played = trained && referee_play(&run.referee, grading_games(grading));
     if (result->verdict == VERDICT_JE)
         return;

@@ -11,6 +11,9 @@
 void refereed_run(const struct grading *grading, const struct program *program,
                   const struct opponents *opponents, struct result *result);
 
+/* Call it before the first game and after each. It reports only when the percentage has changed. */
+void refereed_show_progress(const struct grading *grading, uint64_t done, uint64_t games);
+
 /* The `limit_keys` of a refereed kind. */
 #define REFEREED_LIMIT_KEYS                                                                                  \
     KIND_KEYS("moves_per_second", "startup_seconds", "idle_seconds", "move_seconds", "game_seconds")

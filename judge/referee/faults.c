@@ -7,8 +7,7 @@
 #include "validator/engine/board_text.h"
 
 enum {
-    TIMEOUT_LIMIT = 4,  /* a program that runs out of time this often in a row is not started again */
-    SLOWEST_SHARE = 10, /* a batch may go at a tenth of the speed limit */
+    TIMEOUT_LIMIT = 4 /* a program that runs out of time this often in a row is not started again */
 };
 
 /* So that an endless loop in one game does not use up the time of the seat's other games. */
@@ -18,7 +17,7 @@ static void limit_batch(struct seat *seat, size_t count)
     if (limits->moves_per_second)
         seat->batch_seconds =
             fmin(seat->longest_batch_seconds,
-                 limits->idle_seconds + SLOWEST_SHARE * (double)count / limits->moves_per_second);
+                 limits->idle_seconds + SEAT_MOST_SLOWDOWN * (double)count / limits->moves_per_second);
 }
 
 /*
@@ -192,11 +191,7 @@ static bool answer_or_stop(struct seat *seat, struct live_game *const *games, si
 bool faults_get_answers(struct seat *seat, struct live_game *const *games, size_t count,
                         enum fault_policy policy, const atomic_bool *stop, struct live_game **faulty)
 {
-    switch (policy) {
-    case FAULT_FORFEIT:
+    if (policy == FAULT_FORFEIT)
         return answer_or_forfeit(seat, games, count, stop);
-    case FAULT_STOP:
-        break;
-    }
     return answer_or_stop(seat, games, count, stop, faulty);
 }

@@ -6,11 +6,9 @@
 #include "judge/referee/link.h"
 #include "validator/support/seconds.h"
 
-/* In real time a clock allows this many times its limit, and the spare seconds, and a little for each move.
- */
+/* In real time a clock allows this many times its limit, the spare seconds, and each waking. */
 #define WALL_FACTOR 3
 #define SPARE_SECONDS 1.0
-#define WAKING_SECONDS 0.01
 
 #define QUICK_SECONDS 0.001 /* after an answer this quick, the count of CPU time cannot lag by more */
 #define REST_MICROSECONDS 100
@@ -118,7 +116,7 @@ bool game_clock_check(struct seat *seat)
     return check_both_cpu_clocks(seat, false) &&
            check_wall(seat, &clock->at_move, WALL_FACTOR * move + SPARE_SECONDS, "move") &&
            check_wall(seat, &clock->at_game,
-                      WALL_FACTOR * game + SPARE_SECONDS + WAKING_SECONDS * clock->moves, "game");
+                      WALL_FACTOR * game + SPARE_SECONDS + LINK_WAKING_SECONDS * clock->moves, "game");
 }
 
 /* A running program's count lags by up to a scheduler tick, so it is given time to block on its input. */

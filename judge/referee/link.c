@@ -11,8 +11,6 @@
 /* Start-up may take this much longer while the program is busy: it may be waiting for the disk. */
 #define BUSY_STARTUP_FACTOR 3
 #define NO_WALL_LIMIT 1e7 /* for the box: the link holds the real one */
-/* This much of each wait for a batch does not count: a busy machine is slow to wake a program. */
-#define WAKING_SECONDS 0.01
 #define BATCH_WALL_FACTOR 10 /* a batch may take this much longer than its CPU time allows */
 #define SPIN_SECONDS 30e-6
 #define LONGEST_SPIN_PAUSE 255
@@ -77,7 +75,7 @@ static void review_core(struct link *link)
 
 bool link_send(struct link *link, size_t answers)
 {
-    link->excused += fmin(link->waited - link->waited_at_send, WAKING_SECONDS);
+    link->excused += fmin(link->waited - link->waited_at_send, LINK_WAKING_SECONDS);
     link->waited_at_send = link->waited;
     link->delay_at_send = link->delay;
     link->cpu_at_batch = -1;

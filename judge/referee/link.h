@@ -15,6 +15,9 @@ enum {
     LINK_REPLY_LIMIT = 1 << 20, /* bytes in reply to one link_send */
 };
 
+/* This much of each wait for a batch does not count: a busy machine is slow to wake a program. */
+#define LINK_WAKING_SECONDS 0.01
+
 /* What the student is told of the protocol. */
 struct link_hints {
     const char *ready;     /* the line that ends the start-up, in quotes */

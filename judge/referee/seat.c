@@ -7,8 +7,7 @@
 #include "validator/support/text.h"
 
 enum {
-    SPEED_CHECK_CPU_SECONDS = 10,
-    SLOWEST_SHARE = 10, /* a tenth of the speed limit */
+    SPEED_CHECK_CPU_SECONDS = 10
 };
 
 struct seat *seat_for_submission(const struct program *program, const struct rules *rules,
@@ -81,7 +80,7 @@ void seat_free(struct seat **seat)
 bool seat_is_too_slow(const struct seat *seat, size_t pending)
 {
     return seat->cpu_seconds >= SPEED_CHECK_CPU_SECONDS &&
-           (double)(seat->moves + pending) * SLOWEST_SHARE <
+           (double)(seat->moves + pending) * SEAT_MOST_SLOWDOWN <
                seat->limits.moves_per_second * seat->cpu_seconds;
 }
 

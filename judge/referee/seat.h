@@ -9,15 +9,15 @@
 #include "judge/referee/game_clock.h"
 
 enum {
-    BATCH_LIMIT = 64
+    BATCH_LIMIT = 64,
+    SEAT_MOST_SLOWDOWN = 10, /* a program this many times slower than the speed limit is stopped */
 };
 
 /* A way to speak to a seat. Its state is a struct that starts with a struct seat. */
 struct seat_kind {
     /*
      * Leaves a legal answer in each of 1 to BATCH_LIMIT games, and returns how many it did before it failed.
-     * A failure sets the result's verdict and
-     * `fault_located`. The next call starts the program, or starts it again.
+     * A failure sets the result's verdict and `fault_located`. The next call starts the program, or starts it again.
      */
     size_t (*ask)(struct seat *seat, struct live_game *const *games, size_t count);
     /*

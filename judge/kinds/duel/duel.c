@@ -4,8 +4,6 @@
 #include "judge/kinds/refereed.h"
 #include "judge/referee/duel_session.h"
 
-#define PROGRESS_AT_START 0.2 /* unpacking and building come before the games */
-
 enum {
     SUBMISSION = 0 /* as an entrant; the opponents follow */
 };
@@ -71,9 +69,7 @@ static bool save_game(void *context, struct duel_game *game, const struct strbuf
     struct duel *duel = context;
     struct result *result = duel->result;
     const size_t done = ++duel->finished;
-    if (done * 100 / duel->games > (done - 1) * 100 / duel->games)
-        grading_progress(duel->grading, "Playing",
-                         PROGRESS_AT_START + (1 - PROGRESS_AT_START) * (double)done / (double)duel->games);
+    refereed_show_progress(duel->grading, done, duel->games);
     if (!result->games)
         result->games = scratch_file();
     return (result->games && fwrite(log->data, log->length, 1, result->games) == 1 &&
@@ -163,7 +159,7 @@ static void run_duel(const struct grading *grading, const struct program *progra
         (void)result_no_memory(result);
         return;
     }
-    const struct duel_session table = {.rules = grading->problem->rules,
+    const struct duel_session session = {.rules = grading->problem->rules,
                                        .seed = result->seed,
                                        .duelists = duel.duelists,
                                        .games = duel.list,
@@ -174,8 +170,8 @@ static void run_duel(const struct grading *grading, const struct program *progra
                                        .dismissed = keep_run,
                                        .context = &duel};
     struct error error;
-    grading_progress(grading, "Playing", PROGRESS_AT_START);
-    if (duel_session_play(&table, &error))
+    refereed_show_progress(grading, 0, duel.games);
+    if (duel_session_play(&session, &error))
         report(&duel);
     else
         result_set_verdict(result, VERDICT_JE, "The judge could not play the games: %s", error.message);

@@ -9,7 +9,7 @@ enum {
     ALTERNATIVES = 4,     /* right answers beside each */
 };
 
-/* Why an answer earns nothing: a answer_fault, or one of these. */
+/* Why an answer earns nothing: an answer_fault, or one of these. */
 enum {
     CAUSE_MIXED = ANSWER_FAULT_FORM + 1,
     CAUSE_MISQUOTED,

@@ -18,7 +18,7 @@ struct answer_sheet {
     struct question *questions;
     struct reply *replies;
     size_t next;        /* the question that the next answer is for */
-    size_t answered;    /* under `next` if some were skipped */
+    size_t answered;    /* questions that have an answer */
     size_t surplus;     /* answers after the last, and second answers to one question */
     size_t skipped;     /* lines that are no answer, blank ones aside */
     size_t lines;       /* in the form of an answer */
