@@ -69,7 +69,8 @@ void ended_games_warn(struct result *result)
         return;
     const double count = number_in(ended, "count");
     if (count > ENDED_GAMES_LISTED)
-        string_list_printf(&result->warnings, "Faults cost the program the rest of %s games. Here are %d of them.",
+        string_list_printf(&result->warnings,
+                           "Faults cost the program the rest of %s games. Here are %d of them.",
                            format_number(count).text, ENDED_GAMES_LISTED);
     cJSON_ArrayForEach (entry, list) {
         const bool player = strcmp(json_text(entry, "role"), duel_role_names[AGENT_PLAYER]) == 0;

@@ -163,8 +163,8 @@ static struct live_game *locate_crash(struct seat *seat, struct live_game *const
         strbuf_printf(&result->message, " It owed %zu answers, the first for", count);
     strbuf_printf(&result->message, " game %" PRIu64 ", move %" PRIu32 ".", game->setup.number,
                   game->position.moves + 1);
-    strbuf_printf(&result->details, "%sGame %" PRIu64 ", move %" PRIu32 "\n", result->details.length ? "\n" : "",
-                  game->setup.number, game->position.moves + 1);
+    strbuf_printf(&result->details, "%sGame %" PRIu64 ", move %" PRIu32 "\n",
+                  result->details.length ? "\n" : "", game->setup.number, game->position.moves + 1);
     board_draw(&result->details, game->rules, &game->position.board, (struct board_style){.indent = "  "});
     return game;
 }

@@ -10,7 +10,7 @@
 #define LONGEST_WAIT 1.0  /* one wait counts for no more: past it, the judge itself was held up */
 /* Start-up may take this much longer while the program is busy: it may be waiting for the disk. */
 #define BUSY_STARTUP_FACTOR 3
-#define NO_WALL_LIMIT 1e7 /* for the box: the link holds the real one */
+#define NO_WALL_LIMIT 1e7    /* for the box: the link holds the real one */
 #define BATCH_WALL_FACTOR 10 /* a batch may take this much longer than its CPU time allows */
 #define SPIN_SECONDS 30e-6
 #define LONGEST_SPIN_PAUSE 255

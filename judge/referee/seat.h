@@ -17,7 +17,8 @@ enum {
 struct seat_kind {
     /*
      * Leaves a legal answer in each of 1 to BATCH_LIMIT games, and returns how many it did before it failed.
-     * A failure sets the result's verdict and `fault_located`. The next call starts the program, or starts it again.
+     * A failure sets the result's verdict and `fault_located`. The next call starts the program, or starts it
+     * again.
      */
     size_t (*ask)(struct seat *seat, struct live_game *const *games, size_t count);
     /*

@@ -140,3 +140,11 @@ def test_options(tmp_path):
 def test_a_seed_repeats_the_report():
     first, again, other = (tilejudge.check_env(Foreign(), games=2, seed=seed) for seed in (1, 1, 2))
     assert first == again != other
+
+
+@pytest.mark.parametrize("arguments, advice", [
+    ([Foreign], r"check_env\(Foreign\(\)\)"), (["Mine-v0"], r"gymnasium.make\('Mine-v0'\)"),
+    ([Foreign(), 2048], 'write "2048"')])
+def test_an_argument_of_the_wrong_type_is_answered_with_the_right_one(arguments, advice):
+    with pytest.raises(TypeError, match=advice):
+        tilejudge.check_env(*arguments)

@@ -160,15 +160,15 @@ static void run_duel(const struct grading *grading, const struct program *progra
         return;
     }
     const struct duel_session session = {.rules = grading->problem->rules,
-                                       .seed = result->seed,
-                                       .duelists = duel.duelists,
-                                       .games = duel.list,
-                                       .count = duel.games,
-                                       .threads = grading->threads,
-                                       .timing = &result->timing,
-                                       .finished = save_game,
-                                       .dismissed = keep_run,
-                                       .context = &duel};
+                                         .seed = result->seed,
+                                         .duelists = duel.duelists,
+                                         .games = duel.list,
+                                         .count = duel.games,
+                                         .threads = grading->threads,
+                                         .timing = &result->timing,
+                                         .finished = save_game,
+                                         .dismissed = keep_run,
+                                         .context = &duel};
     struct error error;
     refereed_show_progress(grading, 0, duel.games);
     if (duel_session_play(&session, &error))

@@ -37,6 +37,9 @@ class _Subject:
     """The environment, with the interface of Gymnasium or of Gym before 0.26."""
 
     def __init__(self, env: Any, seed: int) -> None:
+        if isinstance(env, (str, type)):
+            made = f"gymnasium.make({env!r})" if isinstance(env, str) else f"{env.__name__}()"
+            raise TypeError(f"check_env takes the environment itself, as in check_env({made})")
         if hasattr(env, "num_envs"):
             raise TypeError("check_env plays one game at a time, so give it a single environment")
         if getattr(getattr(env, "action_space", None), "n", None) != 4:
@@ -178,7 +181,8 @@ class _Examiner:
             count = report["fault_counts"][kind] = sum(fault["kind"] == kind for fault in self.faults)
             report["faults"].append(first)
             report.text += (f"{report['file']}: invalid: {count} of {report['games']} games end wrongly. "
-                            f"In game {first['game']}, {first['message']}: {first['board']}\n")
+                            f"In game {first['game']}, {first['message']}:\n"
+                            f"{np.reshape(first['board'], self.rules.shape)}\n")
         if self.check_rewards and "reward" in report["fault_counts"]:
             report.text += "\nIf the reward is not meant to be the score, pass no_reward_check=True.\n"
 

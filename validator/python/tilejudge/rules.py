@@ -46,6 +46,8 @@ class Rules:
             source = rules.json
         elif isinstance(rules, Mapping):
             source = json.dumps(dict(rules))
+        elif isinstance(rules, int):
+            raise TypeError(f'the name of a rule set is a string: write "{rules}"')
         else:
             source = os.fspath(rules)
         description = json.loads(_library.call_for_text(_library.rules_describe, os.fsencode(source)))
