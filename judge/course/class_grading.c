@@ -7,6 +7,7 @@
 #include "judge/author/solution_base.h"
 #include "judge/author/starter.h"
 #include "judge/build/overrides.h"
+#include "judge/build/requirements_check.h"
 #include "judge/course/problem_version.h"
 #include "judge/course/views.h"
 #include "judge/grading.h"
@@ -236,6 +237,15 @@ static void note_absent(struct class *class)
                         &absent);
 }
 
+/* If this machine fails the one test, each submission makes its own, and gets JE with the cause. */
+static bool meets_requirements(const struct class_grading *request)
+{
+    const struct requirements *requirements = &request->class->folder.problem->requirements;
+    struct error lack;
+    return !request->regrading && requirements->packages.count &&
+           requirements_check_machine(requirements, request->languages, request->tier, &lack);
+}
+
 bool class_grade(const struct class_grading *request, struct error *error)
 {
     struct class *class = request->class;
@@ -247,6 +257,7 @@ bool class_grade(const struct class_grading *request, struct error *error)
                                           .unpack = solution_unpack,
                                           .seed = class->folder.seed,
                                           .seeded = true,
+                                          .requirements_met = meets_requirements(request),
                                           .games = request->games,
                                           .threads = 1},
                               .lock = PTHREAD_MUTEX_INITIALIZER,

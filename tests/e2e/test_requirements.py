@@ -57,6 +57,13 @@ def test_a_missing_package_is_the_judges_failure(tilejudge, problem, tmp_path, k
     assert tilejudge("grade", folder, bot, "--json", *with_kit).json["verdict"] == "AC"
 
 
+def test_a_class_gets_no_grades_until_the_package_is_there(tilejudge, problem, tmp_path, kit):
+    inbox = write_files(tmp_path / "in", {"s1.py": BOT, "s2.py": BOT})
+    command = ["grade-all", problem(**ABSENT), inbox, "--out", tmp_path / "out", "--json"]
+    for options, verdict in ([], "JE"), (["--languages", kit / "languages.json"], "AC"):
+        assert [each["verdict"] for each in tilejudge(*command, *options).json["students"]] == [verdict] * 2
+
+
 @pytest.mark.slow
 def test_doctor_tries_a_problem(tilejudge, problem, tmp_path):
     fine = write_files(tmp_path / "fine", problem_files(packages={"python": ["json"]}))
