@@ -12,6 +12,7 @@ bool views_save_feedback(const struct class *class, struct student *student, str
 /* grades.csv and, for a class, index.html. A tournament's index.html is public, and shows no grade. */
 bool views_save_class(struct class *class, struct error *error);
 
+void views_write_grades(struct strbuf *out, const struct class *class);
 void views_write_class_page(struct strbuf *out, const struct class *class, const struct overview *overview);
 
 /* "2 days 3 hours", "40 minutes", ... */
