@@ -96,9 +96,8 @@ bool grade_submission(const struct grading *grading, const char *submission, str
 {
     if (!grading_check_submission(grading->problem, submission, error))
         return false;
-    if (grading_begin(grading, submission, result) && check_prepared(grading->problem, result)) {
+    if (grading_begin(grading, submission, result) && check_prepared(grading->problem, result))
         run_program(grading, program_build(grading, submission, result), result);
-    }
     result_apply_rubric(result, &grading->problem->rubric);
     return true;
 }

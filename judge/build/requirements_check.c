@@ -31,15 +31,15 @@ bool requirements_admit(const struct grading *grading, const struct language *la
     return false;
 }
 
-/* Python's own last line, if it failed on the import. The trial's message has advice for a student. */
-static void write_cause(struct strbuf *out, const struct result *trial)
+/* Python's own last line, if it failed on the import. The selftest's message has advice for a student. */
+static void write_cause(struct strbuf *out, const struct result *selftest)
 {
-    const char *text = strbuf_text(&trial->error_output);
+    const char *text = strbuf_text(&selftest->error_output);
     const char *line = strstr(text, "\nModuleNotFoundError:") ?: strstr(text, "\nImportError:");
     if (line)
         strbuf_printf(out, "%.*s.", (int)strcspn(line + 1, "\n"), line + 1);
     else
-        strbuf_add_text(out, strbuf_text(&trial->message));
+        strbuf_add_text(out, strbuf_text(&selftest->message));
 }
 
 static bool try_packages(const struct requirements *requirements, const struct languages *languages,
@@ -50,12 +50,12 @@ static bool try_packages(const struct requirements *requirements, const struct l
         if (strcmp(requirements->package_languages.item[i], language->name) != 0 ||
             strcmp(package, PYTHON_PACKAGE) == 0) /* the judge brings it along */
             continue;
-        AUTO_RESULT struct result trial = {0};
-        language_selftest_run(languages, language, package, tier, &trial);
-        if (trial.verdict == VERDICT_AC)
+        AUTO_RESULT struct result selftest = {0};
+        language_selftest_run(languages, language, package, tier, &selftest);
+        if (selftest.verdict == VERDICT_AC)
             continue;
         AUTO_STRBUF struct strbuf cause = {0};
-        write_cause(&cause, &trial);
+        write_cause(&cause, &selftest);
         return error_set(error, "this machine cannot import the %s package \"%s\". %s To fix it: %s",
                          language->name, package, strbuf_text(&cause),
                          language_module_fix(language, package));

@@ -137,10 +137,10 @@ const char *toolchain_missing_tool(const struct language *language, enum box_tie
 static bool sample_fails(const struct toolchain_needs *needs, const struct language *language,
                          const char *module)
 {
-    AUTO_RESULT struct result trial = {0};
+    AUTO_RESULT struct result selftest = {0};
     if (module || language->sample)
-        language_selftest_run(needs->languages, language, module, needs->tier, &trial);
-    return trial.verdict != VERDICT_AC;
+        language_selftest_run(needs->languages, language, module, needs->tier, &selftest);
+    return selftest.verdict != VERDICT_AC;
 }
 
 bool toolchain_sample_passes(const struct toolchain_needs *needs, const struct language *language)

@@ -90,11 +90,11 @@ cJSON *gradescope_results(const struct result *result)
 static bool take_time(const cJSON *object, const char *key, int64_t *latest, struct error *error)
 {
     const char *text = cJSON_GetStringValue(json_get(object, key));
-    struct datetime moment;
-    if (text && !datetime_parse(text, NULL, DATES_UNKNOWN, &moment, error))
+    struct datetime parsed;
+    if (text && !datetime_parse(text, NULL, DATES_UNKNOWN, &parsed, error))
         return error_prefix(error, "\"%s\"", key);
-    if (text && moment.last > *latest)
-        *latest = moment.last;
+    if (text && parsed.last > *latest)
+        *latest = parsed.last;
     return true;
 }
 

@@ -33,10 +33,10 @@ static bool is_blank(const char *cell)
     return !*cell || strcmp(cell, "-") == 0;
 }
 
-static bool read_time(const struct lateness *lateness, const char *cell, struct datetime *moment,
+static bool read_time(const struct lateness *lateness, const char *cell, struct datetime *parsed,
                       struct error *error)
 {
-    if (datetime_parse(cell, lateness->class->zone, lateness->order, moment, error))
+    if (datetime_parse(cell, lateness->class->zone, lateness->order, parsed, error))
         return true;
     const size_t length = strlen(error->message);
     if (error->code == ERROR_AMBIGUOUS_DATE)
@@ -49,10 +49,10 @@ static bool read_time(const struct lateness *lateness, const char *cell, struct 
 static bool read_hand_in(const struct lateness *lateness, const struct table *table,
                          const struct csv_row *row, struct timing *timing, struct error *error)
 {
-    struct datetime moment;
-    if (!read_time(lateness, csv_cell(row, table->time), &moment, error))
+    struct datetime parsed;
+    if (!read_time(lateness, csv_cell(row, table->time), &parsed, error))
         return false;
-    timing->handed_in = moment.first > timing->handed_in ? moment.first : timing->handed_in;
+    timing->handed_in = parsed.first > timing->handed_in ? parsed.first : timing->handed_in;
     return true;
 }
 
@@ -173,10 +173,10 @@ static bool read_due(struct lateness *lateness, struct error *error)
         return suggest_error(error, "order of dates", dates, orders), false;
     lateness->order = dates ? DATES_DAY_FIRST + suggest_find(dates, orders) : DATES_UNKNOWN;
     const char *zone = class_setting(class, SETTING_ZONE) ?: datetime_zone_name(due);
-    struct datetime moment;
-    if ((zone && !(class->zone = zone_load(zone, error))) || !read_time(lateness, due, &moment, error))
+    struct datetime parsed;
+    if ((zone && !(class->zone = zone_load(zone, error))) || !read_time(lateness, due, &parsed, error))
         return error_prefix(error, "the due time");
-    class->due = moment.last;
+    class->due = parsed.last;
     return true;
 }
 

@@ -67,7 +67,7 @@ TEST(a_result_reads_back_and_shows_the_same)
     assert_null(strchr(after.data, '\033'));
 }
 
-TEST(a_faulty_rubric_gives_no_grade_and_a_mended_one_regrades)
+TEST(a_faulty_rubric_gives_no_grade_and_a_fixed_one_regrades)
 {
     AUTO_RESULT struct result result = slow_run();
     apply(&result, "log2(-1)");
@@ -98,7 +98,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_message_never_rounds_up_to_a_limit),
         cmocka_unit_test(a_result_reads_back_and_shows_the_same),
-        cmocka_unit_test(a_faulty_rubric_gives_no_grade_and_a_mended_one_regrades),
+        cmocka_unit_test(a_faulty_rubric_gives_no_grade_and_a_fixed_one_regrades),
         cmocka_unit_test(no_rubric_rescues_a_failed_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
