@@ -10,7 +10,8 @@
 #include "validator/validate/validate.h"
 
 enum {
-    NAMED_FILES = 3
+    NAMED_FILES = 3,
+    LISTED_FILES = 256, /* in the findings: a result must stay under RESULT_FILE_LIMIT */
 };
 
 static void explain_missing_log(const struct limits *limits, const struct record_run *run,
@@ -160,8 +161,10 @@ static void run_without_logs(const struct grading *grading, const struct program
         return;
     write_names(&names, &left_out);
     run_with_evidence(grading, program, &left_out, result);
-    if (left_out.count)
-        string_list_add_json(result_findings(result), "left_out", &left_out);
+    struct string_list listed = left_out;
+    listed.count = listed.count < LISTED_FILES ? listed.count : LISTED_FILES;
+    if (listed.count)
+        string_list_add_json(result_findings(result), "left_out", &listed);
     /* Without a log, the missing files may be the cause. */
     if (names.length && result->verdict != VERDICT_AC && !result->evidence)
         string_list_printf(&result->warnings,
