@@ -1,9 +1,18 @@
 #include "judge/build/toolchain.h"
 
+#include <sys/statvfs.h>
+
 #include "judge/build/language_selftest.h"
 #include "judge/build/python_package.h"
 #include "judge/build/recipe.h"
+#include "judge/support/scratch.h"
 #include "validator/support/path.h"
+
+/* With less room than this, a build or a log may not have fitted. */
+enum {
+    LEAST_FREE_MB = 16,
+    LEAST_FREE_FILES = 100,
+};
 
 /* An item of `tools` is a program's name, and then its other names, with spaces between. */
 #define FOREACH_NAME(name, tool)                                                                             \
@@ -177,9 +186,28 @@ static bool blame_tools(const struct toolchain_needs *needs, const struct langua
     return false;
 }
 
+/* Only a box with namespaces has a file system of its own. Any other writes to the judge's disk. */
+static bool ran_on_full_disk(const struct result *result)
+{
+    struct statvfs disk;
+    return result->tier.length && strcmp(result->tier.data, box_tier_name(BOX_TIER_NAMESPACES)) != 0 &&
+           statvfs(scratch_parent(), &disk) == 0 &&
+           ((disk.f_blocks && (uint64_t)disk.f_bavail * disk.f_frsize < LEAST_FREE_MB * BOX_MB) ||
+            (disk.f_files && disk.f_favail < LEAST_FREE_FILES));
+}
+
 void toolchain_take_blame(const struct toolchain_needs *needs, struct result *result)
 {
-    if (!needs->languages || (result->verdict != VERDICT_CE && result->verdict != VERDICT_RTE))
+    const bool stopped = result->verdict == VERDICT_CE || result->verdict == VERDICT_RTE;
+    if ((stopped || result->verdict == VERDICT_WA) && ran_on_full_disk(result)) {
+        result_set_verdict(
+            result, VERDICT_JE,
+            "The judge's disk is full, which may be why the submission failed. Make room in %s, "
+            "or set TMPDIR to another place.",
+            scratch_parent());
+        return;
+    }
+    if (!needs->languages || !stopped)
         return;
     for (size_t i = 0; i < needs->languages->count; i++)
         if (blame_tools(needs, &needs->languages->item[i], result))

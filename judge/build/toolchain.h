@@ -28,7 +28,10 @@ bool toolchain_note_run(struct toolchain_needs *needs, const struct recipe *reci
                         const struct inventory *built);
 void toolchain_needs_free(struct toolchain_needs *needs);
 
-/* Turns CE or RTE into JE, with the fix, if the machine lacks something that the failed step needs. */
+/*
+ * Turns CE or RTE into JE, with the fix, if the machine lacks something that the failed step needs. If that
+ * is room on the disk, it does so with WA too, since a log may have been cut short.
+ */
 void toolchain_take_blame(const struct toolchain_needs *needs, struct result *result);
 
 /* False also if there is no sample, or if this is the build of one. */

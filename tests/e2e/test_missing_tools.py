@@ -1,7 +1,10 @@
 """A tool that the judge's machine lacks is JE, and a submission's word for that is not enough."""
+import json
+import subprocess
 from pathlib import Path
 
 import pytest
+from conftest import PROGRAM
 from duelists import duel_problem, duelist
 from submissions import MAKEFILE, Course, write
 
@@ -98,3 +101,17 @@ def test_a_tournament_goes_on_past_a_program_that_prints_such_an_error(course, t
     done = tilejudge("tournament", duel_problem(tmp_path), *entries, "--out", tmp_path / "out", "--json",
                      "--matches=1", *languages(course, {"name": "python", "run": "python3 -S"}))
     assert done.status == 0 and done.json["standings"][1]["forfeits"] == 2, done
+
+
+@pytest.mark.parametrize("size, verdict", [("1m", "JE"), ("64m", "WA")])
+def test_a_full_disk_is_not_the_students_fault(course, tmp_path, size, verdict):
+    mount = ["unshare", "--map-root-user", "--mount", "sh", "-c",
+             f'mount -t tmpfs -o size={size} none "$0" && TMPDIR=$0 exec "$@"', tmp_path / "disk"]
+    (tmp_path / "disk").mkdir()
+    if subprocess.run([*mount, "true"]).returncode:
+        pytest.skip("this user cannot mount a small file system")
+    write(tmp_path, {"main.py": "import os; os.system('head -c 2M /dev/zero >' + os.sys.argv[-1][7:])"})
+    done = subprocess.run([*mount, PROGRAM, "grade", course.problem, tmp_path / "main.py", "--no-sandbox",
+                           "--json"], stdout=subprocess.PIPE)
+    result = json.loads(done.stdout)
+    assert (result["verdict"], "disk is full" in result["message"]) == (verdict, verdict == "JE")
