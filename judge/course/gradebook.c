@@ -266,10 +266,10 @@ static bool is_student_row(const struct filling *filling, const struct csv_row *
 static void ask_for_members(const struct filling *filling, const struct string_list *groups)
 {
     struct gradebook_report *report = filling->report;
+    bool lacking = false;
     for (const struct csv_row *row = filling->who.header + 1; groups->count && row < filling->end; row++)
-        report->lacks_members |=
-            filling->matches[row - filling->who.header].person < 0 && is_student_row(filling, row);
-    if (!report->lacks_members)
+        lacking |= filling->matches[row - filling->who.header].person < 0 && is_student_row(filling, row);
+    if (!lacking)
         return;
     notes_add_names(&report->notes, "These seem to be groups, and only one member of each has got the grade",
                     groups);

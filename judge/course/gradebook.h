@@ -39,7 +39,6 @@ struct gradebook_request {
 struct gradebook_report {
     struct strbuf column;
     size_t filled, unmarked;      /* rows */
-    bool lacks_members;           /* some submissions seem to be groups', and some rows have no result */
     struct string_list unmatched; /* have a grade, and no row: each with that grade */
     struct string_list ungraded;  /* have a row, which is left as it was */
     struct string_list notes;     /* matches by name, grades replaced or capped, and the like */

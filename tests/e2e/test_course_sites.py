@@ -62,7 +62,7 @@ def test_canvas_groups_are_asked_for(room):
                     "valeeve_4014_903_main.py": "1 / 0"})
     assert room.grades() == {"4011": "100.00", "4013": "0.00", "4014": "0.00"}
     status, told = export(room, "canvas", CASES / "canvas-groups.csv")
-    assert status == 1 and "team_7" in told and "--groups" in told and "solodi" not in told
+    assert status == 0 and "team_7" in told and "--groups" in told and "solodi" not in told
     assert uploaded(room, "Project 1 (501)")[1:] == ["100.00", "", "0.00", "0.00"]
     sheet = (CASES / "canvas-groups.csv").read_text().splitlines(keepends=True)
     status, told = export(room, "canvas", "".join(line for line in sheet if ",4012," not in line))

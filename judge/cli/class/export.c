@@ -140,9 +140,9 @@ static int fill_sheet(struct sheet_request *request)
     if (checksums_state(class.folder.path, GRADES_FILE, &grades, &error) && grades == CHECKSUM_EDITED)
         string_list_add(&report.notes, "Your edits to " GRADES_FILE
                                        " are not exported: the grades come from the kept results.");
-    const bool incomplete = report.unmatched.count || report.unmarked ||
-                            (report.lacks_members && !class_setting(&class, SETTING_GROUPS));
-    return !print_report(request, &report) ? EXIT_ERROR : incomplete ? EXIT_REJECTED : EXIT_ACCEPTED;
+    return !print_report(request, &report)             ? EXIT_ERROR
+           : report.unmatched.count || report.unmarked ? EXIT_REJECTED
+                                                       : EXIT_ACCEPTED;
 }
 
 static int export_sheet(int argc, char **argv)
@@ -171,9 +171,7 @@ static int export_sheet(int argc, char **argv)
         .about =
             canvas
                 ? "Fills the grades of a class or a tournament into a copy of Canvas's gradebook export.\n"
-                  "Students who have no row are listed, and the exit status is then 1. It is also 1 if "
-                  "groups\n"
-                  "seem to have handed in, and no --groups gives their members."
+                  "Students who have no row are listed, and the exit status is then 1."
                 : "Fills the grades of a class or a tournament into a copy of Moodle's grading worksheet or\n"
                   "gradebook export. Students who have no row are listed, and the exit status is then 1.",
         .example = canvas
