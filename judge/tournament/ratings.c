@@ -1,43 +1,30 @@
 /*
- * Newton's method on the log posterior, which is strictly concave. Strengths are in natural log odds. A step
- * visits only the pairs that met, which in a Swiss are few. Only the variances need a dense matrix.
+ * Newton's method on the log posterior, which is strictly concave. Strengths are in natural log odds. Every
+ * step visits only the pairs that met, which in a Swiss are few.
  */
 #include "judge/tournament/ratings.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "judge/tournament/cholesky.h"
+#include "judge/tournament/rating_errors.h"
+#include "validator/engine/random.h"
 #include "validator/support/vec.h"
 
-#define ELO_PER_UNIT (400 / M_LN10)
-#define WIDEST_PRIOR (RATING_WIDEST_PRIOR * RATING_WIDEST_PRIOR / (ELO_PER_UNIT * ELO_PER_UNIT))
+#define WIDEST_PRIOR (600.0 * 600.0 / (ELO_PER_UNIT * ELO_PER_UNIT)) /* a variance */
 #define USUAL_PRIOR (WIDEST_PRIOR / 4)
-#define CONFIDENCE 0.95
+#define ERRORS_IN_MARGIN 1.96 /* for 95% */
 #define CLOSE_ENOUGH 1e-7
 #define PRIOR_CLOSE_ENOUGH 0.01 /* of its variance */
-#define SOLVED 1e-16            /* of the squared residual at the start */
+#define STEP_SOLVED 1e-16       /* of the squared residual at the start */
+#define PROBE_SOLVED 1e-9       /* the same, for a variance, whose error is in proportion to that square */
+
+/* The posterior peaks nearer to zero than its mean lies. This makes up for that; simulation set it. */
+#define PEAK_SHORTFALL 1.2
 
 enum {
     STEP_LIMIT = 100,
-    BISECTIONS = 30,
-};
-
-/* How the prior's variance is fitted. */
-struct prior_rule {
-    /* The posterior peaks nearer to zero than its mean lies. This makes up for that; simulation set it. */
-    double peak_shortfall;
-    double widest;
-};
-
-/* A rating gains from being cautious, but an interval must allow that the field is as unequal as it looks. */
-static const struct prior_rule FOR_RATINGS = {1.2, WIDEST_PRIOR}, FOR_INTERVALS = {1.35, 4 * WIDEST_PRIOR};
-
-/* Two entrants that met. */
-struct meeting {
-    uint32_t high, low; /* by number */
-    double won, played; /* `won` and `chance` are those of `high` */
-    double chance, information;
+    PROBES = 128,
 };
 
 struct fit {
@@ -48,7 +35,6 @@ struct fit {
     double *strength, *variance;
     double *curvature; /* the diagonal of minus the Hessian; the meetings' `information` is the rest */
     double *step, *trial, *residual, *direction, *product;
-    double *matrix, (*panel)[CHOLESKY_PANEL];
 };
 
 static double dot(const double *a, const double *b, size_t count)
@@ -77,10 +63,10 @@ static void differentiate(struct fit *fit)
         fit->curvature[i] = 1 / fit->prior;
     }
     FOREACH_ELEMENT (pair, &fit->meetings) {
-        pair->chance = 1 / (1 + exp(fit->strength[pair->low] - fit->strength[pair->high]));
-        pair->information = pair->played * pair->chance * (1 - pair->chance);
-        fit->step[pair->high] += pair->won - pair->played * pair->chance;
-        fit->step[pair->low] -= pair->won - pair->played * pair->chance;
+        const double chance = 1 / (1 + exp(fit->strength[pair->low] - fit->strength[pair->high]));
+        pair->information = pair->played * chance * (1 - chance);
+        fit->step[pair->high] += pair->won - pair->played * chance;
+        fit->step[pair->low] -= pair->won - pair->played * chance;
         fit->curvature[pair->high] += pair->information;
         fit->curvature[pair->low] += pair->information;
     }
@@ -97,14 +83,14 @@ static void multiply(const struct fit *fit, const double *vector, double *produc
 }
 
 /* Divides the vector by minus the Hessian, with conjugate gradients (Hestenes and Stiefel, 1952). */
-static void solve(struct fit *fit, double *vector)
+static void solve(struct fit *fit, double *vector, double solved)
 {
     const size_t size = fit->size;
     double *residual = memcpy(fit->residual, vector, size * sizeof *vector);
     double *direction = memcpy(fit->direction, vector, size * sizeof *vector);
     memset(vector, 0, size * sizeof *vector);
     double left = dot(residual, residual, size);
-    const double goal = SOLVED * left;
+    const double goal = solved * left;
     for (size_t steps = 0; steps < size + STEP_LIMIT && left > goal; steps++) {
         multiply(fit, direction, fit->product);
         const double length = left / dot(direction, fit->product, size), before = left;
@@ -122,7 +108,7 @@ static void solve(struct fit *fit, double *vector)
 static bool climb(struct fit *fit)
 {
     differentiate(fit);
-    solve(fit, fit->step);
+    solve(fit, fit->step, STEP_SOLVED);
     const double height = log_posterior(fit, fit->strength);
     const double length = sqrt(dot(fit->step, fit->step, fit->size));
     for (int halvings = 0; ldexp(length, -halvings) > CLOSE_ENOUGH; halvings++) {
@@ -136,105 +122,80 @@ static bool climb(struct fit *fit)
     return false;
 }
 
-/* Of each strength less the field's mean. Matches say nothing of that mean, so it has the prior's variance.
+/* The variances of entrant `first` and of every PROBES-th after it, from one solution. */
+static void probe(struct fit *fit, size_t first, struct random *random)
+{
+    double *signs = memset(fit->trial, 0, fit->size * sizeof *signs), *solution = fit->step, sum = 0;
+    for (size_t i = first; i < fit->size; i += PROBES)
+        sum += signs[i] = random_below(random, 2) ? 1 : -1;
+    for (size_t i = 0; i < fit->size; i++)
+        solution[i] = signs[i] - sum / (double)fit->size;
+    solve(fit, solution, PROBE_SOLVED);
+    for (size_t i = first; i < fit->size; i += PROBES)
+        fit->variance[i] = signs[i] * solution[i];
+}
+
+/*
+ * Of each strength less the field's mean: the diagonal of an inverse, which is exact for up to PROBES
+ * entrants. In a larger field some share a probe, with random signs so that their covariances cancel in the
+ * sum (Bekas, Kokiopoulou and Saad, "An estimator for the diagonal of a matrix", 2007).
  */
 static void find_variances(struct fit *fit)
 {
-    const size_t size = fit->size;
-    memset(fit->matrix, 0, size * size * sizeof *fit->matrix);
-    for (size_t i = 0; i < size; i++)
-        fit->matrix[i * size + i] = fit->curvature[i];
-    FOREACH_ELEMENT (pair, &fit->meetings)
-        fit->matrix[pair->high * size + pair->low] = -pair->information;
-    cholesky_inverse_diagonal(fit->matrix, size, fit->panel, fit->variance);
-    fit->determined = (double)size - 1;
-    for (size_t i = 0; i < size; i++) {
-        fit->variance[i] = fmax(fit->variance[i] - fit->prior / (double)size, 0);
+    struct random random = random_stream(0, RANDOM_OTHER, 0);
+    for (size_t first = 0; first < PROBES && first < fit->size; first++)
+        probe(fit, first, &random);
+    fit->determined = (double)fit->size - 1;
+    for (size_t i = 0; i < fit->size; i++)
         fit->determined -= fit->variance[i] / fit->prior;
-    }
 }
 
 /*
  * The variance that these strengths call for (MacKay, "Bayesian interpolation", 1992): their squares, over
  * the number of them that the matches determine. One more, of variance USUAL_PRIOR, keeps it from vanishing.
  */
-static double fitting_prior(const struct fit *fit, struct prior_rule rule)
+static double fitting_prior(const struct fit *fit)
 {
-    const double squares = rule.peak_shortfall * dot(fit->strength, fit->strength, fit->size);
-    return fmin((squares + USUAL_PRIOR) / (fit->determined + 1), rule.widest);
+    const double squares = PEAK_SHORTFALL * dot(fit->strength, fit->strength, fit->size);
+    return fmin((squares + USUAL_PRIOR) / (fit->determined + 1), WIDEST_PRIOR);
 }
 
-static void settle(struct fit *fit, struct prior_rule rule, double prior)
+static void settle(struct fit *fit)
 {
+    double prior = WIDEST_PRIOR;
     for (int rounds = 0; rounds < STEP_LIMIT && fabs(prior - fit->prior) > PRIOR_CLOSE_ENOUGH * prior;
          rounds++) {
         fit->prior = prior;
         for (int steps = 0; steps < STEP_LIMIT && climb(fit); steps++)
             continue;
         find_variances(fit);
-        prior = fitting_prior(fit, rule);
+        prior = fitting_prior(fit);
     }
 }
 
-/*
- * How far the posterior's mean lies from its peak, by the third derivatives. Wins put a floor under a
- * strength, but no ceiling over it, so the mean of one that seldom lost is well above its peak.
- */
-static void find_skew(struct fit *fit, double *skew)
+static bool rate(struct fit *fit, struct rating *ratings)
 {
-    memset(skew, 0, fit->size * sizeof *skew);
-    FOREACH_ELEMENT (pair, &fit->meetings) {
-        const double variance = fit->variance[pair->high] + fit->variance[pair->low];
-        const double pull = variance * pair->information * (pair->chance - 0.5);
-        skew[pair->high] += pull;
-        skew[pair->low] -= pull;
-    }
-    solve(fit, skew);
-}
-
-/* The logarithm of the prior's variance is itself only known to a variance of 2 / (determined + 1). */
-static void add_doubt_of_prior(struct fit *fit)
-{
-    double *slope = fit->trial; /* of each strength, against that logarithm */
-    for (size_t i = 0; i < fit->size; i++)
-        slope[i] = fit->strength[i] / fit->prior;
-    solve(fit, slope);
-    for (size_t i = 0; i < fit->size; i++)
-        fit->variance[i] += slope[i] * slope[i] * 2 / (fit->determined + 1);
-}
-
-/* The distance from zero within which a normal variable stays with CONFIDENCE. */
-static double margin_for(double mean, double variance)
-{
-    const double scale = sqrt(2 * variance);
-    double low = 0, high = fabs(mean) + 2 * scale;
-    for (int i = 0; i < BISECTIONS && scale > 0; i++) {
-        const double middle = (low + high) / 2;
-        const double within = (erf((middle - mean) / scale) + erf((middle + mean) / scale)) / 2;
-        *(within < CONFIDENCE ? &low : &high) = middle;
-    }
-    return high;
-}
-
-static void set_intervals(struct fit *fit, struct rating *ratings)
-{
-    settle(fit, FOR_INTERVALS, fitting_prior(fit, FOR_INTERVALS));
-    double *skew = fit->step;
-    find_skew(fit, skew);
-    add_doubt_of_prior(fit);
+    settle(fit);
+    const struct fitted_field field = {fit->size, fit->meetings.count, fit->meetings.item, fit->strength,
+                                       fit->variance};
+    double *errors = fit->step;
+    if (!rating_errors_estimate(&field, errors))
+        return false;
     for (size_t i = 0; i < fit->size; i++) {
-        const double elo = ratings[i].elo;
-        const double offset = fit->strength[i] + skew[i] - (elo - RATING_MEAN) / ELO_PER_UNIT;
-        const double margin = ELO_PER_UNIT * margin_for(offset, fit->variance[i]);
-        ratings[i].interval = (struct interval){elo - margin, elo + margin};
+        const double elo = RATING_MEAN + ELO_PER_UNIT * fit->strength[i];
+        const double margin = ERRORS_IN_MARGIN * ELO_PER_UNIT * errors[i];
+        ratings[i] = (struct rating){elo, {elo - margin, elo + margin}};
     }
+    return true;
 }
 
 /* In an order of their own, whatever that of the matches. */
 static bool list_meetings(struct fit *fit, const struct match *matches, size_t count)
 {
     const size_t size = fit->size;
-    double *won = fit->matrix; /* [i * size + j]: the points that i took from j */
+    AUTO_FREE double *won = calloc(size * size + 1, sizeof *won); /* [i * size + j]: what i took from j */
+    if (!won)
+        return false;
     for (const struct match *match = matches; match < matches + count; match++)
         for (int side = 0; side < 2 && match->entrant[1] != BYE && !match->repeat; side++)
             won[match->entrant[side] * size + match->entrant[!side]] += match_points(match, side);
@@ -253,21 +214,12 @@ bool ratings_compute(size_t entrants, const struct match *matches, size_t count,
     struct fit fit = {.size = entrants};
     double **vectors[] = {&fit.strength, &fit.variance, &fit.curvature, &fit.step,
                           &fit.trial,    &fit.residual, &fit.direction, &fit.product};
-    AUTO_FREE double *room = calloc((COUNT_OF(vectors) + entrants) * entrants + 1, sizeof *room);
-    AUTO_FREE void *panel = calloc(entrants + 1, sizeof *fit.panel);
-    if (!room || !panel)
+    AUTO_FREE double *room = calloc(COUNT_OF(vectors) * entrants + 1, sizeof *room);
+    if (!room)
         return false;
     for (size_t i = 0; i < COUNT_OF(vectors); i++)
         *vectors[i] = room + i * entrants;
-    fit.matrix = room + COUNT_OF(vectors) * entrants;
-    fit.panel = panel;
-    const bool listed = list_meetings(&fit, matches, count);
-    if (listed && entrants) {
-        settle(&fit, FOR_RATINGS, WIDEST_PRIOR);
-        for (size_t i = 0; i < entrants; i++)
-            ratings[i].elo = RATING_MEAN + ELO_PER_UNIT * fit.strength[i];
-        set_intervals(&fit, ratings);
-    }
+    const bool rated = list_meetings(&fit, matches, count) && (!entrants || rate(&fit, ratings));
     vec_free(&fit.meetings);
-    return listed;
+    return rated;
 }

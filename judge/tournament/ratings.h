@@ -9,15 +9,14 @@
 #include "validator/statistics/interval.h"
 
 #define RATING_MEAN 1500.0
-#define RATING_WIDEST_PRIOR 600.0 /* a standard deviation */
 
 struct rating {
     double elo;               /* the field's mean is RATING_MEAN */
-    struct interval interval; /* 95%, as far below `elo` as above */
+    struct interval interval; /* 95%, as far below `elo` as above; see rating_errors.h */
 };
 
 /*
  * Fills one rating for each entrant, by number. The order of the matches changes no bit. Time grows as the
- * cube of the entrants, to 1 to 3 s for ENTRANT_LIMIT. False if memory ran out.
+ * pairs that met, to about a second for a Swiss of ENTRANT_LIMIT. False if memory ran out.
  */
 bool ratings_compute(size_t entrants, const struct match *matches, size_t count, struct rating *ratings);

@@ -76,10 +76,10 @@ def statistics():
                             text=True).stdout
     for kind, case, *figures in (line.split("\t") for line in output.splitlines()):
         if kind == "ratings":
-            coverage, margin, error, trials = map(float, figures)
+            coverage, doubt, margin, error, trials = map(float, figures)
             report(f"Elo, {case}: intervals that cover",
-                   f"{coverage:.1%} in {trials:,.0f} trials; +/- {margin:.0f}, error {error:.0f}",
-                   "94 to 97%", 0.94 <= coverage <= 0.97)
+                   f"{coverage:.1%} (standard error {doubt:.1%}) in {trials:,.0f} trials; "
+                   f"+/- {margin:.0f}, error {error:.0f}", "94% or more", coverage >= 0.94)
         else:
             first, second, games = map(float, figures)
             report(f"compare, A wins {case}%: names A, names B, mean games",

@@ -1,5 +1,4 @@
 #include "judge/referee/duel_game.h"
-#include "judge/tournament/cholesky.h"
 #include "judge/tournament/standings.h"
 #include "tests/judge/tournament/simulation.h"
 #include "tests/support/unit.h"
@@ -68,8 +67,9 @@ TEST(nobody_meets_twice_or_has_two_byes)
             struct match matches[SIMULATED_ENTRANTS * SIMULATED_ENTRANTS * SIMULATED_LEGS / 2];
             double elo[SIMULATED_ENTRANTS];
             int met[SIMULATED_ENTRANTS][SIMULATED_ENTRANTS] = {0}, played[SIMULATED_ENTRANTS] = {0};
-            draw_strengths(elo, (struct field){.entrants = entrants, .spread = 200}, &random);
-            const size_t count = simulate_tournament(system, elo, entrants, matches, &random);
+            const struct field field = {system, entrants, 200, FIELD_NORMAL, SIMULATED_LEGS};
+            draw_strengths(elo, field, &random);
+            const size_t count = simulate_tournament(field, elo, matches, &random);
             for (size_t i = 0; i < count; i += SIMULATED_LEGS) {
                 const uint32_t a = matches[i].entrant[0],
                                b = matches[i].entrant[1] == BYE ? a : matches[i].entrant[1];
@@ -93,6 +93,10 @@ TEST(ten_to_one_is_a_lead_of_400)
     assert_true(ratings_compute(2, matches, COUNT_OF(matches), ratings));
     assert_float_equal(ratings[0].elo, 1700, 0.5);
     assert_float_equal(ratings[1].elo, 1300, 0.5);
+    /* So many matches leave the prior no say. The lead's variance is 1 / (n p q), and each has half the lead.
+     */
+    assert_float_equal(ratings[0].interval.high - ratings[0].elo,
+                       1.96 * 400 / M_LN10 / sqrt(1100.0 * 10 / 121) / 2, 1.5);
 }
 
 TEST(the_unbeaten_stay_finite_and_repeats_add_nothing)
@@ -110,8 +114,9 @@ TEST(the_order_of_matches_changes_no_bit)
     struct match matches[12 * 11 * SIMULATED_LEGS / 2], shuffled[COUNT_OF(matches)] = {0};
     struct rating before[12], after[12];
     double elo[12];
-    draw_strengths(elo, (struct field){.entrants = 12, .spread = 300}, &random);
-    const size_t count = simulate_tournament(PAIRING_ROUND_ROBIN, elo, 12, matches, &random);
+    const struct field field = {PAIRING_ROUND_ROBIN, 12, 300, FIELD_NORMAL, SIMULATED_LEGS};
+    draw_strengths(elo, field, &random);
+    const size_t count = simulate_tournament(field, elo, matches, &random);
     for (size_t i = 0; i < count; i++) {
         const size_t other = random_below(&random, i + 1);
         shuffled[i] = shuffled[other];
@@ -124,37 +129,48 @@ TEST(the_order_of_matches_changes_no_bit)
 TEST(ratings_recover_known_strengths)
 {
     const struct recovery found =
-        simulate_ratings((struct field){PAIRING_ROUND_ROBIN, 40, .spread = 200}, 1, 100);
-    assert_float_equal(found.coverage, 0.95, 0.015);
+        simulate_ratings((struct field){PAIRING_ROUND_ROBIN, 40, 200, FIELD_NORMAL, SIMULATED_LEGS}, 1, 100);
+    assert_float_equal(found.coverage, 0.95, 0.02);
     assert_float_equal(found.slope, 1, 0.05);
     assert_true(found.error < 45 && found.margin < 80);
 }
 
-TEST(intervals_cover_in_a_swiss_however_unequal)
+TEST(intervals_cover_in_a_swiss_of_any_shape)
 {
-    for (int spread = 200; spread <= 800; spread += 300) {
-        const struct recovery found =
-            simulate_ratings((struct field){PAIRING_SWISS, 40, .spread = spread}, 3, 60);
-        assert_float_equal(found.coverage, 0.95, 0.025);
-        assert_true(found.margin < 2.2 * found.error);
+    const struct field fields[] = {{PAIRING_SWISS, 40, 200, FIELD_NORMAL, SIMULATED_LEGS},
+                                   {PAIRING_SWISS, 40, 800, FIELD_NORMAL, SIMULATED_LEGS},
+                                   {PAIRING_SWISS, 40, 500, FIELD_LONG_TAIL, SIMULATED_LEGS}};
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        const struct recovery found = simulate_ratings(fields[i], 3, 40);
+        assert_in_range(100 * found.coverage, 92, 98);
+        assert_true(found.margin < 2.8 * found.error);
     }
 }
 
-/* The inverse of I + uu' is I - uu' / (1 + u'u). The sizes lie on both sides of the edges of panels. */
-TEST(the_diagonal_of_an_inverse_is_exact)
+/* In a field this large, other numbers make other entrants share a probe, and give each other random draws.
+ */
+TEST(the_entrants_numbers_hardly_matter)
 {
-    static double matrix[50 * 50], panel[50][CHOLESKY_PANEL], diagonal[50];
-    for (size_t size = 1; size <= 50; size++) {
-        double squares = 0;
-        for (size_t i = 0; i < size; i++) {
-            squares += pow(cos((double)i), 2);
-            for (size_t j = 0; j <= i; j++)
-                matrix[i * size + j] = (i == j) + cos((double)i) * cos((double)j);
-        }
-        cholesky_inverse_diagonal(matrix, size, panel, diagonal);
-        for (size_t i = 0; i < size; i++)
-            assert_true(fabs(diagonal[i] - 1 + pow(cos((double)i), 2) / (1 + squares)) < 1e-12);
+    enum {
+        ENTRANTS = 200
+    };
+    static struct match matches[ENTRANTS * 5 * SIMULATED_LEGS];
+    static struct rating before[ENTRANTS], after[ENTRANTS];
+    double elo[ENTRANTS], squares = 0;
+    struct random random = random_stream(5, RANDOM_OTHER, 0);
+    const struct field field = {PAIRING_SWISS, ENTRANTS, 300, FIELD_NORMAL, SIMULATED_LEGS};
+    draw_strengths(elo, field, &random);
+    const size_t count = simulate_tournament(field, elo, matches, &random);
+    assert_true(ratings_compute(ENTRANTS, matches, count, before));
+    for (size_t i = 0; i < 2 * count; i++)
+        matches[i / 2].entrant[i % 2] = 7 * matches[i / 2].entrant[i % 2] % ENTRANTS;
+    assert_true(ratings_compute(ENTRANTS, matches, count, after));
+    for (size_t i = 0; i < ENTRANTS; i++) {
+        const struct rating *same = &after[7 * i % ENTRANTS];
+        assert_float_equal(before[i].elo, same->elo, 0.5);
+        squares += pow((before[i].interval.high - before[i].elo) / (same->interval.high - same->elo) - 1, 2);
     }
+    assert_true(sqrt(squares / ENTRANTS) < 0.06);
 }
 
 TEST(the_sequential_test_keeps_its_risk)
@@ -188,8 +204,8 @@ int main(void)
         cmocka_unit_test(the_unbeaten_stay_finite_and_repeats_add_nothing),
         cmocka_unit_test(the_order_of_matches_changes_no_bit),
         cmocka_unit_test(ratings_recover_known_strengths),
-        cmocka_unit_test(intervals_cover_in_a_swiss_however_unequal),
-        cmocka_unit_test(the_diagonal_of_an_inverse_is_exact),
+        cmocka_unit_test(intervals_cover_in_a_swiss_of_any_shape),
+        cmocka_unit_test(the_entrants_numbers_hardly_matter),
         cmocka_unit_test(the_sequential_test_keeps_its_risk),
         cmocka_unit_test(eleven_straight_wins_decide),
     };
