@@ -37,8 +37,8 @@ struct inventory {
 
 #define AUTO_INVENTORY AUTO(inventory_free)
 #define FOREACH_ITEM(each, inventory)                                                                        \
-    for (const struct item *(each) = (inventory)->item; (each) < (inventory)->item + (inventory)->count;     \
-         (each)++)
+    for (const struct item *(each) = (inventory)->item;                                                      \
+         (each) && (each) < (inventory)->item + (inventory)->count; (each)++)
 
 /* Replaces what it held. The folder must be the judge's own: a stage, or a tree taken from a box. */
 bool inventory_scan(struct inventory *inventory, const char *folder, const struct languages *languages,
