@@ -95,7 +95,7 @@ def test_the_moves_of_a_game_add_up(grade):
     result = grade("if game == 2: burn(0.02 * turn ** 3)", limits={"game_seconds": 0.1}, on_fault="end-game")
     if result["verdict"] == "JE":
         pytest.skip("the machine is too busy to tell a small overrun")
-    assert ended(result) == [(2, "TLE")] and "the game" in result["warnings"][1], result
+    assert ended(result) == [(2, "TLE")] and "the game" in result["warnings"][0], result
 
 
 @pytest.mark.parametrize("sleep", ["time.sleep(600)", "time.sleep(0.8)"])
@@ -116,7 +116,7 @@ def test_a_fault_ends_only_its_game(grade, tilejudge, tmp_path, think, verdict, 
     result = grade(think, limits=limits, on_fault="end-game")
     assert result["verdict"] == "AC" and result["metrics"]["games"] == 3, result
     assert ended(result) == [(2, verdict)]
-    assert f"Game 2 ended with its score so far, after {verdict}. Move 7: " in result["warnings"][1]
+    assert f"Game 2 ended with its score so far, after {verdict}. Move 7: " in result["warnings"][0]
     games = (tmp_path / "out" / "games.txt").read_text().splitlines()
     assert games[::2] == whole[::2] and whole[1].startswith(games[1].rsplit("|", 1)[0]) and games != whole
     report = tilejudge("validate", tmp_path / "out" / "games.txt", "--rules=2048-2x3", "--partial", "--json")
@@ -124,8 +124,7 @@ def test_a_fault_ends_only_its_game(grade, tilejudge, tmp_path, think, verdict, 
 
 
 def test_an_illegal_move_does_not_restart_the_program(grade):
-    source = "import sys\nprint('loaded', file=sys.stderr)\ncalls = []\n" \
-             "def move(board):\n    calls.append(1)\n    return 0 if len(calls) < 10 else None\n"
+    source = "calls = []\ndef move(board):\n    calls.append(1)\n    return 0 if len(calls) < 10 else None\n"
     result = grade(source=source, call={"function": "main.move", "arguments": ["board"]},
                    on_fault="end-game", games=200)
     assert result["verdict"] == "AC" and result["findings"]["ended_games"]["count"] == 200, result
@@ -137,10 +136,24 @@ def test_a_crash_is_not_forgiven(grade):
     assert grade("if game == 2: os.abort()", on_fault="end-game")["verdict"] == "RTE"
 
 
-def test_an_adversary_gains_nothing_by_a_fault(grade):
+def test_an_adversary_that_leaves_at_once_gets_the_games_of_random_tiles(grade, tilejudge, tmp_path):
     result = grade("return 'x'", kind="adversary", on_fault="end-game", **DUEL)
     assert result["verdict"] == "AC" and len(ended(result)) == 3, result
-    assert result["metrics"]["min_score"] > 0 and "went on with random tiles" in result["warnings"][1]
+    assert "went on with random tiles" in result["warnings"][0]
+    alone = tilejudge("grade", write_problem(tmp_path / "alone", rules=DUEL["rules"]), "builtin:greedy",
+                      "--seed=1", "--json").json
+    assert result["metrics"]["mean_score"] == alone["metrics"]["mean_score"] > 0
+
+
+def test_random_tiles_take_over_the_bag_and_the_hint_of_an_adversary(grade, tilejudge, tmp_path):
+    source = ("def place(game, legal, last_slide):\n"
+              "    return None if last_slide == game % 4 else legal[0]\n")
+    result = grade(source=source, kind="adversary", rules="threes-duel", opponents=["random"], games=40,
+                   call={"function": "main.place", "arguments": ["game", "legal", "last_slide"]},
+                   on_fault="end-game")
+    assert result["findings"]["ended_games"]["count"] > 30, result
+    report = tilejudge("validate", tmp_path / "out/games.txt", "--rules=threes-duel", "--json").json
+    assert (report["verdict"], report["games"]) == ("valid", 40)
 
 
 def test_in_a_duel_an_overrun_forfeits_or_ends_the_game(grade):
