@@ -116,14 +116,16 @@ static void warn_of_limits(const struct problem *problem, const struct attempt *
     struct stat log = {0};
     if (kind_writes_log(problem->kind) && result->games)
         fstat(fileno(result->games), &log);
+    /* In matches, the limit of CPU time is for each game. */
+    const int shares = problem->kind->has_tournaments ? problem->games : 1;
     const struct {
         const char *key;
         double used, limit;
     } uses[] = {
-        {"cpu_seconds", result->metrics.value[METRIC_CPU_SECONDS], limits->cpu_seconds},
+        {"cpu_seconds", result->metrics.value[METRIC_CPU_SECONDS] / shares, limits->cpu_seconds},
         {"memory_mb", result->metrics.value[METRIC_PEAK_MEMORY_MB], limits->memory_mb},
         {"startup_seconds", cJSON_GetNumberValue(json_get(result->findings, "startup_seconds")),
-         limits->startup_seconds},
+         problem->kind->refereed ? limits->startup_seconds : INFINITY},
         {"move_seconds", cJSON_GetNumberValue(json_get(result->findings, "longest_move_seconds")),
          limits->move_seconds ?: INFINITY},
         {"game_seconds", cJSON_GetNumberValue(json_get(result->findings, "longest_game_seconds")),

@@ -170,6 +170,16 @@ def test_luck_is_that_of_a_binomial(check, games, warned):
     assert any("Luck alone" in warning for warning in report["warnings"]) == warned
 
 
+def test_in_matches_the_time_of_one_game_is_compared_with_the_limit(check):
+    code = ('import sys, time\ninput()\nprint("ready", flush=True)\nwhile time.process_time() < 0.3: pass\n'
+            'for words in map(str.split, sys.stdin):\n'
+            '    if words[1:]:\n        print(words[3][0] + "".join(words[4:5]), flush=True)\n')
+    report = check({"slow": {}}, "--solution", "slow", files={"solutions/slow/main.py": code}, kind="duel",
+                   rules="2048-duel", games=10, opponents=["random"], limits={"cpu_seconds": 1}).json
+    assert report["passed"] and report["solutions"][0]["result"]["metrics"]["cpu_seconds"] > 0.5
+    assert not any("cpu_seconds" in warning for warning in report["warnings"])
+
+
 def test_a_solution_near_a_limit_gets_a_warning(check):
     code = ('import sys\nheld = b"x" * (70 << 20)\ninput()\nprint("ready", flush=True)\n'
             'for line in sys.stdin:\n    if " " in line:\n        print(line.split()[-1][0], flush=True)\n')
