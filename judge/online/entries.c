@@ -10,7 +10,8 @@ static bool complete_candidate(const struct home *home, struct db *db, cJSON *ca
                                struct open_version *open, struct error *error)
 {
     const int64_t id = row_int(candidate, "submission");
-    cJSON_AddNumberToObject(candidate, "days_late", submission_days_late(db, id));
+    AUTO_JSON cJSON *brief = submission_brief(db, id);
+    row_copy(candidate, brief, KEYS("days_late"));
     const bool ranked = row_flag(candidate, "ranked");
     cJSON_DeleteItemFromObject(candidate, "ranked");
     if (!ranked)

@@ -49,7 +49,7 @@ static bool update_lateness(const struct home *home, struct db *db, int64_t id, 
                             struct error *error)
 {
     AUTO_JSON cJSON *submission = submission_get(db, id);
-    if (!submission_lateness_differs(submission, json_get(submission, "result")))
+    if (!result_lateness_differs(json_get(submission, "result"), row_number(submission, "days_late")))
         return true;
     AUTO_JSON cJSON *version = version_get(db, row_int(submission, "version"));
     return version_open(&home->blobs, version, open, error) && add(db, submission, open, 0, error);

@@ -15,10 +15,14 @@
 static bool do_one(const struct home *home, struct db *db, struct rejudge_work *work,
                    struct open_version *version, int64_t id, struct error *error)
 {
-    if (!work->applying)
+    if (work->applying) {
+        AUTO_JSON cJSON *extended = rejudge_apply_to_user(db, work, id);
+        return regrade_applied(home, db, extended, work->event, version, error);
+    }
+    if (work->regrade)
         return regrade_preview(db, work->id, version, id, error);
-    AUTO_JSON cJSON *extended = rejudge_apply_to_user(db, work, id);
-    return regrade_applied(home, db, extended, work->event, version, error);
+    rejudge_queue_submission(db, work, id);
+    return true;
 }
 
 /* In its transaction. */
@@ -47,10 +51,11 @@ static bool run_for(const struct rejudge_runner *runner, struct db *db, int64_t 
     struct rejudge_work work;
     if (!rejudge_work_get(db, rejudge, &work))
         return db_check(db, error);
-    /* It copies files, so it comes before the lock. */
+    /* It copies files, so it comes before the lock. Queueing jobs does not need it. */
     AUTO(version_close) struct open_version version = {0};
     AUTO_JSON cJSON *stored = version_get(db, work.version);
-    if (!db_check(db, error) || !version_open(&runner->home->blobs, stored, &version, error))
+    if (!db_check(db, error) ||
+        ((work.regrade || work.applying) && !version_open(&runner->home->blobs, stored, &version, error)))
         return false;
     const double end = seconds_now() + seconds;
     db_begin(db);

@@ -117,7 +117,7 @@ bool version_import(const struct home *home, const char *shelf, const char *name
         if (opponents_check_prepared(loaded, &untrained))
             version_pass(db, version, tree.text, description, "Loaded from the server's folder of problems.");
         else
-            queue_add(db, JOB_CHECK, version, problem, 0);
+            queue_add(db, &(struct new_job){.kind = JOB_CHECK, .subject = version, .problem = problem});
         event_add(db, &(struct event){.course = course, .problem = problem}, "problem.version",
                   "version %lld, from the server's folder", (long long)version);
     }

@@ -141,7 +141,10 @@ static bool add_version(struct request *request, const struct uploaded_files *so
                                                                            .source = source->tree.text,
                                                                            .base = base,
                                                                            .shipped = !source->owner});
-    queue_add(request->db, JOB_CHECK, version, request->problem, request->caller.id);
+    queue_add(request->db, &(struct new_job){.kind = JOB_CHECK,
+                                             .subject = version,
+                                             .problem = request->problem,
+                                             .user = request->caller.id});
     const struct event event = request_event(request);
     event_add(request->db, &event, "problem.version", "version %" PRId64, version);
     return api_keep_files(request, source);

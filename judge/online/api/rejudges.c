@@ -4,7 +4,7 @@
 #include "judge/online/store/rejudges.h"
 
 enum {
-    SMALL_REGRADE = 500 /* submissions: it takes a moment, so it is ready in the answer that starts it */
+    FEW_SUBMISSIONS = 500 /* their steps take a moment, so the request that starts them waits */
 };
 
 static bool run_now(struct request *request)
@@ -31,14 +31,13 @@ bool post_rejudge(struct request *request)
         !json_get_choice(request->json, "scope", rejudge_scope_names, &scope, &request->error) ||
         !json_get_int(request->json, "submission", 1, INT_MAX, &only, &request->error))
         return false;
-    const struct new_rejudge wanted = {request->problem, api_live_version(request), request->caller.id, scope,
-                                       only};
+    const struct new_rejudge wanted = {
+        request->problem, api_live_version(request), request->caller.id, scope, only, regrade};
     if (!wanted.version)
         return false;
-    const struct regrade_extent extent =
-        regrade ? regrade_measure(request->db, &wanted) : (struct regrade_extent){0};
+    const struct rejudge_extent extent = rejudge_measure(request->db, &wanted);
     db_begin(request->db);
-    request->id = regrade ? regrade_add(request->db, &wanted, extent) : rejudge_add(request->db, &wanted);
+    request->id = rejudge_add(request->db, &wanted, extent);
     if (!request->id)
         return refuse(request, REFUSAL_CONFLICT, "This problem has no such judged submission%s.",
                       regrade ? "" : " outside a tournament; to change a tournament's grades, hold another");
@@ -47,9 +46,9 @@ bool post_rejudge(struct request *request)
               row_text(request->json, "kind"), request->id, wanted.version);
     if (!db_commit(request->db))
         return false;
-    if (extent.count > SMALL_REGRADE)
+    if (extent.count > FEW_SUBMISSIONS)
         rejudge_runner_wake(&request->server->rejudges);
-    else if (regrade && !run_now(request))
+    else if (!run_now(request))
         return false;
     request->reply.status = 201;
     return get_rejudge(request);

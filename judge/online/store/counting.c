@@ -19,69 +19,80 @@ double grade_share(double grade, double full_marks)
 
 #define SHARE GRADE_SHARE("s")
 #define IN_ORDER COUNTING_ORDER(SHARE)
-#define OWN "FROM own s JOIN problems p ON p.id = $1 "
+#define OWN "FROM submissions s JOIN problems p ON p.id = $1 WHERE s.id IN " AUTHORED
+#define IS_UNSETTLED "(COALESCE(s.verdict, 'JE') = 'JE')"
 
 /*
- * What a standing takes from the student's own submissions, which are read once:
- * - "id", "grade", "full_marks" and "ranked" of the one that counts;
- * - the "team" that they stand with: their own if it has submitted, or else their last submission's;
- * - "unsettled", the last one that is waiting or has JE;
+ * What a standing takes from the student's own submissions, or NULL if they have none:
+ * - "id", "grade", "full_marks" and "ranked" of the first in order, which counts unless it is "unsettled";
+ * - "last_unsettled", the last one that is waiting or has JE;
+ * - "in_teams", the number of them that are a team's;
  * - and the problem's "counting" and "kind".
  */
 static cJSON *read_history(struct db *db, int64_t problem, int64_t user)
 {
     return db_row(db,
-                  "WITH own AS (SELECT id, verdict, grade, full_marks, ranked, passed_over, final_run, team "
-                  "FROM submissions WHERE id IN " AUTHORED ") "
-                  "SELECT c.id, c.grade, c.full_marks, c.ranked, q.counting, "
-                  "(SELECT kind FROM versions WHERE id = q.version_id) AS kind, "
-                  "(SELECT MAX(id) FROM own WHERE COALESCE(verdict, 'JE') = 'JE') AS unsettled, "
-                  "(SELECT s.team " OWN "ORDER BY CASE WHEN s.team = " TEAM_IN_PROBLEM " THEN 0 ELSE 1 END, "
-                  "s.id DESC LIMIT 1) AS team "
-                  "FROM problems q LEFT JOIN (SELECT s.id, s.grade, s.full_marks, s.ranked " OWN
-                  "WHERE s.verdict <> 'JE' " IN_ORDER " LIMIT 1) c ON 1 = 1 "
-                  "WHERE q.id = $1",
+                  "SELECT s.id, s.grade, s.full_marks, s.ranked, " IS_UNSETTLED " AS \"unsettled?\", "
+                  "MAX(CASE WHEN " IS_UNSETTLED " THEN s.id END) OVER () AS last_unsettled, "
+                  "COUNT(s.team) OVER () AS in_teams, p.counting, "
+                  "(SELECT kind FROM versions WHERE id = p.version_id) AS kind " OWN "ORDER BY " IS_UNSETTLED
+                  ", " IN_ORDER " LIMIT 1",
                   problem, user);
 }
 
-#define ACCEPTED                                                                                             \
-    "SELECT s.id, " SHARE " AS share, COALESCE(s.score, 0) * $3 AS merit FROM submissions s "                \
-    "WHERE s.problem_id = $1 AND s.verdict = 'AC' AND (s.passed_over = 0 OR s.ranked = 1) AND EXISTS "       \
-    "(SELECT 1 FROM members WHERE course_id = s.course_id AND user_id = $2 AND role = 'student') "
-#define BEST "ORDER BY s.ranked DESC, 2 DESC, merit DESC, s.id LIMIT 1"
-
-/* A student's place on the leaderboard, which is the same for a whole team: {"id", "share", "merit"}. */
-static cJSON *best_accepted(struct db *db, int64_t problem, int64_t user, const cJSON *history)
+/* The {"team"} that they stand with: their own if it has submitted, or else their last submission's. */
+static cJSON *find_team(struct db *db, int64_t problem, int64_t user)
 {
-    const char *team = row_text(history, "team");
-    const struct kind *kind = kind_find(row_text(history, "kind"));
-    const double sign = kind && kind->lower_is_better ? -1 : 1;
-    return team ? db_row(db, ACCEPTED "AND s.team = $4 " BEST, problem, user, sign, team)
-                : db_row(db, ACCEPTED "AND s.user_id = $2 AND s.team IS NULL " BEST, problem, user, sign);
+    return db_row(db,
+                  "SELECT s.team " OWN "ORDER BY CASE WHEN s.team = " TEAM_IN_PROBLEM
+                  " THEN 0 ELSE 1 END, s.id DESC LIMIT 1",
+                  problem, user);
 }
+
+/*
+ * Stores the standing of the user $2 in the problem $1. It adds their place on the leaderboard, which is the
+ * same for a whole team: the best accepted submission, with its score times $3 as its merit. The condition
+ * between the two halves says whose submissions compete.
+ */
+#define STORE_STANDING                                                                                       \
+    "INSERT INTO standings (problem_id, user_id, team, counted_id, grade, full_marks, pending, best_id, "    \
+    "best_share, best_merit) SELECT $1, $2, $4, $5, $6, $7, $8, b.id, b.share, b.merit "                     \
+    "FROM (SELECT 1) one LEFT JOIN (SELECT s.id, " SHARE " AS share, COALESCE(s.score, 0) * $3 AS merit "    \
+    "FROM submissions s WHERE s.problem_id = $1 AND s.verdict = 'AC' AND (s.passed_over = 0 OR s.ranked = "  \
+    "1) "                                                                                                    \
+    "AND EXISTS (SELECT 1 FROM members WHERE course_id = s.course_id AND user_id = $2 AND role = "           \
+    "'student') "
+#define WITH_BEST                                                                                            \
+    "ORDER BY s.ranked DESC, 2 DESC, merit DESC, s.id LIMIT 1) b ON 1 = 1 WHERE 1 = 1 "                      \
+    "ON CONFLICT (problem_id, user_id) DO UPDATE SET team = excluded.team, counted_id = "                    \
+    "excluded.counted_id, "                                                                                  \
+    "grade = excluded.grade, full_marks = excluded.full_marks, pending = excluded.pending, "                 \
+    "best_id = excluded.best_id, best_share = excluded.best_share, best_merit = excluded.best_merit"
 
 void standing_refresh(struct db *db, int64_t problem, int64_t user)
 {
     history_lock(db, problem, user);
-    AUTO_JSON cJSON *counted = read_history(db, problem, user);
-    AUTO_JSON cJSON *best = best_accepted(db, problem, user, counted);
-    const char *team = row_text(counted, "team");
-    const int64_t could_count_after = row_is(counted, "counting", "best") ? 0 : row_int(counted, "id");
-    const bool pending = !row_int(counted, "ranked") && row_int(counted, "unsettled") > could_count_after;
-    db_run(db,
-           "INSERT INTO standings (problem_id, user_id, counted_id, grade, full_marks, best_id, best_share, "
-           "best_merit, pending, team) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) "
-           "ON CONFLICT (problem_id, user_id) DO UPDATE SET counted_id = $3, grade = $4, full_marks = $5, "
-           "best_id = $6, best_share = $7, best_merit = $8, pending = $9, team = $10",
-           problem, user, db_optional(row_int(counted, "id")), row_number(counted, "grade"),
-           row_number(counted, "full_marks"), db_optional(row_int(best, "id")), row_number(best, "share"),
-           row_number(best, "merit"), pending, team);
+    AUTO_JSON cJSON *history = read_history(db, problem, user);
+    AUTO_JSON cJSON *with = row_int(history, "in_teams") ? find_team(db, problem, user) : NULL;
+    const cJSON *counted = row_flag(history, "unsettled") ? NULL : history;
+    const char *team = row_text(with, "team");
+    const struct kind *kind = kind_find(row_text(history, "kind"));
+    const double sign = kind && kind->lower_is_better ? -1 : 1;
+    const double grade = row_number(counted, "grade"), full_marks = row_number(counted, "full_marks");
+    const int64_t id = row_int(counted, "id");
+    const int64_t could_count_after = row_is(history, "counting", "best") ? 0 : id;
+    const bool pending =
+        !row_int(counted, "ranked") && row_int(history, "last_unsettled") > could_count_after;
+    if (team)
+        db_defer(db, STORE_STANDING "AND s.team = $4 " WITH_BEST, problem, user, sign, team, db_optional(id),
+                 grade, full_marks, pending);
+    else
+        db_defer(db, STORE_STANDING "AND s.user_id = $2 AND s.team IS NULL " WITH_BEST, problem, user, sign,
+                 team, db_optional(id), grade, full_marks, pending);
 }
 
-void standings_refresh_submission(struct db *db, int64_t submission)
+void standings_refresh_owner(struct db *db, const cJSON *owner)
 {
-    AUTO_JSON cJSON *owner =
-        db_row(db, "SELECT problem_id, user_id, team FROM submissions WHERE id = $1", submission);
     const int64_t problem = row_int(owner, "problem_id");
     if (owner && !row_text(owner, "team")) {
         standing_refresh(db, problem, row_int(owner, "user_id"));
@@ -90,6 +101,13 @@ void standings_refresh_submission(struct db *db, int64_t submission)
     AUTO_JSON cJSON *rows = team_authors(db, problem, row_text(owner, "team"));
     FOREACH_ROW (row, rows)
         standing_refresh(db, problem, row_int(row, "user_id"));
+}
+
+void standings_refresh_submission(struct db *db, int64_t submission)
+{
+    AUTO_JSON cJSON *owner =
+        db_row(db, "SELECT problem_id, user_id, team FROM submissions WHERE id = $1", submission);
+    standings_refresh_owner(db, owner);
 }
 
 static cJSON *users_with_standings(struct db *db, int64_t problem)

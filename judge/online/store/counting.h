@@ -28,7 +28,7 @@ double grade_share(double grade, double full_marks);
  * final run has not passed over (final_runs.h). Of equal grades, the one from a final run is the best.
  */
 #define COUNTING_ORDER(share)                                                                                \
-    "ORDER BY s.ranked DESC, s.passed_over, CASE WHEN s.ranked = 0 AND p.counting = 'best' THEN " share      \
+    "s.ranked DESC, s.passed_over, CASE WHEN s.ranked = 0 AND p.counting = 'best' THEN " share               \
     " ELSE 0 END DESC, CASE WHEN p.counting = 'best' AND s.final_run IS NOT NULL THEN 0 ELSE 1 END, "        \
     "s.id DESC"
 
@@ -36,6 +36,8 @@ double grade_share(double grade, double full_marks);
 void standing_refresh(struct db *db, int64_t problem, int64_t user);
 /* For everyone whose standing depends on this submission. */
 void standings_refresh_submission(struct db *db, int64_t submission);
+/* The same, from a row with its "problem_id", "user_id" and "team". */
+void standings_refresh_owner(struct db *db, const cJSON *owner);
 void standings_refresh(struct db *db, int64_t problem);
 void standings_refresh_member(struct db *db, int64_t course, int64_t user);
 /* After a change to how the event's problem counts. Each grade that changes gets an event. */

@@ -94,10 +94,15 @@ void db_yield(struct db *db)
     begin(db, db->mode);
 }
 
+bool db_is_concurrent(const struct db *db)
+{
+    return db->mode != DB_ALONE && db->driver->concurrent;
+}
+
 void db_lock_user(struct db *db, int64_t user)
 {
-    if (db->mode != DB_ALONE && db->driver->lock_user && db->locked.user != user)
-        db->driver->lock_user(db, user);
+    if (db_is_concurrent(db) && db->locked.user != user)
+        db_defer(db, "SELECT FROM users WHERE id = $1 FOR NO KEY UPDATE", user);
     db->locked.user = user;
 }
 
@@ -115,25 +120,48 @@ bool db_backup(struct db *db, const char *path)
     return !db->state;
 }
 
-static int64_t run(struct db *db, const struct db_query *query, db_reader *read, void *context)
-{
+/* A query as a driver takes it, with each JSON value printed. */
+struct printed_query {
+    struct db_query query;
     struct db_value values[DB_VALUE_LIMIT];
-    struct strbuf printed[DB_VALUE_LIMIT] = {0};
+    struct strbuf texts[DB_VALUE_LIMIT];
+};
+
+static void printed_query_free(struct printed_query *printed)
+{
+    for (size_t i = 0; i < printed->query.count; i++)
+        strbuf_free(&printed->texts[i]);
+}
+
+/* False if the store has failed. */
+static bool print_query(struct db *db, const struct db_query *query, struct printed_query *printed)
+{
+    printed->query = (struct db_query){query->sql, printed->values, query->count};
     for (size_t i = 0; i < query->count; i++) {
-        values[i] = query->values[i];
-        if (values[i].type != DB_JSON)
+        printed->values[i] = query->values[i];
+        if (query->values[i].type != DB_JSON)
             continue;
-        json_print(&printed[i], values[i].json);
-        values[i] = db_of_text(strbuf_text(&printed[i]));
-        if (printed[i].failed)
+        json_print(&printed->texts[i], query->values[i].json);
+        printed->values[i] = db_of_text(strbuf_text(&printed->texts[i]));
+        if (printed->texts[i].failed)
             db_fail(db, DB_FAILED, "out of memory");
     }
-    const int64_t changed =
-        db->state ? 0
-                  : db->driver->run(db, &(struct db_query){query->sql, values, query->count}, read, context);
-    for (size_t i = 0; i < query->count; i++)
-        strbuf_free(&printed[i]);
-    return changed;
+    return !db->state;
+}
+
+static int64_t run(struct db *db, const struct db_query *query, db_reader *read, void *context)
+{
+    AUTO(printed_query_free) struct printed_query printed = {0};
+    return print_query(db, query, &printed) ? db->driver->run(db, &printed.query, read, context) : 0;
+}
+
+void db_query_defer(struct db *db, const struct db_query *query)
+{
+    AUTO(printed_query_free) struct printed_query printed = {0};
+    if (!db->in_transaction || !db->driver->defer)
+        run(db, query, NULL, NULL);
+    else if (print_query(db, query, &printed))
+        db->driver->defer(db, &printed.query);
 }
 
 struct gathering {

@@ -68,6 +68,8 @@ void db_rollback(struct db *db);
  */
 bool db_should_yield(const struct db *db);
 void db_yield(struct db *db);
+/* Whether others may write during this transaction. Only then can a SELECT lock rows, with FOR UPDATE. */
+bool db_is_concurrent(const struct db *db);
 /* Before a read of a user's rows that a write depends on. Others that lock them wait for this transaction. */
 void db_lock_user(struct db *db, int64_t user);
 
@@ -110,11 +112,17 @@ struct db_query {
 #define db_row(db, ...) db_query_row(db, DB_QUERY(__VA_ARGS__))   /* the first row, or NULL */
 #define db_int(db, ...) db_query_int(db, DB_QUERY(__VA_ARGS__))   /* its first column, or 0 */
 #define db_run(db, ...) db_query_run(db, DB_QUERY(__VA_ARGS__))   /* the number of rows changed */
+/*
+ * The same as db_run, but it may wait to share a round trip with the transaction's next statement or its
+ * commit. The order stays, and a failure shows by then.
+ */
+#define db_defer(db, ...) db_query_defer(db, DB_QUERY(__VA_ARGS__))
 
 cJSON *db_query_rows(struct db *db, const struct db_query *query);
 cJSON *db_query_row(struct db *db, const struct db_query *query);
 int64_t db_query_int(struct db *db, const struct db_query *query);
 int64_t db_query_run(struct db *db, const struct db_query *query);
+void db_query_defer(struct db *db, const struct db_query *query);
 
 /* 0 is NULL, as for an id or a time that is absent. */
 static inline struct db_value db_optional(int64_t value)

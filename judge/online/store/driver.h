@@ -13,6 +13,7 @@ typedef void db_reader(void *context, int column, const char *name, struct db_va
 struct db_driver {
     const char *key_type;  /* for {key} in the schema: an integer that counts up and is never reused */
     const char *text_type; /* for TEXT there: it sorts by bytes, and lower() changes only ASCII */
+    bool concurrent;       /* transactions can overlap, and SELECT can lock rows */
 
     /* Sets db->connection, or fails. */
     void (*connect)(struct db *db, const char *url);
@@ -22,20 +23,15 @@ struct db_driver {
 
     /* Returns the number of rows changed. `read` may be NULL. */
     int64_t (*run)(struct db *db, const struct db_query *query, db_reader *read, void *context);
+    /* The same without an answer, by the next run or the end of the transaction. May be NULL. */
+    void (*defer)(struct db *db, const struct db_query *query);
     /* Several statements with no values, which are not kept prepared. */
     void (*run_script)(struct db *db, const char *sql);
 
     /* If begin does not fail, end follows, on the same thread. A commit that fails rolls back. */
     void (*begin)(struct db *db);
     void (*end)(struct db *db, bool commit);
-    /* NULL if no two transactions ever run at once. */
-    void (*lock_user)(struct db *db, int64_t user);
 
-    /*
-     * In a transaction: the id of the first waiting job by (turn, id), which no other can now pick; or 0. It
-     * passes over the jobs that `unfit_machine` has turned down, unless that is NULL.
-     */
-    int64_t (*pick_job)(struct db *db, const char *unfit_machine, int64_t now);
     /* In a transaction: has every other server call database_wake once it commits. */
     void (*announce)(struct db *db);
     /* Starts to hear them, and returns what stop_listening takes, or NULL. Both may be NULL. */
@@ -57,9 +53,9 @@ struct db {
     void *connection; /* the driver's */
     bool lent, in_transaction, announced;
     enum db_mode mode; /* of its transaction */
-    double began;      /* when that got its lock */
+    double began;      /* for DB_ALONE, when it got its lock */
     struct db_locks {
-        int64_t user, submission;
+        int64_t user;
         int64_t with_teams, without_teams; /* problems */
     } locked;                              /* the last of each in this transaction, to save asking again */
     enum db_state state;

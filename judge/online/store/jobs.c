@@ -1,11 +1,11 @@
 #include "judge/online/store/jobs.h"
 
+#include "judge/online/store/deadlines.h"
 #include "judge/online/store/overrides.h"
 #include "judge/online/store/problems.h"
 #include "judge/online/store/reruns.h"
 #include "judge/online/store/rounds.h"
 #include "judge/online/store/submissions.h"
-#include "judge/online/store/teams.h"
 #include "judge/online/store/tournaments.h"
 #include "judge/result/result.h"
 #include "validator/support/suggest.h"
@@ -52,9 +52,9 @@ static void describe_tournament(struct db *db, int64_t id, cJSON *order, cJSON *
     }
 }
 
-static void describe_tables(struct db *db, const cJSON *job, cJSON *order, cJSON *inputs)
+static void describe_batches(struct db *db, const cJSON *job, cJSON *order, cJSON *inputs)
 {
-    AUTO_JSON cJSON *part = round_part(db, row_int(job, "id"));
+    const cJSON *part = json_get(job, "detail");
     const cJSON *entrants = json_get(part, "entrants");
     row_copy(order, part, KEYS("tables"));
     cJSON_AddItemToObject(order, "entrant_overrides", overrides_of_entrants(db, row_int(job, "subject")));
@@ -70,7 +70,7 @@ static void describe_tables(struct db *db, const cJSON *job, cJSON *order, cJSON
 
 static bool has_entry(struct db *db, const cJSON *job, const char *tree)
 {
-    AUTO_JSON cJSON *part = round_part(db, row_int(job, "id"));
+    const cJSON *part = json_get(job, "detail");
     AUTO_JSON cJSON *entries =
         db_rows(db,
                 "SELECT e.number FROM entrants e JOIN submissions s ON s.id = e.submission_id "
@@ -101,56 +101,67 @@ bool job_has_input(struct db *db, const cJSON *job, const char *tree)
            has_entry(db, job, tree);
 }
 
+/* Returns the order's list of inputs. `tree` may be NULL. */
+static cJSON *add_problem(cJSON *order, const char *name, const char *tree)
+{
+    json_add_text(order, "problem", name ?: "");
+    cJSON *inputs = cJSON_AddArrayToObject(order, "inputs");
+    if (tree)
+        add_input(inputs, tree, "problem/", name ?: "");
+    return inputs;
+}
+
+static void describe_submission(struct db *db, const cJSON *job, cJSON *order)
+{
+    AUTO_JSON cJSON *row = deadline_add_days_late(
+        db, db_row(db,
+                   "SELECT p.name AS problem, (SELECT tree FROM versions WHERE id = $2) AS problem_tree, "
+                   "s.name, s.tree, s.seed, " OVERRIDES_OF_SUBMISSION "AS \"overrides{}\", " LATENESS_COLUMNS
+                   "FROM submissions s JOIN problems p ON p.id = s.problem_id WHERE s.id = $1",
+                   row_int(job, "subject"), row_int(job, "version_id")));
+    cJSON *inputs = add_problem(order, row_text(row, "problem"), row_text(row, "problem_tree"));
+    add_input(inputs, row_text(row, "tree"), "submission", "");
+    row_copy(order, row, KEYS("name", "seed", "days_late", "overrides"));
+}
+
 void job_describe(struct db *db, const cJSON *job, cJSON *order)
 {
     const enum job_kind kind = kind_of(job);
-    const int64_t subject = row_int(job, "subject");
-    AUTO_JSON cJSON *version = version_get(db, kind == JOB_CHECK ? subject : row_int(job, "version_id"));
-    const char *name = row_text(version, "name") ?: "",
-               *tree = row_text(version, kind == JOB_CHECK ? "base" : "tree");
-    json_add_text(order, "problem", name);
-    cJSON *inputs = cJSON_AddArrayToObject(order, "inputs");
-    if (tree)
-        add_input(inputs, tree, "problem/", name);
+    if (kind == JOB_GRADE || kind == JOB_REJUDGE) {
+        describe_submission(db, job, order);
+        return;
+    }
+    AUTO_JSON cJSON *version = version_get(db, row_int(job, "version_id"));
+    cJSON *inputs =
+        add_problem(order, row_text(version, "name"), row_text(version, kind == JOB_CHECK ? "base" : "tree"));
     if (kind == JOB_TOURNAMENT) {
-        describe_tournament(db, subject, order, inputs);
+        describe_tournament(db, row_int(job, "subject"), order, inputs);
     } else if (kind == JOB_BATCHES) {
-        describe_tables(db, job, order, inputs);
-    } else if (kind == JOB_CHECK) {
+        describe_batches(db, job, order, inputs);
+    } else {
         add_input(inputs, row_text(version, "source"), "source", "");
         row_copy(order, version, KEYS("shipped"));
-    } else {
-        AUTO_JSON cJSON *submission = submission_get(db, subject);
-        add_input(inputs, row_text(submission, "tree"), "submission", "");
-        row_copy(order, submission, KEYS("name", "seed", "days_late"));
-        cJSON *overrides = overrides_of_submission(db, subject);
-        cJSON_AddItemToObject(order, "overrides", overrides ?: cJSON_CreateNull());
     }
 }
 
-static void add_result(struct db *db, const cJSON *job, const cJSON *body, const char *outputs)
+/* False if the submission's lateness has changed while the job ran, as after an extension. */
+static bool add_result(struct db *db, const cJSON *job, const cJSON *body, const char *outputs)
 {
+    AUTO_JSON cJSON *brief = submission_brief(db, row_int(job, "subject"));
+    if (result_lateness_differs(body, row_number(brief, "days_late")))
+        return false;
     const struct new_result result = {.submission = row_int(job, "subject"),
                                       .version = row_int(job, "version_id"),
                                       .rejudge = row_int(job, "rejudge_id"),
                                       .cause = kind_of(job) == JOB_GRADE ? "submission" : "rejudge",
                                       .body = body,
                                       .outputs = outputs,
-                                      .worker = row_text(job, "worker")};
+                                      .worker = row_text(job, "worker"),
+                                      .brief = brief};
     if (kind_of(job) == JOB_REJUDGE && !result.rejudge)
         rerun_settle(db, result);
     else
         result_add(db, &result);
-}
-
-/* An extension may have been given while it ran. */
-static bool settle_grade(struct db *db, const cJSON *job, const cJSON *body, const char *outputs)
-{
-    history_lock_submission(db, row_int(job, "subject"));
-    AUTO_JSON cJSON *submission = submission_get(db, row_int(job, "subject"));
-    if (submission_lateness_differs(submission, body))
-        return false;
-    add_result(db, job, body, outputs);
     return true;
 }
 
@@ -172,10 +183,10 @@ bool job_store_outcome(struct db *db, const cJSON *job, const cJSON *outcome, co
             tournament_set_outcome(db, subject, outcome, outputs);
         return true;
     case JOB_BATCHES:
-        round_take_part(db, subject, row_int(job, "id"), outputs);
+        round_take_part(db, subject, json_get(job, "detail"), outputs);
         return true;
     default:
-        return settle_grade(db, job, json_get(outcome, "result"), outputs);
+        return add_result(db, job, json_get(outcome, "result"), outputs);
     }
 }
 
@@ -189,7 +200,7 @@ static void give_up_grade(struct db *db, const cJSON *job, const char *message)
     strbuf_add_text(&result.submission, row_text(submission, "name") ?: "");
     result_set_verdict(&result, VERDICT_JE, "%s", message);
     AUTO_JSON cJSON *body = result_to_json(&result);
-    add_result(db, job, body, NULL);
+    add_result(db, job, body, NULL); /* it has no metrics, so no lateness can differ */
 }
 
 void job_give_up(struct db *db, const cJSON *job, const char *cause)

@@ -6,7 +6,7 @@
 /* Adds the problem, the inputs and the kind's own keys. */
 void job_describe(struct db *db, const cJSON *job, cJSON *order);
 
-/* Stores an outcome. False if the order has gone out of date since, and the job must run again. */
+/* Once the job's row is deleted. False if the order has gone out of date, and the job must run again. */
 bool job_store_outcome(struct db *db, const cJSON *job, const cJSON *outcome, const char *outputs);
 
 /* Stores that the judge could not do it. */

@@ -3,14 +3,6 @@
 #include "judge/online/store/reruns.h"
 #include "judge/online/store/teams.h"
 
-/* The overrides of the submission `s`: those of who handed it in, or else of a teammate at that time. */
-#define SETTINGS_OF                                                                                          \
-    "SELECT o.settings AS \"settings{}\" FROM submissions s "                                                \
-    "JOIN overrides o ON o.problem_id = s.problem_id "                                                       \
-    "WHERE (o.user_id = s.user_id "                                                                          \
-    "OR o.user_id IN (SELECT user_id FROM teammates WHERE submission_id = s.id AND inherited = 0)) "
-#define OWN_FIRST "ORDER BY o.user_id <> s.user_id, o.user_id LIMIT 1"
-
 void overrides_set(struct db *db, int64_t problem, int64_t user, const cJSON *settings)
 {
     db_run(db, "DELETE FROM overrides WHERE problem_id = $1 AND user_id = $2", problem, user);
@@ -33,12 +25,6 @@ cJSON *overrides_get(struct db *db, int64_t problem, int64_t user)
     return cJSON_DetachItemFromObject(row, "settings");
 }
 
-cJSON *overrides_of_submission(struct db *db, int64_t submission)
-{
-    AUTO_JSON cJSON *row = db_row(db, SETTINGS_OF "AND s.id = $1 " OWN_FIRST, submission);
-    return cJSON_DetachItemFromObject(row, "settings");
-}
-
 cJSON *overrides_list(struct db *db, int64_t problem)
 {
     return db_rows(db,
@@ -50,8 +36,8 @@ cJSON *overrides_list(struct db *db, int64_t problem)
 void overrides_keep_for_tournament(struct db *db, int64_t tournament)
 {
     db_run(db,
-           "UPDATE entrants SET overrides = (" SETTINGS_OF "AND s.id = entrants.submission_id " OWN_FIRST
-           ") WHERE tournament_id = $1",
+           "UPDATE entrants SET overrides = (" OVERRIDES_SELECT
+           "AND s.id = entrants.submission_id " OVERRIDES_OWN_FIRST ") WHERE tournament_id = $1",
            tournament);
 }
 

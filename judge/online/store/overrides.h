@@ -6,6 +6,14 @@
 
 #include "judge/online/store/db.h"
 
+/* In SQL: those of the submission $1. A team's takes those of who handed it in, or else a teammate's. */
+#define OVERRIDES_OF_SUBMISSION "(" OVERRIDES_SELECT "AND s.id = $1 " OVERRIDES_OWN_FIRST ") "
+#define OVERRIDES_SELECT                                                                                     \
+    "SELECT o.settings FROM submissions s JOIN overrides o ON o.problem_id = s.problem_id "                  \
+    "WHERE (o.user_id = s.user_id "                                                                          \
+    "OR o.user_id IN (SELECT user_id FROM teammates WHERE submission_id = s.id AND inherited = 0)) "
+#define OVERRIDES_OWN_FIRST "ORDER BY o.user_id <> s.user_id, o.user_id LIMIT 1"
+
 /*
  * NULL removes them. The student's submissions are judged again, each with its own seed and version, except
  * one that has a tournament's grade.
@@ -13,8 +21,6 @@
 void overrides_set(struct db *db, int64_t problem, int64_t user, const cJSON *settings);
 /* NULL if there are none. */
 cJSON *overrides_get(struct db *db, int64_t problem, int64_t user);
-/* A team's submission takes those of who handed it in, or else a teammate's. */
-cJSON *overrides_of_submission(struct db *db, int64_t submission);
 /* The API's Overrides. */
 cJSON *overrides_list(struct db *db, int64_t problem);
 

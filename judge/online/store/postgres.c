@@ -1,6 +1,9 @@
 /*
  * PostgreSQL. Every transaction is READ COMMITTED and holds one advisory lock on the whole judge: alone after
  * db_begin, as in SQLite, and shared otherwise.
+ *
+ * A round trip costs more than most statements. So a deferred statement waits in libpq's pipeline
+ * until the answer to a later one is needed.
  */
 #include "judge/online/store/postgres.h"
 
@@ -8,13 +11,11 @@
 #include <poll.h>
 #include <string.h>
 
-#include "judge/online/store/queue_sql.h"
 #include "judge/online/store/transfer.h"
 #include "validator/support/text.h"
 
 #define JUDGE_LOCK "8388354993718486116" /* any number that nothing else in the database locks */
-#define BEGIN "BEGIN ISOLATION LEVEL READ COMMITTED; "
-#define BEGIN_SHARED BEGIN "SELECT pg_advisory_xact_lock_shared(" JUDGE_LOCK ")"
+#define SHARE_LOCK "SELECT pg_advisory_xact_lock_shared(" JUDGE_LOCK ")"
 
 /*
  * A frozen or vanished server must not keep its locks. Every statement has an index to use, and a plan that
@@ -30,6 +31,7 @@
 enum {
     STATEMENT_SLOTS = 1021,
     NAME_SIZE = 16,
+    PIPELINE_LIMIT = 32, /* statements: so few that their unread answers never fill the socket */
 };
 
 /* From the catalog pg_type, where they never change. */
@@ -46,7 +48,8 @@ enum {
 
 struct connection {
     PGconn *handle;
-    bool demoted; /* its server has become a standby */
+    bool demoted;   /* its server has become a standby */
+    int unanswered; /* statements in the pipeline */
     struct prepared {
         const char *sql;
         uint32_t types; /* two bits for each value */
@@ -101,8 +104,34 @@ bool postgres_check(struct db *db, const PGresult *answer)
     return false;
 }
 
+/* Waits for every statement in the pipeline, and leaves pipeline mode. Returns the last answer, or NULL. */
+static PGresult *await_answers(struct db *db)
+{
+    struct connection *connection = db->connection;
+    PGconn *handle = connection->handle;
+    const int count = connection->unanswered;
+    connection->unanswered = 0;
+    if (!count)
+        return NULL;
+    if (!PQpipelineSync(handle)) {
+        postgres_check(db, NULL);
+        return NULL;
+    }
+    PGresult *last = NULL;
+    for (int i = 0; i < count; i++) {
+        PQclear(last);
+        postgres_check(db, last = PQgetResult(handle));
+        PQclear(PQgetResult(handle)); /* the NULL that ends each statement's answers */
+    }
+    AUTO_ANSWER PGresult *sync = PQgetResult(handle);
+    if (postgres_check(db, sync) && !PQexitPipelineMode(handle))
+        postgres_check(db, NULL);
+    return last;
+}
+
 static void run_script(struct db *db, const char *sql)
 {
+    PQclear(await_answers(db));
     AUTO_ANSWER PGresult *answer = PQexec(postgres_handle(db), sql);
     postgres_check(db, answer);
 }
@@ -156,6 +185,7 @@ static bool is_lost(const struct db *db)
 {
     const struct connection *connection = db->connection;
     return connection->demoted || PQtransactionStatus(connection->handle) != PQTRANS_IDLE ||
+           PQpipelineStatus(connection->handle) != PQ_PIPELINE_OFF ||
            poll(&(struct pollfd){.fd = PQsocket(connection->handle), .events = POLLIN}, 1, 0) != 0;
 }
 
@@ -207,6 +237,7 @@ static bool prepare(struct db *db, const struct db_query *query, char name[NAME_
         db_fail(db, DB_FAILED, "out of memory");
         return false;
     }
+    PQclear(await_answers(db));
     AUTO_ANSWER PGresult *answer = PQprepare(connection->handle, name, sql.data, (int)query->count, types);
     if (postgres_check(db, answer) && slot)
         *slot = wanted;
@@ -244,8 +275,18 @@ struct db_value postgres_value(const PGresult *answer, int row, int column)
     }
 }
 
-static PGresult *execute(struct db *db, const struct db_query *query, const char *name)
+/*
+ * Returns the answer if it `waits`, or else NULL. A lone statement needs no pipeline, and must not get one:
+ * libpq would stay in the single-row mode that a backup's last query has set.
+ */
+static PGresult *execute(struct db *db, const struct db_query *query, bool waits)
 {
+    struct connection *connection = db->connection;
+    if (connection->unanswered == PIPELINE_LIMIT)
+        PQclear(await_answers(db));
+    char name[NAME_SIZE] = "";
+    if (db->state || !prepare(db, query, name))
+        return NULL;
     AUTO_STRBUF struct strbuf all = {0};
     size_t starts[DB_VALUE_LIMIT];
     for (size_t i = 0; i < query->count; i++) {
@@ -260,16 +301,25 @@ static PGresult *execute(struct db *db, const struct db_query *query, const char
     const char *texts[DB_VALUE_LIMIT];
     for (size_t i = 0; i < query->count; i++)
         texts[i] = query->values[i].type == DB_NULL ? NULL : all.data + starts[i];
-    return PQexecPrepared(postgres_handle(db), name, (int)query->count, texts, NULL, NULL, 0);
+    if (waits && !connection->unanswered)
+        return PQexecPrepared(connection->handle, name, (int)query->count, texts, NULL, NULL, 0);
+    if (PQenterPipelineMode(connection->handle) &&
+        PQsendQueryPrepared(connection->handle, name, (int)query->count, texts, NULL, NULL, 0))
+        connection->unanswered++;
+    else
+        postgres_check(db, NULL);
+    return waits ? await_answers(db) : NULL;
+}
+
+static void defer(struct db *db, const struct db_query *query)
+{
+    execute(db, query, false);
 }
 
 static int64_t run(struct db *db, const struct db_query *query, db_reader *read, void *context)
 {
-    char name[NAME_SIZE] = "";
-    if (!prepare(db, query, name))
-        return 0;
-    AUTO_ANSWER PGresult *answer = execute(db, query, name);
-    if (!postgres_check(db, answer))
+    AUTO_ANSWER PGresult *answer = execute(db, query, true);
+    if (!postgres_check(db, answer) || db->state)
         return 0;
     for (int row = 0; read && row < PQntuples(answer); row++)
         for (int column = 0; column < PQnfields(answer); column++)
@@ -277,54 +327,46 @@ static int64_t run(struct db *db, const struct db_query *query, db_reader *read,
     return strtoll(PQcmdTuples(answer), NULL, 10);
 }
 
+/* After a deferred statement fails, the server skips the COMMIT and the transaction stays open. */
 static void end(struct db *db, bool commit)
 {
     if (commit)
-        run_script(db, "COMMIT");
-    else if (PQtransactionStatus(postgres_handle(db)) != PQTRANS_IDLE)
+        db_run(db, "COMMIT");
+    if (PQtransactionStatus(postgres_handle(db)) != PQTRANS_IDLE ||
+        ((struct connection *)db->connection)->unanswered)
         run_script(db, "ROLLBACK");
 }
 
 static void begin(struct db *db)
 {
-    static const char *const scripts[] = {
-        [DB_ALONE] = BEGIN "SELECT pg_advisory_xact_lock(" JUDGE_LOCK ")",
-        [DB_CONCURRENT] = BEGIN_SHARED,
-        [DB_UNSYNCED] = BEGIN_SHARED "; SET LOCAL synchronous_commit = off",
-    };
-    run_script(db, scripts[db->mode]);
+    defer(db, DB_QUERY("BEGIN ISOLATION LEVEL READ COMMITTED"));
+    if (db->mode == DB_ALONE)
+        db_run(db, "SELECT pg_advisory_xact_lock(" JUDGE_LOCK ")");
+    else if (db->mode == DB_CONCURRENT)
+        defer(db, DB_QUERY(SHARE_LOCK));
+    else
+        defer(db, DB_QUERY(SHARE_LOCK ", set_config('synchronous_commit', 'off', true)"));
     if (db->state)
         end(db, false);
 }
 
-static void lock_user(struct db *db, int64_t user)
-{
-    db_run(db, "SELECT FROM users WHERE id = $1 FOR NO KEY UPDATE", user);
-}
-
-static int64_t pick_job(struct db *db, const char *unfit_machine, int64_t now)
-{
-    return unfit_machine ? db_int(db, FIRST_JOB_THAT_FITS " FOR UPDATE OF j SKIP LOCKED", unfit_machine, now)
-                         : db_int(db, FIRST_JOB " FOR UPDATE OF j SKIP LOCKED");
-}
-
 static void announce(struct db *db)
 {
-    run_script(db, "NOTIFY " POSTGRES_CHANNEL);
+    db_defer(db, "NOTIFY " POSTGRES_CHANNEL);
 }
 
 const struct db_driver postgres_driver = {
     .key_type = "BIGINT GENERATED BY DEFAULT AS IDENTITY PRIMARY KEY",
     .text_type = "TEXT COLLATE \"C\"",
+    .concurrent = true,
     .connect = connect_to,
     .disconnect = disconnect,
     .is_lost = is_lost,
     .run = run,
+    .defer = defer,
     .run_script = run_script,
     .begin = begin,
     .end = end,
-    .lock_user = lock_user,
-    .pick_job = pick_job,
     .announce = announce,
     .listen = postgres_listen,
     .stop_listening = postgres_stop_listening,

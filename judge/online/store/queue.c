@@ -5,30 +5,47 @@
 #include <string.h>
 
 #include "judge/online/clock.h"
-#include "judge/online/store/driver.h"
 #include "judge/online/store/jobs.h"
-#include "judge/online/store/queue_sql.h"
 #include "judge/online/store/uploads.h"
 #include "validator/support/suggest.h"
 
-#define JOB_COLUMNS "id, kind, subject, rejudge_id, version_id, attempts, worker"
+#define JOB_COLUMNS "id, kind, subject, detail AS \"detail{}\", rejudge_id, version_id, attempts, worker"
 
-int64_t queue_next_turn(struct db *db)
+/* Of the job `j`. A submission is judged by the version that is live when its job starts. */
+#define JOB_VERSION                                                                                          \
+    "CASE j.kind WHEN 'grade' THEN (SELECT q.version_id FROM problems q WHERE q.id = j.problem_id) "         \
+    "WHEN 'tournament' THEN (SELECT t.version_id FROM tournaments t WHERE t.id = j.subject) "                \
+    "WHEN 'check' THEN j.subject ELSE j.version_id END"
+
+/* Not MIN and MAX: a plan that PostgreSQL kept while the queue was empty would read every job for those. */
+static int64_t next_turn(struct db *db, const char *lane)
 {
-    return 1 + db_int(db, "SELECT COALESCE((SELECT MIN(turn) FROM jobs WHERE running = 0), "
-                          "(SELECT MAX(turn) FROM jobs WHERE running = 1), 0)");
+    AUTO_JSON cJSON *row =
+        db_row(db,
+               "SELECT COALESCE((SELECT turn FROM jobs WHERE running = 0 ORDER BY turn LIMIT 1), "
+               "(SELECT turn FROM jobs WHERE running = 1 ORDER BY turn DESC LIMIT 1)) AS served, "
+               "(SELECT turn FROM jobs WHERE lane = $1 ORDER BY turn DESC LIMIT 1) AS own",
+               lane);
+    const int64_t served = row_int(row, "served"), own = row_int(row, "own");
+    return 1 + (own > served ? own : served);
 }
 
-void queue_add(struct db *db, enum job_kind kind, int64_t subject, int64_t problem, int64_t user)
+void queue_add(struct db *db, const struct new_job *job)
 {
     char lane[32];
-    snprintf(lane, sizeof lane, "user %" PRId64, user);
-    const int64_t next = queue_next_turn(db);
-    const int64_t own = 1 + db_int(db, "SELECT MAX(turn) FROM jobs WHERE lane = $1", lane);
-    db_run(db,
-           "INSERT INTO jobs (kind, subject, problem_id, lane, turn, created_at) VALUES ($1, $2, $3, $4, $5, "
-           "$6)",
-           job_kind_names[kind], subject, problem, lane, own > next ? own : next, clock_now());
+    if (job->rejudge)
+        snprintf(lane, sizeof lane, REJUDGE_LANE "%" PRId64, job->rejudge);
+    else if (job->kind == JOB_BATCHES)
+        snprintf(lane, sizeof lane, "tournament %" PRId64, job->subject);
+    else
+        snprintf(lane, sizeof lane, "user %" PRId64, job->user);
+    const int64_t turn = next_turn(db, lane);
+    db_defer(db,
+             "INSERT INTO jobs (kind, subject, detail, rejudge_id, problem_id, version_id, lane, turn, "
+             "created_at) "
+             "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
+             job_kind_names[job->kind], job->subject, job->detail, db_optional(job->rejudge), job->problem,
+             db_optional(job->version), lane, turn, clock_now());
     db_announce(db);
 }
 
@@ -107,37 +124,36 @@ static char *machine_of(const char *worker)
     return strndup(worker, numbered ? (size_t)(slash - worker) : strlen(worker));
 }
 
-/* In a transaction: the first waiting job that the worker's machine has not turned down; or 0. */
-static int64_t pick_job(struct db *db, const char *worker)
+/* Leases the first waiting job, past the versions that the machine $1 has turned down until after $2. */
+#define LEASE_FIRST                                                                                          \
+    "UPDATE jobs AS j SET running = 1, attempts = attempts + 1, lease = $3, lease_ends = $4, worker = $5, "  \
+    "version_id = " JOB_VERSION " WHERE id = (SELECT j.id FROM jobs j WHERE j.running = 0 "                  \
+    "AND COALESCE(" JOB_VERSION ", 0) NOT IN "                                                               \
+    "(SELECT version_id FROM unfit_machines WHERE machine = $1 AND retry_at > $2) "                          \
+    "ORDER BY j.turn, j.id LIMIT 1 "
+
+static cJSON *lease_job(struct db *db, const char *worker, int64_t lease, double seconds)
 {
     AUTO_FREE char *machine = machine_of(worker);
-    const int64_t now = clock_now();
-    const bool unfit =
-        db_int(db, "SELECT 1 FROM unfit_machines WHERE machine = $1 AND retry_at > $2 LIMIT 1", machine, now);
-    return db->driver->pick_job(db, unfit ? machine : NULL, now);
+    const int64_t now = clock_now(), end = lease_end(seconds);
+    return db_is_concurrent(db)
+               ? db_row(db, LEASE_FIRST "FOR UPDATE OF j SKIP LOCKED) RETURNING " JOB_COLUMNS, machine, now,
+                        lease, end, worker)
+               : db_row(db, LEASE_FIRST ") RETURNING " JOB_COLUMNS, machine, now, lease, end, worker);
 }
 
 cJSON *queue_claim(struct db *db, const char *worker, double lease_seconds)
 {
-    if (!db_int(db, "SELECT 1 FROM jobs WHERE running = 0 LIMIT 1"))
+    /* An idle worker takes no lock. It looks at the end of the index, where no served jobs linger. */
+    if (!db_int(db, "SELECT 1 FROM jobs WHERE running = 0 ORDER BY turn DESC, id DESC LIMIT 1"))
         return NULL;
     const int64_t lease = (int64_t)randombytes_random() << 16 | randombytes_uniform(1 << 16);
     db_begin_unsynced(db);
-    const int64_t id = db->state ? 0 : pick_job(db, worker);
-    /*
-     * A submission is judged by the version that is live when its job starts. Other jobs keep their version.
-     */
-    AUTO_JSON cJSON *job = db_row(
-        db,
-        "UPDATE jobs SET running = 1, attempts = attempts + 1, lease = $2, lease_ends = $3, worker = $4, "
-        "version_id = CASE kind WHEN 'grade' THEN (SELECT version_id FROM problems WHERE id = problem_id) "
-        "WHEN 'tournament' THEN (SELECT t.version_id FROM tournaments t WHERE t.id = subject) "
-        "ELSE version_id END WHERE id = $1 RETURNING " JOB_COLUMNS,
-        id, lease, lease_end(lease_seconds), worker);
+    AUTO_JSON cJSON *job = lease_job(db, worker, lease, lease_seconds);
     AUTO_JSON cJSON *order = job ? cJSON_CreateObject() : NULL;
     if (order) {
         cJSON_AddNumberToObject(order, "format", ORDER_FORMAT);
-        cJSON_AddNumberToObject(order, "id", (double)id);
+        cJSON_AddNumberToObject(order, "id", row_number(job, "id"));
         cJSON_AddNumberToObject(order, "lease", (double)lease);
         cJSON_AddNumberToObject(order, "lease_seconds", lease_seconds);
         json_add_text(order, "kind", row_text(job, "kind"));
@@ -172,11 +188,6 @@ static void put_back(struct db *db, const cJSON *job, bool tried)
     db_announce(db);
 }
 
-static void remove_job(struct db *db, const cJSON *job)
-{
-    db_run(db, "DELETE FROM jobs WHERE id = $1", row_int(job, "id"));
-}
-
 static void turn_down(struct db *db, const cJSON *job, const char *lacks)
 {
     AUTO_FREE char *machine = machine_of(row_text(job, "worker") ?: "");
@@ -188,17 +199,27 @@ static void turn_down(struct db *db, const cJSON *job, const char *lacks)
     put_back(db, job, false);
 }
 
-bool queue_finish(struct db *db, struct ticket ticket, const cJSON *outcome, const char *outputs)
+static bool store_outcome(struct db *db, struct ticket ticket, const cJSON *outcome, const char *outputs)
 {
-    AUTO_JSON cJSON *job = take(db, ticket);
-    if (job && row_text(outcome, "lacks"))
-        turn_down(db, job, row_text(outcome, "lacks"));
-    else if (job && job_store_outcome(db, job, outcome, outputs))
-        remove_job(db, job);
-    else if (job)
-        put_back(db, job, false);
+    db_begin_concurrent(db);
+    AUTO_JSON cJSON *job = db_row(db, "DELETE FROM jobs WHERE id = $1 AND lease = $2 RETURNING " JOB_COLUMNS,
+                                  ticket.job, ticket.lease);
+    if (job && !job_store_outcome(db, job, outcome, outputs)) {
+        db_rollback(db);
+        return queue_release(db, ticket);
+    }
     if (job && outputs)
         files_keep(db, 0, outputs, json_get(outcome, "files"));
+    return db_commit(db) && job;
+}
+
+bool queue_finish(struct db *db, struct ticket ticket, const cJSON *outcome, const char *outputs)
+{
+    if (!row_text(outcome, "lacks"))
+        return store_outcome(db, ticket, outcome, outputs);
+    AUTO_JSON cJSON *job = take(db, ticket);
+    if (job)
+        turn_down(db, job, row_text(outcome, "lacks"));
     return db_commit(db) && job;
 }
 
@@ -209,7 +230,7 @@ bool queue_fail(struct db *db, struct ticket ticket, const char *cause)
         put_back(db, job, true);
     } else if (job) {
         job_give_up(db, job, cause);
-        remove_job(db, job);
+        db_run(db, "DELETE FROM jobs WHERE id = $1", ticket.job);
     }
     return db_commit(db) && job;
 }
@@ -233,7 +254,7 @@ void queue_expire(struct db *db)
         db_rows(db, "SELECT id, lease FROM jobs WHERE running = 1 AND lease_ends < $1", clock_now());
     FOREACH_ROW (job, lost)
         queue_fail(db, ticket_of(job), "Its worker stopped answering.");
-    /* A machine that still lacks something says so again, so an old note is of one that is mended or gone. */
+    /* A machine that still lacks something says so again, so an old note is of one that is fixed or gone. */
     const int64_t old = lease_end(-UNFIT_SECONDS);
     if (db_int(db, "SELECT 1 FROM unfit_machines WHERE retry_at < $1 LIMIT 1", old)) {
         db_begin_unsynced(db);

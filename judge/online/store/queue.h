@@ -23,11 +23,21 @@ enum {
     JOB_CRASHES = 20, /* of its server that a job is forgiven: it is seldom the cause, but it could be */
 };
 
+#define REJUDGE_LANE "rejudge " /* followed by its id */
+
 /* ---- In the caller's transaction ---- */
 
-void queue_add(struct db *db, enum job_kind kind, int64_t subject, int64_t problem, int64_t user);
-/* The turn that the first job of a new lane gets. */
-int64_t queue_next_turn(struct db *db);
+struct new_job {
+    enum job_kind kind;
+    int64_t subject; /* a submission; for a check a version; for a tournament or its batches, that one */
+    int64_t problem;
+    int64_t user;        /* whose lane it joins, unless it is a rejudge's or a tournament's batches */
+    int64_t rejudge;     /* that it belongs to, or 0 */
+    int64_t version;     /* for JOB_REJUDGE and JOB_BATCHES */
+    const cJSON *detail; /* for JOB_BATCHES: the part of the round */
+};
+
+void queue_add(struct db *db, const struct new_job *job);
 
 /* The kind of the job, if a worker whose name has this prefix holds it by this lease; otherwise -1. */
 int queue_find_held(struct db *db, struct ticket ticket, const char *prefix);

@@ -1,10 +1,11 @@
 /* SQL about rejudges that several files of the store share. */
 #pragma once
 
-/* The submission `s` is judged, and the scope $2 takes it. */
+/* The submission `s` is judged, and the scope $2 takes it. $3 is 1 for a regrade. */
 #define IN_SCOPE                                                                                             \
-    "(s.result_id IS NOT NULL AND ($2 = 'all' OR ($2 = 'failed' AND s.verdict = 'JE') OR "                   \
-    "($2 = 'counted' AND EXISTS (SELECT 1 FROM standings WHERE counted_id = s.id)))) "
+    "(s.result_id IS NOT NULL AND ($3 = 1 OR s.ranked = 0) AND ($2 = 'all' OR ($2 = 'failed' AND s.verdict " \
+    "= 'JE') "                                                                                               \
+    "OR ($2 = 'counted' AND EXISTS (SELECT 1 FROM standings WHERE counted_id = s.id)))) "
 
 /*
  * The submission `s` has had no result since `r` was made, except those that only update its lateness or its

@@ -4,6 +4,7 @@
 
 #include "judge/online/clock.h"
 #include "judge/online/store/counting.h"
+#include "judge/online/store/queue.h"
 #include "judge/online/store/rejudge_sql.h"
 #include "judge/online/store/submissions.h"
 #include "judge/result/regrade.h"
@@ -56,8 +57,18 @@ cJSON *rejudge_work_next(struct db *db, const struct rejudge_work *work)
     AUTO_JSON cJSON *row = db_row(db, "SELECT scope, last_id FROM rejudges WHERE id = $1", work->id);
     return db_rows(db,
                    "SELECT s.id, NOT " IN_SCOPE "AS \"skip?\" FROM submissions s "
-                   "WHERE s.problem_id = $1 AND s.id BETWEEN $3 AND $4 ORDER BY s.id LIMIT $5",
-                   work->event.problem, row_text(row, "scope"), work->next, row_int(row, "last_id"), ROWS);
+                   "WHERE s.problem_id = $1 AND s.id BETWEEN $4 AND $5 ORDER BY s.id LIMIT $6",
+                   work->event.problem, row_text(row, "scope"), work->regrade, work->next,
+                   row_int(row, "last_id"), ROWS);
+}
+
+void rejudge_queue_submission(struct db *db, const struct rejudge_work *work, int64_t submission)
+{
+    queue_add(db, &(struct new_job){.kind = JOB_REJUDGE,
+                                    .subject = submission,
+                                    .problem = work->event.problem,
+                                    .rejudge = work->id,
+                                    .version = work->version});
 }
 
 void rejudge_work_save(struct db *db, const struct rejudge_work *work)

@@ -1,9 +1,9 @@
 /*
- * Making a regrade's preview, and applying a regrade or a rejudge, take too long for one transaction. So they
- * go in steps, and the rejudge's row says where the next begins. A step is a transaction that runs alone. So
- * any server may take the next one, and a crash loses only the step that it interrupts.
+ * Making a regrade's preview, queueing a rejudge's jobs, and applying either take too long for one
+ * transaction. So they go in steps, and the rejudge's row says where the next begins. A step is a transaction
+ * that runs alone. So any server may take the next one, and a crash loses only the step that it interrupts.
  *
- * A preview goes submission by submission. Applying goes student by student, so nobody's grade is chosen
+ * The first two go submission by submission. Applying goes student by student, so nobody's grade is chosen
  * from a mixture of their old and new results. Until all are done, every grade in the problem is pending.
  */
 #pragma once
@@ -32,6 +32,7 @@ void rejudge_work_finish(struct db *db, const struct rejudge_work *work);
 /* In a transaction of its own. Staff see the cause, and the step is tried again a little later. */
 void rejudge_work_fail(struct db *db, int64_t rejudge, const char *cause);
 
+void rejudge_queue_submission(struct db *db, const struct rejudge_work *work, int64_t submission);
 /*
  * Makes the new results of the user's submissions current. Each author whose counted grade changes gets an
  * event. Returns a {"submission"} for each of those results whose lateness may have changed while it waited.

@@ -1,6 +1,5 @@
 #include "judge/online/store/rejudges.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 #include "judge/online/clock.h"
@@ -13,18 +12,16 @@
 
 const char *const rejudge_scope_names[] = {"all", "counted", "failed", NULL};
 
-/* Of the problem $1, by the scope $2 and the one submission $3. */
-#define CHOSEN "FROM submissions s WHERE s.problem_id = $1 AND $3 IN (0, s.id) AND " IN_SCOPE
-
-/* What a regrade's scope takes can change while it runs, so its total is an estimate until it is ready. */
+/* What the scope takes can change while it runs, so its total is an estimate until it is ready. */
 #define SUMMARY                                                                                              \
-    "SELECT id, course, problem, kind, CASE WHEN state <> 'open' THEN state "                                \
-    "WHEN next_id IS NOT NULL OR (last_id IS NULL AND done < total) THEN 'running' "                         \
-    "ELSE 'ready' END AS state, CASE WHEN done > total OR (last_id IS NOT NULL AND "                         \
-    "(state IN ('applying', 'applied') OR (state = 'open' AND next_id IS NULL))) THEN done "                 \
-    "ELSE total END AS total, done, applied, failure, created_by, created_at FROM ("                         \
-    "SELECT j.id, c.name AS course, p.name AS problem, j.kind, j.state, j.total, j.next_id, j.last_id, "     \
-    "j.applied, j.failure, (SELECT COUNT(*) FROM results WHERE rejudge_id = j.id) AS done, "                 \
+    "SELECT id, course, problem, kind, CASE WHEN state <> 'open' THEN state WHEN busy THEN 'running' "       \
+    "ELSE 'ready' END AS state, CASE WHEN done < total AND (state = 'discarded' OR (state = 'open' AND "     \
+    "busy)) "                                                                                                \
+    "THEN total ELSE done END AS total, done, applied, failure, created_by, created_at FROM ("               \
+    "SELECT j.id, c.name AS course, p.name AS problem, j.kind, j.state, j.total, j.applied, j.failure, "     \
+    "j.next_id IS NOT NULL OR (SELECT turn FROM jobs WHERE lane = '" REJUDGE_LANE                            \
+    "' || j.id LIMIT 1) IS NOT NULL AS busy, "                                                               \
+    "(SELECT COUNT(*) FROM results WHERE rejudge_id = j.id) AS done, "                                       \
     "u.name AS created_by, j.created_at, p.course_id FROM rejudges j "                                       \
     "JOIN problems p ON p.id = j.problem_id JOIN courses c ON c.id = p.course_id "                           \
     "JOIN users u ON u.id = j.created_by) x "
@@ -37,53 +34,29 @@ const char *const rejudge_scope_names[] = {"all", "counted", "failed", NULL};
     "JOIN users u ON u.id = s.user_id WHERE r.rejudge_id = $1 "                                              \
     "AND (r.verdict <> old.verdict OR r.grade <> old.grade OR r.full_marks <> old.full_marks) "
 
-static int64_t add(struct db *db, const struct new_rejudge *rejudge, const char *kind, int64_t total)
+struct rejudge_extent rejudge_measure(struct db *db, const struct new_rejudge *rejudge)
 {
-    if (!total)
+    AUTO_JSON cJSON *row =
+        db_row(db,
+               "SELECT COUNT(*) AS total, MIN(s.id) AS low, MAX(s.id) AS high FROM submissions s "
+               "WHERE s.problem_id = $1 AND $4 IN (0, s.id) AND " IN_SCOPE,
+               rejudge->problem, rejudge_scope_names[rejudge->scope], rejudge->regrade, rejudge->only);
+    return (struct rejudge_extent){row_int(row, "total"), row_int(row, "low"), row_int(row, "high")};
+}
+
+int64_t rejudge_add(struct db *db, const struct new_rejudge *rejudge, struct rejudge_extent extent)
+{
+    if (!extent.count)
         return 0;
     return db_int(
         db,
-        "INSERT INTO rejudges (problem_id, version_id, kind, state, total, created_by, created_at, due_at, "
-        "time_zone) SELECT p.id, $2, $3, 'open', $4, $5, $6, p.due_at, c.time_zone FROM problems p "
+        "INSERT INTO rejudges (problem_id, version_id, kind, state, scope, total, next_id, last_id, "
+        "created_by, created_at, due_at, time_zone) "
+        "SELECT p.id, $2, $3, 'open', $4, $5, $6, $7, $8, $9, p.due_at, c.time_zone FROM problems p "
         "JOIN courses c ON c.id = p.course_id WHERE p.id = $1 RETURNING id",
-        rejudge->problem, rejudge->version, kind, total, rejudge->author, clock_now());
-}
-
-int64_t rejudge_add(struct db *db, const struct new_rejudge *rejudge)
-{
-    const char *scope = rejudge_scope_names[rejudge->scope];
-    const int64_t id = add(
-        db, rejudge, "rejudge",
-        db_int(db, "SELECT 1 " CHOSEN "AND s.ranked = 0 LIMIT 1", rejudge->problem, scope, rejudge->only));
-    if (!id)
-        return 0;
-    char lane[32];
-    snprintf(lane, sizeof lane, "rejudge %" PRId64, id);
-    const int64_t total = db_run(
-        db,
-        "INSERT INTO jobs (kind, subject, rejudge_id, problem_id, version_id, lane, turn, created_at) "
-        "SELECT 'rejudge', s.id, $4, $1, $5, $6, $7 + ROW_NUMBER() OVER (ORDER BY s.id DESC), $8 " CHOSEN
-        "AND s.ranked = 0",
-        rejudge->problem, scope, rejudge->only, id, rejudge->version, lane, queue_next_turn(db) - 1,
+        rejudge->problem, rejudge->version, rejudge->regrade ? "regrade" : "rejudge",
+        rejudge_scope_names[rejudge->scope], extent.count, extent.first, extent.last, rejudge->author,
         clock_now());
-    db_run(db, "UPDATE rejudges SET total = $2 WHERE id = $1", id, total);
-    db_announce(db);
-    return id;
-}
-
-struct regrade_extent regrade_measure(struct db *db, const struct new_rejudge *regrade)
-{
-    AUTO_JSON cJSON *row = db_row(db, "SELECT COUNT(*) AS total, MIN(s.id) AS low, MAX(s.id) AS high " CHOSEN,
-                                  regrade->problem, rejudge_scope_names[regrade->scope], regrade->only);
-    return (struct regrade_extent){row_int(row, "total"), row_int(row, "low"), row_int(row, "high")};
-}
-
-int64_t regrade_add(struct db *db, const struct new_rejudge *regrade, struct regrade_extent extent)
-{
-    const int64_t id = add(db, regrade, "regrade", extent.count);
-    db_run(db, "UPDATE rejudges SET scope = $2, next_id = $3, last_id = $4 WHERE id = $1", id,
-           rejudge_scope_names[regrade->scope], extent.first, extent.last);
-    return id;
 }
 
 cJSON *rejudge_summary(struct db *db, int64_t rejudge)
@@ -103,23 +76,23 @@ cJSON *rejudges_list(struct db *db, int64_t course)
 /* Those whose judged grade would change. Both grades are out of the live full marks. */
 static cJSON *changed_students(struct db *db, int64_t rejudge)
 {
-    AUTO_JSON cJSON *rows =
-        db_rows(db,
-                "SELECT u.name AS \"user\", t.grade AS old_grade, t.full_marks AS old_of, "
-                "n.grade AS new_grade, n.full_marks AS new_of, n.live, h.grade IS NOT NULL AS \"by_hand?\" "
-                "FROM (SELECT s.problem_id, a.user_id, "
-                "COALESCE(r.grade, s.grade) AS grade, v.full_marks AS live, "
-                "CASE WHEN r.id IS NULL THEN s.full_marks ELSE r.full_marks END AS full_marks, "
-                "ROW_NUMBER() OVER (PARTITION BY a.user_id " AS_IF_APPLIED ") AS place FROM rejudges j "
-                "JOIN problems p ON p.id = j.problem_id JOIN versions v ON v.id = p.version_id "
-                "JOIN authors a ON a.problem_id = (SELECT problem_id FROM rejudges WHERE id = $1) "
-                "JOIN submissions s ON s.id = a.submission_id LEFT JOIN results r ON " APPLIES
-                "WHERE j.id = $1 AND j.state = 'open' AND COALESCE(r.verdict, s.verdict) <> 'JE') n "
-                "JOIN users u ON u.id = n.user_id "
-                "JOIN standings t ON t.problem_id = n.problem_id AND t.user_id = n.user_id "
-                "LEFT JOIN hand_grades h ON h.problem_id = n.problem_id AND h.user_id = n.user_id "
-                "WHERE n.place = 1 ORDER BY lower(u.name)",
-                rejudge);
+    AUTO_JSON cJSON *rows = db_rows(
+        db,
+        "SELECT u.name AS \"user\", t.grade AS old_grade, t.full_marks AS old_of, "
+        "n.grade AS new_grade, n.full_marks AS new_of, n.live, h.grade IS NOT NULL AS \"by_hand?\" "
+        "FROM (SELECT s.problem_id, a.user_id, "
+        "COALESCE(r.grade, s.grade) AS grade, v.full_marks AS live, "
+        "CASE WHEN r.id IS NULL THEN s.full_marks ELSE r.full_marks END AS full_marks, "
+        "ROW_NUMBER() OVER (PARTITION BY a.user_id ORDER BY " AS_IF_APPLIED ") AS place FROM rejudges j "
+        "JOIN problems p ON p.id = j.problem_id JOIN versions v ON v.id = p.version_id "
+        "JOIN authors a ON a.problem_id = (SELECT problem_id FROM rejudges WHERE id = $1) "
+        "JOIN submissions s ON s.id = a.submission_id LEFT JOIN results r ON " APPLIES
+        "WHERE j.id = $1 AND j.state = 'open' AND COALESCE(r.verdict, s.verdict) <> 'JE') n "
+        "JOIN users u ON u.id = n.user_id "
+        "JOIN standings t ON t.problem_id = n.problem_id AND t.user_id = n.user_id "
+        "LEFT JOIN hand_grades h ON h.problem_id = n.problem_id AND h.user_id = n.user_id "
+        "WHERE n.place = 1 ORDER BY lower(u.name)",
+        rejudge);
     cJSON *students = cJSON_CreateArray();
     FOREACH_ROW (row, rows) {
         const double live = row_number(row, "live");
@@ -161,7 +134,7 @@ static void add_needs_rejudge(struct db *db, int64_t rejudge, cJSON *view)
                 "SELECT DISTINCT r.version_id AS version, "
                 "(SELECT x.version_id FROM results x LEFT JOIN rejudges k ON k.id = x.rejudge_id "
                 "WHERE x.submission_id = r.submission_id "
-                "AND (x.cause = 'submission' "
+                "AND (x.cause IN ('submission', 'final', 'overrides') "
                 "OR (x.cause = 'rejudge' AND k.state = 'applied' AND x.verdict <> 'JE')) "
                 "ORDER BY x.id DESC LIMIT 1) AS played FROM results r JOIN rejudges j ON j.id = r.rejudge_id "
                 "WHERE j.id = $1 AND j.kind = 'regrade' AND j.state = 'open' AND r.ranked = 0 ORDER BY 2",

@@ -18,19 +18,17 @@ struct new_rejudge {
     int64_t problem, version, author;
     enum rejudge_scope scope;
     int64_t only; /* one submission, or 0 */
+    bool regrade; /* it runs no program. Only a regrade takes a submission that has a tournament's grade. */
 };
 
-/* Adds it and its jobs. A tournament's results are not run again. 0 if there is nothing to run. */
-int64_t rejudge_add(struct db *db, const struct new_rejudge *rejudge);
-
-/* The submissions that a regrade would take. Measuring reads them all, so do it before the transaction. */
-struct regrade_extent {
+/* The submissions that it would take. Measuring reads them all, so do it before the transaction. */
+struct rejudge_extent {
     int64_t count, first, last;
 };
 
-struct regrade_extent regrade_measure(struct db *db, const struct new_rejudge *regrade);
+struct rejudge_extent rejudge_measure(struct db *db, const struct new_rejudge *rejudge);
 /* Adds it, with all its steps still to take (rejudge_steps.h). 0 if the extent is empty. */
-int64_t regrade_add(struct db *db, const struct new_rejudge *regrade, struct regrade_extent extent);
+int64_t rejudge_add(struct db *db, const struct new_rejudge *rejudge, struct rejudge_extent extent);
 
 /* The API's RejudgeSummary, and its Rejudge. */
 cJSON *rejudge_summary(struct db *db, int64_t rejudge);

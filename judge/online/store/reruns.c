@@ -12,12 +12,12 @@ void rerun_add(struct db *db, int64_t submission, int64_t version)
     db_announce(db);
     AUTO_JSON cJSON *owner = db_row(
         db, "SELECT problem_id, user_id FROM submissions s WHERE id = $1 AND NOT " HAS_RERUN, submission);
-    if (!owner || !version)
-        return;
-    queue_add(db, JOB_REJUDGE, submission, row_int(owner, "problem_id"), row_int(owner, "user_id"));
-    db_run(db,
-           "UPDATE jobs SET version_id = $2 WHERE subject = $1 AND kind = 'rejudge' AND rejudge_id IS NULL",
-           submission, version);
+    if (owner && version)
+        queue_add(db, &(struct new_job){.kind = JOB_REJUDGE,
+                                        .subject = submission,
+                                        .problem = row_int(owner, "problem_id"),
+                                        .user = row_int(owner, "user_id"),
+                                        .version = version});
 }
 
 static void end_final_run(struct db *db, int64_t submission, const char *state, const char *failure)

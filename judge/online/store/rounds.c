@@ -1,8 +1,5 @@
 #include "judge/online/store/rounds.h"
 
-#include <inttypes.h>
-
-#include "judge/online/clock.h"
 #include "judge/online/store/queue.h"
 
 static void keep_outputs(struct db *db, int64_t tournament, const char *outputs)
@@ -19,22 +16,17 @@ void round_begin(struct db *db, int64_t tournament, const cJSON *outcome, const 
            row_int(outcome, "games"));
     AUTO_JSON cJSON *row =
         db_row(db, "SELECT problem_id, version_id FROM tournaments WHERE id = $1", tournament);
-    char lane[32];
-    snprintf(lane, sizeof lane, "tournament %" PRId64, tournament);
-    int64_t turn = queue_next_turn(db);
     const cJSON *parts = json_get(outcome, "parts");
     FOREACH_ROW (part, parts)
-        db_run(db,
-               "INSERT INTO jobs (kind, subject, detail, problem_id, version_id, lane, turn, created_at) "
-               "VALUES ('tables', $1, $2, $3, $4, $5, $6, $7)",
-               tournament, part, row_int(row, "problem_id"), row_int(row, "version_id"), lane, turn++,
-               clock_now());
-    db_announce(db);
+        queue_add(db, &(struct new_job){.kind = JOB_BATCHES,
+                                        .subject = tournament,
+                                        .problem = row_int(row, "problem_id"),
+                                        .version = row_int(row, "version_id"),
+                                        .detail = part});
 }
 
-void round_take_part(struct db *db, int64_t tournament, int64_t job, const char *outputs)
+void round_take_part(struct db *db, int64_t tournament, const cJSON *part, const char *outputs)
 {
-    AUTO_JSON cJSON *part = round_part(db, job);
     /* This also locks the row, so that of two parts that end together one sees that the other is gone. */
     const int64_t problem = db_int(db,
                                    "UPDATE tournaments SET games_played = games_played + $2 WHERE id = $1 "
@@ -42,20 +34,13 @@ void round_take_part(struct db *db, int64_t tournament, int64_t job, const char 
                                    tournament, row_int(part, "games"));
     keep_outputs(db, tournament, outputs);
     if (problem &&
-        !db_int(db, "SELECT 1 FROM jobs WHERE subject = $1 AND kind = 'tables' AND id <> $2 LIMIT 1",
-                tournament, job))
-        queue_add(db, JOB_TOURNAMENT, tournament, problem, 0);
+        !db_int(db, "SELECT 1 FROM jobs WHERE subject = $1 AND kind = 'tables' LIMIT 1", tournament))
+        queue_add(db, &(struct new_job){.kind = JOB_TOURNAMENT, .subject = tournament, .problem = problem});
 }
 
 void round_abandon(struct db *db, int64_t tournament)
 {
     db_run(db, "DELETE FROM jobs WHERE subject = $1 AND kind = 'tables' AND running = 0", tournament);
-}
-
-cJSON *round_part(struct db *db, int64_t job)
-{
-    AUTO_JSON cJSON *row = db_row(db, "SELECT detail AS \"detail{}\" FROM jobs WHERE id = $1", job);
-    return cJSON_DetachItemFromObject(row, "detail");
 }
 
 cJSON *rounds_outputs(struct db *db, int64_t tournament)

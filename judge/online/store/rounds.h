@@ -8,12 +8,10 @@
 
 /* `outcome` has "parts", and `outputs` may be NULL. */
 void round_begin(struct db *db, int64_t tournament, const cJSON *outcome, const char *outputs);
-/* Before the job is removed. */
-void round_take_part(struct db *db, int64_t tournament, int64_t job, const char *outputs);
+/* Once the part's job is removed. A part is {"tables", "entrants", "games"}. */
+void round_take_part(struct db *db, int64_t tournament, const cJSON *part, const char *outputs);
 /* Drops the parts that are waiting. */
 void round_abandon(struct db *db, int64_t tournament);
 
-/* A job's part: {"tables", "entrants", "games"}. */
-cJSON *round_part(struct db *db, int64_t job);
 /* A {"tree"} for the outputs of each of the tournament's jobs so far. */
 cJSON *rounds_outputs(struct db *db, int64_t tournament);

@@ -4,8 +4,6 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "judge/online/store/queue_sql.h"
-
 enum {
     STATEMENT_SLOTS = 509,
     BUSY_MS = 30000, /* for another process, such as `user add` */
@@ -160,11 +158,6 @@ static void end(struct db *db, bool commit)
     pthread_mutex_unlock(&writer);
 }
 
-static int64_t pick_job(struct db *db, const char *unfit_machine, int64_t now)
-{
-    return unfit_machine ? db_int(db, FIRST_JOB_THAT_FITS, unfit_machine, now) : db_int(db, FIRST_JOB);
-}
-
 /* SQLite cannot tell another process, whose workers look again every second. */
 static void announce(struct db *db)
 {
@@ -185,7 +178,6 @@ const struct db_driver sqlite_driver = {
     .run_script = run_script,
     .begin = begin,
     .end = end,
-    .pick_job = pick_job,
     .announce = announce,
     .backup = backup,
 };

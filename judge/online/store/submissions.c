@@ -42,7 +42,9 @@ int64_t submission_add(struct db *db, const struct new_submission *submission)
                submission->course, submission->problem, submission->user, submission->name, submission->tree,
                submission->size, seed.text, submission->key, clock_now());
     team_share(db, id);
-    queue_add(db, JOB_GRADE, id, submission->problem, submission->user);
+    queue_add(
+        db, &(struct new_job){
+                .kind = JOB_GRADE, .subject = id, .problem = submission->problem, .user = submission->user});
     standings_refresh_submission(db, id);
     return id;
 }
@@ -58,13 +60,15 @@ int64_t submissions_waiting(struct db *db, int64_t user)
     return db_int(db, "SELECT COUNT(*) FROM submissions WHERE user_id = $1 AND result_id IS NULL", user);
 }
 
-double submission_days_late(struct db *db, int64_t submission)
+cJSON *submission_brief(struct db *db, int64_t submission)
 {
-    AUTO_JSON cJSON *row = db_row(db,
-                                  "SELECT " LATENESS_COLUMNS
-                                  "FROM submissions s JOIN problems p ON p.id = s.problem_id WHERE s.id = $1",
-                                  submission);
-    return row ? row_number(deadline_add_days_late(db, row), "days_late") : 0;
+    return deadline_add_days_late(
+        db,
+        db_row(db,
+               "SELECT " OWNER_COLUMNS
+               ", EXISTS (SELECT 1 FROM hand_marks WHERE problem_id = p.id) AS \"marks?\", " LATENESS_COLUMNS
+               "FROM submissions s JOIN problems p ON p.id = s.problem_id WHERE s.id = $1",
+               submission));
 }
 
 cJSON *submission_view(struct db *db, int64_t submission, int64_t viewer)
@@ -115,10 +119,10 @@ int64_t submission_version_played(struct db *db, int64_t submission)
                   submission);
 }
 
-bool submission_lateness_differs(const cJSON *submission, const cJSON *result)
+bool result_lateness_differs(const cJSON *result, double days_late)
 {
     const double taken = row_number(json_get(result, "metrics"), "days_late");
-    return fabs(taken - row_number(submission, "days_late")) * DAY_SECONDS > 0.5;
+    return fabs(taken - days_late) * DAY_SECONDS > 0.5;
 }
 
 cJSON *submissions_judged(struct db *db, int64_t problem, int64_t user)
@@ -173,14 +177,18 @@ static void note_cautions(struct db *db, int64_t id, const struct new_result *re
     if (!unproven && !unloaded)
         return;
     AUTO_JSON cJSON *problem = version_description(db, result->version);
-    db_run(db, "UPDATE results SET unproven = $2, unloaded_weights = $3 WHERE id = $1", id,
-           unproven && !row_flag(problem, "evidence_off"), unloaded);
+    db_defer(db, "UPDATE results SET unproven = $2, unloaded_weights = $3 WHERE id = $1", id,
+             unproven && !row_flag(problem, "evidence_off"), unloaded);
 }
 
 void result_add(struct db *db, const struct new_result *result)
 {
-    history_lock_submission(db, result->submission);
-    AUTO_JSON cJSON *marked = marks_add_to_result(db, result->submission, result->version, result->body);
+    AUTO_JSON cJSON *read = result->brief ? NULL : submission_brief(db, result->submission);
+    const cJSON *owner = result->brief ?: read;
+    history_lock_owner(db, owner);
+    AUTO_JSON cJSON *marked = row_flag(owner, "marks") || json_get(result->body, "hand_marks")
+                                  ? marks_add_to_result(db, result->submission, result->version, result->body)
+                                  : NULL;
     const cJSON *body = marked ?: result->body, *metrics = json_get(body, "metrics");
     const bool ranked = result->ranked;
     const double score =
@@ -196,15 +204,15 @@ void result_add(struct db *db, const struct new_result *result)
                result->worker, clock_now(), body);
     note_cautions(db, id, result);
     if (row_flag(body, "unmarked"))
-        db_run(db, "UPDATE results SET unmarked = 1 WHERE id = $1", id);
+        db_defer(db, "UPDATE results SET unmarked = 1 WHERE id = $1", id);
     if (result->rejudge)
         return;
-    db_run(db,
-           "UPDATE submissions AS s SET " TAKE_RESULT ", tournament_id = CASE WHEN r.ranked = 1 "
-           "THEN COALESCE(NULLIF($3, 0), s.tournament_id) END FROM results r WHERE r.id = $2 AND s.id = $1",
-           result->submission, id, result->tournament);
+    db_defer(db,
+             "UPDATE submissions AS s SET " TAKE_RESULT ", tournament_id = CASE WHEN r.ranked = 1 "
+             "THEN COALESCE(NULLIF($3, 0), s.tournament_id) END FROM results r WHERE r.id = $2 AND s.id = $1",
+             result->submission, id, result->tournament);
     if (!result->one_of_many)
-        standings_refresh_submission(db, result->submission);
+        standings_refresh_owner(db, owner);
 }
 
 cJSON *results_list(struct db *db, int64_t submission)

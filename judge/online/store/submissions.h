@@ -34,11 +34,12 @@ cJSON *submission_get(struct db *db, int64_t submission);
  * version of the last regrade that was applied since, or else the same version.
  */
 cJSON *submission_own_result(struct db *db, int64_t submission);
-double submission_days_late(struct db *db, int64_t submission);
+/* Its OWNER_COLUMNS (teams.h), "days_late", and "marks": whether anyone has marks by hand in its problem. */
+cJSON *submission_brief(struct db *db, int64_t submission);
 /* The version that its current games were played under, which a regrade does not change. */
 int64_t submission_version_played(struct db *db, int64_t submission);
-/* Whether a result took such a submission to be more or less late than it now is. */
-bool submission_lateness_differs(const cJSON *submission, const cJSON *result);
+/* Whether a result's JSON takes its submission to be more or less late than this. */
+bool result_lateness_differs(const cJSON *result, double days_late);
 /* An {"id"} for each judged one to the problem that this user is an author of. */
 cJSON *submissions_judged(struct db *db, int64_t problem, int64_t user);
 /* The same, for those that have a tournament's grade, `except` that of one tournament. */
@@ -67,6 +68,7 @@ struct new_result {
     const char *outputs, *worker; /* may be NULL */
     int64_t tournament;           /* that gives a ranked one; 0 if that is the same as before */
     bool one_of_many;             /* the caller refreshes the standings after the last */
+    const cJSON *brief;           /* submission_brief, if the caller has read it in this transaction */
 };
 
 /* In an UPDATE of submissions: makes the result `r` current. */

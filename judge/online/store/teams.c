@@ -130,18 +130,9 @@ cJSON *team_authors(struct db *db, int64_t problem, const char *team)
         problem, team);
 }
 
-/* Only a transaction that runs alone gives a problem teams, so the answer holds until this one ends. */
-#define HAS_TEAMS                                                                                            \
-    "(p.teams = 1 OR EXISTS (SELECT 1 FROM submissions WHERE problem_id = p.id AND team IS NOT NULL)) "
-
-static bool runs_alone(const struct db *db)
-{
-    return db->mode == DB_ALONE || !db->driver->lock_user;
-}
-
 void history_lock(struct db *db, int64_t problem, int64_t user)
 {
-    if (runs_alone(db) || db->locked.with_teams == problem)
+    if (!db_is_concurrent(db) || db->locked.with_teams == problem)
         return;
     if (db->locked.without_teams != problem &&
         db_run(db, "UPDATE problems AS p SET teams = teams WHERE p.id = $1 AND " HAS_TEAMS, problem)) {
@@ -152,16 +143,9 @@ void history_lock(struct db *db, int64_t problem, int64_t user)
     db_lock_user(db, user);
 }
 
-void history_lock_submission(struct db *db, int64_t submission)
+void history_lock_owner(struct db *db, const cJSON *owner)
 {
-    if (runs_alone(db) || db->locked.submission == submission)
-        return;
-    AUTO_JSON cJSON *row = db_row(db,
-                                  "SELECT p.id, s.user_id, " HAS_TEAMS "AS \"teams?\" FROM submissions s "
-                                  "JOIN problems p ON p.id = s.problem_id WHERE s.id = $1",
-                                  submission);
-    if (!row_flag(row, "teams"))
-        db->locked.without_teams = row_int(row, "id");
-    history_lock(db, row_int(row, "id"), row_int(row, "user_id"));
-    db->locked.submission = submission;
+    if (!row_flag(owner, "teams"))
+        db->locked.without_teams = row_int(owner, "problem_id");
+    history_lock(db, row_int(owner, "problem_id"), row_int(owner, "user_id"));
 }

@@ -17,6 +17,13 @@
     "(SELECT team FROM members "                                                                             \
     "WHERE course_id = p.course_id AND user_id = $2 AND role = 'student' AND p.teams = 1)"
 
+/* In SQL, of the problem `p`. Only a transaction that runs alone makes it true, so it needs no lock. */
+#define HAS_TEAMS                                                                                            \
+    "(p.teams = 1 OR EXISTS (SELECT 1 FROM submissions WHERE problem_id = p.id AND team IS NOT NULL)) "
+
+/* In a SELECT of the submission `s` to the problem `p`: whose it is. */
+#define OWNER_COLUMNS "s.problem_id, s.user_id, s.team, " HAS_TEAMS "AS \"teams?\""
+
 /*
  * Puts the event's user in a team, or with "" in none, and records that and any change of their grades. A
  * name that differs from a team's only in case is that team's. False if nothing changed.
@@ -40,5 +47,5 @@ cJSON *team_authors(struct db *db, int64_t problem, const char *team);
  * problem has teams, the problem, because teams overlap and locks on their members could deadlock.
  */
 void history_lock(struct db *db, int64_t problem, int64_t user);
-/* The same for the problem and the user of a submission. */
-void history_lock_submission(struct db *db, int64_t submission);
+/* The same for a submission, from a row with its OWNER_COLUMNS. */
+void history_lock_owner(struct db *db, const cJSON *owner);

@@ -62,7 +62,9 @@ int64_t tournament_add(struct db *db, const struct event *event, const char *sys
         count++;
     }
     overrides_keep_for_tournament(db, id);
-    queue_add(db, JOB_TOURNAMENT, id, event->problem, event->actor);
+    queue_add(db,
+              &(struct new_job){
+                  .kind = JOB_TOURNAMENT, .subject = id, .problem = event->problem, .user = event->actor});
     event_add(db, event, "tournament.start", "tournament %" PRId64 ", %s, of %" PRId64, id, system, count);
     return id;
 }

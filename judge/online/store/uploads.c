@@ -50,7 +50,7 @@ bool files_keep(struct db *db, int64_t user, const char *tree, const cJSON *file
     }
     qsort(hashes, count, sizeof *hashes, compare_hashes);
     for (size_t i = 0; i < count; i++)
-        db_run(db, "INSERT INTO kept_files VALUES ($1) ON CONFLICT DO NOTHING", hashes[i]);
+        db_defer(db, "INSERT INTO kept_files VALUES ($1) ON CONFLICT DO NOTHING", hashes[i]);
     return true;
 }
 

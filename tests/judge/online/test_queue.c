@@ -7,6 +7,7 @@
 
 #include "judge/online/clock.h"
 #include "judge/online/home.h"
+#include "judge/online/rejudge_runner.h"
 #include "judge/online/store/accounts.h"
 #include "judge/online/store/courses.h"
 #include "judge/online/store/problems.h"
@@ -150,14 +151,55 @@ TEST(nor_does_a_stream_of_others_starve_a_burst)
     assert_served("abca-");
 }
 
+static int64_t add_rejudge(void)
+{
+    const struct new_rejudge all = {
+        .problem = world.problem, .version = world.version, .author = world.user[0]};
+    db_begin(world.db);
+    const int64_t rejudge = rejudge_add(world.db, &all, rejudge_measure(world.db, &all));
+    assert_true(db_commit(world.db));
+    return rejudge;
+}
+
+static int64_t queue_rejudge(int64_t rejudge)
+{
+    static const atomic_bool stopping;
+    struct error error;
+    assert_true(rejudge_run(&(struct rejudge_runner){.home = &world.home, .stopping = &stopping}, world.db,
+                            rejudge, &error));
+    return rejudge;
+}
+
+static void assert_rejudge(int64_t rejudge, const char *state, int done, int total)
+{
+    AUTO_JSON cJSON *summary = rejudge_summary(world.db, rejudge);
+    assert_string_equal(row_text(summary, "state"), state);
+    assert_int_equal(row_int(summary, "done"), done);
+    assert_int_equal(row_int(summary, "total"), total);
+}
+
+TEST(a_rejudge_is_queued_in_steps_and_is_ready_after_its_last_job)
+{
+    const int64_t last = submit("abc");
+    assert_served("abc");
+    const int64_t rejudge = add_rejudge();
+    assert_served("-");
+    assert_rejudge(rejudge, "running", 0, 3);
+    db_begin(world.db);
+    db_run(world.db, "UPDATE submissions SET ranked = 1 WHERE id = $1", last);
+    db_commit(world.db);
+    queue_rejudge(rejudge);
+    assert_served("R");
+    assert_rejudge(rejudge, "running", 1, 3);
+    assert_served("R-");
+    assert_rejudge(rejudge, "ready", 2, 2);
+}
+
 TEST(a_rejudge_is_one_lane)
 {
     submit("abcabc");
     assert_served("abcabc");
-    db_begin(world.db);
-    const int64_t rejudge =
-        rejudge_add(world.db, &(struct new_rejudge){world.problem, world.version, world.user[0], 0, 0});
-    db_commit(world.db);
+    const int64_t rejudge = queue_rejudge(add_rejudge());
     submit("ab");
     assert_served("RRabR");
     const struct ticket running = claim("w", LEASE_SECONDS);
@@ -172,12 +214,14 @@ TEST(a_rejudge_that_was_waiting_leaves_a_tournament_grade)
 {
     const int64_t submission = submit("a");
     assert_served("a");
+    const int64_t rejudge = queue_rejudge(add_rejudge());
     db_begin(world.db);
-    const int64_t rejudge =
-        rejudge_add(world.db, &(struct new_rejudge){world.problem, world.version, world.user[0], 0, 0});
     AUTO_JSON cJSON *body = cJSON_Parse("{\"kind\": \"duel\", \"verdict\": \"AC\", \"grade\": 77}");
-    result_add(world.db, &(struct new_result){submission, world.version, 0, "tournament", true, body, NULL,
-                                              NULL, 0, false});
+    result_add(world.db, &(struct new_result){.submission = submission,
+                                              .version = world.version,
+                                              .cause = "tournament",
+                                              .ranked = true,
+                                              .body = body});
     db_commit(world.db);
     assert_served("R");
     db_begin(world.db);
@@ -277,7 +321,8 @@ TEST(a_failure_sticks_and_undoes_its_transaction)
 {
     const uint64_t wakings = database_wakings(world.home.database);
     db_begin(world.db);
-    queue_add(world.db, JOB_CHECK, world.version, world.problem, 0);
+    queue_add(world.db,
+              &(struct new_job){.kind = JOB_CHECK, .subject = world.version, .problem = world.problem});
     member_set(world.db, world.course, 999, ROLE_STUDENT);
     assert_int_equal(course_find(world.db, DEFAULT_COURSE), 0);
     assert_false(db_commit(world.db));
@@ -287,6 +332,39 @@ TEST(a_failure_sticks_and_undoes_its_transaction)
     assert_int_equal(database_wakings(world.home.database), wakings);
     submit("a");
     assert_int_not_equal(database_wakings(world.home.database), wakings);
+}
+
+static void defer_logins(int first, int count)
+{
+    for (int i = first; i < first + count; i++)
+        db_defer(world.db, "INSERT INTO login_attempts VALUES (CAST($1 AS TEXT), 1, 0)", i);
+}
+
+static int64_t count_logins(void)
+{
+    return db_int(world.db, "SELECT COUNT(*) FROM login_attempts");
+}
+
+TEST(deferred_statements_keep_their_order_and_share_the_fate_of_their_transaction)
+{
+    db_begin_concurrent(world.db);
+    defer_logins(0, 100);
+    assert_int_equal(count_logins(), 100);
+    defer_logins(100, 1);
+    assert_true(db_commit(world.db));
+
+    db_begin_concurrent(world.db);
+    defer_logins(101, 1);
+    db_rollback(world.db);
+    assert_int_equal(count_logins(), 101);
+
+    db_begin_concurrent(world.db);
+    defer_logins(101, 1);
+    defer_logins(0, 1); /* its key is taken */
+    assert_false(db_commit(world.db));
+    db_release(&world.db);
+    world.db = db_acquire(world.home.database);
+    assert_int_equal(count_logins(), 101);
 }
 
 TEST(values_keep_their_types_and_their_numbers)
@@ -389,6 +467,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         IN_STORE(a_burst_does_not_starve_the_rest),
         IN_STORE(nor_does_a_stream_of_others_starve_a_burst),
+        IN_STORE(a_rejudge_is_queued_in_steps_and_is_ready_after_its_last_job),
         IN_STORE(a_rejudge_is_one_lane),
         IN_STORE(a_rejudge_that_was_waiting_leaves_a_tournament_grade),
         IN_STORE(a_late_worker_is_refused),
@@ -397,6 +476,7 @@ int main(int argc, char **argv)
         IN_STORE(a_job_runs_again_if_its_due_time_moved_meanwhile),
         IN_STORE(workers_at_once_never_share_a_job),
         IN_STORE(a_failure_sticks_and_undoes_its_transaction),
+        IN_STORE(deferred_statements_keep_their_order_and_share_the_fate_of_their_transaction),
         IN_STORE(values_keep_their_types_and_their_numbers),
         IN_STORE(only_a_transaction_that_asks_goes_unsynced),
         IN_STORE(text_is_the_same_in_every_locale),

@@ -106,7 +106,7 @@ CREATE TABLE unfit_machines (
 
 -- A rejudge's work in steps: see rejudges.h. Its state may now also be applying.
 ALTER TABLE rejudges ADD COLUMN scope TEXT;
-ALTER TABLE rejudges ADD COLUMN last_id BIGINT; -- the last submission that a regrade takes
+ALTER TABLE rejudges ADD COLUMN last_id BIGINT; -- the last submission that it takes
 ALTER TABLE rejudges ADD COLUMN next_id BIGINT; -- the next submission, or when applying the next user; NULL if idle
 ALTER TABLE rejudges ADD COLUMN applied_by BIGINT REFERENCES users;
 ALTER TABLE rejudges ADD COLUMN applied INTEGER NOT NULL DEFAULT 0; -- results so far
