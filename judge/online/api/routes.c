@@ -95,7 +95,7 @@ const struct route api_routes[] = {
     ROUTE(PUT,    PROBLEM "/grades/{user}",         ASSISTANT,  put_grade, TAKES(JSON)),
     ROUTE(DELETE, PROBLEM "/grades/{user}",         ASSISTANT,  delete_grade),
     ROUTE(GET,    PROBLEM "/final-run",             ASSISTANT,  get_final_run),
-    ROUTE(POST,   PROBLEM "/final-run",             INSTRUCTOR, post_final_run),
+    ROUTE(POST,   PROBLEM "/final-run",             INSTRUCTOR, post_final_run, SLOW),
     ROUTE(POST,   PROBLEM "/final-run/release",     INSTRUCTOR, post_final_run_release, IN_ARCHIVE),
     ROUTE(POST,   PROBLEM "/rejudges",              INSTRUCTOR, post_rejudge, TAKES(JSON), SLOW),
     ROUTE(GET,    PROBLEM "/entries",               ASSISTANT,  get_entries),

@@ -58,14 +58,13 @@ static void start(struct db *db, int64_t problem, int64_t user, int64_t submissi
     standings_refresh_submission(db, submission);
 }
 
-/* It deletes the list. */
-static void start_each(struct db *db, cJSON *candidates, int64_t now)
+/* Under the lock, it asks again. A team's submission is a candidate for each of its authors. */
+static void start_if_due(struct db *db, int64_t submission, int64_t now)
 {
+    AUTO_JSON cJSON *candidates = db_rows(db, CANDIDATES "AND s.id = $1 ORDER BY t.user_id", submission);
     FOREACH_ROW (candidate, candidates)
         if (is_time(db, candidate, now))
-            start(db, row_int(candidate, "problem_id"), row_int(candidate, "user_id"),
-                  row_int(candidate, "id"));
-    cJSON_Delete(candidates);
+            start(db, row_int(candidate, "problem_id"), row_int(candidate, "user_id"), submission);
 }
 
 void final_runs_start_due(struct db *db)
@@ -81,8 +80,24 @@ void final_runs_start_due(struct db *db)
         if (!is_time(db, candidate, now))
             continue;
         db_begin(db);
-        start_each(db, db_rows(db, CANDIDATES "AND s.id = $1 ORDER BY t.user_id", row_int(candidate, "id")),
-                   now);
+        start_if_due(db, row_int(candidate, "id"), now);
+        if (db_should_yield(db))
+            db_yield(db);
+    }
+    db_commit(db);
+}
+
+static void retry_failed(struct db *db, int64_t problem)
+{
+    AUTO_JSON cJSON *failed = db_rows(
+        db, "SELECT id FROM submissions WHERE problem_id = $1 AND final_run = 'failed' ORDER BY id", problem);
+    FOREACH_ROW (row, failed) {
+        db_begin(db);
+        if (db_run(db,
+                   "UPDATE submissions SET final_run = 'waiting', final_failure = NULL "
+                   "WHERE id = $1 AND final_run = 'failed'",
+                   row_int(row, "id")))
+            rerun_add(db, row_int(row, "id"), version_live(db, problem));
         if (db_should_yield(db))
             db_yield(db);
     }
@@ -91,18 +106,12 @@ void final_runs_start_due(struct db *db)
 
 void final_runs_ask(struct db *db, const struct event *event)
 {
-    const int64_t now = clock_now();
-    db_run(db, "UPDATE problems SET final_asked_at = $2 WHERE id = $1", event->problem, now);
+    db_begin(db);
+    db_run(db, "UPDATE problems SET final_asked_at = $2 WHERE id = $1", event->problem, clock_now());
     event_add(db, event, "final_run.start", "for the work so far");
-    AUTO_JSON cJSON *failed =
-        db_rows(db, "SELECT id FROM submissions WHERE problem_id = $1 AND final_run = 'failed' ORDER BY id",
-                event->problem);
-    FOREACH_ROW (row, failed) {
-        db_run(db, "UPDATE submissions SET final_run = 'waiting', final_failure = NULL WHERE id = $1",
-               row_int(row, "id"));
-        rerun_add(db, row_int(row, "id"), version_live(db, event->problem));
-    }
-    start_each(db, db_rows(db, CANDIDATES "AND p.id = $1 ORDER BY t.user_id", event->problem), now);
+    db_commit(db);
+    retry_failed(db, event->problem);
+    final_runs_start_due(db);
 }
 
 bool final_runs_exist(struct db *db, int64_t problem)

@@ -18,16 +18,18 @@
     "(p.final_run = 1 AND s.ranked = 0 AND s.verdict <> 'JE' AND COALESCE(s.final_run, '') <> 'done') "
 #define HAS_SECRET_SEED "(s.seed = p.final_seed) "
 
-/* Starts the runs whose time has come, in transactions of its own. */
+/* ---- In transactions of their own ---- */
+
+/* Starts the runs whose time has come. */
 void final_runs_start_due(struct db *db);
+/*
+ * Starts a run for all work so far in the event's problem, and again for each that failed. A student whose
+ * extension has not ended waits for it. If this is interrupted, final_runs_start_due starts the first runs.
+ */
+void final_runs_ask(struct db *db, const struct event *event);
 
 /* ---- In the caller's transaction ---- */
 
-/*
- * Starts a run for all work so far in the event's problem, and again for each that failed. A student whose
- * extension has not ended waits for it.
- */
-void final_runs_ask(struct db *db, const struct event *event);
 /* Whether any has started. */
 bool final_runs_exist(struct db *db, int64_t problem);
 /* The API's FinalRun. */
