@@ -189,6 +189,19 @@ def test_a_failure_of_the_judge_in_the_final_run_is_no_grade(manual):
     assert again["seed"] == order["seed"] and final(student)["grade"] == 60
 
 
+def test_a_regrade_knows_the_limits_that_the_final_run_had(course):
+    course.ann.judged(course.problem)
+    assert course.update(problem_files(points=80, games=2))["live"]
+
+    def needs_rejudge():
+        return course.teacher.call("POST", course.problem + "/rejudges", {"kind": "regrade"})["needs_rejudge"]
+
+    assert "games" in needs_rejudge()
+    course.teacher.call("POST", course.problem + "/final-run")
+    final(course.ann, course.path)
+    assert needs_rejudge() == []
+
+
 def test_without_a_final_run_the_best_submission_stands(manual):
     server, root, worker = manual
     student = server.add_user("s1")

@@ -1,4 +1,4 @@
-"""A large regrade is made and applied in steps, which survive a crash. On SQLite and on PostgreSQL."""
+"""Large regrades, rejudges and final runs go in steps, which survive a crash. On SQLite and PostgreSQL."""
 import contextlib
 import signal
 
@@ -96,3 +96,40 @@ def test_applying_answers_once_every_grade_is_new(course):
     assert exported(course) == ["80.00"] * (STUDENTS + 1)
     assert course.admin.call("POST", path + "/apply")["state"] == "applied"
     assert exported(course) == ["60.00"] * (STUDENTS + 1)
+
+
+def test_a_rejudge_and_the_final_runs_are_queued_in_parts(course):
+    admin, last = course.admin, f"NEW.subject = {FIRST + STORED - 1}"
+    course.server.stop()
+    course.server.options += ("--workers", "0")
+    course.server.start()
+    with stuck(course, "INSERT", "jobs", last):
+        path = "/rejudges/%d" % admin.call("POST", PROBLEM + "/rejudges", {"kind": "rejudge"})["id"]
+        assert await_failure(course, path)["state"] == "running"
+    wait_for(lambda: admin.get(COURSE + "/queue")["waiting"] == STORED + 1, "every job", 60)
+    admin.call("DELETE", path)
+
+    admin.call("PATCH", PROBLEM, {"final_run": True})
+    with stuck(course, "INSERT", "jobs", last):
+        assert admin.send("POST", PROBLEM + "/final-run").status == 500
+    wait_for(lambda: {row["state"] for row in admin.get(PROBLEM + "/final-run")["students"]} == {"waiting"},
+             "the server to start the rest", 60)
+
+
+def test_tournaments_wait_while_a_regrade_is_being_applied(tmp_path):
+    server = Server(tmp_path, problems={"large": problem_files(kind="duel")})
+    server.postgres = None
+    with server:
+        course = LargeCourse(server)
+        admin = course.admin
+        server.add_user("second").judged(PROBLEM)
+        held = "/tournaments/%d" % admin.call("POST", PROBLEM + "/tournaments", {})["id"]
+        admin.await_state(held, "ready")
+        regrade = "/rejudges/%d" % admin.call("POST", PROBLEM + "/rejudges", {"kind": "regrade"})["id"]
+        changes = [("POST", held + "/publish", {"grades": True}), ("DELETE", held + "/publish"),
+                   ("POST", PROBLEM + "/tournaments", {})]
+        with stuck(course, "UPDATE", "rejudges", "NEW.state = 'applied'"):
+            admin.call("POST", regrade + "/apply?wait=false")
+            assert [admin.send(*change).status for change in changes] == [409] * 3
+        admin.await_state(regrade, "applied")
+        assert [admin.send(*change).status for change in changes] == [200, 200, 201]

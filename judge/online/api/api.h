@@ -89,6 +89,8 @@ cJSON *api_password_json(const char *name, const struct secret *password);
 
 cJSON *api_describe_problem(struct request *request);
 int64_t api_live_version(struct request *request);
+/* False while only some of the problem's students have the results of a regrade or a rejudge. */
+bool api_check_not_applying(struct request *request);
 
 /* The body's "files". Read them, store their list, and then in the transaction keep them. */
 struct uploaded_files {

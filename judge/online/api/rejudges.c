@@ -54,6 +54,13 @@ bool post_rejudge(struct request *request)
     return get_rejudge(request);
 }
 
+bool api_check_not_applying(struct request *request)
+{
+    return !rejudge_is_half_applied(request->db, request->problem) ||
+           refuse(request, REFUSAL_CONFLICT,
+                  "A regrade or rejudge of this problem is being applied. Wait until it has finished.");
+}
+
 static bool begin_applying(struct request *request)
 {
     /* Counting its results takes a while. One that is ready never runs again, so this needs no lock. */
@@ -63,9 +70,8 @@ static bool begin_applying(struct request *request)
     if (outdated)
         return refuse(request, REFUSAL_CONFLICT,
                       "%s since this preview was made. Discard it and start again.", outdated);
-    if (rejudge_is_half_applied(request->db, request->problem))
-        return refuse(request, REFUSAL_CONFLICT,
-                      "A regrade or rejudge of this problem is being applied. Wait until it has finished.");
+    if (!api_check_not_applying(request))
+        return false;
     if (!row_is(summary, "state", "ready") ||
         !rejudge_begin_applying(request->db, request->id, request->caller.id))
         return refuse(request, REFUSAL_CONFLICT,

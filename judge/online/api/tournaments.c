@@ -111,7 +111,8 @@ bool post_tournament(struct request *request)
 {
     int system = PAIRING_ROUND_ROBIN;
     if (!request_keys(request, 0, KEYS("system")) ||
-        !json_get_choice(request->json, "system", pairing_system_names, &system, &request->error))
+        !json_get_choice(request->json, "system", pairing_system_names, &system, &request->error) ||
+        !api_check_not_applying(request))
         return false;
     AUTO_JSON cJSON *entries = choose_entries(request);
     if (!entries)
@@ -133,7 +134,8 @@ bool post_tournament_publish(struct request *request)
 {
     bool grades = false;
     if (!request_keys(request, 0, KEYS("grades")) ||
-        !json_get_bool(request->json, "grades", &grades, &request->error))
+        !json_get_bool(request->json, "grades", &grades, &request->error) ||
+        (grades && !api_check_not_applying(request)))
         return false;
     const struct event event = request_event(request);
     if (!tournament_set_published(request->db, request->id, true))
@@ -148,6 +150,8 @@ bool post_tournament_publish(struct request *request)
 
 bool delete_tournament_publish(struct request *request)
 {
+    if (!api_check_not_applying(request))
+        return false;
     const struct event event = request_event(request);
     if (!tournament_set_published(request->db, request->id, false))
         return refuse(request, REFUSAL_CONFLICT, "This tournament has not finished.");
