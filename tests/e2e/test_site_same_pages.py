@@ -122,3 +122,20 @@ def test_a_tournament_has_the_same_tables(server, visitor, browser, tmp_path, sy
     assert saved + ["Grade"] == served[0] and texts(browser, ".cross thead th") == served[1]
     assert sorted(texts(browser, ".cross td.none")) == sorted(byes)
     visitor.look(f"saved-{system}")
+
+
+@pytest.mark.slow
+def test_long_standings_can_be_searched(server, visitor, browser):
+    for student in server.students + [server.add_user(f"t{number}") for number in range(5)]:
+        student.judged(f"{COURSE}/problems/duel")
+    started = server.root.call("POST", f"{COURSE}/problems/duel/tournaments", {"system": "swiss"})
+    server.root.await_state(route := f"/tournaments/{started['id']}", "ready")
+    server.root.call("POST", f"{route}/publish", {})
+    visitor.go(f"#{route}")
+    visitor.see(MARKUP, ".standings")
+    box = browser.find("[aria-label='Search: Entrants']")
+    box.send_keys("<IMG")
+    assert [row.text.count(MARKUP) for row in browser.all(".standings tbody tr") if row.is_displayed()] == [1]
+    visitor.look("searched-standings")
+    box.send_keys("?")
+    visitor.see("Nothing matches", "main")

@@ -1,6 +1,6 @@
 /* Tables that sort and search. On a phone, each row of a wide one becomes a block of labelled values. */
 /* global h, dom, ui */
-/* exported Table */
+/* exported Table, TABLE_SEARCH_ROWS */
 "use strict";
 
 /**
@@ -41,8 +41,11 @@ class Table {
         this.sorted = null;
         this.direction = 1;
         this.shown = TABLE_PAGE_ROWS;
-        this.box = h("input", {type: "search", placeholder: "Search", "aria-label": `Search: ${label}`});
-        this.box.addEventListener("input", () => this.draw());
+        this.words = "";
+        this.box = Table.searchBox(label, words => {
+            this.words = words;
+            this.draw();
+        });
         this.body = h("div", {class: "scroll", role: "region", "aria-label": label, tabindex: -1});
         this.element = h("div", "stack", this.box, this.body);
         this.draw();
@@ -57,6 +60,16 @@ class Table {
      */
     static of(label, rows, columns, options) {
         return new Table(label, rows, columns, options).element;
+    }
+
+    /**
+     * @param {string} label of the table
+     * @param {(words: string) => void} search is called with what has been typed, in lower case
+     */
+    static searchBox(label, search) {
+        const box = h("input", {type: "search", placeholder: "Search", "aria-label": `Search: ${label}`});
+        box.addEventListener("input", () => search(box.value.trim().toLowerCase()));
+        return box;
     }
 
     /** @param {{title: string, number?: boolean, minor?: boolean}} column */
@@ -78,8 +91,7 @@ class Table {
     /** A row with no value comes last either way. */
     chosenRows() {
         const {search} = this.options, order = this.sorted && this.sorted.order;
-        const words = this.box.value.trim().toLowerCase();
-        const rows = this.rows.filter(row => !search || search(row).toLowerCase().includes(words));
+        const rows = this.rows.filter(row => !search || search(row).toLowerCase().includes(this.words));
         if (!order)
             return rows;
         const {compare} = new Intl.Collator(undefined, {numeric: true});

@@ -1,5 +1,5 @@
 /* Tournaments: starting one, its standings and matches, and publishing it. */
-/* global h, dom, ui, forms, api, format, link, session, Table, courses, replays */
+/* global h, dom, ui, forms, api, format, link, session, Table, TABLE_SEARCH_ROWS, courses, replays */
 /* exported tournaments */
 "use strict";
 
@@ -103,7 +103,7 @@ const tournaments = {
         const matches = [...tournament.matches].sort((a, b) => +mine(b) - +mine(a));
         const grading = tournament.graded ? "Its grades count, in place of those that its entries had." :
             "Its grades do not count.";
-        return [top, ui.note(grading), dom.fromServer(tournament.standings_html),
+        return [top, ui.note(grading), tournaments.standings(tournament),
             ui.card("Matches", Table.of("List of matches", matches, [
                 {title: "Match", cell: row => row.second === null ? row.number :
                     h("a", {href: `${route}/matches/${row.number}`}, `Watch ${row.number}`)},
@@ -112,6 +112,27 @@ const tournaments = {
                 {title: "Second", cell: row => h(row.points < 0.5 ? "b" : "span", "", name(row.second))},
             ], {empty: "No match was played.", grid: true, marked: mine,
                 search: row => `${name(row.first)} ${name(row.second)}`}))];
+    },
+
+    /**
+     * The server's tables, with a box that searches the standings by nickname, and for staff by login.
+     * @param {ApiTournament} tournament
+     */
+    standings({standings, standings_html: html}) {
+        const sections = dom.fromServer(html), table = sections.querySelector(".standings");
+        if (!table || !table.parentElement || standings.length < TABLE_SEARCH_ROWS)
+            return sections;
+        const rows = table.querySelectorAll("tbody tr"), none = ui.empty("Nothing matches that search.");
+        const box = Table.searchBox("Entrants", words => {
+            const found = standings.map(({nickname, user = ""}) =>
+                `${nickname} ${user}`.toLowerCase().includes(words));
+            rows.forEach((row, i) => dom.set(row, {hidden: !found[i]}));
+            none.hidden = found.includes(true);
+        });
+        none.hidden = true;
+        table.parentElement.before(box);
+        table.after(none);
+        return sections;
     },
 
     /** @param {ApiMatch} match */

@@ -104,7 +104,7 @@
  *     entrants: number, created_at: string, message: ?string, graded: boolean}} ApiTournamentSummary
  * @typedef {{user: string, submission: number, submitted_at: string, days_late: number, grade: ?number,
  *     full_marks: ?number, team: ?string}} ApiEntry
- * @typedef {{entrant: number, nickname: string, you: boolean}} ApiStanding
+ * @typedef {{entrant: number, nickname: string, you: boolean, user?: string}} ApiStanding
  * @typedef {{number: number, first: number, second: ?number, points: number}} ApiMatch
  * @typedef {ApiTournamentSummary & {standings: ApiStanding[], matches: ApiMatch[],
  *     standings_html: string}} ApiTournament
