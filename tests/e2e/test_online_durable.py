@@ -228,6 +228,32 @@ def test_a_restart_updates_problems_and_sweeps_unused_uploads(tmp_path, tilejudg
     assert refused.status == 2 and "schema is version 999" in refused.err
 
 
+def test_a_stored_file_that_the_disk_damaged_is_not_sent(tmp_path):
+    with Server(tmp_path, "--workers", "0", problems=PROBLEMS) as server:
+        user, worker = server.add_user("s001"), server.add_worker("w")
+        admin = server.add_user("root", "--admin")
+        submission = user.submit(PROBLEM).json
+        order = worker.call("POST", "/jobs/claim", {"format": 2, "worker": "w"})["order"]
+
+        def damage(digest):
+            stored = server.data / "files" / digest[:2] / digest
+            stored.unlink()
+            stored.write_bytes(b"rotten")
+
+        digest = submission["files"][0]["hash"]
+        for client, path, status in (
+                (user, f"/submissions/{submission['id']}/file?path=main.py", 500),
+                (worker, f"/jobs/{order['id']}/{order['lease']}/files/{digest}"
+                         f"?tree={order['inputs'][-1]['tree']}", 404)):
+            damage(digest)
+            assert client.send("GET", path).status == status
+            user.upload({"main.py": BOT})
+            assert client.get(path) == BOT.encode()
+        damage(admin.get(PROBLEM + "/versions/1/files")["files"][0]["hash"])
+        assert admin.send("GET", PROBLEM + "/versions/1/zip").status == 500
+        assert server.log.read_text().count("is damaged") == 2
+
+
 @pytest.mark.parametrize("size", [100, 2 << 20])  # copied into the job, or linked
 def test_a_stored_file_that_the_disk_damaged_is_not_graded(tmp_path, size):
     files = {"main.py": BOT, "weights.bin": b"w" * size}

@@ -1,14 +1,16 @@
 """Workers on other machines: what they may do, their cache, their speed, and what they outlast."""
 import contextlib
 import hashlib
+import http.server
 import json
 import os
 import signal
+import threading
 
 import pytest
 
 from postgres import Postgres
-from server import BOT, Server, problem_files, wait_for
+from server import BOT, Client, Server, problem_files, wait_for
 from worker import Worker
 
 COURSE = "/courses/default"
@@ -134,8 +136,29 @@ def test_the_cache_is_used_and_bounded(server):
         lost = server.admin.judged(QUICK)
         assert lost["verdict"] == "JE" and "has lost the stored file" in lost["result"]["message"]
         (server.data / "files" / rubric[:2] / rubric).write_text("{}")
-        assert "does not match its hash" in server.admin.judged(QUICK)["result"]["message"]
+        assert "damaged" in server.admin.judged(QUICK)["result"]["message"]
         assert rubric not in cached(worker)
+
+
+def test_a_file_that_changes_on_its_way_is_not_used(server):
+    class Garbler(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            headers = {key: self.headers[key] for key in ("Authorization", "Content-Type")}
+            answer = Client(server, strict=False).send(
+                self.command, "/" + self.path, self.rfile.read(int(self.headers["Content-Length"] or 0)),
+                {key: value for key, value in headers.items() if value})
+            self.send_response(answer.status)
+            self.end_headers()
+            self.wfile.write(answer.body.replace(b"Playing", b"Garbled"))
+
+        do_POST = do_GET
+
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Garbler) as proxy:
+        threading.Thread(target=proxy.serve_forever, daemon=True).start()
+        with worker_of(server, url=f"http://127.0.0.1:{proxy.server_port}") as worker:
+            assert "does not match its hash" in server.admin.judged(QUICK)["result"]["message"]
+            assert hash_of(PROBLEMS["quick"]["rubric.json"]) not in cached(worker)
+        proxy.shutdown()
 
 
 def test_a_job_outlasts_its_server_and_a_stop_gives_it_back(server):

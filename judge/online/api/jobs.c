@@ -66,9 +66,12 @@ bool get_job_file(struct request *request)
     if (!hash_is_valid(tree) || !queue_job_has_input(request->db, request->ticket.job, tree) ||
         (strcmp(tree, hash) != 0 && !tree_names_file(blobs, tree, hash)))
         return refuse(request, REFUSAL_NOT_FOUND, "This job has no file %s.", hash);
-    if (!blobs_have(blobs, hash))
-        return refuse(request, REFUSAL_NOT_FOUND, "The server has lost the stored file %s.", hash);
-    return reply_stored_file(request, hash, hash);
+    if (reply_stored_file(request, hash, hash))
+        return true;
+    /* A worker asks again after a failure of the server, but a damaged file has been set aside for good. */
+    return !blobs_have(blobs, hash) &&
+           refuse(request, REFUSAL_NOT_FOUND, "The server has lost the stored file %s, or it is damaged.",
+                  hash);
 }
 
 bool post_job_file(struct request *request)

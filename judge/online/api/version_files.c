@@ -48,11 +48,13 @@ bool get_version_file(struct request *request)
 
 static bool reply_zip(struct request *request, const cJSON *files, const char *name)
 {
+    const struct blobs *blobs = &request->server->home.blobs;
     AUTO_BUNDLE struct bundle bundle = {0};
     FOREACH_ROW (file, files) {
         struct bundle_file *copy = bundle_add(&bundle, row_text(file, "path"), &request->error);
-        if (!copy || !file_read(blobs_path(&request->server->home.blobs, row_text(file, "hash")).text,
-                                BUNDLE_BYTE_LIMIT, &copy->content, &request->error))
+        if (!copy || !blobs_verify(blobs, row_text(file, "hash"), &request->error) ||
+            !file_read(blobs_path(blobs, row_text(file, "hash")).text, BUNDLE_BYTE_LIMIT, &copy->content,
+                       &request->error))
             return refuse_server_error(request);
         copy->executable = row_flag(file, "executable");
     }

@@ -2,8 +2,14 @@
 #include <fcntl.h>
 #include <glib.h>
 #include <string.h>
+#include <sys/stat.h>
 
+#include "judge/online/gate.h"
 #include "judge/online/http/request.h"
+
+enum {
+    LARGE_FILE = 16 << 20 /* bytes: checking its hash takes a while, so only a few are checked at once */
+};
 
 static const struct {
     int status;
@@ -121,9 +127,25 @@ void reply_name_file(struct request *request, const char *name)
              plain, exact ? "; filename*=UTF-8''" : "", exact ?: "");
 }
 
+static bool verify_download(const struct blobs *blobs, const char *hash, struct error *error)
+{
+    static struct gate hashing = GATE_INIT(2);
+    struct stat status;
+    const bool large = stat(blobs_path(blobs, hash).text, &status) == 0 && status.st_size >= LARGE_FILE;
+    if (large)
+        gate_enter(&hashing);
+    const bool sound = blobs_verify(blobs, hash, error);
+    if (large)
+        gate_leave(&hashing);
+    return sound;
+}
+
 bool reply_stored_file(struct request *request, const char *hash, const char *name)
 {
-    const int fd = open(blobs_path(&request->server->home.blobs, hash).text, O_RDONLY | O_CLOEXEC);
+    const struct blobs *blobs = &request->server->home.blobs;
+    if (!request_leave_store(request) || !verify_download(blobs, hash, &request->error))
+        return refuse_server_error(request);
+    const int fd = open(blobs_path(blobs, hash).text, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return refuse(request, REFUSAL_INTERNAL, "cannot read the stored file %s: %s", hash, strerror(errno));
     request->reply.file = fd;

@@ -102,6 +102,7 @@ bool reply_done(struct request *request);
 
 /* Makes it a download. The name may be any UTF-8 text. */
 void reply_name_file(struct request *request, const char *name);
+/* It leaves the store, and checks the file against its hash. A damaged one is a failure of the server. */
 bool reply_stored_file(struct request *request, const char *hash, const char *name);
 
 /* ---- Reading ---- */

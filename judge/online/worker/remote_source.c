@@ -178,7 +178,7 @@ static bool keep_download(struct cache *cache, struct blob_draft *draft, const c
     if (!blob_draft_finish(&cache->blobs, draft, error))
         return false;
     if (strcmp(draft->hash.text, hash) != 0)
-        return error_set(error, "The server's file %s is damaged: it does not match its hash.", hash);
+        return error_set(error, "The file %s was damaged on its way: it does not match its hash.", hash);
     cache_count(cache, draft->size);
     return blob_draft_store(&cache->blobs, draft, error);
 }
