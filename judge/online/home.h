@@ -11,6 +11,7 @@
 #include <dirent.h>
 
 #include "judge/online/files/blobs.h"
+#include "judge/online/files/folder.h"
 #include "judge/online/store/db.h"
 
 #define HOME_DATABASE "judge.db"

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "judge/online/client/remote.h"
-#include "judge/online/files/blobs.h"
+#include "judge/online/files/folder.h"
+#include "validator/support/path.h"
 
 #define SERVER_OPTION(target)                                                                                \
     {                                                                                                        \

@@ -43,7 +43,7 @@ struct blob_draft {
     char *path;
     int fd;
     uint64_t size;
-    struct hash hash; /* once it is sealed */
+    struct hash hash; /* once it is finished */
 };
 
 bool blob_draft_open(const struct blobs *blobs, struct blob_draft *draft, struct error *error);
@@ -72,15 +72,3 @@ bool blobs_place(const struct blobs *blobs, const char *hash, const char *path, 
 /* A new, empty folder in `work`. Declare it as AUTO(work_folder_remove). */
 char *work_folder_make(const struct blobs *blobs, struct error *error);
 void work_folder_remove(char **folder);
-
-/* Makes it, private and on disk, unless it is there. The second also makes those above it. */
-bool folder_make(const char *path, struct error *error);
-bool folder_make_all(const char *folder, struct error *error);
-bool folder_sync(const char *path, struct error *error);
-
-enum {
-    FOLDER_NAME_SIZE = 96
-};
-
-/* Takes the first name HOST-N in the folder that no running process holds. Returns its lock, or -1. */
-int folder_take_name(const char *folder, char name[FOLDER_NAME_SIZE], struct error *error);

@@ -10,6 +10,7 @@
 #include <stdatomic.h>
 
 #include "judge/online/files/blobs.h"
+#include "judge/online/files/folder.h"
 
 enum {
     CACHE_USER_LIMIT = 1024

@@ -96,13 +96,13 @@ void clients_close_expired(struct clients *clients)
     pthread_mutex_unlock(&clients->mutex);
 }
 
-int clients_count(struct clients *clients, int *excused)
+int clients_count(struct clients *clients, int *working)
 {
     pthread_mutex_lock(&clients->mutex);
     const int count = clients->count;
-    *excused = 0;
+    *working = 0;
     for (const struct client *client = clients->first; client; client = client->next)
-        *excused += client->deadline == INFINITY;
+        *working += client->deadline == INFINITY;
     pthread_mutex_unlock(&clients->mutex);
     return count;
 }

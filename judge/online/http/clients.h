@@ -39,11 +39,10 @@ struct in_flight {
     uint64_t own_bytes, all_bytes;
 };
 
-/* Notes that this user is sending a large body, or with 0 that nobody is. Returns what the user's other
- * connections are sending. */
+/* Notes that this user is sending a large body, or with 0 that nobody is. Returns what others are sending. */
 struct in_flight client_set_sender(struct client *client, int64_t user, uint64_t bytes);
 
 /* Cuts off those past their deadlines. */
 void clients_close_expired(struct clients *clients);
 /* All, and those that the server is working for. */
-int clients_count(struct clients *clients, int *excused);
+int clients_count(struct clients *clients, int *working);

@@ -34,8 +34,7 @@ enum role member_role(struct db *db, int64_t course, int64_t user);
 /* ROLE_NONE removes them. */
 void member_set(struct db *db, int64_t course, int64_t user, enum role role);
 cJSON *members_list(struct db *db, int64_t course);
-/* {"id", "name", "full_name", "email", "role", "team"} of every account. Only the course's members have a
- * role. */
+/* {"id", "name", "full_name", "email", "role", "team"} of every account. Only members have a role. */
 cJSON *users_with_roles(struct db *db, int64_t course);
 /* Whether `user` is no admin, and is a member or has submissions only in courses that `teacher` teaches. */
 bool user_only_in_courses_of(struct db *db, int64_t user, int64_t teacher);

@@ -1,6 +1,7 @@
 /*
- * A tournament under way. Its own job lists a round's tables in parts, and each part becomes a job of kind
- * "tables". The last of those to end queues the tournament's job again, until that one gives the standings.
+ * A tournament under way. Its own job lists a round's match batches in parts, and each part becomes a job of
+ * kind "tables". The last of those to end queues the tournament's job again, until that one gives the
+ * standings.
  */
 #pragma once
 

@@ -4,8 +4,9 @@
 #include "judge/online/store/events.h"
 
 /*
- * The students' accepted submissions, and those that a tournament has graded, by login and then oldest first:
- * {"user", "submission", "submitted_at", "grade", "full_marks", "ranked", "last_counts"}.
+ * The students' accepted submissions, and those that a tournament has graded, by team or login and then
+ * oldest first:
+ * {"user", "team", "submission", "submitted_at", "grade", "full_marks", "ranked", "last_counts"}.
  */
 cJSON *tournament_candidates(struct db *db, int64_t problem);
 /* Adds it and its job. Each of the `entries` has a "submission". */

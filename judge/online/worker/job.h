@@ -7,7 +7,7 @@
 #pragma once
 
 #include "judge/grading.h"
-#include "judge/online/files/blobs.h"
+#include "judge/online/files/folder.h"
 #include "judge/online/row.h"
 #include "judge/tournament/match_batch.h"
 
@@ -66,8 +66,10 @@ struct job_name {
 };
 
 struct job_name job_entrant_name(size_t number);
-/* Among the outputs of the job that plays it. */
-/* `pass` is 0 for the games that count, and counts up each time that they are timed again. */
+/*
+ * Its file among the outputs of the job that plays it. `pass` is 0 for the games that count, and counts up
+ * each time that they are timed again.
+ */
 struct job_name job_batch_file(const struct match_batch *batch, int pass);
 /* As program_build. */
 struct program *job_build_entrant(const struct job *job, size_t number, struct result *result);
