@@ -4,8 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* The bytes that new boxes can use now: the least that the machine, or a cgroup around this process, has
- * left. */
+/* The bytes that new boxes can use now: the least that the machine or a cgroup around us has left. */
 uint64_t host_memory_room(void);
 
 /* How many processes the kernel has killed for want of memory, in any cgroup; -1 if it does not say. */

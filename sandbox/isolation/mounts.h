@@ -1,5 +1,4 @@
-/* The namespaces tier's view of the machine. Runs in the init process, so it neither allocates nor formats.
- */
+/* The namespaces tier's view of the machine. Safe between clone and exec. */
 #pragma once
 
 #include "sandbox/process/init_channel.h"

@@ -78,9 +78,9 @@ static bool set_up(struct cgroup *cgroup, const struct cgroup_home *home, const 
                    struct box_error *error)
 {
     const bool v2 = cgroup->backend == BOX_BACKEND_CGROUP_V2;
-    if ((v2 && !cgroup_home_prepare_v2(home, error)) || !make_folders(cgroup, home, error))
+    if ((v2 && limits && !cgroup_home_prepare_v2(home, error)) || !make_folders(cgroup, home, error))
         return false;
-    if (!set_limits(cgroup, limits))
+    if (limits && !set_limits(cgroup, limits))
         return failure_errno(error, "cannot set a cgroup's limits");
     cgroup->cpu_counter =
         openat(cgroup->folders[CGROUP_CPU], v2 ? "cpu.stat" : "cpuacct.usage", O_RDONLY | O_CLOEXEC);
@@ -91,7 +91,7 @@ bool cgroup_make(struct cgroup *cgroup, enum box_backend backend, const struct c
                  const struct box_limits *limits, struct box_error *error)
 {
     *cgroup = (struct cgroup){.backend = backend, .cpu_counter = -1};
-    cgroup->memory_limit = limits->memory_bytes;
+    cgroup->memory_limit = limits ? limits->memory_bytes : 0;
     if (set_up(cgroup, home, limits, error))
         return true;
     cgroup_remove(cgroup);
@@ -123,6 +123,8 @@ uint64_t cgroup_peak_memory(const struct cgroup *cgroup)
 
 double cgroup_cpu_seconds(const struct cgroup *cgroup)
 {
+    if (cgroup->backend == BOX_BACKEND_POLLING)
+        return 0;
     char text[512];
     kernel_reread(cgroup->cpu_counter, text, sizeof text);
     return cgroup->backend == BOX_BACKEND_CGROUP_V2 ? kernel_field(text, "usage_usec ") / 1e6

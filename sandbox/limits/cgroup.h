@@ -5,7 +5,7 @@
 #include "sandbox/limits/cgroup_home.h"
 #include "sandbox/process/init_channel.h"
 
-/* A zeroed one stands for polling. */
+/* A zeroed one is no cgroup. */
 struct cgroup {
     enum box_backend backend;
     struct locked_dir dirs[CGROUP_CONTROLLER_COUNT];
@@ -14,7 +14,10 @@ struct cgroup {
     uint64_t memory_limit;
 };
 
-/* Makes it with its limits, or leaves nothing behind. `backend` is one of the two versions. */
+/*
+ * Makes it with its limits, or leaves nothing behind. `backend` is one of the two versions. With NULL for
+ * `limits` it only counts CPU time, for which version 2 needs no controller.
+ */
 bool cgroup_make(struct cgroup *cgroup, enum box_backend backend, const struct cgroup_home *home,
                  const struct box_limits *limits, struct box_error *error);
 
@@ -24,6 +27,7 @@ bool cgroup_open_for_joining(const struct cgroup *cgroup, struct fd_list *join_f
 /* With the page cache. UINT64_MAX where it is not known. */
 uint64_t cgroup_peak_memory(const struct cgroup *cgroup);
 
+/* 0 for no cgroup. */
 double cgroup_cpu_seconds(const struct cgroup *cgroup);
 bool cgroup_refused_a_process(const struct cgroup *cgroup);
 

@@ -35,8 +35,11 @@ void meter_open(struct meter *meter, const struct plan *plan, const struct cgrou
     if (!cgroup_make(&meter->cgroup, BOX_BACKEND_CGROUP_V2, home, &limits, &ignored))
         cgroup_make(&meter->cgroup, BOX_BACKEND_CGROUP_V1, home, &limits, &ignored);
     meter->backend = meter->cgroup.backend;
-    if (meter->backend == BOX_BACKEND_POLLING)
-        meter->oom_kills = host_oom_kills();
+    if (meter->backend != BOX_BACKEND_POLLING)
+        return;
+    meter->oom_kills = host_oom_kills();
+    /* /proc loses the CPU time of a child whose parent ignores SIGCHLD, and even a bare cgroup keeps it. */
+    cgroup_make(&meter->cgroup, BOX_BACKEND_CGROUP_V2, home, NULL, &ignored);
 }
 
 static bool add_up(const struct tree_entry *entry, void *context)
@@ -135,15 +138,21 @@ static uint64_t read_proc_usage(struct meter *meter)
     return memory;
 }
 
+/* Each count can only miss some time, so the largest is the best. Hold the lock. */
+static void count_cpu(struct meter *meter, double seconds)
+{
+    meter->cpu_seconds = seconds > meter->cpu_seconds ? seconds : meter->cpu_seconds;
+}
+
 double meter_cpu_seconds(struct meter *meter)
 {
     pthread_mutex_lock(&meter->lock);
-    if (!meter->finished) {
-        if (meter->backend == BOX_BACKEND_POLLING && !meter->usage.count)
+    if (!meter->finished)
+        count_cpu(meter, cgroup_cpu_seconds(&meter->cgroup));
+    if (!meter->finished && meter->backend == BOX_BACKEND_POLLING) {
+        if (!meter->usage.count)
             proc_usage_read(&meter->usage);
-        const double now = meter->backend == BOX_BACKEND_POLLING ? proc_usage_cpu_seconds(&meter->usage)
-                                                                 : cgroup_cpu_seconds(&meter->cgroup);
-        meter->cpu_seconds = now > meter->cpu_seconds ? now : meter->cpu_seconds;
+        count_cpu(meter, proc_usage_cpu_seconds(&meter->usage));
     }
     const double seconds = meter->cpu_seconds;
     pthread_mutex_unlock(&meter->lock);
@@ -246,8 +255,7 @@ static double seconds_of(struct timeval time)
     return time.tv_sec + time.tv_usec / 1e6;
 }
 
-/* With no cgroup, the only sign is a SIGKILL that nobody here sent, while the kernel was killing for memory.
- */
+/* In polling, the only sign is a SIGKILL that nobody here sent, while the kernel was killing for memory. */
 static bool was_killed_for_memory(const struct meter *meter, const struct init_message *end)
 {
     const bool killed = WIFSIGNALED(end->status) ? WTERMSIG(end->status) == SIGKILL
@@ -263,8 +271,9 @@ void meter_finish(struct meter *meter, const struct init_message *end)
     read_disk(meter);
     read_high_water(meter, end);
     pthread_mutex_lock(&meter->lock);
-    const double total = meter->backend == BOX_BACKEND_POLLING ? reaped : cgroup_cpu_seconds(&meter->cgroup);
-    meter->cpu_seconds = total > meter->cpu_seconds ? total : meter->cpu_seconds;
+    count_cpu(meter, cgroup_cpu_seconds(&meter->cgroup));
+    if (meter->backend == BOX_BACKEND_POLLING)
+        count_cpu(meter, reaped);
     meter->finished = true;
     pthread_mutex_unlock(&meter->lock);
     note(meter, meter->cpu_seconds >= meter->plan->limits.cpu_seconds, BOX_LIMIT_CPU);

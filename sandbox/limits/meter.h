@@ -21,7 +21,7 @@ struct meter {
     bool memory_was_over;
 
     pthread_mutex_t lock; /* for the next five */
-    struct cgroup cgroup;
+    struct cgroup cgroup; /* in polling, none, or one that only counts CPU time */
     struct proc_usage usage;
     struct delay_meter delay;
     double cpu_seconds;

@@ -21,6 +21,7 @@ enum {
 
 struct start_request {
     enum box_backend backend;
+    bool cgroup_is_v2;
     rlim_t process_limit;
 };
 

@@ -34,7 +34,7 @@ struct outcome {
 
 static bool join_cgroup(const struct launch *launch, bool joined)
 {
-    if (launch->request->backend == BOX_BACKEND_CGROUP_V2)
+    if (launch->request->cgroup_is_v2)
         return joined || kernel_write(launch->cgroup->fds[0], "cgroup.procs", "0");
     for (size_t i = 0; i < launch->cgroup->count; i++)
         if (!fd_write_all(launch->cgroup->fds[i], "0", 1))
@@ -115,7 +115,8 @@ static bool confine(const struct launch *launch, bool joined, struct outcome *ou
 {
     const struct plan *plan = launch->plan;
     struct setup_error *setup_error = &outcome->setup_error;
-    if (!join_cgroup(launch, joined))
+    /* Polling holds the limits without its cgroup. */
+    if (!join_cgroup(launch, joined) && launch->request->backend != BOX_BACKEND_POLLING)
         return setup_error_set(setup_error, "join the cgroup", NULL);
     if (setpgid(0, 0) != 0 || !set_limits(plan, launch->request))
         return setup_error_set(setup_error, "set the resource limits", NULL);
@@ -179,7 +180,7 @@ static pid_t clone_child(const struct launch *launch, struct outcome *outcome)
         FLAGS = CLONE_FILES | CLONE_VFORK
     };
     /* Moving a process into a version 2 cgroup waits for the whole machine; creating it there does not. */
-    if (launch->request->backend == BOX_BACKEND_CGROUP_V2) {
+    if (launch->request->cgroup_is_v2) {
         struct clone_args arguments = {
             .flags = FLAGS | CLONE_INTO_CGROUP, .exit_signal = SIGCHLD, .cgroup = launch->cgroup->fds[0]};
         const pid_t pid = syscall(SYS_clone3, &arguments, sizeof arguments);

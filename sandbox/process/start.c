@@ -127,6 +127,7 @@ static enum attempt start_in_tier(struct box *box, enum box_tier tier)
     if (attempt != ATTEMPT_STARTED)
         return attempt;
     struct start_request request = {.backend = box->meter.backend,
+                                    .cgroup_is_v2 = box->meter.cgroup.backend == BOX_BACKEND_CGROUP_V2,
                                     .process_limit = process_backstop(&box->plan)};
     if (!send_start_request(box, &request))
         return ATTEMPT_FAILED;

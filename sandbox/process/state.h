@@ -1,8 +1,7 @@
 /*
  * What a box is made of.
  *
- *     the caller  ->  the watcher, a thread  ->  the init process, a process  ->  the command and its
- * children
+ *     the caller  ->  the watcher (a thread)  ->  the init process  ->  the command and its children
  *
  * The watcher sets the box up (start.c), then measures it, answers the filter and drains standard error until
  * the init process reports the end (watch.c). It is the init process's parent, because the kernel sends a
@@ -33,7 +32,7 @@ struct box {
     const struct box_spec *spec; /* only while it starts */
     bool relays_errors;          /* the caller drains standard error, not the watcher */
     pthread_t watcher;
-    sem_t start_done; /* the command has started, or `failed` is set */
+    sem_t start_done; /* `started` says how it went */
     int ended;        /* an eventfd */
 
     struct plan plan;

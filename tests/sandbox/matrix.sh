@@ -4,6 +4,7 @@
 #
 #   root             namespaces, and the cgroups that root gets here
 #   nobody           a user namespace, and no cgroup
+#   bare-cgroup      as root, with a cgroup v2 that has no controllers, as in a login under systemd
 #   refused          as root, with namespaces refused
 #   refused-nobody   the same as an ordinary user
 #   traced           as root, with the seccomp listener taken, as on WSL2
@@ -14,7 +15,7 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 build=$(realpath "$1")
 shift
-[ $# -gt 0 ] || set -- root nobody refused refused-nobody traced traced-nobody traced-refused qemu
+[ $# -gt 0 ] || set -- root nobody bare-cgroup refused refused-nobody traced traced-nobody traced-refused qemu
 
 # A copy that any user can reach.
 stage=$(mktemp -d /tmp/tilejudge-matrix-XXXXXX)
@@ -29,6 +30,9 @@ chmod -R a+rX "$stage"
 as_nobody=(setpriv --reuid 65534 --regid 65534 --clear-groups)
 refused=("$stage/build/tests/sandbox/tools/refuse" namespaces)
 traced=("$stage/build/tests/sandbox/tools/refuse" listener)
+# Only in a mount namespace of its own.
+# shellcheck disable=SC2016 # for the inner shell
+without_v1=(unshare --mount --propagation private sh -c 'umount -n -a -l -t cgroup && exec "$@"' sh)
 root_backend=cgroup-v1
 [ "$(stat -f -c %T /sys/fs/cgroup)" != cgroup2fs ] || root_backend=polling # this shell shares the cgroup
 
@@ -104,6 +108,7 @@ try_setting() {
     case $1 in
     root) on_host "namespaces $root_backend" ;;
     nobody) on_host "namespaces polling" "${as_nobody[@]}" ;;
+    bare-cgroup) on_host "namespaces polling" "${without_v1[@]}" ;;
     refused) on_host "landlock $root_backend" "${refused[@]}" ;;
     refused-nobody) on_host "landlock polling" "${as_nobody[@]}" "${refused[@]}" ;;
     traced) on_host "namespaces $root_backend" "${traced[@]}" ;;

@@ -54,6 +54,17 @@ TEST(the_time_of_children_is_charged_and_sleep_is_not)
     assert_true(outcome->report.wall_seconds >= 0.6);
 }
 
+TEST(the_time_of_children_that_nobody_waits_for_is_charged)
+{
+    const struct outcome *outcome = RUN("nowait series=2 spin=0.2");
+    assert_verdict(outcome, BOX_OK);
+    assert_cpu(outcome->report.cpu_seconds, 0.3); /* /proc alone misses each one's time since a reading */
+    struct cgroup_home home;
+    cgroup_home_find(&home);
+    if (outcome->report.backend != BOX_BACKEND_POLLING || access(home.v2, W_OK) == 0)
+        assert_true(RUN("nowait series=20 spin=0.003")->report.cpu_seconds >= 20 * 0.003);
+}
+
 TEST(sharing_a_core_is_delay_and_sleep_is_not)
 {
     cpu_set_t all, one;
@@ -209,6 +220,7 @@ int main(void)
         BOX_TEST(a_command_that_cannot_start_is_told_apart_from_exit_status_127),
         BOX_TEST(the_cpu_limit_covers_all_processes),
         BOX_TEST(the_time_of_children_is_charged_and_sleep_is_not),
+        BOX_TEST(the_time_of_children_that_nobody_waits_for_is_charged),
         BOX_TEST(sharing_a_core_is_delay_and_sleep_is_not),
         BOX_TEST(a_sleeper_meets_a_wall_limit_that_nobody_set),
         BOX_TEST(memory_is_held),

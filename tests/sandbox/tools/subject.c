@@ -109,6 +109,23 @@ ACT(children)
     exit(0);
 }
 
+/* The same, but each child ends before the next starts. */
+ACT(series)
+{
+    for (long i = 0; i < number(value); i++) {
+        if (fork() == 0)
+            return SILENT;
+        wait(NULL);
+    }
+    exit(0);
+}
+
+/* The kernel then reaps the children itself, and adds their CPU time to nobody's. */
+ACT(nowait)
+{
+    return signal(SIGCHLD, SIG_IGN) == SIG_ERR ? -1 : SILENT;
+}
+
 ACT(daemon)
 {
     int ready[2];
@@ -460,7 +477,7 @@ static const struct {
     ENTRY(chmod),    ENTRY(remove),   ENTRY(lock),   ENTRY(tcp),    ENTRY(local),       ENTRY(call),
     ENTRY(i386),     ENTRY(mark),     ENTRY(byte),   ENTRY(hold),   ENTRY(get),         ENTRY(put),
     ENTRY(poke),     ENTRY(dup),      ENTRY(tamper), ENTRY(append), ENTRY(rename),      ENTRY(relink),
-    ENTRY(serve),    ENTRY(send),
+    ENTRY(serve),    ENTRY(send),     ENTRY(series), ENTRY(nowait),
 };
 
 static bool perform(const char *word)
