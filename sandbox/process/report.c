@@ -197,6 +197,21 @@ static void say_starved(struct box_report *report)
         report->delay.seconds, report->wall_seconds);
 }
 
+/* Of the reasons why a command cannot be executed. Not EIO: a truncated program gives that. */
+static bool is_machines_fault(int cause)
+{
+    return cause == EAGAIN || cause == ENOMEM || cause == ENFILE || cause == ESTALE;
+}
+
+static void say_not_executed(const struct box *box, struct box_report *report)
+{
+    struct box_error error;
+    errno = box->end.exec_errno;
+    failure_format(&error, true, "this machine could not start %s", box->plan.command);
+    report->not_started = false;
+    say_failure(error.message, report);
+}
+
 static void judge(const struct box *box, struct box_report *report)
 {
     say(report, box->plan.purpose == BOX_FOR_BUILDING ? "The build " : "The program ");
@@ -245,6 +260,8 @@ void report_fill(const struct box *box, struct box_report *report)
         failure_format(&error, true, "the output could not be passed on");
     if (box->failed || box->stream_errno)
         say_failure(error.message, report);
+    else if (!report->limit && is_machines_fault(box->end.exec_errno))
+        say_not_executed(box, report);
     else if (meter->starved && report->limit == BOX_LIMIT_WALL && !report->syscall[0])
         say_starved(report);
     else

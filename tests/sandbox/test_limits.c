@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/statfs.h>
+#include <sys/wait.h>
 
 #include "sandbox/process/state.h"
 #include "tests/sandbox/harness.h"
@@ -35,6 +36,20 @@ TEST(a_command_that_cannot_start_is_told_apart_from_exit_status_127)
     assert_int_equal(report.verdict, BOX_RTE);
     assert_int_equal(report.exit_code, 127);
     assert_true(report.not_started);
+}
+
+TEST(a_command_that_the_machine_cannot_start_is_the_judges_failure)
+{
+    static const int causes[] = {EIO, EAGAIN, ENOMEM, ENFILE, ESTALE};
+    for (size_t i = 0; i < LENGTH_OF(causes); i++) {
+        const struct box box = {
+            .end = {.kind = INIT_ENDED, .status = W_EXITCODE(126, 0), .exec_errno = causes[i]}};
+        struct box_report report;
+        report_fill(&box, &report);
+        assert_int_equal(report.verdict, causes[i] == EIO ? BOX_RTE : BOX_JE);
+        assert_int_equal(report.not_started, causes[i] == EIO);
+        assert_contains(report.message, strerror(causes[i]));
+    }
 }
 
 TEST(the_cpu_limit_covers_all_processes)
@@ -218,6 +233,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         BOX_TEST(an_exit_is_reported),
         BOX_TEST(a_command_that_cannot_start_is_told_apart_from_exit_status_127),
+        BOX_TEST(a_command_that_the_machine_cannot_start_is_the_judges_failure),
         BOX_TEST(the_cpu_limit_covers_all_processes),
         BOX_TEST(the_time_of_children_is_charged_and_sleep_is_not),
         BOX_TEST(the_time_of_children_that_nobody_waits_for_is_charged),
