@@ -8,6 +8,17 @@
         "languages", "FILE", "add to or change the built-in languages", .text = (target)                     \
     }
 
+#define NO_SANDBOX_OPTION(target)                                                                            \
+    {                                                                                                        \
+        "no-sandbox", NULL, "apply the limits, but do not isolate programs: only for your own code",         \
+            .flag = (target)                                                                                 \
+    }
+
+static inline enum box_tier sandbox_tier(bool no_sandbox)
+{
+    return no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST;
+}
+
 /* A PROBLEM operand: a folder, or the name of a shipped problem. */
 struct problem *open_problem(const char *operand, struct error *error);
 /* The same, but says so if the operand after it, which may be NULL, is the problem. */

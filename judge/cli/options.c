@@ -28,6 +28,16 @@ static bool add_word(struct argument_list *list, const char *word, int argc, str
     return true;
 }
 
+void options_print_example(FILE *stream, const char *example)
+{
+    fputs("\nExample:\n", stream);
+    for (const char *line = example; *line;) {
+        const int length = (int)strcspn(line, "\n");
+        fprintf(stream, "  %.*s\n", length, line);
+        line += length + (line[length] == '\n');
+    }
+}
+
 static void print_help(const struct usage *usage)
 {
     printf("Usage: tilejudge %s %s\n\n%s\n\nOptions:\n", usage->command, usage->synopsis, usage->about);
@@ -35,12 +45,8 @@ static void print_help(const struct usage *usage)
         const int width = printf("  --%s %s", option->name, option->flag ? "" : option->placeholder);
         printf("%*s%s\n", width < 25 ? 26 - width : 1, "", option->help);
     }
-    printf("  %-24sshow this help\n\nExample:\n", "--help");
-    for (const char *line = usage->example; *line;) {
-        const int length = (int)strcspn(line, "\n");
-        printf("  %.*s\n", length, line);
-        line += length + (line[length] == '\n');
-    }
+    printf("  %-24sshow this help\n", "--help");
+    options_print_example(stdout, usage->example);
 }
 
 int options_misuse(const struct usage *usage, const char *message)

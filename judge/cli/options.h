@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 /* An option that may be repeated, or the operands. The strings are argv's. */
 struct argument_list {
@@ -50,5 +51,8 @@ struct argument_list options_parse(const struct usage *usage, int argc, char **a
 
 /* Prints a mistake in the command line and points to --help. Returns EXIT_ERROR. */
 int options_misuse(const struct usage *usage, const char *message);
+
+/* The last section of a help text. */
+void options_print_example(FILE *stream, const char *example);
 
 void argument_list_free(struct argument_list *list);

@@ -51,6 +51,13 @@ def test_a_hundred_killed_half_way_are_graded_once_each(room, tilejudge):
     assert not list(room.out.rglob("*.part"))
 
 
+def test_many_jobs_fit_under_a_low_soft_limit_on_open_files(room):
+    write(room.inbox, {f"s{i}.py": room.python("import time; time.sleep(0.1)") for i in range(6)})
+    subprocess.run(["prlimit", "--nofile=40:", PROGRAM, "grade-all", room.problem, room.inbox,
+                    "--out", room.out, "--jobs=6"], capture_output=True, check=True)
+    assert list(room.grades().values()) == ["100.00"] * 6
+
+
 def test_only_what_changed_is_run_again(room):
     room.grade_all({"s1.zip": room.zipped({"main.py": room.python()}), "s2.py": "1 / 0", "s3.py": "1 / 0"})
     report = room.grade_all({"s1.zip": room.zipped({"again/main.py": room.python()}), "s2.py": room.python()})

@@ -59,7 +59,7 @@ static int connect_submission(const struct request *request)
         return print_error(&error);
     const struct grading grading = {.problem = problem,
                                     .languages = languages,
-                                    .tier = request->no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST,
+                                    .tier = sandbox_tier(request->no_sandbox),
                                     .unpack = solution_unpack,
                                     .progress = show_progress};
     AUTO_RESULT struct result result = {0};
@@ -118,8 +118,7 @@ int command_arena_connect(int argc, char **argv)
         {"problem", "PROBLEM", "the problem that gives the submission its rules and limits",
          .text = &request.problem},
         LANGUAGES_OPTION(&request.languages),
-        {"no-sandbox", NULL, "run the submission with no sandbox; only for your own code",
-         .flag = &request.no_sandbox},
+        NO_SANDBOX_OPTION(&request.no_sandbox),
         {0},
     };
     const struct usage usage = {

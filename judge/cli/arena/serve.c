@@ -1,5 +1,4 @@
 #include <signal.h>
-#include <sys/resource.h>
 
 #include "judge/arena/arena.h"
 #include "judge/cli/arena/commands.h"
@@ -45,9 +44,7 @@ static bool print_opening(const struct arena *arena, const struct arena_spec *sp
 
 static int serve(struct arena_spec spec, const char *rules_name, bool json)
 {
-    struct rlimit files;
-    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
-        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
+    command_allow_many_files();
     signal(SIGXFSZ, SIG_IGN);
     struct error error;
     AUTO_FREE struct rules *rules = rules_load(rules_name, &error);

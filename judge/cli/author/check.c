@@ -43,8 +43,7 @@ int command_problem_check(int argc, char **argv)
         {"files-only", NULL, "check the files and the rubric, and run nothing", .flag = &files_only},
         {"seed", "N", "the seed of the judge's random numbers; 1 by default", .seed = &seed},
         LANGUAGES_OPTION(&languages_file),
-        {"no-sandbox", NULL, "apply the limits but no isolation: only for your own code",
-         .flag = &no_sandbox},
+        NO_SANDBOX_OPTION(&no_sandbox),
         {"json", NULL, "print each problem's report as one line of JSON", .flag = &json},
         {0},
     };
@@ -68,7 +67,7 @@ int command_problem_check(int argc, char **argv)
         return print_error(&error);
     request.languages = languages;
     request.depth = files_only ? CHECK_FILES : no_training ? CHECK_NO_TRAINING : CHECK_ALL;
-    request.tier = no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST;
+    request.tier = sandbox_tier(no_sandbox);
     request.seed = seed.value;
     int status = EXIT_ACCEPTED;
     for (size_t i = 0; i < operands.count; i++) {

@@ -1,4 +1,3 @@
-
 #include "judge/author/starter.h"
 #include "judge/cli/author/commands.h"
 #include "judge/cli/command.h"

@@ -7,6 +7,11 @@
 int command_grade_all(int argc, char **argv);
 int command_regrade(int argc, char **argv);
 int command_export(int argc, char **argv);
+int command_export_sheet(int argc, char **argv);
+int command_export_gradescope(int argc, char **argv);
+
+/* Refuses to export the grade of a trial. `owner` says whose it is. */
+bool check_official(const struct result *result, const char *owner, struct error *error);
 
 /* Writes a line for each kept result whose grade is not what it was, and returns their number. */
 size_t write_changes(struct strbuf *out, const struct class *class);

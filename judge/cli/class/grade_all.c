@@ -157,7 +157,7 @@ static int grade_all(const struct request *request)
     AUTO(download_close) struct download download = {0}, weights = {0};
     AUTO_CLASS struct class class = {0};
     AUTO_JSON cJSON *overrides = NULL;
-    const enum box_tier tier = request->no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST;
+    const enum box_tier tier = sandbox_tier(request->no_sandbox);
     if (problem && access(request->folder, R_OK) != 0)
         return print_failure("%s: %s", request->folder, strerror(errno));
     if (!languages || !grading_check_prepared(problem, &error) ||
@@ -178,6 +178,7 @@ static int grade_all(const struct request *request)
     print_download(&download);
     if (!class_regrade(&class, &error))
         return print_error(&error);
+    command_allow_many_files();
     print_progress(0, "0 of %zu", class.students.count);
     const struct class_grading grading = {
         .class = &class,

@@ -95,16 +95,14 @@ static cJSON *examine(const struct languages *languages, const struct argument_l
     for (size_t i = 0; (probe.usable || no_sandbox) && i < languages->count; i++) {
         print_progress((double)(i + 1) / (double)(languages->count + 1), "Trying %s",
                        languages->item[i].name);
-        ready &=
-            check_language(json, languages, &languages->item[i], no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST);
+        ready &= check_language(json, languages, &languages->item[i], sandbox_tier(no_sandbox));
     }
     cJSON *tried = cJSON_AddArrayToObject(json, "problems");
     for (size_t i = 0; (probe.usable || no_sandbox) && i < problems->count; i++)
-        ready &=
-            check_problem(tried, problems->words[i], languages, no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST);
+        ready &= check_problem(tried, problems->words[i], languages, sandbox_tier(no_sandbox));
     cJSON *tools = cJSON_AddArrayToObject(json, "tools");
     if (probe.usable || no_sandbox) {
-        const bool works = unzip_works(no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST);
+        const bool works = unzip_works(sandbox_tier(no_sandbox));
         add_check(tools, "unzip", works, "It reads the zips that Windows makes of very large files.",
                   works ? "" : UNZIP_FIX);
     }

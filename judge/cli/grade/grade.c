@@ -65,7 +65,7 @@ static int grade(const struct request *request)
         return print_error(&error);
     const struct grading grading = {.problem = problem,
                                     .languages = languages,
-                                    .tier = request->no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST,
+                                    .tier = sandbox_tier(request->no_sandbox),
                                     .unpack = solution_unpack,
                                     .overrides = overrides,
                                     .seed = request->seed.value,
@@ -111,8 +111,7 @@ int command_grade(int argc, char **argv)
         {"dry-run", NULL, "print the project's folder and the build and run commands, and run nothing",
          .flag = &request.dry_run},
         LANGUAGES_OPTION(&request.languages),
-        {"no-sandbox", NULL, "apply the limits, but do not isolate the program: only for your own code",
-         .flag = &request.no_sandbox},
+        NO_SANDBOX_OPTION(&request.no_sandbox),
         {"json", NULL, "print the result as one line of JSON", .flag = &request.json},
         {0},
     };

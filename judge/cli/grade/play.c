@@ -69,7 +69,7 @@ static int play(const struct request *request)
     struct live_view view = {.rules = problem->rules, .delay = request->delay};
     const struct grading grading = {.problem = problem,
                                     .languages = languages,
-                                    .tier = request->no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST,
+                                    .tier = sandbox_tier(request->no_sandbox),
                                     .unpack = solution_unpack,
                                     .seed = request->seed.value,
                                     .seeded = request->seed.given,
@@ -97,8 +97,7 @@ int command_play_submission(int argc, char **argv)
         {"delay", "SECONDS", "the pause between moves with --live (default 0.1)", .number = &request.delay,
          .max = 60},
         LANGUAGES_OPTION(&request.languages),
-        {"no-sandbox", NULL, "apply the limits, but do not isolate the program: only for your own code",
-         .flag = &request.no_sandbox},
+        NO_SANDBOX_OPTION(&request.no_sandbox),
         {0},
     };
     const struct usage usage = {

@@ -212,8 +212,11 @@ static int carry_out(const struct action *action, struct request *request)
     return print_answer(request) ? EXIT_ACCEPTED : EXIT_ERROR;
 }
 
-static int run_action(const struct action *action, int argc, char **argv)
+static int run_action(int argc, char **argv)
 {
+    const struct action *action = actions;
+    while (strcmp(action->name, argv[0]) != 0)
+        action++;
     struct request request = {
         .database = database_option_default(), .course = DEFAULT_COURSE, .role = "student"};
     const struct option options[] = {
@@ -253,32 +256,18 @@ static int run_action(const struct action *action, int argc, char **argv)
     return status;
 }
 
-static void print_overview(FILE *stream)
-{
-    fputs("Usage: tilejudge user COMMAND [NAME] [OPTIONS]\n\nManages the online judge's accounts, whether or "
-          "not it is "
-          "running.\n\nCommands:\n",
-          stream);
-    for (size_t i = 0; i < COUNT_OF(actions); i++)
-        fprintf(stream, "  %-15s%s\n", actions[i].name, actions[i].summary);
-    fputs("\nExample:\n  tilejudge user add s001\n  tilejudge user reset admin\n\n"
-          "\"tilejudge user COMMAND --help\" shows a command's options.\n",
-          stream);
-}
-
 int command_user(int argc, char **argv)
 {
-    if (argc < 2 || suggest_find(argv[1], KEYS("--help", "-h")) >= 0) {
-        print_overview(argc < 2 ? stderr : stdout);
-        return argc < 2 ? EXIT_ERROR : EXIT_ACCEPTED;
-    }
-    const char *names[COUNT_OF(actions) + 1] = {0};
+    struct subcommand commands[COUNT_OF(actions) + 1] = {0};
     for (size_t i = 0; i < COUNT_OF(actions); i++)
-        names[i] = actions[i].name;
-    const int found = suggest_find(argv[1], names);
-    if (found >= 0)
-        return run_action(&actions[found], argc - 1, argv + 1);
-    struct error error;
-    suggest_error(&error, "command", argv[1], names);
-    return print_error(&error);
+        commands[i] = (struct subcommand){actions[i].name, actions[i].summary, run_action};
+    const struct command_group group = {
+        .name = "user",
+        .synopsis = "COMMAND [NAME] [OPTIONS]",
+        .about = "Manages the online judge's accounts, whether or not it is running.",
+        .example = "tilejudge user add s001\ntilejudge user reset admin",
+        .noun = "command",
+        .commands = commands,
+    };
+    return command_group_run(&group, argc, argv);
 }

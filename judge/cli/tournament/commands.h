@@ -6,11 +6,6 @@
 int command_tournament(int argc, char **argv);
 int command_compare(int argc, char **argv);
 
-#define NO_SANDBOX_OPTION(target)                                                                            \
-    {                                                                                                        \
-        "no-sandbox", NULL, "run with the limits but no sandbox: only for your own code", .flag = (target)   \
-    }
-
 /*
  * Splits each ENTRY into a name and a submission. "NAME=SUBMISSION" gives the name; otherwise it is the
  * file's, less its extension, or the whole path where that is not enough to tell two apart.

@@ -46,7 +46,7 @@ static int compare(const struct request *request)
         return print_failure("out of memory");
     const struct grading grading = {.problem = problem,
                                     .languages = languages,
-                                    .tier = request->no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST,
+                                    .tier = sandbox_tier(request->no_sandbox),
                                     .unpack = solution_unpack,
                                     .hidden = string_list_items(&submissions),
                                     .seed = request->seed.value,

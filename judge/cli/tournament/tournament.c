@@ -1,4 +1,3 @@
-#include <sys/resource.h>
 #include <sys/stat.h>
 
 #include "judge/author/solution_base.h"
@@ -26,19 +25,6 @@ struct request {
     uint64_t matches, rounds, group, jobs;
     bool no_sandbox, json;
 };
-
-static enum box_tier tier_of(const struct request *request)
-{
-    return request->no_sandbox ? BOX_TIER_NONE : BOX_TIER_BEST;
-}
-
-/* Each built program keeps a descriptor open, and each box several. */
-static void allow_more_files(void)
-{
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
-        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
-}
 
 static int print_standings(const struct tournament *tournament, size_t entries, const struct request *request)
 {
@@ -102,9 +88,7 @@ static int play(struct class *class, const struct tournament_spec *spec, const s
 /* Whether the operand is the folder of a tournament that was begun. */
 static bool is_own_folder(const char *operand, const char *out)
 {
-
     struct stat one, other;
-
     return out && stat(operand, &one) == 0 && stat(out, &other) == 0 && one.st_ino == other.st_ino &&
            one.st_dev == other.st_dev && access(path_join(operand, TOURNAMENT_MANIFEST).text, F_OK) == 0;
 }
@@ -133,13 +117,13 @@ static bool add_students(const struct request *request, const struct languages *
                          struct error *error)
 {
     if (request->class) {
-        if (!open_class_download(class, request->class, request->layout, languages, tier_of(request),
-                                 download, error))
+        if (!open_class_download(class, request->class, request->layout, languages,
+                                 sandbox_tier(request->no_sandbox), download, error))
             return false;
         print_download(download);
     }
     return add_entries(request, false, download, error) &&
-           open_class_weights(class, tier_of(request), download, weights, error) &&
+           open_class_weights(class, sandbox_tier(request->no_sandbox), download, weights, error) &&
            add_entries(request, true, download, error) && class_add_download(class, download, error);
 }
 
@@ -177,7 +161,7 @@ static int run(const struct request *request, enum pairing_system system)
     const struct grading grading = {
         .problem = problem,
         .languages = languages,
-        .tier = tier_of(request),
+        .tier = sandbox_tier(request->no_sandbox),
         .hidden = CSV_NAMES(request->class ?: class.folder.path, class_setting(&class, SETTING_WEIGHTS)),
         .unpack = solution_unpack,
         .seed = request->seed.value,
@@ -192,7 +176,7 @@ static int run(const struct request *request, enum pairing_system system)
         .folder = class.folder.path,
         .rubric = &class.folder.rubric,
         .builds_afresh = true};
-    allow_more_files();
+    command_allow_many_files();
     return play(&class, &spec, request);
 }
 
