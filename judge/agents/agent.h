@@ -1,7 +1,7 @@
 /*
  * Built-in players and adversaries, made from a spec such as "expectimax:depth=3". docs/agents.md lists them.
  *
- * An agent never changes once it is made, so any number of threads may share it, each through a agent_context
+ * An agent never changes once it is made, so any number of threads may share it, each through a context
  * of its own. A choice depends only on the position and on the stream passed with it. So give each game its
  * own stream, random_stream(seed, RANDOM_PLAYER or RANDOM_ADVERSARY, game), and a seed gives the same games
  * however they are interleaved.
@@ -33,8 +33,7 @@ const char *agent_weights_path(const struct agent *agent);
 const char *agent_name(const struct agent *agent);
 /* Refuses one that has no adversary of its own. */
 bool agent_check_adversary(const struct agent *agent, struct error *error);
-/* Whether it looks past the next slide, and so is slow enough that its games are best shared out one by one.
- */
+/* Whether it looks past the next slide. Such an agent is slow, so threads take its games one by one. */
 bool agent_searches(const struct agent *agent);
 
 /* One thread's working memory for an agent, which must outlive it. */

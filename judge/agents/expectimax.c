@@ -2,7 +2,7 @@
  * Expectimax over the true chances of tiles, hints and cells.
  *
  * The transposition table holds afterstates by their whole key and depth, and only for one search. So with no
- * cut-off it changes no value, and a choice never depends on what the agent_context searched before.
+ * cut-off it changes no value, and a choice never depends on earlier searches.
  */
 #include <math.h>
 #include <stdlib.h>

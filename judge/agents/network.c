@@ -127,8 +127,7 @@ AVX2_INLINE __m256i avx2_numbers(__m256i digits, const struct feature_group *gro
     return _mm256_madd_epi16(_mm256_or_si256(first, _mm256_slli_epi32(last, 16)), base->eight);
 }
 
-/* The weights of long features are seldom in the cache, so they are sent for while the next are worked out.
- */
+/* The weights of long features are seldom cached, so they are prefetched while the next indices are found. */
 AVX2_INLINE void select_as(bool long_features, const struct network *network,
                            const struct afterstate *afterstates, size_t count, uint32_t *index)
 {

@@ -42,7 +42,8 @@ struct lane {
     struct record *record;
 };
 
-struct table {
+/* One thread's working memory for the agents. */
+struct contexts {
     const struct series *series;
     struct agent_context *player, *adversary;
 };
@@ -74,15 +75,16 @@ static void end_game(const struct series *series, const struct lane *lane)
 }
 
 /* Places the tiles that are due. False if the game ends there. */
-static bool place_tiles(const struct table *table, struct lane *lane)
+static bool place_tiles(const struct contexts *contexts, struct lane *lane)
 {
-    const struct series *series = table->series;
+    const struct series *series = contexts->series;
     struct position *position = &lane->position;
     struct placement placement;
     do {
         placement = environment_draw(&lane->environment, series->rules, position);
-        if (table->adversary)
-            placement = agent_context_place(table->adversary, position, placement, &lane->adversary_random);
+        if (contexts->adversary)
+            placement =
+                agent_context_place(contexts->adversary, position, placement, &lane->adversary_random);
         position_place(series->rules, position, placement.cell, placement.tile, placement.hint);
         if (series->logged)
             log_write_placement(&lane->record->line, placement.cell, placement.tile);
@@ -93,38 +95,39 @@ static bool place_tiles(const struct table *table, struct lane *lane)
     return lane->slides.legal && !(series->until && board_max_tile(&position->board) >= series->until);
 }
 
-static void slide_all(const struct table *table, struct lane *lanes, size_t count)
+static void slide_all(const struct contexts *contexts, struct lane *lanes, size_t count)
 {
     struct decision turns[LANES];
     for (size_t i = 0; i < count; i++)
         turns[i] = (struct decision){&lanes[i].position, &lanes[i].slides, &lanes[i].player_random, NO_SLIDE};
-    agent_context_slide_all(table->player, turns, count);
+    agent_context_slide_all(contexts->player, turns, count);
     for (size_t i = 0; i < count; i++) {
         struct lane *lane = &lanes[i];
         const enum direction choice = turns[i].choice;
-        position_slide(table->series->rules, &lane->position, choice, &lane->slides.after[choice],
+        position_slide(contexts->series->rules, &lane->position, choice, &lane->slides.after[choice],
                        lane->slides.reward[choice]);
-        if (table->series->logged)
+        if (contexts->series->logged)
             log_write_slide(&lane->record->line, choice, lane->slides.reward[choice]);
     }
 }
 
 /* Plays the games after the first `next`, up to `end`. */
-static void play_block(const struct schedule *schedule, const struct table *table, uint64_t next,
+static void play_block(const struct schedule *schedule, const struct contexts *contexts, uint64_t next,
                        uint64_t end)
 {
     struct lane lanes[LANES];
     size_t busy = 0;
     while (busy || next < end) {
         for (; busy < LANES && next < end; next++)
-            begin_game(table->series, &lanes[busy++], next + 1, &schedule->ring[next % schedule->ring_size]);
+            begin_game(contexts->series, &lanes[busy++], next + 1,
+                       &schedule->ring[next % schedule->ring_size]);
         for (size_t i = busy; i--;) {
-            if (place_tiles(table, &lanes[i]))
+            if (place_tiles(contexts, &lanes[i]))
                 continue;
-            end_game(table->series, &lanes[i]);
+            end_game(contexts->series, &lanes[i]);
             lanes[i] = lanes[--busy];
         }
-        slide_all(table, lanes, busy);
+        slide_all(contexts, lanes, busy);
     }
 }
 
@@ -144,7 +147,7 @@ static void report_ready(struct schedule *schedule)
     pthread_cond_broadcast(&schedule->room);
 }
 
-static void play_blocks(struct schedule *schedule, const struct table *table)
+static void play_blocks(struct schedule *schedule, const struct contexts *contexts)
 {
     const uint64_t games = schedule->series->games;
     pthread_mutex_lock(&schedule->lock);
@@ -157,7 +160,7 @@ static void play_blocks(struct schedule *schedule, const struct table *table)
         }
         schedule->taken = end;
         pthread_mutex_unlock(&schedule->lock);
-        play_block(schedule, table, first, end);
+        play_block(schedule, contexts, first, end);
         pthread_mutex_lock(&schedule->lock);
         for (uint64_t game = first; game < end; game++)
             schedule->ring[game % schedule->ring_size].ready = true;
@@ -175,7 +178,7 @@ static void work(void *context, int thread __attribute__((unused)))
     AUTO(agent_context_free)
     struct agent_context *adversary = series->adversary ? agent_context_new(series->adversary, &error) : NULL;
     if (player && (adversary || !series->adversary)) {
-        play_blocks(schedule, &(struct table){series, player, adversary});
+        play_blocks(schedule, &(struct contexts){series, player, adversary});
         return;
     }
     pthread_mutex_lock(&schedule->lock);

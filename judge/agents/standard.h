@@ -17,8 +17,8 @@ enum {
 struct standard_request {
     const struct rules *rules; /* must outlive the players */
     uint64_t games;            /* of training, for each network; 0 for STANDARD_GAMES */
-    const char
-        *cache; /* NULL for $TILEJUDGE_CACHE, else $XDG_CACHE_HOME/tilejudge, else ~/.cache/tilejudge */
+    /* NULL for $TILEJUDGE_CACHE, else $XDG_CACHE_HOME/tilejudge, else ~/.cache/tilejudge. */
+    const char *cache;
 };
 
 struct standard_progress {

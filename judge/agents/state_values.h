@@ -14,7 +14,6 @@ void state_select(const struct network *network, const struct board *board, int 
 float state_best_q(const struct network *network, const struct board *board, int hint, unsigned legal,
                    enum direction *choice);
 
-/* As network_choose, for any learner. Where states are rated, `values` gets the value of each turn's state.
- */
+/* As network_choose, for any learner. Where states are rated, `values` gets that of each turn's state. */
 void learner_choose(const struct network *network, const struct rules *rules, struct decision *turns,
                     size_t count, float *values);

@@ -1,6 +1,5 @@
 #include "judge/pages/html.h"
 
-#include <inttypes.h>
 #include <stdarg.h>
 #include <string.h>
 
@@ -69,22 +68,9 @@ void html_add_json(struct strbuf *out, const cJSON *json)
     html_add(out, "</script>");
 }
 
-struct html_count html_count(uint64_t count)
+struct formatted html_decimal(double value)
 {
-    struct html_count result = {0};
-    char digits[21], *at = result.text;
-    const int length = snprintf(digits, sizeof digits, "%" PRIu64, count);
-    for (int i = 0; i < length; i++) {
-        if (i && (length - i) % 3 == 0)
-            *at++ = ',';
-        *at++ = digits[i];
-    }
-    return result;
-}
-
-struct html_count html_decimal(double value)
-{
-    struct html_count result;
+    struct formatted result;
     snprintf(result.text, sizeof result.text, "%.12g", value + 0.0);
     return result;
 }

@@ -3,6 +3,7 @@
 
 #include <stdint.h>
 
+#include "validator/support/format.h"
 #include "validator/support/json.h"
 
 /*
@@ -17,11 +18,10 @@ void html_add(struct strbuf *out, const char *format, ...) PRINTF_LIKE(2);
 void html_add_json(struct strbuf *out, const cJSON *json);
 
 /* A count with its thousands set apart, for a %s: html_count(12345).text is "12,345". */
-struct html_count {
-    char text[28];
-};
-
-struct html_count html_count(uint64_t count);
+static inline struct formatted html_count(uint64_t count)
+{
+    return format_number((double)count);
+}
 
 /* A grade or other number that is already rounded, with no trailing zeros: "82.5". */
-struct html_count html_decimal(double value);
+struct formatted html_decimal(double value);

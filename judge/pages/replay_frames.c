@@ -47,8 +47,7 @@ void replay_frames_trim(struct replay_frames *frames, uint32_t around, uint32_t 
     frames->first = frames->last > moves ? frames->last - moves : 0;
 }
 
-/* Tiles behind one do not affect where it goes: so it is the last one left when its line slides without them.
- */
+/* A tile moves as it would with no tiles behind it. It is then the last one left in its line. */
 static int destination(const struct rules *rules, const struct board *board, const uint8_t *cells, int index)
 {
     uint8_t line[BOARD_SIDE] = {0};

@@ -40,7 +40,7 @@ void result_html_meter(struct strbuf *out, double share)
         100 * fmin(fmax(share, 0), 1));
 }
 
-static struct html_count points(double value)
+static struct formatted points(double value)
 {
     return html_decimal(formula_round(value, 2));
 }

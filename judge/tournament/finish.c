@@ -92,7 +92,7 @@ static bool rank_field(struct tournament *tournament)
     for (const struct duel_game *game = tournament->games;
          game < tournament->games + 2 * tournament->match_count; game++)
         for (int role = 0; role < DUEL_ROLES; role++)
-            entrant_stats_add(&tournament->entrants[game->entrant[role]].form, game, role);
+            entrant_stats_add(&tournament->entrants[game->entrant[role]].stats, game, role);
     size_t count;
     AUTO_FREE struct match *matches = tournament_matches(tournament, &count);
     if (matches)
@@ -106,7 +106,7 @@ static void report_standing(const struct tournament *tournament, size_t row)
     struct result *result = &entrant->result;
     const struct standing *standing = &tournament->standings[row];
     const struct rating *rating = &tournament->ratings[entrant->place];
-    entrant_stats_report(&entrant->form, tournament->grading.problem->rules, result);
+    entrant_stats_report(&entrant->stats, tournament->grading.problem->rules, result);
     weights_report(result, &result->unloaded_weights);
     metrics_set(&result->metrics, METRIC_RANK, standing->rank);
     metrics_set(&result->metrics, METRIC_ENTRANTS, (double)tournament->field_count);
@@ -134,8 +134,8 @@ static bool grade_entrants(struct tournament *tournament, struct error *error)
         cJSON_Delete(result->hand_marks);
         result->hand_marks = cJSON_Duplicate(tournament->spec.entries[i].hand_marks, true);
         const struct rubric *rubric = tournament->spec.rubric ?: &problem->rubric;
-        const struct entrant_stats *form = &tournament->entrants[i].form;
-        if (result_shortfall(result, rubric) * form->least_cpu_seconds < form->cpu_seconds) {
+        const struct entrant_stats *stats = &tournament->entrants[i].stats;
+        if (result_shortfall(result, rubric) * stats->least_cpu_seconds < stats->cpu_seconds) {
             result_set_verdict(result, VERDICT_JE, TIMING_TOO_BUSY);
             if (!retiming_ask(tournament, i, error))
                 return false;

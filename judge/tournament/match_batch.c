@@ -1,5 +1,4 @@
-/* A batch as JSON, before and after play. What is read may come from another machine, so it is all checked.
- */
+/* A batch as JSON, before and after play. It may come from another machine, so all of it is checked. */
 #include "judge/tournament/match_batch.h"
 
 #include <limits.h>

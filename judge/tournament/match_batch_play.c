@@ -148,8 +148,7 @@ cJSON *match_batch_play(const struct match_batch *batch, const struct match_batc
             best = TAKE(played);
         }
     } while (run_series_again(&series));
-    /* A speed that is still in doubt changes no game. It is judged at the end, over all the entrant's games.
-     */
+    /* A speed still in doubt changes no game. It is judged at the end, over all the entrant's games. */
     if (series.state == SERIES_SETTLED || series.rank == RUN_IN_TIME)
         return TAKE(best);
     (void)error_set(error, TIMING_TOO_BUSY);

@@ -18,8 +18,7 @@ void memory_gate_learn(struct memory_gate *gate, const struct duel_game *games, 
     pthread_mutex_unlock(&gate->lock);
 }
 
-/* One that has not played is taken to be like the largest that has; before any has, to use its whole limit.
- */
+/* A program that has not played counts as the largest that has. If none has, it counts as its whole limit. */
 static double program_mb(const struct memory_gate *gate, const struct duelist *duelists, size_t entry)
 {
     const struct program *program = duelists[entry].program;

@@ -1,5 +1,4 @@
-/* The digest that the first release stored for a tournament's entry. It is only read to migrate its folders.
- */
+/* The digest that the first release stored for an entry. It serves only to migrate that release's folders. */
 #pragma once
 
 #include "validator/support/strbuf.h"

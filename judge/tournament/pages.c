@@ -17,7 +17,7 @@ struct pair_pages {
     int games;
 };
 
-/* With no wait for the disk: there are many, and the tables can make them again. */
+/* Without fsync: there are many pages, and they can be made again from the stored batches. */
 static bool save(const char *path, const char *text, struct error *error)
 {
     AUTO_CLOSE const int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);

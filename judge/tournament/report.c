@@ -35,7 +35,7 @@ static double metric(const struct result *result, enum metric which)
 
 static double mean_conceded(const struct entrant *entrant)
 {
-    return entrant->form.conceded.games ? summary_mean_score(&entrant->form.conceded) : NAN;
+    return entrant->stats.conceded.games ? summary_mean_score(&entrant->stats.conceded) : NAN;
 }
 
 static void add_columns(cJSON *json, const struct tournament *tournament, size_t row)
@@ -176,9 +176,10 @@ static void write_row(struct strbuf *out, const struct tournament *tournament, s
     const struct entrant *entrant = tournament_ranked(tournament, row);
     const struct standing *standing = &tournament->standings[row];
     const struct rating *rating = &tournament->ratings[entrant->place];
+    const double final_grade = result_final_grade(&entrant->result);
     char grade[32] = "-";
-    if (!isnan(result_final_grade(&entrant->result)))
-        snprintf(grade, sizeof grade, "%.2f", entrant->result.marks.grade);
+    if (!isnan(final_grade))
+        snprintf(grade, sizeof grade, "%.2f", final_grade);
     strbuf_printf(out, "%4u %7.1f %5u %6u %5u %5.0f %4.0f %9s %9s %7s  %s\n", standing->rank,
                   standing->points, standing->wins, standing->draws, standing->losses, rating->elo,
                   rating->interval.high - rating->elo,
@@ -189,9 +190,10 @@ static void write_row(struct strbuf *out, const struct tournament *tournament, s
 static void write_failures(struct strbuf *out, const struct entrant *entrant)
 {
     const struct result *result = &entrant->result;
-    const struct entrant_stats *form = &entrant->form;
-    const struct duel_game *game = form->first_forfeit[AGENT_PLAYER] ?: form->first_forfeit[AGENT_ADVERSARY];
-    const uint32_t forfeits = form->forfeits[AGENT_PLAYER] + form->forfeits[AGENT_ADVERSARY];
+    const struct entrant_stats *stats = &entrant->stats;
+    const struct duel_game *game =
+        stats->first_forfeit[AGENT_PLAYER] ?: stats->first_forfeit[AGENT_ADVERSARY];
+    const uint32_t forfeits = stats->forfeits[AGENT_PLAYER] + stats->forfeits[AGENT_ADVERSARY];
     AUTO_STRBUF struct strbuf line = {0};
     AUTO_STRBUF struct strbuf clean = {0};
     if (result->verdict != VERDICT_AC)

@@ -9,7 +9,7 @@
 enum {
     USUAL_GROUP = 4,
     FEWEST_GROUPS = 4, /* so that a small field has batches enough for several cores */
-    BATCH_LEGS = 16,   /* the most matches of one pair at a batch */
+    BATCH_LEGS = 16,   /* the most matches of one pair in a batch */
 };
 
 size_t tournament_plan_matches(const struct tournament_plan *plan, size_t entrants, uint32_t *rounds)
@@ -42,14 +42,13 @@ struct match *tournament_matches(const struct tournament *tournament, size_t *co
     return matches;
 }
 
-/* Seats these pairs together, at as many batches as their matches need. */
+/* Puts these pairs together, in as many batches as their matches need. */
 static void add_batches(struct tournament *tournament, const struct pair *pairs, size_t count)
 {
     const size_t room =
         count && MATCH_BATCH_LIMIT / count < BATCH_LEGS ? MATCH_BATCH_LIMIT / count : BATCH_LEGS;
     for (size_t left = count ? tournament->spec.plan.matches : 0, legs; left; left -= legs) {
         legs = left < room ? left : room;
-
         struct match_batch batch = {tournament->batches.count + 1, tournament->round,
                                     tournament->grading.seed, .first_match = tournament->match_count + 1};
         for (; batch.count < count * legs; batch.count++)

@@ -11,7 +11,7 @@ struct entrant {
     struct result result;
     bool admitted, plays;
     uint32_t place; /* in `field`, if it plays: its number for pairing, standings and ratings */
-    struct entrant_stats form;
+    struct entrant_stats stats;
 };
 
 struct listed_batch {

@@ -86,8 +86,7 @@ static bool load_admission(struct tournament *tournament, size_t entry, struct e
     return true;
 }
 
-/* Every box looks up all that is hidden from it, so this leaves out the entries that no box could see anyway.
- */
+/* Each hidden path slows the start of every box, so entries that no box could see are left out. */
 static void hide_entries(struct tournament *tournament)
 {
     const struct tournament_spec *spec = &tournament->spec;
@@ -150,7 +149,7 @@ void tournament_close(struct tournament **tournament)
         return;
     for (size_t i = 0; own->entrants && i < own->spec.count; i++) {
         result_free(&own->entrants[i].result);
-        entrant_stats_free(&own->entrants[i].form);
+        entrant_stats_free(&own->entrants[i].stats);
     }
     for (size_t i = 0; i < 2 * own->match_count; i++)
         duel_game_free(&own->games[i]);

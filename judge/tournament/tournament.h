@@ -45,8 +45,7 @@ struct tournament_plan {
     enum pairing_system system;
     int matches; /* for each pair that meets; 3 */
     int rounds;  /* of a Swiss; pairing_swiss_rounds */
-    int group; /* a round robin's batch sets this many entrants against as many others; up to 4, by the field
-                */
+    int group;   /* entrants on each side of a round robin's batch; up to 4, by the size of the field */
 };
 
 /* All that it points to must outlive the tournament. */

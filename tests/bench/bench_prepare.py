@@ -1,5 +1,7 @@
 """`prepare` for 2584, against `train` for one of its networks after the other. The weights must be the same.
 
+The first release prepared them in that way, one after the other.
+
 BENCH_PREPARE_GAMES  the games that each network trains for (default 50,000, where the problem has a million)
 """
 import filecmp

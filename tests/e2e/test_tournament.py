@@ -226,7 +226,7 @@ def test_a_role_that_was_never_tried_is_pointed_out(tilejudge, tmp_path):
     assert "not tested as the player" in (tmp_path / "out/entrants/a/result.json").read_text()
 
 
-def test_the_folder_is_no_entry_and_a_mended_judge_builds_again(tilejudge, tmp_path):
+def test_the_folder_is_no_entry_and_a_fixed_judge_builds_again(tilejudge, tmp_path):
     odd = duelist(tmp_path, "odd").rename(tmp_path / "odd.snake")
     command = ["tournament", duel_problem(tmp_path), odd, "builtin:random", "--out", tmp_path / "out"]
     assert tilejudge(*command).status == 2

@@ -29,7 +29,7 @@ const struct node *answer_key_next(const struct tree *tree, const struct questio
 /* The one that `tilejudge solve` answers for: its last slide comes first in UDRL. NULL if there is none. */
 const struct node *answer_key_main(const struct tree *tree, const struct question *question);
 
-/* What a value_basis adds to the node's values. */
+/* What a basis adds to the node's values. */
 uint64_t answer_key_offset(const struct tree *tree, const struct node *node, enum value_basis value_basis);
 
 /* Adds what follows "= " for one of a node's spans, or "-1" for NULL. */

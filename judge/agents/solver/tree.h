@@ -27,7 +27,8 @@ struct tree {
 
 #define AUTO_TREE AUTO(tree_close)
 
-/* The rules must outlive the tree. Refuses an adversary, over SOLVER_CELLS cells or over TREE_NODE_LIMIT
+/*
+ * The rules must outlive the tree. Refuses an adversary, over SOLVER_CELLS cells, or over TREE_NODE_LIMIT
  * nodes.
  */
 struct tree *tree_solve(const struct rules *rules, struct error *error);

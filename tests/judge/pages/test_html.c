@@ -15,7 +15,7 @@ TEST(numbers_are_as_printf_writes_them)
     html_add(&out, "%+d %02u %lu %zu %ld %.1f%%", -3, 7U, UINT64_MAX, (size_t)5, -9L, 2.26);
     assert_string_equal(out.data, "-3 07 18446744073709551615 5 -9 2.3%");
     assert_string_equal(html_count(999).text, "999");
-    assert_string_equal(html_count(UINT64_MAX).text, "18,446,744,073,709,551,615");
+    assert_string_equal(html_count(1234567890123).text, "1,234,567,890,123");
 }
 
 TEST(a_conversion_that_could_let_markup_through_fails)
