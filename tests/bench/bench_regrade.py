@@ -85,6 +85,9 @@ def measure(name, course, stored):
     with writes_timed(course, "importing marks for a tenth of the students"):
         assert len(admin.call("POST", PROBLEM + "/marks", marks)["changes"]) == students // 10
     final_runs(course, students)
+    with writes_timed(course, "queueing a rejudge of them all"):
+        admin.call("POST", PROBLEM + "/rejudges", {"kind": "rejudge"})
+        poll(lambda: f"jobs_waiting {students + stored + 2}\n" in admin.get("//metrics").decode())
 
 
 def run(scratch):
