@@ -17,17 +17,24 @@
     "JOIN submissions s ON s.id = t.counted_id "                                                             \
     "JOIN members m ON m.course_id = p.course_id AND m.user_id = t.user_id AND m.role = 'student' "
 
-/* The student of the standing `t`. */
-#define HAS_WORK_QUEUED                                                                                      \
-    "EXISTS (SELECT 1 FROM submissions s "                                                                   \
+/*
+ * How many submissions of the student of the standing `t` wait for a job. It is not an EXISTS, which
+ * PostgreSQL turns into a join that compares every student with every waiting submission.
+ */
+#define WORK_QUEUED                                                                                          \
+    "(SELECT COUNT(*) FROM submissions s "                                                                   \
     "WHERE s.id IN (SELECT submission_id FROM authors WHERE problem_id = p.id AND user_id = t.user_id) "     \
     "AND (s.result_id IS NULL OR " HAS_RERUN ")) "
 
-/* Those that have had no run, of students who have nothing on its way that could count instead. */
+/*
+ * Those that have had no run, of students who have nothing on its way that could count instead. The CASE has
+ * the costly test made last.
+ */
 #define CANDIDATES                                                                                           \
     "SELECT s.id, p.id AS problem_id, t.user_id, s.submitted_at AS submitted, "                              \
     "p.final_asked_at AS asked " COUNTED "WHERE c.archived = 0 AND " IS_PROVISIONAL                          \
-    "AND s.final_run IS NULL AND NOT " IS_HALF_APPLIED "AND s.passed_over = 0 AND NOT " HAS_WORK_QUEUED
+    "AND NOT " IS_HALF_APPLIED "AND CASE WHEN s.final_run IS NULL AND s.passed_over = 0 THEN " WORK_QUEUED   \
+    "END = 0 "
 
 static bool is_time(struct db *db, const cJSON *candidate, int64_t now)
 {
