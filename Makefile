@@ -143,8 +143,15 @@ programs: $(BUILD)/tilejudge $(HELPERS:%=$(BUILD)/libexec/tilejudge-%)
 # `run` is in the front program, because starting a helper would add a seventh to a short run. It needs the sandbox,
 # so it is linked only by a full build, and from then on.
 RUN := $(call objects,judge/cli/run/run.c)
-FRONT_RUN := $(if $(filter programs,$(MAKECMDGOALS))$(wildcard $(RUN)),$(RUN) $(JUDGE) $(SANDBOX),\
-    $(call objects,judge/cli/run/not_built.c))
+ifneq ($(wildcard $(RUN)),)
+FRONT_RUN := $(RUN) $(JUDGE) $(SANDBOX)
+else ifneq ($(filter programs,$(MAKECMDGOALS)),)
+FRONT_RUN := $(RUN) $(JUDGE) $(SANDBOX)
+# Under .SECONDARY, a missing object would not outdate the program that `make validator` linked.
+.PHONY: $(BUILD)/tilejudge
+else
+FRONT_RUN := $(call objects,judge/cli/run/not_built.c)
+endif
 
 $(BUILD)/tilejudge: $(call objects,$(call sources,judge/cli/front)) $(FRONT_RUN) $(FRONT_CLI) $(PAGES) $(AGENTS) \
     $(VALIDATOR)
