@@ -75,6 +75,15 @@ def test_slips_in_logging_in_and_submitting(server, run, tmp_path):
     assert "the token in TILEJUDGE_TOKEN" in run("submit", "quick", main, TILEJUDGE_TOKEN="tj_old").err
 
 
+def test_submit_says_when_its_grade_is_provisional(server, run, tmp_path):
+    admin = server.add_user("root", "--admin")
+    bot = write_files(tmp_path, {"main.py": BOT}) / "main.py"
+    for provisional in (True, False):
+        admin.call("PATCH", "/courses/default/problems/quick", {"final_run": provisional})
+        done = run("submit", "quick", bot, "--server", server.url, TILEJUDGE_TOKEN=admin.token)
+        assert done.status == 0 and ("grade is provisional" in done.out) == provisional, done
+
+
 def test_an_account_in_a_folder_that_no_server_uses_is_pointed_out(server, run, tmp_path):
     done = run("user", "add", "s004", "--data", tmp_path / "typo", "--json")
     assert done.json["name"] == "s004" and f"no server has run on {tmp_path}/typo" in done.err, done

@@ -9,6 +9,7 @@
 #include "judge/cli/options.h"
 #include "judge/cli/print.h"
 #include "judge/online/secrets.h"
+#include "judge/online/submission_result.h"
 #include "validator/support/path.h"
 #include "validator/support/seconds.h"
 #include "validator/support/suggest.h"
@@ -135,7 +136,7 @@ static bool await_result(struct remote *remote, int64_t id, struct result *resul
         if (!submission)
             return error_prefix(error, "submission %" PRId64 " is stored, but its result is unknown", id);
         if (row_is(submission, "state", "done"))
-            return result_from_json(json_get(submission, "result"), result, error);
+            return submission_result(submission, result, error);
         show_state(submission);
     }
 }

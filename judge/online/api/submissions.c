@@ -10,6 +10,7 @@
 #include "judge/online/store/problems.h"
 #include "judge/online/store/submissions.h"
 #include "judge/online/store/teams.h"
+#include "judge/online/submission_result.h"
 #include "judge/problem/limits.h"
 #include "judge/result/result_html.h"
 #include "validator/support/file.h"
@@ -249,12 +250,8 @@ bool get_gradescope(struct request *request)
         return refuse(request, REFUSAL_CONFLICT, "This submission has not been judged yet.");
     seal_result(submission);
     AUTO_RESULT struct result result = {0};
-    if (!result_from_json(json_get(submission, "result"), &result, &request->error))
+    if (!submission_result(submission, &result, &request->error))
         return refuse_server_error(request);
-    if (row_flag(submission, "provisional"))
-        string_list_add(&result.warnings, "This grade is provisional: it is not from the final run.");
-    if (row_flag(submission, "regrading"))
-        string_list_add(&result.warnings, "This grade is not final: a regrade is being applied.");
     reply_name_file(request, "results.json");
     return reply_json(request, gradescope_results(&result));
 }
