@@ -323,13 +323,14 @@ INLINE void add_narrow(struct engine engine, struct bet_turn first, size_t count
         const bool draws = engine.game != GAME_THREES || engine.rules->tile_kind[first.turn[i].tile] >= 0;
         narrow |= (uint64_t)((least_room(engine, &first.context[i].board) < ROOMY) & draws) << i;
     }
-    struct bet_turn *next = &bets->turn[bets->count];
-    bets->count += __builtin_popcountll(narrow);
-    for (; narrow; narrow &= narrow - 1, next++) {
+    size_t total = bets->count;
+    for (; narrow; narrow &= narrow - 1) {
+        struct bet_turn *next = &bets->turn[total++];
         *next = first;
         next->turn += __builtin_ctzll(narrow);
         next->context += __builtin_ctzll(narrow);
     }
+    bets->count = total;
 }
 
 INLINE void count_games(struct survival_tally *tally, struct engine engine, const struct audited_game *games,
