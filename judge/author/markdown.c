@@ -105,7 +105,8 @@ static size_t literal_length(const char *text, const unsigned char *places)
     return ticks ?: 1;
 }
 
-/* The length of the formula that starts here with 1 or 2 dollar signs, and with those at its end. Or else 0.
+/*
+ * The length of the formula that starts here with 1 or 2 dollar signs, and with those at its end. Or else 0.
  */
 static size_t formula_length(const char *text, const unsigned char *places, size_t signs)
 {

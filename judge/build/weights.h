@@ -11,7 +11,8 @@
 bool weights_find(struct program *program, const struct inventory *built, const struct languages *languages,
                   struct error *error);
 
-/* After all runs: warns and sets `unloaded_weights` if the result is AC and no run opened any of `weights`.
+/*
+ * After all runs: warns and sets `unloaded_weights` if the result is AC and no run opened any of `weights`.
  */
 void weights_report(struct result *result, const struct string_list *weights);
 

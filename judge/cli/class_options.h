@@ -1,4 +1,5 @@
-/* The options that grade-all, tournament and regrade share: a class's download, its weights and its tables.
+/*
+ * The options that grade-all, tournament and regrade share: a class's download, its weights and its tables.
  */
 #pragma once
 

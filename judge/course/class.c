@@ -99,7 +99,8 @@ static bool load_student(const struct class *class, struct student *student, str
     return true;
 }
 
-/* A regrade writes the page first: until result.json changes, the next regrade sees that there is work to do.
+/*
+ * A regrade writes the page first: until result.json changes, the next regrade sees that there is work to do.
  */
 bool class_save_student(const struct class *class, struct student *student, struct error *error)
 {

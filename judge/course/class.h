@@ -70,7 +70,8 @@ bool class_add_download(struct class *class, const struct download *download, st
 /* NULL if there is none with that id. */
 struct student *class_find(const struct class *class, const char *id);
 
-/* Applies the rubric in force and each student's days_late and hand_marks to the stored results, in memory.
+/*
+ * Applies the rubric in force and each student's days_late and hand_marks to the stored results, in memory.
  */
 bool class_regrade(struct class *class, struct error *error);
 

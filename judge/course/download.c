@@ -77,7 +77,8 @@ static bool read_canvas(struct label *label)
     return read_canvas_from(label, label->entry);
 }
 
-/* The other reading of team_7_4011_901_main.py, in which the 7 ends a group's name. False if there is none.
+/*
+ * The other reading of team_7_4011_901_main.py, in which the 7 ends a group's name. False if there is none.
  */
 static bool read_as_group(const struct label *label, struct label *group)
 {

@@ -56,7 +56,8 @@ static void read_output(const char *path, struct strbuf *text)
         file_read(path, OUTPUT_LIMIT, text, &absent);
 }
 
-/* Which pages change is known only after the runs, so an edit to one is kept and does not stop the command.
+/*
+ * Which pages change is known only after the runs, so an edit to one is kept and does not stop the command.
  */
 static bool replace_feedback(const struct class *class, struct student *student, const struct strbuf *page,
                              struct error *error)

@@ -48,7 +48,8 @@ static int find_own(const struct class_table *table, const struct csv_row *row)
                                                                                             : -1;
 }
 
-/* The group's submission, or -1. A member's id tells more than the name, from which Canvas drops punctuation.
+/*
+ * The group's submission, or -1. A member's id tells more than the name, from which Canvas drops punctuation.
  */
 static bool find_submission(const struct class_table *table, const struct listed *first,
                             const struct listed *end, int *owner, struct error *error)

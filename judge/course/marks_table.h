@@ -4,6 +4,7 @@
 
 #include "judge/course/class.h"
 
-/* Sets each student's hand_marks, checked against the rubric in force. The notes say who is not marked yet.
+/*
+ * Sets each student's hand_marks, checked against the rubric in force. The notes say who is not marked yet.
  */
 bool marks_table_apply(struct class *class, struct error *error);

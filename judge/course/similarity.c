@@ -6,7 +6,8 @@
 #include "validator/support/suggest.h"
 
 enum {
-    /* A fingerprint is ignored if over a third of the different submissions have it. These bound that third.
+    /*
+     * A fingerprint is ignored if over a third of the different submissions have it. These bound that third.
      */
     COMMON_LEAST = 10,
     COMMON_MOST = 100,

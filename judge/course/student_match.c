@@ -320,7 +320,8 @@ struct match_result student_index_find_row(const struct student_index *known,
     const char *group = csv_cell(row, columns->group);
     look_up(known, group_key(group), true, &found);
     const bool grouped = found.person >= 0;
-    /* A worksheet has groups only if the work is handed in by groups. The download's numbers are then theirs.
+    /*
+     * A worksheet has groups only if the work is handed in by groups. The download's numbers are then theirs.
      */
     const bool by_groups = columns->site == SITE_MOODLE && *group;
     if (columns->site && !by_groups)

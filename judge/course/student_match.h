@@ -68,7 +68,8 @@ bool student_columns_find(const struct csv *table, const char *id_column, struct
 struct match_result student_index_find_row(const struct student_index *known,
                                            const struct student_columns *columns, const struct csv_row *row);
 bool student_ids_equal(const char *a, const char *b);
-/* Whether two names have the same letters and digits in any order and case, as "quillada" and "Ada Quill" do.
+/*
+ * Whether two names have the same letters and digits in any order and case, as "quillada" and "Ada Quill" do.
  */
 bool student_names_equal(const char *a, const char *b);
 

@@ -52,7 +52,8 @@ static enum content content_by_name(const struct item *item, const struct langua
     return path_has_extension(item->path, (const char *const[]){".sh", NULL}) ? CONTENT_SCRIPT : CONTENT_DATA;
 }
 
-/* `start` writes a problem's attachments beside its statement. Code among them is not the student's program.
+/*
+ * `start` writes a problem's attachments beside its statement. Code among them is not the student's program.
  */
 static bool is_attachment(const struct item *item, const char *path)
 {

@@ -66,7 +66,8 @@ const char *package_of_entry(const struct inventory *files, const struct item *e
     return NULL;
 }
 
-/* Whether a file beside the entry imports another by its bare name. That works only if it starts as a file.
+/*
+ * Whether a file beside the entry imports another by its bare name. That works only if it starts as a file.
  */
 static bool imports_neighbour(const struct inventory *files, const struct item *entry)
 {

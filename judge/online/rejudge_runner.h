@@ -1,4 +1,5 @@
-/* Takes the steps of regrades and rejudges (store/rejudge_steps.h), in a request or in the server's thread.
+/*
+ * Takes the steps of regrades and rejudges (store/rejudge_steps.h), in a request or in the server's thread.
  */
 #pragma once
 

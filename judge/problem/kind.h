@@ -78,7 +78,8 @@ struct kind {
     bool writes_rules;     /* students write the rules of a slide: see judge/author/slide_templates.h */
     /* A slower check than check_rules, which only `problem new` makes. NULL for none. */
     bool (*check_new_rules)(const struct rules *rules, struct error *error);
-    /* For `problem check`: tries the author's own programs, and adds a sentence for each fault. May be NULL.
+    /*
+     * For `problem check`: tries the author's own programs, and adds a sentence for each fault. May be NULL.
      */
     void (*check_programs)(const struct grading *grading, struct string_list *errors);
     /*

@@ -36,7 +36,8 @@ static inline bool limits_have_clock(const struct limits *limits)
 
 /* Fills in every class from "limits", with defaults for what it leaves out. `json` may be NULL. */
 bool limits_from_json(const cJSON *json, struct limits limits[LANGUAGE_CLASSES], struct error *error);
-/* Raises the defaults of `cpu_seconds` and `wall_seconds`, so that this many games can use up their clocks.
+/*
+ * Raises the defaults of `cpu_seconds` and `wall_seconds`, so that this many games can use up their clocks.
  */
 void limits_fit_clocks(const cJSON *json, struct limits limits[LANGUAGE_CLASSES], int games);
 /* {"native": {...}, "python": {...}}, each with every key but a clock that is not set. NULL if memory ran

@@ -1,4 +1,5 @@
-/* A run's scores, in a size that does not grow with its games, so that a result can keep them for a regrade.
+/*
+ * A run's scores, in a size that does not grow with its games, so that a result can keep them for a regrade.
  */
 #pragma once
 

@@ -129,7 +129,8 @@ static bool keep_game(void *context, const struct live_game *live)
     return state->session->finished(state->session->context, game, &live->log, state->error);
 }
 
-/* If a program is found to have passed a limit only as it ends, it forfeits the last game that it finished.
+/*
+ * If a program is found to have passed a limit only as it ends, it forfeits the last game that it finished.
  */
 static void end_program(const struct duel_session *session, struct participant *participant)
 {

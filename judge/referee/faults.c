@@ -134,7 +134,8 @@ static bool answer_or_forfeit(struct seat *seat, struct live_game *const *games,
     return true;
 }
 
-/* As above, a crash hides its game. This asks a fresh program, and leaves the seat's result and clock alone.
+/*
+ * As above, a crash hides its game. This asks a fresh program, and leaves the seat's result and clock alone.
  */
 static struct live_game *find_crashing_game(struct seat *seat, struct live_game *const *games, size_t count)
 {

@@ -7,7 +7,8 @@
 
 #include "judge/result/result.h"
 
-/* Refuses a name that the rubric does not mark by hand, and a mark that is not from 0 to the entry's maximum.
+/*
+ * Refuses a name that the rubric does not mark by hand, and a mark that is not from 0 to the entry's maximum.
  */
 bool hand_marks_check(const struct rubric *rubric, const cJSON *marks, struct error *error);
 

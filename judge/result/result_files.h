@@ -9,7 +9,8 @@ extern const char *const result_file_names[];
 /* Removes them, and nothing else. The folder goes too if that leaves it empty. */
 bool result_remove(const char *folder, struct error *error);
 
-/* For a folder that the user names: refuses one in which result_save would replace their file or their edit.
+/*
+ * For a folder that the user names: refuses one in which result_save would replace their file or their edit.
  */
 bool result_check_folder(const char *folder, struct error *error);
 /* That check, and then result_save, with the checksums that the next check needs. */

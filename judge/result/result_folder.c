@@ -311,7 +311,8 @@ bool result_folder_list(const struct result_folder *folder, struct string_list *
     return !students->failed || error_no_memory(error);
 }
 
-/* For such a result. A subfolder that ends in "~N" belongs to the Nth entry, whose name did not fit a folder.
+/*
+ * For such a result. A subfolder that ends in "~N" belongs to the Nth entry, whose name did not fit a folder.
  */
 static cJSON *make_record(const struct result_folder *folder, const char *student, struct error *error)
 {

@@ -31,7 +31,8 @@ struct bundle_file *bundle_add(struct bundle *bundle, const char *path, struct e
 struct bundle_file *bundle_find(const struct bundle *bundle, const char *path);
 /* Adds the size, path and content of each file, as if the files were in `folder`. */
 void bundle_hash(const struct bundle *bundle, const char *folder, struct hasher *hasher);
-/* Adds a folder's files, over any of the same path, except the clutter that grading ignores. Refuses links.
+/*
+ * Adds a folder's files, over any of the same path, except the clutter that grading ignores. Refuses links.
  */
 bool bundle_read(struct bundle *bundle, const char *folder, struct error *error);
 

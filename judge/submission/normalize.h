@@ -23,6 +23,7 @@ bool normalize_remove_reports(struct inventory *files, const struct languages *l
 bool normalize_remove_documents(struct inventory *files, const struct languages *languages,
                                 struct error *error);
 
-/* Gives a file a second name inside `folder`, and makes its folders. If the name is taken, it does nothing.
+/*
+ * Gives a file a second name inside `folder`, and makes its folders. If the name is taken, it does nothing.
  */
 bool normalize_link(const char *file, const char *folder, const char *name, struct error *error);

@@ -31,7 +31,8 @@ static inline void replay_chunk(const struct log_format *format, const struct lo
     }
 }
 
-/* Reads `start` and then the data as one log. The audit and the diagnosis are slow, so few inputs get them.
+/*
+ * Reads `start` and then the data as one log. The audit and the diagnosis are slow, so few inputs get them.
  */
 static inline int fuzz_dialect(const char *start, const uint8_t *data, size_t size, struct log_fields fields)
 {

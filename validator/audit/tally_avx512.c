@@ -99,7 +99,8 @@ AVX512_INLINE void find_counters(const struct tally *tally, const struct turn *t
     *memory = (struct tally_memory){history[0], quarters[GROUP - 1]};
 }
 
-/* For up to 32 turns, a mask for each cell and one for each number of free cells; then how often those meet.
+/*
+ * For up to 32 turns, a mask for each cell and one for each number of free cells; then how often those meet.
  */
 AVX512_INLINE void count_free(uint32_t was_free[BOARD_CELLS][BOARD_CELLS], const uint16_t *landing,
                               size_t count)

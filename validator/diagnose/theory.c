@@ -36,7 +36,8 @@ static bool is_unpinned(const struct variant *variant, const struct replay_optio
            (!options->check_rewards || variant->spec.game == GAME_THREES);
 }
 
-/* Some bugs together allow almost any log, such as lines that never move and slides that need not move any.
+/*
+ * Some bugs together allow almost any log, such as lines that never move and slides that need not move any.
  */
 static bool excuses_anything(const struct theory *theory, const struct variant *variant, bool unpinned)
 {

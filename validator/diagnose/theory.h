@@ -1,4 +1,5 @@
-/* A theory is a set of bugs. This file replays sampled games under one, and says whether it can be trusted.
+/*
+ * A theory is a set of bugs. This file replays sampled games under one, and says whether it can be trusted.
  */
 #pragma once
 

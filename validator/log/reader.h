@@ -59,11 +59,13 @@ bool log_reader_next(struct log_reader *reader, struct log_chunk *chunk, struct 
 /* For parsers: reads and splits the next chunk, even if reader->first is still waiting to be taken. */
 bool log_reader_read_chunk(struct log_reader *reader, struct log_chunk *chunk, struct error *error);
 
-/* For parsers: adds bytes until there are `wanted`, or a few more. Sets reader->ended if the log ends first.
+/*
+ * For parsers: adds bytes until there are `wanted`, or a few more. Sets reader->ended if the log ends first.
  */
 void log_reader_fill(struct log_reader *reader, struct strbuf *bytes, size_t wanted);
 
-/* For parsers whose logs tell their game and size: sets format.rules. Fails if the request has another size.
+/*
+ * For parsers whose logs tell their game and size: sets format.rules. Fails if the request has another size.
  */
 bool log_reader_set_board(struct log_reader *reader, enum game game, int rows, int columns,
                           struct error *error);

@@ -46,7 +46,8 @@ static inline struct position replay_start(const struct rules *rules, const stru
     return game->resumed ? replay_resume(rules, game) : position_start(rules);
 }
 
-/* A state of the supply from which the game's tiles can have come; if there is none, the one that gives most.
+/*
+ * A state of the supply from which the game's tiles can have come; if there is none, the one that gives most.
  */
 uint32_t replay_first_supply(const struct rules *rules, const struct log_game *game);
 

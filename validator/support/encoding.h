@@ -33,7 +33,8 @@ struct decoder {
 
 #define AUTO_DECODER AUTO(decoder_free)
 
-/* Adds the next bytes to `out`; `last` ends the text. After a failure `out` has all that precedes the fault.
+/*
+ * Adds the next bytes to `out`; `last` ends the text. After a failure `out` has all that precedes the fault.
  */
 bool decoder_add(struct decoder *decoder, const char *bytes, size_t length, bool last, struct strbuf *out,
                  struct error *error);

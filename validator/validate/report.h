@@ -21,7 +21,8 @@ void validation_write_faults(struct strbuf *out, const struct validation *valida
 /* What `validate` prints: the faults, the summary and the verdict. */
 void validation_write(struct strbuf *out, const struct validation *validation, const char *file, bool color);
 
-/* For a fault of kind FAULT_BOARD: the board before the slide, the expected one and the log's, side by side.
+/*
+ * For a fault of kind FAULT_BOARD: the board before the slide, the expected one and the log's, side by side.
  */
 void validation_draw_wrong_step(struct strbuf *out, const struct rules *rules, const struct fault *fault,
                                 bool color);

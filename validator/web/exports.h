@@ -18,7 +18,8 @@
  */
 EXPORT(check);
 
-/* Starts a game: {"rules": as in tilejudge.h, "seed"}. These four each give the game as play.js describes it.
+/*
+ * Starts a game: {"rules": as in tilejudge.h, "seed"}. These four each give the game as play.js describes it.
  */
 EXPORT(start);
 /* Goes on from a move of the last log that was checked: {"game", "move", "seed"}. */

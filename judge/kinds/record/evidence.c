@@ -17,7 +17,8 @@ enum secret {
     SECRET_LARGER_TOTAL,
 };
 
-/* Before the graded run, a trial has this share of the CPU limit, so that an endless loop costs little more.
+/*
+ * Before the graded run, a trial has this share of the CPU limit, so that an endless loop costs little more.
  */
 static const double TRIAL_SHARE = 0.25, TRIAL_LEAST_SECONDS = 10;
 /* The share of the larger run's games that must be legal and different. A rare fault costs nothing there. */

@@ -101,7 +101,8 @@ static bool merges_with_neighbor(const struct rules *rules, const struct board *
     return false;
 }
 
-/* In turn: any tiles, a game that is over, and that with one cell emptied, or changed so that it may merge.
+/*
+ * In turn: any tiles, a game that is over, and that with one cell emptied, or changed so that it may merge.
  */
 static struct slide_case seeded_case(const struct rules *rules, uint64_t seed, int number)
 {

@@ -54,7 +54,8 @@ static const char *mark_answers(struct marking *marking, const char *output)
     return output;
 }
 
-/* The run has a verdict other than AC. What it printed on standard output is the driver's, and is not shown.
+/*
+ * The run has a verdict other than AC. What it printed on standard output is the driver's, and is not shown.
  */
 static void show_unanswered(const struct marking *marking, struct result *result)
 {

@@ -97,7 +97,8 @@ bool get_gradebook(struct request *request)
                                               request->role < ROLE_ASSISTANT ? request->caller.id : 0));
 }
 
-/* The grade so far must not be exported: it may lack a mark, or after a judge error be an earlier try's zero.
+/*
+ * The grade so far must not be exported: it may lack a mark, or after a judge error be an earlier try's zero.
  */
 static bool is_owed(const cJSON *cell)
 {

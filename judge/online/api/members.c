@@ -1,4 +1,5 @@
-/* A course's members. Every way of enrolling people makes a plan (roster/plan.h), and shows it or applies it.
+/*
+ * A course's members. Every way of enrolling people makes a plan (roster/plan.h), and shows it or applies it.
  */
 #include <string.h>
 

@@ -60,7 +60,8 @@ struct request {
     struct db *db;
     struct caller caller;
 
-    /* From the URL; 0 where it names none. `id` is of its submission, rejudge, tournament, token or version.
+    /*
+     * From the URL; 0 where it names none. `id` is of its submission, rejudge, tournament, token or version.
      */
     int64_t course, problem, user, id, match;
     char name[128];

@@ -133,7 +133,8 @@ static double grade_from(struct db *db, int64_t tournament, const cJSON *entrant
     return counts ? row_number(cell, "grade") : NAN;
 }
 
-/* What the tournament gives an entry, or would give it: with its marks by hand, out of the live full marks.
+/*
+ * What the tournament gives an entry, or would give it: with its marks by hand, out of the live full marks.
  */
 static double entry_grade(struct db *db, int64_t tournament, const cJSON *entrant, const cJSON *result)
 {

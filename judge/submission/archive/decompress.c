@@ -11,7 +11,8 @@ enum {
     GZIP_ONLY = 16, /* added to zlib's window bits */
 };
 
-/* A stack of layers: the file at the bottom, then zlib for each gzip, and libarchive on top for the others.
+/*
+ * A stack of layers: the file at the bottom, then zlib for each gzip, and libarchive on top for the others.
  */
 struct decompressor {
     struct packed_file *file;

@@ -15,7 +15,8 @@ struct manifest_entry {
     char *name; /* only in a zip: the bytes as they are stored */
 };
 
-/* Start with a zeroed one, and free it even after a failure. The entries are in the order of their offsets.
+/*
+ * Start with a zeroed one, and free it even after a failure. The entries are in the order of their offsets.
  */
 struct manifest {
     struct manifest_entry *entry;

@@ -93,7 +93,8 @@ bool packed_library_failed(struct packed_file *file, struct archive *archive)
     const char *cause = archive_error_string(archive) ?: "its contents make no sense";
     if (archive_errno(archive) == ENOMEM)
         return packed_judge_failed(file, cause);
-    /* libarchive gives these the same code as damage. The verdict is the same, and only the advice differs.
+    /*
+     * libarchive gives these the same code as damage. The verdict is the same, and only the advice differs.
      */
     if (strstr(cause, "Unsupported ZIP compression") || strstr(cause, "solid archive") ||
         strstr(cause, "codec ID") || strstr(cause, "Unsupported filter"))

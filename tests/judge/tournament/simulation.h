@@ -19,7 +19,8 @@ enum field_shape {
     FIELD_UNIFORM,
     FIELD_TWO_GROUPS,
     FIELD_LONG_TAIL, /* exponential: a few are far ahead */
-    /* The priors in judge/tournament were chosen on the shapes above, with seed 1, and never on those below.
+    /*
+     * The priors in judge/tournament were chosen on the shapes above, with seed 1, and never on those below.
      */
     FIELD_LOG_NORMAL,
     FIELD_TWO_TAILS,   /* Laplace's */

@@ -93,7 +93,8 @@ TEST(ten_to_one_is_a_lead_of_400)
     assert_true(ratings_compute(2, matches, COUNT_OF(matches), ratings));
     assert_float_equal(ratings[0].elo, 1700, 0.5);
     assert_float_equal(ratings[1].elo, 1300, 0.5);
-    /* So many matches leave the prior no say. The lead's variance is 1 / (n p q), and each has half the lead.
+    /*
+     * So many matches leave the prior no say. The lead's variance is 1 / (n p q), and each has half the lead.
      */
     assert_float_equal(ratings[0].interval.high - ratings[0].elo,
                        1.96 * 400 / M_LN10 / sqrt(1100.0 * 10 / 121) / 2, 1.5);
@@ -147,7 +148,8 @@ TEST(intervals_cover_in_a_swiss_of_any_shape)
     }
 }
 
-/* In a field this large, other numbers make other entrants share a probe, and give each other random draws.
+/*
+ * In a field this large, other numbers make other entrants share a probe, and give each other random draws.
  */
 TEST(the_entrants_numbers_hardly_matter)
 {

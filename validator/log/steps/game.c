@@ -13,7 +13,8 @@ struct game_rows {
     size_t count;
 };
 
-/* Equal games get equal seeds, so that the audit sees them repeat. Short ones have too little chance in them.
+/*
+ * Equal games get equal seeds, so that the audit sees them repeat. Short ones have too little chance in them.
  */
 static uint64_t opening_seed(struct game_rows rows)
 {

@@ -43,7 +43,8 @@ bool steps_json_recognize(const char *start, size_t length)
     return false;
 }
 
-/* The scanners move *at past what they read. If that is not valid they return false, with *at where it fails.
+/*
+ * The scanners move *at past what they read. If that is not valid they return false, with *at where it fails.
  */
 
 static bool scan_string(const char **at)

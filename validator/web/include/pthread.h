@@ -1,4 +1,5 @@
-/* The page has one thread, and wasi-libc has no pthread.h. No thread starts here, and so no lock is needed.
+/*
+ * The page has one thread, and wasi-libc has no pthread.h. No thread starts here, and so no lock is needed.
  */
 #pragma once
 
