@@ -91,7 +91,7 @@ static const struct template_file learner_templates[][7] = {
      {"main.py", python_training, NULL}},
 };
 
-const char *const starter_language_names[] = {"c", "c++", "python", NULL};
+static const char *const starter_language_names[] = {"c", "c++", "python", NULL};
 static const struct template_file *const templates[] = {c_files, cpp_files, python_files};
 
 /* The folder of the problem's own starter for the language, or for "" the folder of all of them. */

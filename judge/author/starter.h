@@ -7,9 +7,7 @@
 #include "judge/author/statement.h"
 #include "judge/submission/bundle.h"
 
-extern const char *const starter_language_names[]; /* "c", "c++", "python", NULL */
-
-/* The language of a `starter` folder that has no folder for any of the above. */
+/* The language of a `starter` folder that has no folder for any language. */
 #define STARTER_OWN "own"
 
 /* Whether the problem has a `starter` folder, and so offers only what is there. */

@@ -47,7 +47,8 @@ const char *deadline_state(const struct deadline *deadline, int64_t now)
     return has_passed(deadline->due, now) ? "late" : "open";
 }
 
-double deadline_days_late(struct db *db, const struct deadline *deadline, int64_t submitted)
+/* What the rubric sees. If the course's zone cannot be loaded, the store fails. */
+static double deadline_days_late(struct db *db, const struct deadline *deadline, int64_t submitted)
 {
     if (!has_passed(deadline->due, submitted))
         return 0;

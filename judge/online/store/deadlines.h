@@ -34,8 +34,6 @@ cJSON *deadline_add_days_late(struct db *db, cJSON *row);
 
 /* "open", "late" or "closed". */
 const char *deadline_state(const struct deadline *deadline, int64_t now);
-/* What the rubric sees. If the course's zone cannot be loaded, the store fails. */
-double deadline_days_late(struct db *db, const struct deadline *deadline, int64_t submitted);
 
 /* A `due` of 0 takes it back. */
 void extension_set(struct db *db, int64_t problem, int64_t user, int64_t due, const char *reason);

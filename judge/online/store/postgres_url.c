@@ -7,7 +7,8 @@
 #include "judge/online/row.h"
 #include "validator/support/suggest.h"
 
-bool postgres_is_url(const char *text)
+/* Whether it starts as libpq's URLs do. */
+static bool postgres_is_url(const char *text)
 {
     return strncmp(text, "postgresql://", 13) == 0 || strncmp(text, "postgres://", 11) == 0;
 }

@@ -5,9 +5,6 @@
 
 #define POSTGRES_URL_FORM "postgresql://USER:PASSWORD@HOST:PORT/DATABASE"
 
-/* Whether it starts as libpq's URLs do. */
-bool postgres_is_url(const char *text);
-
 /*
  * The same URL with no password in it, to show or to store; the caller frees it. NULL for a faulty one, and
  * for one in which libpq would take part of a password for a host, a port or a name, and then quote that.
