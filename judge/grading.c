@@ -11,7 +11,9 @@
 #include "judge/kinds/refereed.h"
 #include "judge/kinds/timed_run.h"
 #include "validator/engine/random.h"
+#include "validator/support/file.h"
 #include "validator/support/format.h"
+#include "validator/support/temporary.h"
 
 static void name_result(const struct grading *grading, const char *submission, struct result *result)
 {
@@ -115,8 +117,8 @@ static bool keep_log(int fd, double limit_mb, struct result *result, struct erro
             cleanup_close(&own);
         return result->games || error_errno(error, "cannot read it");
     }
-    result->games = scratch_file();
-    if (result->games && scratch_copy(fd, fileno(result->games), (uint64_t)(limit_mb * BOX_MB)))
+    result->games = temporary_file();
+    if (result->games && file_copy_rest(fd, fileno(result->games), (uint64_t)(limit_mb * BOX_MB)))
         return true;
     return errno == EFBIG
                ? error_set(error, "the log is over this problem's %s MB", format_number(limit_mb).text)

@@ -7,7 +7,6 @@
 #include "judge/author/statement.h"
 #include "judge/build/include.h"
 #include "judge/kinds/opponents.h"
-#include "judge/support/scratch.h"
 #include "validator/support/file.h"
 #include "validator/support/path.h"
 #include "validator/support/suggest.h"
@@ -108,7 +107,7 @@ bool student_copy_write_weights(const struct problem *problem, const struct stud
         AUTO_CLOSE const int from = open(path_join(problem->folder, *name).text, O_RDONLY | O_CLOEXEC);
         AUTO_CLOSE const int to =
             from < 0 ? -1 : open(target.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (to < 0 || !scratch_copy(from, to, INT64_MAX))
+        if (to < 0 || !file_copy_rest(from, to, INT64_MAX))
             return error_errno(error, "cannot copy %s", *name);
     }
     return true;

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "judge/language/language.h"
-#include "judge/support/scratch.h"
 #include "validator/support/path.h"
+#include "validator/support/temporary.h"
 
 /* Whether toolchains live there too: /usr, /usr/local, and their usual folders. */
 static bool is_shared(const char *real)
@@ -104,7 +104,7 @@ void hidden_paths_of_grading(struct string_list *hidden, const struct grading *g
             add_engines_under(hidden, *mount);
     for (const char *const *path = grading->hidden; path && *path; path++)
         string_list_add(hidden, *path);
-    string_list_add(hidden, scratch_parent());
+    string_list_add(hidden, temporary_folder());
     if (grading->problem->folder)
         add_with_neighbours(hidden, grading->problem->folder);
     for (size_t i = 0; i < parts->count; i++)

@@ -5,8 +5,8 @@
 #include "judge/build/language_selftest.h"
 #include "judge/build/python_package.h"
 #include "judge/build/recipe.h"
-#include "judge/support/scratch.h"
 #include "validator/support/path.h"
+#include "validator/support/temporary.h"
 
 /* With less room than this, a build or a log may not have fitted. */
 enum {
@@ -191,7 +191,7 @@ static bool ran_on_full_disk(const struct result *result)
 {
     struct statvfs disk;
     return result->tier.length && strcmp(result->tier.data, box_tier_name(BOX_TIER_NAMESPACES)) != 0 &&
-           statvfs(scratch_parent(), &disk) == 0 &&
+           statvfs(temporary_folder(), &disk) == 0 &&
            ((disk.f_blocks && (uint64_t)disk.f_bavail * disk.f_frsize < LEAST_FREE_MB * BOX_MB) ||
             (disk.f_files && disk.f_favail < LEAST_FREE_FILES));
 }
@@ -204,7 +204,7 @@ void toolchain_take_blame(const struct toolchain_needs *needs, struct result *re
             result, VERDICT_JE,
             "The judge's disk is full, which may be why the submission failed. Make room in %s, "
             "or set TMPDIR to another place.",
-            scratch_parent());
+            temporary_folder());
         return;
     }
     if (!needs->languages || !stopped)

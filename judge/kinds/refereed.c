@@ -6,6 +6,7 @@
 #include "judge/kinds/refereed_report.h"
 #include "judge/referee/training.h"
 #include "validator/support/format.h"
+#include "validator/support/temporary.h"
 
 #define PROGRESS_AT_START 0.2 /* unpacking and building come before the games */
 
@@ -60,7 +61,7 @@ static bool fail_to_save_games(struct result *result)
 static bool write_game(struct result *result, const struct live_game *game)
 {
     if (!result->games)
-        result->games = scratch_file();
+        result->games = temporary_file();
     return (result->games && fwrite(game->log.data, game->log.length, 1, result->games) == 1) ||
            fail_to_save_games(result);
 }

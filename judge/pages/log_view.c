@@ -6,6 +6,7 @@
 #include "validator/replay/explain.h"
 #include "validator/support/file.h"
 #include "validator/support/portable.h"
+#include "validator/support/temporary.h"
 #include "validator/support/text.h"
 #include "validator/support/vec.h"
 
@@ -200,31 +201,17 @@ static bool read_file(int fd, const struct view_request *request, struct log_vie
     return picked && find_opening(&picker, view, error);
 }
 
-static bool copy_stream(int from, int to, struct error *error)
-{
-    char block[1 << 16];
-    for (uint64_t total = 0; total <= SOURCE_LIMIT;) {
-        const ssize_t length = read(from, block, sizeof block);
-        if (length < 0 && errno == EINTR)
-            continue;
-        if (length <= 0)
-            return (length == 0 && lseek(to, 0, SEEK_SET) == 0) || error_errno(error, "cannot read it");
-        if (!file_write_all(to, block, length))
-            return error_errno(error, "cannot copy it to a temporary file");
-        total += length;
-    }
-    return error_set(error, "it is larger than the limit of %llu GiB", SOURCE_LIMIT >> 30);
-}
-
 bool log_view_read(int fd, const struct view_request *request, struct log_view *view, struct error *error)
 {
     *view = (struct log_view){0};
     if (lseek(fd, 0, SEEK_CUR) >= 0)
         return read_file(fd, request, view, error);
-    AUTO_FCLOSE FILE *copy = tmpfile();
-    if (!copy)
-        return error_errno(error, "cannot make a temporary file");
-    return copy_stream(fd, fileno(copy), error) && read_file(fileno(copy), request, view, error);
+    AUTO_FCLOSE FILE *copy = temporary_file();
+    if (copy && file_copy_rest(fd, fileno(copy), SOURCE_LIMIT) && lseek(fileno(copy), 0, SEEK_SET) == 0)
+        return read_file(fileno(copy), request, view, error);
+    return errno == EFBIG
+               ? error_set(error, "it is larger than the limit of %llu GiB", SOURCE_LIMIT >> 30)
+               : error_errno(error, "cannot copy it to a temporary file in %s", temporary_folder());
 }
 
 void log_view_free(struct log_view *view)

@@ -2,7 +2,6 @@
 #include "judge/result/result_files.h"
 
 #include "judge/support/checksums.h"
-#include "judge/support/scratch.h"
 #include "validator/support/file.h"
 #include "validator/support/path.h"
 
@@ -30,7 +29,7 @@ static bool save_games(const char *folder, FILE *games, struct error *error)
     if (!file_draft_open(&draft, file.text, error))
         return false;
     if (fflush(games) != 0 || lseek(fileno(games), 0, SEEK_SET) < 0 ||
-        !scratch_copy(fileno(games), draft.fd, UINT64_MAX))
+        !file_copy_rest(fileno(games), draft.fd, UINT64_MAX))
         return error_errno(error, "cannot write %s", file.text);
     return file_draft_commit(&draft, error);
 }

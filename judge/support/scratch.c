@@ -10,18 +10,13 @@
 
 #include "validator/support/file.h"
 #include "validator/support/path.h"
+#include "validator/support/temporary.h"
 
 #define PREFIX "tilejudge-submission-"
 
 enum {
     GRACE_SECONDS = 5 /* a folder is made first and locked second */
 };
-
-const char *scratch_parent(void)
-{
-    const char *folder = getenv("TMPDIR");
-    return folder && *folder == '/' ? folder : "/tmp";
-}
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
 {
@@ -64,7 +59,7 @@ static void sweep(const char *parent)
 
 bool scratch_open(struct scratch *scratch, struct error *error)
 {
-    const char *parent = scratch_parent();
+    const char *parent = temporary_folder();
     sweep(parent);
     struct path path = path_join(parent, PREFIX "XXXXXX");
     if (!mkdtemp(path.text))
@@ -86,36 +81,4 @@ void scratch_close(struct scratch *scratch)
     scratch_remove(scratch->path);
     close(scratch->lock);
     free(TAKE(scratch->path));
-}
-
-FILE *scratch_file(void)
-{
-    struct path path = path_join(scratch_parent(), "tilejudge-games-XXXXXX");
-    const int fd = mkostemp(path.text, O_CLOEXEC);
-    if (fd < 0)
-        return NULL;
-    unlink(path.text);
-    FILE *file = fdopen(fd, "w+");
-    if (!file)
-        cleanup_close(&fd);
-    return file;
-}
-
-bool scratch_copy(int from, int to, uint64_t limit)
-{
-    char block[1 << 16];
-    for (uint64_t total = 0;;) {
-        const ssize_t length = read(from, block, sizeof block);
-        if (length < 0 && errno == EINTR)
-            continue;
-        if (length <= 0)
-            return length == 0;
-        total += length;
-        if (total > limit) {
-            errno = EFBIG;
-            return false;
-        }
-        if (!file_write_all(to, block, length))
-            return false;
-    }
 }

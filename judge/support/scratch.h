@@ -1,7 +1,5 @@
-/* The judge's own temporary files, under $TMPDIR or /tmp. */
+/* The judge's own temporary folders, under $TMPDIR or /tmp. */
 #pragma once
-
-#include <stdint.h>
 
 #include "validator/support/cleanup.h"
 #include "validator/support/error.h"
@@ -16,14 +14,5 @@ bool scratch_open(struct scratch *scratch, struct error *error);
 /* Removes it with all that it holds. Does nothing to a zeroed one. */
 void scratch_close(struct scratch *scratch);
 
-/* A file with no name, open to write and read. NULL, with errno, on failure. */
-FILE *scratch_file(void);
-
 /* Removes a folder and all in it, following no link. */
 void scratch_remove(const char *folder);
-
-/* Copies the rest of `from`. On failure errno has the cause, which is EFBIG past `limit` bytes. */
-bool scratch_copy(int from, int to, uint64_t limit);
-
-/* Where all of these are made: $TMPDIR, or else /tmp. */
-const char *scratch_parent(void);

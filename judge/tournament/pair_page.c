@@ -5,6 +5,7 @@
 #include "judge/pages/viewer.h"
 #include "judge/tournament/pages.h"
 #include "validator/support/file.h"
+#include "validator/support/temporary.h"
 
 static bool copy_games(const struct tournament *tournament, const uint32_t *matches, size_t count, int from,
                        int to)
@@ -30,7 +31,7 @@ static bool read_games(const struct tournament *tournament, const uint32_t *matc
         .games = 2 * count,
         .moves = UINT64_MAX,
     };
-    AUTO_FCLOSE FILE *copy = scratch_file();
+    AUTO_FCLOSE FILE *copy = temporary_file();
     if (!copy || !copy_games(tournament, matches, count, games, fileno(copy)))
         return error_errno(error, "cannot copy games to a temporary file");
     if (!log_view_read(fileno(copy), &request, view, error))

@@ -222,3 +222,10 @@ def test_a_cut_game_says_so(page, browser):
     path.write_text(path.read_text().replace('"length":16', '"length":200000'))
     browser.open(path)
     assert "holds moves 0 to 16 of this game's 200,000" in browser.text(".viewer-part")
+
+
+def test_a_pipe_is_copied_to_the_temporary_folder_that_the_user_chose(tilejudge, tmp_path):
+    there, missing = (tilejudge("show", "-", stdin=SAMPLE, env={"TMPDIR": str(folder)})
+                      for folder in (tmp_path, tmp_path / "missing"))
+    assert there.status == 0 and not list(tmp_path.iterdir())
+    assert missing.status == 2 and f"temporary file in {tmp_path}/missing" in missing.err

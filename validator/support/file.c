@@ -57,6 +57,23 @@ bool file_write_all(int fd, const void *bytes, size_t length)
     return true;
 }
 
+bool file_copy_rest(int from, int to, uint64_t limit)
+{
+    char block[1 << 16];
+    for (uint64_t total = 0;;) {
+        const ssize_t length = RETRY_ON_EINTR(read(from, block, sizeof block));
+        if (length <= 0)
+            return length == 0;
+        total += length;
+        if (total > limit) {
+            errno = EFBIG;
+            return false;
+        }
+        if (!file_write_all(to, block, length))
+            return false;
+    }
+}
+
 bool file_draft_open(struct file_draft *draft, const char *path, struct error *error)
 {
     struct stat status;

@@ -1,6 +1,8 @@
 /* Whole files, in and out. */
 #pragma once
 
+#include <stdint.h>
+
 #include "validator/support/strbuf.h"
 
 /* Adds the file's bytes to `out`. A file of more than `limit` bytes is refused without reading the rest. */
@@ -10,6 +12,8 @@ bool file_read_start(const char *path, size_t limit, struct strbuf *out, struct 
 
 /* Writes all of it, through interruptions and short writes. On failure errno has the cause. */
 bool file_write_all(int fd, const void *bytes, size_t length);
+/* Copies the rest of `from`. On failure errno has the cause, which is EFBIG past `limit` bytes. */
+bool file_copy_rest(int from, int to, uint64_t limit);
 
 /*
  * A file being replaced. What is written to `fd` takes the place of `path` only at file_draft_commit, whole

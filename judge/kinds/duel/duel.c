@@ -3,6 +3,7 @@
 #include "judge/kinds/duel/entrant_stats.h"
 #include "judge/kinds/refereed.h"
 #include "judge/referee/duel_session.h"
+#include "validator/support/temporary.h"
 
 enum {
     SUBMISSION = 0 /* as an entrant; the opponents follow */
@@ -71,7 +72,7 @@ static bool save_game(void *context, struct duel_game *game, const struct strbuf
     const size_t done = ++duel->finished;
     refereed_show_progress(duel->grading, done, duel->games);
     if (!result->games)
-        result->games = scratch_file();
+        result->games = temporary_file();
     return (result->games && fwrite(log->data, log->length, 1, result->games) == 1 &&
             (done < duel->games || fflush(result->games) == 0)) ||
            error_errno(error, "cannot keep the games in a temporary file");

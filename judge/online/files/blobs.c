@@ -223,7 +223,7 @@ bool blobs_place(const struct blobs *blobs, const char *hash, const char *path, 
     if (!executable && status.st_size >= LINKED_SIZE && link(stored.text, path) == 0)
         return true;
     AUTO_CLOSE const int to = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    return (to >= 0 && scratch_copy(from, to, UINT64_MAX) && fchmod(to, executable ? 0755 : 0644) == 0) ||
+    return (to >= 0 && file_copy_rest(from, to, UINT64_MAX) && fchmod(to, executable ? 0755 : 0644) == 0) ||
            error_errno(error, "cannot write %s", path);
 }
 

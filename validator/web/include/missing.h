@@ -7,5 +7,5 @@
 #include <unistd.h>
 
 #define realpath(path, resolved) (errno = ENOSYS, (char *)NULL)
-#define tmpfile() (errno = ENOSYS, (FILE *)NULL)
+#define mkostemp(template, flags) (errno = ENOSYS, -1)
 #define getpid() 1
