@@ -156,6 +156,13 @@ AVX2_INLINE void add_slide(enum game game, const struct rules *rules, struct str
     }
 }
 
+AVX2_INLINE void add_both_slides(enum game game, const struct rules *rules, struct strip strip, int far,
+                                 struct totals *totals)
+{
+    add_slide(game, rules, strip, far, totals);
+    add_slide(game, rules, reverse(&strip, far), far, totals);
+}
+
 /* (best + sum / slides) / 2, worked out in eighths. */
 AVX2_INLINE void store_risks(const struct totals *totals, int kind, uint16_t risks[LOOK_AHEAD_GROUP])
 {
@@ -179,14 +186,8 @@ AVX2_INLINE void look_ahead_as(enum game game, int rows, int columns, const stru
         totals.best[kind] = _mm256_set1_epi8(NO_SLIDE_RISK);
         totals.sum[kind] = _mm256_setzero_si256();
     }
-#pragma GCC unroll 4
-    for (int vertical = 0; vertical < 2; vertical++) {
-        const struct strip strip = vertical ? find_strip(game, cells, columns, rows, 1, columns)
-                                            : find_strip(game, cells, rows, columns, columns, 1);
-        const int far = (vertical ? rows : columns) - 1;
-        add_slide(game, rules, strip, far, &totals);
-        add_slide(game, rules, reverse(&strip, far), far, &totals);
-    }
+    add_both_slides(game, rules, find_strip(game, cells, rows, columns, columns, 1), columns - 1, &totals);
+    add_both_slides(game, rules, find_strip(game, cells, columns, rows, 1, columns), rows - 1, &totals);
     for (int kind = 0; kind < rules->kinds; kind++)
         store_risks(&totals, kind, risks->by_kind[kind]);
 }
