@@ -71,7 +71,7 @@ FUZZ_SECONDS ?= 600
 fuzz:
 	@.ci/need validator build fuzz
 	@+$(AGAIN) BUILD=$(BUILD)/fuzz CC=clang \
-	    CFLAGS="-O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all" \
+	    CFLAGS="-O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all $(CLANG_WARNINGS)" \
 	    $(addprefix fuzz-,$(or $(ONLY),$(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))))
 
 manual: all
