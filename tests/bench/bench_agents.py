@@ -7,11 +7,10 @@ BENCH_TRAIN_GAMES  how many games each side trains for, in thousands (default 20
 import json
 import os
 import re
-import resource
 import statistics
 import subprocess
 
-from measure import PROGRAM, report
+from measure import PROGRAM, children_cpu_seconds, report
 
 GAMES = 2000
 ROUNDS = 5
@@ -19,11 +18,10 @@ ROUNDS = 5
 
 def timed(command, **environment):
     """Its output and its CPU seconds."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    before = children_cpu_seconds()
     out = subprocess.run([str(word) for word in command], check=True, capture_output=True, text=True,
                          env={**os.environ, **environment}).stdout
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return out, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return out, children_cpu_seconds() - before
 
 
 class Ours:

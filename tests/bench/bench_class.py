@@ -1,12 +1,15 @@
-"""The judge's own share of grade-all's time, against building and running the same programs bare."""
+"""The judge's own share of grade-all's time, against building and running the same programs bare.
+
+A program's CPU time varies between runs by more than the judge takes. So each side's time is compared without
+the CPU time of its graded runs, which a sandbox does not change (see bench_sandbox.py).
+"""
 import json
 import os
-import resource
 import shutil
 import subprocess
 import time
 
-from measure import PROGRAM, ROOT, report, seconds
+from measure import PROGRAM, ROOT, children_cpu_seconds, report, seconds
 
 PROBLEM = "threes-1-environment"
 STUDENTS = int(os.environ.get("CLASS_SIZE", 20))
@@ -30,18 +33,19 @@ def hand_in(folder, number):
 
 
 def run_bare(folder):
-    """The times of the build with the graded run, and of the two trial runs that check the seed."""
+    """The times of the build with the graded run and of the two trial runs, and the graded run's CPU time."""
     made = (folder / "Makefile").exists()
     program = ["./player"] if made else ["/usr/bin/python3", "main.py"]
     options = {"cwd": folder, "env": {**os.environ, "TILEJUDGE_SEED": str(SEED)}, "capture_output": True}
     start = time.perf_counter()
     if made and subprocess.run(["make", "-s"], **options).returncode:
-        return time.perf_counter() - start, 0
+        return time.perf_counter() - start, 0, 0
+    before = children_cpu_seconds()
     subprocess.run([*program, "--total=1000", "--save=games.txt"], check=True, **options)
-    graded = time.perf_counter()
+    graded, cpu = time.perf_counter(), children_cpu_seconds() - before
     for games in TRIAL_GAMES:
         subprocess.run([*program, f"--total={games}", "--save=trial.txt"], check=True, **options)
-    return graded - start, time.perf_counter() - graded
+    return graded - start, time.perf_counter() - graded, cpu
 
 
 def run_judged(command):
@@ -56,9 +60,9 @@ def run_judged(command):
     return wall, (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
-def children_cpu_seconds():
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+def graded_cpu_seconds(out):
+    results = [json.loads(path.read_text()) for path in out.glob("students/*/result.json")]
+    return sum(result["metrics"]["cpu_seconds"] for result in results if result["verdict"] == "AC")
 
 
 def without_trials(folder):
@@ -70,8 +74,8 @@ def without_trials(folder):
 
 def run(scratch):
     problems = {"without trial runs": without_trials(scratch / "problem"), "with trial runs": PROBLEM}
-    bare, judged, own_cpu, accepted = (dict.fromkeys(problems, 0) for _ in range(4))
-    resumed = bare_cpu = 0
+    bare, judged, judged_runs, own_cpu, accepted = (dict.fromkeys(problems, 0) for _ in range(5))
+    resumed = bare_cpu = bare_runs = 0
     for first in range(0, STUDENTS, GROUP):
         inbox, copies = (scratch / f"{name}-{first}" for name in ("inbox", "bare"))
         for number in range(first, first + GROUP):
@@ -82,7 +86,8 @@ def run(scratch):
                 shutil.make_archive(folder, "zip", folder)
                 shutil.rmtree(folder)
         before = children_cpu_seconds()
-        for graded, trials in map(run_bare, copies.iterdir()):
+        for graded, trials, cpu in map(run_bare, copies.iterdir()):
+            bare_runs += cpu
             bare["without trial runs"] += graded
             bare["with trial runs"] += graded + trials
         bare_cpu += children_cpu_seconds() - before
@@ -91,16 +96,19 @@ def run(scratch):
             command = [PROGRAM, "grade-all", problem, inbox, "--out", out, "--jobs=1", f"--seed={SEED}"]
             wall, cpu = run_judged(command)
             judged[name] += wall
+            judged_runs[name] += graded_cpu_seconds(out)
             own_cpu[name] += cpu
             accepted[name] += (out / "grades.csv").read_text().count(",AC,")
         resumed += seconds(command, stderr=subprocess.DEVNULL)
     quiet = bare["with trial runs"] < MOST_WALL_PER_CPU * bare_cpu
     for name, problem in problems.items():
         assert accepted[name] == len(list(scratch.glob("bare-*/*/games.txt"))) == STUDENTS * 9 // 10
-        share = 100 * (1 - bare[name] / judged[name])
+        overhead = (judged[name] - judged_runs[name]) - (bare[name] - bare_runs)
+        share = 100 * overhead / judged[name]
         report(f"{STUDENTS} submissions built and run bare, {name}", f"{bare[name]:.1f} s")
         report("  the same by grade-all --jobs 1", f"{judged[name]:.1f} s")
-        report("  the judge's own share of that", f"{share:.1f}%" if quiet else "unknown: a busy machine",
+        report("  the judge's own time, a submission", f"{1000 * overhead / STUDENTS:.0f} ms")
+        report("  the judge's own share", f"{share:.1f}%" if quiet else "unknown: a busy machine",
                "under 5%" if quiet and problem != PROBLEM else None, share < 5)
         report("  CPU time of the judge's threads, a submission", f"{1000 * own_cpu[name] / STUDENTS:.1f} ms")
     report("resuming with nothing left to run, a submission", f"{1000 * resumed / STUDENTS:.1f} ms")

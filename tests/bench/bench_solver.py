@@ -1,10 +1,9 @@
 """The time to build each 2x3 tree, beside the problems' C solutions: recursion over one hash table."""
 import os
-import resource
 import statistics
 import subprocess
 
-from measure import PROGRAM, ROOT, report, seconds
+from measure import PROGRAM, ROOT, children_cpu_seconds, report, seconds
 
 ROUNDS = 5
 COMMON = ROOT / "problems/common/solve/c"
@@ -21,13 +20,9 @@ def build_baseline(game, scratch):
     return [scratch / game]
 
 
-def children_cpu():
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-
 def wall_and_cpu(command):
-    before = children_cpu()
-    return seconds(command, stdin=subprocess.DEVNULL), children_cpu() - before
+    before = children_cpu_seconds()
+    return seconds(command, stdin=subprocess.DEVNULL), children_cpu_seconds() - before
 
 
 def run(scratch):

@@ -1,13 +1,12 @@
 """validate on logs of boards, beside Python's csv and json modules, which only parse the same files."""
 import csv
 import json
-import resource
 import subprocess
 import time
 from collections.abc import Callable
 from pathlib import Path
 
-from measure import PROGRAM, report
+from measure import PROGRAM, cpu_seconds, report
 
 GAMES = 1000
 ROUNDS = 3
@@ -37,10 +36,7 @@ def python_seconds(parse: Callable[[Path], None], path: Path) -> float:
 
 
 def validate_seconds(path: Path) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run([PROGRAM, "validate", "--threads", "1", path], check=True, stdout=subprocess.DEVNULL)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return cpu_seconds([PROGRAM, "validate", "--threads", "1", path])
 
 
 def run(scratch: Path) -> None:

@@ -1,13 +1,12 @@
 """A round robin of 40 C programs, a Swiss of 1,000 against one of 100, and ratings of simulated results."""
 import json
 import os
-import resource
 import shutil
 import subprocess
 import time
 from pathlib import Path
 
-from measure import PROGRAM, report
+from measure import PROGRAM, children_cpu_seconds, report
 
 SOURCE = Path(__file__).parent / "tournament" / "entrant.c"
 ENTRANTS = 40
@@ -43,11 +42,6 @@ def speed(scratch):
     report("  the cores' time that the programs did not get", f"{1 - programs / wall / len(CORES):.0%}")
     baseline = round_robin(entries, scratch / "pairs", "--group=1")[1]
     report("  against starting the programs for each pair", f"{baseline / wall:.1f} times as fast")
-
-
-def children_cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def swiss(scratch: Path, entrants: int) -> tuple[int, float]:

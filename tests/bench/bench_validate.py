@@ -3,15 +3,14 @@
 FRAMEWORK=PATH, the executable of the course's C++ framework for 2048, puts its --load beside them.
 """
 import os
-import resource
 import statistics
 import subprocess
 from pathlib import Path
 
-from measure import PROGRAM, race, report
+from measure import PROGRAM, cpu_seconds, race, report
 
 GAMES = {"2048": 50_000, "2584": 20_000, "threes-basic": 130_000, "threes-hard": 110_000}  # over 30 MB each
-ROUNDS = 7
+ROUNDS = 21
 AVX512 = {"avx512bw", "avx512dq", "avx512vl", "avx512vbmi", "avx512_vbmi2", "avx512_vnni", "avx512_vpopcntdq",
           "avx512_bitalg"}
 
@@ -32,14 +31,6 @@ def peak_megabytes(command):
     return int(done.stderr.split()[-1]) * 1024 / 1e6
 
 
-def cpu_seconds(command: list, portable: str = "") -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL,
-                   env={**os.environ, "TILEJUDGE_PORTABLE": portable})
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
 def compare_with_md5sum(log: Path, rules: str) -> None:
     runs = [("AVX2", validate(log, rules), "avx2", 2.0),
             ("--no-audit", validate(log, rules, "--no-audit"), "", 1.5)]
@@ -47,12 +38,14 @@ def compare_with_md5sum(log: Path, rules: str) -> None:
         runs.insert(0, ("AVX-512", validate(log, rules), "", 1.2))
     else:
         report(f"{rules}: AVX-512", "skipped: this processor lacks it")
-    rounds = [[cpu_seconds(["md5sum", log])] + [cpu_seconds(run[1], run[2]) for run in runs]
+    rounds = [[cpu_seconds(["md5sum", log])] +
+              [cpu_seconds(run[1], env={**os.environ, "TILEJUDGE_PORTABLE": run[2]}) for run in runs]
               for _ in range(ROUNDS)]
-    md5sum, *ours = map(statistics.median, zip(*rounds))
-    for (name, _, _, target), time in zip(runs, ours):
+    md5sum, *ours = zip(*rounds)
+    for (name, _, _, target), times in zip(runs, ours):
+        ratio, quickest = statistics.median(times) / statistics.median(md5sum), min(times) / min(md5sum)
         report(f"{rules}, {log.stat().st_size / 1e6:.0f} MB: one thread, {name} / md5sum",
-               f"{time / md5sum:.2f}", target, time / md5sum <= target)
+               f"{ratio:.2f}; the quickest runs {quickest:.2f}", target, ratio <= target)
 
 
 def compare_threads(log: Path, rules: str) -> None:

@@ -1,13 +1,12 @@
 """The offline page in Chromium beside the native program, in CPU seconds, until the replay is drawn."""
 import contextlib
 import os
-import resource
 import statistics
 import subprocess
 import sys
 from pathlib import Path
 
-from measure import PROGRAM, ROOT, report
+from measure import PROGRAM, ROOT, cpu_seconds, report
 
 sys.path.insert(0, str(ROOT / "tests/e2e"))
 GAMES = {"2048": 50_000, "threes-hard": 110_000}  # over 30 MB each
@@ -23,12 +22,6 @@ def cpu_of_tree(pid):
                  for child in path.read_text().split()]
         return ticks / os.sysconf("SC_CLK_TCK") + sum(map(cpu_of_tree, below))
     return 0
-
-
-def cpu_of_command(command):
-    start = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    subprocess.run([str(word) for word in command], check=True, stdout=subprocess.DEVNULL)
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - start
 
 
 def run(scratch):
@@ -53,7 +46,7 @@ def run(scratch):
                 assert '"verdict":"valid"' in driver.execute_async_script(CHECK)
                 seconds = cpu_of_tree(driver.service.process.pid) - start
                 for name, command in native.items():
-                    ratios[name].append(seconds / cpu_of_command(command))
+                    ratios[name].append(seconds / cpu_seconds(command))
             for name, label in ("validate", "validate on one thread"), ("show", "show --html"):
                 ratio = statistics.median(ratios[name])
                 report(f"{rules}, {log.stat().st_size / 1e6:.0f} MB: page / {label}",

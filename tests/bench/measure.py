@@ -1,5 +1,6 @@
 """What the benchmarks share: the program, and timing of commands side by side."""
 import os
+import resource
 import statistics
 import subprocess
 import time
@@ -13,6 +14,18 @@ def seconds(command, **options):
     start = time.perf_counter()
     subprocess.run([str(word) for word in command], check=True, stdout=subprocess.DEVNULL, **options)
     return time.perf_counter() - start
+
+
+def children_cpu_seconds():
+    """Of all the child processes that have ended."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def cpu_seconds(command, **options):
+    before = children_cpu_seconds()
+    seconds(command, **options)
+    return children_cpu_seconds() - before
 
 
 def race(commands, rounds):
