@@ -192,10 +192,10 @@ INLINE void count_game(struct tally *tally, const struct audited_game *game)
     struct tally_memory memory = {0};
     const struct turn *later = game->turns + opening, *end = game->turns + game->placements;
     count_turns(tally, OPENING, game->turns, later, game->contexts, &memory);
-    if (tally->rules->vector && tally->rules->avx512)
-        tally_later_turns_wide(tally, later, end, game->contexts + opening, memory);
-    else if (tally->by_edge)
+    if (tally->by_edge)
         count_turns(tally, LATER_AT_EDGE, later, end, game->contexts + opening, &memory);
+    else if (tally->rules->vector && tally->rules->avx512)
+        tally_later_turns_wide(tally, later, end, game->contexts + opening, memory);
     else
         count_turns(tally, LATER, later, end, game->contexts + opening, &memory);
     if (tally->rules->spec.bonus != BONUS_NONE)
