@@ -58,14 +58,13 @@ static cJSON *find_team(struct db *db, int64_t problem, int64_t user)
     "INSERT INTO standings (problem_id, user_id, team, counted_id, grade, full_marks, pending, best_id, "    \
     "best_share, best_merit) SELECT $1, $2, $4, $5, $6, $7, $8, b.id, b.share, b.merit "                     \
     "FROM (SELECT 1) one LEFT JOIN (SELECT s.id, " SHARE " AS share, COALESCE(s.score, 0) * $3 AS merit "    \
-    "FROM submissions s WHERE s.problem_id = $1 AND s.verdict = 'AC' AND (s.passed_over = 0 OR s.ranked = "  \
-    "1) "                                                                                                    \
-    "AND EXISTS (SELECT 1 FROM members WHERE course_id = s.course_id AND user_id = $2 AND role = "           \
-    "'student') "
+    "FROM submissions s WHERE s.problem_id = $1 AND s.verdict = 'AC' "                                       \
+    "AND (s.passed_over = 0 OR s.ranked = 1) AND EXISTS (SELECT 1 FROM members "                             \
+    "WHERE course_id = s.course_id AND user_id = $2 AND role = 'student') "
 #define WITH_BEST                                                                                            \
     "ORDER BY s.ranked DESC, 2 DESC, merit DESC, s.id LIMIT 1) b ON 1 = 1 WHERE 1 = 1 "                      \
-    "ON CONFLICT (problem_id, user_id) DO UPDATE SET team = excluded.team, counted_id = "                    \
-    "excluded.counted_id, "                                                                                  \
+    "ON CONFLICT (problem_id, user_id) DO UPDATE "                                                           \
+    "SET team = excluded.team, counted_id = excluded.counted_id, "                                           \
     "grade = excluded.grade, full_marks = excluded.full_marks, pending = excluded.pending, "                 \
     "best_id = excluded.best_id, best_share = excluded.best_share, best_merit = excluded.best_merit"
 

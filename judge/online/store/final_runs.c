@@ -175,11 +175,10 @@ void final_runs_release(struct db *db, const struct event *event)
     event_add(db, event, "final_run.release", "the seed and the games are no longer secret");
 }
 
+#define RECONSIDER "UPDATE submissions SET passed_over = 0 WHERE passed_over = 1 AND "
+
 bool final_runs_reconsider(struct db *db, int64_t problem, int64_t user, int64_t after)
 {
-    return db_run(db,
-                  "UPDATE submissions SET passed_over = 0 "
-                  "WHERE problem_id = $1 AND passed_over = 1 AND submitted_at > $3 "
-                  "AND (id IN " AUTHORED "OR $2 = 0)",
-                  problem, user, after);
+    return user ? db_run(db, RECONSIDER "id IN " AUTHORED "AND submitted_at > $3", problem, user, after)
+                : db_run(db, RECONSIDER "problem_id = $1 AND submitted_at > $2", problem, after);
 }

@@ -110,12 +110,14 @@ static void mark_current_results(struct db *db, int64_t problem, const char *tea
 /* These have never been anyone's result, so they change in place, and the preview stays true. */
 static void mark_previews(struct db *db, int64_t problem, const char *team, int64_t user)
 {
-    AUTO_JSON cJSON *rows = db_rows(
-        db,
-        "SELECT r.id, r.submission_id, r.version_id, r.body AS \"body{}\" FROM submissions s "
-        "JOIN results r ON r.submission_id = s.id JOIN rejudges j ON j.id = r.rejudge_id WHERE " OF_OWNER
-        "AND (j.state = 'open' OR (j.state = 'applying' AND " IS_FRESH "))",
-        problem, team, user);
+    /* A subquery, because for a join PostgreSQL would read all the results of each rejudge. */
+    AUTO_JSON cJSON *rows =
+        db_rows(db,
+                "SELECT id, submission_id, version_id, body AS \"body{}\" FROM results WHERE id IN ("
+                "SELECT (SELECT r.id FROM results r WHERE r.rejudge_id = j.id AND r.submission_id = s.id "
+                "AND (j.state = 'open' OR " IS_FRESH ")) FROM rejudges j, submissions s "
+                "WHERE j.problem_id = $1 AND j.state IN ('open', 'applying') AND " OF_OWNER ")",
+                problem, team, user);
     FOREACH_ROW (row, rows) {
         AUTO_JSON cJSON *body = marks_add_to_result(db, row_int(row, "submission_id"),
                                                     row_int(row, "version_id"), json_get(row, "body"));

@@ -42,8 +42,7 @@ void queue_add(struct db *db, const struct new_job *job)
     const int64_t turn = next_turn(db, lane);
     db_defer(db,
              "INSERT INTO jobs (kind, subject, detail, rejudge_id, problem_id, version_id, lane, turn, "
-             "created_at) "
-             "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
+             "created_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
              job_kind_names[job->kind], job->subject, job->detail, db_optional(job->rejudge), job->problem,
              db_optional(job->version), lane, turn, clock_now());
     db_announce(db);

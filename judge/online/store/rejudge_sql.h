@@ -3,8 +3,8 @@
 
 /* The submission `s` is judged, and the scope $2 takes it. $3 is 1 for a regrade. */
 #define IN_SCOPE                                                                                             \
-    "(s.result_id IS NOT NULL AND ($3 = 1 OR s.ranked = 0) AND ($2 = 'all' OR ($2 = 'failed' AND s.verdict " \
-    "= 'JE') "                                                                                               \
+    "(s.result_id IS NOT NULL AND ($3 = 1 OR s.ranked = 0) "                                                 \
+    "AND ($2 = 'all' OR ($2 = 'failed' AND s.verdict = 'JE') "                                               \
     "OR ($2 = 'counted' AND EXISTS (SELECT 1 FROM standings WHERE counted_id = s.id)))) "
 
 /*

@@ -15,8 +15,8 @@ const char *const rejudge_scope_names[] = {"all", "counted", "failed", NULL};
 /* What the scope takes can change while it runs, so its total is an estimate until it is ready. */
 #define SUMMARY                                                                                              \
     "SELECT id, course, problem, kind, CASE WHEN state <> 'open' THEN state WHEN busy THEN 'running' "       \
-    "ELSE 'ready' END AS state, CASE WHEN done < total AND (state = 'discarded' OR (state = 'open' AND "     \
-    "busy)) "                                                                                                \
+    "ELSE 'ready' END AS state, "                                                                            \
+    "CASE WHEN done < total AND (state = 'discarded' OR (state = 'open' AND busy)) "                         \
     "THEN total ELSE done END AS total, done, applied, failure, created_by, created_at FROM ("               \
     "SELECT j.id, c.name AS course, p.name AS problem, j.kind, j.state, j.total, j.applied, j.failure, "     \
     "j.next_id IS NOT NULL OR (SELECT turn FROM jobs WHERE lane = '" REJUDGE_LANE                            \
