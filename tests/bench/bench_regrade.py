@@ -86,8 +86,11 @@ def measure(name, course, stored):
         assert len(admin.call("POST", PROBLEM + "/marks", marks)["changes"]) == students // 10
     final_runs(course, students)
     with writes_timed(course, "queueing a rejudge of them all"):
-        admin.call("POST", PROBLEM + "/rejudges", {"kind": "rejudge"})
+        rejudge = admin.call("POST", PROBLEM + "/rejudges", {"kind": "rejudge"})["id"]
         poll(lambda: f"jobs_waiting {students + stored + 2}\n" in admin.get("//metrics").decode())
+    with writes_timed(course, "discarding that"):
+        time.sleep(0.1)
+        admin.call("DELETE", f"/rejudges/{rejudge}")
 
 
 def run(scratch):
@@ -95,7 +98,7 @@ def run(scratch):
     if stored := int(os.environ.get("REGRADE_SQLITE", STORED)):
         with Server(scratch / "sqlite", problems=problems) as server:
             measure("SQLite", LargeCourse(server), stored)
-    if stored := int(os.environ.get("REGRADE_POSTGRES", STORED // 5)):
+    if stored := int(os.environ.get("REGRADE_POSTGRES", STORED)):
         with Postgres(durable=True) as postgres:
             url, os.environ["PGPASSWORD"] = postgres.new_database(), postgres.password
             with Server(scratch / "postgres", "--database", url, problems=problems) as server:

@@ -7,11 +7,6 @@
 #include "judge/result/result.h"
 #include "validator/support/suggest.h"
 
-/* The submission `s` is of the team $2, or else of the user $3 alone. */
-#define OF_OWNER                                                                                             \
-    "s.id IN (SELECT id FROM submissions WHERE problem_id = $1 AND team = $2 UNION ALL SELECT id "           \
-    "FROM submissions WHERE problem_id = $1 AND user_id = $3 AND team IS NULL) "
-
 bool version_rubric(struct db *db, int64_t version, struct rubric *rubric)
 {
     AUTO_JSON cJSON *description = version_description(db, version);
@@ -85,12 +80,19 @@ cJSON *marks_owner(struct db *db, int64_t problem, int64_t user)
                   problem, user);
 }
 
-static void mark_current_results(struct db *db, int64_t problem, const char *team, int64_t user)
+/* Those of the team, or else of the user alone. */
+static cJSON *judged_submissions(struct db *db, int64_t problem, const char *team, int64_t user)
 {
-    AUTO_JSON cJSON *rows = db_rows(
-        db, "SELECT s.id FROM submissions s WHERE " OF_OWNER "AND s.result_id IS NOT NULL ORDER BY s.id",
-        problem, team, user);
-    FOREACH_ROW (row, rows) {
+    return db_rows(db,
+                   "SELECT id FROM submissions WHERE problem_id = $1 AND team = $2 AND result_id IS NOT NULL "
+                   "UNION ALL SELECT id FROM submissions WHERE problem_id = $1 AND user_id = $3 "
+                   "AND team IS NULL AND result_id IS NOT NULL ORDER BY id",
+                   problem, team, user);
+}
+
+static void mark_current_results(struct db *db, const cJSON *submissions)
+{
+    FOREACH_ROW (row, submissions) {
         AUTO_JSON cJSON *submission = submission_get(db, row_int(row, "id"));
         AUTO_JSON cJSON *body = marks_add_to_result(db, row_int(row, "id"), row_int(submission, "version"),
                                                     json_get(submission, "result"));
@@ -101,31 +103,38 @@ static void mark_current_results(struct db *db, int64_t problem, const char *tea
                                                 .ranked = row_flag(submission, "ranked"),
                                                 .body = body,
                                                 .outputs = row_text(submission, "outputs"),
+                                                .has_marks = true,
                                                 .one_of_many = true});
     }
-    if (rows && rows->child) /* they all have the same authors, or the same team */
-        standings_refresh_submission(db, row_int(rows->child, "id"));
+    if (submissions && submissions->child) /* they all have the same authors, or the same team */
+        standings_refresh_submission(db, row_int(submissions->child, "id"));
 }
 
-/* These have never been anyone's result, so they change in place, and the preview stays true. */
-static void mark_previews(struct db *db, int64_t problem, const char *team, int64_t user)
+/* A preview has never been anyone's result, so it changes in place, and stays true. */
+static void mark_preview(struct db *db, const cJSON *rejudge, int64_t submission)
 {
-    /* A subquery, because for a join PostgreSQL would read all the results of each rejudge. */
-    AUTO_JSON cJSON *rows =
-        db_rows(db,
-                "SELECT id, submission_id, version_id, body AS \"body{}\" FROM results WHERE id IN ("
-                "SELECT (SELECT r.id FROM results r WHERE r.rejudge_id = j.id AND r.submission_id = s.id "
-                "AND (j.state = 'open' OR " IS_FRESH ")) FROM rejudges j, submissions s "
-                "WHERE j.problem_id = $1 AND j.state IN ('open', 'applying') AND " OF_OWNER ")",
-                problem, team, user);
-    FOREACH_ROW (row, rows) {
-        AUTO_JSON cJSON *body = marks_add_to_result(db, row_int(row, "submission_id"),
-                                                    row_int(row, "version_id"), json_get(row, "body"));
-        if (body)
-            db_run(db, "UPDATE results SET verdict = $2, grade = $3, unmarked = $4, body = $5 WHERE id = $1",
-                   row_int(row, "id"), row_text(body, "verdict"), row_number(body, "grade"),
-                   row_flag(body, "unmarked"), body);
-    }
+    AUTO_JSON cJSON *row =
+        db_row(db,
+               "SELECT r.id, r.version_id, r.body AS \"body{}\" FROM results r, submissions s "
+               "WHERE r.rejudge_id = $1 AND r.submission_id = $2 AND s.id = $2 AND ($3 = 1 OR " IS_FRESH ")",
+               row_int(rejudge, "id"), submission, row_is(rejudge, "state", "open"));
+    AUTO_JSON cJSON *body =
+        row ? marks_add_to_result(db, submission, row_int(row, "version_id"), json_get(row, "body")) : NULL;
+    if (body)
+        db_run(db, "UPDATE results SET verdict = $2, grade = $3, unmarked = $4, body = $5 WHERE id = $1",
+               row_int(row, "id"), row_text(body, "verdict"), row_number(body, "grade"),
+               row_flag(body, "unmarked"), body);
+}
+
+/* One at a time, because for a join PostgreSQL may read every result. */
+static void mark_previews(struct db *db, int64_t problem, const cJSON *submissions)
+{
+    AUTO_JSON cJSON *rejudges =
+        db_rows(db, "SELECT id, state FROM rejudges WHERE problem_id = $1 AND state IN ('open', 'applying')",
+                problem);
+    FOREACH_ROW (rejudge, rejudges)
+        FOREACH_ROW (submission, submissions)
+            mark_preview(db, rejudge, row_int(submission, "id"));
 }
 
 static void write_mark(struct strbuf *out, const cJSON *mark)
@@ -174,8 +183,9 @@ bool marks_change(struct db *db, const struct event *event, const cJSON *owner, 
            problem, team, user, marks);
     event_add(db, event, "marks.set", "%s%s%s%s", strbuf_text(&detail), *team ? " (for the team " : "", team,
               *team ? ")" : "");
-    mark_current_results(db, problem, team, user);
-    mark_previews(db, problem, team, user);
+    AUTO_JSON cJSON *submissions = judged_submissions(db, problem, team, user);
+    mark_current_results(db, submissions);
+    mark_previews(db, problem, submissions);
     grades_record(db, before, *event, "grade.marks");
     return true;
 }

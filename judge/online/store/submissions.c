@@ -186,9 +186,10 @@ void result_add(struct db *db, const struct new_result *result)
     AUTO_JSON cJSON *read = result->brief ? NULL : submission_brief(db, result->submission);
     const cJSON *owner = result->brief ?: read;
     history_lock_owner(db, owner);
-    AUTO_JSON cJSON *marked = row_flag(owner, "marks") || json_get(result->body, "hand_marks")
-                                  ? marks_add_to_result(db, result->submission, result->version, result->body)
-                                  : NULL;
+    const bool needs_marks =
+        !result->has_marks && (row_flag(owner, "marks") || json_get(result->body, "hand_marks"));
+    AUTO_JSON cJSON *marked =
+        needs_marks ? marks_add_to_result(db, result->submission, result->version, result->body) : NULL;
     const cJSON *body = marked ?: result->body, *metrics = json_get(body, "metrics");
     const bool ranked = result->ranked;
     const double score =

@@ -67,6 +67,7 @@ struct new_result {
     const cJSON *body;            /* as result_to_json gives */
     const char *outputs, *worker; /* may be NULL */
     int64_t tournament;           /* that gives a ranked one; 0 if that is the same as before */
+    bool has_marks;               /* the body already has the marks by hand */
     bool one_of_many;             /* the caller refreshes the standings after the last */
     const cJSON *brief;           /* submission_brief, if the caller has read it in this transaction */
 };
