@@ -5,7 +5,7 @@
 #include "judge/online/store/submissions.h"
 #include "judge/online/store/tournaments.h"
 
-/* Adds "days_late", and replaces a tournament's grade with the submission's own. */
+/* Adds "days_late", and replaces a tournament's grade and full marks with the submission's own. */
 static bool complete_candidate(const struct home *home, struct db *db, cJSON *candidate,
                                struct open_version *open, struct error *error)
 {
@@ -18,7 +18,9 @@ static bool complete_candidate(const struct home *home, struct db *db, cJSON *ca
         return true;
     AUTO_JSON cJSON *own = regrade_own_result(home, db, id, open, error);
     cJSON_DeleteItemFromObject(candidate, "grade");
+    cJSON_DeleteItemFromObject(candidate, "full_marks");
     json_add_rounded(candidate, "grade", row_number(own, "grade") > 0 ? row_number(own, "grade") : 0, 2);
+    row_copy(candidate, own, KEYS("full_marks"));
     return own;
 }
 

@@ -335,3 +335,13 @@ def admin(request, tmp_path_factory):
 @pytest.mark.slow
 def test_every_view_of_a_grade_follows_the_model(admin, seed):
     Term(admin, seed).run()
+
+
+def test_an_entry_is_chosen_by_its_own_full_marks_and_not_by_a_tournaments(admin):
+    term = Term(admin, len(SEEDS))
+    for user in term.students:
+        term.submit("duel", user, [BOT])
+    own = admin.get(term.path("duel") + "/entries")["entries"]
+    assert term.rubric("duel", None).full_marks != own[0]["full_marks"]
+    admin.call("POST", f"/tournaments/{term.tournament('duel', None).id}/publish", {"grades": True})
+    assert admin.get(term.path("duel") + "/entries")["entries"] == own
