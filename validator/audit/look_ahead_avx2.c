@@ -199,6 +199,8 @@ AVX2 void look_ahead_avx2(const struct rules *rules, const struct board boards[L
     load_cells(boards, cells);
     /* With constants, each game gets its own straight code. */
     const struct rule_spec *spec = &rules->spec;
+    if (spec->rows < 2 || spec->rows > BOARD_SIDE || spec->columns < 2 || spec->columns > BOARD_SIDE)
+        __builtin_unreachable(); /* rules_new refuses those, and GCC 14 warns unless it is told */
     if (rules->cells < BOARD_CELLS)
         look_ahead_as(spec->game, spec->rows, spec->columns, rules, cells, risks);
     else if (spec->game == GAME_2048)
